@@ -1,0 +1,37 @@
+// What the validator needs from a real WebGL implementation.
+import type { Frame } from '../scene/frame.ts';
+import type { Capabilities, Recording } from '../scene/recording.ts';
+
+export interface Reference {
+  /** Such as `ANGLE (Mesa/X.org, llvmpipe (LLVM 15.0.6 256 bits), OpenGL 4.5)`. */
+  readonly driver: string;
+  readonly capabilities: { webgl1: Capabilities; webgl2: Capabilities };
+  /**
+   * Replays a recording on a fresh context. Calls may overlap; they are answered in order. Rejects with
+   * `Unsupported` or `ReferenceFailure`, and stays usable after either.
+   */
+  draw(recording: Recording): Promise<Frame>;
+  close(): Promise<void>;
+}
+
+/** The reference cannot run this recording; the message says why. The verdict is `skipped`. */
+export class Unsupported extends Error {
+  override name = 'Unsupported';
+}
+
+/** The reference crashed, hung or threw while it drew a recording. */
+export class ReferenceFailure extends Error {
+  override name = 'ReferenceFailure';
+}
+
+/** The reference cannot start on this machine. */
+export class ReferenceUnavailable extends Error {
+  override name = 'ReferenceUnavailable';
+  /** The part that is missing or broken: the `gl` package, the X display, or the OpenGL driver. */
+  readonly missing: 'package' | 'display' | 'driver';
+
+  constructor(missing: ReferenceUnavailable['missing'], message: string) {
+    super(message);
+    this.missing = missing;
+  }
+}

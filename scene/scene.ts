@@ -1,0 +1,47 @@
+// A scene: a drawing buffer's size and attributes, and a function that draws into it through WebGL.
+
+export type Size = readonly [width: number, height: number];
+
+export type Context = WebGLRenderingContext | WebGL2RenderingContext;
+
+export interface ContextOptions extends WebGLContextAttributes {
+  createWebGL2Context?: boolean;
+}
+
+/** headless-gl's signature, which exact-gl shares. */
+export type CreateContext = (width: number, height: number, options?: ContextOptions) => Context | null;
+
+/** What it takes to make the context that a scene or a recording draws on. */
+export interface Surface {
+  size: Size;
+  webgl2: boolean;
+  attributes: WebGLContextAttributes;
+}
+
+export interface Scene extends Surface {
+  name: string;
+  /** May be async. With `webgl2: false` the context lacks the methods of WebGL 2, whatever its type says. */
+  draw(gl: WebGL2RenderingContext): unknown;
+}
+
+export type SceneDefinition = Pick<Scene, 'name' | 'draw'> & Partial<Surface>;
+
+const DEFAULT_SIZE: Size = [256, 256];
+const DEFAULT_ATTRIBUTES: WebGLContextAttributes = { depth: true, stencil: true, antialias: false };
+
+/** Fills in the defaults: 256x256, WebGL 2, depth and stencil on, antialias off. */
+export function defineScene({ name, draw, size = DEFAULT_SIZE, webgl2 = true, attributes }: SceneDefinition): Scene {
+  return { name, size, webgl2, attributes: { ...DEFAULT_ATTRIBUTES, ...attributes }, draw };
+}
+
+export function openContext(surface: Surface, createContext: CreateContext): WebGL2RenderingContext {
+  const [width, height] = surface.size;
+  const gl = createContext(width, height, { ...surface.attributes, createWebGL2Context: surface.webgl2 });
+  if (gl === null) throw new Error(`Could not create a WebGL ${surface.webgl2 ? 2 : 1} context of ${width}x${height}.`);
+  return gl as WebGL2RenderingContext;
+}
+
+/** Frees the context's memory now, where the implementation has a way to. */
+export function closeContext(gl: Context): void {
+  (gl.getExtension('STACKGL_destroy_context') as { destroy(): void } | null)?.destroy();
+}
