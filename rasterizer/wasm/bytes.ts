@@ -1,0 +1,55 @@
+// A growing run of bytes, with the number encodings of Wasm's binary format.
+
+export class ByteWriter {
+  private bytes = new Uint8Array(1024);
+  private length = 0;
+
+  byte(value: number): void {
+    this.reserve(1);
+    this.bytes[this.length++] = value;
+  }
+
+  all(values: ArrayLike<number>): void {
+    this.reserve(values.length);
+    for (let i = 0; i < values.length; i++) this.bytes[this.length++] = values[i];
+  }
+
+  /** LEB128. */
+  unsigned(value: number): void {
+    for (; value >= 0x80; value >>>= 7) this.byte(value | 0x80);
+    this.byte(value);
+  }
+
+  /** LEB128. */
+  signed(value: number): void {
+    for (; value < -0x40 || value >= 0x40; value >>= 7) this.byte(value | 0x80);
+    this.byte(value & 0x7f);
+  }
+
+  /** A length, and then that many bytes. */
+  sized(values: ArrayLike<number>): void {
+    this.unsigned(values.length);
+    this.all(values);
+  }
+
+  name(ascii: string): void {
+    this.sized(Array.from(ascii, (letter) => letter.charCodeAt(0)));
+  }
+
+  /** A count, and then each item. */
+  list<T>(items: readonly T[], write: (item: T, index: number) => void): void {
+    this.unsigned(items.length);
+    items.forEach(write);
+  }
+
+  finish(): Uint8Array<ArrayBuffer> {
+    return this.bytes.subarray(0, this.length);
+  }
+
+  private reserve(count: number): void {
+    if (this.length + count <= this.bytes.length) return;
+    const larger = new Uint8Array(2 * (this.length + count));
+    larger.set(this.bytes);
+    this.bytes = larger;
+  }
+}

@@ -1,0 +1,163 @@
+// Writes a scheduled function as Wasm instructions, reusing each local as soon as its value is dead.
+import { ByteWriter } from './bytes.ts';
+import type { Instruction, WasmType } from './instructions.ts';
+import type { FunctionBody, Node, Region, Slot, Statement } from './ir.ts';
+import { isAll } from './simplify.ts';
+
+export const TYPE_CODES: Record<WasmType, number> = { i32: 0x7f, v128: 0x7b };
+export const V128_CONST = [0xfd, 12];
+export const END = 0x0b;
+
+const REGION_OPCODES: Record<Region['kind'], number> = { block: 0x02, loop: 0x03, if: 0x04 };
+const ELSE = 0x05;
+const BR = 0x0c;
+const BR_IF = 0x0d;
+const CALL = 0x10;
+const DROP = 0x1a;
+const LOCAL_GET = 0x20;
+const LOCAL_SET = 0x21;
+const GLOBAL_GET = 0x23;
+const NO_RESULT = 0x40;
+const I32_CONST = 0x41;
+
+/** The numbers of what a function refers to in its module. */
+export interface ModuleIndices {
+  function(callee: FunctionBody): number;
+  global(lanes: readonly number[]): number;
+}
+
+export function laneBytes(lanes: readonly number[]): number[] {
+  return lanes.flatMap((lane) => [0, 8, 16, 24].map((shift) => (lane >>> shift) & 0xff));
+}
+
+/** Scalars and zero cost less to make again than to keep. */
+function isCheapConstant(node: Node): boolean {
+  return node.constant !== null && (node.type === 'i32' || isAll(node, 0));
+}
+
+class FunctionEncoder {
+  readonly code = new ByteWriter();
+  readonly locals: WasmType[];
+  private readonly free: Record<WasmType, number[]> = { i32: [], v128: [] };
+  /** The loops being written, outermost first, each with the locals that must last until it ends. */
+  private readonly loops: { region: Region; held: (Node | Slot)[] }[] = [];
+
+  constructor(
+    body: FunctionBody,
+    private readonly indices: ModuleIndices,
+  ) {
+    this.locals = body.parameters.map((parameter, index) => {
+      parameter.local = index;
+      return parameter.type;
+    });
+    this.region(body.root);
+  }
+
+  private region(region: Region): void {
+    if (region.kind === 'loop') this.loops.push({ region, held: [] });
+    for (const statement of region.statements) if (statement.live) this.statement(statement);
+    if (region.kind === 'loop') for (const { type, local } of this.loops.pop()?.held ?? []) this.free[type].push(local);
+  }
+
+  private statement({ action, operands, region, prelude }: Statement): void {
+    const { code } = this;
+    for (const node of prelude?.reverse() ?? []) {
+      if (isCheapConstant(node)) continue;
+      this.compute(node);
+      this.set(node);
+    }
+    if (action.kind !== 'load') for (const operand of operands) this.push(operand);
+    switch (action.kind) {
+      case 'load':
+        this.compute(action.value);
+        return this.set(action.value);
+      case 'store':
+        return this.instruction(action.instruction, action.offset, action.lane === undefined ? null : [action.lane]);
+      case 'read':
+        this.get(action.slot);
+        return this.set(action.value);
+      case 'write':
+        this.set(action.slot);
+        return this.release(action.slot);
+      case 'call':
+        code.byte(CALL);
+        code.unsigned(this.indices.function(action.callee));
+        for (const result of action.results.toReversed()) {
+          if (result.uses > 0) this.set(result);
+          else code.byte(DROP);
+        }
+        return;
+      case 'branch':
+        code.byte(operands.length > 0 ? BR_IF : BR);
+        return code.unsigned(region.depth - action.target.depth);
+      case 'nest':
+        action.regions.forEach((inner, index) => {
+          code.all(index === 0 ? [REGION_OPCODES[inner.kind], NO_RESULT] : [ELSE]);
+          this.region(inner);
+        });
+        if (action.regions.length > 0) code.byte(END);
+    }
+  }
+
+  /** Puts an operand on the stack. */
+  private push(node: Node): void {
+    if (node.nesting > 0 || isCheapConstant(node)) this.compute(node);
+    else this.get(node);
+  }
+
+  private compute(node: Node): void {
+    const { code } = this;
+    if (node.constant === null) {
+      for (const operand of node.operands) this.push(operand);
+      this.instruction(node.instruction as Instruction, node.offset, node.immediates);
+    } else if (node.type === 'i32') {
+      code.byte(I32_CONST);
+      code.signed(node.constant[0]);
+    } else if (isCheapConstant(node)) {
+      code.all([...V128_CONST, ...laneBytes(node.constant)]);
+    } else {
+      // V8 builds a vector constant from scalars, and does so again inside loops. Reading a global is one load.
+      code.byte(GLOBAL_GET);
+      code.unsigned(this.indices.global(node.constant));
+    }
+  }
+
+  private instruction(instruction: Instruction, offset: number, immediates: readonly number[] | null): void {
+    this.code.all(instruction.opcode);
+    if (instruction.accessesMemory) {
+      this.code.byte(0); // No promise of alignment.
+      this.code.unsigned(offset);
+    }
+    if (immediates !== null) this.code.all(immediates);
+  }
+
+  private get(holder: Node | Slot): void {
+    this.code.byte(LOCAL_GET);
+    this.code.unsigned(holder.local);
+    this.release(holder);
+  }
+
+  private set(holder: Node | Slot): void {
+    if (holder.local < 0) holder.local = this.free[holder.type].pop() ?? this.locals.push(holder.type) - 1;
+    this.code.byte(LOCAL_SET);
+    this.code.unsigned(holder.local);
+  }
+
+  /** After its last use a local is free, unless a loop that it was made outside of will come back to it. */
+  private release(holder: Node | Slot): void {
+    if (--holder.uses > 0) return;
+    const loop = this.loops.find(({ region }) => region.depth > (holder.home as Region).depth);
+    if (loop === undefined) this.free[holder.type].push(holder.local);
+    else loop.held.push(holder);
+  }
+}
+
+/** The function's entry in the code section, without its size. */
+export function encodeFunction(body: FunctionBody, indices: ModuleIndices): Uint8Array {
+  const { code, locals } = new FunctionEncoder(body, indices);
+  const entry = new ByteWriter();
+  entry.list(locals.slice(body.parameters.length), (type) => entry.all([1, TYPE_CODES[type]]));
+  entry.all(code.finish());
+  entry.byte(END);
+  return entry.finish();
+}

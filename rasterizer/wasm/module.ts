@@ -1,0 +1,96 @@
+// Builds a routine: a Wasm module with one exported function, which works on the heap that it imports.
+import { ByteWriter } from './bytes.ts';
+import { encodeFunction, END, laneBytes, type ModuleIndices, TYPE_CODES, V128_CONST } from './encode-function.ts';
+import type { FunctionBody } from './ir.ts';
+import { recordFunction, recorder } from './recorder.ts';
+import { schedule } from './schedule.ts';
+import { Int } from './values.ts';
+
+export const PAGE_SIZE = 0x10000;
+/** Just under 2 GiB, so that every address is a positive 32-bit integer. */
+export const MAX_PAGES = 0x7fff;
+
+const HEADER = [0x00, 0x61, 0x73, 0x6d, 1, 0, 0, 0];
+const SECTIONS = { custom: 0, type: 1, import: 2, function: 3, global: 6, export: 7, code: 10 };
+const FUNCTION_TYPE = 0x60;
+const SHARED_MEMORY = [0x02, 0x03];
+const MUTABLE = 1;
+const FUNCTION_NAMES = 1;
+
+export type Routine = (...parameters: number[]) => number;
+
+/** A heap of the kind that routines import. */
+export function createMemory(pages: number): WebAssembly.Memory {
+  return new WebAssembly.Memory({ initial: pages, maximum: MAX_PAGES, shared: true });
+}
+
+export function instantiate(module: WebAssembly.Module, memory: WebAssembly.Memory): Routine {
+  return new WebAssembly.Instance(module, { heap: { memory } }).exports.run as Routine;
+}
+
+/** The routine takes as many integers as `body` declares, and returns the one that `body` returns, if any. */
+export function buildRoutine(name: string, body: (...parameters: Int[]) => Int | void): WebAssembly.Module {
+  const subroutines = new Map<string, FunctionBody>();
+  const main = recordFunction(subroutines, () => {
+    const result = body(...Array.from({ length: body.length }, () => new Int(recorder().parameter('i32'))));
+    return result instanceof Int ? [result.node] : [];
+  });
+  return new WebAssembly.Module(encodeModule([name, ...subroutines.keys()], [main, ...subroutines.values()]));
+}
+
+function encodeModule(names: string[], functions: FunctionBody[]): Uint8Array<ArrayBuffer> {
+  const globals: (readonly number[])[] = [];
+  const indices: ModuleIndices = {
+    function: (callee) => functions.indexOf(callee),
+    global: (lanes) => globals.push(lanes) - 1,
+  };
+  const bodies = functions.map((body) => {
+    schedule(body);
+    return encodeFunction(body, indices);
+  });
+
+  const module = new ByteWriter();
+  const section = (id: number, write: (out: ByteWriter) => void, into = module): void => {
+    const out = new ByteWriter();
+    write(out);
+    into.byte(id);
+    into.sized(out.finish());
+  };
+  module.all(HEADER);
+  section(SECTIONS.type, (out) =>
+    out.list(functions, ({ parameters, results }) => {
+      out.byte(FUNCTION_TYPE);
+      for (const values of [parameters, results]) out.list(values, ({ type }) => out.byte(TYPE_CODES[type]));
+    }),
+  );
+  section(SECTIONS.import, (out) => {
+    out.unsigned(1);
+    out.name('heap');
+    out.name('memory');
+    out.all(SHARED_MEMORY);
+    out.unsigned(1);
+    out.unsigned(MAX_PAGES);
+  });
+  section(SECTIONS.function, (out) => out.list(functions, (_, index) => out.unsigned(index)));
+  // The globals are mutable only so that V8 does not turn them back into constants.
+  section(SECTIONS.global, (out) =>
+    out.list(globals, (lanes) => out.all([TYPE_CODES.v128, MUTABLE, ...V128_CONST, ...laneBytes(lanes), END])),
+  );
+  section(SECTIONS.export, (out) => {
+    out.unsigned(1);
+    out.name('run');
+    out.all([0, 0]); // Function 0.
+  });
+  section(SECTIONS.code, (out) => out.list(bodies, (body) => out.sized(body)));
+  // Profilers show these names.
+  section(SECTIONS.custom, (custom) => {
+    custom.name('name');
+    const writeNames = (out: ByteWriter): void =>
+      out.list(names, (name, index) => {
+        out.unsigned(index);
+        out.name(name);
+      });
+    section(FUNCTION_NAMES, writeNames, custom);
+  });
+  return module.finish();
+}
