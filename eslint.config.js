@@ -23,7 +23,7 @@ const MAY_IMPORT = {
   conformance: FOLDERS.slice(0, FOLDERS.indexOf('conformance')),
   inspector: ['scene', 'golden'],
   cli: ['rasterizer/batch', 'scene', 'golden', 'reference', 'conformance', 'inspector'],
-  bench: ['rasterizer/batch', 'scene', 'golden', 'reference', 'conformance', 'inspector', 'examples'],
+  bench: ['rasterizer/batch', 'scene', 'golden', 'reference', 'conformance', 'inspector', 'examples', 'cli'],
   examples: ['rasterizer/batch', 'scene', 'golden', 'conformance'],
 };
 

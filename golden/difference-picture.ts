@@ -1,6 +1,7 @@
 // Draws where two images differ.
 import pixelmatch from 'pixelmatch';
 import { BYTES_PER_PIXEL, type Image } from './image.ts';
+import { writePng } from './png.ts';
 
 type Rgb = [number, number, number];
 
@@ -27,4 +28,16 @@ export function differencePicture(actual: Image, expected: Image): Image {
     if (pixel !== afterPixels[index] && data[at] === data[at + 2]) data.set(HIDDEN, at);
   });
   return { width, height, data };
+}
+
+/** Writes `STEM.ours.png`, `STEM.reference.png` and `STEM.difference.png`, and returns their paths. */
+export async function writeComparison(stem: string, ours: Image, reference: Image): Promise<string[]> {
+  const pictures = Object.entries({ ours, reference, difference: differencePicture(ours, reference) });
+  return Promise.all(
+    pictures.map(async ([role, image]) => {
+      const path = `${stem}.${role}.png`;
+      await writePng(path, image);
+      return path;
+    }),
+  );
 }

@@ -1,0 +1,96 @@
+// The benchmark's command: our rasterizer against headless-gl, or ours alone under the profiler.
+import { availableParallelism, cpus } from 'node:os';
+import { join } from 'node:path';
+import { Command } from 'commander';
+import { integerFrom, pattern } from '../cli/arguments.ts';
+import { action, type Outcome, runProgram, Status } from '../cli/outcome.ts';
+import { table } from '../cli/table.ts';
+import { writeComparison } from '../golden/difference-picture.ts';
+import { measure, WARM_UP_FRAMES } from './measure.ts';
+import { geometricMean, median, type Score, score } from './score.ts';
+import { SIZE, type Workload } from './workload.ts';
+import { workloads } from './workloads/index.ts';
+
+interface Options {
+  filter?: RegExp;
+  threads: number;
+  frames: number;
+  out: string;
+  cpuProf?: boolean;
+}
+
+function* selected({ filter }: Options): Generator<Workload> {
+  const matching = workloads.filter(({ name }) => filter?.test(name) ?? true);
+  if (matching.length === 0) {
+    throw new Error(`No workload matches ${filter}. They are: ${workloads.map(({ name }) => name).join(', ')}.`);
+  }
+  for (const workload of matching) {
+    console.error(`${workload.name}: ${workload.description}`);
+    yield workload;
+  }
+}
+
+async function profile(options: Options): Promise<Outcome> {
+  const { threads, frames, out } = options;
+  const profiles = [];
+  for (const { name } of selected(options)) {
+    const file = `${name}.cpuprofile`;
+    const flags = ['--cpu-prof', `--cpu-prof-dir=${out}`, `--cpu-prof-name=${file}`];
+    const [ours] = await measure([{ side: 'ours', workload: name, threads }], frames, flags);
+    profiles.push({ name, milliseconds: median(ours.milliseconds), file: join(out, file) });
+  }
+  const rows = profiles.map(({ name, milliseconds, file }) => [name, milliseconds.toFixed(1), file]);
+  return { status: Status.passed, json: { threads, profiles }, text: table(['workload', 'ours ms', 'profile'], rows) };
+}
+
+async function compare(options: Options): Promise<Outcome> {
+  const { threads, frames, out } = options;
+  const scores: (Score & { name: string })[] = [];
+  let driver = '';
+  for (const { name } of selected(options)) {
+    const sides = (['ours', 'reference'] as const).map((side) => ({ side, workload: name, threads }));
+    const [ours, reference] = await measure(sides, frames);
+    const result = score(ours, reference);
+    if (result.differingPixels > 0 || !result.agree)
+      await writeComparison(join(out, name), ours.image, reference.image);
+    scores.push({ name, ...result });
+    driver = reference.driver;
+  }
+
+  const mean = geometricMean(scores.map(({ ratio }) => ratio));
+  const agree = scores.every((result) => result.agree);
+  const machine = `${cpus()[0].model}, ${availableParallelism()} cores, Node ${process.version}`;
+  const referenceThreads = process.env.LP_NUM_THREADS ?? 'default';
+  const rows = scores.map((result) => [
+    result.name,
+    result.milliseconds.ours.toFixed(1),
+    result.milliseconds.reference.toFixed(1),
+    result.ratio.toFixed(2),
+    result.differingPixels,
+    result.pixelsBeyondOneLevel,
+    result.agree ? 'agree' : 'DIFFER',
+  ]);
+  const text = [
+    `Reference: ${driver}`,
+    `Machine:   ${machine}`,
+    `Threads:   ours ${threads}, the reference's ${referenceThreads}`,
+    `Frames:    ${SIZE}x${SIZE}, the median of ${frames} after ${WARM_UP_FRAMES} to warm up\n`,
+    table(['workload', 'ours ms', 'reference ms', 'speed', 'pixels differ', 'by over 1', 'pictures'], rows),
+    `\nGeometric mean: ${mean.toFixed(2)} times the reference's speed.`,
+    ...(agree ? [] : [`The pictures do not all agree, so the figures do not count. See ${out}.`]),
+  ].join('\n');
+  const json = { driver, machine, threads, referenceThreads, frames, workloads: scores, geometricMean: mean, agree };
+  return { status: agree ? Status.passed : Status.differences, json, text };
+}
+
+runProgram(
+  new Command('npm run bench --')
+    .description('Draw each workload with exact-gl and with headless-gl, and compare the times and the pictures.')
+    .option('--filter <regex>', 'only the workloads whose names match', pattern)
+    .option('--threads <count>', 'threads for our side', integerFrom(1), 1)
+    .option('--frames <count>', 'timed frames on each side', integerFrom(1), 9)
+    .option('--cpu-prof', 'run our side alone, and write a V8 profile for each workload')
+    .option('--out <folder>', 'where profiles and differing pictures go', join('out', 'bench'))
+    .option('--json', 'print one JSON document')
+    .action(action((options: Options) => (options.cpuProf ? profile(options) : compare(options)))),
+);

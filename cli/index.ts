@@ -1,0 +1,59 @@
+#!/usr/bin/env node
+// The `exact-gl` command. A command's file loads only when it runs, so drawing needs nothing of the reference.
+import { createRequire } from 'node:module';
+import { Command, Option } from 'commander';
+import { integerFrom, pattern, shard } from './arguments.ts';
+import { action, type Outcome, runProgram } from './outcome.ts';
+
+const { version, description } = createRequire(import.meta.url)('exact-gl/package.json');
+const program = new Command('exact-gl')
+  .description(description)
+  .version(version)
+  .addHelpText('afterAll', '\nExit status: 0 passed, 1 differences, 2 bad usage or a broken environment.');
+
+function command<Options>(
+  name: string,
+  summary: string,
+  load: () => Promise<{ run(options: Options, ...operands: string[]): Promise<Outcome> }>,
+): Command {
+  return program
+    .command(name)
+    .description(summary)
+    .option('--json', 'print one JSON document, and nothing else, on standard output')
+    .action(action(async (options: Options, ...operands) => (await load()).run(options, ...operands)));
+}
+
+const SCENE = ['<scene>', 'a scene module (JavaScript or TypeScript) or a recording (.jsonl)'] as const;
+const OUT_FILE = ['--out <path>', 'the file to write, or the folder to write it in', 'out'] as const;
+const OUT_FOLDER = ['--out <folder>', 'where the pictures and recordings of whatever differs go', 'out'] as const;
+
+command('render', 'draw a scene to a PNG', () => import('./render.ts'))
+  .argument(...SCENE)
+  .option(...OUT_FILE);
+
+command('record', "write a scene's WebGL calls to a recording", () => import('./record.ts'))
+  .argument(...SCENE)
+  .option(...OUT_FILE);
+
+command('validate', 'draw a scene with exact-gl and with headless-gl, and compare', () => import('./validate.ts'))
+  .argument(...SCENE)
+  .option(...OUT_FOLDER);
+
+command('conformance', 'validate the catalogue of cases', () => import('./conformance.ts'))
+  .option('--filter <regex>', 'only the cases whose names match, such as ^clipping/', pattern)
+  .option('--shard <i/n>', 'only the i-th of n equal parts, counting from 1', shard)
+  .addOption(
+    new Option('--reference <name>', 'live, or frames recorded from it; auto takes the first that works')
+      .choices(['headless-gl', 'recorded', 'auto'])
+      .default('headless-gl'),
+  )
+  .option(...OUT_FOLDER);
+
+command('fuzz', 'validate seeded random scenes, and print the seeds that differ', () => import('./fuzz.ts'))
+  .option('--count <scenes>', 'how many scenes', integerFrom(1), 100)
+  .option('--seed <first>', 'the seed of the first scene; the others count up from it', integerFrom(0), 1)
+  .option(...OUT_FOLDER);
+
+command('doctor', 'say what works on this machine, and how to fix the rest', () => import('./doctor.ts'));
+
+runProgram(program);

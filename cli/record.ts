@@ -1,0 +1,21 @@
+// `exact-gl record`: writes a scene's WebGL calls to a recording.
+import { writeFile } from 'node:fs/promises';
+import createContext from '../rasterizer/index.ts';
+import { formatRecording } from '../scene/format.ts';
+import { loadScene } from '../scene/load.ts';
+import { record } from '../scene/record.ts';
+import { destination } from './destination.ts';
+import { type Outcome, Status } from './outcome.ts';
+import { counted } from './words.ts';
+
+export async function run({ out }: { out: string }, sceneFile: string): Promise<Outcome> {
+  const { recording, frame } = await record(await loadScene(sceneFile), createContext);
+  const file = await destination(out, sceneFile, '.jsonl');
+  await writeFile(file, formatRecording(recording));
+  const [calls, draws] = [recording.calls.length, frame.draws.length];
+  return {
+    status: Status.passed,
+    json: { name: recording.name, file, calls, draws, driver: frame.driver },
+    text: `Wrote ${file} (${counted(calls, 'call')}, ${counted(draws, 'draw')}, recorded on ${frame.driver})`,
+  };
+}

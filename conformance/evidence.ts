@@ -1,0 +1,31 @@
+// Writes the files that show a difference and reproduce it.
+import { mkdir, writeFile } from 'node:fs/promises';
+import { dirname } from 'node:path';
+import { writeComparison } from '../golden/difference-picture.ts';
+import { imageOf } from '../golden/image.ts';
+import { stemIn } from '../golden/names.ts';
+import { formatRecording } from '../scene/format.ts';
+import type { Validation } from './verdict.ts';
+
+/**
+ * For a scene that is `wrong` or `allowed`: the three pictures of its colour, those of depth and of stencil where they
+ * differ, and its recording. Returns the paths.
+ */
+export async function writeEvidence(
+  folder: string,
+  { name, comparison, recording, ours, reference }: Validation,
+): Promise<string[]> {
+  if (comparison.verdict === 'exact' || comparison.verdict === 'skipped') return [];
+  const stem = stemIn(folder, name);
+  const files: string[] = [];
+  for (const buffer of ['color', 'depth', 'stencil'] as const) {
+    if (reference === null || (buffer !== 'color' && comparison[buffer] === undefined)) continue;
+    const [oursImage, referenceImage] = [imageOf(ours, buffer), imageOf(reference, buffer)];
+    if (oursImage === null || referenceImage === null) continue;
+    files.push(...(await writeComparison(buffer === 'color' ? stem : `${stem}.${buffer}`, oursImage, referenceImage)));
+  }
+  const recordingFile = `${stem}.calls.jsonl`;
+  await mkdir(dirname(stem), { recursive: true });
+  await writeFile(recordingFile, formatRecording(recording));
+  return [...files, recordingFile];
+}

@@ -1,0 +1,6 @@
+// `npm run build`, which npm also runs when the package is packed or installed from git.
+import { compile } from './compile.mjs';
+import { installPackages } from './npm-packages.mjs';
+
+installPackages();
+compile();

@@ -1,0 +1,10 @@
+// Compiles the source into an empty dist/.
+import { chmodSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { ROOT, runNode } from './process.mjs';
+
+export function compile(...compilerOptions) {
+  rmSync(join(ROOT, 'dist'), { recursive: true, force: true });
+  runNode(['node_modules/typescript/bin/tsc', ...compilerOptions]);
+  chmodSync(join(ROOT, 'dist/cli/index.js'), 0o755);
+}

@@ -1,0 +1,48 @@
+// Keeps node_modules in step with package-lock.json, and gl's binding compiled.
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { lastLines, ROOT, runQuietly, say } from './process.mjs';
+
+function readJson(...path) {
+  const file = join(ROOT, ...path);
+  return existsSync(file) ? JSON.parse(readFileSync(file, 'utf8')) : undefined;
+}
+
+/** Optional packages are for other platforms or failed to build, so only the `wanted` ones count. */
+function isStale(wanted) {
+  return Object.entries(readJson('package-lock.json').packages).some(([folder, { version, optional }]) => {
+    const needed = folder !== '' && (!optional || wanted.some((name) => folder === `node_modules/${name}`));
+    return needed && readJson(folder, 'package.json')?.version !== version;
+  });
+}
+
+/** On Windows npm is a batch file, which only a shell starts. */
+function npm(args, env) {
+  return runQuietly('npm', args, { shell: process.platform === 'win32', env: { ...process.env, ...env } });
+}
+
+/**
+ * Install scripts stay off: npm would delete gl if it failed to compile, and would build this package, which the
+ * commands that run from source do not need.
+ */
+export function installPackages(wantedOptional = []) {
+  if (!isStale(wantedOptional)) return;
+  say('installing the npm packages');
+  const { ok, output } = npm(['install', '--no-save', '--ignore-scripts', '--include=dev', '--include=optional']);
+  if (ok) return;
+  say(`npm could not install the packages:\n${lastLines(output)}`);
+  process.exit(2);
+}
+
+/** False too when the binding was compiled for another version of Node. */
+export function glLoads() {
+  return runQuietly(process.execPath, ['--eval', 'require("gl")']).ok;
+}
+
+/** Without `fromSource`, gl's install script first looks for a prebuilt binding to download. */
+export function buildGl({ fromSource }) {
+  say('building headless-gl');
+  const { ok, output } = npm(['rebuild', 'gl'], fromSource ? { npm_config_build_from_source: 'true' } : {});
+  if (!ok) say(`headless-gl did not build:\n${lastLines(output)}`);
+  return ok;
+}

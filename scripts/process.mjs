@@ -1,0 +1,34 @@
+// Runs other programs from the root of the checkout. Everything in scripts/ works before any package is installed.
+import { spawnSync } from 'node:child_process';
+import { join } from 'node:path';
+
+export const ROOT = join(import.meta.dirname, '..');
+
+/** Node's arguments that run the command line from its source. */
+export const CLI = ['--import', 'tsx', 'cli/index.ts'];
+
+/** Set-up reports on standard error, which leaves standard output to the command that follows. */
+export function say(message) {
+  console.error(`exact-gl: ${message}`);
+}
+
+/** Runs a program and keeps its output, for the caller to show if it failed. */
+export function runQuietly(command, args, options) {
+  const { status, stdout, stderr, error } = spawnSync(command, args, {
+    cwd: ROOT,
+    encoding: 'utf8',
+    maxBuffer: Infinity,
+    ...options,
+  });
+  return { ok: status === 0, stdout: stdout ?? '', output: error?.message ?? stdout + stderr };
+}
+
+/** Runs Node in the terminal, and ends this process too if it fails. */
+export function runNode(args) {
+  const { status } = spawnSync(process.execPath, args, { cwd: ROOT, stdio: 'inherit' });
+  if (status !== 0) process.exit(status ?? 2);
+}
+
+export function lastLines(output, count = 15) {
+  return output.trimEnd().split('\n').slice(-count).join('\n');
+}
