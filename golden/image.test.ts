@@ -1,9 +1,12 @@
+import { join } from 'node:path';
 import fc from 'fast-check';
 import { PNG } from 'pngjs';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { compareImages } from './compare.ts';
 import { differencePicture } from './difference-picture.ts';
+import { imageOf } from './image.ts';
+import { stemIn } from './names.ts';
 import { decodePng, encodePng } from './png.ts';
 
 const filled = (width, height, rgba) => ({
@@ -107,6 +110,21 @@ test('the difference picture is red for darker, blue for lighter and magenta for
   const expected = withPixels(filled(3, 1, [9, 9, 9, 255]), [2, 0, [9, 9, 9, 0]]);
   const actual = withPixels(expected, [0, 0, [8, 8, 8, 255]], [1, 0, [10, 10, 10, 255]], [2, 0, [8, 9, 9, 0]]);
   assert.equal([...differencePicture(actual, expected).data], [255, 0, 0, 255, 0, 0, 255, 255, 255, 0, 255, 255]);
+});
+
+test('depth and stencil become opaque pictures that keep every bit', () => {
+  const frame = { width: 2, height: 1, depth: Uint32Array.of(0xfedcba, 1), stencil: Uint8Array.of(200, 1) };
+  assert.equal([...imageOf(frame, 'depth').data], [0xfe, 0xdc, 0xba, 255, 0, 0, 1, 255]);
+  assert.equal([...imageOf(frame, 'stencil').data], [200, 200, 200, 255, 1, 1, 1, 255]);
+  assert.is(imageOf({ ...frame, depth: null }, 'depth'), null);
+});
+
+test('a name keeps its groups and cannot leave its folder', () => {
+  assert.is(stemIn('out', 'clipping/près-0.5'), join('out', 'clipping', 'près-0.5'));
+  assert.is(stemIn('out', '../../a'), join('out', '_', '_', 'a'));
+  assert.is(stemIn('out', '/a'), join('out', '_', 'a'));
+  assert.is(stemIn('out', 'C:\\..\\<a>'), join('out', 'C__..__a_'));
+  assert.is(stemIn('out', ''), join('out', '_'));
 });
 
 test.run();
