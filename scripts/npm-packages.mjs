@@ -1,5 +1,6 @@
 // Keeps node_modules in step with package-lock.json, and gl's binding compiled.
-import { existsSync, readFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { lastLines, ROOT, runQuietly, say } from './process.mjs';
 
@@ -17,8 +18,8 @@ function isStale(wanted) {
 }
 
 /** On Windows npm is a batch file, which only a shell starts. */
-function npm(args, env) {
-  return runQuietly('npm', args, { shell: process.platform === 'win32', env: { ...process.env, ...env } });
+function npm(args, { cwd = ROOT, env } = {}) {
+  return runQuietly('npm', args, { cwd, shell: process.platform === 'win32', env: { ...process.env, ...env } });
 }
 
 /**
@@ -39,10 +40,26 @@ export function glLoads() {
   return runQuietly(process.execPath, ['--eval', 'require("gl")']).ok;
 }
 
+/** Builds a copy of gl in a temporary folder, and brings the binding back. */
+function rebuildElsewhere(env) {
+  const cwd = mkdtempSync(join(tmpdir(), 'exact-gl-'));
+  const copy = (from, to, path) => cpSync(join(from, path), join(to, path), { recursive: true });
+  try {
+    for (const path of ['package.json', 'node_modules/gl', 'node_modules/nan']) copy(ROOT, cwd, path);
+    const result = npm(['rebuild', 'gl'], { cwd, env });
+    if (result.ok) copy(cwd, ROOT, 'node_modules/gl/build');
+    return result;
+  } finally {
+    rmSync(cwd, { recursive: true });
+  }
+}
+
 /** Without `fromSource`, gl's install script first looks for a prebuilt binding to download. */
 export function buildGl({ fromSource }) {
   say('building headless-gl');
-  const { ok, output } = npm(['rebuild', 'gl'], fromSource ? { npm_config_build_from_source: 'true' } : {});
+  const env = fromSource ? { npm_config_build_from_source: 'true' } : {};
+  // gl's makefile does not quote its own path, so it breaks on spaces and on the shell's punctuation.
+  const { ok, output } = /[\s'"`$&;#()]/.test(ROOT) ? rebuildElsewhere(env) : npm(['rebuild', 'gl'], { env });
   if (!ok) say(`headless-gl did not build:\n${lastLines(output)}`);
   return ok;
 }

@@ -19,8 +19,8 @@ const INSTALLED = {
 };
 
 /** Returns what the set-up said, and the commands that it ran. A file or program given as null is absent. */
-function setUp({ files = {}, programs = {}, absentPackages = [], uid = 0 } = {}) {
-  const root = mkdtempSync(join(tmpdir(), 'exact-gl set-up '));
+function setUp({ files = {}, programs = {}, absentPackages = [], uid = 0, folder = 'exact-gl-' } = {}) {
+  const root = mkdtempSync(join(tmpdir(), folder));
   const logged = (name, status = 0) => `echo "${name} $*" >> "${root}/log"; exit ${status}`;
   const standIns = {
     'dpkg-query': `shift 2; for name; do case " ${absentPackages.join(' ')} " in *" $name "*) echo "$name config-files";; *) echo "$name installed";; esac; done`,
@@ -58,6 +58,12 @@ test('where gl went missing for want of a compiler, the compiler comes before th
   const { ran, said } = setUp({ files, programs: { 'c++': null } });
   assert.match(ran, /^npm install .*\napt-get .*update\napt-get .*install .* g\+\+\nnpm rebuild gl\n$/);
   assert.match(said, /installing the system packages .*: g\+\+\n/);
+});
+
+test('under a path with a space, gl is built in a folder without one', () => {
+  const files = { 'node_modules/gl/index.js': 'throw 1', 'node_modules/nan/nan.h': '', 'package.json': '{}' };
+  const npm = 'case "$PWD" in *" "*) exit 1;; esac; test -e node_modules/nan/nan.h && /bin/mkdir node_modules/gl/build';
+  assert.is(setUp({ folder: 'exact gl ', files, programs: { npm } }).said, 'exact-gl: building headless-gl\n');
 });
 
 test('a compiler is not asked for once gl loads', () => {
