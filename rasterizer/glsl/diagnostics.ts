@@ -27,6 +27,6 @@ export const COMPILER_LIMITS = {
   variableComponents: 1 << 18,
   /** Scalars in all folded arrays and structures together. */
   constantComponents: 1 << 22,
-  /** WebGL 1.0, section 6.22. */
+  /** Set by the WebGL specification. */
   structNesting: 4,
 };

@@ -94,7 +94,16 @@ const named = new Map<string, Type>([['void', VOID]]);
 const numerics: Record<BaseType, NumericType[]> = { float: [], int: [], uint: [], bool: [] };
 
 function defineNumeric(name: string, base: BaseType, rows: number, columns: number, glType: number): NumericType {
-  const type: NumericType = { kind: 'numeric', name, components: rows * columns, samplers: 0, base, columns, rows, glType };
+  const type: NumericType = {
+    kind: 'numeric',
+    name,
+    components: rows * columns,
+    samplers: 0,
+    base,
+    columns,
+    rows,
+    glType,
+  };
   numerics[base][(columns - 1) * 4 + rows - 1] = type;
   named.set(name, type);
   return type;

@@ -1,0 +1,96 @@
+// The built-in variables and constants (chapter 7 of both specifications).
+import type { Limits } from '../options.ts';
+import type { LanguageVersion, Stage, Variable } from '../tree.ts';
+import { arrayType, BOOL, FLOAT, INT, numericType, structType, type Precision, type Type } from '../types.ts';
+import { isAvailable, type Dialect } from './built-in-functions.ts';
+
+interface BuiltInVariable {
+  readonly type: Type;
+  readonly storage: 'in' | 'out' | 'uniform';
+  readonly precision?: Precision;
+  readonly stage?: Stage;
+  readonly version?: LanguageVersion;
+  readonly extension?: string;
+}
+
+const VEC4 = numericType('float', 4);
+const DEPTH_RANGE = structType(
+  'gl_DepthRangeParameters',
+  ['near', 'far', 'diff'].map((name) => ({ name, type: FLOAT, precision: 'highp' })),
+);
+
+const VARIABLES: Record<string, BuiltInVariable | undefined> = {
+  gl_Position: { type: VEC4, storage: 'out', precision: 'highp', stage: 'vertex' },
+  gl_PointSize: { type: FLOAT, storage: 'out', precision: 'highp', stage: 'vertex' },
+  gl_VertexID: { type: INT, storage: 'in', precision: 'highp', stage: 'vertex', version: 300 },
+  gl_InstanceID: { type: INT, storage: 'in', precision: 'highp', stage: 'vertex', version: 300 },
+  gl_DrawID: { type: INT, storage: 'in', precision: 'highp', stage: 'vertex', extension: 'GL_ANGLE_multi_draw' },
+  gl_FragCoord: { type: VEC4, storage: 'in', precision: 'highp', stage: 'fragment' },
+  gl_FrontFacing: { type: BOOL, storage: 'in', stage: 'fragment' },
+  gl_PointCoord: { type: numericType('float', 2), storage: 'in', precision: 'mediump', stage: 'fragment' },
+  gl_FragColor: { type: VEC4, storage: 'out', precision: 'mediump', stage: 'fragment', version: 100 },
+  gl_FragData: { type: VEC4, storage: 'out', precision: 'mediump', stage: 'fragment', version: 100 },
+  gl_FragDepth: { type: FLOAT, storage: 'out', precision: 'highp', stage: 'fragment', version: 300 },
+  gl_FragDepthEXT: {
+    type: FLOAT,
+    storage: 'out',
+    precision: 'highp',
+    stage: 'fragment',
+    extension: 'GL_EXT_frag_depth',
+  },
+  gl_DepthRange: { type: DEPTH_RANGE, storage: 'uniform' },
+};
+
+/** The limit behind each constant, and the one version that has it, if only one does. */
+const CONSTANTS: Record<string, readonly [keyof Limits, LanguageVersion?] | undefined> = {
+  gl_MaxVertexAttribs: ['maxVertexAttribs'],
+  gl_MaxVertexUniformVectors: ['maxVertexUniformVectors'],
+  gl_MaxFragmentUniformVectors: ['maxFragmentUniformVectors'],
+  gl_MaxVaryingVectors: ['maxVaryingVectors', 100],
+  gl_MaxVertexOutputVectors: ['maxVertexOutputVectors', 300],
+  gl_MaxFragmentInputVectors: ['maxFragmentInputVectors', 300],
+  gl_MaxVertexTextureImageUnits: ['maxVertexTextureImageUnits'],
+  gl_MaxTextureImageUnits: ['maxTextureImageUnits'],
+  gl_MaxCombinedTextureImageUnits: ['maxCombinedTextureImageUnits'],
+  gl_MaxDrawBuffers: ['maxDrawBuffers'],
+  gl_MinProgramTexelOffset: ['minProgramTexelOffset', 300],
+  gl_MaxProgramTexelOffset: ['maxProgramTexelOffset', 300],
+};
+
+/** A new variable, which has no qualifiers beyond those given. */
+export function makeVariable(
+  given: Pick<Variable, 'name' | 'type' | 'storage' | 'line'> & Partial<Variable>,
+): Variable {
+  return {
+    name: given.name,
+    type: given.type,
+    storage: given.storage,
+    line: given.line,
+    precision: given.precision,
+    builtIn: given.builtIn ?? false,
+    direction: given.direction,
+    readOnly: given.readOnly ?? ['const', 'in', 'uniform', 'block'].includes(given.storage),
+    interpolation: given.interpolation ?? 'smooth',
+    centroid: given.centroid ?? false,
+    invariant: given.invariant ?? false,
+    location: given.location,
+    value: given.value,
+  };
+}
+
+/** Makes the variable for a name that starts with `gl_`, if the dialect has one. */
+export function builtInVariable(name: string, dialect: Dialect, limits: Limits): Variable | undefined {
+  const common = { name: name.replace(/EXT$/, ''), line: 0, builtIn: true };
+  const constant = CONSTANTS[name];
+  if (constant !== undefined && isAvailable({ version: constant[1] }, dialect)) {
+    return makeVariable({ ...common, type: INT, storage: 'const', precision: 'mediump', value: [limits[constant[0]]] });
+  }
+  const entry = VARIABLES[name];
+  if (entry === undefined || !isAvailable(entry, dialect)) return undefined;
+  const drawBuffers = dialect.extensions.has('GL_EXT_draw_buffers') ? limits.maxDrawBuffers : 1;
+  return makeVariable({
+    ...entry,
+    ...common,
+    type: name === 'gl_FragData' ? arrayType(VEC4, drawBuffers) : entry.type,
+  });
+}

@@ -1,0 +1,102 @@
+// Constructors (GLSL ES 3.00, section 5.4) and calls of user and built-in functions (section 6.1).
+import { foldBuiltIn } from '../constants/functions.ts';
+import { foldConstructor } from '../constants/operators.ts';
+import { fail } from '../diagnostics.ts';
+import type { Constant, Expression } from '../tree.ts';
+import type { NumericType, Type } from '../types.ts';
+import { checkWrite } from './access.ts';
+import { builtInOverloads, isAvailable, type Overload } from './built-in-functions.ts';
+import { constant, type Context } from './context.ts';
+
+type Typed = readonly { readonly type: Type }[];
+
+const allConstant = (args: readonly Expression[]): args is Constant[] => args.every(({ kind }) => kind === 'constant');
+
+const matches = (types: readonly Type[], args: Typed): boolean =>
+  types.length === args.length && types.every((type, i) => type === args[i].type);
+
+const listTypes = (args: Typed): string => `(${args.map(({ type }) => type.name).join(', ')})`;
+
+function checkComponents(type: NumericType, args: readonly Expression[], line: number): void {
+  let given = 0;
+  for (const { type: argument } of args) {
+    if (argument.kind !== 'numeric') fail(line, type.name, `cannot be constructed from ${argument.name}`);
+    if (given >= type.components) fail(line, type.name, 'too many arguments for the constructor');
+    if (type.columns > 1 && argument.columns > 1) {
+      if (args.length > 1) fail(line, type.name, 'a matrix made from a matrix takes no other argument');
+      return;
+    }
+    given += argument.components;
+  }
+  if (given !== 1 && given < type.components) fail(line, type.name, 'too few components for the constructor');
+}
+
+export function checkConstructor(context: Context, type: Type, args: readonly Expression[], line: number): Expression {
+  if (type.kind === 'void' || type.samplers > 0) fail(line, type.name, 'this type has no constructor');
+  if (type.kind === 'numeric') checkComponents(type, args, line);
+  else {
+    const valid =
+      type.kind === 'array'
+        ? args.length === type.length && args.every((argument) => argument.type === type.element)
+        : type.kind === 'struct' &&
+          matches(
+            type.fields.map((field) => field.type),
+            args,
+          );
+    if (!valid) fail(line, type.name, `cannot be constructed from ${listTypes(args)}`);
+  }
+  if (!allConstant(args)) return { kind: 'construct', line, type, args };
+  context.chargeFolding(type, line);
+  return constant(type, foldConstructor(type, args), line);
+}
+
+export function findBuiltIn(context: Context, name: string, args: Typed): Overload | undefined {
+  return builtInOverloads(name).find(
+    (overload) => matches(overload.parameters, args) && isAvailable(overload, context),
+  );
+}
+
+function checkTexelOffset(context: Context, name: string, args: readonly Expression[], line: number): void {
+  // The offset is the last argument, unless a bias follows it.
+  const offset = args.findLast(({ type }) => type.components > 1);
+  const { minProgramTexelOffset: least, maxProgramTexelOffset: most } = context.limits;
+  if (offset?.kind !== 'constant' || offset.values.some((value) => value < least || value > most)) {
+    fail(line, name, `the offset must be a constant from ${least} to ${most}`);
+  }
+}
+
+function callBuiltIn(
+  context: Context,
+  { name, result }: Overload,
+  args: readonly Expression[],
+  line: number,
+): Expression {
+  if (name === 'modf') checkWrite(context, args[1], name, line);
+  if (name.endsWith('Offset')) checkTexelOffset(context, name, args, line);
+  const values = allConstant(args) ? foldBuiltIn(name, args, result) : undefined;
+  return values === undefined ? { kind: 'builtin', line, type: result, name, args } : constant(result, values, line);
+}
+
+export function checkCall(context: Context, name: string, args: readonly Expression[], line: number): Expression {
+  const meaning = context.lookUp(name);
+  if (meaning !== undefined && meaning.kind !== 'functions') fail(line, name, 'not a function');
+  const record = meaning?.overloads.get(context.signatureKey(args));
+  if (record !== undefined) {
+    const callee = record.definition;
+    callee.parameters.forEach(({ direction }, i) => direction === 'in' || checkWrite(context, args[i], name, line));
+    context.sideEffects++;
+    context.usage.calls.set(record, line);
+    return { kind: 'call', line, type: callee.returnType, callee, args };
+  }
+  const overload = findBuiltIn(context, name, args);
+  if (overload !== undefined) return callBuiltIn(context, overload, args, line);
+  const elsewhere = builtInOverloads(name).findLast(({ parameters }) => matches(parameters, args));
+  if (elsewhere !== undefined) {
+    const { stage = context.stage, extension } = elsewhere;
+    if (stage !== context.stage) fail(line, name, `this form exists only in ${stage} shaders`);
+    if (extension !== undefined && context.version === 100)
+      fail(line, name, `needs '#extension ${extension} : enable'`);
+    fail(line, name, `this form exists only in GLSL ES ${context.version === 100 ? '3.00' : '1.00'}`);
+  }
+  return fail(line, name, `no matching function for the arguments ${listTypes(args)}`);
+}

@@ -1,0 +1,142 @@
+// Prototypes and definitions of functions (GLSL ES 3.00, section 6.1), and the graph of their calls.
+import { COMPILER_LIMITS, fail } from '../diagnostics.ts';
+import type { FunctionSyntax, VariablesSyntax } from '../parser/syntax.ts';
+import type { UserFunction, Variable } from '../tree.ts';
+import { holdsArray, VOID } from '../types.ts';
+import { builtInOverloads, isAvailable } from './built-in-functions.ts';
+import { makeVariable } from './built-in-variables.ts';
+import { findBuiltIn } from './calls.ts';
+import { newUsage, type Context, type FunctionRecord } from './context.ts';
+import { applySize } from './expressions.ts';
+import { allowQualifiers, resolveType } from './specifiers.ts';
+import { BodyChecker } from './statements.ts';
+
+function checkParameter(context: Context, syntax: VariablesSyntax): Variable {
+  const [{ name, size, initializer, line }] = syntax.declarators;
+  const { qualifiers } = syntax;
+  const { storage: direction = 'in' } = qualifiers;
+  allowQualifiers(qualifiers, ['const', 'storage', 'precision'], 'a parameter', line);
+  if (direction !== 'in' && direction !== 'out' && direction !== 'inout')
+    fail(line, direction, 'not allowed on a parameter');
+  if (syntax.type.members !== undefined) fail(line, 'struct', 'cannot be defined in a parameter');
+  if (initializer !== undefined) fail(line, name, 'a parameter cannot have an initializer');
+  const type = applySize(context, resolveType(context, syntax.type), size, line);
+  if (type === VOID) fail(line, name || 'void', 'a parameter cannot be void');
+  if (direction !== 'in' && (qualifiers.const || type.samplers > 0)) {
+    fail(line, direction, 'not allowed on a constant or a sampler');
+  }
+  context.checkName(name, line);
+  const precision = context.precisionOf(type, qualifiers.precision, line);
+  return makeVariable({
+    name,
+    type,
+    storage: 'parameter',
+    line,
+    precision,
+    direction,
+    readOnly: qualifiers.const ?? false,
+  });
+}
+
+function checkHeader(context: Context, syntax: FunctionSyntax): UserFunction {
+  const { name, line } = syntax;
+  allowQualifiers(syntax.qualifiers, ['precision'], 'a return type', line);
+  if (syntax.returnType.members !== undefined && context.version === 300) {
+    fail(line, 'struct', 'cannot be defined in a return type');
+  }
+  const returnType = resolveType(context, syntax.returnType);
+  context.precisionOf(returnType, syntax.qualifiers.precision, line);
+  if (returnType.samplers > 0) fail(line, name, 'a function cannot return a sampler');
+  if (holdsArray(returnType)) context.requireVersion300(line, name, 'returning an array');
+  const parameters = syntax.parameters.map((parameter) => checkParameter(context, parameter));
+  if (name === 'main' && (returnType !== VOID || parameters.length > 0)) fail(line, name, "must be 'void main()'");
+  // GLSL ES 1.00 may add overloads to a built-in function; 3.00 may not.
+  const clashes =
+    context.version === 100
+      ? findBuiltIn(context, name, parameters) !== undefined
+      : builtInOverloads(name).some((overload) => isAvailable(overload, context));
+  if (clashes) fail(line, name, 'a built-in function cannot be redeclared');
+  return { name, returnType, parameters, body: [], line };
+}
+
+/** The one record of a signature, made at its first declaration. */
+function recordOf(context: Context, header: UserFunction): FunctionRecord {
+  const { name, line, parameters } = header;
+  let meaning = context.lookUp(name);
+  if (meaning?.kind !== 'functions')
+    context.declare(name, line, (meaning = { kind: 'functions', overloads: new Map() }));
+  const key = context.signatureKey(parameters);
+  const record = meaning.overloads.get(key) ?? {
+    definition: header,
+    usage: newUsage(),
+    defined: false,
+    prototyped: false,
+  };
+  meaning.overloads.set(key, record);
+  const earlier = record.definition;
+  if (earlier.returnType !== header.returnType) fail(line, name, 'declared earlier with another return type');
+  if (
+    earlier.parameters.some(
+      (old, i) => old.direction !== parameters[i].direction || old.readOnly !== parameters[i].readOnly,
+    )
+  ) {
+    fail(line, name, 'declared earlier with other parameter qualifiers');
+  }
+  return record;
+}
+
+export function checkFunction(context: Context, syntax: FunctionSyntax): FunctionRecord {
+  const header = checkHeader(context, syntax);
+  const record = recordOf(context, header);
+  const { name, line, body } = syntax;
+  if (body === undefined) {
+    if (record.prototyped) context.requireVersion300(line, name, 'repeating a prototype');
+    record.prototyped = true;
+    return record;
+  }
+  if (record.defined) fail(line, name, 'the function already has a body');
+  const { definition } = record;
+  const globalUsage = context.usage;
+  record.defined = true;
+  definition.parameters = header.parameters;
+  definition.line = line;
+  context.usage = record.usage;
+  context.function = definition;
+  const checker = new BodyChecker(context, definition);
+  definition.body = context.scoped(() => {
+    for (const variable of header.parameters) {
+      if (variable.name !== '') context.declare(variable.name, variable.line, { kind: 'variable', variable });
+    }
+    // In GLSL ES 3.00 the parameters and the body share one scope.
+    return context.version === 300 ? checker.list(body) : context.scoped(() => checker.list(body));
+  });
+  if (definition.returnType !== VOID && !checker.returnsValue) fail(line, name, 'the function does not return a value');
+  context.usage = globalUsage;
+  context.function = undefined;
+  return record;
+}
+
+/** The roots and all that they call, each after its callees. Refuses recursion and long chains of calls. */
+export function calleesFirst(roots: Iterable<FunctionRecord>): FunctionRecord[] {
+  const heights = new Map<FunctionRecord, number>();
+  const path = new Set<FunctionRecord>();
+
+  function visit(record: FunctionRecord, line: number): number {
+    const { name } = record.definition;
+    if (path.has(record)) fail(line, name, 'recursion is not allowed');
+    let height = heights.get(record);
+    if (path.size + (height ?? 1) > COMPILER_LIMITS.nesting) {
+      fail(line, name, `calls nest deeper than the limit of ${COMPILER_LIMITS.nesting}`);
+    }
+    if (height !== undefined) return height;
+    height = 1;
+    path.add(record);
+    for (const [callee, callLine] of record.usage.calls) height = Math.max(height, visit(callee, callLine) + 1);
+    path.delete(record);
+    heights.set(record, height);
+    return height;
+  }
+
+  for (const root of roots) visit(root, root.definition.line);
+  return [...heights.keys()];
+}

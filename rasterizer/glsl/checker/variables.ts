@@ -1,0 +1,168 @@
+// Declarations of variables, and the rules for each storage qualifier (GLSL ES 3.00, section 4.3).
+import { fail } from '../diagnostics.ts';
+import type { Declarator, Qualifiers, VariablesSyntax } from '../parser/syntax.ts';
+import type { Expression, Statement, Storage } from '../tree.ts';
+import { elementType, holdsArray, VOID, type Type } from '../types.ts';
+import { makeVariable } from './built-in-variables.ts';
+import type { Context } from './context.ts';
+import { applySize, checkExpression } from './expressions.ts';
+import { checkAssignable } from './operators.ts';
+import { allowQualifiers, resolveElement } from './specifiers.ts';
+import { isLegacyGlobalInitializer } from './webgl1-limits.ts';
+
+interface Role {
+  readonly description: string;
+  readonly qualifiers: readonly (keyof Qualifiers)[];
+  readonly allows: (type: Type, context: Context) => boolean;
+}
+
+const isNumber = (type: Type, { version }: Context): boolean =>
+  type.kind === 'numeric' && (version === 100 ? type.base === 'float' : type.base !== 'bool');
+
+const isVaryingType = (type: Type, context: Context): boolean =>
+  type.kind === 'struct' && context.version === 300
+    ? type.fields.every((field) => isNumber(field.type, context))
+    : isNumber(elementType(type), context);
+
+function isOutputType(type: Type, context: Context): boolean {
+  const element = elementType(type);
+  return element.kind === 'numeric' && element.columns === 1 && isNumber(element, context);
+}
+
+const ROLES = {
+  plain: {
+    description: 'an ordinary variable',
+    qualifiers: ['const', 'precision'],
+    allows: (type) => type.samplers === 0,
+  },
+  uniform: { description: 'a uniform', qualifiers: ['storage', 'precision'], allows: () => true },
+  attribute: { description: 'an attribute', qualifiers: ['layout', 'storage', 'precision'], allows: isNumber },
+  varying: {
+    description: 'a varying',
+    qualifiers: ['invariant', 'interpolation', 'centroid', 'storage', 'precision'],
+    allows: isVaryingType,
+  },
+  output: {
+    description: 'a fragment output',
+    qualifiers: ['invariant', 'layout', 'storage', 'precision'],
+    allows: isOutputType,
+  },
+} satisfies Record<string, Role>;
+
+function classify(context: Context, qualifiers: Qualifiers, line: number): [Storage, Role] {
+  const { storage } = qualifiers;
+  const isVertex = context.stage === 'vertex';
+  const isLocal = context.function !== undefined;
+  if (storage === undefined) return [qualifiers.const ? 'const' : isLocal ? 'local' : 'global', ROLES.plain];
+  if (isLocal) fail(line, storage, 'only allowed at global scope');
+  switch (storage) {
+    case 'uniform':
+      return ['uniform', ROLES.uniform];
+    case 'varying':
+      return [isVertex ? 'out' : 'in', ROLES.varying];
+    case 'attribute':
+      return isVertex ? ['in', ROLES.attribute] : fail(line, storage, 'only allowed in a vertex shader');
+    case 'inout':
+      return fail(line, storage, 'only allowed on a parameter');
+    default:
+      context.requireVersion300(line, storage, 'this qualifier on a global variable');
+      return [storage, isVertex === (storage === 'out') ? ROLES.varying : isVertex ? ROLES.attribute : ROLES.output];
+  }
+}
+
+function holdsIntegers(type: Type): boolean {
+  const element = elementType(type);
+  if (element.kind === 'struct') return element.fields.some((field) => holdsIntegers(field.type));
+  return element.kind === 'numeric' && element.base !== 'float';
+}
+
+function locationOf({ layout = [] }: Qualifiers, line: number): number | undefined {
+  const other = layout.find(({ name, value }) => name !== 'location' || value === undefined);
+  if (other !== undefined) fail(line, other.name, "the only layout of a variable is 'location = n'");
+  return layout.at(-1)?.value;
+}
+
+function checkInitializer(
+  context: Context,
+  storage: Storage,
+  type: Type,
+  value: Expression | undefined,
+  { name, line }: Declarator,
+): void {
+  if (value === undefined) {
+    if (storage === 'const') fail(line, name, 'a constant needs an initializer');
+    return;
+  }
+  if (storage !== 'const' && storage !== 'local' && storage !== 'global')
+    fail(line, name, 'cannot have an initializer');
+  if (type.kind === 'array') context.requireVersion300(line, name, 'initializing an array');
+  // GLSL ES 1.00 cannot assign a structure that holds an array, and initializing counts as assigning.
+  if (value.type !== type || holdsArray(type)) checkAssignable(context, type, value, line);
+  if (storage === 'local' || value.kind === 'constant') return;
+  if (storage === 'global' && context.version === 100 && isLegacyGlobalInitializer(value)) return;
+  fail(line, name, 'the initializer must be a constant expression');
+}
+
+/** Declares the variables, and returns the statements that give the local or global ones their first values. */
+export function checkVariables(context: Context, syntax: VariablesSyntax): Statement[] {
+  const { qualifiers, declarators } = syntax;
+  const [storage, role] = classify(context, qualifiers, syntax.line);
+  allowQualifiers(qualifiers, role.qualifiers, role.description, syntax.line);
+  if (qualifiers.invariant && storage === 'in' && context.version === 300) {
+    fail(syntax.line, 'invariant', 'not allowed on an input');
+  }
+  const location = locationOf(qualifiers, syntax.line);
+  if (location !== undefined && declarators.length > 1) fail(syntax.line, 'location', 'applies to only one variable');
+  const element = resolveElement(context, syntax.type);
+  if (declarators.length === 0) applySize(context, element, syntax.type.size, syntax.line);
+  const precision = context.precisionOf(element, qualifiers.precision, syntax.line);
+  const statements: Statement[] = [];
+  for (const declarator of declarators) {
+    const { name, line } = declarator;
+    const initializer =
+      declarator.initializer === undefined ? undefined : checkExpression(context, declarator.initializer);
+    const length = initializer?.type.kind === 'array' ? initializer.type.length : undefined;
+    const type = applySize(
+      context,
+      applySize(context, element, syntax.type.size, line, length),
+      declarator.size,
+      line,
+      length,
+    );
+    if (type === VOID || !role.allows(type, context))
+      fail(line, name, `${role.description} cannot be of type ${type.name}`);
+    const { interpolation, centroid, invariant } = qualifiers;
+    if (role === ROLES.varying && interpolation !== 'flat' && holdsIntegers(type)) {
+      fail(line, name, 'an integer varying must be flat');
+    }
+    checkInitializer(context, storage, type, initializer, declarator);
+    const value = storage === 'const' && initializer?.kind === 'constant' ? initializer.values : undefined;
+    const variable = makeVariable({
+      name,
+      type,
+      storage,
+      line,
+      precision,
+      interpolation,
+      centroid,
+      invariant,
+      location,
+      value,
+    });
+    context.declare(name, line, { kind: 'variable', variable });
+    if (role !== ROLES.plain) context.declaredInterface.push(variable);
+    else if (storage !== 'const') statements.push({ kind: 'declare', line, variable, initializer });
+  }
+  return statements;
+}
+
+/** `invariant name;` (section 4.6.1 of both specifications). */
+export function makeInvariant(context: Context, name: string, line: number): void {
+  const meaning = context.lookUp(name) ?? fail(line, name, 'undeclared identifier');
+  if (meaning.kind !== 'variable') fail(line, name, 'cannot be invariant');
+  const { variable } = meaning;
+  const inputsMay = context.version === 100 && context.stage === 'fragment' && name !== 'gl_FrontFacing';
+  if (variable.storage !== 'out' && !(variable.storage === 'in' && inputsMay)) fail(line, name, 'cannot be invariant');
+  if (context.staticallyUsed.has(variable)) fail(line, name, 'must be made invariant before it is used');
+  variable.invariant = true;
+}

@@ -1,0 +1,80 @@
+// Links a vertex shader and a fragment shader into a program.
+import { DEFAULT_LIMITS, type LinkOptions } from '../options.ts';
+import type { FragmentOutput, Program, ProgramFlags } from '../program.ts';
+import type { Shader } from '../tree.ts';
+import { elementType, type NumericType, type StructType } from '../types.ts';
+import { linkAttributes } from './attributes.ts';
+import { linkUniformBlocks } from './blocks.ts';
+import { findCaptures, layOutFeedback } from './feedback.ts';
+import { builtIn, declared, refuse } from './interface.ts';
+import { linkUniforms } from './uniforms.ts';
+import { linkVaryings } from './varyings.ts';
+
+/** Uniforms, attributes and the members of blocks with no instance name share one namespace in a program. */
+function checkNamespace(vertex: Shader, fragment: Shader): void {
+  const owners = new Map(declared(vertex, 'in').map(({ name }) => [name, 'an attribute']));
+  function claim(name: string, owner: string): void {
+    const earlier = owners.get(name) ?? owner;
+    if (earlier !== owner) refuse(`'${name}' is both ${earlier} and ${owner}`);
+    owners.set(name, owner);
+  }
+  for (const shader of [vertex, fragment]) {
+    for (const { name } of declared(shader, 'uniform')) claim(name, 'a uniform');
+    for (const { type } of declared(shader, 'block').filter(({ name }) => name === '')) {
+      for (const { name } of (type as StructType).fields) claim(name, `a member of block '${type.name}'`);
+    }
+  }
+}
+
+function fragmentOutputs(fragment: Shader): FragmentOutput[] {
+  return fragment.interface
+    .filter(({ storage, name }) => storage === 'out' && name !== 'gl_FragDepth')
+    .filter((variable) => !variable.builtIn || fragment.staticallyUsed.has(variable))
+    .map((variable) => ({
+      name: variable.name,
+      variable,
+      type: elementType(variable.type) as NumericType,
+      location: variable.location ?? 0,
+      size: variable.type.kind === 'array' ? variable.type.length : 1,
+      broadcast: variable.name === 'gl_FragColor' && fragment.extensions.has('GL_EXT_draw_buffers'),
+    }))
+    .sort((a, b) => a.location - b.location);
+}
+
+function programFlags(vertex: Shader, fragment: Shader): ProgramFlags {
+  function uses(shader: Shader, name: string): boolean {
+    const variable = builtIn(shader, name);
+    return variable !== undefined && shader.active.has(variable);
+  }
+  return {
+    usesDiscard: fragment.usesDiscard,
+    writesFragDepth: uses(fragment, 'gl_FragDepth'),
+    writesPointSize: uses(vertex, 'gl_PointSize'),
+    readsFragCoord: uses(fragment, 'gl_FragCoord'),
+    readsPointCoord: uses(fragment, 'gl_PointCoord'),
+    readsFrontFacing: uses(fragment, 'gl_FrontFacing'),
+    readsVertexID: uses(vertex, 'gl_VertexID'),
+    readsInstanceID: uses(vertex, 'gl_InstanceID'),
+    readsDrawID: uses(vertex, 'gl_DrawID'),
+  };
+}
+
+export function link(vertex: Shader, fragment: Shader, options: LinkOptions): Program {
+  if (vertex.version !== fragment.version) refuse('the two shaders are in different versions of GLSL ES');
+  checkNamespace(vertex, fragment);
+  const limits = { ...DEFAULT_LIMITS, ...options.limits };
+  const captures = findCaptures(vertex, options.transformFeedback?.varyings ?? []);
+  const captured = captures.flatMap(({ variable }) => variable ?? []);
+  const varyings = linkVaryings(vertex, fragment, captured, limits);
+  return {
+    vertex,
+    fragment,
+    attributes: linkAttributes(vertex, options.attributeBindings ?? new Map(), limits),
+    varyings,
+    uniforms: linkUniforms(vertex, fragment, limits),
+    uniformBlocks: linkUniformBlocks(vertex, fragment, limits),
+    outputs: fragmentOutputs(fragment),
+    transformFeedback: layOutFeedback(captures, options.transformFeedback?.mode ?? 'interleaved', varyings, limits),
+    flags: programFlags(vertex, fragment),
+  };
+}
