@@ -1,0 +1,146 @@
+// Counts the samples that a draw passes, on a driver whose occlusion queries only say "some" or "none".
+//
+// The draw is made again, with its own shaders and tests, on a copy of the depth and stencil buffers as they were
+// before it. Its colour goes to a half-float target, blended so that the shader's output is ignored and each sample
+// that passes multiplies the target by 1 - 2^-11. With 11 significant bits that is exactly one step down, whether
+// the driver rounds to nearest or towards zero, so the count is the fall in the number's bit pattern.
+import type { SampleCount } from '../../scene/frame.ts';
+import type { SampleCounter } from '../../scene/observe.ts';
+import type { Adapter } from './context.ts';
+import { FRAMEBUFFER_BINDINGS } from './drawing-buffer.ts';
+import { preserving, readTightly, succeeds, takeErrors, type Native } from './native.ts';
+
+const START = { value: 2 ** 15, bits: 0x7800 };
+/** Below this, half floats have fewer significant bits. */
+const SMALLEST_NORMAL_BITS = 0x0400;
+const STEP_FACTOR = 1 - 2 ** -11;
+
+/** Formats by their bits of depth and of stencil. */
+const DEPTH_STENCIL_FORMATS: Record<string, [format: string, attachment: string] | undefined> = {
+  '16/0': ['DEPTH_COMPONENT16', 'DEPTH_ATTACHMENT'],
+  '24/0': ['DEPTH_COMPONENT24', 'DEPTH_ATTACHMENT'],
+  '32/0': ['DEPTH_COMPONENT32F', 'DEPTH_ATTACHMENT'],
+  '24/8': ['DEPTH24_STENCIL8', 'DEPTH_STENCIL_ATTACHMENT'],
+  '32/8': ['DEPTH32F_STENCIL8', 'DEPTH_STENCIL_ATTACHMENT'],
+  '0/8': ['STENCIL_INDEX8', 'STENCIL_ATTACHMENT'],
+};
+
+const unknown = (reason: string): SampleCount => ({ samples: null, reason });
+
+/** The size of the complete draw framebuffer, whose attachments WebGL requires to be of one size. */
+function framebufferSize({ native: gl, objects, drawingBuffer }: Adapter): readonly number[] | undefined {
+  if (drawingBuffer.isBoundTo(gl.FRAMEBUFFER)) return drawingBuffer.size;
+  for (const attachment of [gl.COLOR_ATTACHMENT0, gl.DEPTH_ATTACHMENT, gl.STENCIL_ATTACHMENT]) {
+    const ask = (name: string): number =>
+      gl.getFramebufferAttachmentParameter(gl.FRAMEBUFFER, attachment, gl[`FRAMEBUFFER_ATTACHMENT_${name}`]);
+    if (ask('OBJECT_TYPE') === gl.RENDERBUFFER) return objects.find('Renderbuffer', ask('OBJECT_NAME'))?.sizes[0];
+    if (ask('OBJECT_TYPE') !== gl.TEXTURE) continue;
+    const sizes = objects.find('Texture', ask('OBJECT_NAME'))?.sizes;
+    const level = ask('TEXTURE_LEVEL');
+    return sizes?.[level] ?? sizes?.[0]?.map((side) => Math.max(1, side >> level));
+  }
+  return undefined;
+}
+
+/** Keeps its framebuffer from draw to draw and from scene to scene. Needs WebGL 2 and EXT_color_buffer_float. */
+export class Counter {
+  readonly #gl: Native;
+  readonly #framebuffer: number;
+  readonly #counts: number;
+  readonly #depthStencil: number;
+  #shape = '';
+  #bits = new Uint16Array();
+
+  constructor(gl: Native) {
+    this.#gl = gl;
+    this.#framebuffer = gl.createFramebuffer();
+    this.#counts = gl.createRenderbuffer();
+    this.#depthStencil = gl.createRenderbuffer();
+  }
+
+  on(adapter: Adapter): SampleCounter {
+    const gl = this.#gl;
+    return (draw) => {
+      const isComplete = gl.checkFramebufferStatus(gl.FRAMEBUFFER) === gl.FRAMEBUFFER_COMPLETE;
+      const rasterizes = isComplete && gl.isEnabled(gl.RASTERIZER_DISCARD) === false;
+      const size = rasterizes ? framebufferSize(adapter) : undefined;
+      const obstacle = size === undefined ? 'the size of the framebuffer is not known' : this.#prepare(size);
+      if (!succeeds(gl, draw) || !rasterizes) return { samples: 0 };
+      return obstacle === undefined ? this.#count(draw, size!) : unknown(obstacle);
+    };
+  }
+
+  /** Copies the depth and stencil buffers and resets the counts. Returns the reason if it cannot. */
+  #prepare(size: readonly number[]): string | undefined {
+    const gl = this.#gl;
+    if (gl.getParameter(gl.SAMPLES) > 0) return 'the buffers of a multisampled framebuffer cannot be copied';
+    const source = gl.getParameter(gl.FRAMEBUFFER_BINDING);
+    const bits = `${gl.getParameter(gl.DEPTH_BITS)}/${gl.getParameter(gl.STENCIL_BITS)}`;
+    const isTested = [gl.DEPTH_TEST, gl.STENCIL_TEST].some((test) => gl.isEnabled(test) === true);
+    preserving(gl, [...FRAMEBUFFER_BINDINGS, 'RENDERBUFFER_BINDING', 'SCISSOR_TEST', 'COLOR_WRITEMASK'], () => {
+      gl.bindFramebuffer(gl.FRAMEBUFFER, this.#framebuffer);
+      this.#allocate(size, bits);
+      gl.disable(gl.SCISSOR_TEST);
+      gl.colorMask(true, true, true, true);
+      gl.clearBufferfv(gl.COLOR, 0, Float32Array.of(START.value, 0, 0, 0));
+      if (!isTested) return;
+      gl.bindFramebuffer(gl.READ_FRAMEBUFFER, source);
+      gl.blitFramebuffer(0, 0, ...size, 0, 0, ...size, gl.DEPTH_BUFFER_BIT | gl.STENCIL_BUFFER_BIT, gl.NEAREST);
+    });
+    return takeErrors(gl).length === 0 ? undefined : 'the depth and stencil buffers could not be copied';
+  }
+
+  #allocate(size: readonly number[], bits: string): void {
+    const gl = this.#gl;
+    const shape = `${size.join('x')} ${bits}`;
+    if (shape === this.#shape) return;
+    this.#shape = shape;
+    this.#bits = new Uint16Array(size[0] * size[1]);
+    const attach = (renderbuffer: number, format: string, attachment: string): void => {
+      gl.bindRenderbuffer(gl.RENDERBUFFER, renderbuffer);
+      gl.renderbufferStorage(gl.RENDERBUFFER, gl[format], ...size);
+      gl.framebufferRenderbuffer(gl.FRAMEBUFFER, gl[attachment], gl.RENDERBUFFER, renderbuffer);
+    };
+    attach(this.#counts, 'R16F', 'COLOR_ATTACHMENT0');
+    gl.framebufferRenderbuffer(gl.FRAMEBUFFER, gl.DEPTH_STENCIL_ATTACHMENT, gl.RENDERBUFFER, 0);
+    const depthStencil = DEPTH_STENCIL_FORMATS[bits];
+    if (depthStencil !== undefined) attach(this.#depthStencil, ...depthStencil);
+  }
+
+  #count(draw: () => unknown, size: readonly number[]): SampleCount {
+    const gl = this.#gl;
+    const ask = (...names: string[]): number[] => names.map((name) => gl.getParameter(gl[name]));
+    const factors = ask('BLEND_SRC_RGB', 'BLEND_DST_RGB', 'BLEND_SRC_ALPHA', 'BLEND_DST_ALPHA');
+    const equations = ask('BLEND_EQUATION_RGB', 'BLEND_EQUATION_ALPHA');
+    const [isCapturing, isPaused] = ask('TRANSFORM_FEEDBACK_ACTIVE', 'TRANSFORM_FEEDBACK_PAUSED');
+    const mustPause = isCapturing !== 0 && isPaused === 0;
+    if (mustPause) gl.pauseTransformFeedback();
+    preserving(gl, [...FRAMEBUFFER_BINDINGS, 'BLEND', 'BLEND_COLOR', 'COLOR_WRITEMASK'], () => {
+      gl.bindFramebuffer(gl.FRAMEBUFFER, this.#framebuffer);
+      gl.colorMask(true, true, true, true);
+      gl.enable(gl.BLEND);
+      gl.blendEquation(gl.FUNC_ADD);
+      gl.blendFunc(gl.ZERO, gl.CONSTANT_COLOR);
+      gl.blendColor(STEP_FACTOR, STEP_FACTOR, STEP_FACTOR, STEP_FACTOR);
+      draw();
+      readTightly(gl, size, gl.RED, gl.HALF_FLOAT, this.#bits);
+    });
+    gl.blendFuncSeparate(...factors);
+    gl.blendEquationSeparate(...equations);
+    if (mustPause) gl.resumeTransformFeedback();
+    if (takeErrors(gl).length > 0) return unknown('the fragment shader has no floating-point output to blend');
+    return sumSteps(this.#bits);
+  }
+}
+
+function sumSteps(bits: Uint16Array): SampleCount {
+  let samples = 0;
+  for (let pixel = 0; pixel < bits.length; pixel++) {
+    if (bits[pixel] > START.bits) return unknown("the driver's blending does not ignore a NaN or infinite output");
+    if (bits[pixel] <= SMALLEST_NORMAL_BITS) {
+      return unknown(`one sample was hit ${START.bits - SMALLEST_NORMAL_BITS} times or more`);
+    }
+    samples += START.bits - bits[pixel];
+  }
+  return { samples };
+}

@@ -1,0 +1,52 @@
+// Loads a scene from a file: a module in JavaScript or TypeScript, or a recording.
+import { readFile, stat } from 'node:fs/promises';
+import { parse, resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { messageOf, SceneError } from './errors.ts';
+import { checkFileSize, parseRecording } from './format.ts';
+import { sceneOf } from './replay.ts';
+import { defineScene, type Scene, type Surface } from './scene.ts';
+import { describeIssue, surfaceSchema } from './schema.ts';
+
+const MODULE_EXTENSION = /^\.[cm]?[jt]sx?$/i;
+
+type Exports = Partial<Surface> & { default?: unknown };
+
+let hasLoader = false;
+
+async function importModule(path: string): Promise<Exports> {
+  // Through tsx a scene may be TypeScript or import it, and may be an ES module in a folder that does not say so.
+  if (!hasLoader) {
+    const [esm, commonJs] = await Promise.all([import('tsx/esm/api'), import('tsx/cjs/api')]);
+    esm.register();
+    commonJs.register();
+    hasLoader = true;
+  }
+  const exports = (await import(pathToFileURL(resolve(path)).href)) as Exports;
+  // In such a folder tsx makes CommonJS of it, and then its exports arrive inside the default one.
+  return typeof exports.default === 'object' && exports.default !== null ? exports.default : exports;
+}
+
+async function loadModule(path: string, name: string): Promise<Scene> {
+  const exports = await importModule(path).catch((error: unknown) => {
+    throw new SceneError(`${path} does not load: ${messageOf(error)}`, { cause: error });
+  });
+  if (typeof exports.default !== 'function') {
+    throw new SceneError(`${path} is not a scene. It must have: export default function draw(gl) { ... }`);
+  }
+  const surface = surfaceSchema.partial().safeParse({ ...exports });
+  if (!surface.success) throw new SceneError(`${path}: export ${describeIssue(surface.error)}`);
+  return defineScene({ ...surface.data, name, draw: exports.default as Scene['draw'] });
+}
+
+/** The scene takes the file's name without its extension. Any file that is not a module is read as a recording. */
+export async function loadScene(path: string): Promise<Scene> {
+  const stats = await stat(path).catch((error: NodeJS.ErrnoException) => {
+    throw new SceneError(`${path}: ${error.code === 'ENOENT' ? 'there is no such file.' : error.message}`);
+  });
+  if (stats.isDirectory()) throw new SceneError(`${path} is a folder. Name a scene module or a recording in it.`);
+  const { name, ext } = parse(path);
+  if (MODULE_EXTENSION.test(ext)) return loadModule(path, name);
+  checkFileSize(stats.size, path);
+  return sceneOf({ ...parseRecording(await readFile(path, 'utf8'), path), name });
+}

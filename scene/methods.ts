@@ -1,0 +1,109 @@
+// The methods that a recording can hold: all of WebGL 1 and 2 and their extensions, less the queries that change
+// nothing and whose answers are already baked into the later calls.
+
+/**
+ * Methods by signature, one letter a parameter; trailing `-` are left out.
+ *
+ *   -  a number, a boolean, a string, an object or an array    e  an enum, or a list of them
+ *   m  a primitive mode (0 is POINTS)                          f  a blend factor or a stencil operation (0 is ZERO)
+ *   b  a mask of buffer bits                                   p  a parameter's value, which may be an enum
+ *   k  the index of a uniform block                            d  an array, of which `o` and `l` select a range
+ */
+const METHODS_BY_SIGNATURE: Record<string, string> = {
+  '': `
+    attachShader bindAttribLocation bindSampler bindVertexArray blendColor clearColor clearDepth clearStencil
+    colorMask compileShader createBuffer createFramebuffer createProgram createQuery createRenderbuffer
+    createSampler createTexture createTransformFeedback createVertexArray deleteBuffer deleteFramebuffer
+    deleteProgram deleteQuery deleteRenderbuffer deleteSampler deleteShader deleteSync deleteTexture
+    deleteTransformFeedback deleteVertexArray depthMask depthRange detachShader disableVertexAttribArray
+    enableVertexAttribArray endTransformFeedback finish flush getExtension getUniformLocation lineWidth
+    linkProgram pauseTransformFeedback polygonOffset resumeTransformFeedback sampleCoverage scissor shaderSource
+    stencilMask useProgram validateProgram vertexAttribDivisor viewport clientWaitSync waitSync
+    vertexAttribI4i vertexAttribI4iv vertexAttribI4ui vertexAttribI4uiv
+    ${sized('vertexAttrib#f vertexAttrib#fv uniform#f uniform#i uniform#ui')}
+    colorMaski loseContext restoreContext polygonOffsetClamp resize`,
+  e: `
+    activeTexture bindBuffer bindBufferBase bindBufferRange bindFramebuffer bindRenderbuffer bindTexture
+    bindTransformFeedback beginQuery endQuery blendEquation checkFramebufferStatus clearBufferfi clearBufferfv
+    clearBufferiv clearBufferuiv createShader cullFace depthFunc disable drawBuffers enable fenceSync frontFace
+    generateMipmap getBufferSubData readBuffer stencilFunc stencilMaskSeparate copyTexSubImage2D
+    copyTexSubImage3D enablei disablei provokingVertex`,
+  ee: `
+    blendEquationSeparate copyBufferSubData framebufferTextureLayer hint invalidateFramebuffer
+    invalidateSubFramebuffer renderbufferStorage stencilFuncSeparate clipControl polygonMode
+    framebufferTextureMultiview`,
+  eee: 'framebufferRenderbuffer framebufferTexture2D',
+  '-e': 'getQueryParameter getQueryObject queryCounter blendEquationi',
+  '-ee': 'blendEquationSeparatei',
+  '--e': 'vertexAttribPointer vertexAttribIPointer transformFeedbackVaryings',
+  'e-e': `
+    compressedTexImage2D compressedTexImage3D copyTexImage2D renderbufferStorageMultisample texStorage2D
+    texStorage3D`,
+  'e-----e': 'compressedTexSubImage2D',
+  'e-------e': 'compressedTexSubImage3D',
+  'e-e---ee': 'texImage2D',
+  'e-e----ee': 'texImage3D',
+  'e-----ee': 'texSubImage2D',
+  'e-------ee': 'texSubImage3D',
+  '----ee': 'readPixels',
+  ep: 'pixelStorei',
+  eep: 'texParameterf texParameteri',
+  '-ep': 'samplerParameterf samplerParameteri',
+  b: 'clear',
+  '--------be': 'blitFramebuffer',
+  ff: 'blendFunc',
+  fff: 'stencilOp',
+  ffff: 'blendFuncSeparate',
+  efff: 'stencilOpSeparate',
+  '-ff': 'blendFunci',
+  '-ffff': 'blendFuncSeparatei',
+  m: `
+    beginTransformFeedback drawArrays drawArraysInstanced drawArraysInstancedBaseInstance multiDrawArrays
+    multiDrawArraysInstanced multiDrawArraysInstancedBaseInstance`,
+  'm-e': 'drawElements drawElementsInstanced drawElementsInstancedBaseVertexBaseInstance',
+  'm--e': 'multiDrawElements multiDrawElementsInstanced multiDrawElementsInstancedBaseVertexBaseInstance',
+  'm---e': 'drawRangeElements',
+  '-k': 'uniformBlockBinding',
+  edeol: 'bufferData',
+  'e-dol': 'bufferSubData',
+  '-dol': sized('uniform#fv uniform#iv uniform#uiv'),
+  '--dol': ['2', '3', '4', '2x3', '2x4', '3x2', '3x4', '4x2', '4x3'].map((size) => `uniformMatrix${size}fv`).join(' '),
+};
+
+/** The overloads that take an image and no size, by method and number of arguments. */
+const IMAGE_OVERLOADS: Record<string, string> = { 'texImage2D/6': 'e-eee', 'texSubImage2D/7': 'e---ee' };
+
+function sized(names: string): string {
+  return ['1', '2', '3', '4'].map((size) => names.replaceAll('#', size)).join(' ');
+}
+
+const SIGNATURES = new Map(
+  Object.entries(METHODS_BY_SIGNATURE).flatMap(([signature, names]) =>
+    names
+      .trim()
+      .split(/\s+/)
+      .map((name) => [name, signature] as const),
+  ),
+);
+
+/** An extension's method behaves as the core method that has its name without the vendor's suffix. */
+export function coreName(method: string): string {
+  return method.replace(/(ANGLE|EXT|OES|OVR|WEBGL)$/, '');
+}
+
+export function isRecorded(method: string): boolean {
+  return SIGNATURES.has(coreName(method));
+}
+
+export function signatureOf(method: string, argumentCount: number): string {
+  return IMAGE_OVERLOADS[`${method}/${argumentCount}`] ?? SIGNATURES.get(coreName(method)) ?? '';
+}
+
+export function isDraw(method: string): boolean {
+  return /^(draw|multiDraw)(Arrays|Elements|RangeElements)/.test(method);
+}
+
+/** Not a method of WebGL: in a recording it stands for any change of the drawing buffer's size. */
+export const RESIZE = 'resize';
+
+export type Method = (...args: unknown[]) => unknown;

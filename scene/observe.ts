@@ -1,0 +1,95 @@
+// Watches a scene's calls for what two implementations must agree on besides the final picture: each draw's count
+// of samples, GL errors, compile and link statuses, and whatever the scene reads back.
+import { constantsOf } from './constants.ts';
+import type { Draw, Observation, SampleCount } from './frame.ts';
+import { coreName, isDraw } from './methods.ts';
+import { bytesOf } from './values.ts';
+
+/** Calls `draw` so that it takes effect once, and counts the samples that passed. */
+export type SampleCounter = (draw: () => unknown) => SampleCount;
+
+type Finding = Omit<Observation, 'call' | 'method'>;
+type Probe = (gl: WebGL2RenderingContext, args: unknown[], result: unknown) => Finding | undefined;
+
+const readInto = (kind: Finding['kind'], destination: unknown): Finding | undefined =>
+  ArrayBuffer.isView(destination) ? { kind, value: bytesOf(destination).slice() } : undefined;
+
+const status = (value: boolean, log: string | null): Finding => ({ kind: 'status', value, detail: log?.trim() });
+
+/** What to look at after a call that raised no error. */
+const PROBES: Record<string, Probe | undefined> = {
+  compileShader: (gl, [shader]) =>
+    status(gl.getShaderParameter(shader!, gl.COMPILE_STATUS), gl.getShaderInfoLog(shader!)),
+  linkProgram: (gl, [program]) =>
+    status(gl.getProgramParameter(program!, gl.LINK_STATUS), gl.getProgramInfoLog(program!)),
+  // When a framebuffer is incomplete for several reasons, any of them may be given.
+  checkFramebufferStatus: (gl, _, result) => status(result === gl.FRAMEBUFFER_COMPLETE, null),
+  readPixels: (_, args) => readInto('pixels', args[6]),
+  getBufferSubData: (_, args) => readInto('buffer', args[2]),
+  // When a result becomes available is up to the implementation; what it is then, is not.
+  getQueryParameter: (gl, [query, name], result) =>
+    name === gl.QUERY_RESULT && Boolean(gl.getQueryParameter(query!, gl.QUERY_RESULT_AVAILABLE))
+      ? { kind: 'query', value: Number(result) }
+      : undefined,
+};
+
+/** Counts with EXACT_pipeline_statistics, where the context has it. */
+export function statisticsCounter(gl: WebGL2RenderingContext): SampleCounter {
+  const extension = gl.getExtension('EXACT_pipeline_statistics') as {
+    getStatistics(): { samplesPassed: number };
+  } | null;
+  return (draw) => {
+    const before = extension?.getStatistics().samplesPassed ?? 0;
+    draw();
+    if (extension === null) return { samples: null, reason: 'the context lacks EXACT_pipeline_statistics' };
+    return { samples: extension.getStatistics().samplesPassed - before };
+  };
+}
+
+export class Observer {
+  readonly draws: Draw[] = [];
+  readonly observations: Observation[] = [];
+  /** The error flags that we took from the context, kept for the scene's own getError. */
+  readonly #errorFlags = new Set<number>();
+  readonly #gl: WebGL2RenderingContext;
+  readonly #countSamples: SampleCounter;
+
+  constructor(gl: WebGL2RenderingContext, countSamples: SampleCounter) {
+    this.#gl = gl;
+    this.#countSamples = countSamples;
+  }
+
+  /** Makes the recording's call number `call` through `invoke`, and returns its result. */
+  watch(call: number, method: string, args: unknown[], invoke: () => unknown): unknown {
+    // Errors from queries that the recording leaves out are not this call's.
+    this.#takeErrors();
+    let result: unknown;
+    if (isDraw(method)) this.draws.push({ call, method, ...this.#countSamples(invoke) });
+    else result = invoke();
+
+    const [error] = this.#takeErrors();
+    const finding: Finding | undefined =
+      error === undefined
+        ? PROBES[coreName(method)]?.(this.#gl, args, result)
+        : { kind: 'error', value: constantsOf(this.#gl).names.get(error) ?? error };
+    if (finding !== undefined) this.observations.push({ call, method, ...finding });
+    return result;
+  }
+
+  /** What getError would have returned, had nobody been watching. */
+  getError(): number {
+    this.#takeErrors();
+    const [error = this.#gl.NO_ERROR] = this.#errorFlags;
+    this.#errorFlags.delete(error);
+    return error;
+  }
+
+  #takeErrors(): number[] {
+    const errors: number[] = [];
+    for (let error = this.#gl.getError(); error !== 0 && !errors.includes(error); error = this.#gl.getError()) {
+      errors.push(error);
+      this.#errorFlags.add(error);
+    }
+    return errors;
+  }
+}

@@ -1,0 +1,69 @@
+// The shapes of a scene's settings and of a recording's lines, with messages for what does not fit.
+import { z } from 'zod';
+import { isRecorded } from './methods.ts';
+import type { Value } from './recording.ts';
+import { SPECIAL_VALUES, TYPED_ARRAYS } from './values.ts';
+
+export const LIMITS = {
+  /** Pixels along a side of the drawing buffer. */
+  side: 16384,
+  /** Half of what a JavaScript string holds. */
+  fileBytes: 256 * 2 ** 20,
+  zeros: 2 ** 28,
+};
+
+const SIZE_MESSAGE = `must be [width, height], in whole numbers from 1 to ${LIMITS.side}`;
+const side = z.int(SIZE_MESSAGE).min(1, SIZE_MESSAGE).max(LIMITS.side, SIZE_MESSAGE);
+
+export const surfaceSchema = z.object({
+  size: z.tuple([side, side], SIZE_MESSAGE),
+  webgl2: z.boolean('must be true or false'),
+  attributes: z.record(z.string(), z.union([z.boolean(), z.string()], 'must be true, false or a string')),
+});
+
+export const headerSchema = surfaceSchema.extend({ name: z.string() });
+
+const hash = z.string().regex(/^[0-9a-f]{32}$/, 'must be 32 hexadecimal digits');
+const handle = z.string().regex(/^@\w+$/, 'must be a handle such as @buffer1');
+const special = z.enum([...SPECIAL_VALUES.keys()]);
+const enumNames = z.string().regex(/^[A-Z]\w*(\|[A-Z]\w*)*$/, 'must be an enum, a handle or a number');
+const array = z.enum([...Object.keys(TYPED_ARRAYS), 'ArrayBuffer', 'DataView']);
+const count = z.int().min(0);
+
+const scalar = z.union([
+  z.number(),
+  z.boolean(),
+  z.null(),
+  special,
+  handle,
+  enumNames,
+  z.strictObject({ text: z.string() }),
+]);
+
+const value: z.ZodType<Value> = z.union(
+  [
+    scalar,
+    z.array(scalar),
+    z.strictObject({ array, data: hash }),
+    z.strictObject({ array: z.enum(Object.keys(TYPED_ARRAYS)), values: z.array(z.union([z.number(), special])) }),
+    z.strictObject({ array, zeros: count.max(LIMITS.zeros) }),
+    z.strictObject({ image: z.tuple([count, count]), data: hash }),
+    z.strictObject({ block: z.string() }),
+  ],
+  'is not a value that a recording can hold',
+);
+
+export const callSchema = z.strictObject({
+  call: z.string().refine(isRecorded, 'is not a WebGL method that a recording can hold'),
+  args: z.array(value).max(16),
+  on: handle.optional(),
+  returns: z.union([handle, z.record(z.string(), z.int())]).optional(),
+});
+
+export const dataSchema = z.strictObject({ data: hash, base64: z.string() });
+export const endSchema = z.strictObject({ end: z.literal(true), calls: count });
+
+/** The first thing wrong, such as `size: must be [width, height]`. */
+export function describeIssue({ issues: [{ path, message }] }: z.ZodError): string {
+  return path.length === 0 ? message : `${path.join('.')}: ${message}`;
+}
