@@ -10,9 +10,11 @@ import { depth } from './depth.ts';
 import { drawCalls } from './draw-calls.ts';
 import { errors } from './errors.ts';
 import { fetch } from './fetch.ts';
+import { glsl } from './glsl/index.ts';
 import { interpolation } from './interpolation.ts';
 import { lines } from './lines.ts';
 import { mask } from './mask.ts';
+import { meshes } from './meshes.ts';
 import { points } from './points.ts';
 import { polygonOffset } from './polygon-offset.ts';
 import { queries } from './queries.ts';
@@ -26,6 +28,7 @@ import { viewport } from './viewport.ts';
 export type { Case };
 
 export const catalogue: readonly Case[] = [
+  glsl,
   fetch,
   drawCalls,
   assembly,
@@ -47,4 +50,5 @@ export const catalogue: readonly Case[] = [
   readPixels,
   queries,
   errors,
+  meshes,
 ].flat();
