@@ -35,7 +35,7 @@ export function remarks(results: CaseResult[], out: string): string[] {
   const lines = (['wrong', 'skipped', 'allowed'] as const).flatMap((verdict) =>
     results
       .filter((result) => result.verdict === verdict)
-      .map(({ name, rule, reason }) => `  ${verdict}  ${name}: ${rule ?? reason}`),
+      .map(({ name, rule, reason }) => `  ${verdict}  ${name}: ${rule ?? reason?.split('\n')[0]}`),
   );
   lines.push(...results.flatMap(({ name, warnings }) => warnings.map((warning) => `  warning  ${name}: ${warning}`)));
   const wroteFiles = results.some(({ files }) => files.length > 0);

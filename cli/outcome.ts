@@ -1,5 +1,6 @@
 // How every command ends: with one report on standard output, as text or as JSON, and an exit status.
 import { type Command, CommanderError } from 'commander';
+import { messageOf } from '../scene/errors.ts';
 
 export const Status = { passed: 0, differences: 1, broken: 2 } as const;
 
@@ -26,7 +27,7 @@ function toJson(document: object): string {
 
 function fail(error: unknown): void {
   if (ended) return;
-  const message = error instanceof Error ? error.message : String(error);
+  const message = messageOf(error);
   // Commander has printed its own.
   if (!(error instanceof CommanderError)) console.error(process.env.EXACT_GL_DEBUG ? error : `error: ${message}`);
   end(Status.broken, wantsJson ? toJson({ error: { message: message.replace(/^error: /, '') } }) : '');

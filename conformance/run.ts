@@ -1,6 +1,7 @@
 // Runs many cases against one reference. While the reference's process replays one case, we draw the next.
 import { pMapIterable } from 'p-map';
 import { type Reference, ReferenceUnavailable } from '../reference/reference.ts';
+import { messageOf } from '../scene/errors.ts';
 import type { CreateContext, Scene } from '../scene/scene.ts';
 import { writeEvidence } from './evidence.ts';
 import { validate } from './validate.ts';
@@ -53,6 +54,6 @@ export function runCases(
 }
 
 function threw(error: unknown, driver: string): Comparison {
-  const reason = `The case threw: ${error instanceof Error ? error.message : String(error)}`;
+  const reason = `The case threw: ${messageOf(error)}`;
   return { verdict: 'wrong', driver, reason, differingPixels: 0, draws: [], differences: [reason], warnings: [] };
 }
