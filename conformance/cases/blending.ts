@@ -25,7 +25,7 @@ const STATES: Record<string, State> = {
     blend: { color: ['DST_COLOR', 'SRC_ALPHA'], alpha: ['ONE_MINUS_DST_ALPHA', 'CONSTANT_COLOR'] },
   },
   'separate-equations': {
-    blend: { color: ['ONE', 'SRC_COLOR', 'FUNC_REVERSE_SUBTRACT'], alpha: ['ONE', 'ONE', 'MAX'] },
+    blend: { color: ['SRC_ALPHA', 'ONE', 'FUNC_REVERSE_SUBTRACT'], alpha: ['ONE', 'ONE', 'MAX'] },
   },
   'constant-is-clamped': {
     blend: { color: ['CONSTANT_COLOR', 'ONE_MINUS_CONSTANT_COLOR'] },

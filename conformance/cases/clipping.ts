@@ -22,7 +22,7 @@ const PLANES: Record<string, (vertex: number[]) => number[]> = {
 };
 
 /** With one vertex outside, with two, and with all three. */
-const TRIANGLES_OUT = parsePoints(`-0.7,-0.9,-0.8 1.9,-0.4,0.1 -0.2,-0.1,0.7  0.1,0.5,-0.7 1.6,0.1,0.8 2.3,0.95,0.6
+const TRIANGLES_OUT = parsePoints(`-0.7,-0.9,-0.8 1.9,-0.8,0.7 -0.2,-0.1,-0.3  -0.3,0.6,-0.8 1.6,0.1,0.8 2.3,0.95,0.6
   1.1,-0.9,0.2 1.3,0.9,0.3 1.2,0,0.9`);
 /** Leaving, entering, and wholly outside. */
 const LINES_OUT = parsePoints('-0.6,-0.8,-0.7 1.7,-0.2,0.8  2.1,0.9,0.6 -0.4,0.2,-0.8  1.1,-0.9,0 1.2,0.9,0.3');
@@ -35,7 +35,7 @@ const TRIANGLES = {
   'lying-in-the-near-and-far-planes': '-0.9,-0.9,-1 0.7,-0.8,-1 -0.8,0.6,-1  0.9,0.9,1 -0.6,0.8,1 0.8,-0.5,1',
   'barely-outside': '-1.000001,-0.8,0 1.000001,-0.6,0 0.1,0.9,1.000001',
   'far-outside': '-0.7,-0.6,0 9000,700,0.5 -300,8000,-0.5',
-  'one-vertex-behind-the-eye': '-0.8,-0.7,0.5,1 1.5,-1.2,1.4,2 0.1,0.6,-2,-0.7',
+  'one-vertex-behind-the-eye': '-0.8,-0.7,0.5,1 1.5,-1.2,1.4,2 0.1,1.9,-1.5,-0.4',
   'two-vertices-behind-the-eye': '0.1,0.9,2.2,3 -2,-0.8,-1.6,-0.5 2.4,-0.6,-2,-0.9',
   'all-behind-the-eye': '0.8,0.8,0,-1 -0.8,0.7,0,-1 0,-0.9,0,-1  -0.3,-0.3,0,1 0.3,-0.2,0,1 0,0.4,0,1',
   'one-vertex-at-w-zero': '-0.7,-0.8,0,1 0.6,-0.6,0.2,1 0.2,1,0.1,0',

@@ -49,6 +49,14 @@ const SIGNED = 'extra * 0.4 + 0.6';
 /** Fine enough to tell c / 32767 from (2c + 1) / 65535. */
 const MAGNIFIED = 'fract(extra * 256.0 + 0.3)';
 
+/** Components that reach the shader with the values they are stored with. */
+function asStored(type: ComponentType): Paint {
+  if (isFloat(type)) return swatches(type, 4, {}, 'vec4', SIGNED, MAGNIFIED);
+  const limit = `${COMPONENT_TYPES[type].range[1] + 1}.0`;
+  const limits = `vec4(vec3(${limit}), ${isPacked(type) ? '4.0' : limit})`;
+  return swatches(type, 4, {}, 'vec4', `extra / ${limits} * 0.4 + 0.6`, 'fract(extra / 256.0)');
+}
+
 const LAYOUTS: Record<string, [ComponentType, size: number, Partial<AttributeArray>]> = {
   'one-component': ['FLOAT', 1, {}],
   'two-components': ['SHORT', 2, { normalized: true }],
@@ -82,18 +90,7 @@ function instanceGrid(divisor: number, style: Style = {}): Paint {
 
 export const fetch = group(
   'fetch',
-  each('*', TYPE_NAMES, (type) =>
-    isFloat(type)
-      ? swatches(type, 4, {}, 'vec4', SIGNED, MAGNIFIED)
-      : swatches(
-          type,
-          4,
-          {},
-          'vec4',
-          `extra / vec4(vec3(${COMPONENT_TYPES[type].range[1] + 1}.0), ${isPacked(type) ? 4 : COMPONENT_TYPES[type].range[1] + 1}.0) * 0.4 + 0.6`,
-          'fract(extra / 256.0)',
-        ),
-  ),
+  each('*', TYPE_NAMES, asStored),
   each(
     'normalized-*',
     TYPE_NAMES.filter((type) => !isFloat(type)),
@@ -184,7 +181,7 @@ export const fetch = group(
       ].map((indices, n) => {
         const array = gl.createVertexArray();
         gl.bindVertexArray(array);
-        draw('TRIANGLES', n === 0 ? FIGURE : SWATCHES.map(([x, y], at) => [x, y + (at % 3) * 25]), {
+        draw('TRIANGLES', n === 0 ? FIGURE : '36,28 0,0 0,0 0,0 0,0 61,35 44,60', {
           indices,
           count: 0,
         });

@@ -1,6 +1,6 @@
 // Polygon offset: its slope term, its units term, and what it leaves alone.
 
-import { BLUE, RED, YELLOW, type Style } from '../kit/painter.ts';
+import { BLUE, parsePoints, RED, YELLOW, type Style } from '../kit/painter.ts';
 import { group, rows, type Paint } from './case.ts';
 import { drawEveryKind, SHOW_DEPTH } from './shapes.ts';
 
@@ -12,25 +12,16 @@ const TILTED: Slopes = [0.004, 0.007];
 function decal([slopeX, slopeY]: Slopes, style: Style): Paint {
   const inPlane = ([x, y]: number[]): number[] => [x, y, 0.5 + slopeX * (x - 32) + slopeY * (y - 32)];
   return ({ draw }) => {
-    draw(
-      'TRIANGLE_STRIP',
-      [
-        [2, 2],
-        [62, 3],
-        [3, 61],
-        [61, 62],
-      ].map(inPlane),
-      { color: BLUE, depth: 'LESS' },
-    );
-    draw(
-      'TRIANGLES',
-      [
-        [9.3, 11.2],
-        [56.1, 19.7],
-        [24.6, 55.4],
-      ].map(inPlane),
-      { color: YELLOW, depth: 'LESS', ...style },
-    );
+    draw('TRIANGLE_STRIP', parsePoints('2,2 62,3 3,61 61,62').map(inPlane), {
+      color: BLUE,
+      depth: 'LESS',
+      depthRange: style.depthRange,
+    });
+    draw('TRIANGLES', parsePoints('9.3,11.2 56.1,19.7 24.6,55.4').map(inPlane), {
+      color: YELLOW,
+      depth: 'LESS',
+      ...style,
+    });
   };
 }
 

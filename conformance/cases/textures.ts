@@ -3,7 +3,7 @@
 import type { Style } from '../kit/painter.ts';
 import { bindNoise, FILTERS, noiseBytes, WRAPS, type Texture } from '../kit/texture.ts';
 import { each, group, rows, sized, type Paint } from './case.ts';
-import { SHOW_TEXTURE } from './shapes.ts';
+import { cells, SHOW_TEXTURE } from './shapes.ts';
 
 /** Beyond the texture on every side, and slightly sheared. */
 const WIDE_UV = '-1.31,-1.17 2.23,-1.09 -1.22,2.36 2.32,2.44';
@@ -70,10 +70,14 @@ export const textures = group(
       { fragment: 'color = texelFetch(image, ivec2(gl_FragCoord.xy) / 3 % textureSize(image, 0), 0);' },
     ),
     projective: textured({ width: 8, height: 8 }, { fragment: 'color = textureProj(image, vec3(vUv, 2.0 + vUv.y));' }),
-    'in-the-vertex-shader': textured(
-      { width: 4, height: 4 },
-      { inputs: 'uniform highp sampler2D image;', vertex: 'color = texture(image, uv);', fragment: '' },
-    ),
+    'in-the-vertex-shader': ({ gl, draw }) => {
+      bindNoise(gl, { width: 5, height: 4, filter: 'LINEAR' });
+      draw(
+        'POINTS',
+        cells(16, 4, (x, y) => [[x, y]]),
+        { size: 4, inputs: 'uniform highp sampler2D image;', vertex: 'color = texture(image, position.xy);' },
+      );
+    },
     'two-units': ({ gl, fill }) => {
       bindNoise(gl, { width: 4, height: 4 });
       gl.activeTexture(gl.TEXTURE3);

@@ -10,9 +10,9 @@ import { withState } from './state.ts';
 const { header } = DIALECTS[300];
 
 const BACKDROP = `
-  vec2 fromCentre = (vUv - vec2(0.5, 0.32)) * vec2(1.0, 1.15);
-  float glow = 1.0 / (1.0 + 4.5 * dot(fromCentre, fromCentre));
-  color = vec4(vec3(0.03, 0.04, 0.08) + vec3(0.27, 0.36, 0.47) * glow * glow, 1.0);`;
+  vec2 fromCentre = (vUv - vec2(0.55, 0.27)) * vec2(1.0, 1.15);
+  float glow = 1.0 / (1.0 + 3.0 * dot(fromCentre, fromCentre));
+  color = vec4(vec3(0.02, 0.04, 0.1) + vec3(0.36, 0.47, 0.6) * glow * glow, 1.0);`;
 
 /** Each instance flattens the mesh onto the floor from another part of a wide lamp, and darkens it a little. */
 const SHADOW_SAMPLES = 25;
@@ -54,9 +54,9 @@ const LIT_FRAGMENT = `${header}
     float highlight = max(dot(normal, normalize(TO_LAMP + toEye)), 0.0);
     for (int squarings = 0; squarings < 6; squarings++) highlight *= highlight;
     float grazing = 1.0 - abs(dot(normal, toEye));
-    float rim = grazing * grazing * grazing * max(normal.x * 0.6 + 0.45, 0.0);
+    float rim = grazing * grazing * grazing * max(normal.x * 0.6 + normal.y * 0.4 + 0.25, 0.0);
     vec3 sky = vec3(0.07, 0.09, 0.14) * (normal.y + 1.25);
-    vec3 light = albedo * (sky + vec3(0.98, 0.88, 0.76) * diffuse * diffuse) + 0.35 * highlight + vec3(0.2, 0.42, 0.75) * rim;
+    vec3 light = albedo * (sky + vec3(0.98, 0.88, 0.76) * diffuse * diffuse) + 0.27 * highlight + vec3(0.2, 0.42, 0.75) * rim;
     // The square root stands in for a display's gamma.
     color = vec4(sqrt(light), 1.0);
   }`;

@@ -27,7 +27,8 @@ function shadeFunction(snippet: Snippet): string {
       vec2 p = pixel / ${SIDE}.0;
       vec3 c = vec3(0.0);
       ${body}
-      return c;
+      // 0.1, 0.3 and so on lie halfway between two 8-bit values, where a last bit would decide.
+      return c + 0.00093;
     }`;
 }
 

@@ -59,7 +59,7 @@ const IN_BOTH_VERSIONS = {
 
 const NEW_IN_300 = {
   hyperbolic: 'sinh(a * 2.0); cosh(a * 2.0); tanh(a * 3.0); asinh(a * 5.0); acosh(t * 5.0 + 1.1); atanh(a * 0.95)',
-  'trunc-round-modf': 'trunc(q); round(a * 4.0); roundEven(q); modf(q * 1.5, t) + t * 0.3',
+  'trunc-round-modf': 'trunc(q); round(a * 4.0); roundEven(q); (a = modf(q * 1.5, b), a + b * 0.3)',
   'isnan-isinf-select': `vec3(isinf(uintBitsToFloat(uvec3(0x7f800000u, 0xff800000u, 0x7f7fffffu) - uint(i.x / 16))));
     vec3(isnan(uintBitsToFloat(uvec3(0x7fc00000u, 0x3fc00000u, 0xffc00000u) >> uint(i.x / 16)))); mix(a, b, lessThan(q, b))`,
   'transpose-outer-product':
@@ -79,7 +79,7 @@ const ON_INTEGERS = {
   'integer-comparisons':
     'ivec3(lessThan(j, j.yzx)) * 255; ivec3(lessThan(u, u.yzx)) * 255; ivec3(j.x >= 0, u.x > 0x80000000u, k.xy == k.yx) * 255',
   'float-bits':
-    'floatBitsToInt(a); floatBitsToUint(q * 0.1); ivec3(intBitsToFloat(j & 0x7fffff | 0x44000000)); uvec3(uintBitsToFloat(u >> 9 | 0x4f000000u))',
+    'floatBitsToInt(q + 0.3); floatBitsToUint(q * 0.1); ivec3(intBitsToFloat(j & 0x7fffff | 0x44000000)); uvec3(uintBitsToFloat(u >> 9 | 0x4f000000u))',
   pack: 'uvec3(packUnorm2x16(a.xy * 1.3), packSnorm2x16(a.xy * 1.3), packHalf2x16(q.xz * 24.0))',
   conversions:
     'ivec3(a * 90.0); uvec3(t * 200.0); floatBitsToInt(vec3(j >> 8)); floatBitsToInt(vec3(u & 0xffffff00u)); ivec3(bvec3(k % 3)) * 200',

@@ -81,8 +81,8 @@ const IN_BOTH_VERSIONS: Record<string, Snippet> = {
     ---
     const int COUNT = 2 * 2;
     float powers[COUNT];
-    powers[0] = p.x + 0.3;
-    for (int n = 1; n < COUNT; n++) powers[n] = powers[n - 1] * (p.y + 0.5);
+    powers[0] = p.x * 0.6 + 0.1;
+    for (int n = 1; n < COUNT; n++) powers[n] = powers[n - 1] * (p.y * 0.6 + 0.5);
     c.b = last(powers);
     for (int n = 0; n < 2; n++) c[n] = powers[n];`,
   'out-and-inout': `
