@@ -21,11 +21,13 @@ export const COMPILER_LIMITS = {
   expansionTokens: 2 << 20,
   /** Of parentheses, statements, macro invocations and function calls, each. */
   nesting: 256,
-  /** Of an expression's tree, in which `a + b + c` is two deep. */
+  /** Of an expression's tree, in which `a + b + c` is three deep. */
   expressionDepth: 1024,
   /** Scalars in one variable. */
   variableComponents: 1 << 18,
-  /** Scalars in all folded arrays and structures together. */
+  /** Scalars in all of a shader's uniforms, inputs and outputs together. */
+  interfaceComponents: 1 << 20,
+  /** Scalars in all folded values together. A matrix counts as its square, for the work of products and inverses. */
   constantComponents: 1 << 22,
   /** Set by the WebGL specification. */
   structNesting: 4,

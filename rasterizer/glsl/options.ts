@@ -12,7 +12,7 @@ export const DEFAULT_LIMITS = {
   maxVertexTextureImageUnits: 16,
   maxTextureImageUnits: 16,
   maxCombinedTextureImageUnits: 32,
-  /** GLSL ES 1.00 sees 1 unless the context offers GL_EXT_draw_buffers. */
+  /** WebGL 1 shaders see 1 unless the context offers GL_EXT_draw_buffers. */
   maxDrawBuffers: 4,
   minProgramTexelOffset: -8,
   maxProgramTexelOffset: 7,

@@ -52,6 +52,7 @@ export interface Field extends FieldDeclaration {
 export interface StructType extends Flattened {
   readonly kind: 'struct';
   readonly fields: readonly Field[];
+  readonly fieldsByName: ReadonlyMap<string, Field>;
   /** 1 for a structure that holds no other. */
   readonly nesting: number;
   readonly holdsArray: boolean;
@@ -172,7 +173,8 @@ export function structType(name: string, declarations: readonly FieldDeclaration
     return field;
   });
   const hasArray = fields.some((field) => holdsArray(field.type));
-  return { kind: 'struct', name, components, samplers, fields, nesting, holdsArray: hasArray };
+  const fieldsByName = new Map(fields.map((field) => [field.name, field]));
+  return { kind: 'struct', name, components, samplers, fields, fieldsByName, nesting, holdsArray: hasArray };
 }
 
 /** The element of an array; any other type is its own element. */

@@ -66,7 +66,7 @@ export function selectField(context: Context, target: Expression, field: Field, 
 export function checkMember(context: Context, target: Expression, name: string, line: number): Expression {
   const whole = target.type;
   if (whole.kind === 'struct') {
-    const field = whole.fields.find((candidate) => candidate.name === name);
+    const field = whole.fieldsByName.get(name);
     return selectField(context, target, field ?? fail(line, name, `${whole.name} has no such field`), line);
   }
   if (whole.kind !== 'numeric' || whole.rows === 1 || whole.columns > 1)

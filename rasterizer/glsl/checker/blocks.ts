@@ -50,7 +50,7 @@ export function checkUniformBlock(
   context.declare(name, line, { kind: 'blockName' });
   const type = applySize(context, block, instance?.size, line);
   const variable = makeVariable({ name: instance?.name ?? '', type, storage: 'block', line });
-  context.declaredInterface.push(variable);
+  context.addToInterface(variable);
   if (instance !== undefined) context.declare(instance.name, instance.line, { kind: 'variable', variable });
   else for (const field of block.fields) context.declare(field.name, line, { kind: 'member', variable, field });
 }

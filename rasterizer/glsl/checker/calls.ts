@@ -74,7 +74,9 @@ function callBuiltIn(
   if (name === 'modf') checkWrite(context, args[1], name, line);
   if (name.endsWith('Offset')) checkTexelOffset(context, name, args, line);
   const values = allConstant(args) ? foldBuiltIn(name, args, result) : undefined;
-  return values === undefined ? { kind: 'builtin', line, type: result, name, args } : constant(result, values, line);
+  if (values === undefined) return { kind: 'builtin', line, type: result, name, args };
+  context.chargeFolding(args[0].type, line);
+  return constant(result, values, line);
 }
 
 export function checkCall(context: Context, name: string, args: readonly Expression[], line: number): Expression {

@@ -66,6 +66,7 @@ export class Context implements Dialect {
   private readonly scopes: Scope[];
   private readonly typeNumbers = new Map<Type, number>();
   private constantComponents = 0;
+  private interfaceComponents = 0;
 
   constructor(dialect: Dialect, limits: Limits) {
     this.stage = dialect.stage;
@@ -101,6 +102,7 @@ export class Context implements Dialect {
   checkName(name: string, line: number): void {
     const prefix = /^(gl_|webgl_|_webgl_)/.exec(name);
     if (prefix !== null) fail(line, name, `names that start with ${prefix[0]} are reserved`);
+    // The WebGL specification allows these, but its conformance suite and headless-gl both refuse them.
     if (name.includes('__')) fail(line, name, 'names with two underscores in a row are reserved');
   }
 
@@ -109,6 +111,15 @@ export class Context implements Dialect {
     const names = (this.scopes[this.scopes.length - 1].names ??= new Map<string, Meaning>());
     if (names.has(name)) fail(line, name, 'redefinition');
     names.set(name, meaning);
+  }
+
+  addToInterface(variable: Variable): void {
+    this.declaredInterface.push(variable);
+    this.interfaceComponents += variable.type.components;
+    const limit = COMPILER_LIMITS.interfaceComponents;
+    if (this.interfaceComponents > limit) {
+      fail(variable.line, variable.name, `uniforms, inputs and outputs pass the limit of ${limit} components`);
+    }
   }
 
   setDefaultPrecision(name: string, precision: Precision): void {
@@ -137,7 +148,7 @@ export class Context implements Dialect {
 
   /** Counts the folding of a value against the limit, since constant arrays can double in size with each line. */
   chargeFolding(type: Type, line: number): void {
-    if (type.kind !== 'numeric') this.constantComponents += type.components;
+    this.constantComponents += type.components * (type.kind === 'numeric' && type.columns > 1 ? type.components : 1);
     if (this.constantComponents > COMPILER_LIMITS.constantComponents) {
       fail(line, type.name, `constants pass the limit of ${COMPILER_LIMITS.constantComponents} components`);
     }

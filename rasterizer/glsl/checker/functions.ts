@@ -107,8 +107,8 @@ export function checkFunction(context: Context, syntax: FunctionSyntax): Functio
     for (const variable of header.parameters) {
       if (variable.name !== '') context.declare(variable.name, variable.line, { kind: 'variable', variable });
     }
-    // In GLSL ES 3.00 the parameters and the body share one scope.
-    return context.version === 300 ? checker.list(body) : context.scoped(() => checker.list(body));
+    // The parameters and the body share one scope.
+    return checker.list(body);
   });
   if (definition.returnType !== VOID && !checker.returnsValue) fail(line, name, 'the function does not return a value');
   context.usage = globalUsage;

@@ -21,7 +21,6 @@ export function allowQualifiers(
 /** The fields that one line of a structure or block declares. `names` holds the names of those before. */
 export function checkMembers(context: Context, member: VariablesSyntax, names: Set<string>): FieldDeclaration[] {
   if (member.type.members !== undefined) fail(member.line, 'struct', 'cannot be defined inside a structure or block');
-  if (member.declarators.length === 0) fail(member.line, member.type.name, 'the member needs a name');
   const shared = resolveType(context, member.type);
   return member.declarators.map(({ name, size, initializer, line }) => {
     context.checkName(name, line);

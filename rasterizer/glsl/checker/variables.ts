@@ -150,7 +150,7 @@ export function checkVariables(context: Context, syntax: VariablesSyntax): State
       value,
     });
     context.declare(name, line, { kind: 'variable', variable });
-    if (role !== ROLES.plain) context.declaredInterface.push(variable);
+    if (role !== ROLES.plain) context.addToInterface(variable);
     else if (storage !== 'const') statements.push({ kind: 'declare', line, variable, initializer });
   }
   return statements;

@@ -58,10 +58,7 @@ export function linkUniformBlocks(vertex: Shader, fragment: Shader, limits: Limi
     const { layout, size: byteSize } = std140(type, false);
     requireWithin(byteSize, limits.maxUniformBlockSize, `bytes in uniform block '${name}'`);
     if (v !== undefined && f !== undefined) {
-      const same =
-        sameType(v.type, f.type, false) &&
-        (v.name === '') === (f.name === '') &&
-        JSON.stringify(std140(elementType(v.type), false).layout) === JSON.stringify(layout);
+      const same = sameType(v.type, f.type, true) && (v.name === '') === (f.name === '');
       if (!same) refuse(`uniform block '${name}' is declared differently in each shader`);
     }
     const blockIndex = blocks.length;

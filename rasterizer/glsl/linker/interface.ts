@@ -35,7 +35,8 @@ export function sameType(a: Type, b: Type, comparePrecision: boolean): boolean {
   return a.fields.every((field, i) => {
     const other = b.fields[i];
     const samePrecision = !comparePrecision || field.precision === other.precision;
-    return field.name === other.name && samePrecision && sameType(field.type, other.type, comparePrecision);
+    const sameField = field.name === other.name && field.rowMajor === other.rowMajor && samePrecision;
+    return sameField && sameType(field.type, other.type, comparePrecision);
   });
 }
 

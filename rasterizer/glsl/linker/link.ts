@@ -10,9 +10,9 @@ import { builtIn, declared, refuse } from './interface.ts';
 import { linkUniforms } from './uniforms.ts';
 import { linkVaryings } from './varyings.ts';
 
-/** Uniforms, attributes and the members of blocks with no instance name share one namespace in a program. */
+/** Uniforms and the members of blocks with no instance name share one namespace in a program. */
 function checkNamespace(vertex: Shader, fragment: Shader): void {
-  const owners = new Map(declared(vertex, 'in').map(({ name }) => [name, 'an attribute']));
+  const owners = new Map<string, string>();
   function claim(name: string, owner: string): void {
     const earlier = owners.get(name) ?? owner;
     if (earlier !== owner) refuse(`'${name}' is both ${earlier} and ${owner}`);

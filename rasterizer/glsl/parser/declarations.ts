@@ -54,8 +54,12 @@ export function parseQualifiers(cursor: Cursor): Qualifiers {
 export function parseMembers(cursor: Cursor): VariablesSyntax[] {
   const members: VariablesSyntax[] = [];
   cursor.expect('{');
-  do members.push(parseVariables(cursor, parseQualifiers(cursor), parseType(cursor)));
-  while (!cursor.accept('}'));
+  do {
+    const qualifiers = parseQualifiers(cursor);
+    const type = parseType(cursor);
+    if (!cursor.isName()) cursor.unexpected('a name');
+    members.push(parseVariables(cursor, qualifiers, type));
+  } while (!cursor.accept('}'));
   return members;
 }
 

@@ -43,6 +43,7 @@ export function evaluateExpressions(input: Expander, macros: Macros): number[] {
   }
 
   function definedOperand(): number {
+    if (input.inExpansion) fail(token.line, 'defined', 'WebGL does not allow this to come from a macro');
     let name = input.nextUnexpanded();
     const parenthesized = name.text === '(';
     if (parenthesized) name = input.nextUnexpanded();

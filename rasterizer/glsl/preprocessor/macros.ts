@@ -98,6 +98,11 @@ export class Expander {
     return expander;
   }
 
+  /** Whether the last token read came from a macro. */
+  get inExpansion(): boolean {
+    return this.open.length > 0;
+  }
+
   nextUnexpanded(): Token {
     const { lookahead, open } = this;
     if (lookahead !== undefined) {
@@ -159,7 +164,8 @@ export class Expander {
         return { args, line: token.line };
       }
       if (token.text === ',' && parentheses === 0) args.push([]);
-      else args[args.length - 1].push(token);
+      else
+        args[args.length - 1].push(this.macros.byName.get(token.text)?.expanding ? { ...token, frozen: true } : token);
     }
   }
 

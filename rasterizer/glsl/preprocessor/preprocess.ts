@@ -196,8 +196,9 @@ class Preprocessor {
       return;
     }
     for (const extension of name === 'all' ? this.available : [name]) {
-      if (behavior === 'disable') this.extensions.delete(extension);
-      else this.extensions.add(extension);
+      // One set serves the whole shader, so an extension stays on once code may have used it.
+      if (behavior !== 'disable') this.extensions.add(extension);
+      else if (!this.sawProgramToken) this.extensions.delete(extension);
     }
   }
 }
