@@ -35,7 +35,7 @@ function stencilValue(random: Random): number {
 
 function stencilFace(random: Random): StencilFace {
   const [fail, depthFail, pass] = times(3, () => random.pick(STENCIL_OPS));
-  return { test: random.chance(0.3) ? 'ALWAYS' : random.pick(COMPARISONS), fail, depthFail, pass };
+  return { test: random.chance(0.45) ? 'ALWAYS' : random.pick(COMPARISONS), fail, depthFail, pass };
 }
 
 function blendFunction(random: Random): BlendFunction {
@@ -61,7 +61,7 @@ const GENERATORS: Generators = {
   frontFace: [0.4, (random) => random.pick(WINDINGS)],
   polygonOffset: [0.25, (random) => [random.integer(-12, 12) / 4, random.integer(-4, 4) * random.pick([1, 1, 1000])]],
   lineWidth: [0.5, (random) => (random.chance(0.7) ? random.integer(2, 8) : random.integer(4, 80) / 8)],
-  depth: [0.6, (random) => random.pick(random.chance(0.55) ? ['LESS', 'LEQUAL'] : COMPARISONS)],
+  depth: [0.6, (random) => random.pick(random.chance(0.6) ? ['LESS', 'LEQUAL'] : COMPARISONS)],
   depthMask: [0.15, () => false],
   stencil: [
     0.3,
@@ -87,7 +87,7 @@ export function randomState(random: Random, size: Size): State {
 }
 
 export function firstClear(random: Random): Clear {
-  const depth = random.chance(0.7) ? 1 : Math.fround(random.between(0.4, 1));
+  const depth = random.chance(0.45) ? 1 : Math.fround(random.between(0.4, 0.9));
   return { clear: { color: randomColor(random), depth, stencil: stencilValue(random) }, state: {} };
 }
 
