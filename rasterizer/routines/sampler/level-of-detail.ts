@@ -80,7 +80,8 @@ function measure(
   }
   if (key.clampsLod) {
     const [low, high] = [TEXTURE.minLod, TEXTURE.maxLod].map((limit) => record.at(limit).loadSplat().asFloat4());
-    lambda = lambda.clamp(low, high);
+    // Limits in the wrong order are undefined; in the reference the lower one wins.
+    lambda = lambda.min(high).max(low);
   }
   return { lambda, minified: lambda.gt(0), nearestLevel: lambda.clamp(0, 0xff).roundSmallToInt() };
 }

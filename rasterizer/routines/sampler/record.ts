@@ -16,10 +16,8 @@ export function writeTextureRecord({ i32, f32 }: HeapViews, address: number, bin
   if (binding === null) return;
   const { levels, sampler } = binding;
   i32[(address + TEXTURE.lastLevel) >> 2] = levels.length - 1;
-  // Limits in the wrong order are undefined, and the reference swaps them.
-  const minLod = Math.max(sampler.minLod, 0);
-  f32[(address + TEXTURE.minLod) >> 2] = Math.min(minLod, sampler.maxLod);
-  f32[(address + TEXTURE.maxLod) >> 2] = Math.max(minLod, sampler.maxLod);
+  f32[(address + TEXTURE.minLod) >> 2] = sampler.minLod;
+  f32[(address + TEXTURE.maxLod) >> 2] = sampler.maxLod;
   for (let level = 0; level < levels.length; level++) {
     const image = levels[level][0];
     const entry = address + TEXTURE.size + level * LEVEL.size;
