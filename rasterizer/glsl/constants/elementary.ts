@@ -9,16 +9,15 @@ function series(x: number, terms: number, term: (n: number) => number): number {
   return sum;
 }
 
-function factorial(n: number): number {
-  return n < 2 ? 1 : n * factorial(n - 1);
-}
+const FACTORIALS = [1];
+for (let n = 1; n < 20; n++) FACTORIALS.push(n * FACTORIALS[n - 1]);
 
 export function exp2(x: number): number {
   if (Number.isNaN(x)) return x;
   if (Math.abs(x) > 1000) return x > 0 ? Infinity : 0;
   const whole = Math.round(x);
   const scale = Number(1n << BigInt(Math.abs(whole)));
-  const fraction = series((x - whole) * Math.LN2, 18, (n) => 1 / factorial(n));
+  const fraction = series((x - whole) * Math.LN2, 18, (n) => 1 / FACTORIALS[n]);
   return whole < 0 ? fraction / scale : fraction * scale;
 }
 
@@ -70,7 +69,7 @@ function shiftedSine(x: number, quarters: number): number {
     quarters += Number(nearest % 4n);
   }
   const isSine = quarters % 2 === 0;
-  const value = (isSine ? x : 1) * series(-x * x, 10, (n) => 1 / factorial(2 * n + Number(isSine)));
+  const value = (isSine ? x : 1) * series(-x * x, 10, (n) => 1 / FACTORIALS[2 * n + Number(isSine)]);
   return quarters % 4 < 2 ? value : -value;
 }
 
@@ -101,7 +100,7 @@ export const asin = (x: number): number => atan2(x, Math.sqrt(1 - x * x));
 export const acos = (x: number): number => atan2(Math.sqrt(1 - x * x), x);
 
 export const sinh = odd((x) =>
-  x < 1 ? x * series(x * x, 10, (n) => 1 / factorial(2 * n + 1)) : (exp(x) - exp(-x)) / 2,
+  x < 1 ? x * series(x * x, 10, (n) => 1 / FACTORIALS[2 * n + 1]) : (exp(x) - exp(-x)) / 2,
 );
 export const cosh = (x: number): number => (exp(x) + exp(-x)) / 2;
 export const tanh = odd((x) => (x > 20 ? 1 : sinh(x) / cosh(x)));
