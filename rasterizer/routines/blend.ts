@@ -1,4 +1,4 @@
-// Blending of 8-bit colours (OpenGL ES 3.0, section 4.1.7). Each product is rounded to 8 bits before the two are joined.
+// Blending of 8-bit colours (OpenGL ES 3.0, section 4.1.7). Each product is rounded to 8 bits on its own.
 import type { BlendState } from '../state/draw.ts';
 import { GL } from '../state/enums.ts';
 import { type Byte16, Short8 } from '../wasm/index.ts';

@@ -39,7 +39,7 @@ export function fixedPointFiltering(format: PixelFormat): Filtering<Short8> {
     linear(level, axes) {
       const [across, up] = axes.map(fixedSpan);
       const rows = [up.first, up.second];
-      // One load gets a texel and whatever follows it. At a clamped edge that has no weight, and at a seam it is replaced.
+      // One load gets a texel and what follows it, which at a clamped edge has no weight and at a seam is replaced.
       const neighbours = rows.map((y) => loadWords(texelAddresses(format, level, across.first, y), 2 * format.bytes));
       const seconds = neighbours.map(([, second]) => new Variable(second));
       if (axes[0].wrap !== 'clamp') {
