@@ -1,0 +1,13 @@
+// The package's entry point: WebGL contexts that draw in software.
+import { createCanvas, createContext } from './webgl/canvas.ts';
+
+export type { Rules } from './state/rules.ts';
+export type { PipelineStatistics } from './state/statistics.ts';
+export type { Canvas, ContextOptions, ExactWebGL2Context, ExactWebGLContext, HeadlessOptions } from './webgl/canvas.ts';
+export type { EXACT_depth_stencil_readback } from './webgl/extensions/depth-stencil-readback.ts';
+export type { EXACT_pipeline_statistics } from './webgl/extensions/pipeline-statistics.ts';
+
+/** What `require('exact-gl')` returns: a function, as `require('gl')` is. */
+const commonJs = Object.assign(createContext, { default: createContext, createContext, createCanvas });
+
+export { createContext as default, createContext, createCanvas, commonJs as 'module.exports' };

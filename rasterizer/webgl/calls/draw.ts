@@ -1,0 +1,197 @@
+// The five draw calls: each is validated, described and handed to the device. Nothing here allocates.
+import type { BaseType } from '../../glsl/index.ts';
+import type { IndexSource, StencilFace } from '../../state/draw.ts';
+import { GL } from '../../state/enums.ts';
+import type { PixelFormat } from '../../state/formats.ts';
+import type { Context } from '../context.ts';
+import { checkNotNegative, invalidEnum, invalidOperation, invalidValue } from '../errors.ts';
+import { int, int64, uint } from '../idl.ts';
+import { command, type Module } from '../module.ts';
+import { notBuilt } from '../not-built.ts';
+import type { Executable } from '../objects/program.ts';
+import { SAMPLER_CONFLICT, samplersConflict } from './programs.ts';
+
+const SAMPLER_TARGETS = {
+  '2D': GL.TEXTURE_2D,
+  '3D': GL.TEXTURE_3D,
+  Cube: GL.TEXTURE_CUBE_MAP,
+  '2DArray': GL.TEXTURE_2D_ARRAY,
+};
+
+const MAX_STENCIL = 0xff;
+const MAX_VERTEX_NUMBER = 0x7fffffff;
+
+/** The kind of value that a shader writes to, or samples from, an image of this format. */
+export function baseTypeOf({ encoding }: PixelFormat): BaseType {
+  return encoding === 'int' || encoding === 'uint' ? encoding : 'float';
+}
+
+function clampedReference({ reference }: StencilFace): number {
+  return Math.min(Math.max(reference, 0), MAX_STENCIL);
+}
+
+/** WebGL 1.0, "Stencil Separate Mask and Reference Value". */
+function checkStencil({ fragment, drawTarget }: Context): void {
+  if (!fragment.stencilTest || drawTarget.stencil === null) return;
+  const { stencilFront: front, stencilBack: back } = fragment;
+  const differingBits = (front.valueMask ^ back.valueMask) | (front.writeMask ^ back.writeMask);
+  if ((differingBits & MAX_STENCIL) !== 0 || clampedReference(front) !== clampedReference(back)) {
+    throw invalidOperation('the front and back stencil masks and reference values must be equal');
+  }
+}
+
+function checkOutputs({ fragment, raster, drawTarget }: Context, { outputBases }: Executable): void {
+  if (fragment.colorMask === 0 || raster.rasterizerDiscard) return;
+  for (let location = 0; location < drawTarget.colors.length; location++) {
+    const attachment = drawTarget.colors[location];
+    if (attachment !== null && outputBases[location] !== baseTypeOf(attachment.image.format)) {
+      throw invalidOperation(`the fragment shader has no output that fits draw buffer ${location}`);
+    }
+  }
+}
+
+function resolveTextures(context: Context, executable: Executable): void {
+  if (samplersConflict(executable)) throw invalidOperation(SAMPLER_CONFLICT);
+  const { samplers } = executable.linked.uniforms;
+  for (let slot = 0; slot < samplers.length; slot++) {
+    const { type, offset } = samplers[slot];
+    const unit = executable.values.int[offset];
+    const binding = context.textureUnits[unit].get(SAMPLER_TARGETS[type.dimension])?.binding(context.version) ?? null;
+    if (binding !== null) {
+      const { format } = binding.levels[0][0];
+      const compares = format.depth !== undefined && binding.sampler.compareMode !== GL.NONE;
+      if (baseTypeOf(format) !== type.base || compares !== type.shadow) {
+        throw invalidOperation(`a ${type.name} cannot sample the ${format.name} texture of unit ${unit}`);
+      }
+    }
+    executable.textures[slot] = binding;
+  }
+}
+
+/** Checks what every draw call needs, whatever vertices it names. */
+function prepare(context: Context, mode: number, count: number, instanceCount: number): Executable {
+  if (mode > GL.TRIANGLE_FAN) throw invalidEnum('primitive mode', mode);
+  checkNotNegative('count', count);
+  checkNotNegative('instance count', instanceCount);
+  const executable = context.program?.executable;
+  if (!executable) throw invalidOperation('no linked program is in use');
+  if (executable.linked.uniformBlocks.blocks.length > 0) throw notBuilt('Drawing with uniform blocks');
+  checkStencil(context);
+  checkOutputs(context, executable);
+  resolveTextures(context, executable);
+  return executable;
+}
+
+/** `lastVertex` is the largest vertex number that the draw reads, or -1 if it reads none. */
+function resolveAttributes(context: Context, executable: Executable, lastVertex: number, instanceCount: number): void {
+  const { attributes } = context.vertexArray;
+  for (let location = 0; location < attributes.length; location++) {
+    const array = attributes[location];
+    const source = array.enabled ? array.source : null;
+    if (array.enabled && source === null) throw invalidOperation(`attribute ${location} is enabled but has no buffer`);
+    const declared = executable.attributeBases[location];
+    array.buffer = source === null || declared === null ? null : source.resource;
+    if (declared === null) continue;
+
+    const given = array.enabled ? array.base : context.currentAttributes[location].base;
+    if (given !== declared) throw invalidOperation(`attribute ${location} is given ${given} but declared ${declared}`);
+    if (source === null || lastVertex < 0) continue;
+    const last = array.divisor === 0 ? lastVertex : Math.floor((instanceCount - 1) / array.divisor);
+    if (array.offset + last * array.stride + array.bytes > source.size) {
+      throw invalidOperation(`element ${last} of attribute ${location} lies outside its buffer`);
+    }
+  }
+}
+
+function submit(
+  context: Context,
+  executable: Executable,
+  mode: number,
+  first: number,
+  count: number,
+  instanceCount: number,
+  indices: IndexSource | null,
+): void {
+  const { draw } = context;
+  draw.mode = mode;
+  draw.first = first;
+  draw.count = count;
+  draw.instanceCount = instanceCount;
+  draw.indices = indices;
+  draw.attributes = context.vertexArray.attributes;
+  draw.uniforms = executable.values.uint;
+  draw.textures = executable.textures;
+  draw.target = context.drawTarget;
+  context.device.draw(executable.linked, draw);
+}
+
+function drawArrays(context: Context, mode: number, first: number, count: number, instanceCount = 1): void {
+  checkNotNegative('first vertex', first);
+  const executable = prepare(context, mode, count, instanceCount);
+  const lastVertex = count > 0 && instanceCount > 0 ? first + count - 1 : -1;
+  if (lastVertex > MAX_VERTEX_NUMBER) throw invalidOperation('the vertex numbers overflow');
+  resolveAttributes(context, executable, lastVertex, instanceCount);
+  if (lastVertex >= 0) submit(context, executable, mode, first, count, instanceCount, null);
+}
+
+function indexBytes(context: Context, type: number): number {
+  if (type === GL.UNSIGNED_SHORT) return 2;
+  if (type === GL.UNSIGNED_BYTE) return 1;
+  if (type === GL.UNSIGNED_INT && context.version === 2) return 4;
+  throw invalidEnum('index type', type);
+}
+
+function drawElements(
+  context: Context,
+  mode: number,
+  count: number,
+  type: number,
+  offset: number,
+  instanceCount = 1,
+): void {
+  const bytes = indexBytes(context, type);
+  checkNotNegative('offset', offset);
+  const executable = prepare(context, mode, count, instanceCount);
+  if (offset % bytes !== 0) throw invalidOperation(`the offset must be a multiple of ${bytes}`);
+  const { indexBuffer } = context.vertexArray;
+  if (indexBuffer === null) throw invalidOperation('no buffer is bound to ELEMENT_ARRAY_BUFFER');
+
+  const indices = context.indexSource;
+  let lastVertex = -1;
+  if (count > 0 && instanceCount > 0) {
+    if (indexBuffer.resource === null || offset + count * bytes > indexBuffer.size) {
+      throw invalidOperation('the indices reach outside their buffer');
+    }
+    indices.buffer = indexBuffer.resource;
+    indices.type = type;
+    indices.offset = offset;
+    lastVertex = context.device.maxIndex(indices, count);
+    if (lastVertex > MAX_VERTEX_NUMBER) throw invalidOperation('an index is above MAX_ELEMENT_INDEX');
+  }
+  resolveAttributes(context, executable, lastVertex, instanceCount);
+  if (lastVertex >= 0) submit(context, executable, mode, 0, count, instanceCount, indices);
+}
+
+export const draws: Module = {
+  webgl1: {
+    calls: {
+      drawArrays: command([uint, int, int], drawArrays),
+      drawElements: command([uint, int, uint, int64], drawElements),
+    },
+  },
+  webgl2: {
+    calls: {
+      drawArraysInstanced: command([uint, int, int, int], drawArrays),
+      drawElementsInstanced: command([uint, int, uint, int64, int], drawElements),
+      // The range is only a hint: indices outside it are drawn like any others.
+      drawRangeElements: command(
+        [uint, uint, uint, int, uint, int64],
+        (context, mode, start, end, count, type, offset) => {
+          if (end < start) throw invalidValue('the range ends before it starts');
+          drawElements(context, mode, count, type, offset);
+        },
+      ),
+    },
+    parameters: { [GL.MAX_ELEMENT_INDEX]: () => MAX_VERTEX_NUMBER },
+  },
+};

@@ -1,0 +1,143 @@
+// Program objects: attaching shaders, linking, and choosing the one that draws.
+import { linkProgram, type LinkResult } from '../../glsl/index.ts';
+import { GL } from '../../state/enums.ts';
+import type { Context } from '../context.ts';
+import { invalidEnum, invalidOperation, invalidValue } from '../errors.ts';
+import { instance, nullable, string, uint } from '../idl.ts';
+import { SHADER_LIMITS } from '../limits.ts';
+import { command, getter, type Module } from '../module.ts';
+import { checkExists, checkUsable, isDeletable, swapHold } from '../objects/object.ts';
+import { Executable, WebGLProgram } from '../objects/program.ts';
+import { shaderObject } from './shaders.ts';
+import { checkAttributeIndex } from './vertex-attributes.ts';
+
+export const programObject = instance(WebGLProgram);
+
+const MAX_NAME_LENGTH = { 1: 256, 2: 1024 };
+/** Anything outside GLSL ES's source character set. */
+const FOREIGN_CHARACTER = /[^\t-\r -~]|["$'@\\`]/;
+const RESERVED_PREFIX = /^(gl_|webgl_|_webgl_)/;
+
+export function checkName(context: Context, name: string): void {
+  const limit = MAX_NAME_LENGTH[context.version];
+  if (name.length > limit) throw invalidValue(`a name has at most ${limit} characters`);
+  if (FOREIGN_CHARACTER.test(name)) throw invalidValue('the name has a character that GLSL does not allow');
+}
+
+export function existing(context: Context, program: WebGLProgram): WebGLProgram {
+  checkExists(context.owner, program);
+  return program;
+}
+
+export function executableOf(context: Context, program: WebGLProgram): Executable {
+  const { executable } = existing(context, program);
+  if (executable === null) throw invalidOperation('the program is not linked');
+  return executable;
+}
+
+/** Whether samplers of different types name one texture unit, which no draw allows. */
+export function samplersConflict({ linked, values }: Executable): boolean {
+  const { samplers } = linked.uniforms;
+  for (let slot = 1; slot < samplers.length; slot++) {
+    const { type, offset } = samplers[slot];
+    for (let other = 0; other < slot; other++) {
+      if (samplers[other].type !== type && values.int[samplers[other].offset] === values.int[offset]) return true;
+    }
+  }
+  return false;
+}
+
+export const SAMPLER_CONFLICT = 'samplers of different types use the same texture unit';
+
+function link({ shaders, attributeBindings }: WebGLProgram): LinkResult {
+  const vertex = shaders.get('vertex')?.compiled;
+  const fragment = shaders.get('fragment')?.compiled;
+  if (vertex && fragment) return linkProgram(vertex, fragment, { limits: SHADER_LIMITS, attributeBindings });
+  return { program: undefined, log: `ERROR: no compiled ${vertex ? 'fragment' : 'vertex'} shader is attached\n` };
+}
+
+function getProgramParameter(context: Context, program: WebGLProgram, name: number): unknown {
+  const linked = existing(context, program).executable?.linked;
+  switch (name) {
+    case GL.DELETE_STATUS:
+      return program.deleted;
+    case GL.LINK_STATUS:
+      return linked !== undefined;
+    case GL.VALIDATE_STATUS:
+      return program.validated;
+    case GL.ATTACHED_SHADERS:
+      return program.shaders.size;
+    case GL.ACTIVE_ATTRIBUTES:
+      return linked?.attributes.length ?? 0;
+    case GL.ACTIVE_UNIFORMS:
+      return linked ? linked.uniforms.active.length + linked.uniformBlocks.uniforms.length : 0;
+  }
+  if (context.version === 2) {
+    if (name === GL.ACTIVE_UNIFORM_BLOCKS) return linked?.uniformBlocks.blocks.length ?? 0;
+    if (name === GL.TRANSFORM_FEEDBACK_VARYINGS) return linked?.transformFeedback.varyings.length ?? 0;
+    if (name === GL.TRANSFORM_FEEDBACK_BUFFER_MODE) {
+      return linked?.transformFeedback.mode === 'separate' ? GL.SEPARATE_ATTRIBS : GL.INTERLEAVED_ATTRIBS;
+    }
+  }
+  throw invalidEnum('program parameter', name);
+}
+
+export const programs: Module = {
+  webgl1: {
+    calls: {
+      createProgram: getter([], (context) => new WebGLProgram(context.owner)),
+      deleteProgram: command([nullable(programObject)], (context, program) => {
+        if (isDeletable(context.owner, program)) program.markDeleted(context.device);
+      }),
+      isProgram: getter(
+        [nullable(programObject)],
+        ({ owner }, program) => program?.owner === owner && !program.gone,
+        false,
+      ),
+      attachShader: command([programObject, shaderObject], (context, program, shader) => {
+        checkExists(context.owner, program);
+        checkExists(context.owner, shader);
+        if (program.shaders.has(shader.stage)) throw invalidOperation(`a ${shader.stage} shader is already attached`);
+        program.shaders.set(shader.stage, shader);
+        shader.hold();
+      }),
+      detachShader: command([programObject, shaderObject], (context, program, shader) => {
+        checkExists(context.owner, program);
+        checkExists(context.owner, shader);
+        if (program.shaders.get(shader.stage) !== shader) throw invalidOperation('the shader is not attached');
+        program.shaders.delete(shader.stage);
+        shader.letGo(context.device);
+      }),
+      getAttachedShaders: getter([programObject], (context, program) => [
+        ...existing(context, program).shaders.values(),
+      ]),
+      bindAttribLocation: command([programObject, uint, string], (context, program, index, name) => {
+        checkExists(context.owner, program);
+        checkName(context, name);
+        checkAttributeIndex(index);
+        if (RESERVED_PREFIX.test(name)) throw invalidOperation('the name has a reserved prefix');
+        program.attributeBindings.set(name, index);
+      }),
+      // Unlike OpenGL ES, WebGL drops the old executable when a link fails, even if it is in use.
+      linkProgram: command([programObject], (context, program) => {
+        const result = link(existing(context, program));
+        program.executable = result.program ? new Executable(result.program) : null;
+        program.log = result.log;
+        program.validated = false;
+      }),
+      validateProgram: command([programObject], (context, program) => {
+        const { executable } = existing(context, program);
+        program.validated = executable !== null && !samplersConflict(executable);
+        if (executable !== null) program.log = program.validated ? '' : `ERROR: ${SAMPLER_CONFLICT}\n`;
+      }),
+      useProgram: command([nullable(programObject)], (context, program) => {
+        if (program !== null) executableOf(context, program);
+        if (program !== context.program) checkUsable(context.owner, program);
+        context.program = swapHold(context.device, context.program, program);
+      }),
+      getProgramParameter: getter([programObject, uint], getProgramParameter),
+      getProgramInfoLog: getter([programObject], (context, program) => existing(context, program).log),
+    },
+    parameters: { [GL.CURRENT_PROGRAM]: (context) => context.program },
+  },
+};

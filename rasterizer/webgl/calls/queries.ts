@@ -1,0 +1,87 @@
+// Query objects. A query's result is the growth of one of the device's counters between its begin and its end.
+import { GL } from '../../state/enums.ts';
+import type { PipelineStatistics } from '../../state/statistics.ts';
+import type { Context } from '../context.ts';
+import { checkEnum, invalidEnum, invalidOperation } from '../errors.ts';
+import { pipelineStatistics, STATISTICS_TARGETS } from '../extensions/pipeline-statistics.ts';
+import { instance, nullable, uint } from '../idl.ts';
+import { command, getter, type Module } from '../module.ts';
+import { notBuilt } from '../not-built.ts';
+import { checkUsable, isDeletable, isLive } from '../objects/object.ts';
+import { WebGLQuery } from '../objects/query.ts';
+
+const queryObject = instance(WebGLQuery);
+
+function isOcclusion(target: number): boolean {
+  return target === GL.ANY_SAMPLES_PASSED || target === GL.ANY_SAMPLES_PASSED_CONSERVATIVE;
+}
+
+/** The two occlusion targets cannot be active together. */
+function slotOf(target: number): number {
+  return isOcclusion(target) ? GL.ANY_SAMPLES_PASSED : target;
+}
+
+function counterOf(context: Context, target: number): keyof PipelineStatistics {
+  if (isOcclusion(target)) return 'samplesPassed';
+  if (target === GL.TRANSFORM_FEEDBACK_PRIMITIVES_WRITTEN) throw notBuilt('The query of transform feedback');
+  const counter = context.extensions.has(pipelineStatistics.name) ? STATISTICS_TARGETS.get(target) : undefined;
+  if (counter === undefined) throw invalidEnum('query target', target);
+  return counter;
+}
+
+function activeQuery(context: Context, target: number): WebGLQuery | null {
+  if (target !== GL.TRANSFORM_FEEDBACK_PRIMITIVES_WRITTEN) counterOf(context, target);
+  const query = context.activeQueries.get(slotOf(target));
+  return query?.target === target ? query : null;
+}
+
+function isActive(context: Context, query: WebGLQuery): boolean {
+  return context.activeQueries.get(slotOf(query.target)) === query;
+}
+
+function beginQuery(context: Context, target: number, query: WebGLQuery): void {
+  checkUsable(context.owner, query);
+  const counter = counterOf(context, target);
+  if (context.activeQueries.has(slotOf(target))) throw invalidOperation('a query of that kind is already active');
+  if (query.target !== 0 && query.target !== target) throw invalidOperation('the query has another target');
+  query.start = context.device.statistics()[counter];
+  query.target = target;
+  query.result = { available: false, value: 0 };
+  context.activeQueries.set(slotOf(target), query);
+}
+
+function endQuery(context: Context, target: number): void {
+  const query = activeQuery(context, target);
+  if (query === null) throw invalidOperation('no query is active for the target');
+  context.activeQueries.delete(slotOf(target));
+  const count = context.device.statistics()[counterOf(context, target)] - query.start;
+  const { result } = query;
+  if (isOcclusion(target)) context.defer(() => Object.assign(result, { available: true, value: Math.min(count, 1) }));
+  else Object.assign(result, { available: true, value: count });
+}
+
+export const queries: Module = {
+  webgl2: {
+    calls: {
+      createQuery: getter([], (context) => new WebGLQuery(context.owner)),
+      deleteQuery: command([nullable(queryObject)], (context, query) => {
+        if (!isDeletable(context.owner, query)) return;
+        if (isActive(context, query)) context.activeQueries.delete(slotOf(query.target));
+        query.markDeleted(context.device);
+      }),
+      isQuery: getter([nullable(queryObject)], ({ owner }, query) => isLive(owner, query) && query.target !== 0, false),
+      beginQuery: command([uint, queryObject], beginQuery),
+      endQuery: command([uint], endQuery),
+      getQuery: getter([uint, uint], (context, target, name) => {
+        checkEnum('query parameter', name, [GL.CURRENT_QUERY]);
+        return activeQuery(context, target);
+      }),
+      getQueryParameter: getter([queryObject, uint], (context, query, name) => {
+        checkUsable(context.owner, query);
+        if (query.target === 0 || isActive(context, query)) throw invalidOperation('the query has not ended');
+        checkEnum('query parameter', name, [GL.QUERY_RESULT, GL.QUERY_RESULT_AVAILABLE]);
+        return name === GL.QUERY_RESULT ? query.result.value : query.result.available;
+      }),
+    },
+  },
+};

@@ -1,0 +1,63 @@
+// Shader objects and their compilation.
+import { compileShader } from '../../glsl/index.ts';
+import { GL } from '../../state/enums.ts';
+import type { Context } from '../context.ts';
+import { checkEnum, invalidEnum } from '../errors.ts';
+import { instance, nullable, string, uint } from '../idl.ts';
+import { SHADER_LIMITS } from '../limits.ts';
+import { command, getter, type Module } from '../module.ts';
+import { checkExists, isDeletable } from '../objects/object.ts';
+import { WebGLShader, WebGLShaderPrecisionFormat } from '../objects/shader.ts';
+
+const SHADER_TYPES = { vertex: GL.VERTEX_SHADER, fragment: GL.FRAGMENT_SHADER };
+const FLOAT_PRECISIONS: number[] = [GL.LOW_FLOAT, GL.MEDIUM_FLOAT, GL.HIGH_FLOAT];
+const INT_PRECISIONS = [GL.LOW_INT, GL.MEDIUM_INT, GL.HIGH_INT];
+
+export const shaderObject = instance(WebGLShader);
+
+function existing(context: Context, shader: WebGLShader): WebGLShader {
+  checkExists(context.owner, shader);
+  return shader;
+}
+
+function getShaderParameter(context: Context, shader: WebGLShader, name: number): unknown {
+  checkExists(context.owner, shader);
+  if (name === GL.SHADER_TYPE) return SHADER_TYPES[shader.stage];
+  if (name === GL.DELETE_STATUS) return shader.deleted;
+  if (name === GL.COMPILE_STATUS) return shader.compiled !== undefined;
+  throw invalidEnum('shader parameter', name);
+}
+
+export const shaders: Module = {
+  webgl1: {
+    calls: {
+      createShader: getter([uint], (context, type) => {
+        checkEnum('shader type', type, Object.values(SHADER_TYPES));
+        return new WebGLShader(context.owner, type === GL.VERTEX_SHADER ? 'vertex' : 'fragment');
+      }),
+      deleteShader: command([nullable(shaderObject)], (context, shader) => {
+        if (isDeletable(context.owner, shader)) shader.markDeleted(context.device);
+      }),
+      isShader: getter([nullable(shaderObject)], ({ owner }, shader) => shader?.owner === owner && !shader.gone, false),
+      shaderSource: command([shaderObject, string], (context, shader, source) => {
+        existing(context, shader).source = source;
+      }),
+      compileShader: command([shaderObject], (context, shader) => {
+        const { stage, source } = existing(context, shader);
+        const result = compileShader(stage, source, { webgl: context.version, limits: SHADER_LIMITS });
+        shader.compiled = result.shader;
+        shader.log = result.log;
+      }),
+      getShaderSource: getter([shaderObject], (context, shader) => existing(context, shader).source),
+      getShaderInfoLog: getter([shaderObject], (context, shader) => existing(context, shader).log),
+      getShaderParameter: getter([shaderObject, uint], getShaderParameter),
+      // Every precision is computed in 32 bits.
+      getShaderPrecisionFormat: getter([uint, uint], (_, type, precision) => {
+        checkEnum('shader type', type, Object.values(SHADER_TYPES));
+        if (FLOAT_PRECISIONS.includes(precision)) return new WebGLShaderPrecisionFormat(127, 127, 23);
+        checkEnum('precision', precision, INT_PRECISIONS);
+        return new WebGLShaderPrecisionFormat(31, 30, 0);
+      }),
+    },
+  },
+};

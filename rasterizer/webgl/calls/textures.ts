@@ -1,0 +1,135 @@
+// Texture objects: binding them to units, and their parameters.
+import { GL } from '../../state/enums.ts';
+import type { Context } from '../context.ts';
+import { checkEnum, checkNotNegative, invalidEnum, invalidOperation } from '../errors.ts';
+import { float, instance, int, nullable, uint } from '../idl.ts';
+import { TEXTURE_UNITS } from '../limits.ts';
+import { command, getter, type Feature, type Module } from '../module.ts';
+import { checkUsable, isDeletable, isLive } from '../objects/object.ts';
+import { WebGLTexture, type TextureParameters } from '../objects/texture.ts';
+import { COMPARISONS } from './fragment-state.ts';
+
+/** Each target, with the parameter that reports its binding. */
+const WEBGL1_TARGETS = {
+  [GL.TEXTURE_2D]: GL.TEXTURE_BINDING_2D,
+  [GL.TEXTURE_CUBE_MAP]: GL.TEXTURE_BINDING_CUBE_MAP,
+};
+const WEBGL2_TARGETS = {
+  ...WEBGL1_TARGETS,
+  [GL.TEXTURE_3D]: GL.TEXTURE_BINDING_3D,
+  [GL.TEXTURE_2D_ARRAY]: GL.TEXTURE_BINDING_2D_ARRAY,
+};
+
+const FILTERS = [GL.NEAREST, GL.LINEAR];
+const MIPMAP_FILTERS = [
+  GL.NEAREST_MIPMAP_NEAREST,
+  GL.LINEAR_MIPMAP_NEAREST,
+  GL.NEAREST_MIPMAP_LINEAR,
+  GL.LINEAR_MIPMAP_LINEAR,
+];
+const WRAP_MODES = [GL.REPEAT, GL.CLAMP_TO_EDGE, GL.MIRRORED_REPEAT];
+
+interface Parameter {
+  readonly field: keyof TextureParameters;
+  readonly since: 1 | 2;
+  readonly values: readonly number[] | 'float' | 'level';
+}
+
+const PARAMETERS: Record<number, Parameter | undefined> = {
+  [GL.TEXTURE_MIN_FILTER]: { field: 'minFilter', since: 1, values: [...FILTERS, ...MIPMAP_FILTERS] },
+  [GL.TEXTURE_MAG_FILTER]: { field: 'magFilter', since: 1, values: FILTERS },
+  [GL.TEXTURE_WRAP_S]: { field: 'wrapS', since: 1, values: WRAP_MODES },
+  [GL.TEXTURE_WRAP_T]: { field: 'wrapT', since: 1, values: WRAP_MODES },
+  [GL.TEXTURE_WRAP_R]: { field: 'wrapR', since: 2, values: WRAP_MODES },
+  [GL.TEXTURE_MIN_LOD]: { field: 'minLod', since: 2, values: 'float' },
+  [GL.TEXTURE_MAX_LOD]: { field: 'maxLod', since: 2, values: 'float' },
+  [GL.TEXTURE_BASE_LEVEL]: { field: 'baseLevel', since: 2, values: 'level' },
+  [GL.TEXTURE_MAX_LEVEL]: { field: 'maxLevel', since: 2, values: 'level' },
+  [GL.TEXTURE_COMPARE_MODE]: { field: 'compareMode', since: 2, values: [GL.NONE, GL.COMPARE_REF_TO_TEXTURE] },
+  [GL.TEXTURE_COMPARE_FUNC]: { field: 'compareFunc', since: 2, values: COMPARISONS },
+};
+
+const textureOrNull = nullable(instance(WebGLTexture));
+
+function checkTarget(context: Context, target: number): void {
+  if (!(target in (context.version === 1 ? WEBGL1_TARGETS : WEBGL2_TARGETS)))
+    throw invalidEnum('texture target', target);
+}
+
+function textureAt(context: Context, target: number): WebGLTexture | null {
+  return context.textureUnits[context.activeTexture].get(target) ?? null;
+}
+
+export function boundTexture(context: Context, target: number): WebGLTexture {
+  checkTarget(context, target);
+  const texture = textureAt(context, target);
+  if (texture === null) throw invalidOperation('no texture is bound to the target');
+  return texture;
+}
+
+function bindTexture(context: Context, target: number, texture: WebGLTexture | null): void {
+  checkUsable(context.owner, texture);
+  checkTarget(context, target);
+  const unit = context.textureUnits[context.activeTexture];
+  if (texture === null) return void unit.delete(target);
+  if (texture.target !== 0 && texture.target !== target) throw invalidOperation('the texture has another target');
+  texture.target = target;
+  unit.set(target, texture);
+}
+
+function parameterNamed(context: Context, name: number): Parameter {
+  const parameter = PARAMETERS[name];
+  if (!parameter || parameter.since > context.version) throw invalidEnum('texture parameter', name);
+  return parameter;
+}
+
+function texParameter(context: Context, target: number, name: number, given: number): void {
+  const texture = boundTexture(context, target);
+  const { field, values } = parameterNamed(context, name);
+  const value = values === 'float' ? given : Math.round(Number.isNaN(given) ? 0 : given);
+  if (values === 'level') checkNotNegative('level', value);
+  else if (values !== 'float') checkEnum(`value of ${field}`, value, values);
+  texture.setParameter(field, value);
+}
+
+function getTexParameter(context: Context, target: number, name: number): unknown {
+  const texture = boundTexture(context, target);
+  if (context.version === 2 && name === GL.TEXTURE_IMMUTABLE_FORMAT) return texture.immutableLevels > 0;
+  if (context.version === 2 && name === GL.TEXTURE_IMMUTABLE_LEVELS) return texture.immutableLevels;
+  return texture.parameters[parameterNamed(context, name).field];
+}
+
+function bindingParameters(targets: Record<number, number>): Feature['parameters'] {
+  return Object.fromEntries(
+    Object.entries(targets).map(([target, binding]) => [binding, (context: Context) => textureAt(context, +target)]),
+  );
+}
+
+export const textures: Module = {
+  webgl1: {
+    calls: {
+      createTexture: getter([], (context) => new WebGLTexture(context.owner)),
+      deleteTexture: command([textureOrNull], (context, texture) => {
+        if (!isDeletable(context.owner, texture)) return;
+        for (const unit of context.textureUnits) if (unit.get(texture.target) === texture) unit.delete(texture.target);
+        texture.markDeleted(context.device);
+      }),
+      isTexture: getter([textureOrNull], ({ owner }, texture) => isLive(owner, texture) && texture.target !== 0, false),
+      bindTexture: command([uint, textureOrNull], bindTexture),
+      activeTexture: command([uint], (context, name) => {
+        const unit = name - GL.TEXTURE0;
+        if (unit < 0 || unit >= TEXTURE_UNITS) throw invalidEnum('texture unit', name);
+        context.activeTexture = unit;
+      }),
+      texParameteri: command([uint, uint, int], texParameter),
+      texParameterf: command([uint, uint, float], texParameter),
+      getTexParameter: getter([uint, uint], getTexParameter),
+    },
+    parameters: {
+      [GL.ACTIVE_TEXTURE]: (context) => GL.TEXTURE0 + context.activeTexture,
+      [GL.COMPRESSED_TEXTURE_FORMATS]: () => new Uint32Array(0),
+      ...bindingParameters(WEBGL1_TARGETS),
+    },
+  },
+  webgl2: { parameters: bindingParameters(WEBGL2_TARGETS) },
+};

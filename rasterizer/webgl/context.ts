@@ -1,0 +1,163 @@
+// Everything that one WebGL context remembers. The modules under calls/ read and change it; users never see it.
+import { Device } from '../device/index.ts';
+import type { DrawDescription, FragmentState, RasterState, RenderTarget, Vec4 } from '../state/draw.ts';
+import { GL } from '../state/enums.ts';
+import { MAX_VERTEX_ATTRIBS } from '../state/limits.ts';
+import { DeviceLostError, OutOfMemoryError } from '../state/resources.ts';
+import { resolveRules, type Rules } from '../state/rules.ts';
+import { createDrawingBuffer, releaseDrawingBuffer, type DrawingBuffer } from './drawing-buffer.ts';
+import { GlError } from './errors.ts';
+import { initialFragmentState, initialPixelLayout, initialRasterState } from './initial-state.ts';
+import { TEXTURE_UNITS } from './limits.ts';
+import type { WebGLBuffer } from './objects/buffer.ts';
+import type { WebGLProgram } from './objects/program.ts';
+import type { WebGLQuery } from './objects/query.ts';
+import type { WebGLTexture } from './objects/texture.ts';
+import { CurrentAttribute, WebGLVertexArrayObject } from './objects/vertex-array.ts';
+
+/** The key under which a rendering context or an extension object keeps its state. */
+export const CONTEXT = Symbol('context');
+
+export interface Facade {
+  readonly [CONTEXT]: Context;
+}
+
+export interface ContextSettings {
+  readonly version: 1 | 2;
+  readonly canvas: EventTarget;
+  /** The size of the canvas, which the two share. */
+  readonly size: { width: number; height: number };
+  readonly attributes: WebGLContextAttributes;
+  /** Whether results wait for the event loop and GL errors are explained on the console, as in a browser. */
+  readonly likeBrowser: boolean;
+  readonly rules?: Partial<Rules>;
+  readonly threads?: number;
+}
+
+export class WebGLContextEvent extends Event {
+  readonly statusMessage: string;
+
+  constructor(type: string, init: EventInit & { statusMessage?: string } = {}) {
+    super(type, init);
+    this.statusMessage = init.statusMessage ?? '';
+  }
+}
+
+const MAX_WARNINGS = 32;
+
+export class Context {
+  readonly version: 1 | 2;
+  readonly device: Device;
+  readonly subpixelBits: number;
+  /** Marks the objects that this context made. */
+  readonly owner = Symbol('owner');
+  /** The objects of the enabled extensions, by name. */
+  readonly extensions = new Map<string, object>();
+  readonly errors = new Set<number>();
+  lost = false;
+  private warnings = 0;
+
+  drawingBuffer: DrawingBuffer;
+  readonly raster: RasterState;
+  readonly fragment: FragmentState = initialFragmentState();
+  readonly clearValues = { color: [0, 0, 0, 0] as Vec4, depth: 1, stencil: 0 };
+  /** Only remembered: the specification allows dithering that changes nothing. */
+  dither = true;
+  readonly hints = new Map<number, number>();
+  readonly pack = initialPixelLayout();
+  readonly unpack = initialPixelLayout();
+  readonly conversions = { flipY: false, premultiplyAlpha: false, colorSpace: GL.BROWSER_DEFAULT_WEBGL as number };
+
+  /** By target. The element array buffer is in the vertex array. */
+  readonly buffers = new Map<number, WebGLBuffer | null>();
+  readonly currentAttributes = Array.from({ length: MAX_VERTEX_ATTRIBS }, () => new CurrentAttribute());
+  readonly defaultVertexArray = new WebGLVertexArrayObject(this.owner, this.currentAttributes);
+  vertexArray = this.defaultVertexArray;
+  activeTexture = 0;
+  /** By unit, then by target. */
+  readonly textureUnits = Array.from({ length: TEXTURE_UNITS }, () => new Map<number, WebGLTexture>());
+  program: WebGLProgram | null = null;
+  /** By target. Targets that exclude each other share one key. */
+  readonly activeQueries = new Map<number, WebGLQuery>();
+
+  /** Filled in anew for each draw, so that a draw allocates nothing. */
+  readonly draw: DrawDescription;
+  readonly indexSource = { buffer: { address: 0, size: 0, lastUse: 0 }, type: 0, offset: 0, restart: false };
+
+  constructor(readonly settings: ContextSettings) {
+    const rules = resolveRules(settings.rules);
+    this.version = settings.version;
+    this.subpixelBits = rules.subpixelBits;
+    this.device = new Device({ rules, threads: settings.threads });
+    this.drawingBuffer = createDrawingBuffer(this.device, settings.size, settings.attributes);
+    this.raster = initialRasterState(this.drawingBuffer.width, this.drawingBuffer.height);
+    this.indexSource.restart = this.version === 2;
+    this.draw = {
+      mode: 0,
+      first: 0,
+      count: 0,
+      instanceCount: 0,
+      indices: null,
+      attributes: [],
+      uniforms: new Uint32Array(0),
+      uniformBlocks: [],
+      textures: [],
+      target: this.drawingBuffer,
+      raster: this.raster,
+      fragment: this.fragment,
+    };
+  }
+
+  /** Where draws and clears go. */
+  get drawTarget(): RenderTarget {
+    return this.drawingBuffer;
+  }
+
+  /** Replaces the drawing buffer with a cleared one of the canvas's size. */
+  resize(): void {
+    if (this.lost) return;
+    try {
+      const old = this.drawingBuffer;
+      this.drawingBuffer = createDrawingBuffer(this.device, this.settings.size, this.settings.attributes);
+      releaseDrawingBuffer(this.device, old);
+    } catch (error) {
+      this.absorb('resize', error);
+    }
+  }
+
+  /** Turns what a call threw into an error flag or a lost context, and throws anything else on to the user. */
+  absorb(call: string, error: unknown): void {
+    if (error instanceof GlError) this.flag(call, error);
+    else if (error instanceof OutOfMemoryError) this.flag(call, new GlError('OUT_OF_MEMORY', error.message));
+    else if (error instanceof DeviceLostError) this.lose(error.message);
+    else throw error;
+  }
+
+  /** Frees the device. From now on the context behaves as a lost one. */
+  destroy(): void {
+    this.lost = true;
+    this.errors.clear();
+    this.errors.add(GL.CONTEXT_LOST_WEBGL);
+    this.device.destroy();
+  }
+
+  /** Runs `action` once control has returned to the event loop in a browser-like context, and otherwise at once. */
+  defer(action: () => void): void {
+    if (this.settings.likeBrowser) setTimeout(action, 0);
+    else action();
+  }
+
+  private flag(call: string, error: GlError): void {
+    this.errors.add(error.code);
+    if (this.settings.likeBrowser && this.warnings++ < MAX_WARNINGS) {
+      console.warn(`exact-gl: ${error.name} in ${call}: ${error.reason}`);
+    }
+  }
+
+  private lose(reason: string): void {
+    this.destroy();
+    console.warn(`exact-gl: the context is lost: ${reason}`);
+    const event = new WebGLContextEvent('webglcontextlost', { cancelable: true, statusMessage: reason });
+    this.defer(() => this.settings.canvas.dispatchEvent(event));
+  }
+}

@@ -1,0 +1,48 @@
+// The extensions on offer, and the calls that enable them.
+import { CONTEXT, type Context } from '../context.ts';
+import { string } from '../idl.ts';
+import { defineEnums, defineMethods } from '../methods.ts';
+import { getter, type Extension, type Module } from '../module.ts';
+import { depthStencilReadback, type EXACT_depth_stencil_readback } from './depth-stencil-readback.ts';
+import { pipelineStatistics, type EXACT_pipeline_statistics } from './pipeline-statistics.ts';
+import { destroyContext, resizeDrawingBuffer } from './stackgl.ts';
+import type { STACKGL_destroy_context, STACKGL_resize_drawingbuffer } from './stackgl.ts';
+
+const EXTENSIONS = [depthStencilReadback, pipelineStatistics, destroyContext, resizeDrawingBuffer];
+
+/** The extensions that TypeScript's own WebGL types do not know. */
+export interface OwnExtensions {
+  getExtension(name: 'EXACT_depth_stencil_readback'): EXACT_depth_stencil_readback | null;
+  getExtension(name: 'EXACT_pipeline_statistics'): EXACT_pipeline_statistics | null;
+  getExtension(name: 'STACKGL_destroy_context'): STACKGL_destroy_context | null;
+  getExtension(name: 'STACKGL_resize_drawingbuffer'): STACKGL_resize_drawingbuffer | null;
+}
+
+function offered(context: Context): Extension[] {
+  return EXTENSIONS.filter(({ versions }) => versions.includes(context.version));
+}
+
+function getExtension(context: Context, name: string): object | null {
+  const extension = offered(context).find((entry) => entry.name.toLowerCase() === name.toLowerCase());
+  if (!extension) return null;
+  let object = context.extensions.get(extension.name);
+  if (!object) {
+    object = Object.create(Object.prototype, {
+      [CONTEXT]: { value: context },
+      [Symbol.toStringTag]: { value: extension.name },
+    }) as object;
+    defineEnums(object, extension.enums);
+    defineMethods(object, extension.calls);
+    context.extensions.set(extension.name, object);
+  }
+  return object;
+}
+
+export const extensions: Module = {
+  webgl1: {
+    calls: {
+      getSupportedExtensions: getter([], (context) => offered(context).map(({ name }) => name)),
+      getExtension: getter([string], getExtension),
+    },
+  },
+};

@@ -1,0 +1,72 @@
+// Turns declared calls into methods, which convert their arguments, heed a lost context and record GL errors.
+import { CONTEXT, type Context, type Facade } from './context.ts';
+import type { Converter } from './idl.ts';
+import type { Call, Feature, Overloads } from './module.ts';
+
+type Method = (this: Facade, ...args: unknown[]) => unknown;
+
+/** Calls with up to this many arguments, which include all uniform and draw calls, run without building a list. */
+const SHORT_CALL = 6;
+
+const absent: Converter<undefined> = () => undefined;
+
+function requiredCount(call: Call): number {
+  return call.types.filter((type) => !type.optional).length;
+}
+
+function tooFewArguments(name: string, required: number, given: number): TypeError {
+  return new TypeError(`${name} needs ${required} arguments, but got ${given}.`);
+}
+
+function shortMethod(name: string, call: Call): Method {
+  const { run, fallback, runsWhenLost = false } = call;
+  const [toA = absent, toB = absent, toC = absent, toD = absent, toE = absent, toF = absent] = call.types;
+  const required = requiredCount(call);
+  return function (a, b, c, d, e, f) {
+    const context = this[CONTEXT];
+    if (arguments.length < required) throw tooFewArguments(name, required, arguments.length);
+    a = toA(a);
+    b = toB(b);
+    c = toC(c);
+    d = toD(d);
+    e = toE(e);
+    f = toF(f);
+    if (context.lost && !runsWhenLost) return fallback;
+    try {
+      return run(context, a, b, c, d, e, f);
+    } catch (error) {
+      context.absorb(name, error);
+      return fallback;
+    }
+  };
+}
+
+function invoke(context: Context, name: string, call: Call, args: unknown[]): unknown {
+  if (args.length < requiredCount(call)) throw tooFewArguments(name, requiredCount(call), args.length);
+  const converted = call.types.map((convert, index) => convert(args[index]));
+  if (context.lost && !call.runsWhenLost) return call.fallback;
+  try {
+    return call.run(context, ...converted);
+  } catch (error) {
+    context.absorb(name, error);
+    return call.fallback;
+  }
+}
+
+function method(name: string, call: Call | Overloads): Method {
+  if (typeof call !== 'function' && call.types.length <= SHORT_CALL) return shortMethod(name, call);
+  return function (...args) {
+    return invoke(this[CONTEXT], name, typeof call === 'function' ? call(args) : call, args);
+  };
+}
+
+export function defineMethods(target: object, calls: Feature['calls'] = {}): void {
+  for (const [name, call] of Object.entries(calls)) {
+    const value = Object.defineProperty(method(name, call), 'name', { value: name });
+    Object.defineProperty(target, name, { value, enumerable: true, writable: true, configurable: true });
+  }
+}
+
+export function defineEnums(target: object, enums: Readonly<Record<string, number>> = {}): void {
+  for (const [name, value] of Object.entries(enums)) Object.defineProperty(target, name, { value, enumerable: true });
+}

@@ -1,0 +1,34 @@
+// A buffer object.
+import type { Device } from '../../device/index.ts';
+import { GL } from '../../state/enums.ts';
+import type { Resource } from '../../state/resources.ts';
+import { WebGLObject } from './object.ts';
+
+export class WebGLBuffer extends WebGLObject {
+  /** Fixed by the first binding: WebGL keeps indices apart from all other data. */
+  content: 'indices' | 'other' | null = null;
+  usage: number = GL.STATIC_DRAW;
+  size = 0;
+  /** Null while the size is 0. */
+  resource: Resource | null = null;
+
+  /** Takes fresh zeroed memory, so draws that are queued with the old contents need not finish first. */
+  allocate(device: Device, size: number): void {
+    const resource = size > 0 ? device.createBuffer(size) : null;
+    if (this.resource !== null) device.release(this.resource);
+    this.resource = resource;
+    this.size = size;
+  }
+
+  read(device: Device): Uint8Array {
+    return this.resource === null ? new Uint8Array(0) : device.read(this.resource);
+  }
+
+  write(device: Device): Uint8Array {
+    return this.resource === null ? new Uint8Array(0) : device.write(this.resource);
+  }
+
+  protected override dispose(device: Device): void {
+    this.allocate(device, 0);
+  }
+}

@@ -1,0 +1,69 @@
+// A program object, the result of linking it, and the handles that describe that result.
+import type { Device } from '../../device/index.ts';
+import type { BaseType, DefaultUniform, Program, Stage } from '../../glsl/index.ts';
+import type { TextureBinding } from '../../state/draw.ts';
+import { MAX_VERTEX_ATTRIBS } from '../../state/limits.ts';
+import { Tagged, WebGLObject } from './object.ts';
+import type { WebGLShader } from './shader.ts';
+import { Words } from './words.ts';
+
+/** One successful link, with the values of its uniforms. */
+export class Executable {
+  readonly values: Words;
+  /** By location; null where the vertex shader reads nothing. */
+  readonly attributeBases = new Array<BaseType | null>(MAX_VERTEX_ATTRIBS).fill(null);
+  /** By location; empty where the fragment shader writes nothing. */
+  readonly outputBases: (BaseType | undefined)[] = [];
+  /** By sampler slot, looked up at each draw. */
+  readonly textures: (TextureBinding | null)[];
+
+  constructor(readonly linked: Program) {
+    this.values = new Words(linked.uniforms.words);
+    this.textures = linked.uniforms.samplers.map(() => null);
+    for (const { type, location } of linked.attributes) {
+      this.attributeBases.fill(type.base, location, location + type.columns);
+    }
+    for (const { type, location, size } of linked.outputs) {
+      for (let element = 0; element < size; element++) this.outputBases[location + element] = type.base;
+    }
+  }
+}
+
+export class WebGLProgram extends WebGLObject {
+  readonly shaders = new Map<Stage, WebGLShader>();
+  readonly attributeBindings = new Map<string, number>();
+  log = '';
+  validated = false;
+  /** Null unless the last link succeeded. */
+  executable: Executable | null = null;
+
+  protected override dispose(device: Device): void {
+    for (const shader of this.shaders.values()) shader.letGo(device);
+    this.shaders.clear();
+    this.executable = null;
+  }
+}
+
+export class WebGLUniformLocation extends Tagged {
+  /** The first word of the element. */
+  readonly offset: number;
+
+  constructor(
+    readonly executable: Executable,
+    readonly uniform: DefaultUniform,
+    readonly element: number,
+  ) {
+    super();
+    this.offset = uniform.offset + element * uniform.type.components;
+  }
+}
+
+export class WebGLActiveInfo extends Tagged {
+  constructor(
+    readonly name: string,
+    readonly type: number,
+    readonly size: number,
+  ) {
+    super();
+  }
+}
