@@ -122,6 +122,7 @@ const VECTOR = {
   'v128.xor': [81, (a, b) => a ^ b],
   'v128.bitselect': [82, (a, b, choice) => (a & choice) | (b & ~choice)],
 
+  'i8x16.lt_s': [37],
   'i8x16.narrow_i16x8_u': [102],
   'i8x16.add_sat_u': [112],
   'i8x16.sub_sat_u': [115],

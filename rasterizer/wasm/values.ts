@@ -269,6 +269,8 @@ export class Byte16 extends Vector {
 
   addSaturated(other: Byte16): Byte16 { return this.same('i8x16.add_sat_u', other); }
   subSaturated(other: Byte16): Byte16 { return this.same('i8x16.sub_sat_u', other); }
+  /** For bytes below 128. */
+  lt(other: Byte16): Int4 { return new Int4(this.apply('i8x16.lt_s', other)); }
   min(other: Byte16): Byte16 { return this.same('i8x16.min_u', other); }
   max(other: Byte16): Byte16 { return this.same('i8x16.max_u', other); }
   /** Lanes 0 to 7. */

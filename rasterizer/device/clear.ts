@@ -1,0 +1,73 @@
+// Queues a clear as one rectangle for each attachment, so that a tile is cleared just before it is drawn into.
+import { type Bounds, cutBounds } from '../geometry/settings.ts';
+import { CLEAR } from '../routines/clear.ts';
+import { writeSurface } from '../routines/draw-record.ts';
+import type { Attachment, ClearDescription } from '../state/draw.ts';
+import type { Channel } from '../state/formats.ts';
+import { colorMaskBits, packColor } from '../state/texels.ts';
+import type { Routine } from '../wasm/index.ts';
+import type { Queue } from './queue.ts';
+
+/** A texel's words, and the bits of them that are written. */
+interface Fill {
+  readonly value: Uint32Array;
+  readonly mask: Uint32Array;
+}
+
+function depthBits(depth: number, { bits }: Channel): number {
+  if (bits === 32) return new Uint32Array(Float32Array.of(depth).buffer)[0];
+  const scaled = depth * ((1 << bits) - 1);
+  // Halves go to the even neighbour.
+  return Math.round(scaled) - (scaled % 2 === 0.5 ? 1 : 0);
+}
+
+function depthStencilFill({ target, depth, stencil, stencilMask }: ClearDescription): Fill {
+  const fill = { value: new Uint32Array(2), mask: new Uint32Array(2) };
+  const put = ({ offset, bits }: Channel, value: number, mask: number): void => {
+    const written = mask & (-1 >>> (32 - bits));
+    fill.value[offset >> 5] |= (value & written) << offset;
+    fill.mask[offset >> 5] |= written << offset;
+  };
+  const depthChannel = target.depth?.image.format.depth;
+  const stencilChannel = target.stencil?.image.format.stencil;
+  if (depth !== null && depthChannel !== undefined) {
+    put(depthChannel, depthBits(Math.min(Math.max(depth, 0), 1), depthChannel), -1);
+  }
+  if (stencil !== null && stencilChannel !== undefined) put(stencilChannel, stencil, stencilMask);
+  return fill;
+}
+
+function addFill(queue: Queue, routine: Routine, attachment: Attachment, bounds: Bounds, fill: Fill): void {
+  if (fill.mask.every((word) => word === 0)) return;
+  if (queue.primitives.isFull) queue.drawPrimitives();
+  const record = queue.addRecord(routine, CLEAR.size);
+  const { u8, i32 } = queue.heap;
+  const { bytes } = attachment.image.format;
+  i32[(record + CLEAR.texelBytes) >> 2] = bytes;
+  writeSurface(i32, record + CLEAR.surface, attachment);
+  for (const field of ['value', 'mask'] as const) {
+    const texel = new Uint8Array(fill[field].buffer, fill[field].byteOffset);
+    for (let i = 0; i < 16; i++) u8[record + CLEAR[field] + i] = texel[i % bytes];
+  }
+  queue.primitives.addRectangle(bounds);
+}
+
+export function queueClear(queue: Queue, routine: Routine, clear: ClearDescription): void {
+  const { target, scissor, colors, colorMask } = clear;
+  const bounds = { left: 0, bottom: 0, right: target.width, top: target.height };
+  if (scissor !== null) cutBounds(bounds, scissor);
+  if (bounds.left >= bounds.right || bounds.bottom >= bounds.top) return;
+
+  queue.begin(target);
+  target.colors.forEach((attachment, i) => {
+    const color = colors.at(i) ?? null;
+    if (attachment === null || color === null) return;
+    const { format } = attachment.image;
+    addFill(queue, routine, attachment, bounds, {
+      value: packColor(format, color),
+      mask: colorMaskBits(format, colorMask),
+    });
+  });
+  const depthStencil = target.depth ?? target.stencil;
+  if (depthStencil !== null) addFill(queue, routine, depthStencil, bounds, depthStencilFill(clear));
+}

@@ -1,0 +1,67 @@
+// The heap: one block of shared Wasm memory for each context, and the allocator that divides it.
+import { alignUp, type HeapViews } from '../state/layout.ts';
+import { OutOfMemoryError, type Resource } from '../state/resources.ts';
+import { createMemory, MAX_PAGES, PAGE_SIZE } from '../wasm/index.ts';
+
+const ALIGNMENT = 64;
+/** Generated code loads whole vectors, which can reach this far past a block. */
+const OVERREAD = 16;
+const INITIAL_PAGES = 64;
+
+function footprint(size: number): number {
+  return alignUp(size + OVERREAD, ALIGNMENT);
+}
+
+/** The views are replaced when the heap grows. Old ones stay valid, but end where the heap used to. */
+export class Heap implements HeapViews {
+  readonly memory = createMemory(INITIAL_PAGES);
+  u8 = new Uint8Array(this.memory.buffer);
+  i32 = new Int32Array(this.memory.buffer);
+  f32 = new Float32Array(this.memory.buffer);
+  f64 = new Float64Array(this.memory.buffer);
+
+  /** In the order of their addresses, and never touching. Address 0 is never given out. */
+  private readonly gaps = [{ start: ALIGNMENT, end: MAX_PAGES * PAGE_SIZE }];
+  /** Memory from here up has never been given out, so it is still zero. */
+  private fresh = 0;
+
+  /** Gives the first gap that is large enough. Pages that are never written cost no real memory. */
+  allocate(size: number, contents: 'zeroed' | 'any'): Resource {
+    const index = this.gaps.findIndex(({ start, end }) => end - start >= footprint(size));
+    if (index < 0) throw new OutOfMemoryError(`${size} more bytes do not fit in a context's 2 GiB.`);
+    const gap = this.gaps[index];
+    const address = gap.start;
+    const end = address + footprint(size);
+    this.growTo(end);
+    gap.start = end;
+    if (gap.start === gap.end) this.gaps.splice(index, 1);
+    if (contents === 'zeroed' && address < this.fresh) this.u8.fill(0, address, Math.min(end, this.fresh));
+    this.fresh = Math.max(this.fresh, end);
+    return { address, size, lastUse: -1 };
+  }
+
+  free({ address, size }: Resource): void {
+    const { gaps } = this;
+    const gap = { start: address, end: address + footprint(size) };
+    let index = gaps.findIndex(({ start }) => start > address);
+    if (index < 0) index = gaps.length;
+    if (gaps[index]?.start === gap.end) gap.end = gaps.splice(index, 1)[0].end;
+    if (gaps[index - 1]?.end === gap.start) gaps[index - 1].end = gap.end;
+    else gaps.splice(index, 0, gap);
+  }
+
+  private growTo(end: number): void {
+    if (end <= this.u8.length) return;
+    const pages = Math.min(Math.ceil(Math.max(end, 2 * this.u8.length) / PAGE_SIZE), MAX_PAGES);
+    try {
+      this.memory.grow(pages - this.u8.length / PAGE_SIZE);
+    } catch (cause) {
+      throw new OutOfMemoryError(`The system refused to grow the heap to ${pages * PAGE_SIZE} bytes.`, { cause });
+    }
+    const { buffer } = this.memory;
+    this.u8 = new Uint8Array(buffer);
+    this.i32 = new Int32Array(buffer);
+    this.f32 = new Float32Array(buffer);
+    this.f64 = new Float64Array(buffer);
+  }
+}

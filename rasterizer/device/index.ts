@@ -1,0 +1,115 @@
+// The device: what stands under a WebGL context. It owns the memory, and turns draw descriptions into pixels.
+import { VertexCache } from '../geometry/vertex-cache.ts';
+import { buildClearRoutine } from '../routines/clear.ts';
+import type { CompiledRoutine } from '../routines/resources.ts';
+import type { Program } from '../shader/index.ts';
+import type { ClearDescription, DrawDescription, IndexSource } from '../state/draw.ts';
+import type { PixelFormat } from '../state/formats.ts';
+import { alignUp } from '../state/layout.ts';
+import type { Image, Resource } from '../state/resources.ts';
+import type { Rules } from '../state/rules.ts';
+import type { PipelineStatistics } from '../state/statistics.ts';
+import { instantiate, type Routine } from '../wasm/index.ts';
+import { queueClear } from './clear.ts';
+import { DrawCall } from './draw.ts';
+import { Heap } from './heap.ts';
+import { IndexRanges } from './indices.ts';
+import { Queue } from './queue.ts';
+import { ProgramRoutines } from './routine-cache.ts';
+
+export interface DeviceOptions {
+  readonly rules: Rules;
+  readonly threads?: number;
+}
+
+/** One module serves every device. */
+let compiledClear: CompiledRoutine | undefined;
+
+/** Rows that are a multiple of 1 KiB apart would compete for the same few lines of the processor's cache. */
+function rowPitchFor(rowBytes: number): number {
+  const pitch = alignUp(rowBytes, rowBytes > 64 ? 64 : 16);
+  return pitch % 1024 === 0 ? pitch + 64 : pitch;
+}
+
+/** Allocations throw OutOfMemoryError. Whatever may draw throws DeviceLostError after an endless shader loop. */
+export class Device {
+  private readonly heap = new Heap();
+  private readonly queue = new Queue(this.heap);
+  private readonly indexRanges = new IndexRanges(this.heap);
+  private readonly vertexCache = new VertexCache();
+  private readonly programs = new WeakMap<Program, ProgramRoutines>();
+  private clearRoutine: Routine | undefined;
+
+  constructor(private readonly options: DeviceOptions) {}
+
+  /** It starts as zeros. */
+  createBuffer(size: number): Resource {
+    return this.heap.allocate(size, 'zeroed');
+  }
+
+  /** It starts as zeros. */
+  createImage(format: PixelFormat, width: number, height: number, depth = 1, samples = 1): Image {
+    const rowPitch = rowPitchFor(alignUp(width, 2) * format.bytes);
+    const samplePitch = rowPitch * alignUp(height, 2);
+    const slicePitch = samplePitch * samples;
+    const block = this.createBuffer(slicePitch * depth);
+    return { ...block, format, width, height, depth, samples, rowPitch, samplePitch, slicePitch };
+  }
+
+  /** Queued draws may still use it. */
+  release(resource: Resource): void {
+    this.queue.release(resource);
+  }
+
+  /** Its bytes, once the queued draws that use it are done. */
+  read(resource: Resource): Uint8Array {
+    this.queue.waitFor(resource);
+    return this.heap.u8.subarray(resource.address, resource.address + resource.size);
+  }
+
+  /** Its bytes, for the caller to change. */
+  write(resource: Resource): Uint8Array {
+    this.indexRanges.forget(resource);
+    return this.read(resource);
+  }
+
+  /** The largest of `count` indices, restarts left out, or -1. */
+  maxIndex(indices: IndexSource, count: number): number {
+    return this.indexRanges.get(indices, count).max;
+  }
+
+  draw(program: Program, draw: DrawDescription): void {
+    let routines = this.programs.get(program);
+    if (routines === undefined) {
+      routines = new ProgramRoutines(program, (compiled) => this.install(compiled));
+      this.programs.set(program, routines);
+    }
+    const range = draw.indices === null ? null : this.indexRanges.get(draw.indices, draw.count);
+    new DrawCall(this.queue, this.vertexCache, routines, draw, this.options.rules).run(range);
+  }
+
+  clear(clear: ClearDescription): void {
+    this.clearRoutine ??= this.install((compiledClear ??= buildClearRoutine()));
+    queueClear(this.queue, this.clearRoutine, clear);
+  }
+
+  finish(): void {
+    this.queue.flush();
+  }
+
+  /** The totals since the device was made. */
+  statistics(): PipelineStatistics {
+    this.finish();
+    return { ...this.queue.totals };
+  }
+
+  /** Drops the queued work. The heap goes when the device is collected. */
+  destroy(): void {
+    this.queue.primitives.reset();
+  }
+
+  private install({ module, threadBytes }: CompiledRoutine): Routine {
+    this.queue.thread.reserve(threadBytes);
+    return instantiate(module, this.heap.memory);
+  }
+}

@@ -1,0 +1,51 @@
+// Reduces a draw to the keys of its two routines: those parts of its state that change the code.
+import { colorKey, type ColorKey } from '../routines/color.ts';
+import { depthStencilKey } from '../routines/depth-stencil.ts';
+import type { DrawLayout } from '../routines/draw-record.ts';
+import { fetchKey } from '../routines/fetch.ts';
+import type { FragmentKey } from '../routines/fragment.ts';
+import { samplerKey, type SamplerKey } from '../routines/sampler/index.ts';
+import type { VertexKey } from '../routines/vertex.ts';
+import type { DrawDescription } from '../state/draw.ts';
+import type { PrimitiveKind } from '../state/records.ts';
+
+function samplerKeys(
+  { program }: DrawLayout,
+  draw: DrawDescription,
+  stage: 'vertex' | 'fragment',
+): (SamplerKey | null)[] {
+  return program.uniforms.samplers.map((slot, i) => (slot[stage] ? samplerKey(draw.textures[i]) : null));
+}
+
+export function vertexKey(parts: DrawLayout, draw: DrawDescription): VertexKey {
+  return {
+    streams: parts.locations.map((location) => fetchKey(draw.attributes[location])),
+    samplers: samplerKeys(parts, draw, 'vertex'),
+  };
+}
+
+export function fragmentKey(parts: DrawLayout, draw: DrawDescription, kind: PrimitiveKind): FragmentKey {
+  const { target, fragment } = draw;
+  const colors = target.colors.map((attachment): ColorKey | null =>
+    attachment === null || fragment.colorMask === 0 ? null : colorKey(attachment.image.format, fragment),
+  );
+  return {
+    kind,
+    depthStencil: depthStencilKey(target, fragment),
+    colors,
+    samplers: samplerKeys(parts, draw, 'fragment'),
+  };
+}
+
+/** Keys are plain data, and two keys of one kind that differ in their fields also differ in the value of one. */
+export function sameKey(a: unknown, b: unknown): boolean {
+  if (a === b) return true;
+  if (typeof a !== 'object' || typeof b !== 'object' || a === null || b === null) return false;
+  if (Array.isArray(a)) {
+    if (a.length !== (b as unknown[]).length) return false;
+    for (let i = 0; i < a.length; i++) if (!sameKey(a[i], (b as unknown[])[i])) return false;
+    return true;
+  }
+  for (const field in a) if (!sameKey(a[field as keyof object], b[field as keyof object])) return false;
+  return true;
+}

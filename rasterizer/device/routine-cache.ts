@@ -1,0 +1,46 @@
+// Keeps the routines that have been built for a program, one for each key.
+import { DrawLayout } from '../routines/draw-record.ts';
+import { buildFragmentRoutine, type FragmentKey } from '../routines/fragment.ts';
+import type { CompiledRoutine } from '../routines/resources.ts';
+import { buildVertexRoutine, type VertexKey, vertexRecordSize } from '../routines/vertex.ts';
+import type { Program } from '../shader/index.ts';
+import type { Routine } from '../wasm/index.ts';
+import { sameKey } from './keys.ts';
+
+const MAX_VARIANTS = 256;
+
+/** Makes a routine ready to run on one heap. */
+export type Install = (compiled: CompiledRoutine) => Routine;
+
+class Variants<Key> {
+  /** The most recently used comes first. */
+  private readonly entries: { key: Key; routine: Routine }[] = [];
+
+  constructor(private readonly build: (key: Key) => Routine) {}
+
+  get(key: Key): Routine {
+    const { entries } = this;
+    let index = 0;
+    while (index < entries.length && !sameKey(entries[index].key, key)) index++;
+    if (index > 0 || entries.length === 0) {
+      entries.unshift(index < entries.length ? entries.splice(index, 1)[0] : { key, routine: this.build(key) });
+      entries.length = Math.min(entries.length, MAX_VARIANTS);
+    }
+    return entries[0].routine;
+  }
+}
+
+export class ProgramRoutines {
+  readonly parts: DrawLayout;
+  /** The size of a vertex record. */
+  readonly vertexBytes: number;
+  readonly vertex: Variants<VertexKey>;
+  readonly fragment: Variants<FragmentKey>;
+
+  constructor(program: Program, install: Install) {
+    const parts = (this.parts = new DrawLayout(program));
+    this.vertexBytes = vertexRecordSize(program);
+    this.vertex = new Variants((key) => install(buildVertexRoutine(parts, key)));
+    this.fragment = new Variants((key) => install(buildFragmentRoutine(parts, key)));
+  }
+}

@@ -1,0 +1,107 @@
+// The block of the heap that setup fills: primitive records from its start, and clipped vertices from its end.
+import type { HeapViews } from '../state/layout.ts';
+import { PRIMITIVE, SUBPIXEL_BITS, SUBPIXELS } from '../state/records.ts';
+import { MAX_CORNERS, MAX_NEW_VERTICES, type VertexStore } from './clip.ts';
+import type { Bounds, GeometrySettings } from './settings.ts';
+
+const RECORD = PRIMITIVE.size >> 2;
+const BOUNDS = PRIMITIVE.bounds >> 2;
+const CORNERS_X = PRIMITIVE.cornersX >> 2;
+const CORNERS_Y = PRIMITIVE.cornersY >> 2;
+const VERTICES = PRIMITIVE.vertices >> 2;
+const PROVOKING = PRIMITIVE.provoking >> 2;
+const DRAW = PRIMITIVE.draw >> 2;
+const FRONT_FACING = PRIMITIVE.frontFacing >> 2;
+
+/** The first pixel whose sample is at or past a snapped coordinate. */
+function firstPixel(snapped: number): number {
+  return (snapped + SUBPIXELS - 1) >> SUBPIXEL_BITS;
+}
+
+/** Positions and sizes are in words of the heap. */
+export class PrimitiveBuffer implements VertexStore {
+  /** Just past the last primitive. */
+  end: number;
+  private lowestVertex: number;
+
+  // Of the draw that is being set up.
+  drawAddress = 0;
+  vertexWords = 0;
+  interpolated = 0;
+
+  constructor(
+    readonly views: HeapViews,
+    readonly start: number,
+    private readonly words: number,
+  ) {
+    this.end = start;
+    this.lowestVertex = start + words;
+  }
+
+  /** Whether the worst that clipping can make of one more primitive would not fit. */
+  get isFull(): boolean {
+    return this.lowestVertex - this.end < MAX_CORNERS * RECORD + MAX_NEW_VERTICES * this.vertexWords;
+  }
+
+  reset(): void {
+    this.end = this.start;
+    this.lowestVertex = this.start + this.words;
+  }
+
+  newVertex(): number {
+    return (this.lowestVertex -= this.vertexWords);
+  }
+
+  /**
+   * Adds a primitive with the given extent in subpixels, and returns its record; or -1 if no sample that may be drawn
+   * lies in that extent. This is the fill rule for upright and level edges: left and bottom are inside.
+   */
+  add(settings: GeometrySettings, minX: number, minY: number, maxX: number, maxY: number): number {
+    const { region, topEdgeOwns } = settings;
+    const left = Math.max(firstPixel(minX), region.left);
+    const right = Math.min(firstPixel(maxX), region.right);
+    const bottom = Math.max(firstPixel(minY + topEdgeOwns), region.bottom);
+    const top = Math.min(firstPixel(maxY + topEdgeOwns), region.top);
+    return left < right && bottom < top ? this.append(left, bottom, right, top) : -1;
+  }
+
+  /** Adds a rectangle of whole pixels. */
+  addRectangle({ left, bottom, right, top }: Bounds): void {
+    const record = this.append(left, bottom, right, top);
+    this.setRectangle(record, left * SUBPIXELS, bottom * SUBPIXELS, right * SUBPIXELS, top * SUBPIXELS);
+  }
+
+  setCorner(record: number, corner: number, x: number, y: number): void {
+    const { i32 } = this.views;
+    i32[record + CORNERS_X + corner] = x;
+    i32[record + CORNERS_Y + corner] = y;
+  }
+
+  setRectangle(record: number, minX: number, minY: number, maxX: number, maxY: number): void {
+    this.setCorner(record, 0, minX, minY);
+    this.setCorner(record, 1, minX, maxY);
+    this.setCorner(record, 2, maxX, maxY);
+    this.setCorner(record, 3, maxX, minY);
+  }
+
+  setVertices(record: number, a: number, b: number, c: number, provoking: number, frontFacing: boolean): void {
+    const { i32 } = this.views;
+    i32[record + VERTICES] = a << 2;
+    i32[record + VERTICES + 1] = b << 2;
+    i32[record + VERTICES + 2] = c << 2;
+    i32[record + PROVOKING] = provoking << 2;
+    i32[record + FRONT_FACING] = frontFacing ? -1 : 0;
+  }
+
+  private append(left: number, bottom: number, right: number, top: number): number {
+    const { i32 } = this.views;
+    const record = this.end;
+    this.end = record + RECORD;
+    i32[record + BOUNDS] = left;
+    i32[record + BOUNDS + 1] = bottom;
+    i32[record + BOUNDS + 2] = right;
+    i32[record + BOUNDS + 3] = top;
+    i32[record + DRAW] = this.drawAddress;
+    return record;
+  }
+}

@@ -1,0 +1,82 @@
+// Takes assembled primitives through clipping, culling and setup.
+import { VERTEX } from '../state/records.ts';
+import type { PipelineStatistics } from '../state/statistics.ts';
+import { VERTICES_OF } from './assemble.ts';
+import { clipLine, clipTriangle, MAX_CORNERS } from './clip.ts';
+import type { PrimitiveBuffer } from './primitive-buffer.ts';
+import type { GeometrySettings } from './settings.ts';
+import { setUpLine } from './setup-line.ts';
+import { setUpPoint } from './setup-point.ts';
+import { setUpTriangle } from './setup-triangle.ts';
+
+const OUTCODE = VERTEX.outcode >> 2;
+
+type Counts = Pick<PipelineStatistics, 'primitivesClipped' | 'primitivesCulled'>;
+
+const corners = new Int32Array(MAX_CORNERS);
+
+/** A point is never cut: it stays or goes with its centre. */
+function point(out: PrimitiveBuffer, settings: GeometrySettings, counts: Counts, a: number): void {
+  if (out.views.i32[a + OUTCODE] === 0) setUpPoint(out, settings, a);
+  else counts.primitivesClipped++;
+}
+
+function line(out: PrimitiveBuffer, settings: GeometrySettings, counts: Counts, a: number, b: number): void {
+  const { i32 } = out.views;
+  if ((i32[a + OUTCODE] | i32[b + OUTCODE]) === 0) return setUpLine(out, settings, a, b, b);
+  counts.primitivesClipped++;
+  if ((i32[a + OUTCODE] & i32[b + OUTCODE]) !== 0) return;
+  corners[0] = a;
+  corners[1] = b;
+  if (clipLine(out, settings, corners)) setUpLine(out, settings, corners[0], corners[1], b);
+}
+
+function triangle(
+  out: PrimitiveBuffer,
+  settings: GeometrySettings,
+  counts: Counts,
+  a: number,
+  b: number,
+  c: number,
+): void {
+  const { i32 } = out.views;
+  if ((i32[a + OUTCODE] | i32[b + OUTCODE] | i32[c + OUTCODE]) === 0) {
+    if (!setUpTriangle(out, settings, a, b, c, c)) counts.primitivesCulled++;
+    return;
+  }
+  counts.primitivesClipped++;
+  // All three outside one plane.
+  if ((i32[a + OUTCODE] & i32[b + OUTCODE] & i32[c + OUTCODE]) !== 0) return;
+  corners[0] = a;
+  corners[1] = b;
+  corners[2] = c;
+  const count = clipTriangle(out, settings, corners);
+  let kept = false;
+  for (let i = 2; i < count; i++) {
+    if (setUpTriangle(out, settings, corners[i - 1], corners[i], corners[0], c)) kept = true;
+  }
+  if (count > 0 && !kept) counts.primitivesCulled++;
+}
+
+/**
+ * Sets up the primitives whose vertices are `records[slots[i]]`, for `i` from `from` to `to`.
+ * Returns where it stopped, which is before `to` if the buffer filled up.
+ */
+export function setUpPrimitives(
+  out: PrimitiveBuffer,
+  settings: GeometrySettings,
+  counts: Counts,
+  slots: Uint32Array,
+  records: Int32Array,
+  from: number,
+  to: number,
+): number {
+  const size = VERTICES_OF[settings.kind];
+  let i = from;
+  for (; i < to && !out.isFull; i += size) {
+    if (size === 3) triangle(out, settings, counts, records[slots[i]], records[slots[i + 1]], records[slots[i + 2]]);
+    else if (size === 2) line(out, settings, counts, records[slots[i]], records[slots[i + 1]]);
+    else point(out, settings, counts, records[slots[i]]);
+  }
+  return i;
+}

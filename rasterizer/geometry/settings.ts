@@ -1,0 +1,87 @@
+// A draw's state, worked into the numbers that the geometry stages use.
+import type { RasterState, Rectangle } from '../state/draw.ts';
+import { GL } from '../state/enums.ts';
+import { MAX_LINE_WIDTH } from '../state/limits.ts';
+import { SUBPIXEL_BITS, type PrimitiveKind } from '../state/records.ts';
+import type { Rules } from '../state/rules.ts';
+
+const { fround } = Math;
+const { CCW, FRONT, BACK } = GL;
+
+/** Pixels; `right` and `top` are just outside. */
+export interface Bounds {
+  left: number;
+  bottom: number;
+  right: number;
+  top: number;
+}
+
+export function cutBounds(bounds: Bounds, { x, y, width, height }: Rectangle): void {
+  bounds.left = Math.max(bounds.left, x);
+  bounds.bottom = Math.max(bounds.bottom, y);
+  bounds.right = Math.min(bounds.right, x + width);
+  bounds.top = Math.min(bounds.top, y + height);
+}
+
+/** What the geometry stages need to know about the framebuffer. */
+export interface Surface {
+  readonly width: number;
+  readonly height: number;
+  /** 16 or 24 for fixed point, 32 for floating point. */
+  readonly depthBits: number;
+}
+
+export class GeometrySettings {
+  /** The viewport transformation: window = normalized device coordinate * scale + centre. */
+  readonly scaleX: number;
+  readonly scaleY: number;
+  readonly scaleZ: number;
+  readonly centreX: number;
+  readonly centreY: number;
+  readonly centreZ: number;
+  /** Window coordinates snap to multiples of 2^gridShift subpixels. */
+  readonly gridShift: number;
+  readonly gridPerPixel: number;
+  /** The pixels that may be drawn. */
+  readonly region: Bounds;
+  /** 1 if a sample on a horizontal edge belongs to the primitive below the edge, and otherwise 0. */
+  readonly topEdgeOwns: number;
+  readonly frontIsCounterClockwise: boolean;
+  readonly cullFront: boolean;
+  readonly cullBack: boolean;
+  readonly offsetFactor: number;
+  readonly offsetUnits: number;
+  readonly offsetSteps: number;
+  readonly depthBits: number;
+  /** In whole pixels. */
+  readonly lineWidth: number;
+
+  constructor(
+    readonly kind: PrimitiveKind,
+    raster: RasterState,
+    surface: Surface,
+    rules: Rules,
+  ) {
+    const { viewport, depthNear, depthFar } = raster;
+    this.scaleX = viewport.width / 2;
+    this.scaleY = viewport.height / 2;
+    this.scaleZ = fround((depthFar - depthNear) / 2);
+    this.centreX = fround(viewport.x + this.scaleX);
+    this.centreY = fround(viewport.y + this.scaleY);
+    this.centreZ = fround((depthNear + depthFar) / 2);
+    this.gridShift = SUBPIXEL_BITS - rules.subpixelBits;
+    this.gridPerPixel = 1 << rules.subpixelBits;
+    this.region = { left: 0, bottom: 0, right: surface.width, top: surface.height };
+    if (raster.scissorTest) cutBounds(this.region, raster.scissor);
+    if (kind === 'triangle' || rules.cutWidePrimitives) cutBounds(this.region, viewport);
+    this.topEdgeOwns = rules.horizontalEdge === 'top' ? 1 : 0;
+    this.frontIsCounterClockwise = raster.frontFace === CCW;
+    this.cullFront = raster.cullEnabled && raster.cullFace !== BACK;
+    this.cullBack = raster.cullEnabled && raster.cullFace !== FRONT;
+    this.offsetFactor = raster.polygonOffsetFill ? raster.polygonOffsetFactor : 0;
+    this.offsetUnits = raster.polygonOffsetFill ? raster.polygonOffsetUnits : 0;
+    this.offsetSteps = rules.polygonOffsetSteps;
+    this.depthBits = surface.depthBits;
+    this.lineWidth = Math.min(Math.max(Math.round(raster.lineWidth), 1), MAX_LINE_WIDTH);
+  }
+}

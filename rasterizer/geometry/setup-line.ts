@@ -1,0 +1,58 @@
+// Sets up a line as a parallelogram, one line width thick along its minor axis (OpenGL ES 3.0, section 3.5.2).
+import { SUBPIXELS, VERTEX } from '../state/records.ts';
+import { type Course, endShift, startShift } from './line-ends.ts';
+import type { PrimitiveBuffer } from './primitive-buffer.ts';
+import type { GeometrySettings } from './settings.ts';
+import { snapAway } from './snap.ts';
+
+const { abs, fround, max, min } = Math;
+const X = VERTEX.window >> 2;
+const Y = X + 1;
+
+const course: Course = { xMajor: true, along: 0.5, across: 0.5, slope: 0.5 };
+
+export function setUpLine(
+  out: PrimitiveBuffer,
+  settings: GeometrySettings,
+  start: number,
+  end: number,
+  provoking: number,
+): void {
+  const { f32 } = out.views;
+  const dx = fround(f32[end + X] - f32[start + X]);
+  const dy = fround(f32[end + Y] - f32[start + Y]);
+  if (dx === 0 && dy === 0) return;
+  const xMajor = (course.xMajor = abs(dx) >= abs(dy));
+  course.along = xMajor ? dx : dy;
+  course.across = xMajor ? dy : dx;
+  course.slope = fround(course.across / course.along);
+
+  const major = xMajor ? X : Y;
+  const minor = xMajor ? Y : X;
+  const shift0 = startShift(course, f32[start + major], f32[start + minor]);
+  const shift1 = endShift(course, f32[end + major], f32[end + minor]);
+  const along0 = snapAway(fround(f32[start + major] + shift0), settings);
+  const along1 = snapAway(fround(f32[end + major] + shift1), settings);
+  const across0 = snapAway(fround(f32[start + minor] + fround(shift0 * course.slope)), settings);
+  const across1 = snapAway(fround(f32[end + minor] + fround(shift1 * course.slope)), settings);
+  // A short line's end may have moved back past its start.
+  if (course.along > 0 ? along1 <= along0 : along1 >= along0) return;
+
+  const x0 = xMajor ? along0 : across0;
+  const y0 = xMajor ? across0 : along0;
+  const x1 = xMajor ? along1 : across1;
+  const y1 = xMajor ? across1 : along1;
+  const half = (settings.lineWidth * SUBPIXELS) >> 1;
+  const padX = xMajor ? 0 : half;
+  const padY = xMajor ? half : 0;
+  const record = out.add(settings, min(x0, x1) - padX, min(y0, y1) - padY, max(x0, x1) + padX, max(y0, y1) + padY);
+  if (record < 0) return;
+  // Going out on the line's left and coming back on its right is clockwise.
+  const leftX = course.along > 0 ? -padX : padX;
+  const leftY = course.along > 0 ? padY : -padY;
+  out.setCorner(record, 0, x0 + leftX, y0 + leftY);
+  out.setCorner(record, 1, x1 + leftX, y1 + leftY);
+  out.setCorner(record, 2, x1 - leftX, y1 - leftY);
+  out.setCorner(record, 3, x0 - leftX, y0 - leftY);
+  out.setVertices(record, start, end, end, provoking, true);
+}

@@ -1,0 +1,24 @@
+// Snapping: window coordinates become whole numbers of subpixels, so that coverage is exact arithmetic.
+// The half pixel comes off first, which puts the sample of pixel n at exactly n * 256.
+import type { GeometrySettings } from './settings.ts';
+
+const { fround } = Math;
+
+/** A double this large has no fraction bits, so adding it rounds to the nearest integer, halves to even. */
+const ROUNDING_BIAS = 6755399441055744;
+
+/** How triangles snap: halves go to the even neighbour. */
+export function snapToEven(coordinate: number, settings: GeometrySettings): number {
+  return (fround(coordinate - 0.5) * settings.gridPerPixel + ROUNDING_BIAS - ROUNDING_BIAS) << settings.gridShift;
+}
+
+/** How a point's size snaps: halves go away from zero. */
+export function snapLength(length: number, settings: GeometrySettings): number {
+  const scaled = length * settings.gridPerPixel;
+  return fround(scaled >= 0 ? scaled + 0.5 : scaled - 0.5) << settings.gridShift;
+}
+
+/** How points and lines snap. */
+export function snapAway(coordinate: number, settings: GeometrySettings): number {
+  return snapLength(fround(coordinate - 0.5), settings);
+}

@@ -1,0 +1,111 @@
+// Runs the stencil and depth tests on a quad. The two share a texel, so they share its load and its store.
+import type { FragmentState, RenderTarget } from '../state/draw.ts';
+import { GL } from '../state/enums.ts';
+import { type Channel, FORMATS } from '../state/formats.ts';
+import { type Float4, Int4, type Pointer } from '../wasm/index.ts';
+import { compare } from './compare.ts';
+import { quantizeDepth } from './depth.ts';
+import { DRAW } from './draw-record.ts';
+import { type Quad, quadRows } from './quad.ts';
+import { stencilKey, type StencilKey, testStencil } from './stencil.ts';
+
+export interface DepthStencilKey {
+  readonly format: string;
+  readonly depth: { readonly func: number; readonly write: boolean } | null;
+  /** For front faces and for back faces. */
+  readonly stencil: readonly [StencilKey, StencilKey] | null;
+}
+
+/** Null when neither test runs. A test without its buffer always passes. */
+export function depthStencilKey(target: RenderTarget, state: FragmentState): DepthStencilKey | null {
+  const depth = state.depthTest ? target.depth : null;
+  const stencil = state.stencilTest ? target.stencil : null;
+  const attachment = depth ?? stencil;
+  if (attachment === null) return null;
+  return {
+    format: attachment.image.format.name,
+    depth: depth === null ? null : { func: state.depthFunc, write: state.depthMask },
+    stencil: stencil === null ? null : [stencilKey(state.stencilFront), stencilKey(state.stencilBack)],
+  };
+}
+
+/** The 32-bit words of a quad's texels: one vector, or two for texels of eight bytes. */
+function loadWords([lower, upper]: Pointer[], bytes: number): Int4[] {
+  if (bytes === 8) {
+    const [below, above] = [lower.loadVector(), upper.loadVector()];
+    return [below.shuffle([0, 2, 4, 6], above), below.shuffle([1, 3, 5, 7], above)];
+  }
+  const packed = upper.loadLane(lower.loadLane(Int4.of(0), rowBits(bytes), 0), rowBits(bytes), 1);
+  return [bytes === 4 ? packed : bytes === 2 ? packed.asShort8().low() : packed.asByte16().low().low()];
+}
+
+function storeWords([lower, upper]: Pointer[], bytes: number, [first, second]: Int4[]): void {
+  if (bytes === 8) {
+    lower.store(first.shuffle([0, 4, 1, 5], second));
+    upper.store(first.shuffle([2, 6, 3, 7], second));
+    return;
+  }
+  const shorts = first.narrowUnsigned(first);
+  const packed = bytes === 4 ? first : bytes === 2 ? shorts : shorts.narrowUnsigned(shorts);
+  lower.storeLane(packed, rowBits(bytes), 0);
+  upper.storeLane(packed, rowBits(bytes), 1);
+}
+
+function rowBits(texelBytes: number): 16 | 32 | 64 {
+  return (16 * texelBytes) as 16 | 32 | 64;
+}
+
+function extract(words: Int4[], { offset, bits }: Channel): Int4 {
+  return words[offset >> 5].shrUnsigned(offset & 31).and(-1 >>> (32 - bits));
+}
+
+/** Flips the bits of one channel from `old` to `value`, in the given lanes. */
+function replace(words: Int4[], { offset }: Channel, old: Int4, value: Int4, lanes: Int4): void {
+  words[offset >> 5] = words[offset >> 5].xor(
+    old
+      .xor(value)
+      .and(lanes)
+      .shl(offset & 31),
+  );
+}
+
+export interface Fragments {
+  readonly quad: Quad;
+  /** Null if there is no depth test. */
+  readonly z: Float4 | null;
+  readonly frontFacing: Int4;
+}
+
+/** Returns the lanes that pass both tests. Without `update` it only looks. */
+export function testDepthStencil(key: DepthStencilKey, draw: Pointer, fragments: Fragments, update: boolean): Int4 {
+  const { quad, z, frontFacing } = fragments;
+  const { bytes, depth: depthChannel, stencil: stencilChannel } = FORMATS[key.format];
+  const rows = quadRows(draw.at(DRAW.depthStencil), bytes, quad);
+  const stored = loadWords(rows, bytes);
+  const words = [...stored];
+
+  let depthPassed = Int4.of(-1);
+  let writeDepth: ((lanes: Int4) => void) | null = null;
+  if (key.depth !== null && depthChannel !== undefined && z !== null) {
+    const [incoming, old] = [quantizeDepth(z, depthChannel.bits), extract(stored, depthChannel)];
+    depthPassed = compare(key.depth.func, incoming, old);
+    if (key.depth.write) writeDepth = (lanes) => replace(words, depthChannel, old, incoming, lanes);
+  }
+
+  let passed = quad.mask.and(depthPassed);
+  let changes = writeDepth !== null;
+  if (key.stencil !== null && stencilChannel !== undefined) {
+    const old = extract(stored, stencilChannel);
+    const front = testStencil(key.stencil[0], draw.at(DRAW.stencilFront), old, depthPassed);
+    const back = testStencil(key.stencil[1], draw.at(DRAW.stencilBack), old, depthPassed);
+    passed = passed.and(frontFacing.select(front.passed, back.passed));
+    replace(words, stencilChannel, old, frontFacing.select(front.updated, back.updated), quad.mask);
+    changes ||= key.stencil.some(({ fail, depthFail, depthPass }) =>
+      [fail, depthFail, depthPass].some((op) => op !== GL.KEEP),
+    );
+  }
+
+  writeDepth?.(passed);
+  if (update && changes) storeWords(rows, bytes, words);
+  return passed;
+}
