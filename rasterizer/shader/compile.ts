@@ -1,0 +1,111 @@
+// Turns the two shaders of a program into optimised graphs, once, however many routines they are built into.
+import { componentBases, type NumericType, type Program, type Shader, type Variable } from '../glsl/index.ts';
+import type { BuiltInInput } from './environment.ts';
+import type { Graph } from './graph/graph.ts';
+import type { Node } from './graph/node.ts';
+import { range } from './lower/linear-algebra.ts';
+import { Lowering } from './lower/lower.ts';
+import { finish, optimize } from './optimize/optimize.ts';
+import { findVariation } from './optimize/tidy.ts';
+
+export interface CompiledShader {
+  readonly graph: Graph;
+  /** Where each output variable starts among the graph's outputs. */
+  readonly outputs: ReadonlyMap<Variable, number>;
+}
+
+function readInput({ graph, program, stage }: Lowering, variable: Variable): Node[] {
+  const { type, name } = variable;
+  const first =
+    stage === 'vertex'
+      ? program.attributes.find((attribute) => attribute.variable === variable)?.location
+      : program.varyings.offsets.get(variable);
+  return range(type.components).map((component) => {
+    if (variable.builtIn) return graph.make('builtIn', [], { name: name as BuiltInInput, component });
+    if (first === undefined) return graph.zero;
+    if (stage === 'fragment') return graph.make('input', [], first + component);
+    const { rows } = type as NumericType;
+    return graph.make('input', [], 4 * (first + Math.floor(component / rows)) + (component % rows));
+  });
+}
+
+function markExact(roots: readonly Node[]): void {
+  const pending = [...roots];
+  for (let node = pending.pop(); node !== undefined; node = pending.pop()) {
+    if (!node.exact) pending.push(...node.args);
+    node.exact = true;
+  }
+}
+
+function lower(program: Program, shader: Shader): CompiledShader {
+  const lowering = new Lowering(program, shader.stage);
+  const { graph, places } = lowering;
+  const variables = shader.interface.filter((variable) => shader.active.has(variable));
+  for (const variable of variables) {
+    if (variable.storage === 'out') places.declare(variable);
+    else if (variable.storage === 'in' || variable.builtIn) places.declare(variable, readInput(lowering, variable));
+  }
+  lowering.run(shader.globals);
+  lowering.call(shader.main, []);
+
+  const outputs = new Map<Variable, number>();
+  // Colours and captured varyings can be stored as floats, where the bits of a NaN show.
+  const stored = shader.stage === 'fragment' || program.transformFeedback.varyings.length > 0;
+  for (const variable of variables) {
+    if (variable.storage !== 'out') continue;
+    if (shader.stage === 'vertex' && !variable.builtIn && !program.varyings.offsets.has(variable)) continue;
+    const values = places.read(places.of(variable));
+    if (variable.invariant) markExact(values);
+    outputs.set(variable, graph.outputs.length);
+    componentBases(variable.type).forEach((base, i) =>
+      graph.outputs.push(stored && base === 'float' ? graph.op('canonical', values[i]) : values[i]),
+    );
+  }
+  graph.spend(0);
+  return { graph, outputs };
+}
+
+/**
+ * A varying that is a constant or a plain uniform is not interpolated, which would round it. Of varyings with the same
+ * value, the fragment shader reads only one.
+ */
+function forwardVaryings(program: Program, vertex: CompiledShader, fragment: Graph): boolean {
+  const inputs = new Map(fragment.body.filter(({ kind }) => kind === 'input').map((node) => [node.detail, node]));
+  const firstWithValue = new Map<string, Node>();
+  const forwarded: Node[] = (fragment.cursor = []);
+  for (const [variable, start] of vertex.outputs) {
+    const offset = program.varyings.offsets.get(variable);
+    const { type } = variable;
+    if (offset === undefined || type.kind !== 'numeric' || type.columns > 1) continue;
+    for (const component of range(type.components)) {
+      const input = inputs.get(offset + component);
+      const value = vertex.graph.outputs[start + component];
+      if (input === undefined) continue;
+      const key = `${value.id} ${variable.interpolation} ${variable.centroid}`;
+      const word = value.kind === 'uniform' ? value.args[0].known : undefined;
+      if (value.known !== undefined) input.replacement = fragment.bits(value.known);
+      else if (word !== undefined && (value.detail as number) < 0)
+        input.replacement = fragment.make('uniform', [fragment.bits(word)], value.detail);
+      else input.replacement = firstWithValue.get(key) ?? null;
+      if (input.replacement === null) firstWithValue.set(key, input);
+    }
+  }
+  fragment.body = [...forwarded, ...fragment.body];
+  return [...inputs.values()].some(({ replacement }) => replacement !== null);
+}
+
+const compiled = new WeakMap<Program, Record<Shader['stage'], CompiledShader>>();
+
+/** Throws `ShaderTooLarge` if either shader is past a limit. */
+export function compileProgram(program: Program): Record<Shader['stage'], CompiledShader> {
+  let stages = compiled.get(program);
+  if (stages !== undefined) return stages;
+  stages = { vertex: lower(program, program.vertex), fragment: lower(program, program.fragment) };
+  const graphs = [stages.vertex.graph, stages.fragment.graph];
+  graphs.forEach(optimize);
+  if (forwardVaryings(program, stages.vertex, stages.fragment.graph)) optimize(stages.fragment.graph);
+  graphs.forEach(finish);
+  graphs.forEach(findVariation);
+  compiled.set(program, stages);
+  return stages;
+}

@@ -1,0 +1,106 @@
+// A shader as a list of scalar operations, each of which names its operands. Functions are inlined and variables are
+// gone. Every lane computes everything: where paths join, a `select` keeps each lane's own value.
+import type { BuiltInInput, LevelOfDetail } from '../environment.ts';
+import type { OperationName } from './operations.ts';
+
+/** The nodes that are not plain arithmetic, with their arguments in brackets and their `detail` after. */
+type Structural =
+  /** Its bits. Constants are in no list. */
+  | 'constant'
+  /** An index for `ShaderEnvironment.input`. */
+  | 'input'
+  /** A `BuiltInComponent`. */
+  | 'builtIn'
+  /** (word) A block's index, or DEFAULT_BLOCK. */
+  | 'uniform'
+  /** (index) A list of constants. */
+  | 'table'
+  /** (slot, ...operands) A `TextureCall`. It has several results. */
+  | 'texture'
+  /** (texture) Which result. */
+  | 'part'
+  /** (word), (word, value, mask) and (mask) of a variable in memory: its `Area`. */
+  | 'load'
+  | 'store'
+  | 'clear'
+  /** (mask) */
+  | 'discard'
+  /** The mask of real fragments that have not been discarded so far. */
+  | 'alive'
+  /** (mask) A body that may be skipped when no lane is in the mask; its values then read as zero. */
+  | 'guard'
+  /** (mask) A body that runs again while some lane is in the mask, which it computes. Its last values outlive it. */
+  | 'loop'
+  /** (first, next) A value that changes from one pass of a loop to the next. */
+  | 'carried';
+
+export type Kind = OperationName | Structural;
+
+export const DEFAULT_BLOCK = -1;
+
+export interface BuiltInComponent {
+  readonly name: BuiltInInput;
+  readonly component: number;
+}
+
+export interface Area {
+  readonly words: number;
+}
+
+/** The operands are the coordinates, any reference value, then the bias, the level or both gradients. */
+export interface TextureCall {
+  readonly action: 'sample' | 'fetch' | 'size';
+  readonly coordinates: number;
+  readonly shadow: boolean;
+  readonly lod: LevelOfDetail['kind'];
+  readonly offset: readonly number[] | undefined;
+  /** The slots that hold a sampler of this type. */
+  readonly slots: readonly number[];
+}
+
+type Detail = number | BuiltInComponent | Area | TextureCall | readonly number[];
+
+export class Node {
+  /** What a guard or a loop holds. */
+  body: Node[] | null = null;
+  /** Set once another node stands for this one. */
+  replacement: Node | null = null;
+  /** How many live nodes and outputs name this one. */
+  uses = 0;
+  /** Whether it feeds an invariant output, and so must be computed as written. */
+  exact = false;
+  /** Whether lanes may differ. */
+  varies = false;
+
+  constructor(
+    readonly id: number,
+    readonly kind: Kind,
+    readonly args: Node[],
+    readonly detail: Detail = 0,
+  ) {}
+
+  /** The bits of a constant. */
+  get known(): number | undefined {
+    return this.kind === 'constant' ? (this.detail as number) : undefined;
+  }
+
+  /** The node that stands for this one now. */
+  get current(): Node {
+    if (this.replacement === null) return this;
+    let node = this.replacement;
+    while (node.replacement !== null) node = node.replacement;
+    return (this.replacement = node);
+  }
+}
+
+/** Visits nodes in the order in which they run, a guard or loop before its body. */
+export function forEachNode(body: readonly Node[], visit: (node: Node) => void): void {
+  for (const node of body) {
+    visit(node);
+    if (node.body !== null) forEachNode(node.body, visit);
+  }
+}
+
+export function takesDerivatives({ kind, detail }: Node): boolean {
+  return kind === 'dFdx' || kind === 'dFdy' || (kind === 'texture' && (detail as TextureCall).lod === 'implicit');
+}

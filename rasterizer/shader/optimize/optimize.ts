@@ -1,0 +1,32 @@
+// The order of the passes, which is the reference's, because it decides how a shader rounds.
+import type { Graph } from '../graph/graph.ts';
+import { dropLoopMasks, unrollLoops } from './loops.ts';
+import { expandMixes } from './mix.ts';
+import { rewrite } from './rewrite.ts';
+import { LATE_RULES, RULES } from './rules.ts';
+import { tidy } from './tidy.ts';
+
+/** Real shaders settle in a few rounds. Stopping early changes only last bits. */
+const MAX_ROUNDS = 40;
+
+export function optimize(graph: Graph): void {
+  tidy(graph);
+  for (let round = 0, changed = true; changed && round < MAX_ROUNDS; round++) {
+    changed = false;
+    const passes = [
+      () => rewrite(graph, RULES),
+      () => round === 0 && expandMixes(graph),
+      () => unrollLoops(graph),
+      () => dropLoopMasks(graph),
+    ];
+    for (const pass of passes) {
+      if (!pass()) continue;
+      changed = true;
+      tidy(graph);
+    }
+  }
+}
+
+export function finish(graph: Graph): void {
+  if (rewrite(graph, LATE_RULES)) tidy(graph);
+}

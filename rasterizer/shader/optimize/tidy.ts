@@ -1,0 +1,113 @@
+// The passes that change no result: folding constants, sharing equal operations, dropping dead ones, and finding
+// the values that are the same in all four lanes.
+import type { Graph } from '../graph/graph.ts';
+import { forEachNode, type Kind, type Node } from '../graph/node.ts';
+import { COMMUTATIVE } from '../graph/operations.ts';
+
+/** Kept even when nothing uses them. A loop must stay to be reported if it is endless. */
+const EFFECTS: ReadonlySet<Kind> = new Set(['store', 'clear', 'discard', 'loop']);
+const UNSHARED: ReadonlySet<Kind> = new Set([...EFFECTS, 'load', 'alive', 'carried', 'table']);
+const PER_LANE: ReadonlySet<Kind> = new Set(['input', 'builtIn', 'texture', 'load', 'alive']);
+
+export function updateArgs({ args }: Node): void {
+  for (let i = 0; i < args.length; i++) args[i] = args[i].current;
+}
+
+function keyOf({ kind, args, detail }: Node): string {
+  if (COMMUTATIVE.has(kind) && args[0].id > args[1].id) return `${kind} 0 ${args[1].id} ${args[0].id}`;
+  let key = `${kind} ${typeof detail === 'number' ? detail : JSON.stringify(detail)}`;
+  for (const arg of args) key += ` ${arg.id}`;
+  return key;
+}
+
+/** Returns whether another pass may find more. */
+function share(graph: Graph): boolean {
+  const available = new Map<string, Node>();
+  let again = false;
+
+  /** Copies what remains of `body` to `kept`. What it makes available is listed in `keys`. */
+  function visit(body: readonly Node[], guardMask: Node, kept: Node[], keys: string[]): Node[] {
+    for (const node of body) {
+      if (node.replacement !== null) continue;
+      updateArgs(node);
+      if (node.body !== null) {
+        const mask = node.kind === 'guard' ? node.args[0] : undefined;
+        if (mask === graph.zero) forEachNode(node.body, (inner) => (inner.replacement ??= graph.zero));
+        else if (mask === graph.true || mask === guardMask) visit(node.body, guardMask, kept, keys);
+        else kept.push(visitRegion(node, mask ?? guardMask));
+        continue;
+      }
+      let equal = graph.simplify(node.kind, node.args, node.detail);
+      if (equal === undefined && !UNSHARED.has(node.kind)) {
+        const key = keyOf(node);
+        equal = available.get(key);
+        if (equal === undefined) available.set(keys[keys.push(key) - 1], node);
+        else equal.exact ||= node.exact;
+      }
+      if (equal === undefined) kept.push(node);
+      else node.replacement = equal;
+    }
+    return kept;
+  }
+
+  function visitRegion(region: Node, guardMask: Node): Node {
+    const keys: string[] = [];
+    region.body = visit(region.body as Node[], guardMask, [], keys);
+    for (const key of keys) available.delete(key);
+    updateArgs(region);
+    for (const node of region.body) {
+      if (node.kind !== 'carried') continue;
+      updateArgs(node);
+      const [first, next] = node.args;
+      if (next !== node && next !== first) continue;
+      node.replacement = first;
+      again = true;
+    }
+    return region;
+  }
+
+  graph.body = visit(graph.body, graph.true, [], []);
+  graph.outputs = graph.outputs.map((output) => output.current);
+  return again;
+}
+
+/** Drops what no output or effect needs, and counts the uses of the rest. */
+function sweep(graph: Graph): void {
+  const pending: Node[] = [];
+  const use = (node: Node): void => {
+    if (node.uses++ === 0) pending.push(node);
+  };
+  const regionOf = new Map<Node, Node>();
+  forEachNode(graph.body, (node) => {
+    node.uses = 0;
+    for (const inner of node.body ?? []) regionOf.set(inner, node);
+    if (EFFECTS.has(node.kind)) use(node);
+  });
+  graph.outputs.forEach(use);
+  for (let node = pending.pop(); node !== undefined; node = pending.pop()) {
+    node.args.forEach(use);
+    const region = regionOf.get(node);
+    if (region !== undefined) use(region);
+  }
+  const live = (body: Node[]): Node[] => body.filter(({ uses }) => uses > 0);
+  graph.body = live(graph.body);
+  forEachNode(graph.body, (node) => (node.body &&= live(node.body)));
+}
+
+export function tidy(graph: Graph): void {
+  while (share(graph));
+  sweep(graph);
+}
+
+export function findVariation(graph: Graph): void {
+  let changed = true;
+  forEachNode(graph.body, (node) => (node.varies = PER_LANE.has(node.kind)));
+  while (changed) {
+    changed = false;
+    forEachNode(graph.body, (node) => {
+      if (node.varies || !node.args.some((arg) => arg.varies)) return;
+      node.varies = true;
+      changed ||= node.kind === 'carried';
+    });
+  }
+}
