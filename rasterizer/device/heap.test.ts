@@ -1,0 +1,39 @@
+import fc from 'fast-check';
+import { test } from 'uvu';
+import * as assert from 'uvu/assert';
+import { OutOfMemoryError } from '../state/resources.ts';
+import { Heap } from './heap.ts';
+
+test('blocks start as zeros, never overlap, and join up again when freed', () => {
+  const heap = new Heap();
+  fc.assert(
+    fc.property(fc.array(fc.tuple(fc.nat(3000), fc.option(fc.nat(), { freq: 2 })), { maxLength: 40 }), (steps) => {
+      const bytes = ({ address, size }) => heap.u8.subarray(address, address + size);
+      const live = [];
+      steps.forEach(([size, victim], step) => {
+        if (victim !== null && live.length > 0) heap.free(live.splice(victim % live.length, 1)[0]);
+        const block = { ...heap.allocate(size, 'zeroed'), mark: step + 1 };
+        assert.ok(bytes(block).every((byte) => byte === 0));
+        bytes(block).fill(block.mark);
+        live.push(block);
+      });
+      for (const block of live) assert.ok(bytes(block).every((byte) => byte === block.mark));
+      for (const block of live) heap.free(block);
+      const whole = heap.allocate(1 << 23, 'any');
+      assert.is(whole.address, 64);
+      heap.free(whole);
+    }),
+    { seed: 1 },
+  );
+});
+
+test('a block that does not fit is refused, and the heap goes on', () => {
+  const heap = new Heap();
+  assert.throws(
+    () => heap.allocate(2 ** 31, 'zeroed'),
+    (error) => error instanceof OutOfMemoryError,
+  );
+  assert.is(heap.allocate(100, 'zeroed').address, 64);
+});
+
+test.run();
