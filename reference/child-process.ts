@@ -40,10 +40,9 @@ class Child {
   #ending: string | undefined;
   #wake: (() => void) | undefined;
 
-  constructor(entry: URL, env: NodeJS.ProcessEnv) {
+  constructor(entry: URL) {
     const execArgv = entry.pathname.endsWith('.ts') ? ['--import', import.meta.resolve('tsx')] : [];
-    const stdio = ['ignore', 'ignore', 'pipe', 'ipc'] as const;
-    this.#process = fork(entry, { execArgv, env, stdio: [...stdio], serialization: 'advanced' });
+    this.#process = fork(entry, { execArgv, stdio: ['ignore', 'ignore', 'pipe', 'ipc'], serialization: 'advanced' });
     this.#process.stderr!.on('data', (text) => {
       this.#errorOutput = `${this.#errorOutput}${text}`.slice(-KEPT_ERROR_OUTPUT);
     });
@@ -108,10 +107,9 @@ async function greeted(child: Child): Promise<Identity> {
 /** Starts the module `entry`, which speaks in `Greeting` and `Answer`. */
 export async function openChildReference(
   entry: URL,
-  env: NodeJS.ProcessEnv,
   { timeoutMs = 120_000, memoryLimit = 768 * 2 ** 20 }: ChildOptions = {},
 ): Promise<Reference> {
-  let child = new Child(entry, env);
+  let child = new Child(entry);
   const identity = await greeted(child);
   /** All are sent at once, so that the child works on while this process is busy. */
   const requests: Request[] = [];
@@ -119,15 +117,15 @@ export async function openChildReference(
 
   async function answer(request: Request): Promise<void> {
     if (child.hasEnded && !isClosed) {
-      child = new Child(entry, env);
+      child = new Child(entry);
       for (const { recording } of requests) child.send(recording);
       await greeted(child);
     }
     const reply = (await child.next(timeoutMs)) as Answer;
+    if (reply.memory > memoryLimit) await child.stop();
     if ('frame' in reply) request.resolve(reply.frame);
     else if ('unsupported' in reply) request.reject(new Unsupported(reply.unsupported));
     else request.reject(new ReferenceFailure(`The reference failed: ${reply.failure}`));
-    if (reply.memory > memoryLimit) await child.stop();
   }
 
   async function answerAll(): Promise<void> {

@@ -7,7 +7,7 @@ export interface Reference {
   readonly driver: string;
   readonly capabilities: { webgl1: Capabilities; webgl2: Capabilities };
   /**
-   * Replays a recording on a fresh context. Calls may overlap; they are answered in order. Rejects with
+   * Replays a recording on a context in its initial state. Calls may overlap. Rejects with
    * `Unsupported` or `ReferenceFailure`, and stays usable after either.
    */
   draw(recording: Recording): Promise<Frame>;

@@ -1,6 +1,7 @@
 // Loads a scene from a file: a module in JavaScript or TypeScript, or a recording.
 import { readFile, stat } from 'node:fs/promises';
-import { parse, resolve } from 'node:path';
+import { register } from 'node:module';
+import { extname, parse, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { messageOf, SceneError } from './errors.ts';
 import { checkFileSize, parseRecording } from './format.ts';
@@ -12,19 +13,17 @@ const MODULE_EXTENSION = /^\.[cm]?[jt]sx?$/i;
 
 type Exports = Partial<Surface> & { default?: unknown };
 
-let hasLoader = false;
+let registering: Promise<void> | undefined;
+
+/** Through tsx a scene may be TypeScript, or import it. */
+async function registerHooks(): Promise<void> {
+  (await import('tsx/esm/api')).register();
+  register(`./module-hooks${extname(import.meta.url)}`, import.meta.url);
+}
 
 async function importModule(path: string): Promise<Exports> {
-  // Through tsx a scene may be TypeScript or import it, and may be an ES module in a folder that does not say so.
-  if (!hasLoader) {
-    const [esm, commonJs] = await Promise.all([import('tsx/esm/api'), import('tsx/cjs/api')]);
-    esm.register();
-    commonJs.register();
-    hasLoader = true;
-  }
-  const exports = (await import(pathToFileURL(resolve(path)).href)) as Exports;
-  // In such a folder tsx makes CommonJS of it, and then its exports arrive inside the default one.
-  return typeof exports.default === 'object' && exports.default !== null ? exports.default : exports;
+  await (registering ??= registerHooks());
+  return (await import(pathToFileURL(resolve(path)).href)) as Exports;
 }
 
 async function loadModule(path: string, name: string): Promise<Scene> {

@@ -7,7 +7,7 @@ import type { Answer, Greeting } from '../child-process.ts';
 import { ensureDisplay } from '../display.ts';
 import { ReferenceUnavailable, Unsupported, type Reference } from '../reference.ts';
 import { createReferenceContext, driverOf } from './context.ts';
-import { drawRecording } from './draw.ts';
+import { drawRecording, extensionsOf } from './draw.ts';
 import { loadBinding } from './native.ts';
 
 const send = (message: Greeting | Answer): unknown => process.send!(message);
@@ -22,12 +22,9 @@ function probe(createWebGL2Context: boolean): [Capabilities, driver: string] {
 function answer(recording: Recording, capabilities: Reference['capabilities']): Answer {
   const memory = process.memoryUsage.rss();
   try {
-    for (const { call, args } of recording.calls) {
-      const extension = call === 'getExtension' ? (args[0] as any).text : undefined;
-      if (extension !== undefined && !hasExtension(capabilities[recording.webgl2 ? 'webgl2' : 'webgl1'], extension)) {
-        throw new Unsupported(`it lacks the extension ${extension}`);
-      }
-    }
+    const offered = capabilities[recording.webgl2 ? 'webgl2' : 'webgl1'];
+    const lacking = extensionsOf(recording).find((extension) => !hasExtension(offered, extension));
+    if (lacking !== undefined) throw new Unsupported(`it lacks the extension ${lacking}`);
     return { memory, frame: drawRecording(recording) };
   } catch (error) {
     if (error instanceof Unsupported) return { memory, unsupported: `headless-gl cannot run this: ${error.message}` };

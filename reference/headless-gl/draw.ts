@@ -21,6 +21,7 @@ import { toEs300, withOutput } from './rewrite.ts';
 
 const FLOAT_TARGETS = 'EXT_color_buffer_float';
 const SHADER_EXTENSIONS = ['OES_standard_derivatives', 'EXT_shader_texture_lod'];
+const LASTING_EXTENSIONS = ['OES_texture_float_linear', 'EXT_texture_filter_anisotropic'];
 const NOT_MEASURED = 'the scene draws differently on the WebGL 2 context that measuring needs';
 
 interface Instrument {
@@ -38,11 +39,16 @@ function createInstrument(): Instrument {
   return { native, counter: new Counter(native), readback: new Readback(native) };
 }
 
-const extensionsOf = ({ calls }: Recording): string[] =>
-  calls.filter(({ call }) => call === 'getExtension').map(({ args }) => (args[0] as any).text.toLowerCase());
+export const extensionsOf = ({ calls }: Recording): string[] =>
+  calls.filter(({ call }) => call === 'getExtension').map(({ args }) => String((args[0] as any)?.text));
 
 const asksFor = (recording: Recording, extension: string): boolean =>
-  extensionsOf(recording).includes(extension.toLowerCase());
+  extensionsOf(recording).some((name) => name.toLowerCase() === extension.toLowerCase());
+
+/** An extension cannot be turned off again, and a paused transform feedback can hide behind another. */
+const leavesTraces = (recording: Recording): boolean =>
+  LASTING_EXTENSIONS.some((extension) => asksFor(recording, extension)) ||
+  recording.calls.some(({ call }) => call === 'pauseTransformFeedback');
 
 const open = (native: Native, { size, attributes, webgl2 }: Recording): Adapter =>
   adapt(native, size, { ...attributes, createWebGL2Context: webgl2 });
@@ -99,13 +105,7 @@ function drawMeasured(recording: Recording): { frame: Frame; hasRewritten: boole
     resetState(native);
     const [error] = takeErrors(native);
     if (error !== undefined) throw new Error(`reading the frame back raised GL error 0x${error.toString(16)}`);
-    // An extension cannot be turned off again, and a paused transform feedback cannot be seen from here.
-    const leavesTraces = recording.calls.some(
-      ({ call, args }) =>
-        call === 'pauseTransformFeedback' ||
-        (call === 'getExtension' && /_(linear|anisotropic)$/i.test((args[0] as any).text)),
-    );
-    if (!leavesTraces) idleInstrument = instrument;
+    if (!leavesTraces(recording)) idleInstrument = instrument;
     return { frame, hasRewritten: hasRewritten() };
   } finally {
     if (idleInstrument === undefined) native.destroy();

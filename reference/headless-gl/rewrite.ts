@@ -30,5 +30,8 @@ export function withOutput(fragmentSource: string): string {
   const outsideParameters = code.replace(/\([^()]*\)/g, ' ');
   if (/\b(out|gl_FragColor|gl_FragData)\b/.test(outsideParameters)) return fragmentSource;
   const main = /\bvoid\s+main\s*\([^)]*\)\s*\{/g;
-  return code.replace(main, isEs300(code) ? 'out highp vec4 exact_color; $&' : '$& gl_FragColor = vec4(0.0);');
+  return code.replace(
+    main,
+    isEs300(code) ? 'out highp vec4 exact_color; $& exact_color = vec4(0);' : '$& gl_FragColor = vec4(0.0);',
+  );
 }
