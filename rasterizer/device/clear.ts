@@ -8,20 +8,30 @@ import { colorMaskBits, packColor } from '../state/texels.ts';
 import type { Routine } from '../wasm/index.ts';
 import type { Queue } from './queue.ts';
 
+const { fround } = Math;
+
 /** A texel's words, and the bits of them that are written. */
 interface Fill {
   readonly value: Uint32Array;
   readonly mask: Uint32Array;
 }
 
-function depthBits(depth: number, { bits }: Channel): number {
-  if (bits === 32) return new Uint32Array(Float32Array.of(depth).buffer)[0];
-  const scaled = depth * ((1 << bits) - 1);
-  // Halves go to the even neighbour.
-  return Math.round(scaled) - (scaled % 2 === 0.5 ? 1 : 0);
+function roundHalfEven(value: number): number {
+  return Math.round(value) - (value % 2 === 0.5 ? 1 : 0);
 }
 
-function depthStencilFill({ target, depth, stencil, stencilMask }: ClearDescription): Fill {
+/**
+ * llvmpipe fills a whole buffer directly, but does a partial clear by drawing a rectangle. That takes the depth through
+ * clip coordinates in float32, which can move it by a step.
+ */
+function storedDepth(depth: number, { bits }: Channel, partial: boolean): number {
+  const z = partial ? fround(fround(depth * 2 - 1) * 0.5 + 0.5) : depth;
+  if (bits === 32) return new Uint32Array(Float32Array.of(z).buffer)[0];
+  const scaled = z * ((1 << bits) - 1);
+  return roundHalfEven(partial ? fround(scaled) : scaled);
+}
+
+function depthStencilFill({ target, depth, stencil, stencilMask }: ClearDescription, scissored: boolean): Fill {
   const fill = { value: new Uint32Array(2), mask: new Uint32Array(2) };
   const put = ({ offset, bits }: Channel, value: number, mask: number): void => {
     const written = mask & (-1 >>> (32 - bits));
@@ -31,7 +41,8 @@ function depthStencilFill({ target, depth, stencil, stencilMask }: ClearDescript
   const depthChannel = target.depth?.image.format.depth;
   const stencilChannel = target.stencil?.image.format.stencil;
   if (depth !== null && depthChannel !== undefined) {
-    put(depthChannel, depthBits(Math.min(Math.max(depth, 0), 1), depthChannel), -1);
+    const masked = stencil !== null && stencilChannel !== undefined && (stencilMask & 0xff) % 0xff !== 0;
+    put(depthChannel, storedDepth(Math.min(Math.max(depth, 0), 1), depthChannel, scissored || masked), -1);
   }
   if (stencil !== null && stencilChannel !== undefined) put(stencilChannel, stencil, stencilMask);
   return fill;
@@ -69,5 +80,6 @@ export function queueClear(queue: Queue, routine: Routine, clear: ClearDescripti
     });
   });
   const depthStencil = target.depth ?? target.stencil;
-  if (depthStencil !== null) addFill(queue, routine, depthStencil, bounds, depthStencilFill(clear));
+  const scissored = bounds.right - bounds.left < target.width || bounds.top - bounds.bottom < target.height;
+  if (depthStencil !== null) addFill(queue, routine, depthStencil, bounds, depthStencilFill(clear, scissored));
 }
