@@ -133,7 +133,7 @@ export class Context {
     else throw error;
   }
 
-  /** Frees the device. From now on the context behaves as a lost one. */
+  /** Ends the device. From now on the context behaves as a lost one. */
   destroy(): void {
     this.lost = true;
     this.errors.clear();

@@ -36,7 +36,7 @@ type Converters<Args> = { readonly [Index in keyof Args]: Converter<Args[Index]>
 /** A call that returns nothing. */
 export function command<Args extends unknown[] | []>(
   types: Converters<Args>,
-  run: (context: Context, ...args: NoInfer<Args>) => void,
+  run: NoInfer<(context: Context, ...args: Args) => void>,
 ): Call {
   return { types, run: run as Call['run'], fallback: undefined };
 }
@@ -44,7 +44,7 @@ export function command<Args extends unknown[] | []>(
 /** A call that returns a value. */
 export function getter<Args extends unknown[] | []>(
   types: Converters<Args>,
-  run: (context: Context, ...args: NoInfer<Args>) => unknown,
+  run: NoInfer<(context: Context, ...args: Args) => unknown>,
   fallback: unknown = null,
 ): Call {
   return { types, run: run as Call['run'], fallback };
