@@ -12,6 +12,7 @@ test('fixed-function state reads back', () => {
   gl.blendFuncSeparate(gl.SRC_ALPHA, gl.ONE, gl.DST_COLOR, gl.SRC_COLOR);
   gl.blendEquationSeparate(gl.MIN, gl.FUNC_SUBTRACT);
   gl.colorMask(1, 0, '', 'yes');
+  gl.blendColor(2, -1, 0.5, 1);
   gl.enable(gl.CULL_FACE);
   const expected = {
     DEPTH_RANGE: Float32Array.of(0, 0.5),
@@ -24,6 +25,7 @@ test('fixed-function state reads back', () => {
     BLEND_SRC_ALPHA: gl.DST_COLOR,
     BLEND_DST_RGB: gl.ONE,
     BLEND_EQUATION_RGB: gl.MIN,
+    BLEND_COLOR: Float32Array.of(2, -1, 0.5, 1),
     COLOR_WRITEMASK: [true, false, false, true],
     CULL_FACE: true,
     DITHER: true,

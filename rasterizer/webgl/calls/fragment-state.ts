@@ -105,9 +105,10 @@ export const fragmentState: Module = {
       blendEquationSeparate: command([uint, uint], blendEquation),
       blendFunc: command([uint, uint], blendFunc),
       blendFuncSeparate: command([uint, uint, uint, uint], blendFunc),
-      // Until an extension makes float buffers renderable, the colour is clamped when it is set.
-      blendColor: command([float, float, float, float], ({ fragment }, red, green, blue, alpha) => {
-        fragment.blend.color = [clampToUnit(red), clampToUnit(green), clampToUnit(blue), clampToUnit(alpha)];
+      // WebGL 1 clamps the colour when it is set; WebGL 2 leaves that to blending, as float buffers need.
+      blendColor: command([float, float, float, float], ({ version, fragment }, red, green, blue, alpha) => {
+        const stored = version === 1 ? clampToUnit : Number;
+        fragment.blend.color = [stored(red), stored(green), stored(blue), stored(alpha)];
       }),
       colorMask: command([boolean, boolean, boolean, boolean], ({ fragment }, red, green, blue, alpha) => {
         fragment.colorMask = +red | (+green << 1) | (+blue << 2) | (+alpha << 3);
