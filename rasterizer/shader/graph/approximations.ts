@@ -64,11 +64,8 @@ export function exp2(x: Float4): Float4 {
   return scale.mul(polynomial(held.sub(whole), EXP2_OF_FRACTION));
 }
 
-/** The reference reads a subnormal number as zero. */
-const isZero = (x: Float4): Int4 => x.abs().lt(SMALLEST_NORMAL);
-
 export function log2(x: Float4): Float4 {
-  const bits = x.abs().asInt4().min(floatToBits(NaN));
+  const bits = x.asInt4();
   const exponent = bits.shr(FRACTION_BITS).sub(EXPONENT_BIAS).toFloat();
   const mantissa = bits
     .and((1 << FRACTION_BITS) - 1)
@@ -76,10 +73,15 @@ export function log2(x: Float4): Float4 {
     .asFloat4();
   const ratio = mantissa.sub(1).div(mantissa.add(1));
   const finite = ratio.fusedMulAdd(polynomial(ratio.mul(ratio), LOG2_OVER_RATIO), exponent);
-  // All ones is a NaN.
-  return isZero(x).select(Float4.of(-Infinity), x.eq(Infinity).select(x, finite).or(x.lt(0)));
+  const positive = x.eq(Infinity).select(x, finite);
+  // The reference reads a subnormal number as zero. A mask of all ones is a NaN.
+  return x
+    .abs()
+    .lt(SMALLEST_NORMAL)
+    .select(Float4.of(-Infinity), positive.or(x.ge(0).not()));
 }
 
+/** A base of zero or NaN gives zero. */
 export function power(x: Float4, y: Float4): Float4 {
-  return exp2(log2(x).mul(y)).andNot(isZero(x));
+  return (y.known === 0 ? Float4.of(1) : exp2(log2(x).mul(y))).and(x.abs().ge(SMALLEST_NORMAL));
 }

@@ -22,8 +22,9 @@ export function divide(a: Int4, b: Int4, signed: boolean): Int4 {
     .andNot(b.eq(0));
 }
 
-export function remainder(a: Int4, b: Int4, signed: boolean): Int4 {
-  return a.sub(divide(a, b, signed).mul(b)).or(b.eq(0));
+/** Reads negative operands as unsigned. */
+export function remainder(a: Int4, b: Int4): Int4 {
+  return a.sub(quotient(a, b, false).mul(b)).or(b.eq(0));
 }
 
 /** Shifts each lane by its own count. */

@@ -1,5 +1,6 @@
 // The scalar operations that every shader is made of: what each costs, its value for constants, and its SIMD code.
 // A value is 32 bits with no type. A boolean is all ones or zero.
+import * as elementary from '../../glsl/constants/elementary.ts';
 import { bitsToFloat, Float4, floatToBits, Int4, type Vector } from '../../wasm/index.ts';
 import { floatToHalf, halfToFloat } from '../half.ts';
 import { cosine, exp2, log2, power, sine, truncateToInt } from './approximations.ts';
@@ -52,7 +53,7 @@ const TABLE = {
   div: float((a, b) => a.div(b), (a, b) => a / b, 5),
   neg: float((a) => a.neg(), (a) => -a),
   abs: float((a) => a.abs(), Math.abs),
-  sign: float((a) => a.gt(0).select(Float4.of(1), Float4.of(-1)).and(a.ne(0)), (a) => (a === 0 ? 0 : a > 0 ? 1 : -1), 4),
+  sign: float((a) => a.and(-0).or(1).and(a.abs().gt(0)), (a) => Number(a > 0) - Number(a < 0), 4),
   floor: float((a) => a.floor(), Math.floor),
   ceil: float((a) => a.ceil(), Math.ceil),
   trunc: float((a) => a.trunc(), Math.trunc),
@@ -63,11 +64,12 @@ const TABLE = {
   rcp: float((a) => a.reciprocal(), (a) => 1 / a, 5),
   sqrt: float((a) => a.sqrt(), Math.sqrt, 5),
   rsqrt: float((a) => a.sqrt().reciprocal(), (a) => 1 / rounded(Math.sqrt(a)), 10),
-  sin: float(sine, undefined, 100),
-  cos: float(cosine, undefined, 100),
-  exp2: float(exp2, undefined, 60),
-  log2: float(log2, undefined, 60),
-  pow: float(power, undefined, 120),
+  // The reference approximates these at run time, but folds constants to the nearest float.
+  sin: float(sine, elementary.sin, 100),
+  cos: float(cosine, elementary.cos, 100),
+  exp2: float(exp2, elementary.exp2, 60),
+  log2: float(log2, elementary.log2, 60),
+  pow: float(power, elementary.pow, 120),
   dFdx: float((a) => a.shuffle([1, 1, 3, 3]).sub(a.shuffle([0, 0, 2, 2])), () => 0, 3),
   dFdy: float((a) => a.shuffle([1, 1]).sub(a.shuffle([0, 0])), () => 0, 3),
 
@@ -86,8 +88,7 @@ const TABLE = {
   imul: integer((a, b) => a.mul(b), Math.imul),
   idiv: integer((a, b) => divide(a, b, true), (a, b) => a / b, 30),
   udiv: integer((a, b) => divide(a, b, false), (a, b) => (a >>> 0) / (b >>> 0), 30),
-  irem: integer((a, b) => remainder(a, b, true), (a, b) => a % b, 30),
-  urem: integer((a, b) => remainder(a, b, false), (a, b) => (a >>> 0) % (b >>> 0), 30),
+  rem: integer(remainder, (a, b) => (a >>> 0) % (b >>> 0), 30),
   ineg: integer((a) => a.neg(), (a) => -a),
   iabs: integer((a) => a.abs(), Math.abs),
   imin: integer((a, b) => a.min(b), Math.min),

@@ -1,6 +1,8 @@
 // The numeric built-in functions (GLSL ES 3.00, chapter 8). Each formula rounds as the reference's does, so the order
 // of its operations matters.
+import * as elementary from '../../glsl/constants/elementary.ts';
 import type { BaseType, NumericType } from '../../glsl/index.ts';
+import { bitsToFloat } from '../../wasm/index.ts';
 import { type Bindings, build, parseFormula } from '../graph/formula.ts';
 import type { Graph } from '../graph/graph.ts';
 import type { Kind, Node } from '../graph/node.ts';
@@ -94,11 +96,21 @@ const STEPS: Partial<Record<string, (graph: Graph, ...args: Node[]) => Node>> = 
   },
 };
 
+/** With constant arguments, these give the nearest float and not the value of their formulas. */
+const FOLDED_WHOLE: Partial<Record<string, (...values: number[]) => number>> = {
+  'exp/1': elementary.exp,
+  'log/1': elementary.log,
+  'atan/1': elementary.atan,
+  'atan/2': elementary.atan2,
+};
+
 function evaluate(graph: Graph, text: string, bindings: Bindings): Node {
   return build(graph, parseFormula(text), bindings, (name, args) => scalarFunction(graph, name, args));
 }
 
 function scalarFunction(graph: Graph, name: string, args: Node[], base: BaseType = 'float'): Node {
+  const fold = args.every(({ kind }) => kind === 'constant') ? FOLDED_WHOLE[`${name}/${args.length}`] : undefined;
+  if (fold !== undefined) return graph.float(fold(...args.map(({ known }) => bitsToFloat(known as number))));
   const formula = FORMULAS[`${name}/${base}`] ?? FORMULAS[`${name}/${args.length}`] ?? FORMULAS[name];
   if (formula !== undefined) return evaluate(graph, formula, { x: args[0], y: args[1], z: args[2] });
   return STEPS[name]?.(graph, ...args) ?? graph.make(name as Kind, args);
@@ -182,6 +194,8 @@ export function numericFunction(
   types: readonly NumericType[],
 ): Values {
   const { base } = types[types.length - 1];
+  if (name === 'mix' && base === 'float' && args[1].every((end) => end === graph.zero))
+    return each(graph, 'x * (1 + -z)', ...args);
   return (
     WHOLE_FUNCTIONS[name]?.(graph, args, types[0]) ??
     componentWise(args, (scalars) => scalarFunction(graph, name, scalars, base))

@@ -6,7 +6,9 @@ import {
   type Program,
   type Stage,
   type Statement,
+  type Type,
   type UserFunction,
+  type Variable,
 } from '../../glsl/index.ts';
 import { Graph } from '../graph/graph.ts';
 import type { Node } from '../graph/node.ts';
@@ -15,17 +17,24 @@ import { numericFunction } from './built-ins.ts';
 import { Flow, type Holder } from './flow.ts';
 import { binary, construct, literal } from './operators.ts';
 import { type Place, Places } from './places.ts';
-import { isWrittenBack, writtenVariables } from './syntax.ts';
+import { type Moment, Substitution } from './substitution.ts';
+import { isWrittenBack, returnsEarly, rootOf, writtenVariables } from './syntax.ts';
+import { passed, type Term, Terms } from './terms.ts';
 import { textureFunction } from './textures.ts';
 
 type Values = readonly Node[];
 type Of<Kind> = Extract<Expression | Statement, { kind: Kind }>;
+
+const regroups = (operator: string, type: Type): operator is '+' | '*' =>
+  (operator === '+' || operator === '*') && (type as NumericType).base === 'float';
 
 export class Lowering {
   readonly graph = new Graph();
   private readonly flow = new Flow(this.graph);
   readonly places: Places;
   private readonly callers: UserFunction[] = [];
+  private readonly terms: Terms;
+  private readonly substitution: Substitution;
   private depth = 0;
 
   constructor(
@@ -33,6 +42,12 @@ export class Lowering {
     readonly stage: Stage,
   ) {
     this.places = new Places(this.graph, this.flow, program);
+    const shader = program[stage];
+    this.terms = new Terms(
+      this.graph,
+      !shader.interface.some(({ invariant, storage }) => invariant && storage === 'out'),
+    );
+    this.substitution = new Substitution(shader);
   }
 
   run(statements: readonly Statement[]): Values {
@@ -44,24 +59,65 @@ export class Lowering {
     return [];
   }
 
-  call(callee: UserFunction, args: readonly Expression[]): Values {
-    const { flow, places } = this;
-    const { parameters, returnType } = callee;
-    const passed = args.map((arg, i) => {
-      if (!isWrittenBack(parameters[i])) return { values: this.evaluate(arg) };
-      const place = this.locate(arg);
-      return { place, values: parameters[i].direction === 'inout' ? places.read(place) : undefined };
+  call(callee: UserFunction, args: readonly Expression[]): Term {
+    const { flow, places, substitution } = this;
+    const { parameters, returnType: type, body } = callee;
+    const from = substitution.now;
+    const targets: Place[] = [];
+    const inputs = args.map((arg, i): Term | undefined => {
+      if (!isWrittenBack(parameters[i])) return this.termOf(arg);
+      targets[i] = this.locate(arg);
+      return parameters[i].direction === 'inout'
+        ? { form: 'plain', type: arg.type, values: places.read(targets[i]) }
+        : undefined;
     });
     const outer = new Set(flow.values.keys());
-    parameters.forEach((parameter, i) => places.declare(parameter, passed[i].values));
-    flow.values.set(callee, new Array<Node>(returnType.components).fill(this.graph.zero));
+    parameters.forEach((parameter, i) => this.declare(parameter, inputs[i], from));
+    flow.values.set(callee, new Array<Node>(type.components).fill(this.graph.zero));
+
+    // A function that runs straight through gives its result as an expression.
+    const last = body.at(-1);
+    const final = last?.kind === 'return' && !returnsEarly(callee) ? last.value : undefined;
+    let result: Term | undefined;
+    substitution.calls++;
     this.callers.push(callee);
-    flow.call(() => this.run(callee.body));
+    flow.call(() => {
+      this.run(final === undefined ? body : body.slice(0, -1));
+      result = final && this.termOf(final);
+    });
     this.callers.pop();
-    const result = flow.values.get(callee) as Values;
-    passed.forEach(({ place }, i) => place && places.write(place, places.read(places.of(parameters[i]))));
+    substitution.calls++;
+
+    result ??= { form: 'plain', type, values: flow.values.get(callee) as Values };
+    targets.forEach((target, i) => this.write(args[i], target, places.read(places.of(parameters[i]))));
     for (const holder of flow.values.keys()) if (!outer.has(holder)) flow.values.delete(holder);
+    return passed(result);
+  }
+
+  private declare(variable: Variable, term: Term | undefined, from: Moment): void {
+    this.places.declare(variable, term && this.terms.settle(term));
+    this.substitution.noteWrite(variable, term && { term, from });
+  }
+
+  private write(target: Expression, place: Place, values: Values): void {
+    this.places.write(place, values);
+    this.substitution.noteWrite(rootOf(target));
+  }
+
+  /** Code that the reference keeps apart from what comes before and after it. */
+  private apart<T>(run: () => T): T {
+    this.substitution.branches++;
+    const result = run();
+    this.substitution.branches++;
     return result;
+  }
+
+  private branch(condition: Expression, whenTrue: () => Values, whenFalse: () => Values): Values {
+    return this.flow.branch(
+      this.evaluate(condition)[0],
+      () => this.apart(whenTrue),
+      () => this.apart(whenFalse),
+    );
   }
 
   private descend(): void {
@@ -72,22 +128,24 @@ export class Lowering {
   private execute(statement: Statement): unknown {
     const { flow } = this;
     switch (statement.kind) {
-      case 'declare':
-        return this.places.declare(statement.variable, statement.initializer && this.evaluate(statement.initializer));
+      case 'declare': {
+        const from = this.substitution.now;
+        return this.declare(statement.variable, statement.initializer && this.termOf(statement.initializer), from);
+      }
       case 'expression':
         return this.evaluate(statement.expression);
       case 'block':
         return this.run(statement.body);
       case 'if':
-        return flow.branch(
-          this.evaluate(statement.condition)[0],
+        return this.branch(
+          statement.condition,
           () => this.run(statement.whenTrue),
           () => this.run(statement.whenFalse),
         );
       case 'loop':
-        return this.loop(statement);
+        return this.apart(() => this.loop(statement));
       case 'switch':
-        return this.switch(statement);
+        return this.apart(() => this.switch(statement));
       case 'return': {
         const values = statement.value && this.evaluate(statement.value);
         if (values !== undefined) flow.values.set(this.callers[this.callers.length - 1], values);
@@ -105,8 +163,8 @@ export class Lowering {
     const { setup, testFirst, condition, step, body, line } = statement;
     const test = (): unknown =>
       condition &&
-      flow.branch(
-        this.evaluate(condition)[0],
+      this.branch(
+        condition,
         () => [],
         () => this.run([{ kind: 'break', line }]),
       );
@@ -143,6 +201,7 @@ export class Lowering {
     const { places } = this;
     switch (expression.kind) {
       case 'variable':
+        this.substitution.noteRead(expression.variable);
         return places.of(expression.variable);
       case 'field':
         return places.field(this.locate(expression.target), expression.field);
@@ -162,10 +221,51 @@ export class Lowering {
   }
 
   private evaluate(expression: Expression): Values {
+    return this.terms.settle(this.termOf(expression));
+  }
+
+  private termOf(expression: Expression): Term {
     this.descend();
-    const values = this.valuesOf(expression);
+    const term = this.deferred(expression) ?? {
+      form: this.formOf(expression),
+      type: expression.type,
+      values: this.valuesOf(expression),
+    };
     this.depth--;
-    return values;
+    return term;
+  }
+
+  /** The expressions that may regroup with the one around them. */
+  private deferred(expression: Expression): Term | undefined {
+    if (expression.kind === 'call') return this.call(expression.callee, expression.args);
+    if (expression.kind === 'binary' && regroups(expression.operator, expression.type)) {
+      return this.terms.chain(expression.operator, this.termOf(expression.left), this.termOf(expression.right));
+    }
+    if (expression.kind !== 'variable') return undefined;
+    const { variable, type } = expression;
+    const term = this.substitution.termOf(variable);
+    if (term !== undefined || variable.storage !== 'parameter') return term;
+    return passed({ form: 'plain', type, values: this.valuesOf(expression) });
+  }
+
+  /** Whether the reference sees only a variable here, or a swizzle or texture lookup of variables. */
+  private formOf(expression: Expression): 'plain' | 'compound' {
+    const allPlain = (parts: readonly Expression[]): boolean => parts.every((part) => this.formOf(part) === 'plain');
+    const isPlain = (): boolean => {
+      switch (expression.kind) {
+        case 'variable':
+          return ['plain', 'passed', undefined].includes(this.substitution.termOf(expression.variable)?.form);
+        case 'swizzle':
+          return allPlain([expression.target]);
+        case 'construct':
+          return expression.args.length > 1 || allPlain(expression.args);
+        case 'builtin':
+          return expression.args[0].type.kind === 'sampler' && allPlain(expression.args);
+        default:
+          return !['binary', 'unary', 'index', 'field'].includes(expression.kind);
+      }
+    };
+    return isPlain() ? 'plain' : 'compound';
   }
 
   private valuesOf(expression: Expression): Values {
@@ -186,8 +286,8 @@ export class Lowering {
       case 'assign':
         return this.assign(expression);
       case 'conditional':
-        return this.flow.branch(
-          this.evaluate(expression.condition)[0],
+        return this.branch(
+          expression.condition,
           () => this.evaluate(expression.whenTrue),
           () => this.evaluate(expression.whenFalse),
         );
@@ -201,8 +301,6 @@ export class Lowering {
           expression.args.map((arg) => this.evaluate(arg)),
           expression.args.map(({ type }) => type),
         );
-      case 'call':
-        return this.call(expression.callee, expression.args);
       case 'builtin':
         return this.builtIn(expression);
       default:
@@ -235,14 +333,25 @@ export class Lowering {
       const before = places.read(place);
       const one = literal(graph, (type as NumericType).base, 1);
       const after = binary(graph, expression.operator === '++' ? '+' : '-', [type, type], before, [one]);
-      places.write(place, after);
+      this.write(expression.target, place, after);
       return expression.prefix ? after : before;
     }
-    const { operator, value } = expression;
-    const operand = this.evaluate(value);
-    const result =
-      operator === undefined ? operand : binary(graph, operator, [type, value.type], places.read(place), operand);
+    const { operator, target, value } = expression;
+    const from = this.substitution.now;
+    let term = this.termOf(value);
+    if (operator !== undefined) {
+      const before = places.read(place);
+      term = regroups(operator, type)
+        ? this.terms.chain(operator, { form: this.formOf(target), type, values: before }, term)
+        : {
+            form: 'compound',
+            type,
+            values: binary(graph, operator, [type, value.type], before, this.terms.settle(term)),
+          };
+    }
+    const result = this.terms.settle(term);
     places.write(place, result);
+    this.substitution.noteWrite(rootOf(target), { term, from });
     return result;
   }
 
@@ -251,7 +360,7 @@ export class Lowering {
     if (name === 'modf') {
       const values = this.evaluate(args[0]);
       const wholes = values.map((value) => graph.op('trunc', value));
-      this.places.write(this.locate(args[1]), wholes);
+      this.write(args[1], this.locate(args[1]), wholes);
       return values.map((value, i) => graph.op('sub', value, wholes[i]));
     }
     const values = args.map((arg) => this.evaluate(arg));

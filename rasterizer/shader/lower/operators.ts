@@ -14,7 +14,7 @@ const OPERATORS: Record<Exclude<EagerOperator, '>' | '<='>, readonly OperationNa
   '-': ['sub', 'isub', 'isub'],
   '*': ['mul', 'imul', 'imul'],
   '/': ['div', 'idiv', 'udiv'],
-  '%': ['mod', 'irem', 'urem'],
+  '%': ['mod', 'rem', 'rem'],
   '<<': ['shl', 'shl', 'shl'],
   '>>': ['ishr', 'ishr', 'ushr'],
   '&': ['and', 'and', 'and'],

@@ -82,3 +82,17 @@ export function writtenVariables(roots: readonly Syntax[]): Set<Variable> {
   });
   return written;
 }
+
+const earlyReturns = new WeakMap<UserFunction, boolean>();
+
+/** Whether a function has a `return` that is not its last statement. */
+export function returnsEarly(callee: UserFunction): boolean {
+  if (!earlyReturns.has(callee)) {
+    earlyReturns.set(callee, false);
+    forEachPart(
+      callee.body,
+      (node) => node.kind === 'return' && node !== callee.body.at(-1) && earlyReturns.set(callee, true),
+    );
+  }
+  return earlyReturns.get(callee) as boolean;
+}

@@ -106,8 +106,7 @@ export function findVariation(graph: Graph): void {
     changed = false;
     forEachNode(graph.body, (node) => {
       if (node.varies || !node.args.some((arg) => arg.varies)) return;
-      node.varies = true;
-      changed ||= node.kind === 'carried';
+      node.varies = changed = true;
     });
   }
 }
