@@ -5,7 +5,7 @@ import { compareFrames } from './compare.ts';
 import type { Allowance } from './verdict.ts';
 
 /** 3x2 pixels and two draws, after `change`. */
-function frame(change: (frame: any) => unknown = () => {}): Frame {
+function frame(change: (frame) => unknown = () => {}): Frame {
   const made = {
     width: 3,
     height: 2,
@@ -48,7 +48,7 @@ test('one step in one value of any buffer is wrong, under alpha 0 too', () => {
 });
 
 test('equal pixels are wrong with another count, number of draws or size', () => {
-  const changes: [(f: any) => unknown, string][] = [
+  const changes: [(f) => unknown, string][] = [
     [(f) => f.draws[1].samples++, 'draw 1 (drawArrays) passes 6 samples, on the reference 5'],
     [(f) => f.draws.pop(), 'ours made 1 draw, the reference 2'],
     [(f) => Object.assign(f, { width: 2, height: 3 }), "ours is 2x3 pixels, the reference's 3x2"],
@@ -75,7 +75,7 @@ test('errors, statuses and what the scene read must agree, though logs need not'
 });
 
 test('whatever was not compared gets a warning, and so do two blank images', () => {
-  const blank = (f: any) => f.color.fill(3);
+  const blank = (f) => f.color.fill(3);
   const reference = frame((f) => {
     blank(f);
     f.depth = null;
@@ -92,11 +92,11 @@ test('whatever was not compared gets a warning, and so do two blank images', () 
 
 test('an allowance covers its pixels with one sample more each, and nothing else', () => {
   const allowance: Allowance = { rule: 'steep-line-first-pixel', pixels: [[1, 1]] };
-  const drawsPixel = (f: any) => {
+  const drawsPixel = (f) => {
     f.color[16] = 255;
     f.draws[0].samples++;
   };
-  const verdictAfter = (more: (f: any) => unknown) =>
+  const verdictAfter = (more: (f) => unknown) =>
     compareFrames(
       frame((f) => [drawsPixel(f), more(f)]),
       frame(),
@@ -109,11 +109,11 @@ test('an allowance covers its pixels with one sample more each, and nothing else
     'allowed',
   );
   for (const more of [
-    (f: any) => (f.stencil[3] = 1),
-    (f: any) => f.draws[1].samples++,
-    (f: any) => f.draws[0].samples--,
-    (f: any) => [f.draws[0].samples++, f.draws[1].samples--],
-    (f: any) => f.observations.push({ call: 0, method: 'm', kind: 'error', value: 'INVALID_ENUM' }),
+    (f) => (f.stencil[3] = 1),
+    (f) => f.draws[1].samples++,
+    (f) => f.draws[0].samples--,
+    (f) => [f.draws[0].samples++, f.draws[1].samples--],
+    (f) => f.observations.push({ call: 0, method: 'm', kind: 'error', value: 'INVALID_ENUM' }),
   ]) {
     assert.is(verdictAfter(more), 'wrong', String(more));
   }

@@ -3,6 +3,9 @@ import createExactContext from '../rasterizer/index.ts';
 import { ReferenceFailure, Unsupported, type Reference } from '../reference/reference.ts';
 import type { Frame } from '../scene/frame.ts';
 import { record } from '../scene/record.ts';
+import type { Recording } from '../scene/recording.ts';
+import { render } from '../scene/render.ts';
+import { sceneOf } from '../scene/replay.ts';
 import type { CreateContext, Scene } from '../scene/scene.ts';
 import { compareFrames } from './compare.ts';
 import type { Allowance, Comparison, Validation } from './verdict.ts';
@@ -32,6 +35,17 @@ function unanswered(ours: Frame, driver: string, error: Unsupported | ReferenceF
   };
 }
 
+/**
+ * Counting makes an implementation finish each draw before the next call, which would hide its faults in deferring
+ * them. So the recording is drawn once more with nobody watching. Says how that frame differs, if it does.
+ */
+async function checkUnwatched(recording: Recording, watched: Frame, createContext: CreateContext): Promise<string[]> {
+  const unwatched = await render(sceneOf(recording), createContext);
+  const { differingPixels } = compareFrames(unwatched, { ...watched, draws: [], observations: [] });
+  if (differingPixels === 0) return [];
+  return [`ours differs from itself in ${differingPixels} of its pixels when replayed without counting each draw`];
+}
+
 /** Rejects only if the scene itself throws. Several may run at once on one reference, which keeps both sides busy. */
 export async function validate(
   scene: Scene,
@@ -40,12 +54,20 @@ export async function validate(
 ): Promise<Validation> {
   const capabilities = reference.capabilities[scene.webgl2 ? 'webgl2' : 'webgl1'];
   const { recording, frame: ours } = await record(scene, createContext, { capabilities });
-  const drawn = { name: scene.name, recording, ours };
-  try {
-    const frame = await reference.draw(recording);
-    return { ...drawn, reference: frame, comparison: compareFrames(ours, frame, allowance) };
-  } catch (error) {
-    if (!(error instanceof Unsupported || error instanceof ReferenceFailure)) throw error;
-    return { ...drawn, reference: null, comparison: unanswered(ours, reference.driver, error) };
+  const [answer, inconsistencies] = await Promise.all([
+    reference.draw(recording).catch((error: unknown) => {
+      if (error instanceof Unsupported || error instanceof ReferenceFailure) return error;
+      throw error;
+    }),
+    checkUnwatched(recording, ours, createContext),
+  ]);
+  const isRefusal = answer instanceof Error;
+  const comparison = isRefusal ? unanswered(ours, reference.driver, answer) : compareFrames(ours, answer, allowance);
+  if (inconsistencies.length > 0) {
+    comparison.differences.push(...inconsistencies);
+    comparison.verdict = 'wrong';
+    comparison.reason = inconsistencies[0];
+    delete comparison.rule;
   }
+  return { name: scene.name, comparison, recording, ours, reference: isRefusal ? null : answer };
 }

@@ -8,7 +8,7 @@ const open = (options = {}) => openChildReference(new URL('fixtures/misbehaving-
 
 /** For each name, `name pid` or the error. */
 const drawAll = (reference: Reference, ...names: string[]) =>
-  Promise.all(names.map((name) => reference.draw({ name } as any).then(({ driver }) => driver, String)));
+  Promise.all(names.map((name) => reference.draw({ name } as never).then(({ driver }) => driver, String)));
 const pidOf = (answer: string) => Number(answer.split(' ')[1]);
 
 test('a crash fails its own scene with the reason, and those queued around it are answered', async () => {
@@ -50,7 +50,7 @@ test('a pool grows only while scenes overlap, and only to its limit', async () =
   let opened = 0;
   const openOne = async () => {
     const driver = `member ${++opened}`;
-    return { draw: async () => ({ driver }), close: async () => {} } as any;
+    return { draw: async () => ({ driver }), close: async () => {} } as never;
   };
   const pool = await openPool(openOne, 2);
   for (const name of ['a', 'b']) await drawAll(pool, name);

@@ -36,13 +36,15 @@ const PROBES: Record<string, Probe | undefined> = {
 /** Counts with EXACT_pipeline_statistics, where the context has it. */
 export function statisticsCounter(gl: WebGL2RenderingContext): SampleCounter {
   const extension = gl.getExtension('EXACT_pipeline_statistics') as {
-    getStatistics(): { samplesPassed: number };
+    getStatistics(): { samplesPassed: number } | null;
   } | null;
+  // A lost context has no statistics, and then no frame either.
+  const total = (): number => extension?.getStatistics()?.samplesPassed ?? 0;
   return (draw) => {
-    const before = extension?.getStatistics().samplesPassed ?? 0;
+    const before = total();
     draw();
     if (extension === null) return { samples: null, reason: 'the context lacks EXACT_pipeline_statistics' };
-    return { samples: extension.getStatistics().samplesPassed - before };
+    return { samples: total() - before };
   };
 }
 

@@ -30,7 +30,7 @@ const LOGGED =
 
 /** Logs its calls. `choice` is the location of its one attribute and the index of its uniform block. */
 class WebGL2RenderingContext {
-  log: any[][] = [];
+  log: unknown[][] = [];
   errors: number[] = [];
   canvas = { width: 2, height: 2, getContext: () => this };
   constructor(public choice = 0) {}
@@ -47,7 +47,7 @@ Object.assign(
   Object.fromEntries(
     LOGGED.map((name) => [
       name,
-      function (this: any, ...args: unknown[]) {
+      function (...args: unknown[]) {
         this.log.push([name, ...args]);
       },
     ]),
@@ -56,6 +56,8 @@ Object.assign(
     createBuffer: () => ({}),
     createProgram: () => ({}),
     isProgram: () => true,
+    isContextLost: () => false,
+    finish() {},
     getProgramInfoLog: () => '',
     getProgramParameter: (_: unknown, name: number) =>
       name === CONSTANTS.LINK_STATUS ? true : name === CONSTANTS.ACTIVE_ATTRIBUTES ? 1 : 9,
@@ -80,17 +82,17 @@ Object.assign(
       if (!this.getSupportedExtensions().includes(name)) return null;
       return { drawArraysInstancedANGLE: (...args: unknown[]) => void this.log.push(['instanced', ...args]) };
     },
-  } as ThisType<any>,
+  },
 );
 
-const recordOn = (draw: (gl: any) => unknown, options = {}, choice = 0) =>
-  record(defineScene({ name: 'test', draw }), () => new WebGL2RenderingContext(choice) as any, options);
+const recordOn = (draw: (gl) => unknown, options = {}, choice = 0) =>
+  record(defineScene({ name: 'test', draw }), () => new WebGL2RenderingContext(choice) as never, options);
 
 /** What another context is asked to do after the scene has been through a file. */
-async function replayed(draw: (gl: any) => unknown, choices = [0, 0]) {
+async function replayed(draw: (gl) => unknown, choices = [0, 0]) {
   const { recording } = await recordOn(draw, {}, choices[0]);
   const gl = new WebGL2RenderingContext(choices[1]);
-  replay(parseRecording(formatRecording(recording), 'test.jsonl'), gl as any);
+  replay(parseRecording(formatRecording(recording), 'test.jsonl'), gl as never);
   return gl;
 }
 
@@ -121,7 +123,7 @@ test('NaN, the infinities, -0 and the bits of a NaN in an array survive', async 
 });
 
 test('copies arrays at call time, from their own offset, and stores equal data once', async () => {
-  const draw = (gl: any) => {
+  const draw = (gl) => {
     const data = new Uint16Array(40).fill(7, 20).subarray(20);
     gl.bufferData(gl.ARRAY_BUFFER, data, gl.STATIC_DRAW);
     gl.bufferData(gl.ARRAY_BUFFER, data, gl.STATIC_DRAW);
@@ -143,7 +145,7 @@ test('keeps only the range that srcOffset and length select, unless it is out of
 
 test('records the pixels of an image or a 2D canvas, and says when it cannot', async () => {
   const image = { width: 1, height: 1, data: Uint8ClampedArray.of(1, 2, 3, 4) };
-  const upload = (source: unknown) => (gl: any) =>
+  const upload = (source: unknown) => (gl) =>
     gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA, gl.RGBA, gl.UNSIGNED_BYTE, source);
   const canvas = { width: 1, height: 1, getContext: () => ({ getImageData: () => image }) };
   for (const source of [image, canvas]) assert.equal((await replayed(upload(source))).log[0][6], image);
@@ -151,7 +153,7 @@ test('records the pixels of an image or a 2D canvas, and says when it cannot', a
 });
 
 test('replays attribute locations and block indices on a context that chooses others', async () => {
-  const draw = (gl: any) => {
+  const draw = (gl) => {
     const program = gl.createProgram();
     gl.linkProgram(program);
     gl.uniformBlockBinding(program, gl.getUniformBlockIndex(program, 'Lights'), 1);
@@ -164,7 +166,7 @@ test('replays attribute locations and block indices on a context that chooses ot
 });
 
 test('records the methods of extensions, and counts their draws', async () => {
-  const draw = (gl: any) => gl.getExtension('ANGLE_instanced_arrays').drawArraysInstancedANGLE(gl.TRIANGLES, 0, 3, 2);
+  const draw = (gl) => gl.getExtension('ANGLE_instanced_arrays').drawArraysInstancedANGLE(gl.TRIANGLES, 0, 3, 2);
   assert.equal((await replayed(draw)).log, [['instanced', 4, 0, 3, 2]]);
   assert.is((await recordOn(draw)).frame.draws.length, 1);
 });
@@ -195,7 +197,7 @@ test("notes each call's error, and still hands it to the scene once", async () =
 
 test('offers only the extensions and limits that both sides have', async () => {
   const limits = { MAX_TEXTURE_SIZE: 16384, ALIASED_POINT_SIZE_RANGE: [2, 255] };
-  const draw = (gl: any) => {
+  const draw = (gl) => {
     assert.equal(gl.getSupportedExtensions(), ['ANGLE_instanced_arrays']);
     assert.is(gl.getExtension('EXT_only_here'), null);
     assert.is(gl.getParameter(gl.MAX_TEXTURE_SIZE), 4096);
@@ -209,7 +211,7 @@ test('neither records nor replays a method that is not WebGL', async () => {
   const { recording } = await recordOn(() => {});
   for (const call of ['notWebGL', 'constructor']) {
     const calls = [{ call, args: [] }];
-    assert.throws(() => replay({ ...recording, calls }, new WebGL2RenderingContext() as any), /no such WebGL method/);
+    assert.throws(() => replay({ ...recording, calls }, new WebGL2RenderingContext() as never), /no such WebGL method/);
   }
 });
 

@@ -8,8 +8,8 @@ import type { Frame } from './frame.ts';
 import { coreName, isRecorded, RESIZE, type Method } from './methods.ts';
 import { Observer, statisticsCounter } from './observe.ts';
 import type { Call, Capabilities, Recording, Value } from './recording.ts';
-import { readFrame } from './render.ts';
-import { closeContext, openContext, type CreateContext, type Scene } from './scene.ts';
+import { render } from './render.ts';
+import type { CreateContext, Scene } from './scene.ts';
 
 export interface RecordOptions {
   /** Those of the implementation that will replay. The scene is offered no extension or limit beyond them. */
@@ -160,17 +160,19 @@ export async function record(
   createContext: CreateContext,
   { capabilities }: RecordOptions = {},
 ): Promise<{ recording: Recording; frame: Frame }> {
-  const gl = openContext(scene, createContext);
-  try {
+  const { name, size, webgl2 } = scene;
+  const attributes = { ...scene.attributes };
+  let recorder: Recorder | undefined;
+  const draw = (gl: WebGL2RenderingContext): unknown => {
     // Asking for antialiasing is only a request, and a replay must match what was granted.
-    const attributes = { ...scene.attributes, antialias: gl.getContextAttributes()?.antialias ?? false };
-    const { calls, context, encoder, observer } = new Recorder(gl, scene.webgl2, capabilities);
-    await scene.draw(context);
-    return {
-      recording: { name: scene.name, size: scene.size, webgl2: scene.webgl2, attributes, calls, data: encoder.data },
-      frame: { ...readFrame(gl), draws: observer.draws, observations: observer.observations },
-    };
-  } finally {
-    closeContext(gl);
-  }
+    attributes.antialias = gl.getContextAttributes()?.antialias ?? false;
+    recorder = new Recorder(gl, webgl2, capabilities);
+    return scene.draw(recorder.context);
+  };
+  const buffers = await render({ ...scene, draw }, createContext);
+  const { calls, encoder, observer } = recorder!;
+  return {
+    recording: { name, size, webgl2, attributes, calls, data: encoder.data },
+    frame: { ...buffers, draws: observer.draws, observations: observer.observations },
+  };
 }

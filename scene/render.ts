@@ -1,4 +1,5 @@
 // Draws a scene and reads what it left in the drawing buffer.
+import { SceneError } from './errors.ts';
 import type { Frame } from './frame.ts';
 import { closeContext, openContext, type CreateContext, type Scene } from './scene.ts';
 
@@ -26,9 +27,8 @@ export function readColor(gl: WebGL2RenderingContext): Uint8Array {
 }
 
 /** The buffers of a frame, without draws or observations. */
-export function readFrame(gl: WebGL2RenderingContext): Frame {
-  const attributes = gl.getContextAttributes();
-  if (attributes === null) throw new Error('The context was lost while the scene drew, so there is no picture.');
+function readFrame(gl: WebGL2RenderingContext): Frame {
+  const attributes = gl.getContextAttributes()!;
   const readback = gl.getExtension('EXACT_depth_stencil_readback') as DepthStencilReadback | null;
   return {
     width: gl.drawingBufferWidth,
@@ -44,8 +44,17 @@ export function readFrame(gl: WebGL2RenderingContext): Frame {
 
 export async function render(scene: Scene, createContext: CreateContext): Promise<Frame> {
   const gl = openContext(scene, createContext);
+  let whyLost = '';
+  // Not every implementation's context has a canvas.
+  (gl.canvas as Partial<EventTarget> | undefined)?.addEventListener?.('webglcontextlost', (event) => {
+    whyLost = (event as WebGLContextEvent).statusMessage;
+  });
   try {
     await scene.draw(gl);
+    // Drawing may be deferred, and the context can be lost in the middle of it.
+    gl.finish();
+    if (gl.isContextLost())
+      throw new SceneError(`${scene.name} lost its context, and so its picture. ${whyLost}`.trim());
     return readFrame(gl);
   } finally {
     closeContext(gl);

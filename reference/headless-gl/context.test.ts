@@ -3,7 +3,7 @@ import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { closeContext } from '../../scene/scene.ts';
 import { ensureDisplay } from '../display.ts';
-import { drawColumns, link, useShader } from '../fixtures/testing.ts';
+import { drawColumns, link, useShader } from '../fixtures/rectangles.mjs';
 import { createReferenceContext } from './context.ts';
 
 await ensureDisplay();

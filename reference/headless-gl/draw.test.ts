@@ -5,7 +5,7 @@ import { parseRecording } from '../../scene/format.ts';
 import { record } from '../../scene/record.ts';
 import { defineScene, type Scene, type Surface } from '../../scene/scene.ts';
 import { ensureDisplay } from '../display.ts';
-import { drawColumns, link, useShader } from '../fixtures/testing.ts';
+import { drawColumns, link, useShader } from '../fixtures/rectangles.mjs';
 import { openReference } from '../open.ts';
 import { createReferenceContext } from './context.ts';
 

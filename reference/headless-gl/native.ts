@@ -77,7 +77,9 @@ const RESTORERS: Record<string, (native: Native, value: any) => void> = {
 /** Runs `action`, and then restores the named bindings, capabilities and pixel-store parameters. */
 export function preserving<T>(native: Native, names: string[], action: () => T): T {
   // WebGL 1 lacks some of the names, and the state with them.
-  const saved = names.filter((name) => name in native).map((name) => [name, native.getParameter(native[name])]);
+  const saved = new Map(
+    names.filter((name) => name in native).map((name) => [name, native.getParameter(native[name])]),
+  );
   try {
     return action();
   } finally {

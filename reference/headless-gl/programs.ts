@@ -93,7 +93,7 @@ export function programMethods(gl: Native, objects: Objects, webgl2: boolean, ba
       methods[name] = (location, x, y, z, w) => {
         if (isSettable(location)) set(location.ids[0], x, y, z, w);
       };
-      methods[`${name}v`] = (location, source, ...range) => {
+      methods[`${name}v`] = (location: UniformLocation, source, ...range) => {
         const values = isSettable(location) ? select(source, width, range) : null;
         if (values === null) return;
         if (values.length > width && !location.isArray) return raise(gl, gl.INVALID_OPERATION);
