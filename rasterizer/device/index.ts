@@ -2,7 +2,7 @@
 import { VertexCache } from '../geometry/vertex-cache.ts';
 import { buildClearRoutine } from '../routines/clear.ts';
 import type { CompiledRoutine } from '../routines/resources.ts';
-import type { Program } from '../shader/index.ts';
+import { compileProgram, type Program, ShaderTooLarge } from '../shader/index.ts';
 import type { ClearDescription, DrawDescription, IndexSource } from '../state/draw.ts';
 import type { PixelFormat } from '../state/formats.ts';
 import { alignUp } from '../state/layout.ts';
@@ -29,6 +29,17 @@ let compiledClear: CompiledRoutine | undefined;
 function rowPitchFor(rowBytes: number): number {
   const pitch = alignUp(rowBytes, rowBytes > 64 ? 64 : 16);
   return pitch % 1024 === 0 ? pitch + 64 : pitch;
+}
+
+/** Why no device can run a program that links, if none can. */
+export function refusalOf(program: Program): string | undefined {
+  try {
+    compileProgram(program);
+    return undefined;
+  } catch (error) {
+    if (error instanceof ShaderTooLarge) return error.message;
+    throw error;
+  }
 }
 
 /** Allocations throw OutOfMemoryError. Whatever may draw throws DeviceLostError after an endless shader loop. */

@@ -1,4 +1,5 @@
 // Program objects: attaching shaders, linking, and choosing the one that draws.
+import { refusalOf } from '../../device/index.ts';
 import { linkProgram, type LinkResult } from '../../glsl/index.ts';
 import { GL } from '../../state/enums.ts';
 import type { Context } from '../context.ts';
@@ -52,8 +53,11 @@ export const SAMPLER_CONFLICT = 'samplers of different types use the same textur
 function link({ shaders, attributeBindings }: WebGLProgram): LinkResult {
   const vertex = shaders.get('vertex')?.compiled;
   const fragment = shaders.get('fragment')?.compiled;
-  if (vertex && fragment) return linkProgram(vertex, fragment, { limits: SHADER_LIMITS, attributeBindings });
-  return { program: undefined, log: `ERROR: no compiled ${vertex ? 'fragment' : 'vertex'} shader is attached\n` };
+  const failure = (reason: string): LinkResult => ({ program: undefined, log: `ERROR: ${reason}\n` });
+  if (!vertex || !fragment) return failure(`no compiled ${vertex ? 'fragment' : 'vertex'} shader is attached`);
+  const result = linkProgram(vertex, fragment, { limits: SHADER_LIMITS, attributeBindings });
+  const refusal = result.program && refusalOf(result.program);
+  return refusal === undefined ? result : failure(refusal);
 }
 
 function getProgramParameter(context: Context, program: WebGLProgram, name: number): unknown {
