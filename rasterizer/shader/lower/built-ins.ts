@@ -186,6 +186,13 @@ const WHOLE_FUNCTIONS: Partial<Record<string, WholeFunction>> = {
   unpackHalf2x16: unpack('ushr', 'halfToFloat(x)'),
 };
 
+/** The reference assigns the arguments of these to variables, since their formulas name them more than once. */
+export const REREADS_ARGUMENTS: ReadonlySet<string> = new Set(
+  'tan asin acos sinh cosh asinh acosh atanh isnan fwidth length normalize cross reflect refract outerProduct'.split(
+    ' ',
+  ),
+);
+
 /** Any built-in function but `modf` and the texture functions. */
 export function numericFunction(
   graph: Graph,

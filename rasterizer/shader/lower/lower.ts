@@ -13,13 +13,13 @@ import {
 import { Graph } from '../graph/graph.ts';
 import type { Node } from '../graph/node.ts';
 import { SHADER_LIMITS, ShaderTooLarge } from '../limits.ts';
-import { numericFunction } from './built-ins.ts';
+import { numericFunction, REREADS_ARGUMENTS } from './built-ins.ts';
 import { Flow, type Holder } from './flow.ts';
 import { binary, construct, literal } from './operators.ts';
 import { type Place, Places } from './places.ts';
 import { type Moment, Substitution } from './substitution.ts';
 import { isWrittenBack, returnsEarly, rootOf, writtenVariables } from './syntax.ts';
-import { passed, type Term, Terms } from './terms.ts';
+import { isPlain, passed, type Term, Terms } from './terms.ts';
 import { textureFunction } from './textures.ts';
 
 type Values = readonly Node[];
@@ -65,7 +65,7 @@ export class Lowering {
     const from = substitution.now;
     const targets: Place[] = [];
     const inputs = args.map((arg, i): Term | undefined => {
-      if (!isWrittenBack(parameters[i])) return this.termOf(arg);
+      if (!isWrittenBack(parameters[i])) return passed(this.termOf(arg));
       targets[i] = this.locate(arg);
       return parameters[i].direction === 'inout'
         ? { form: 'plain', type: arg.type, values: places.read(targets[i]) }
@@ -95,7 +95,7 @@ export class Lowering {
   }
 
   private declare(variable: Variable, term: Term | undefined, from: Moment): void {
-    this.places.declare(variable, term && this.terms.settle(term));
+    this.places.declare(variable, term && this.terms.settle(term, true));
     this.substitution.noteWrite(variable, term && { term, from });
   }
 
@@ -226,11 +226,7 @@ export class Lowering {
 
   private termOf(expression: Expression): Term {
     this.descend();
-    const term = this.deferred(expression) ?? {
-      form: this.formOf(expression),
-      type: expression.type,
-      values: this.valuesOf(expression),
-    };
+    const term = this.deferred(expression) ?? this.leaf(expression, this.valuesOf(expression));
     this.depth--;
     return term;
   }
@@ -241,6 +237,9 @@ export class Lowering {
     if (expression.kind === 'binary' && regroups(expression.operator, expression.type)) {
       return this.terms.chain(expression.operator, this.termOf(expression.left), this.termOf(expression.right));
     }
+    if (expression.kind === 'builtin' && expression.name === 'pow') {
+      return this.terms.power(this.termOf(expression.args[0]), this.termOf(expression.args[1]));
+    }
     if (expression.kind !== 'variable') return undefined;
     const { variable, type } = expression;
     const term = this.substitution.termOf(variable);
@@ -249,23 +248,26 @@ export class Lowering {
   }
 
   /** Whether the reference sees only a variable here, or a swizzle or texture lookup of variables. */
-  private formOf(expression: Expression): 'plain' | 'compound' {
-    const allPlain = (parts: readonly Expression[]): boolean => parts.every((part) => this.formOf(part) === 'plain');
-    const isPlain = (): boolean => {
-      switch (expression.kind) {
-        case 'variable':
-          return ['plain', 'passed', undefined].includes(this.substitution.termOf(expression.variable)?.form);
-        case 'swizzle':
-          return allPlain([expression.target]);
-        case 'construct':
-          return expression.args.length > 1 || allPlain(expression.args);
-        case 'builtin':
-          return expression.args[0].type.kind === 'sampler' && allPlain(expression.args);
-        default:
-          return !['binary', 'unary', 'index', 'field'].includes(expression.kind);
+  private looksPlain(expression: Expression): boolean {
+    const allPlain = (parts: readonly Expression[]): boolean => parts.every((part) => this.looksPlain(part));
+    switch (expression.kind) {
+      case 'variable': {
+        const term = this.substitution.termOf(expression.variable);
+        return term === undefined || isPlain(term);
       }
-    };
-    return isPlain() ? 'plain' : 'compound';
+      case 'swizzle':
+        return this.looksPlain(expression.target);
+      case 'construct':
+        return expression.args.length > 1 || allPlain(expression.args);
+      case 'builtin':
+        return expression.args[0].type.kind === 'sampler' && allPlain(expression.args);
+      default:
+        return !['binary', 'unary', 'index', 'field'].includes(expression.kind);
+    }
+  }
+
+  private leaf(expression: Expression, values: Values): Term {
+    return { form: this.looksPlain(expression) ? 'plain' : 'compound', type: expression.type, values };
   }
 
   private valuesOf(expression: Expression): Values {
@@ -342,14 +344,14 @@ export class Lowering {
     if (operator !== undefined) {
       const before = places.read(place);
       term = regroups(operator, type)
-        ? this.terms.chain(operator, { form: this.formOf(target), type, values: before }, term)
+        ? this.terms.chain(operator, this.leaf(target, before), term)
         : {
             form: 'compound',
             type,
             values: binary(graph, operator, [type, value.type], before, this.terms.settle(term)),
           };
     }
-    const result = this.terms.settle(term);
+    const result = this.terms.settle(term, target.kind !== 'swizzle');
     places.write(place, result);
     this.substitution.noteWrite(rootOf(target), { term, from });
     return result;
@@ -363,7 +365,7 @@ export class Lowering {
       this.write(args[1], this.locate(args[1]), wholes);
       return values.map((value, i) => graph.op('sub', value, wholes[i]));
     }
-    const values = args.map((arg) => this.evaluate(arg));
+    const values = args.map((arg) => this.terms.settle(this.termOf(arg), REREADS_ARGUMENTS.has(name)));
     if (args[0].type.kind === 'sampler') return textureFunction(this, name, args[0].type, values, type.components);
     return numericFunction(
       graph,

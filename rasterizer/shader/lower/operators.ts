@@ -55,8 +55,12 @@ export function binary(
   return componentWise([left, right], ([x, y]) => applyOperator(graph, operator, a.base, x, y));
 }
 
+/** The reference hands a shader from one compiler to the next as text, with this many digits in a fraction. */
+const LITERAL_DIGITS = 8;
+
 export function literal(graph: Graph, base: BaseType, value: number): Node {
-  return base === 'float' ? graph.float(value) : graph.bits(base === 'bool' ? -value : value);
+  if (base !== 'float') return graph.bits(base === 'bool' ? -value : value);
+  return graph.float(Number.isInteger(value) ? value : Number(value.toPrecision(LITERAL_DIGITS)));
 }
 
 function convert(graph: Graph, value: Node, from: BaseType, to: BaseType): Node {

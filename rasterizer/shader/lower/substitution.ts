@@ -71,6 +71,6 @@ export class Substitution {
     const { term, from, to } = entry;
     const operands = this.accesses.slice(from.accesses, to.accesses);
     if (operands.some((operand) => (this.lastWrite.get(operand) ?? 0) > to.accesses)) return undefined;
-    return to.calls === this.calls ? term : passed(term);
+    return to.calls === this.calls ? term : passed(term, 'variable');
   }
 }

@@ -21,11 +21,13 @@ interface Chain {
   readonly size: number;
 }
 
-/** An argument or a result, which is a plain value until calls are inlined. */
+/** What becomes part of the chain around it only the second time: an argument, a result, or a square. */
 interface Passed {
   readonly form: 'passed';
   readonly type: Type;
   readonly inner: Term;
+  /** What it is the first time: a call's operand, the value of a variable, or a compound expression. */
+  readonly origin: 'call' | 'variable' | 'compound';
 }
 
 /** An expression whose sums and products are not made yet. */
@@ -36,11 +38,14 @@ const isMatrix = ({ type }: Term): boolean => (type as NumericType).columns > 1;
 const isConstant = (term: Term): term is Leaf =>
   'values' in term && term.values.every(({ kind }) => kind === 'constant');
 
+export const isPlain = (term: Term): boolean =>
+  term.form === 'passed' ? term.origin !== 'compound' : term.form === 'plain';
+
 export const sizeOf = (term: Term): number =>
   isChain(term) ? term.size : term.form === 'passed' ? sizeOf(term.inner) : 0;
 
-export function passed(term: Term): Term {
-  return term.form === 'passed' ? term : { form: 'passed', type: term.type, inner: term };
+export function passed(term: Term, origin: Passed['origin'] = 'call'): Term {
+  return term.form === 'passed' ? term : { form: 'passed', type: term.type, inner: term, origin };
 }
 
 function resultType(form: Chain['form'], left: NumericType, right: NumericType): NumericType {
@@ -62,10 +67,23 @@ export class Terms {
     return isConstant(left) && isConstant(right) ? { form: 'plain', type, values: this.make(chain) } : chain;
   }
 
-  /** Makes the nodes of a whole expression. */
-  settle(term: Term): readonly Node[] {
+  /** `pow` with an exponent of 2 or 4 in every component is a product. */
+  power(base: Term, exponent: Term): Term {
+    const { graph } = this;
+    const [x, y] = [base, exponent].map((term) => this.settle(term));
+    const square = (values: readonly Node[]): Term => {
+      const factor: Leaf = { form: 'plain', type: base.type, values };
+      return passed(this.chain('*', factor, factor), 'compound');
+    };
+    if (y.every((value) => value === graph.float(2))) return square(x);
+    if (y.every((value) => value === graph.float(4))) return square(this.make(square(x)));
+    return { form: 'compound', type: base.type, values: x.map((value, i) => graph.op('pow', value, y[i])) };
+  }
+
+  /** Makes the nodes of a whole expression. If it is `assigned` to a whole variable, only its parts are balanced. */
+  settle(term: Term, assigned = false): readonly Node[] {
     if (sizeOf(term) < 2 || !this.regroups) return this.make(term);
-    return this.make(this.regroup(this.inline(this.regroup(term))));
+    return this.make(this.regroup(this.inline(this.regroup(term, assigned)), assigned));
   }
 
   private make(term: Term): readonly Node[] {
@@ -75,25 +93,23 @@ export class Terms {
   }
 
   private inline(term: Term): Term {
-    if (term.form === 'passed') return this.inline(this.regroup(term.inner));
+    if (term.form === 'passed') return this.inline(this.regroup(term.inner, term.origin === 'variable'));
     return isChain(term) ? this.chain(term.form, this.inline(term.left), this.inline(term.right)) : term;
   }
 
-  private regroup(term: Term): Term {
-    return this.simplify(this.balance(term));
+  private regroup(term: Term, assigned: boolean): Term {
+    return this.simplify(this.balance(term, assigned));
   }
 
   /** Pairs up the operands of a long chain: `a + b + c + d` becomes `(a + b) + (c + d)`. */
-  private balance(term: Term): Term {
+  private balance(term: Term, keepTop = false): Term {
     if (!isChain(term)) return term;
     const { form, type } = term;
     const operandsOf = (part: Term): Term[] =>
       part.form === form && part.type === type ? [...operandsOf(part.left), ...operandsOf(part.right)] : [part];
     const items = operandsOf(term);
-    const simple = items.every(
-      (item) => (item.form === 'plain' || item.form === 'passed' || isConstant(item)) && !isMatrix(item),
-    );
-    if (items.length > 3 && simple && items.filter(isConstant).length < 2) {
+    const simple = items.every((item) => (isPlain(item) || isConstant(item)) && !isMatrix(item));
+    if (!keepTop && items.length > 3 && simple && items.filter(isConstant).length < 2) {
       for (let links = items.length - 1; links > 1; links -= (links >> 1) + 1) {
         for (let pair = 0; pair < links >> 1; pair++)
           items.splice(pair, 2, this.chain(form, items[pair], items[pair + 1]));

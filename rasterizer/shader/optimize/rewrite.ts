@@ -21,9 +21,21 @@ function isProduct(node: Node): boolean {
   return node.kind === 'mul';
 }
 
+/** Looks only a few operations deep. */
+function isNonNegative({ kind, args, known }: Node, depth = 4): boolean {
+  const holds = (arg: Node): boolean => depth > 0 && isNonNegative(arg.current, depth - 1);
+  if (known !== undefined) return known >= 0;
+  if (kind === 'mul' && args[0].current === args[1].current) return true;
+  if (kind === 'max') return args.some(holds);
+  if (kind === 'add' || kind === 'mul' || kind === 'min') return args.every(holds);
+  if (kind === 'rcp') return holds(args[0]);
+  return ['abs', 'exp2', 'sqrt', 'rsqrt', 'boolToFloat'].includes(kind);
+}
+
 const CONDITIONS: Partial<Record<string, (node: Node) => boolean>> = {
   once: (node) => node.uses === 1,
   product: isProduct,
+  nonNegative: isNonNegative,
   nonProduct: (node) => !isProduct(node),
 };
 

@@ -18,7 +18,7 @@ export const RULES: readonly RuleGroup[] = [
     rules: [
       ['--a', 'a'],
       ['abs(-a)', 'abs(a)'],
-      ['abs(abs(a))', 'abs(a)'],
+      ['abs(nonNegative(a))', 'a'],
       ['a + 0', 'a'],
       ['a * 1', 'a'],
       ['a * -1', '-a'],
@@ -35,6 +35,7 @@ export const RULES: readonly RuleGroup[] = [
       ['-a + (a + b)', 'b'],
       ['a + (-a + b)', 'b'],
       ['a * 0', '0'],
+      ['0 / a', '0'],
       ['sign(a) * (a * a)', 'abs(a) * a'],
       ['sign(a) * a * a', 'abs(a) * a'],
       ['select(b < a, b, a)', 'min(a, b)'],
