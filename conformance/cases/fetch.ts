@@ -88,6 +88,24 @@ function instanceGrid(divisor: number, style: Style = {}): Paint {
     });
 }
 
+/** One point for each instance, coloured by an attribute that has a divisor. */
+function instanceSwatches(type: ComponentType): Paint {
+  return ({ draw }) => {
+    const random = new Random(4);
+    const values = times(64, () => randomComponents(random, type, 4));
+    const normalized = type !== 'UNSIGNED_INT';
+    draw('POINTS', '4,4', {
+      instances: values.length,
+      attributes: { [LOCATIONS.extra]: { values, type, normalized, divisor: 1 } },
+      size: 8,
+      flat: true,
+      inputs: 'in vec4 extra;',
+      vertex: `gl_Position.xy += vec2(gl_InstanceID % 8, gl_InstanceID / 8) / 4.0;
+        color = ${normalized ? 'fract(extra * 100.0 + 0.3)' : 'extra / 4294967296.0'};`,
+    });
+  };
+}
+
 export const fetch = group(
   'fetch',
   each('*', TYPE_NAMES, asStored),
@@ -107,6 +125,7 @@ export const fetch = group(
     ),
   ),
   rows('*', LAYOUTS, ([type, size, layout]) => swatches(type, size, layout, 'vec4', SIGNED)),
+  each('per-instance-*', TYPE_NAMES, instanceSwatches),
   each('divisor-*', [1, 3, 100], instanceGrid),
   {
     'divisor-with-indices': instanceGrid(2, { indices: [0, 3, 1, 2] }),

@@ -47,14 +47,14 @@ export function startShift(course: Course, alongCoordinate: number, acrossCoordi
   const across = fromCentre(acrossCoordinate);
   const forward = course.along > 0;
   // The fill rule leaves out a parallelogram's top edge, and with it the first pixel of a line that goes down from
-  // the height of a pixel's centre. Mesa 22 overlooks that and loses the pixel.
-  if (along === 0 && !xMajor && !forward) return backToBorder(along, course);
+  // that pixel's centre. Mesa 22 overlooks that and loses the pixel.
+  if (along === 0 && across === 0 && !xMajor && !forward) return backToBorder(along, course);
 
   const middle = crossing(acrossCoordinate, along, course.slope);
   const wanted =
     isInDiamond(along, across) ||
     (!isAhead(along, course.along, xMajor) && (!isAhead(across, course.across, !xMajor) || (middle > 0 && middle < 1)));
-  const reached = along === 0 ? xMajor && forward : along < 0 === forward;
+  const reached = along === 0 ? xMajor === forward : along < 0 === forward;
   return wanted === reached ? 0 : backToBorder(along, course);
 }
 

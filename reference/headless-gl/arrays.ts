@@ -18,7 +18,7 @@ export function selectBytes(source: ArrayBufferView | ArrayBuffer, offset = 0, l
 }
 
 /** The binding's getBufferSubData does nothing, so the bytes travel through a texture, one row at a time. */
-function readBuffer(gl: Native, target: number, offset: number, out: Uint8Array): void {
+export function readBuffer(gl: Native, target: number, offset: number, out: Uint8Array): void {
   const ROW_BYTES = 16384;
   const [staging, texture, framebuffer] = [gl.createBuffer(), gl.createTexture(), gl.createFramebuffer()];
   preserving(gl, [...FRAMEBUFFER_BINDINGS, 'TEXTURE_BINDING_2D', 'PIXEL_UNPACK_BUFFER_BINDING'], () => {

@@ -4,6 +4,7 @@ import type { Context, ContextOptions, CreateContext, Size } from '../../scene/s
 import { arrayMethods } from './arrays.ts';
 import { DrawingBuffer, framebufferMethods } from './drawing-buffer.ts';
 import { extensionMethods } from './extensions.ts';
+import { instanceArrayMethods } from './instance-arrays.ts';
 import { createNative, type Native } from './native.ts';
 import { objectMethods, Objects, type Methods } from './objects.ts';
 import { programMethods } from './programs.ts';
@@ -56,6 +57,7 @@ export function adapt(native: Native, [width, height]: Size, options: ContextOpt
   const repaired: Methods = Object.assign(
     { ...base },
     textures,
+    webgl2 ? instanceArrayMethods(native, objects, base) : {},
     arrayMethods(native, webgl2),
     programMethods(native, objects, webgl2, base),
     framebufferMethods(native, objects, drawingBuffer, base),
