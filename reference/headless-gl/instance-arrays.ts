@@ -45,7 +45,7 @@ interface Tracked {
 /** Points an attribute at a respelled copy of its buffer, and returns the action that points it back. */
 function substitute(gl: Native, index: number, { pointer, respelling }: NonNullable<Tracked['misread']>): () => void {
   const original = gl.getVertexAttrib(index, gl.VERTEX_ATTRIB_ARRAY_BUFFER_BINDING);
-  if (!gl.isBuffer(original)) return () => {};
+  if (gl.isBuffer(original) !== true) return () => {};
   gl.bindBuffer(gl.ARRAY_BUFFER, original);
   const size = gl.getBufferParameter(gl.ARRAY_BUFFER, gl.BUFFER_SIZE);
   const whole = new ArrayBuffer(Math.ceil(size / 4) * 4);
