@@ -1,8 +1,11 @@
 // Turns the two shaders of a program into optimised graphs, once, however many routines they are built into.
 import { componentBases, type NumericType, type Program, type Shader, type Variable } from '../glsl/index.ts';
+import { planCalls } from './emit/cost.ts';
 import type { BuiltInInput } from './environment.ts';
 import type { Graph } from './graph/graph.ts';
 import type { Node } from './graph/node.ts';
+import { SHADER_LIMITS, ShaderTooLarge } from './limits.ts';
+import { markExact } from './lower/invariance.ts';
 import { range } from './lower/linear-algebra.ts';
 import { Lowering } from './lower/lower.ts';
 import { finish, optimize } from './optimize/optimize.ts';
@@ -27,14 +30,6 @@ function readInput({ graph, program, stage }: Lowering, variable: Variable): Nod
     const { rows } = type as NumericType;
     return graph.make('input', [], 4 * (first + Math.floor(component / rows)) + (component % rows));
   });
-}
-
-function markExact(roots: readonly Node[]): void {
-  const pending = [...roots];
-  for (let node = pending.pop(); node !== undefined; node = pending.pop()) {
-    if (!node.exact) pending.push(...node.args);
-    node.exact = true;
-  }
 }
 
 function lower(program: Program, shader: Shader): CompiledShader {
@@ -106,6 +101,8 @@ export function compileProgram(program: Program): Record<Shader['stage'], Compil
   if (forwardVaryings(program, stages.vertex, stages.fragment.graph)) optimize(stages.fragment.graph);
   graphs.forEach(finish);
   graphs.forEach(findVariation);
+  const limit = SHADER_LIMITS.instructions;
+  if (graphs.some(({ body }) => planCalls(body).size > limit)) throw new ShaderTooLarge(limit, 'instructions');
   compiled.set(program, stages);
   return stages;
 }

@@ -1,5 +1,5 @@
 // Builds a graph into a routine: four invocations at once, one in each lane.
-import { Int, Int4, loop, Variable, type Vector, when } from '../../wasm/index.ts';
+import { Int, Int4, loop, subroutine, Variable, type Vector, when } from '../../wasm/index.ts';
 import type { ShaderEnvironment } from '../environment.ts';
 import type { Graph } from '../graph/graph.ts';
 import {
@@ -12,19 +12,15 @@ import {
 } from '../graph/node.ts';
 import { type Operation, OPERATIONS } from '../graph/operations.ts';
 import { SHADER_LIMITS } from '../limits.ts';
+import { costOf, planCalls } from './cost.ts';
 import { emitLookup } from './lookup.ts';
 import { Memory } from './memory.ts';
 
 /** A guard over less work than this costs more than it saves. */
 const MIN_GUARDED_COST = 24;
-const COSTS: Partial<Record<Kind, number>> = { texture: 100, loop: 100, clear: 100, uniform: 0, part: 0 };
+/** Of handing one value out of a guard. */
+const ESCAPE_COST = 4;
 const SHIFTS: ReadonlySet<Kind> = new Set(['shl', 'ishr', 'ushr']);
-
-function costOf(body: readonly Node[]): number {
-  let cost = 0;
-  forEachNode(body, ({ kind }) => (cost += OPERATIONS[kind]?.cost ?? COSTS[kind] ?? 2));
-  return cost;
-}
 
 /** For each guard and loop, the nodes inside it that are used after it. */
 function findEscapes(graph: Graph): Map<Node, Set<Node>> {
@@ -55,11 +51,13 @@ class Emitter {
   private readonly values = new Map<Node, Int4>();
   private readonly lookups = new Map<Node, readonly Vector[]>();
   private readonly escapes: Map<Node, Set<Node>>;
+  private readonly calls: ReadonlySet<Node>;
   private readonly memory: Memory;
   private readonly iterations = new Variable(Int.of(0));
   readonly discarded = new Variable(Int4.of(0));
   /** Whether helper lanes must take every branch and iteration of their own. */
   private needsHelpers = false;
+  private discards = false;
 
   constructor(
     graph: Graph,
@@ -67,10 +65,12 @@ class Emitter {
     private readonly covered: Int4,
   ) {
     this.escapes = findEscapes(graph);
+    this.calls = planCalls(graph.body).calls;
     this.memory = new Memory(environment, (node) => this.valueOf(node));
     forEachNode(graph.body, (node) => {
       this.memory.prepare(node);
       this.needsHelpers ||= takesDerivatives(node);
+      this.discards ||= node.kind === 'discard';
     });
     this.emit(graph.body);
   }
@@ -126,10 +126,16 @@ class Emitter {
       case 'carried':
         return;
       default:
-        // As a splat, a count that is the same in all lanes needs one shift, not four.
-        if (SHIFTS.has(node.kind) && !node.args[1].varies) args[1] = args[1].lane(0).splat();
-        return (OPERATIONS[node.kind] as Operation).emit(...args);
+        return this.operation(node, args);
     }
+  }
+
+  private operation(node: Node, args: Int4[]): Vector {
+    const { emit } = OPERATIONS[node.kind] as Operation;
+    // As a splat, a count that is the same in all lanes needs one shift, not four.
+    if (SHIFTS.has(node.kind) && !node.args[1].varies) args[1] = args[1].lane(0).splat();
+    if (!this.calls.has(node)) return emit(...args);
+    return subroutine(node.kind, args, Int4, (...parameters) => [emit(...parameters).asInt4()])[0];
   }
 
   /** `build` makes the region, and calls `save` at its end to let the values out. */
@@ -143,7 +149,8 @@ class Emitter {
   }
 
   private guard(node: Node, body: readonly Node[]): void {
-    if (costOf(body) < MIN_GUARDED_COST) return this.emit(body);
+    if (costOf(body) < MIN_GUARDED_COST + ESCAPE_COST * (this.escapes.get(node) as Set<Node>).size)
+      return this.emit(body);
     this.region(node, (save) =>
       when(this.wanted(node.args[0]), () => {
         this.emit(body);
@@ -162,8 +169,10 @@ class Emitter {
         this.emit(body);
         save();
         carried.forEach(({ args }, i) => (variables[i].value = this.valueOf(args[1])));
-        iterations.value = iterations.value.add(1);
-        when(this.wanted(node.args[0]), () => {
+        iterations.value = iterations.value.add(1 + Math.floor(costOf(body) / SHADER_LIMITS.iterationCost));
+        // With every fragment discarded, the body was skipped and its values mean nothing.
+        const anyAlive = this.discards ? this.alive.any() : 1;
+        when(this.wanted(node.args[0]).and(anyAlive), () => {
           repeat(iterations.value.lt(SHADER_LIMITS.helperIterations));
           when(this.valueOf(node.args[0]).and(this.alive).any(), () => {
             repeat(iterations.value.lt(SHADER_LIMITS.loopIterations));

@@ -83,5 +83,5 @@ export function log2(x: Float4): Float4 {
 
 /** A base of zero or NaN gives zero. */
 export function power(x: Float4, y: Float4): Float4 {
-  return (y.known === 0 ? Float4.of(1) : exp2(log2(x).mul(y))).and(x.abs().ge(SMALLEST_NORMAL));
+  return exp2(log2(x).mul(y)).and(x.abs().ge(SMALLEST_NORMAL));
 }

@@ -57,6 +57,11 @@ export class Graph {
     if (!this.hasRoomFor(0)) throw new ShaderTooLarge(SHADER_LIMITS.operations, 'operations');
   }
 
+  /** The nodes made so far, dead ones included. */
+  get size(): number {
+    return this.made;
+  }
+
   hasRoomFor(nodes: number): boolean {
     return this.made + this.spent + nodes <= SHADER_LIMITS.operations;
   }

@@ -15,17 +15,23 @@ import type { Node } from '../graph/node.ts';
 import { SHADER_LIMITS, ShaderTooLarge } from '../limits.ts';
 import { numericFunction, REREADS_ARGUMENTS } from './built-ins.ts';
 import { Flow, type Holder } from './flow.ts';
+import { invariantHolders } from './invariance.ts';
 import { binary, construct, literal } from './operators.ts';
 import { type Place, Places } from './places.ts';
 import { type Moment, Substitution } from './substitution.ts';
-import { isWrittenBack, returnsEarly, rootOf, writtenVariables } from './syntax.ts';
-import { isPlain, passed, type Term, Terms } from './terms.ts';
+import { isWrittenBack, returnsEarly, rootOf, targetsOf, writtenVariables } from './syntax.ts';
+import { passed, type Term, Terms } from './terms.ts';
 import { textureFunction } from './textures.ts';
 
 type Values = readonly Node[];
 type Of<Kind> = Extract<Expression | Statement, { kind: Kind }>;
 
-const regroups = (operator: string, type: Type): operator is '+' | '*' =>
+/** What one level of nesting counts for, unless it is a plain operator, which takes less of the stack. */
+const HEAVY_LEVEL = 2;
+const LOOP_LEVEL = 8;
+
+const isLazy = (operator: string): operator is '&&' | '||' => operator === '&&' || operator === '||';
+const mayRegroup = (operator: string, type: Type): operator is '+' | '*' =>
   (operator === '+' || operator === '*') && (type as NumericType).base === 'float';
 
 export class Lowering {
@@ -33,7 +39,8 @@ export class Lowering {
   private readonly flow = new Flow(this.graph);
   readonly places: Places;
   private readonly callers: UserFunction[] = [];
-  private readonly terms: Terms;
+  private readonly terms = new Terms(this.graph);
+  private readonly invariant: ReadonlySet<Holder>;
   private readonly substitution: Substitution;
   private depth = 0;
 
@@ -43,18 +50,19 @@ export class Lowering {
   ) {
     this.places = new Places(this.graph, this.flow, program);
     const shader = program[stage];
-    this.terms = new Terms(
-      this.graph,
-      !shader.interface.some(({ invariant, storage }) => invariant && storage === 'out'),
-    );
+    this.invariant = invariantHolders(shader);
     this.substitution = new Substitution(shader);
   }
 
   run(statements: readonly Statement[]): Values {
     this.flow.sequence(statements, (statement) => {
-      this.descend();
+      const { regroups } = this.terms;
+      this.terms.regroups &&= !this.assignsInvariant(statement);
+      const levels = statement.kind === 'loop' ? LOOP_LEVEL : HEAVY_LEVEL;
+      this.descend(levels);
       this.execute(statement);
-      this.depth--;
+      this.depth -= levels;
+      this.terms.regroups = regroups;
     });
     return [];
   }
@@ -72,6 +80,7 @@ export class Lowering {
         : undefined;
     });
     const outer = new Set(flow.values.keys());
+    this.graph.spend(outer.size >> 6);
     parameters.forEach((parameter, i) => this.declare(parameter, inputs[i], from));
     flow.values.set(callee, new Array<Node>(type.components).fill(this.graph.zero));
 
@@ -86,6 +95,7 @@ export class Lowering {
       result = final && this.termOf(final);
     });
     this.callers.pop();
+    if (returnsEarly(callee)) substitution.branches++;
     substitution.calls++;
 
     result ??= { form: 'plain', type, values: flow.values.get(callee) as Values };
@@ -120,9 +130,18 @@ export class Lowering {
     );
   }
 
-  private descend(): void {
+  private assignsInvariant(statement: Statement): boolean {
+    if (statement.kind === 'declare') return this.invariant.has(statement.variable);
+    return (
+      statement.kind === 'expression' &&
+      targetsOf(statement.expression).some((target) => this.invariant.has(rootOf(target)))
+    );
+  }
+
+  private descend(levels: number): void {
     this.graph.spend(0.25);
-    if (++this.depth > SHADER_LIMITS.depth) throw new ShaderTooLarge(SHADER_LIMITS.depth, 'levels of nesting');
+    this.depth += levels;
+    if (this.depth > SHADER_LIMITS.depth) throw new ShaderTooLarge(SHADER_LIMITS.depth, 'levels of nesting');
   }
 
   private execute(statement: Statement): unknown {
@@ -168,7 +187,7 @@ export class Lowering {
         () => [],
         () => this.run([{ kind: 'break', line }]),
       );
-    const work = (): unknown => flow.landing('continue', () => this.run(body));
+    const work = (): unknown => this.apart(() => flow.landing('continue', () => this.run(body)));
     const advance = (): unknown => step && this.evaluate(step);
     const written: Holder[] = [...writtenVariables([{ ...statement, setup: [] }]), ...this.callers.slice(-1)];
     this.run(setup);
@@ -192,7 +211,7 @@ export class Lowering {
     this.flow.cases(
       all.map(({ value, body }, i) => ({
         match: value === undefined ? unmatched : matches[i],
-        run: () => this.run(body),
+        run: () => this.apart(() => this.run(body)),
       })),
     );
   }
@@ -225,16 +244,17 @@ export class Lowering {
   }
 
   private termOf(expression: Expression): Term {
-    this.descend();
+    const levels = expression.kind === 'binary' && !isLazy(expression.operator) ? 1 : HEAVY_LEVEL;
+    this.descend(levels);
     const term = this.deferred(expression) ?? this.leaf(expression, this.valuesOf(expression));
-    this.depth--;
+    this.depth -= levels;
     return term;
   }
 
   /** The expressions that may regroup with the one around them. */
   private deferred(expression: Expression): Term | undefined {
     if (expression.kind === 'call') return this.call(expression.callee, expression.args);
-    if (expression.kind === 'binary' && regroups(expression.operator, expression.type)) {
+    if (expression.kind === 'binary' && mayRegroup(expression.operator, expression.type)) {
       return this.terms.chain(expression.operator, this.termOf(expression.left), this.termOf(expression.right));
     }
     if (expression.kind === 'builtin' && expression.name === 'pow') {
@@ -247,27 +267,8 @@ export class Lowering {
     return passed({ form: 'plain', type, values: this.valuesOf(expression) });
   }
 
-  /** Whether the reference sees only a variable here, or a swizzle or texture lookup of variables. */
-  private looksPlain(expression: Expression): boolean {
-    const allPlain = (parts: readonly Expression[]): boolean => parts.every((part) => this.looksPlain(part));
-    switch (expression.kind) {
-      case 'variable': {
-        const term = this.substitution.termOf(expression.variable);
-        return term === undefined || isPlain(term);
-      }
-      case 'swizzle':
-        return this.looksPlain(expression.target);
-      case 'construct':
-        return expression.args.length > 1 || allPlain(expression.args);
-      case 'builtin':
-        return expression.args[0].type.kind === 'sampler' && allPlain(expression.args);
-      default:
-        return !['binary', 'unary', 'index', 'field'].includes(expression.kind);
-    }
-  }
-
   private leaf(expression: Expression, values: Values): Term {
-    return { form: this.looksPlain(expression) ? 'plain' : 'compound', type: expression.type, values };
+    return { form: this.substitution.looksPlain(expression) ? 'plain' : 'compound', type: expression.type, values };
   }
 
   private valuesOf(expression: Expression): Values {
@@ -312,18 +313,14 @@ export class Lowering {
 
   private binary({ operator, left, right }: Of<'binary'>): Values {
     const first = this.evaluate(left);
-    if (operator === '&&')
-      return this.flow.branch(
-        first[0],
-        () => this.evaluate(right),
-        () => [this.graph.zero],
-      );
-    if (operator === '||')
-      return this.flow.branch(
-        first[0],
-        () => [this.graph.true],
-        () => this.evaluate(right),
-      );
+    if (isLazy(operator)) {
+      const { graph } = this;
+      const second = (): Values =>
+        writtenVariables([right]).size > 0 ? this.apart(() => this.evaluate(right)) : this.evaluate(right);
+      return operator === '&&'
+        ? this.flow.branch(first[0], second, () => [graph.zero])
+        : this.flow.branch(first[0], () => [graph.true], second);
+    }
     return binary(this.graph, operator, [left.type, right.type], first, this.evaluate(right));
   }
 
@@ -343,7 +340,7 @@ export class Lowering {
     let term = this.termOf(value);
     if (operator !== undefined) {
       const before = places.read(place);
-      term = regroups(operator, type)
+      term = mayRegroup(operator, type)
         ? this.terms.chain(operator, this.leaf(target, before), term)
         : {
             form: 'compound',

@@ -1,8 +1,8 @@
 // The reference puts the expression of a variable that is written once and read once in the place of that read, if no
 // branch or loop lies between them. Its sums and products then regroup with those around the read.
-import type { Shader, Variable } from '../../glsl/index.ts';
+import type { Expression, Shader, Variable } from '../../glsl/index.ts';
 import { forEachPart, rootOf, targetsOf } from './syntax.ts';
-import { passed, sizeOf, type Term } from './terms.ts';
+import { isPlain, passed, sizeOf, type Term } from './terms.ts';
 
 /** Bounds the work on a long series of such variables. */
 const MAX_TERM_SIZE = 64;
@@ -62,6 +62,25 @@ export class Substitution {
     if (whole === undefined || !this.singleUses.has(variable) || sizeOf(whole.term) > MAX_TERM_SIZE)
       this.pending.delete(variable);
     else this.pending.set(variable, { ...whole, to: this.now });
+  }
+
+  /** Whether the reference sees only a variable here, or a swizzle or texture lookup of variables. */
+  looksPlain(expression: Expression): boolean {
+    const allPlain = (parts: readonly Expression[]): boolean => parts.every((part) => this.looksPlain(part));
+    switch (expression.kind) {
+      case 'variable': {
+        const term = this.termOf(expression.variable);
+        return term === undefined || isPlain(term);
+      }
+      case 'swizzle':
+        return this.looksPlain(expression.target);
+      case 'construct':
+        return expression.args.length > 1 || allPlain(expression.args);
+      case 'builtin':
+        return expression.args[0].type.kind === 'sampler' && allPlain(expression.args);
+      default:
+        return !['binary', 'unary', 'index', 'field'].includes(expression.kind);
+    }
   }
 
   /** What stands in the place of a read of the variable, if anything does. */

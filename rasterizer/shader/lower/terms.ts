@@ -55,11 +55,10 @@ function resultType(form: Chain['form'], left: NumericType, right: NumericType):
 }
 
 export class Terms {
-  constructor(
-    private readonly graph: Graph,
-    /** What feeds an invariant output must not depend on the code around it. */
-    private readonly regroups: boolean,
-  ) {}
+  /** Off while an invariant value is being made. */
+  regroups = true;
+
+  constructor(private readonly graph: Graph) {}
 
   chain(form: Chain['form'], left: Term, right: Term): Term {
     const type = resultType(form, left.type as NumericType, right.type as NumericType);

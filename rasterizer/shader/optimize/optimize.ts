@@ -6,12 +6,12 @@ import { rewrite } from './rewrite.ts';
 import { LATE_RULES, RULES } from './rules.ts';
 import { tidy } from './tidy.ts';
 
-/** Real shaders settle in a few rounds. Stopping early changes only last bits. */
-const MAX_ROUNDS = 40;
+/** Rounds times nodes. Real shaders settle well within it, and stopping early changes only last bits. */
+const MAX_WORK = 600_000;
 
 export function optimize(graph: Graph): void {
   tidy(graph);
-  for (let round = 0, changed = true; changed && round < MAX_ROUNDS; round++) {
+  for (let round = 0, changed = true; changed && round * graph.size < MAX_WORK; round++) {
     changed = false;
     const passes = [
       () => rewrite(graph, RULES),

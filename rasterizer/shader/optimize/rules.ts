@@ -100,6 +100,7 @@ export const RULES: readonly RuleGroup[] = [
       ['log2(exp2(a))', 'a'],
       ['exp2(log2(a) * b)', 'pow(a, b)'],
       ['exp2(log2(a) * b + log2(c) * d)', 'pow(a, b) * pow(c, d)'],
+      ['pow(a, 0)', 'boolToFloat(0 < abs(a))'],
       ['pow(a, 1)', 'a'],
       ['pow(a, 2)', 'a * a'],
       ['pow(a, 4)', '(a * a) * (a * a)'],
