@@ -44,17 +44,13 @@ function lower(program: Program, shader: Shader): CompiledShader {
   lowering.call(shader.main, []);
 
   const outputs = new Map<Variable, number>();
-  // Colours and captured varyings can be stored as floats, where the bits of a NaN show.
-  const stored = shader.stage === 'fragment' || program.transformFeedback.varyings.length > 0;
   for (const variable of variables) {
     if (variable.storage !== 'out') continue;
     if (shader.stage === 'vertex' && !variable.builtIn && !program.varyings.offsets.has(variable)) continue;
     const values = places.read(places.of(variable));
     if (variable.invariant) markExact(values);
     outputs.set(variable, graph.outputs.length);
-    componentBases(variable.type).forEach((base, i) =>
-      graph.outputs.push(stored && base === 'float' ? graph.op('canonical', values[i]) : values[i]),
-    );
+    graph.outputs.push(...values);
   }
   graph.spend(0);
   return { graph, outputs };
@@ -89,6 +85,16 @@ function forwardVaryings(program: Program, vertex: CompiledShader, fragment: Gra
   return [...inputs.values()].some(({ replacement }) => replacement !== null);
 }
 
+/** For outputs that can be stored as floats, where the bits of a NaN show. */
+function makeNaNsCanonical({ graph, outputs }: CompiledShader): void {
+  graph.cursor = graph.body;
+  for (const [{ type }, start] of outputs) {
+    componentBases(type).forEach((base, i) => {
+      if (base === 'float') graph.outputs[start + i] = graph.op('canonical', graph.outputs[start + i]);
+    });
+  }
+}
+
 const compiled = new WeakMap<Program, Record<Shader['stage'], CompiledShader>>();
 
 /** Throws `ShaderTooLarge` if either shader is past a limit. */
@@ -100,6 +106,8 @@ export function compileProgram(program: Program): Record<Shader['stage'], Compil
   graphs.forEach(optimize);
   if (forwardVaryings(program, stages.vertex, stages.fragment.graph)) optimize(stages.fragment.graph);
   graphs.forEach(finish);
+  makeNaNsCanonical(stages.fragment);
+  if (program.transformFeedback.varyings.length > 0) makeNaNsCanonical(stages.vertex);
   graphs.forEach(findVariation);
   const limit = SHADER_LIMITS.instructions;
   if (graphs.some(({ body }) => planCalls(body).size > limit)) throw new ShaderTooLarge(limit, 'instructions');

@@ -77,6 +77,9 @@ export class Substitution {
       case 'construct':
         return expression.args.length > 1 || allPlain(expression.args);
       case 'builtin':
+        // These build their results in a variable.
+        if (expression.name === 'step') return expression.type.components > 1;
+        if (expression.name === 'refract' || expression.name === 'faceforward') return true;
         return expression.args[0].type.kind === 'sampler' && allPlain(expression.args);
       default:
         return !['binary', 'unary', 'index', 'field'].includes(expression.kind);

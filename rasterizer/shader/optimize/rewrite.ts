@@ -4,6 +4,7 @@ import { build, type Formula, parseFormula } from '../graph/formula.ts';
 import type { Graph } from '../graph/graph.ts';
 import { forEachNode, type Kind, type Node } from '../graph/node.ts';
 import { COMMUTATIVE } from '../graph/operations.ts';
+import { findJoins } from './branches.ts';
 import type { RuleGroup } from './rules.ts';
 
 type Call = Extract<Formula, { form: 'call' }>;
@@ -57,7 +58,11 @@ function mayMatch(pattern: Formula, { args }: Node): boolean {
   });
 }
 
-function match({ pattern, exact, orders }: Rule, root: Node): Record<string, Node> | undefined {
+function match(
+  { pattern, exact, orders }: Rule,
+  root: Node,
+  joins: ReadonlySet<Node>,
+): Record<string, Node> | undefined {
   let bindings: Record<string, Node> = {};
   let swaps = 0;
   function fits(part: Formula, node: Node): boolean {
@@ -69,7 +74,7 @@ function match({ pattern, exact, orders }: Rule, root: Node): Record<string, Nod
     }
     const condition = CONDITIONS[part.name];
     if (condition !== undefined) return condition(node) && fits(part.args[0], node);
-    if (node.kind !== part.name || (node.exact && !exact)) return false;
+    if (node.kind !== part.name || (node.exact && !exact) || joins.has(node)) return false;
     let swap = 0;
     if (COMMUTATIVE.has(part.name)) [swap, swaps] = [swaps & 1, swaps >> 1];
     return part.args.every((arg, i) => fits(arg, node.args[i ^ swap].current));
@@ -141,6 +146,7 @@ export class Replacer {
 export function rewrite(graph: Graph, groups: readonly RuleGroup[]): boolean {
   const index = indexOf(groups);
   const replacer = new Replacer(graph);
+  const joins = findJoins(graph);
   const users = new Map<Node, Node[]>();
   const noteUses = (node: Node): void => {
     for (const { current } of node.args) if (users.get(current)?.push(node) === undefined) users.set(current, [node]);
@@ -155,7 +161,7 @@ export function rewrite(graph: Graph, groups: readonly RuleGroup[]): boolean {
   for (const node of queue.reverse()) {
     if (node.replacement !== null) continue;
     for (const rule of index.get(node.kind) ?? []) {
-      const bindings = mayMatch(rule.pattern, node) ? match(rule, node) : undefined;
+      const bindings = mayMatch(rule.pattern, node) ? match(rule, node, joins) : undefined;
       if (bindings === undefined) continue;
       replacer.replace(node, rule.replacement, bindings);
       for (const user of users.get(node) ?? []) queue.push(user);

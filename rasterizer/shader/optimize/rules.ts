@@ -43,6 +43,7 @@ export const RULES: readonly RuleGroup[] = [
       ['select(a >= b, b, a)', 'min(a, b)'],
       ['select(b >= a, b, a)', 'max(a, b)'],
       ['select(a < 0, -a, a)', 'abs(a)'],
+      ['a < a', '0'],
       ['min(a, a)', 'a'],
       ['max(a, a)', 'a'],
     ],
