@@ -268,6 +268,8 @@ export class Lowering {
   }
 
   private leaf(expression: Expression, values: Values): Term {
+    if (expression.kind === 'field' || expression.kind === 'index')
+      return { form: 'member', type: expression.type, values };
     return { form: this.substitution.looksPlain(expression) ? 'plain' : 'compound', type: expression.type, values };
   }
 

@@ -5,9 +5,9 @@ import type { Graph } from '../graph/graph.ts';
 import type { Node } from '../graph/node.ts';
 import { binary } from './operators.ts';
 
-/** A value that is already made. A chain that holds a `compound` one is not balanced. */
+/** A value that is already made. Only `plain` ones are balanced, and a `member` is never taken for a constant. */
 interface Leaf {
-  readonly form: 'plain' | 'compound';
+  readonly form: 'plain' | 'compound' | 'member';
   readonly type: Type;
   readonly values: readonly Node[];
 }
@@ -36,7 +36,7 @@ export type Term = Leaf | Chain | Passed;
 const isChain = (term: Term): term is Chain => 'left' in term;
 const isMatrix = ({ type }: Term): boolean => (type as NumericType).columns > 1;
 const isConstant = (term: Term): term is Leaf =>
-  'values' in term && term.values.every(({ kind }) => kind === 'constant');
+  'values' in term && term.form !== 'member' && term.values.every(({ kind }) => kind === 'constant');
 
 export const isPlain = (term: Term): boolean =>
   term.form === 'passed' ? term.origin !== 'compound' : term.form === 'plain';
