@@ -267,9 +267,14 @@ export class Lowering {
     return passed({ form: 'plain', type, values: this.valuesOf(expression) });
   }
 
+  /** The reference sees a constant in a structure or array only while the whole variable is constant. */
+  private hidesConstants(expression: Expression): boolean {
+    if (expression.kind !== 'field' && expression.kind !== 'index') return false;
+    return this.flow.values.get(rootOf(expression))?.every(({ kind }) => kind === 'constant') !== true;
+  }
+
   private leaf(expression: Expression, values: Values): Term {
-    if (expression.kind === 'field' || expression.kind === 'index')
-      return { form: 'member', type: expression.type, values };
+    if (this.hidesConstants(expression)) return { form: 'member', type: expression.type, values };
     return { form: this.substitution.looksPlain(expression) ? 'plain' : 'compound', type: expression.type, values };
   }
 
