@@ -267,10 +267,14 @@ export class Lowering {
     return passed({ form: 'plain', type, values: this.valuesOf(expression) });
   }
 
-  /** The reference sees a constant in a structure or array only while the whole variable is constant. */
+  /** The reference sees a constant in a structure or array only while all of it is constant, and not in a parameter. */
   private hidesConstants(expression: Expression): boolean {
     if (expression.kind !== 'field' && expression.kind !== 'index') return false;
-    return this.flow.values.get(rootOf(expression))?.every(({ kind }) => kind === 'constant') !== true;
+    const root = rootOf(expression);
+    return (
+      this.callers.at(-1)?.parameters.includes(root) === true ||
+      this.flow.values.get(root)?.every(({ kind }) => kind === 'constant') !== true
+    );
   }
 
   private leaf(expression: Expression, values: Values): Term {
