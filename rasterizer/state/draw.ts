@@ -144,6 +144,10 @@ export interface DrawDescription {
   first: number;
   count: number;
   instanceCount: number;
+  /** gl_DrawID; 0 if absent. */
+  drawId?: number;
+  /** While transform feedback captures: for each of the linker's buffers, the range from the next free byte. It fits. */
+  feedback?: readonly BufferRange[] | null;
   indices: IndexSource | null;
   /** By location. Every vertex and instance that the draw names lies inside its buffer. */
   attributes: readonly VertexAttribute[];
