@@ -1,0 +1,9 @@
+// Commands that reports print for the reader to paste.
+
+/** What no shell gives a meaning to. */
+const PLAIN = /^[\w+,./:-]+$/;
+
+/** Quoted for a POSIX shell. PowerShell reads it alike, unless a word holds an apostrophe. */
+export function commandLine(...words: string[]): string {
+  return words.map((word) => (PLAIN.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`)).join(' ');
+}
