@@ -10,6 +10,7 @@ import type { DrawDescription } from '../state/draw.ts';
 import { alignUp } from '../state/layout.ts';
 import type { Rules } from '../state/rules.ts';
 import type { Routine } from '../wasm/index.ts';
+import { Feedback } from './feedback.ts';
 import type { IndexRange } from './indices.ts';
 import { fragmentKey, vertexKey } from './keys.ts';
 import type { Queue } from './queue.ts';
@@ -26,6 +27,7 @@ export class DrawCall {
   private readonly settings: GeometrySettings;
   private readonly vertexRoutine: Routine;
   private readonly fragmentRoutine: Routine;
+  private readonly feedback: Feedback | null;
   private record = 0;
 
   constructor(
@@ -41,6 +43,7 @@ export class DrawCall {
     this.settings = new GeometrySettings(kind, draw.raster, { width, height, depthBits }, rules);
     this.vertexRoutine = routines.vertex.get(vertexKey(routines.parts, draw));
     this.fragmentRoutine = routines.fragment.get(fragmentKey(routines.parts, draw, kind));
+    this.feedback = draw.feedback ? new Feedback(routines.parts.program.transformFeedback, draw.feedback) : null;
   }
 
   run(range: IndexRange | null): void {
@@ -96,6 +99,7 @@ export class DrawCall {
     const { queue, settings, cache } = this;
     if (firstNew < cache.size) this.shade(firstNew, cache.size - firstNew, instance);
     queue.totals.primitivesAssembled += length / VERTICES_OF[settings.kind];
+    this.feedback?.capture(queue.heap.i32, batch, cache.records, length);
     if (this.draw.raster.rasterizerDiscard) return;
     for (let done = 0; done < length;) {
       if (queue.primitives.isFull) queue.drawPrimitives();

@@ -13,6 +13,7 @@ export const STENCIL_FACE = layout({ reference: 4, valueMask: 4, writeMask: 4 })
 
 export const DRAW = layout({
   routine: 4,
+  drawId: 4,
   depthNear: 4,
   depthFar: 4,
   stencilFront: STENCIL_FACE.size,
@@ -68,6 +69,7 @@ export function writeDrawRecord(views: HeapViews, address: number, parts: DrawLa
   const { u8, i32, f32 } = views;
   const { target, raster, fragment, uniforms } = draw;
   const { program, locations } = parts;
+  i32[(address + DRAW.drawId) >> 2] = draw.drawId ?? 0;
   f32[(address + DRAW.depthNear) >> 2] = raster.depthNear;
   f32[(address + DRAW.depthFar) >> 2] = raster.depthFar;
   writeStencilFace(i32, address + DRAW.stencilFront, fragment.stencilFront);

@@ -3,7 +3,7 @@ import { emitVertexShader, type Program } from '../shader/index.ts';
 import { alignUp } from '../state/layout.ts';
 import { VERTEX } from '../state/records.ts';
 import { block, buildRoutine, countUp, Float4, Int4, Pointer, transpose, type Vector } from '../wasm/index.ts';
-import type { DrawLayout } from './draw-record.ts';
+import { DRAW, type DrawLayout } from './draw-record.ts';
 import { fetchAttribute, type FetchKey, STREAM } from './fetch.ts';
 import { type CompiledRoutine, depthRange, shaderResources, ThreadMemory } from './resources.ts';
 import type { SamplerKey } from './sampler/index.ts';
@@ -45,6 +45,7 @@ export function buildVertexRoutine(parts: DrawLayout, key: VertexKey): CompiledR
         const builtIns: Record<string, Vector[]> = {
           gl_VertexID: [vertexIds],
           gl_InstanceID: [instance.splat()],
+          gl_DrawID: [draw.at(DRAW.drawId).loadSplat()],
           gl_DepthRange: depthRange(draw),
         };
 
