@@ -3,6 +3,7 @@ import { VertexCache } from '../geometry/vertex-cache.ts';
 import { buildClearRoutine } from '../routines/clear.ts';
 import type { CompiledRoutine } from '../routines/resources.ts';
 import { compileProgram, type Program, ShaderTooLarge } from '../shader/index.ts';
+import type { BlitDescription } from '../state/blit.ts';
 import type { ClearDescription, DrawDescription, IndexSource } from '../state/draw.ts';
 import type { PixelFormat } from '../state/formats.ts';
 import { alignUp } from '../state/layout.ts';
@@ -10,6 +11,7 @@ import type { Image, Resource } from '../state/resources.ts';
 import type { Rules } from '../state/rules.ts';
 import type { PipelineStatistics } from '../state/statistics.ts';
 import { instantiate, type Routine } from '../wasm/index.ts';
+import { Blitter } from './blit.ts';
 import { queueClear } from './clear.ts';
 import { DrawCall } from './draw.ts';
 import { Heap } from './heap.ts';
@@ -47,6 +49,7 @@ export class Device {
   private readonly heap = new Heap();
   private readonly queue = new Queue(this.heap);
   private readonly indexRanges = new IndexRanges(this.heap);
+  private readonly blitter = new Blitter(this.queue);
   private readonly vertexCache = new VertexCache();
   private readonly programs = new WeakMap<Program, ProgramRoutines>();
   private clearRoutine: Routine | undefined;
@@ -102,6 +105,15 @@ export class Device {
   clear(clear: ClearDescription): void {
     this.clearRoutine ??= this.install((compiledClear ??= buildClearRoutine()));
     queueClear(this.queue, this.clearRoutine, clear);
+  }
+
+  blit(blit: BlitDescription): void {
+    this.blitter.blit(blit);
+  }
+
+  /** Fills a mip level, or one face of it, from the level before. Slices are filtered only where their number shrinks. */
+  generateLevel(source: Image, destination: Image): void {
+    this.blitter.generateLevel(source, destination);
   }
 
   finish(): void {

@@ -74,3 +74,13 @@ const TABLE: readonly PixelFormat[] = [
 export const FORMATS: Readonly<Record<string, PixelFormat>> = Object.fromEntries(
   TABLE.map((format) => [format.name, format]),
 );
+
+/** The format that reads an sRGB image's bytes as they are, as pixel transfers do. Any other is returned unchanged. */
+export function withoutSrgb(format: PixelFormat): PixelFormat {
+  if (format.encoding !== 'srgb') return format;
+  return format.channels.length === 4 ? FORMATS.RGBA8 : FORMATS.RGB8;
+}
+
+export function isInteger({ encoding }: PixelFormat): boolean {
+  return encoding === 'uint' || encoding === 'int';
+}

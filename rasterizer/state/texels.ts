@@ -1,30 +1,112 @@
-// Colours as the bits of a texel, for clears and for constants that generated code reads.
-import type { Vec4 } from './draw.ts';
-import type { Channel, PixelFormat } from './formats.ts';
+// Colours as the bits of a texel and back, for clears, pixel transfers and constants that generated code reads.
+// A colour is four numbers: floats, or integers for an integer format. For a depth or stencil format it is (depth, stencil).
+import type { Channel, Encoding, PixelFormat } from './formats.ts';
+import { decodeFloat, encodeFloat, encodeSharedExponent, roundHalfEven, sharedExponentStep } from './small-floats.ts';
+import { linearToSrgb, SRGB_TO_LINEAR } from './srgb.ts';
 
-/** Clamps to [0, 1], scales in float32 and rounds half to even. A NaN gives 0. */
-function toUnorm(value: number, bits: number): number {
-  const scaled = Math.fround(Math.fround(value > 0 ? Math.min(value, 1) : 0) * ((1 << bits) - 1));
-  const rounded = Math.round(scaled);
-  return rounded - scaled === 0.5 ? rounded & ~1 : rounded;
+const { fround } = Math;
+
+/** A number with its low `bits` bits set. */
+const ones = (bits: number): number => -1 >>> (32 - bits);
+const signed = (field: number, bits: number): number => (field << (32 - bits)) >> (32 - bits);
+
+/** A NaN gives 0. */
+function clamp(value: number, low: number, high: number): number {
+  return Number.isNaN(value) ? 0 : Math.min(Math.max(value, low), high);
 }
 
-/** A texel with every bit set. One of under four bytes lies in the low bits of its word. */
-function fullTexel({ bytes }: PixelFormat): Uint32Array {
-  return new Uint32Array(Math.ceil(bytes / 4)).fill(bytes < 4 ? (1 << (8 * bytes)) - 1 : -1);
+/** Clamps, scales in float32 and rounds half to even. */
+function normalized(value: number, low: number, largest: number): number {
+  return roundHalfEven(fround(fround(clamp(value, low, 1)) * largest));
+}
+
+function encodeChannel(encoding: Encoding, value: number, bits: number): number {
+  switch (encoding) {
+    case 'snorm':
+      return normalized(value, -1, ones(bits - 1));
+    case 'srgb':
+      return linearToSrgb(fround(value));
+    case 'float':
+      return encodeFloat(value, bits);
+    case 'uint':
+      return clamp(value, 0, ones(bits));
+    case 'int':
+      return clamp(value, -ones(bits - 1) - 1, ones(bits - 1));
+    default:
+      return normalized(value, 0, ones(bits));
+  }
+}
+
+function decodeChannel(encoding: Encoding, word: number, { offset, bits }: Channel): number {
+  const field = (word << (32 - (offset % 32) - bits)) >>> (32 - bits);
+  switch (encoding) {
+    case 'unorm':
+      return fround(field * fround(1 / ones(bits)));
+    case 'snorm':
+      return Math.max(fround(signed(field, bits) * fround(1 / ones(bits - 1))), -1);
+    case 'srgb':
+      return SRGB_TO_LINEAR[field];
+    case 'float':
+      return decodeFloat(field, bits);
+    case 'shared-exponent':
+      return field * sharedExponentStep(word);
+    case 'uint':
+      return field;
+    case 'int':
+      return signed(field, bits);
+  }
+}
+
+/** Where each number of a colour lies in a texel, if it does. */
+function channelAt(format: PixelFormat, index: number): Channel | undefined {
+  if (format.channels.length > 0) return format.channels.at(index);
+  return index === 0 ? format.depth : index === 1 ? format.stencil : undefined;
+}
+
+function encodingAt({ encoding, channels }: PixelFormat, index: number): Encoding {
+  if (channels.length === 0 && index === 1) return 'uint';
+  return encoding === 'srgb' && index === 3 ? 'unorm' : encoding;
 }
 
 function setChannel(words: Uint32Array, { offset, bits }: Channel, value: number): void {
-  const field = (-1 >>> (32 - bits)) << (offset % 32);
+  const field = ones(bits) << (offset % 32);
   words[offset >> 5] = (words[offset >> 5] & ~field) | ((value << (offset % 32)) & field);
 }
 
-/** The words of the texel that holds `color`. Padding is set to ones. */
-export function packColor(format: PixelFormat, color: Vec4): Uint32Array {
-  if (format.encoding !== 'unorm') throw new Error(`Clearing a ${format.name} image is not built yet.`);
-  const words = fullTexel(format);
-  format.channels.forEach((channel, index) => setChannel(words, channel, toUnorm(color[index], channel.bits)));
+/** A texel with every bit set. One of under four bytes lies in the low bits of its word. */
+function fullTexel({ bytes }: PixelFormat, words: Uint32Array = new Uint32Array(Math.ceil(bytes / 4))): Uint32Array {
+  return words.fill(ones(8 * Math.min(bytes, 4)));
+}
+
+/** The words of the texel that holds `color`, clamped to the format's range. Padding is set to ones. */
+export function packColor(format: PixelFormat, color: ArrayLike<number>, into?: Uint32Array): Uint32Array {
+  const words = fullTexel(format, into);
+  if (format.encoding === 'shared-exponent') return words.fill(encodeSharedExponent(color));
+  for (let index = 0; index < 4; index++) {
+    const channel = channelAt(format, index);
+    if (channel === undefined) continue;
+    setChannel(words, channel, encodeChannel(encodingAt(format, index), color[index], channel.bits));
+  }
   return words;
+}
+
+const scratch = new Uint32Array(4);
+
+export function writeTexel(format: PixelFormat, bytes: Uint8Array, at: number, color: ArrayLike<number>): void {
+  packColor(format, color, scratch);
+  for (let i = 0; i < format.bytes; i++) bytes[at + i] = scratch[i >> 2] >>> (8 * i);
+}
+
+/** Fills `color` and returns it. A missing colour reads 0 and a missing alpha 1. */
+export function readTexel(format: PixelFormat, bytes: Uint8Array, at: number, color = [0, 0, 0, 0]): number[] {
+  scratch.fill(0);
+  for (let i = 0; i < format.bytes; i++) scratch[i >> 2] |= bytes[at + i] << (8 * i);
+  for (let index = 0; index < 4; index++) {
+    const channel = channelAt(format, index);
+    if (channel === undefined) color[index] = index === 3 ? 1 : 0;
+    else color[index] = decodeChannel(encodingAt(format, index), scratch[channel.offset >> 5], channel);
+  }
+  return color;
 }
 
 /** The bits of a texel that a colour mask lets through. With every channel on, that is all of them, padding too. */
