@@ -2,19 +2,17 @@
 import { pMapIterable } from 'p-map';
 import { type Reference, ReferenceUnavailable } from '../reference/reference.ts';
 import { messageOf } from '../scene/errors.ts';
-import type { CreateContext, Scene } from '../scene/scene.ts';
+import type { Scene } from '../scene/scene.ts';
 import { writeEvidence } from './evidence.ts';
-import { validate } from './validate.ts';
+import { validate, type ValidateOptions } from './validate.ts';
 import type { Allowance, Comparison, Validation } from './verdict.ts';
 
 /** One being drawn, one being replayed, and one waiting, so that neither process idles. */
 export const CASES_IN_FLIGHT = 3;
 
-export interface RunOptions {
+export interface RunOptions extends ValidateOptions {
   /** The folder for the pictures and recordings of cases that differ. Without it nothing is written. */
   out?: string;
-  /** The implementation under test; ours by default. */
-  createContext?: CreateContext;
 }
 
 export interface CaseResult extends Comparison {
@@ -29,7 +27,10 @@ export interface Shard {
 }
 
 /** Deals the items out in turn, so that slow neighbours spread over the shards. */
-export function shardOf<Item>(items: readonly Item[], { index, count }: Shard): Item[] {
+export function shardOf<Item>(items: readonly Item[], { index, count }: Shard = { index: 1, count: 1 }): Item[] {
+  if (!(Number.isInteger(index) && Number.isInteger(count) && index >= 1 && index <= count)) {
+    throw new RangeError(`There is no shard ${index} of ${count}. Shards count from 1.`);
+  }
   return items.filter((_, position) => position % count === index - 1);
 }
 
@@ -37,13 +38,13 @@ export function shardOf<Item>(items: readonly Item[], { index, count }: Shard): 
 export function runCases(
   cases: Iterable<Scene & { allowance?: Allowance }>,
   reference: Reference,
-  { out, createContext }: RunOptions = {},
+  { out, ...options }: RunOptions = {},
 ): AsyncIterable<CaseResult> {
   async function runCase(scene: Scene & { allowance?: Allowance }): Promise<CaseResult> {
     const { name, allowance } = scene;
     let validation: Validation;
     try {
-      validation = await validate(scene, reference, { allowance, createContext });
+      validation = await validate(scene, reference, { ...options, allowance });
     } catch (error) {
       if (error instanceof ReferenceUnavailable) throw error;
       return { name, ...threw(error, reference.driver), files: [] };

@@ -21,7 +21,7 @@ async function registerHooks(): Promise<void> {
   register(`./module-hooks${extname(import.meta.url)}`, import.meta.url);
 }
 
-async function importModule(path: string): Promise<Exports> {
+export async function importModule(path: string): Promise<Exports> {
   await (registering ??= registerHooks());
   return (await import(pathToFileURL(resolve(path)).href)) as Exports;
 }

@@ -1,0 +1,134 @@
+// The three kinds of run, each from options to a report: one scene, a list of cases, and the fuzzer.
+import { loadScene } from '../scene/load.ts';
+import { defineScene, type Scene, type SceneDefinition } from '../scene/scene.ts';
+import { catalogue } from './cases/index.ts';
+import { writeEvidence } from './evidence.ts';
+import { fuzzScene } from './fuzz/index.ts';
+import { type CaseResult, runCases, type Shard, shardOf } from './run.ts';
+import { type Options, type Setup, withSession } from './session.ts';
+import { type Tally, tally, tallyByGroup } from './summary.ts';
+import { validate } from './validate.ts';
+
+/** The path of a scene module or a recording, what such a module exports, or an object with a `draw` function. */
+export type SceneSource =
+  string | (Partial<Omit<SceneDefinition, 'draw'>> & ({ draw: Scene['draw'] } | { default: Scene['draw'] }));
+
+interface ManyOptions extends Options {
+  /** Runs only this part. `exact-gl merge` joins the reports of all parts. */
+  shard?: Shard;
+  /** Called with each result as it comes, in order. */
+  onResult?(result: CaseResult, total: number): void;
+}
+
+export interface ConformanceOptions extends ManyOptions {
+  /** The catalogue by default. A case named `group/case` is counted in that group. */
+  cases?: readonly SceneSource[];
+  filter?: RegExp;
+}
+
+export interface FuzzOptions extends ManyOptions {
+  /** 100 by default. */
+  count?: number;
+  /** That of the first scene, 1 by default; the others count up from it. */
+  seed?: number;
+}
+
+export interface ConformanceReport extends Setup {
+  shard?: Shard;
+  summary: Tally;
+  groups: (Tally & { group: string })[];
+  cases: CaseResult[];
+}
+
+export interface FuzzReport extends ConformanceReport {
+  seed: number;
+  exactWithWarnings: number;
+  differingSeeds: number[];
+  /** Exact scenes are only counted, so that a long run holds on to little. */
+  cases: (CaseResult & { seed: number })[];
+}
+
+async function sceneFrom(source: SceneSource, fallbackName: string): Promise<Scene> {
+  if (typeof source === 'string') return loadScene(source);
+  const {
+    name = fallbackName,
+    draw: named,
+    default: draw = named,
+  } = { ...source } as Partial<Scene & { default: Scene['draw'] }>;
+  if (typeof draw !== 'function') {
+    throw new TypeError(`${name} is not a scene. Give a path, a scene module, or an object with a function draw(gl).`);
+  }
+  return { ...source, ...defineScene({ ...source, name, draw }) };
+}
+
+/** Draws one scene on both sides and compares. Rejects if the scene throws or the reference cannot start. */
+export async function validateScene(source: SceneSource, options: Options = {}): Promise<Setup & CaseResult> {
+  const scene = await sceneFrom(source, 'scene');
+  return withSession(options, async ({ reference, setup, options: given }) => {
+    const validation = await validate(scene, reference, {
+      ...given,
+      allowance: (scene as { allowance?: never }).allowance,
+    });
+    const files = given.out === undefined ? [] : await writeEvidence(given.out, validation);
+    return { name: scene.name, ...setup, ...validation.comparison, files };
+  });
+}
+
+/** Validates the catalogue, or the given cases. A case that throws is `wrong`, and the run goes on. */
+export async function runConformance(options: ConformanceOptions = {}): Promise<ConformanceReport> {
+  const { cases: sources = catalogue, filter, shard, onResult } = options;
+  const scenes = await Promise.all(sources.map((source, index) => sceneFrom(source, `case-${index}`)));
+  if (scenes.length === 0) throw new RangeError('There are no cases to run.');
+  const names = new Set<string>();
+  for (const { name } of scenes) {
+    if (names.has(name)) throw new RangeError(`Two cases are named "${name}". Give each a name of its own.`);
+    names.add(name);
+  }
+  const matching = scenes.filter(({ name }) => filter === undefined || name.search(filter) >= 0);
+  if (matching.length === 0) throw new RangeError(`No case matches ${filter}. Names look like "${scenes[0].name}".`);
+  const selected = shardOf(matching, shard);
+
+  return withSession(options, async (session) => {
+    const cases: CaseResult[] = [];
+    for await (const result of runCases(selected, session.reference, session.options)) {
+      cases.push(result);
+      onResult?.(result, selected.length);
+    }
+    return { ...session.setup, shard, summary: tally(cases), groups: tallyByGroup(cases), cases };
+  });
+}
+
+const MOST_SCENES = 2 ** 24;
+
+/** Validates seeded random scenes. */
+export async function runFuzz(options: FuzzOptions = {}): Promise<FuzzReport> {
+  const { count = 100, seed: firstSeed = 1, shard, onResult } = options;
+  if (!(Number.isInteger(count) && count >= 1 && count <= MOST_SCENES)) {
+    throw new RangeError(`The count must be a whole number from 1 to ${MOST_SCENES}, not ${count}.`);
+  }
+  if (!(Number.isSafeInteger(firstSeed) && firstSeed >= 0)) {
+    throw new RangeError(`The seed must be a whole number from 0 up, not ${firstSeed}.`);
+  }
+  const seeds = shardOf(
+    Array.from({ length: count }, (_, index) => firstSeed + index),
+    shard,
+  );
+  function* scenes(): Generator<Scene> {
+    for (const seed of seeds) yield fuzzScene(seed);
+  }
+
+  return withSession(options, async (session) => {
+    const cases: FuzzReport['cases'] = [];
+    let [done, exactWithWarnings] = [0, 0];
+    for await (const result of runCases(scenes(), session.reference, session.options)) {
+      const seed = seeds[done++];
+      if (result.verdict !== 'exact') cases.push({ seed, ...result });
+      else if (result.warnings.length > 0) exactWithWarnings++;
+      onResult?.(result, seeds.length);
+    }
+    const summary = { ...tally(cases), total: done, exact: done - cases.length };
+    const differingSeeds = cases.filter(({ verdict }) => verdict !== 'skipped').map(({ seed }) => seed);
+    const groups = [{ group: 'fuzz', ...summary }];
+    return { ...session.setup, shard, seed: firstSeed, summary, groups, exactWithWarnings, differingSeeds, cases };
+  });
+}
