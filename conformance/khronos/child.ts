@@ -1,0 +1,30 @@
+// The process that runs pages, one after another, so that the subject is loaded and optimised once for many of them.
+import { startNpmPage } from './npm-page.ts';
+import { Tally, type Job, type Outcome } from './page.ts';
+import { loadSubject, Watcher } from './subject.ts';
+
+export interface Reply {
+  outcome: Outcome;
+  /** Whether this process may run another page. */
+  reusable: boolean;
+}
+
+const MOST_BYTES = 1.5 * 2 ** 30;
+
+const subject = await loadSubject(process.argv[2]);
+let current: Tally | undefined;
+
+process.on('uncaughtException', (error) => current?.crash(error));
+process.on('disconnect', () => process.exit());
+process.on('message', async (job: Job) => {
+  const start = job.suite === 'gl-conformance' ? startNpmPage : (await import('./dom-page.ts')).startDomPage;
+  const watcher = new Watcher((current = new Tally(job)));
+  const close = start(subject, watcher);
+  const outcome = await current.outcome;
+  close();
+  watcher.destroyAll();
+  // gl-conformance's pages share this process's timers, and a page must not be blamed for an earlier one's.
+  const busy = job.suite === 'gl-conformance' && process.getActiveResourcesInfo().includes('Timeout');
+  process.send!({ outcome, reusable: !busy && process.memoryUsage.rss() < MOST_BYTES } satisfies Reply);
+});
+process.send!('ready');
