@@ -162,7 +162,7 @@ export function compareFrames(ours: Frame, reference: Frame, allowance?: Allowan
   const findings = { driver: reference.driver, differingPixels, ...buffers, draws, differences, warnings };
   if (differences.length === 0) return { verdict: 'exact', ...findings };
   if (allowance !== undefined && unpardonable.length === 0 && isAllowed(allowance, marks, width, draws)) {
-    return { verdict: 'allowed', rule: allowance.rule, reason: RULES[allowance.rule], ...findings };
+    return { verdict: 'allowed', rule: allowance.rule, reason: RULES[allowance.rule].text, ...findings };
   }
   return { verdict: 'wrong', reason: differences[0], ...findings };
 }

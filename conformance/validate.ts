@@ -1,5 +1,6 @@
 // Validates a scene: records it while it draws on our context, replays it on the reference, and compares the frames.
 import createExactContext from '../rasterizer/index.ts';
+import type { Rules } from '../rasterizer/state/rules.ts';
 import { ReferenceFailure, Unsupported, type Reference } from '../reference/reference.ts';
 import type { Frame } from '../scene/frame.ts';
 import { record } from '../scene/record.ts';
@@ -14,6 +15,14 @@ export interface ValidateOptions {
   allowance?: Allowance;
   /** The implementation under test; exact-gl by default. */
   createContext?: CreateContext;
+  /** The reference's own choices, as probed. They become the context option `rules` of the implementation under test. */
+  rules?: Partial<Rules>;
+  /** By how many steps of 255 a colour channel may differ for shader and filter precision. */
+  tolerance?: number;
+  /** Accepts only `exact`: any difference is `wrong`. */
+  strict?: boolean;
+  /** Whether to look for the first draw that differs, which takes more replays. True by default. */
+  findCause?: boolean;
 }
 
 /** With no frame from the reference nothing is compared, and that is never a pass. */
@@ -50,8 +59,10 @@ async function checkUnwatched(recording: Recording, watched: Frame, createContex
 export async function validate(
   scene: Scene,
   reference: Reference,
-  { allowance, createContext = createExactContext }: ValidateOptions = {},
+  { allowance, createContext: create = createExactContext, rules }: ValidateOptions = {},
 ): Promise<Validation> {
+  const createContext: CreateContext = (width, height, options) =>
+    create(width, height, { ...options, ...(rules && { rules }) });
   const capabilities = reference.capabilities[scene.webgl2 ? 'webgl2' : 'webgl1'];
   const { recording, frame: ours } = await record(scene, createContext, { capabilities });
   const [answer, inconsistencies] = await Promise.all([

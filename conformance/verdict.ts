@@ -7,15 +7,73 @@ export type Verdict = 'exact' | 'allowed' | 'wrong' | 'skipped';
 /** From the bottom left. */
 export type Pixel = readonly [x: number, y: number];
 
+export interface Rule {
+  /** Where the specification grants it. */
+  section: string;
+  text: string;
+}
+
+const es = (section: string, text: string): Rule => ({ section: `OpenGL ES 3.0, section ${section}`, text });
+
 export const RULES = {
-  'steep-line-first-pixel':
+  'vertex-precision': es('2.1.1', 'Vertex fetch and vertex shaders need be accurate only to about 1 part in 10^5.'),
+  'triangle-edges': es(
+    '3.6.1',
+    'A sample on an edge, or within a subpixel of it, may fall on either side. A shared edge gives it to one triangle.',
+  ),
+  'line-rasterization': es('3.5.1', "A line's fragments may be one pixel from those of the diamond-exit rule."),
+  'steep-line-first-pixel': es(
+    '3.5.1',
     'Mesa 22 loses the first pixel of a steep downward line that starts exactly on a pixel centre, ' +
-    'which the diamond-exit rule draws (OpenGL ES 3.0, section 3.5.1).',
-};
+      'which the diamond-exit rule draws.',
+  ),
+  'point-edges': es('3.4.1', "A sample on a point's border, or within a subpixel of it, may fall on either side."),
+  'size-limits': es('3.4 and 3.5', 'Each implementation holds point sizes and line widths to a range of its own.'),
+  'wide-primitive-clipping': es(
+    '2.17',
+    "Wide points and lines may stop at the viewport's edge, and WebGL may keep a point whose centre is beyond it.",
+  ),
+  interpolation: es('3.6.1', 'Varyings and depth may be interpolated from vertices that have moved by a subpixel.'),
+  'polygon-offset': es(
+    '3.6.2',
+    "The unit of polygon offset is the implementation's, and the slope may be approximate.",
+  ),
+  'texture-filtering': es('3.8.10', 'Texel coordinates, filter weights and the level of detail may be approximate.'),
+  'shader-precision': {
+    section: 'OpenGL ES Shading Language 3.00, section 4.5.1',
+    text: "A fragment shader's operations and built-in functions may differ in their last bits.",
+  },
+  'fixed-point-conversion': es('2.1.6', 'A colour or a depth may be stored as either of the two nearest values.'),
+  'blend-precision': es('4.1.7', 'Blending need be no more precise than the colour buffer.'),
+  tolerance: {
+    section: 'OpenGL ES Shading Language 3.00, section 4.5',
+    text: 'Colours differ by no more than the tolerance that was given for shader and filter precision.',
+  },
+} satisfies Record<string, Rule>;
+
+export type RuleName = keyof typeof RULES;
+
+/** The first call after which the two sides differ, and the stage that is at fault. */
+export interface Cause {
+  /** Null if the call is not a draw: a clear, say. */
+  draw: number | null;
+  call: number;
+  method: string;
+  fault: 'coverage' | 'depth' | 'stencil' | 'color';
+}
+
+/** Something that one side did and the specification does not allow. */
+export interface Violation {
+  side: 'ours' | 'reference' | 'both';
+  draw: number | null;
+  fault: Cause['fault'] | 'vertices' | 'interpolation';
+  pixel?: Pixel;
+  text: string;
+}
 
 /** Pins a rule to the only pixels that it may change. */
 export interface Allowance {
-  rule: keyof typeof RULES;
+  rule: RuleName;
   pixels: readonly Pixel[];
 }
 
@@ -41,8 +99,18 @@ export interface Comparison {
   driver: string;
   /** Why the verdict is not `exact`, in a line. */
   reason?: string;
-  /** The rule behind an `allowed`. */
-  rule?: Allowance['rule'];
+  /** The first of `rules`. */
+  rule?: RuleName;
+  /** Every rule behind an `allowed`. */
+  rules?: ({ name: RuleName } & Rule)[];
+  cause?: Cause;
+  /** What the checker found outside the specification: the first of each kind in each draw. */
+  violations?: Violation[];
+  /** Why the checker could not judge the scene, which is then never `allowed` by it. */
+  unjudged?: string;
+  /** The options that the verdict was given under, if any were set. */
+  tolerance?: number;
+  strict?: boolean;
   /** Pixels that differ in colour, depth or stencil. */
   differingPixels: number;
   /** Absent where the buffers are equal. */
