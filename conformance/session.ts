@@ -10,6 +10,7 @@ import { DEFAULT_RULES } from '../rasterizer/state/rules.ts';
 
 const OPENERS = {
   'headless-gl': () => openReference(),
+  chromium: async () => (await import('../reference/chromium/index.ts')).openChromium(),
   recorded: () => openRecordedReference(),
 } satisfies Record<string, () => Promise<Reference>>;
 

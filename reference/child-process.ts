@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import type { Socket } from 'node:net';
 import type { Frame } from '../scene/frame.ts';
 import type { Recording } from '../scene/recording.ts';
-import { ReferenceFailure, ReferenceUnavailable, Unsupported, type Reference } from './reference.ts';
+import { ReferenceFailure, ReferenceUnavailable, TIMEOUT_MS, Unsupported, type Reference } from './reference.ts';
 
 type Identity = Pick<Reference, 'driver' | 'capabilities'>;
 
@@ -107,7 +107,7 @@ async function greeted(child: Child): Promise<Identity> {
 /** Starts the module `entry`, which speaks in `Greeting` and `Answer`. */
 export async function openChildReference(
   entry: URL,
-  { timeoutMs = 120_000, memoryLimit = 768 * 2 ** 20 }: ChildOptions = {},
+  { timeoutMs = TIMEOUT_MS, memoryLimit = 768 * 2 ** 20 }: ChildOptions = {},
 ): Promise<Reference> {
   let child = new Child(entry);
   const identity = await greeted(child);

@@ -2,10 +2,15 @@
 import type { Frame } from '../scene/frame.ts';
 import type { Capabilities, Recording } from '../scene/recording.ts';
 
+/** How long one scene may take before a reference counts as hung. */
+export const TIMEOUT_MS = 120_000;
+
 export interface Reference {
   /** Such as `ANGLE (Mesa/X.org, llvmpipe (LLVM 15.0.6 256 bits), OpenGL 4.5)`. */
   readonly driver: string;
   readonly capabilities: { webgl1: Capabilities; webgl2: Capabilities };
+  /** It keeps a 24-bit depth buffer in floats. Frames then hold the nearest 24-bit value. */
+  readonly hasFloatDepth?: boolean;
   /**
    * Replays a recording on a context in its initial state. Calls may overlap. Rejects with
    * `Unsupported` or `ReferenceFailure`, and stays usable after either.
@@ -27,8 +32,8 @@ export class ReferenceFailure extends Error {
 /** The reference cannot start on this machine. */
 export class ReferenceUnavailable extends Error {
   override name = 'ReferenceUnavailable';
-  /** The part that is missing or broken: the `gl` package, the X display, or the OpenGL driver. */
-  readonly missing: 'package' | 'display' | 'driver';
+  /** The part that is missing or broken: the `gl` package, the X display, the OpenGL driver, or Chromium. */
+  readonly missing: 'package' | 'display' | 'driver' | 'browser';
 
   constructor(missing: ReferenceUnavailable['missing'], message: string) {
     super(message);

@@ -35,7 +35,12 @@ function methodOf(gl: Context, { call, on }: Call, scope: Scope): Method {
   return method.bind(target) as Method;
 }
 
-export function replay(recording: Recording, gl: Context, observer?: Observer): void {
+/** Replays one call at a time. It pauses before each, with the call's name and a way to get its arguments. */
+export function* replaySteps(
+  recording: Recording,
+  gl: Context,
+  observer?: Observer,
+): Generator<[method: string, args: () => unknown[]]> {
   const constants = [constantsOf(gl)];
   const scope: Scope = {
     handles: new Map(),
@@ -60,7 +65,8 @@ export function replay(recording: Recording, gl: Context, observer?: Observer): 
     constants.push(constantsOf(result as object));
   };
 
-  recording.calls.forEach((call, index) => {
+  for (const [index, call] of recording.calls.entries()) {
+    yield [call.call, () => call.args.map((value) => decode(value, scope))];
     try {
       run(call, index);
     } catch (error) {
@@ -70,7 +76,12 @@ export function replay(recording: Recording, gl: Context, observer?: Observer): 
         cause: error,
       });
     }
-  });
+  }
+}
+
+export function replay(recording: Recording, gl: Context, observer?: Observer): void {
+  const steps = replaySteps(recording, gl, observer);
+  while (!steps.next().done);
 }
 
 export function sceneOf(recording: Recording): Scene {

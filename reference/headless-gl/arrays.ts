@@ -2,8 +2,8 @@
 // arguments, and in its WebGL 2 calls a view's own byte offset too; some crash on a plain array.
 import { bytesOf, type TypedArray } from '../../scene/values.ts';
 import { Unsupported } from '../reference.ts';
-import { FRAMEBUFFER_BINDINGS } from './drawing-buffer.ts';
-import { preserving, raise, readTightly, succeeds, tightlyPacked, UNPACK_STATE, type Native } from './native.ts';
+import { FRAMEBUFFER_BINDINGS, preserving, readTightly, tightlyPacked, UNPACK_STATE } from '../measure/state.ts';
+import { raise, succeeds, type Native } from './native.ts';
 import type { Methods } from './objects.ts';
 
 export const ARRAY_TYPES = { f: Float32Array, i: Int32Array, ui: Uint32Array };

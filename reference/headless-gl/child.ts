@@ -1,13 +1,14 @@
 // The child process: says what it can do, and then answers each recording that it is sent with a frame.
-import { capabilitiesOf, hasExtension } from '../../scene/capabilities.ts';
+import { capabilitiesOf } from '../../scene/capabilities.ts';
 import { messageOf } from '../../scene/errors.ts';
 import type { Capabilities, Recording } from '../../scene/recording.ts';
 import { closeContext } from '../../scene/scene.ts';
 import type { Answer, Greeting } from '../child-process.ts';
 import { ensureDisplay } from '../display.ts';
+import { requireExtensions } from '../measure/instrument.ts';
 import { ReferenceUnavailable, Unsupported, type Reference } from '../reference.ts';
 import { createReferenceContext, driverOf } from './context.ts';
-import { drawRecording, extensionsOf } from './draw.ts';
+import { drawRecording } from './draw.ts';
 import { loadBinding } from './native.ts';
 
 const send = (message: Greeting | Answer): unknown => process.send!(message);
@@ -22,9 +23,7 @@ function probe(createWebGL2Context: boolean): [Capabilities, driver: string] {
 function answer(recording: Recording, capabilities: Reference['capabilities']): Answer {
   const memory = process.memoryUsage.rss();
   try {
-    const offered = capabilities[recording.webgl2 ? 'webgl2' : 'webgl1'];
-    const lacking = extensionsOf(recording).find((extension) => !hasExtension(offered, extension));
-    if (lacking !== undefined) throw new Unsupported(`it lacks the extension ${lacking}`);
+    requireExtensions(recording, capabilities);
     return { memory, frame: drawRecording(recording) };
   } catch (error) {
     if (error instanceof Unsupported) return { memory, unsupported: `headless-gl cannot run this: ${error.message}` };

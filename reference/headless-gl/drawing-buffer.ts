@@ -1,14 +1,13 @@
 // WebGL's default framebuffer, made of a framebuffer object, and the methods that must keep up that pretence.
 import type { Size } from '../../scene/scene.ts';
 import { Unsupported } from '../reference.ts';
-import { preserving, raise, type Native } from './native.ts';
+import { FRAMEBUFFER_BINDINGS, preserving } from '../measure/state.ts';
+import { raise, type Native } from './native.ts';
 import type { GLObject, Methods, Objects } from './objects.ts';
 
 /** OES_depth24 and OES_packed_depth_stencil give WebGL 1 these formats too, though not their names. */
 const DEPTH_COMPONENT24 = 0x81a6;
 const DEPTH24_STENCIL8 = 0x88f0;
-
-export const FRAMEBUFFER_BINDINGS = ['FRAMEBUFFER_BINDING', 'READ_FRAMEBUFFER_BINDING'];
 
 export class DrawingBuffer {
   size: Size = [0, 0];

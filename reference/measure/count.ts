@@ -6,9 +6,8 @@
 // the driver rounds to nearest or towards zero, so the count is the fall in the number's bit pattern.
 import type { SampleCount } from '../../scene/frame.ts';
 import type { SampleCounter } from '../../scene/observe.ts';
-import type { Adapter } from './context.ts';
-import { FRAMEBUFFER_BINDINGS } from './drawing-buffer.ts';
-import { preserving, readTightly, succeeds, takeErrors, type Native } from './native.ts';
+import type { Size } from '../../scene/scene.ts';
+import { enumOf, FRAMEBUFFER_BINDINGS, isSet, preserving, readTightly, takeErrors, type GL } from './state.ts';
 
 const START = { value: 2 ** 15, bits: 0x7800 };
 /** Below this, half floats have fewer significant bits. */
@@ -27,55 +26,67 @@ const DEPTH_STENCIL_FORMATS: Record<string, [format: string, attachment: string]
 
 const unknown = (reason: string): SampleCount => ({ samples: null, reason });
 
-/** The size of the complete draw framebuffer, whose attachments WebGL requires to be of one size. */
-function framebufferSize({ native: gl, objects, drawingBuffer }: Adapter): readonly number[] | undefined {
-  if (drawingBuffer.isBoundTo(gl.FRAMEBUFFER)) return drawingBuffer.size;
+/** What counting needs to know, and WebGL has no call for. */
+export interface Host {
+  /** Whether the draw raises no error. Errors stay set. */
+  succeeds(draw: () => unknown): boolean;
+  /** That of the draw framebuffer, which is complete. */
+  framebufferSize(): Size | undefined;
+  /** The draw framebuffer's `depth/stencil` bits, where it has more than it reports. */
+  storedBits?(): string | undefined;
+}
+
+/** The size of the draw framebuffer's first attachment. `sizesOf` gives an object's sizes by level. */
+export function attachmentSize(
+  gl: GL,
+  sizesOf: (kind: 'Renderbuffer' | 'Texture', object: unknown) => readonly (Size | undefined)[] | undefined,
+): Size | undefined {
   for (const attachment of [gl.COLOR_ATTACHMENT0, gl.DEPTH_ATTACHMENT, gl.STENCIL_ATTACHMENT]) {
-    const ask = (name: string): number =>
-      gl.getFramebufferAttachmentParameter(gl.FRAMEBUFFER, attachment, gl[`FRAMEBUFFER_ATTACHMENT_${name}`]);
-    if (ask('OBJECT_TYPE') === gl.RENDERBUFFER) return objects.find('Renderbuffer', ask('OBJECT_NAME'))?.sizes[0];
+    const ask = (name: string): unknown =>
+      gl.getFramebufferAttachmentParameter(gl.FRAMEBUFFER, attachment, enumOf(gl, `FRAMEBUFFER_ATTACHMENT_${name}`));
+    if (ask('OBJECT_TYPE') === gl.RENDERBUFFER) return sizesOf('Renderbuffer', ask('OBJECT_NAME'))?.[0];
     if (ask('OBJECT_TYPE') !== gl.TEXTURE) continue;
-    const sizes = objects.find('Texture', ask('OBJECT_NAME'))?.sizes;
-    const level = ask('TEXTURE_LEVEL');
-    return sizes?.[level] ?? sizes?.[0]?.map((side) => Math.max(1, side >> level));
+    const sizes = sizesOf('Texture', ask('OBJECT_NAME'));
+    const level = ask('TEXTURE_LEVEL') as number;
+    return sizes?.[level] ?? (sizes?.[0]?.map((side) => Math.max(1, side >> level)) as Size | undefined);
   }
   return undefined;
 }
 
 /** Keeps its framebuffer from draw to draw and from scene to scene. Needs WebGL 2 and EXT_color_buffer_float. */
 export class Counter {
-  readonly #gl: Native;
-  readonly #framebuffer: number;
-  readonly #counts: number;
-  readonly #depthStencil: number;
+  readonly #gl: GL;
+  readonly #framebuffer: WebGLFramebuffer;
+  readonly #counts: WebGLRenderbuffer;
+  readonly #depthStencil: WebGLRenderbuffer;
   #shape = '';
   #bits = new Uint16Array();
 
-  constructor(gl: Native) {
+  constructor(gl: GL) {
     this.#gl = gl;
     this.#framebuffer = gl.createFramebuffer();
     this.#counts = gl.createRenderbuffer();
     this.#depthStencil = gl.createRenderbuffer();
   }
 
-  on(adapter: Adapter): SampleCounter {
+  on(host: Host): SampleCounter {
     const gl = this.#gl;
     return (draw) => {
       const isComplete = gl.checkFramebufferStatus(gl.FRAMEBUFFER) === gl.FRAMEBUFFER_COMPLETE;
       const rasterizes = isComplete && gl.isEnabled(gl.RASTERIZER_DISCARD) === false;
-      const size = rasterizes ? framebufferSize(adapter) : undefined;
-      const obstacle = size === undefined ? 'the size of the framebuffer is not known' : this.#prepare(size);
-      if (!succeeds(gl, draw) || !rasterizes) return { samples: 0 };
+      const size = rasterizes ? host.framebufferSize() : undefined;
+      const obstacle = size === undefined ? 'the size of the framebuffer is not known' : this.#prepare(size, host);
+      if (!host.succeeds(draw) || !rasterizes) return { samples: 0 };
       return obstacle === undefined ? this.#count(draw, size!) : unknown(obstacle);
     };
   }
 
   /** Copies the depth and stencil buffers and resets the counts. Returns the reason if it cannot. */
-  #prepare(size: readonly number[]): string | undefined {
+  #prepare(size: Size, host: Host): string | undefined {
     const gl = this.#gl;
     if (gl.getParameter(gl.SAMPLES) > 0) return 'the buffers of a multisampled framebuffer cannot be copied';
     const source = gl.getParameter(gl.FRAMEBUFFER_BINDING);
-    const bits = `${gl.getParameter(gl.DEPTH_BITS)}/${gl.getParameter(gl.STENCIL_BITS)}`;
+    const bits = host.storedBits?.() ?? `${gl.getParameter(gl.DEPTH_BITS)}/${gl.getParameter(gl.STENCIL_BITS)}`;
     const isTested = [gl.DEPTH_TEST, gl.STENCIL_TEST].some((test) => gl.isEnabled(test) === true);
     preserving(gl, [...FRAMEBUFFER_BINDINGS, 'RENDERBUFFER_BINDING', 'SCISSOR_TEST', 'COLOR_WRITEMASK'], () => {
       gl.bindFramebuffer(gl.FRAMEBUFFER, this.#framebuffer);
@@ -90,30 +101,29 @@ export class Counter {
     return takeErrors(gl).length === 0 ? undefined : 'the depth and stencil buffers could not be copied';
   }
 
-  #allocate(size: readonly number[], bits: string): void {
+  #allocate(size: Size, bits: string): void {
     const gl = this.#gl;
     const shape = `${size.join('x')} ${bits}`;
     if (shape === this.#shape) return;
     this.#shape = shape;
     this.#bits = new Uint16Array(size[0] * size[1]);
-    const attach = (renderbuffer: number, format: string, attachment: string): void => {
+    const attach = (renderbuffer: WebGLRenderbuffer, format: string, attachment: string): void => {
       gl.bindRenderbuffer(gl.RENDERBUFFER, renderbuffer);
-      gl.renderbufferStorage(gl.RENDERBUFFER, gl[format], ...size);
-      gl.framebufferRenderbuffer(gl.FRAMEBUFFER, gl[attachment], gl.RENDERBUFFER, renderbuffer);
+      gl.renderbufferStorage(gl.RENDERBUFFER, enumOf(gl, format), ...size);
+      gl.framebufferRenderbuffer(gl.FRAMEBUFFER, enumOf(gl, attachment), gl.RENDERBUFFER, renderbuffer);
     };
     attach(this.#counts, 'R16F', 'COLOR_ATTACHMENT0');
-    gl.framebufferRenderbuffer(gl.FRAMEBUFFER, gl.DEPTH_STENCIL_ATTACHMENT, gl.RENDERBUFFER, 0);
+    gl.framebufferRenderbuffer(gl.FRAMEBUFFER, gl.DEPTH_STENCIL_ATTACHMENT, gl.RENDERBUFFER, null);
     const depthStencil = DEPTH_STENCIL_FORMATS[bits];
     if (depthStencil !== undefined) attach(this.#depthStencil, ...depthStencil);
   }
 
-  #count(draw: () => unknown, size: readonly number[]): SampleCount {
+  #count(draw: () => unknown, size: Size): SampleCount {
     const gl = this.#gl;
-    const ask = (...names: string[]): number[] => names.map((name) => gl.getParameter(gl[name]));
+    const ask = (...names: string[]): number[] => names.map((name) => gl.getParameter(enumOf(gl, name)));
     const factors = ask('BLEND_SRC_RGB', 'BLEND_DST_RGB', 'BLEND_SRC_ALPHA', 'BLEND_DST_ALPHA');
     const equations = ask('BLEND_EQUATION_RGB', 'BLEND_EQUATION_ALPHA');
-    const [isCapturing, isPaused] = ask('TRANSFORM_FEEDBACK_ACTIVE', 'TRANSFORM_FEEDBACK_PAUSED');
-    const mustPause = isCapturing !== 0 && isPaused === 0;
+    const mustPause = isSet(gl, 'TRANSFORM_FEEDBACK_ACTIVE') && !isSet(gl, 'TRANSFORM_FEEDBACK_PAUSED');
     if (mustPause) gl.pauseTransformFeedback();
     preserving(gl, [...FRAMEBUFFER_BINDINGS, 'BLEND', 'BLEND_COLOR', 'COLOR_WRITEMASK'], () => {
       gl.bindFramebuffer(gl.FRAMEBUFFER, this.#framebuffer);
@@ -125,8 +135,8 @@ export class Counter {
       draw();
       readTightly(gl, size, gl.RED, gl.HALF_FLOAT, this.#bits);
     });
-    gl.blendFuncSeparate(...factors);
-    gl.blendEquationSeparate(...equations);
+    gl.blendFuncSeparate(factors[0], factors[1], factors[2], factors[3]);
+    gl.blendEquationSeparate(equations[0], equations[1]);
     if (mustPause) gl.resumeTransformFeedback();
     if (takeErrors(gl).length > 0) return unknown('the fragment shader has no floating-point output to blend');
     return sumSteps(this.#bits);

@@ -1,6 +1,14 @@
 // Reads the drawing buffer's depth and stencil, which readPixels cannot, by drawing them as colour.
-import type { DrawingBuffer } from './drawing-buffer.ts';
-import type { Native } from './native.ts';
+import type { Size } from '../../scene/scene.ts';
+import type { GL } from './state.ts';
+
+/** A framebuffer whose depth and stencil are in a renderbuffer. */
+export interface DepthStencilSource {
+  size: Size;
+  framebuffer: WebGLFramebuffer;
+  depthStencil: WebGLRenderbuffer;
+  depthStencilStorage: { format: number; attachment: number } | undefined;
+}
 
 /** One triangle on the far plane. */
 const COVER_ALL = `#version 300 es
@@ -20,13 +28,21 @@ const LARGEST_DEPTH = 0xffffff;
 /** A stored depth `k` samples as `fround(k * DEPTH_STEP)`; multiplying that by 2^24 - 1 would often miss `k`. */
 const DEPTH_STEP = Math.fround(1 / LARGEST_DEPTH);
 
-function link(gl: Native, fragmentSource: string): number {
+export const fromFixedDepth = (sampled: number): number => Math.min(LARGEST_DEPTH, Math.round(sampled / DEPTH_STEP));
+
+/** For a driver that keeps a 24-bit buffer in floats: what the depth would have been stored as. Halves go to even. */
+export function fromFloatDepth(sampled: number): number {
+  const scaled = Math.fround(Math.min(sampled, 1) * LARGEST_DEPTH);
+  return scaled % 1 === 0.5 ? 2 * Math.round(scaled / 2) : Math.round(scaled);
+}
+
+function link(gl: GL, fragmentSource: string): WebGLProgram {
   const program = gl.createProgram();
   for (const [type, source] of [
     [gl.VERTEX_SHADER, COVER_ALL],
     [gl.FRAGMENT_SHADER, fragmentSource],
-  ]) {
-    const shader = gl.createShader(type);
+  ] as const) {
+    const shader = gl.createShader(type)!;
     gl.shaderSource(shader, source);
     gl.compileShader(shader);
     gl.attachShader(program, shader);
@@ -37,17 +53,18 @@ function link(gl: Native, fragmentSource: string): number {
 
 /** Keeps its programs from scene to scene. It needs the context in its initial state, and depth before stencil. */
 export class Readback {
-  readonly #gl: Native;
-  readonly #copyDepth: number;
-  readonly #paint: number;
+  readonly #gl: GL;
+  readonly #copyDepth: WebGLProgram;
+  readonly #paint: WebGLProgram;
 
-  constructor(gl: Native) {
+  constructor(gl: GL) {
     this.#gl = gl;
     this.#copyDepth = link(gl, COPY_DEPTH);
     this.#paint = link(gl, PAINT);
   }
 
-  depth({ size, framebuffer, depthStencil, depthStencilStorage }: DrawingBuffer): Uint32Array {
+  /** As a shader samples it, and 2 for the largest. */
+  depth({ size, framebuffer, depthStencil, depthStencilStorage }: DepthStencilSource): Float32Array {
     const gl = this.#gl;
     const { format, attachment } = depthStencilStorage!;
     const [copy, texture] = [gl.createFramebuffer(), gl.createTexture()];
@@ -74,15 +91,11 @@ export class Readback {
     });
     gl.deleteFramebuffer(copy);
     gl.deleteTexture(texture);
-    const depth = new Uint32Array(sampled.length);
-    for (let pixel = 0; pixel < depth.length; pixel++) {
-      depth[pixel] = Math.min(LARGEST_DEPTH, Math.round(sampled[pixel] / DEPTH_STEP));
-    }
-    return depth;
+    return sampled;
   }
 
   /** One draw for each bit adds that bit's value wherever it is set. */
-  stencil({ size, depthStencil, depthStencilStorage }: DrawingBuffer): Uint8Array {
+  stencil({ size, depthStencil, depthStencilStorage }: DepthStencilSource): Uint8Array {
     const gl = this.#gl;
     const stencil = new Uint8Array(size[0] * size[1]);
     this.#drawInto(gl.R8, size, () => {
@@ -107,7 +120,7 @@ export class Readback {
     gl.drawArrays(gl.TRIANGLES, 0, 3);
   }
 
-  #drawInto(format: number, size: readonly number[], draw: () => void): void {
+  #drawInto(format: number, size: Size, draw: () => void): void {
     const gl = this.#gl;
     const [framebuffer, color] = [gl.createFramebuffer(), gl.createRenderbuffer()];
     gl.bindRenderbuffer(gl.RENDERBUFFER, color);

@@ -1,11 +1,9 @@
 // Returns a WebGL 2 context to its initial state (OpenGL ES 3.0, section 6.2), so that the next scene can use it.
 // Bindings need no call here: deleting a scene's objects unbinds them.
-import { PACK_STATE, UNPACK_STATE, type Native } from './native.ts';
-import { words } from './objects.ts';
+import { enumOf, isSet, PACK_STATE, UNPACK_STATE, type GL } from './state.ts';
 
-const INITIALLY_DISABLED = words(`
-  BLEND CULL_FACE DEPTH_TEST POLYGON_OFFSET_FILL RASTERIZER_DISCARD SAMPLE_ALPHA_TO_COVERAGE SAMPLE_COVERAGE
-  SCISSOR_TEST STENCIL_TEST`);
+const INITIALLY_DISABLED = `BLEND CULL_FACE DEPTH_TEST POLYGON_OFFSET_FILL RASTERIZER_DISCARD SAMPLE_ALPHA_TO_COVERAGE
+  SAMPLE_COVERAGE SCISSOR_TEST STENCIL_TEST`.split(/\s+/);
 const QUERY_TARGETS = [
   'ANY_SAMPLES_PASSED',
   'ANY_SAMPLES_PASSED_CONSERVATIVE',
@@ -13,14 +11,17 @@ const QUERY_TARGETS = [
 ];
 const ALL_BITS = 0xffffffff;
 
-export function resetState(gl: Native): void {
-  if (gl.getParameter(gl.TRANSFORM_FEEDBACK_ACTIVE) !== 0) gl.endTransformFeedback();
-  gl.bindTransformFeedback(gl.TRANSFORM_FEEDBACK, 0);
-  for (const target of QUERY_TARGETS) if (gl.getQuery(gl[target], gl.CURRENT_QUERY) !== 0) gl.endQuery(gl[target]);
-  gl.useProgram(0);
+export function resetState(gl: GL): void {
+  if (isSet(gl, 'TRANSFORM_FEEDBACK_ACTIVE')) gl.endTransformFeedback();
+  gl.bindTransformFeedback(gl.TRANSFORM_FEEDBACK, null);
+  for (const target of QUERY_TARGETS.map((name) => enumOf(gl, name))) {
+    // No query is null in a browser, and 0 in headless-gl.
+    if (Number(gl.getQuery(target, gl.CURRENT_QUERY)) !== 0) gl.endQuery(target);
+  }
+  gl.useProgram(null);
 
-  gl.bindVertexArray(0);
-  gl.bindBuffer(gl.ARRAY_BUFFER, 0);
+  gl.bindVertexArray(null);
+  gl.bindBuffer(gl.ARRAY_BUFFER, null);
   for (let index = gl.getParameter(gl.MAX_VERTEX_ATTRIBS) - 1; index >= 0; index--) {
     gl.disableVertexAttribArray(index);
     gl.vertexAttribPointer(index, 4, gl.FLOAT, false, 0, 0);
@@ -28,9 +29,10 @@ export function resetState(gl: Native): void {
     gl.vertexAttrib4f(index, 0, 0, 0, 1);
   }
 
-  for (const capability of INITIALLY_DISABLED) gl.disable(gl[capability]);
+  for (const capability of INITIALLY_DISABLED) gl.disable(enumOf(gl, capability));
   gl.enable(gl.DITHER);
-  for (const name of [...PACK_STATE, ...UNPACK_STATE]) gl.pixelStorei(gl[name], name.endsWith('ALIGNMENT') ? 4 : 0);
+  for (const name of [...PACK_STATE, ...UNPACK_STATE])
+    gl.pixelStorei(enumOf(gl, name), name.endsWith('ALIGNMENT') ? 4 : 0);
   gl.activeTexture(gl.TEXTURE0);
   gl.hint(gl.GENERATE_MIPMAP_HINT, gl.DONT_CARE);
   gl.hint(gl.FRAGMENT_SHADER_DERIVATIVE_HINT, gl.DONT_CARE);
