@@ -1,5 +1,6 @@
 // The package's entry point: WebGL contexts that draw in software.
 import { createCanvas, createContext } from './webgl/canvas.ts';
+import { CLASSES, installGlobals } from './webgl/classes.ts';
 
 export type { Rules } from './state/rules.ts';
 export type { PipelineStatistics } from './state/statistics.ts';
@@ -7,7 +8,31 @@ export type { Canvas, ContextOptions, ExactWebGL2Context, ExactWebGLContext, Hea
 export type { EXACT_depth_stencil_readback } from './webgl/extensions/depth-stencil-readback.ts';
 export type { EXACT_pipeline_statistics } from './webgl/extensions/pipeline-statistics.ts';
 
-/** What `require('exact-gl')` returns: a function, as `require('gl')` is. */
-const commonJs = Object.assign(createContext, { default: createContext, createContext, createCanvas });
+export const {
+  WebGLRenderingContext,
+  WebGL2RenderingContext,
+  WebGLActiveInfo,
+  WebGLBuffer,
+  WebGLContextEvent,
+  WebGLFramebuffer,
+  WebGLProgram,
+  WebGLQuery,
+  WebGLRenderbuffer,
+  WebGLSampler,
+  WebGLShader,
+  WebGLShaderPrecisionFormat,
+  WebGLSync,
+  WebGLTexture,
+  WebGLTransformFeedback,
+  WebGLUniformLocation,
+  WebGLVertexArrayObject,
+} = CLASSES;
 
-export { createContext as default, createContext, createCanvas, commonJs as 'module.exports' };
+/** What `require('exact-gl')` returns: a function, as `require('gl')` is. */
+const commonJs = Object.assign(
+  createContext,
+  { default: createContext, createContext, createCanvas, installGlobals },
+  CLASSES,
+);
+
+export { createContext as default, createContext, createCanvas, installGlobals, commonJs as 'module.exports' };

@@ -3,6 +3,7 @@ import type { Rules } from '../state/rules.ts';
 import { Context, CONTEXT, type ContextSettings, type Facade } from './context.ts';
 import type { OwnExtensions } from './extensions/index.ts';
 import { checkDrawingBufferSize } from './extensions/stackgl.ts';
+import { encodePng, pictureOf } from './png.ts';
 import { createRenderingContext } from './rendering-context.ts';
 
 export type ExactWebGLContext = OwnExtensions & WebGLRenderingContext;
@@ -30,6 +31,8 @@ const DEFAULT_FLAGS = {
 
 const DEFAULT_SIZE = { width: 300, height: 150 };
 
+const PNG_TYPE = 'image/png';
+
 const VERSIONS = new Map<string, 1 | 2>([
   ['webgl', 1],
   ['experimental-webgl', 1],
@@ -51,6 +54,13 @@ const OPEN = Symbol('open');
 export class Canvas extends EventTarget {
   /** Libraries write to it; it has no effect. */
   readonly style: Record<string, string> = {};
+  readonly nodeName = 'CANVAS';
+  readonly tagName = 'CANVAS';
+  /** The canvas is in no document. */
+  readonly parentNode = null;
+  readonly parentElement = null;
+  id = '';
+  readonly #attributes = new Map<string, string>();
   readonly #size = { ...DEFAULT_SIZE };
   #gl: Facade | undefined;
 
@@ -76,6 +86,44 @@ export class Canvas extends EventTarget {
     this.#setSide('height', value);
   }
 
+  /** With no page to lay it out, the canvas shows one CSS pixel for each of its own. */
+  get clientWidth(): number {
+    return this.width;
+  }
+
+  get clientHeight(): number {
+    return this.height;
+  }
+
+  getBoundingClientRect(): Omit<DOMRectReadOnly, 'toJSON'> {
+    const { width, height } = this;
+    return { x: 0, y: 0, left: 0, top: 0, right: width, bottom: height, width, height };
+  }
+
+  getAttribute(name: string): string | null {
+    return name === 'width' || name === 'height' ? String(this[name]) : (this.#attributes.get(name) ?? null);
+  }
+
+  setAttribute(name: string, value: unknown): void {
+    if (name === 'width' || name === 'height') this.#setSide(name, Number.parseInt(String(value)));
+    else this.#attributes.set(name, String(value));
+  }
+
+  /** The picture as a PNG file, upright. Needs Node. */
+  toBuffer(type: 'image/png' = PNG_TYPE): Buffer {
+    if (type !== PNG_TYPE) throw new TypeError(`A canvas cannot be saved as ${type}. The only type is ${PNG_TYPE}.`);
+    return encodePng(pictureOf(this.#size, this.#gl?.[CONTEXT]));
+  }
+
+  /** Always a PNG, which is what a browser gives for a type that it lacks. */
+  toDataURL(): string {
+    return this.#isEmpty() ? 'data:,' : `data:${PNG_TYPE};base64,${this.toBuffer().toString('base64')}`;
+  }
+
+  toBlob(callback: (blob: Blob | null) => void): void {
+    setTimeout(callback, 0, this.#isEmpty() ? null : new Blob([new Uint8Array(this.toBuffer())], { type: PNG_TYPE }));
+  }
+
   /** A canvas has one context for life: asking for another kind gives null. */
   getContext(type: 'webgl2', options?: ContextOptions): ExactWebGL2Context | null;
   getContext(type: 'webgl' | 'experimental-webgl', options?: ContextOptions): ExactWebGLContext | null;
@@ -96,6 +144,10 @@ export class Canvas extends EventTarget {
     return this.#gl;
   }
 
+  #isEmpty(): boolean {
+    return this.width === 0 || this.height === 0;
+  }
+
   /** As in HTML, a negative value means the default, and any assignment clears the picture. */
   #setSide(side: 'width' | 'height', value: number): void {
     this.#size[side] = (value | 0) < 0 ? DEFAULT_SIZE[side] : value | 0;
@@ -103,8 +155,9 @@ export class Canvas extends EventTarget {
   }
 }
 
-export function createCanvas(width?: number, height?: number): Canvas {
-  return new Canvas(width, height);
+/** The type includes the DOM's, so that libraries accept the canvas. Only the members of `Canvas` exist. */
+export function createCanvas(width?: number, height?: number): Canvas & HTMLCanvasElement {
+  return new Canvas(width, height) as Canvas & HTMLCanvasElement;
 }
 
 /** Makes a context as headless-gl does. Like it, this returns null at run time when a side is below 1. */

@@ -8,18 +8,21 @@ import { resolveRules, type Rules } from '../state/rules.ts';
 import { createDrawingBuffer, releaseDrawingBuffer, type DrawingBuffer } from './drawing-buffer.ts';
 import { GlError } from './errors.ts';
 import { initialFragmentState, initialPixelLayout, initialRasterState } from './initial-state.ts';
-import { TEXTURE_UNITS } from './limits.ts';
+import { TEXTURE_UNITS, UNIFORM_BUFFER_BINDINGS } from './limits.ts';
 import type { WebGLBuffer } from './objects/buffer.ts';
+import { IndexedBindings } from './objects/indexed-bindings.ts';
 import type { WebGLProgram } from './objects/program.ts';
 import type { WebGLQuery } from './objects/query.ts';
 import type { WebGLTexture } from './objects/texture.ts';
+import { WebGLTransformFeedback } from './objects/transform-feedback.ts';
 import { CurrentAttribute, WebGLVertexArrayObject } from './objects/vertex-array.ts';
 
 /** The key under which a rendering context or an extension object keeps its state. */
 export const CONTEXT = Symbol('context');
 
 export interface Facade {
-  readonly [CONTEXT]: Context;
+  /** Replaced when a lost context is restored. */
+  [CONTEXT]: Context;
 }
 
 export interface ContextSettings {
@@ -48,13 +51,20 @@ const MAX_WARNINGS = 32;
 export class Context {
   readonly version: 1 | 2;
   readonly device: Device;
-  readonly subpixelBits: number;
+  readonly rules: Rules;
   /** Marks the objects that this context made. */
   readonly owner = Symbol('owner');
   /** The objects of the enabled extensions, by name. */
   readonly extensions = new Map<string, object>();
+  /** What the enabled extensions add to `getParameter`, and the names that they let shaders enable. */
+  readonly extensionParameters: Record<number, ((context: Context) => unknown) | undefined> = {};
+  readonly glslExtensions: string[] = [];
+  /** The object that the user holds. */
+  facade!: Facade;
   readonly errors = new Set<number>();
   lost = false;
+  /** Lost, and the user has cancelled the event that said so. */
+  restorable = false;
   private warnings = 0;
 
   drawingBuffer: DrawingBuffer;
@@ -70,6 +80,11 @@ export class Context {
 
   /** By target. The element array buffer is in the vertex array. */
   readonly buffers = new Map<number, WebGLBuffer | null>();
+  readonly uniformBuffers = new IndexedBindings(UNIFORM_BUFFER_BINDINGS);
+  readonly defaultTransformFeedback = new WebGLTransformFeedback(this.owner);
+  transformFeedback = this.defaultTransformFeedback;
+  /** The running total that TRANSFORM_FEEDBACK_PRIMITIVES_WRITTEN queries read. */
+  primitivesCaptured = 0;
   readonly currentAttributes = Array.from({ length: MAX_VERTEX_ATTRIBS }, () => new CurrentAttribute());
   readonly defaultVertexArray = new WebGLVertexArrayObject(this.owner, this.currentAttributes);
   vertexArray = this.defaultVertexArray;
@@ -87,7 +102,7 @@ export class Context {
   constructor(readonly settings: ContextSettings) {
     const rules = resolveRules(settings.rules);
     this.version = settings.version;
-    this.subpixelBits = rules.subpixelBits;
+    this.rules = rules;
     this.device = new Device({ rules, threads: settings.threads });
     this.drawingBuffer = createDrawingBuffer(this.device, settings.size, settings.attributes);
     this.raster = initialRasterState(this.drawingBuffer.width, this.drawingBuffer.height);
@@ -97,6 +112,8 @@ export class Context {
       first: 0,
       count: 0,
       instanceCount: 0,
+      drawId: 0,
+      feedback: null,
       indices: null,
       attributes: [],
       uniforms: new Uint32Array(0),
@@ -111,6 +128,11 @@ export class Context {
   /** Where draws and clears go. */
   get drawTarget(): RenderTarget {
     return this.drawingBuffer;
+  }
+
+  /** Whether the context has a feature of WebGL 2, which in WebGL 1 takes the named extension. */
+  hasPromoted(extension: string): boolean {
+    return this.version === 2 || this.extensions.has(extension);
   }
 
   /** Replaces the drawing buffer with a cleared one of the canvas's size. */
@@ -129,8 +151,10 @@ export class Context {
   absorb(call: string, error: unknown): void {
     if (error instanceof GlError) this.flag(call, error);
     else if (error instanceof OutOfMemoryError) this.flag(call, new GlError('OUT_OF_MEMORY', error.message));
-    else if (error instanceof DeviceLostError) this.lose(error.message);
-    else throw error;
+    else if (error instanceof DeviceLostError) {
+      console.warn(`exact-gl: the context is lost: ${error.message}`);
+      this.defer(this.lose(error.message));
+    } else throw error;
   }
 
   /** Ends the device. From now on the context behaves as a lost one. */
@@ -154,10 +178,10 @@ export class Context {
     }
   }
 
-  private lose(reason: string): void {
+  /** Ends the device, and returns the task that tells the canvas. */
+  lose(reason: string): () => void {
     this.destroy();
-    console.warn(`exact-gl: the context is lost: ${reason}`);
     const event = new WebGLContextEvent('webglcontextlost', { cancelable: true, statusMessage: reason });
-    this.defer(() => this.settings.canvas.dispatchEvent(event));
+    return () => (this.restorable = !this.settings.canvas.dispatchEvent(event));
   }
 }

@@ -52,3 +52,11 @@ export function releaseDrawingBuffer(device: Device, { color, depthStencil }: Dr
 export function texelWords(bytes: Uint8Array): Uint32Array {
   return new Uint32Array(bytes.buffer, bytes.byteOffset, bytes.length / 4);
 }
+
+/** RGBA8, bottom row first. */
+export function drawingBufferPixels(device: Device, { color, width, height }: DrawingBuffer): Uint8Array {
+  const bytes = device.read(color);
+  const pixels = new Uint8Array(4 * width * height);
+  for (let y = 0; y < height; y++) pixels.set(bytes.subarray(y * color.rowPitch).subarray(0, 4 * width), 4 * width * y);
+  return pixels;
+}

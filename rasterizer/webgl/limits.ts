@@ -24,4 +24,6 @@ export const SHADER_LIMITS: Limits = {
   maxTransformFeedbackSeparateComponents: 4,
 };
 
+export const UNIFORM_BUFFER_BINDINGS = 72;
+export const UNIFORM_BUFFER_OFFSET_ALIGNMENT = 16;
 export const TEXTURE_UNITS = SHADER_LIMITS.maxCombinedTextureImageUnits;

@@ -25,10 +25,14 @@ export interface Module {
   readonly webgl2?: Feature;
 }
 
-export interface Extension extends Pick<Feature, 'calls'> {
+export interface Extension extends Feature {
   readonly name: string;
   readonly versions: readonly (1 | 2)[];
   readonly enums?: Readonly<Record<string, number>>;
+  /** What shaders name in `#extension`. */
+  readonly glslName?: string;
+  /** Extensions that are enabled along with this one. */
+  readonly implies?: readonly string[];
 }
 
 type Converters<Args> = { readonly [Index in keyof Args]: Converter<Args[Index]> };
@@ -48,6 +52,11 @@ export function getter<Args extends unknown[] | []>(
   fallback: unknown = null,
 ): Call {
   return { types, run: run as Call['run'], fallback };
+}
+
+/** A call that makes an object. A lost context makes one too, which no call accepts. */
+export function creator(run: (context: Context) => object): Call {
+  return evenWhenLost(getter([], run));
 }
 
 export function evenWhenLost(call: Call): Call {

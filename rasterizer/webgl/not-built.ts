@@ -30,10 +30,5 @@ export const missingCalls: Module = {
     getInternalformatParameter renderbufferStorageMultisample
     texStorage3D texImage3D texSubImage3D copyTexSubImage3D compressedTexImage3D compressedTexSubImage3D
     createSampler deleteSampler isSampler bindSampler samplerParameteri samplerParameterf getSamplerParameter
-    fenceSync isSync deleteSync clientWaitSync waitSync getSyncParameter
-    createTransformFeedback deleteTransformFeedback isTransformFeedback bindTransformFeedback beginTransformFeedback
-    endTransformFeedback pauseTransformFeedback resumeTransformFeedback transformFeedbackVaryings
-    getTransformFeedbackVarying
-    bindBufferBase bindBufferRange getIndexedParameter uniformBlockBinding
   `),
 };

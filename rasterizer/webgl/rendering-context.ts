@@ -7,6 +7,7 @@ import { draws } from './calls/draw.ts';
 import { fragmentState } from './calls/fragment-state.ts';
 import { framebuffers } from './calls/framebuffers.ts';
 import { implementation } from './calls/implementation.ts';
+import { indexedBuffers } from './calls/indexed-buffers.ts';
 import { pixelStore } from './calls/pixel-store.ts';
 import { programInterface } from './calls/program-interface.ts';
 import { programs } from './calls/programs.ts';
@@ -14,8 +15,10 @@ import { queries } from './calls/queries.ts';
 import { rasterState } from './calls/raster-state.ts';
 import { readback } from './calls/read-pixels.ts';
 import { shaders } from './calls/shaders.ts';
+import { syncs } from './calls/sync.ts';
 import { textureImages } from './calls/texture-images.ts';
 import { textures } from './calls/textures.ts';
+import { transformFeedbacks } from './calls/transform-feedback.ts';
 import { uniforms } from './calls/uniforms.ts';
 import { vertexArrays } from './calls/vertex-arrays.ts';
 import { vertexAttributes } from './calls/vertex-attributes.ts';
@@ -26,28 +29,27 @@ import { uint } from './idl.ts';
 import { defineEnums, defineMethods } from './methods.ts';
 import { getter, type Feature, type Module } from './module.ts';
 import { missingCalls } from './not-built.ts';
-import { Tagged } from './objects/object.ts';
 
 const MODULES: readonly Module[] = [
   ...[implementation, extensions, capabilities, rasterState, fragmentState],
-  ...[buffers, vertexArrays, vertexAttributes],
+  ...[buffers, indexedBuffers, vertexArrays, vertexAttributes, transformFeedbacks],
   ...[shaders, programs, programInterface, uniforms],
   ...[textures, textureImages, pixelStore],
-  ...[framebuffers, clears, draws, readback, queries],
+  ...[framebuffers, clears, draws, readback, queries, syncs],
   missingCalls,
 ];
 
-abstract class RenderingContext extends Tagged implements Facade {
-  readonly [CONTEXT]: Context;
+abstract class RenderingContext implements Facade {
+  [CONTEXT]: Context;
 
   constructor(context: Context) {
-    super();
     this[CONTEXT] = context;
+    context.facade = this;
   }
 }
 
-class WebGLRenderingContext extends RenderingContext {}
-class WebGL2RenderingContext extends RenderingContext {}
+export class WebGLRenderingContext extends RenderingContext {}
+export class WebGL2RenderingContext extends RenderingContext {}
 
 const PROPERTIES: Record<string, (context: Context) => unknown> = {
   canvas: ({ settings }) => settings.canvas,
@@ -63,8 +65,9 @@ function compose(version: 1 | 2): void {
   const features = MODULES.flatMap(({ webgl1 = {}, webgl2 = {} }) => (version === 1 ? [webgl1] : [webgl1, webgl2]));
   const parameters: NonNullable<Feature['parameters']> = Object.assign({}, ...features.map((f) => f.parameters));
   const getParameter = getter([uint], (context, name) => {
-    if (!(name in parameters)) throw invalidEnum('parameter', name);
-    return parameters[name](context);
+    const read = context.extensionParameters[name] ?? (name in parameters ? parameters[name] : undefined);
+    if (!read) throw invalidEnum('parameter', name);
+    return read(context);
   });
   defineMethods(prototype, Object.assign({ getParameter }, ...features.map((feature) => feature.calls)));
   for (const holder of [CLASSES[version], prototype]) defineEnums(holder, version === 1 ? WEBGL1_ENUMS : GL);
@@ -79,9 +82,10 @@ function compose(version: 1 | 2): void {
   }
 }
 
-/** The object that users hold. Each class is composed when its first context is made, which keeps importing quick. */
+compose(1);
+compose(2);
+
+/** The object that users hold. */
 export function createRenderingContext(context: Context): Facade {
-  const Class = CLASSES[context.version];
-  if (!('getParameter' in Class.prototype)) compose(context.version);
-  return new Class(context);
+  return new CLASSES[context.version](context);
 }

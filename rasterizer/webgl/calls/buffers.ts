@@ -4,7 +4,7 @@ import { bytesOf, bytesOfElements } from '../bytes.ts';
 import type { Context } from '../context.ts';
 import { checkEnum, checkNotNegative, invalidEnum, invalidOperation, invalidValue } from '../errors.ts';
 import { bufferSource, instance, int64, isBufferSource, nullable, optional, uint, view } from '../idl.ts';
-import { command, getter, type Call, type Feature, type Module } from '../module.ts';
+import { command, creator, getter, type Call, type Feature, type Module } from '../module.ts';
 import { WebGLBuffer } from '../objects/buffer.ts';
 import { checkUsable, isDeletable, isLive, swapHold } from '../objects/object.ts';
 
@@ -29,7 +29,7 @@ const WEBGL2_USAGES = [
   ...[GL.STREAM_READ, GL.STATIC_READ, GL.DYNAMIC_READ, GL.STREAM_COPY, GL.STATIC_COPY, GL.DYNAMIC_COPY],
 ];
 
-const bufferOrNull = nullable(instance(WebGLBuffer));
+export const bufferOrNull = nullable(instance(WebGLBuffer));
 
 function checkTarget(context: Context, target: number): void {
   if (!(target in (context.version === 1 ? WEBGL1_TARGETS : WEBGL2_TARGETS)))
@@ -47,13 +47,37 @@ function boundBuffer(context: Context, target: number): WebGLBuffer {
   return buffer;
 }
 
+const DOUBLY_BOUND = 'a buffer that transform feedback writes to is also bound elsewhere';
+
+/** For any use of a buffer but capture (WebGL 2.0, "Preventing undefined behavior with Transform Feedback"). */
+export function checkNotCaptureTarget(context: Context, buffer: WebGLBuffer): void {
+  if (context.transformFeedback.bindings.has(buffer)) throw invalidOperation(DOUBLY_BOUND);
+}
+
+/** The same rule, for a buffer that is reached through transform feedback's own binding points. */
+export function checkOnlyCaptureTarget(context: Context, buffer: WebGLBuffer): void {
+  const elsewhere =
+    [...context.buffers].some(([target, bound]) => bound === buffer && target !== GL.TRANSFORM_FEEDBACK_BUFFER) ||
+    context.uniformBuffers.has(buffer) ||
+    context.vertexArray.attributes.some(({ source }) => source === buffer);
+  if (elsewhere) throw invalidOperation(DOUBLY_BOUND);
+}
+
+/** The buffer of a target, for a call that reads or writes its contents. */
+function usedBuffer(context: Context, target: number): WebGLBuffer {
+  const buffer = boundBuffer(context, target);
+  if (target !== GL.TRANSFORM_FEEDBACK_BUFFER) checkNotCaptureTarget(context, buffer);
+  else if (context.transformFeedback.bindings.has(buffer)) checkOnlyCaptureTarget(context, buffer);
+  return buffer;
+}
+
 function checkRange(buffer: WebGLBuffer, offset: number, size: number): void {
   checkNotNegative('offset', offset);
   checkNotNegative('size', size);
   if (offset + size > buffer.size) throw invalidValue(`the range ends past the buffer's ${buffer.size} bytes`);
 }
 
-function bindBuffer(context: Context, target: number, buffer: WebGLBuffer | null): void {
+export function bindBuffer(context: Context, target: number, buffer: WebGLBuffer | null): void {
   checkUsable(context.owner, buffer);
   checkTarget(context, target);
   const forIndices = target === GL.ELEMENT_ARRAY_BUFFER;
@@ -72,12 +96,14 @@ function bindBuffer(context: Context, target: number, buffer: WebGLBuffer | null
 function deleteBuffer(context: Context, buffer: WebGLBuffer | null): void {
   if (!isDeletable(context.owner, buffer)) return;
   for (const [target, bound] of context.buffers) if (bound === buffer) context.buffers.delete(target);
-  context.vertexArray.detach(context.device, (attached) => attached === buffer);
+  for (const holder of [context.vertexArray, context.uniformBuffers, context.transformFeedback.bindings]) {
+    holder.detach(context.device, (attached) => attached === buffer);
+  }
   buffer.markDeleted(context.device);
 }
 
 function allocate(context: Context, target: number, size: number, usage: number): WebGLBuffer {
-  const buffer = boundBuffer(context, target);
+  const buffer = usedBuffer(context, target);
   checkEnum('usage', usage, context.version === 1 ? WEBGL1_USAGES : WEBGL2_USAGES);
   checkNotNegative('size', size);
   buffer.allocate(context.device, size);
@@ -90,7 +116,7 @@ function fill(context: Context, target: number, bytes: Uint8Array, usage: number
 }
 
 function update(context: Context, target: number, offset: number, bytes: Uint8Array): void {
-  const buffer = boundBuffer(context, target);
+  const buffer = usedBuffer(context, target);
   checkRange(buffer, offset, bytes.length);
   buffer.write(context.device).set(bytes, offset);
 }
@@ -128,7 +154,7 @@ function bindingParameters(targets: Record<number, number>): Feature['parameters
 export const buffers: Module = {
   webgl1: {
     calls: {
-      createBuffer: getter([], (context) => new WebGLBuffer(context.owner)),
+      createBuffer: creator((context) => new WebGLBuffer(context.owner)),
       deleteBuffer: command([bufferOrNull], deleteBuffer),
       isBuffer: getter([bufferOrNull], ({ owner }, buffer) => isLive(owner, buffer) && buffer.content !== null, false),
       bindBuffer: command([uint, bufferOrNull], bindBuffer),
@@ -148,7 +174,7 @@ export const buffers: Module = {
       getBufferSubData: command(
         [uint, int64, view, optional(int64, 0), optional(uint, 0)],
         (context, target, offset, destination, start, length) => {
-          const buffer = boundBuffer(context, target);
+          const buffer = usedBuffer(context, target);
           const bytes = bytesOfElements(destination, start, length);
           checkRange(buffer, offset, bytes.length);
           bytes.set(buffer.read(context.device).subarray(offset, offset + bytes.length));
@@ -157,8 +183,8 @@ export const buffers: Module = {
       copyBufferSubData: command(
         [uint, uint, int64, int64, int64],
         (context, readTarget, writeTarget, from, to, size) => {
-          const source = boundBuffer(context, readTarget);
-          const destination = boundBuffer(context, writeTarget);
+          const source = usedBuffer(context, readTarget);
+          const destination = usedBuffer(context, writeTarget);
           checkRange(source, from, size);
           checkRange(destination, to, size);
           if (source === destination && Math.abs(from - to) < size) throw invalidValue('the two ranges overlap');

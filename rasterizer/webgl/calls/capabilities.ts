@@ -39,6 +39,9 @@ const WEBGL2_CAPABILITIES = {
   [GL.RASTERIZER_DISCARD]: flag((context) => context.raster, 'rasterizerDiscard'),
 };
 
+const WEBGL1_HINTS = [GL.GENERATE_MIPMAP_HINT];
+const WEBGL2_HINTS = [...WEBGL1_HINTS, GL.FRAGMENT_SHADER_DERIVATIVE_HINT];
+
 function feature(capabilities: Record<number, Capability>, hints: number[]): Feature {
   function capability(name: number): Capability {
     if (!(name in capabilities)) throw invalidEnum('capability', name);
@@ -50,7 +53,7 @@ function feature(capabilities: Record<number, Capability>, hints: number[]): Fea
       disable: command([uint], (context, name) => capability(name).set(context, false)),
       isEnabled: getter([uint], (context, name) => capability(name).get(context), false),
       hint: command([uint, uint], (context, target, mode) => {
-        checkEnum('hint', target, hints);
+        checkEnum('hint', target, context.hasPromoted('OES_standard_derivatives') ? WEBGL2_HINTS : WEBGL1_HINTS);
         checkEnum('hint mode', mode, [GL.DONT_CARE, GL.FASTEST, GL.NICEST]);
         context.hints.set(target, mode);
       }),
@@ -63,6 +66,6 @@ function feature(capabilities: Record<number, Capability>, hints: number[]): Fea
 }
 
 export const capabilities: Module = {
-  webgl1: feature(WEBGL1_CAPABILITIES, [GL.GENERATE_MIPMAP_HINT]),
-  webgl2: feature(WEBGL2_CAPABILITIES, [GL.GENERATE_MIPMAP_HINT, GL.FRAGMENT_SHADER_DERIVATIVE_HINT]),
+  webgl1: feature(WEBGL1_CAPABILITIES, WEBGL1_HINTS),
+  webgl2: feature(WEBGL2_CAPABILITIES, WEBGL2_HINTS),
 };

@@ -7,8 +7,9 @@ import type { Context } from '../context.ts';
 import { checkNotNegative, invalidEnum, invalidOperation, invalidValue } from '../errors.ts';
 import { int, int64, uint } from '../idl.ts';
 import { command, type Module } from '../module.ts';
-import { notBuilt } from '../not-built.ts';
 import type { Executable } from '../objects/program.ts';
+import { checkNotCaptureTarget } from './buffers.ts';
+import { checkCapture, reserveCapture, resolveUniformBlocks } from './draw-ranges.ts';
 import { SAMPLER_CONFLICT, samplersConflict } from './programs.ts';
 
 const SAMPLER_TARGETS = {
@@ -75,7 +76,7 @@ function prepare(context: Context, mode: number, count: number, instanceCount: n
   checkNotNegative('instance count', instanceCount);
   const executable = context.program?.executable;
   if (!executable) throw invalidOperation('no linked program is in use');
-  if (executable.linked.uniformBlocks.blocks.length > 0) throw notBuilt('Drawing with uniform blocks');
+  resolveUniformBlocks(context, executable);
   checkStencil(context);
   checkOutputs(context, executable);
   resolveTextures(context, executable);
@@ -89,6 +90,7 @@ function resolveAttributes(context: Context, executable: Executable, lastVertex:
     const array = attributes[location];
     const source = array.enabled ? array.source : null;
     if (array.enabled && source === null) throw invalidOperation(`attribute ${location} is enabled but has no buffer`);
+    if (source !== null) checkNotCaptureTarget(context, source);
     const declared = executable.attributeBases[location];
     array.buffer = source === null || declared === null ? null : source.resource;
     if (declared === null) continue;
@@ -105,7 +107,6 @@ function resolveAttributes(context: Context, executable: Executable, lastVertex:
 
 function submit(
   context: Context,
-  executable: Executable,
   mode: number,
   first: number,
   count: number,
@@ -113,6 +114,7 @@ function submit(
   indices: IndexSource | null,
 ): void {
   const { draw } = context;
+  const executable = context.program!.executable!;
   draw.mode = mode;
   draw.first = first;
   draw.count = count;
@@ -120,38 +122,54 @@ function submit(
   draw.indices = indices;
   draw.attributes = context.vertexArray.attributes;
   draw.uniforms = executable.values.uint;
+  draw.uniformBlocks = executable.blockRanges;
+  draw.feedback = context.transformFeedback.capturing ? reserveCapture(context, count, instanceCount) : null;
   draw.textures = executable.textures;
   draw.target = context.drawTarget;
   context.device.draw(executable.linked, draw);
 }
 
-function drawArrays(context: Context, mode: number, first: number, count: number, instanceCount = 1): void {
+/** Returns whether there is anything to draw. */
+export function checkArrays(
+  context: Context,
+  mode: number,
+  first: number,
+  count: number,
+  instanceCount: number,
+): boolean {
   checkNotNegative('first vertex', first);
   const executable = prepare(context, mode, count, instanceCount);
   const lastVertex = count > 0 && instanceCount > 0 ? first + count - 1 : -1;
   if (lastVertex > MAX_VERTEX_NUMBER) throw invalidOperation('the vertex numbers overflow');
   resolveAttributes(context, executable, lastVertex, instanceCount);
-  if (lastVertex >= 0) submit(context, executable, mode, first, count, instanceCount, null);
+  if (context.transformFeedback.capturing) checkCapture(context, mode, count, instanceCount);
+  return lastVertex >= 0;
+}
+
+export function drawArrays(context: Context, mode: number, first: number, count: number, instanceCount = 1): void {
+  if (checkArrays(context, mode, first, count, instanceCount)) submit(context, mode, first, count, instanceCount, null);
 }
 
 function indexBytes(context: Context, type: number): number {
   if (type === GL.UNSIGNED_SHORT) return 2;
   if (type === GL.UNSIGNED_BYTE) return 1;
-  if (type === GL.UNSIGNED_INT && context.version === 2) return 4;
+  if (type === GL.UNSIGNED_INT && context.hasPromoted('OES_element_index_uint')) return 4;
   throw invalidEnum('index type', type);
 }
 
-function drawElements(
+/** Returns whether there is anything to draw. */
+export function checkElements(
   context: Context,
   mode: number,
   count: number,
   type: number,
   offset: number,
-  instanceCount = 1,
-): void {
+  instanceCount: number,
+): boolean {
   const bytes = indexBytes(context, type);
   checkNotNegative('offset', offset);
   const executable = prepare(context, mode, count, instanceCount);
+  if (context.transformFeedback.capturing) throw invalidOperation('transform feedback cannot capture indexed draws');
   if (offset % bytes !== 0) throw invalidOperation(`the offset must be a multiple of ${bytes}`);
   const { indexBuffer } = context.vertexArray;
   if (indexBuffer === null) throw invalidOperation('no buffer is bound to ELEMENT_ARRAY_BUFFER');
@@ -169,7 +187,20 @@ function drawElements(
     if (lastVertex > MAX_VERTEX_NUMBER) throw invalidOperation('an index is above MAX_ELEMENT_INDEX');
   }
   resolveAttributes(context, executable, lastVertex, instanceCount);
-  if (lastVertex >= 0) submit(context, executable, mode, 0, count, instanceCount, indices);
+  return lastVertex >= 0;
+}
+
+export function drawElements(
+  context: Context,
+  mode: number,
+  count: number,
+  type: number,
+  offset: number,
+  instanceCount = 1,
+): void {
+  if (checkElements(context, mode, count, type, offset, instanceCount)) {
+    submit(context, mode, 0, count, instanceCount, context.indexSource);
+  }
 }
 
 export const draws: Module = {

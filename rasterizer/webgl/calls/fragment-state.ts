@@ -37,8 +37,9 @@ function stencilOp(context: Context, face: number, fail: number, depthFail: numb
   setStencil(context, face, { fail, depthFail, depthPass });
 }
 
-function blendEquation({ version, fragment: { blend } }: Context, rgb: number, alpha = rgb): void {
-  const equations = version === 1 ? WEBGL1_EQUATIONS : WEBGL2_EQUATIONS;
+function blendEquation(context: Context, rgb: number, alpha = rgb): void {
+  const { blend } = context.fragment;
+  const equations = context.hasPromoted('EXT_blend_minmax') ? WEBGL2_EQUATIONS : WEBGL1_EQUATIONS;
   checkEnum('blend equation', rgb, equations);
   checkEnum('blend equation', alpha, equations);
   blend.equationRgb = rgb;

@@ -1,7 +1,7 @@
 // The context as a whole: errors, flushing, its attributes, and the names and limits that it reports.
 import { GL } from '../../state/enums.ts';
-import { MAX_DRAW_BUFFERS, MAX_IMAGE_SIZE, MAX_LINE_WIDTH, MAX_POINT_SIZE } from '../../state/limits.ts';
-import { SHADER_LIMITS as LIMITS } from '../limits.ts';
+import { MAX_DRAW_BUFFERS, MAX_IMAGE_SIZE } from '../../state/limits.ts';
+import { SHADER_LIMITS as LIMITS, UNIFORM_BUFFER_BINDINGS, UNIFORM_BUFFER_OFFSET_ALIGNMENT } from '../limits.ts';
 import { command, evenWhenLost, getter, type Feature, type Module } from '../module.ts';
 
 function constants(values: Partial<Record<keyof typeof GL, unknown>>): Feature['parameters'] {
@@ -29,10 +29,10 @@ export const implementation: Module = {
       finish: command([], ({ device }) => device.finish()),
     },
     parameters: {
-      [GL.SUBPIXEL_BITS]: (context) => context.subpixelBits,
+      [GL.SUBPIXEL_BITS]: (context) => context.rules.subpixelBits,
       [GL.MAX_VIEWPORT_DIMS]: () => Int32Array.of(MAX_IMAGE_SIZE, MAX_IMAGE_SIZE),
-      [GL.ALIASED_POINT_SIZE_RANGE]: () => Float32Array.of(1, MAX_POINT_SIZE),
-      [GL.ALIASED_LINE_WIDTH_RANGE]: () => Float32Array.of(1, MAX_LINE_WIDTH),
+      [GL.ALIASED_POINT_SIZE_RANGE]: ({ rules }) => Float32Array.of(1, rules.maxPointSize),
+      [GL.ALIASED_LINE_WIDTH_RANGE]: ({ rules }) => Float32Array.of(1, rules.maxLineWidth),
       ...constants({
         VENDOR: 'exact-gl',
         RENDERER: 'exact-gl',
@@ -76,8 +76,8 @@ export const implementation: Module = {
       MAX_FRAGMENT_UNIFORM_BLOCKS: LIMITS.maxFragmentUniformBlocks,
       MAX_COMBINED_UNIFORM_BLOCKS: LIMITS.maxCombinedUniformBlocks,
       MAX_UNIFORM_BLOCK_SIZE: LIMITS.maxUniformBlockSize,
-      MAX_UNIFORM_BUFFER_BINDINGS: 72,
-      UNIFORM_BUFFER_OFFSET_ALIGNMENT: 16,
+      MAX_UNIFORM_BUFFER_BINDINGS: UNIFORM_BUFFER_BINDINGS,
+      UNIFORM_BUFFER_OFFSET_ALIGNMENT,
       MAX_COMBINED_VERTEX_UNIFORM_COMPONENTS: combinedComponents(
         LIMITS.maxVertexUniformVectors,
         LIMITS.maxVertexUniformBlocks,
@@ -91,9 +91,6 @@ export const implementation: Module = {
       MAX_TRANSFORM_FEEDBACK_SEPARATE_COMPONENTS: LIMITS.maxTransformFeedbackSeparateComponents,
       // State that only the calls in not-built.ts could change.
       SAMPLER_BINDING: null,
-      TRANSFORM_FEEDBACK_BINDING: null,
-      TRANSFORM_FEEDBACK_ACTIVE: false,
-      TRANSFORM_FEEDBACK_PAUSED: false,
     }),
   },
 };

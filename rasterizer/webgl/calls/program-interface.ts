@@ -4,8 +4,9 @@ import { GL } from '../../state/enums.ts';
 import type { Context } from '../context.ts';
 import { invalidEnum, invalidValue } from '../errors.ts';
 import { sequence, string, uint } from '../idl.ts';
-import { getter, type Module } from '../module.ts';
+import { command, getter, type Module } from '../module.ts';
 import { WebGLActiveInfo, WebGLUniformLocation, type WebGLProgram } from '../objects/program.ts';
+import { bindingPoint } from './indexed-buffers.ts';
 import { checkName, executableOf, existing, programObject } from './programs.ts';
 
 /** A uniform of the default block has none of a block member's fields. */
@@ -72,7 +73,7 @@ function getBlockParameter(context: Context, program: WebGLProgram, index: numbe
   const firstMember = executableOf(context, program).linked.uniforms.active.length;
   switch (name) {
     case GL.UNIFORM_BLOCK_BINDING:
-      return 0;
+      return executableOf(context, program).blockBindings[index];
     case GL.UNIFORM_BLOCK_DATA_SIZE:
       return block.byteSize;
     case GL.UNIFORM_BLOCK_ACTIVE_UNIFORMS:
@@ -132,6 +133,15 @@ export const programInterface: Module = {
         (context, program, index) => entryAt(activeBlocks(context, program), index).name,
       ),
       getActiveUniformBlockParameter: getter([programObject, uint, uint], getBlockParameter),
+      uniformBlockBinding: command([programObject, uint, uint], (context, program, index, binding) => {
+        entryAt(activeBlocks(context, program), index);
+        bindingPoint(context, GL.UNIFORM_BUFFER, binding);
+        executableOf(context, program).blockBindings[index] = binding;
+      }),
+      getTransformFeedbackVarying: getter([programObject, uint], (context, program, index) => {
+        const { name, type, size } = entryAt(executableOf(context, program).linked.transformFeedback.varyings, index);
+        return new WebGLActiveInfo(name, type.glType, size);
+      }),
     },
   },
 };

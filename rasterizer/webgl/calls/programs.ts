@@ -6,7 +6,7 @@ import type { Context } from '../context.ts';
 import { invalidEnum, invalidOperation, invalidValue } from '../errors.ts';
 import { instance, nullable, string, uint } from '../idl.ts';
 import { SHADER_LIMITS } from '../limits.ts';
-import { command, getter, type Module } from '../module.ts';
+import { command, creator, getter, type Module } from '../module.ts';
 import { checkExists, checkUsable, isDeletable, swapHold } from '../objects/object.ts';
 import { Executable, WebGLProgram } from '../objects/program.ts';
 import { shaderObject } from './shaders.ts';
@@ -50,12 +50,12 @@ export function samplersConflict({ linked, values }: Executable): boolean {
 
 export const SAMPLER_CONFLICT = 'samplers of different types use the same texture unit';
 
-function link({ shaders, attributeBindings }: WebGLProgram): LinkResult {
+function link({ shaders, attributeBindings, transformFeedback }: WebGLProgram): LinkResult {
   const vertex = shaders.get('vertex')?.compiled;
   const fragment = shaders.get('fragment')?.compiled;
   const failure = (reason: string): LinkResult => ({ program: undefined, log: `ERROR: ${reason}\n` });
   if (!vertex || !fragment) return failure(`no compiled ${vertex ? 'fragment' : 'vertex'} shader is attached`);
-  const result = linkProgram(vertex, fragment, { limits: SHADER_LIMITS, attributeBindings });
+  const result = linkProgram(vertex, fragment, { limits: SHADER_LIMITS, attributeBindings, transformFeedback });
   const refusal = result.program && refusalOf(result.program);
   return refusal === undefined ? result : failure(refusal);
 }
@@ -89,7 +89,7 @@ function getProgramParameter(context: Context, program: WebGLProgram, name: numb
 export const programs: Module = {
   webgl1: {
     calls: {
-      createProgram: getter([], (context) => new WebGLProgram(context.owner)),
+      createProgram: creator((context) => new WebGLProgram(context.owner)),
       deleteProgram: command([nullable(programObject)], (context, program) => {
         if (isDeletable(context.owner, program)) program.markDeleted(context.device);
       }),
@@ -124,7 +124,9 @@ export const programs: Module = {
       }),
       // Unlike OpenGL ES, WebGL drops the old executable when a link fails, even if it is in use.
       linkProgram: command([programObject], (context, program) => {
-        const result = link(existing(context, program));
+        if (existing(context, program).activeCaptures > 0)
+          throw invalidOperation('transform feedback uses the program');
+        const result = link(program);
         program.executable = result.program ? new Executable(result.program) : null;
         program.log = result.log;
         program.validated = false;
@@ -137,6 +139,7 @@ export const programs: Module = {
       useProgram: command([nullable(programObject)], (context, program) => {
         if (program !== null) executableOf(context, program);
         if (program !== context.program) checkUsable(context.owner, program);
+        if (context.transformFeedback.capturing) throw invalidOperation('transform feedback is active and not paused');
         context.program = swapHold(context.device, context.program, program);
       }),
       getProgramParameter: getter([programObject, uint], getProgramParameter),

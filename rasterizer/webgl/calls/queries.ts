@@ -1,12 +1,10 @@
 // Query objects. A query's result is the growth of one of the device's counters between its begin and its end.
 import { GL } from '../../state/enums.ts';
-import type { PipelineStatistics } from '../../state/statistics.ts';
 import type { Context } from '../context.ts';
 import { checkEnum, invalidEnum, invalidOperation } from '../errors.ts';
 import { pipelineStatistics, STATISTICS_TARGETS } from '../extensions/pipeline-statistics.ts';
 import { instance, nullable, uint } from '../idl.ts';
-import { command, getter, type Module } from '../module.ts';
-import { notBuilt } from '../not-built.ts';
+import { command, creator, evenWhenLost, getter, type Module } from '../module.ts';
 import { checkUsable, isDeletable, isLive } from '../objects/object.ts';
 import { WebGLQuery } from '../objects/query.ts';
 
@@ -21,16 +19,17 @@ function slotOf(target: number): number {
   return isOcclusion(target) ? GL.ANY_SAMPLES_PASSED : target;
 }
 
-function counterOf(context: Context, target: number): keyof PipelineStatistics {
-  if (isOcclusion(target)) return 'samplesPassed';
-  if (target === GL.TRANSFORM_FEEDBACK_PRIMITIVES_WRITTEN) throw notBuilt('The query of transform feedback');
+/** Returns the function that reads the target's running total. */
+function counterOf(context: Context, target: number): () => number {
+  if (isOcclusion(target)) return () => context.device.statistics().samplesPassed;
+  if (target === GL.TRANSFORM_FEEDBACK_PRIMITIVES_WRITTEN) return () => context.primitivesCaptured;
   const counter = context.extensions.has(pipelineStatistics.name) ? STATISTICS_TARGETS.get(target) : undefined;
   if (counter === undefined) throw invalidEnum('query target', target);
-  return counter;
+  return () => context.device.statistics()[counter];
 }
 
 function activeQuery(context: Context, target: number): WebGLQuery | null {
-  if (target !== GL.TRANSFORM_FEEDBACK_PRIMITIVES_WRITTEN) counterOf(context, target);
+  counterOf(context, target);
   const query = context.activeQueries.get(slotOf(target));
   return query?.target === target ? query : null;
 }
@@ -44,7 +43,7 @@ function beginQuery(context: Context, target: number, query: WebGLQuery): void {
   const counter = counterOf(context, target);
   if (context.activeQueries.has(slotOf(target))) throw invalidOperation('a query of that kind is already active');
   if (query.target !== 0 && query.target !== target) throw invalidOperation('the query has another target');
-  query.start = context.device.statistics()[counter];
+  query.start = counter();
   query.target = target;
   query.result = { available: false, value: 0 };
   context.activeQueries.set(slotOf(target), query);
@@ -54,16 +53,18 @@ function endQuery(context: Context, target: number): void {
   const query = activeQuery(context, target);
   if (query === null) throw invalidOperation('no query is active for the target');
   context.activeQueries.delete(slotOf(target));
-  const count = context.device.statistics()[counterOf(context, target)] - query.start;
+  const count = counterOf(context, target)() - query.start;
   const { result } = query;
-  if (isOcclusion(target)) context.defer(() => Object.assign(result, { available: true, value: Math.min(count, 1) }));
-  else Object.assign(result, { available: true, value: count });
+  const deliver = (): unknown =>
+    Object.assign(result, { available: true, value: isOcclusion(target) ? Math.min(count, 1) : count });
+  if (STATISTICS_TARGETS.has(target)) deliver();
+  else context.defer(deliver);
 }
 
 export const queries: Module = {
   webgl2: {
     calls: {
-      createQuery: getter([], (context) => new WebGLQuery(context.owner)),
+      createQuery: creator((context) => new WebGLQuery(context.owner)),
       deleteQuery: command([nullable(queryObject)], (context, query) => {
         if (!isDeletable(context.owner, query)) return;
         if (isActive(context, query)) context.activeQueries.delete(slotOf(query.target));
@@ -76,12 +77,16 @@ export const queries: Module = {
         checkEnum('query parameter', name, [GL.CURRENT_QUERY]);
         return activeQuery(context, target);
       }),
-      getQueryParameter: getter([queryObject, uint], (context, query, name) => {
-        checkUsable(context.owner, query);
-        if (query.target === 0 || isActive(context, query)) throw invalidOperation('the query has not ended');
-        checkEnum('query parameter', name, [GL.QUERY_RESULT, GL.QUERY_RESULT_AVAILABLE]);
-        return name === GL.QUERY_RESULT ? query.result.value : query.result.available;
-      }),
+      getQueryParameter: evenWhenLost(
+        getter([queryObject, uint], (context, query, name) => {
+          // Code that polls for a result must not wait for ever on a lost context.
+          if (context.lost) return name === GL.QUERY_RESULT_AVAILABLE ? true : null;
+          checkUsable(context.owner, query);
+          if (query.target === 0 || isActive(context, query)) throw invalidOperation('the query has not ended');
+          checkEnum('query parameter', name, [GL.QUERY_RESULT, GL.QUERY_RESULT_AVAILABLE]);
+          return name === GL.QUERY_RESULT ? query.result.value : query.result.available;
+        }),
+      ),
     },
   },
 };

@@ -5,7 +5,7 @@ import type { Context } from '../context.ts';
 import { checkEnum, invalidEnum } from '../errors.ts';
 import { instance, nullable, string, uint } from '../idl.ts';
 import { SHADER_LIMITS } from '../limits.ts';
-import { command, getter, type Module } from '../module.ts';
+import { command, evenWhenLost, getter, type Module } from '../module.ts';
 import { checkExists, isDeletable } from '../objects/object.ts';
 import { WebGLShader, WebGLShaderPrecisionFormat } from '../objects/shader.ts';
 
@@ -31,10 +31,12 @@ function getShaderParameter(context: Context, shader: WebGLShader, name: number)
 export const shaders: Module = {
   webgl1: {
     calls: {
-      createShader: getter([uint], (context, type) => {
-        checkEnum('shader type', type, Object.values(SHADER_TYPES));
-        return new WebGLShader(context.owner, type === GL.VERTEX_SHADER ? 'vertex' : 'fragment');
-      }),
+      createShader: evenWhenLost(
+        getter([uint], (context, type) => {
+          checkEnum('shader type', type, Object.values(SHADER_TYPES));
+          return new WebGLShader(context.owner, type === GL.VERTEX_SHADER ? 'vertex' : 'fragment');
+        }),
+      ),
       deleteShader: command([nullable(shaderObject)], (context, shader) => {
         if (isDeletable(context.owner, shader)) shader.markDeleted(context.device);
       }),
@@ -44,7 +46,11 @@ export const shaders: Module = {
       }),
       compileShader: command([shaderObject], (context, shader) => {
         const { stage, source } = existing(context, shader);
-        const result = compileShader(stage, source, { webgl: context.version, limits: SHADER_LIMITS });
+        const result = compileShader(stage, source, {
+          webgl: context.version,
+          limits: SHADER_LIMITS,
+          extensions: context.glslExtensions,
+        });
         shader.compiled = result.shader;
         shader.log = result.log;
       }),

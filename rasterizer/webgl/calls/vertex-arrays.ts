@@ -1,7 +1,7 @@
 // Vertex array objects.
 import { GL } from '../../state/enums.ts';
 import { instance, nullable } from '../idl.ts';
-import { command, getter, type Module } from '../module.ts';
+import { command, creator, getter, type Module } from '../module.ts';
 import { checkUsable, isDeletable, isLive } from '../objects/object.ts';
 import { WebGLVertexArrayObject } from '../objects/vertex-array.ts';
 
@@ -10,7 +10,7 @@ const arrayOrNull = nullable(instance(WebGLVertexArrayObject));
 export const vertexArrays: Module = {
   webgl2: {
     calls: {
-      createVertexArray: getter([], (context) => new WebGLVertexArrayObject(context.owner, context.currentAttributes)),
+      createVertexArray: creator((context) => new WebGLVertexArrayObject(context.owner, context.currentAttributes)),
       deleteVertexArray: command([arrayOrNull], (context, array) => {
         if (!isDeletable(context.owner, array)) return;
         if (context.vertexArray === array) context.vertexArray = context.defaultVertexArray;

@@ -119,7 +119,8 @@ function getVertexAttrib(context: Context, index: number, name: number): unknown
   const current = context.currentAttributes[index];
   if (name === GL.CURRENT_VERTEX_ATTRIB) return current.as(current.base).slice();
   const parameter = ARRAY_PARAMETERS[name];
-  if (!parameter || parameter.since > context.version) throw invalidEnum('attribute parameter', name);
+  const extended = name === GL.VERTEX_ATTRIB_ARRAY_DIVISOR && context.hasPromoted('ANGLE_instanced_arrays');
+  if (!parameter || (parameter.since > context.version && !extended)) throw invalidEnum('attribute parameter', name);
   return array[parameter.field];
 }
 

@@ -3,12 +3,20 @@ import { CONTEXT, type Context } from '../context.ts';
 import { string } from '../idl.ts';
 import { defineEnums, defineMethods } from '../methods.ts';
 import { getter, type Extension, type Module } from '../module.ts';
+import { debugRendererInfo } from './debug-renderer-info.ts';
 import { depthStencilReadback, type EXACT_depth_stencil_readback } from './depth-stencil-readback.ts';
+import { loseContext } from './lose-context.ts';
+import { multiDraw } from './multi-draw.ts';
 import { pipelineStatistics, type EXACT_pipeline_statistics } from './pipeline-statistics.ts';
+import { PROMOTED_EXTENSIONS } from './promoted.ts';
 import { destroyContext, resizeDrawingBuffer } from './stackgl.ts';
 import type { STACKGL_destroy_context, STACKGL_resize_drawingbuffer } from './stackgl.ts';
 
-const EXTENSIONS = [depthStencilReadback, pipelineStatistics, destroyContext, resizeDrawingBuffer];
+const EXTENSIONS = [
+  ...PROMOTED_EXTENSIONS,
+  ...[debugRendererInfo, loseContext, multiDraw],
+  ...[depthStencilReadback, pipelineStatistics, destroyContext, resizeDrawingBuffer],
+];
 
 /** The extensions that TypeScript's own WebGL types do not know. */
 export interface OwnExtensions {
@@ -28,12 +36,15 @@ function getExtension(context: Context, name: string): object | null {
   let object = context.extensions.get(extension.name);
   if (!object) {
     object = Object.create(Object.prototype, {
-      [CONTEXT]: { value: context },
+      [CONTEXT]: { value: context, writable: true },
       [Symbol.toStringTag]: { value: extension.name },
     }) as object;
     defineEnums(object, extension.enums);
     defineMethods(object, extension.calls);
     context.extensions.set(extension.name, object);
+    Object.assign(context.extensionParameters, extension.parameters);
+    if (extension.glslName) context.glslExtensions.push(extension.glslName);
+    for (const implied of extension.implies ?? []) getExtension(context, implied);
   }
   return object;
 }

@@ -2,21 +2,12 @@
 import type { Device } from '../../device/index.ts';
 import { invalidOperation, invalidValue } from '../errors.ts';
 
-/** Prints as `[object WebGLBuffer]` and so on. Libraries tell WebGL's classes apart by that. */
-export class Tagged {
-  get [Symbol.toStringTag](): string {
-    return this.constructor.name;
-  }
-}
-
-export abstract class WebGLObject extends Tagged {
+export abstract class WebGLObject {
   deleted = false;
   /** The containers that hold this object: vertex arrays for a buffer, programs for a shader, and so on. */
   private holders = 0;
 
-  constructor(readonly owner: symbol) {
-    super();
-  }
+  constructor(readonly owner: symbol) {}
 
   /** Deleted, and held by nothing. */
   get gone(): boolean {

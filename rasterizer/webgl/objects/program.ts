@@ -1,9 +1,9 @@
 // A program object, the result of linking it, and the handles that describe that result.
 import type { Device } from '../../device/index.ts';
-import type { BaseType, DefaultUniform, Program, Stage } from '../../glsl/index.ts';
-import type { TextureBinding } from '../../state/draw.ts';
+import type { BaseType, DefaultUniform, LinkOptions, Program, Stage } from '../../glsl/index.ts';
+import type { BufferRange, TextureBinding } from '../../state/draw.ts';
 import { MAX_VERTEX_ATTRIBS } from '../../state/limits.ts';
-import { Tagged, WebGLObject } from './object.ts';
+import { WebGLObject } from './object.ts';
 import type { WebGLShader } from './shader.ts';
 import { Words } from './words.ts';
 
@@ -16,8 +16,12 @@ export class Executable {
   readonly outputBases: (BaseType | undefined)[] = [];
   /** By sampler slot, looked up at each draw. */
   readonly textures: (TextureBinding | null)[];
+  /** By uniform block: its binding point, and the range that is looked up there at each draw. */
+  readonly blockBindings: number[];
+  readonly blockRanges: BufferRange[] = [];
 
   constructor(readonly linked: Program) {
+    this.blockBindings = linked.uniformBlocks.blocks.map(() => 0);
     this.values = new Words(linked.uniforms.words);
     this.textures = linked.uniforms.samplers.map(() => null);
     for (const { type, location } of linked.attributes) {
@@ -32,6 +36,10 @@ export class Executable {
 export class WebGLProgram extends WebGLObject {
   readonly shaders = new Map<Stage, WebGLShader>();
   readonly attributeBindings = new Map<string, number>();
+  /** What the next link captures. */
+  transformFeedback: LinkOptions['transformFeedback'];
+  /** How many transform feedback objects are active with this program. */
+  activeCaptures = 0;
   log = '';
   validated = false;
   /** Null unless the last link succeeded. */
@@ -44,7 +52,7 @@ export class WebGLProgram extends WebGLObject {
   }
 }
 
-export class WebGLUniformLocation extends Tagged {
+export class WebGLUniformLocation {
   /** The first word of the element. */
   readonly offset: number;
 
@@ -53,17 +61,14 @@ export class WebGLUniformLocation extends Tagged {
     readonly uniform: DefaultUniform,
     readonly element: number,
   ) {
-    super();
     this.offset = uniform.offset + element * uniform.type.components;
   }
 }
 
-export class WebGLActiveInfo extends Tagged {
+export class WebGLActiveInfo {
   constructor(
     readonly name: string,
     readonly type: number,
     readonly size: number,
-  ) {
-    super();
-  }
+  ) {}
 }

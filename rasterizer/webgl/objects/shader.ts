@@ -1,6 +1,6 @@
 // A shader object.
 import type { Shader, Stage } from '../../glsl/index.ts';
-import { Tagged, WebGLObject } from './object.ts';
+import { WebGLObject } from './object.ts';
 
 export class WebGLShader extends WebGLObject {
   source = '';
@@ -16,12 +16,10 @@ export class WebGLShader extends WebGLObject {
   }
 }
 
-export class WebGLShaderPrecisionFormat extends Tagged {
+export class WebGLShaderPrecisionFormat {
   constructor(
     readonly rangeMin: number,
     readonly rangeMax: number,
     readonly precision: number,
-  ) {
-    super();
-  }
+  ) {}
 }

@@ -1,0 +1,41 @@
+// WEBGL_lose_context, and restoring a context (WebGL 1.0, section 5.15.3).
+import { Context, CONTEXT, WebGLContextEvent, type Facade } from '../context.ts';
+import { invalidOperation } from '../errors.ts';
+import { command, evenWhenLost, type Extension } from '../module.ts';
+
+const NAME = 'WEBGL_lose_context';
+
+/**
+ * Puts a new context behind the object that the user holds. Old objects belong to the lost one and so are refused,
+ * and the calls of old extension objects do nothing. Only this extension stays enabled.
+ */
+function restore(lost: Context): void {
+  const context = new Context(lost.settings);
+  const extension = lost.extensions.get(NAME) as Facade;
+  context.extensions.set(NAME, extension);
+  context.facade = lost.facade;
+  for (const holder of [lost.facade, extension]) holder[CONTEXT] = context;
+  lost.settings.canvas.dispatchEvent(new WebGLContextEvent('webglcontextrestored', { cancelable: true }));
+}
+
+export const loseContext: Extension = {
+  name: NAME,
+  versions: [1, 2],
+  calls: {
+    loseContext: evenWhenLost(
+      command([], (context) => {
+        if (context.lost) throw invalidOperation('the context is already lost');
+        setTimeout(context.lose('loseContext() was called'), 0);
+      }),
+    ),
+    restoreContext: evenWhenLost(
+      command([], (context) => {
+        if (!context.restorable) {
+          throw invalidOperation('only a context whose webglcontextlost event was cancelled can be restored');
+        }
+        context.restorable = false;
+        setTimeout(() => restore(context), 0);
+      }),
+    ),
+  },
+};
