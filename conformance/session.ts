@@ -1,12 +1,12 @@
 // Gets both sides ready for a run: starts the reference, probes its rules, and loads the implementation under test.
-import createExactContext, { type Rules } from '../rasterizer/index.ts';
+import type { Rules } from '../rasterizer/index.ts';
 import { openReference } from '../reference/open.ts';
 import { type Reference, ReferenceUnavailable } from '../reference/reference.ts';
 import { messageOf } from '../scene/errors.ts';
 import { importModule } from '../scene/load.ts';
 import type { CreateContext } from '../scene/scene.ts';
+import { probeRules } from './probe.ts';
 import { openRecordedReference } from './recorded-reference.ts';
-import { DEFAULT_RULES } from '../rasterizer/state/rules.ts';
 
 const OPENERS = {
   'headless-gl': () => openReference(),
@@ -44,7 +44,7 @@ export interface Session {
   reference: Reference;
   setup: Setup;
   /** For `validate` and `runCases`. */
-  options: Pick<Options, 'tolerance' | 'strict' | 'out'> & { createContext: CreateContext; rules: Rules };
+  options: Pick<Options, 'tolerance' | 'strict' | 'out'> & { createContext?: CreateContext; rules: Rules };
 }
 
 async function open(name: ReferenceName | 'auto'): Promise<[ReferenceName, Reference]> {
@@ -76,12 +76,10 @@ export async function withSession<T>(options: Options, work: (session: Session) 
     throw new RangeError(`The tolerance must be a whole number from 0 to 255, not ${tolerance}.`);
   }
   if (strict && tolerance > 0) throw new RangeError('A strict run accepts only exact, so it can have no tolerance.');
-  const foreign = typeof subject === 'string' ? await loadSubject(subject) : subject;
+  const createContext = typeof subject === 'string' ? await loadSubject(subject) : subject;
   const [name, reference] = await open(options.reference ?? 'headless-gl');
   try {
-    const rules = DEFAULT_RULES;
-    const createContext: CreateContext =
-      foreign ?? ((width, height, attributes) => createExactContext(width, height, { ...attributes, rules }));
+    const rules = await probeRules(reference);
     const subjectName = typeof subject === 'function' ? subject.name || 'a function' : (subject ?? 'exact-gl');
     return await work({
       reference,

@@ -8,8 +8,11 @@ import type { GeometrySettings } from './settings.ts';
 import { setUpLine } from './setup-line.ts';
 import { setUpPoint } from './setup-point.ts';
 import { setUpTriangle } from './setup-triangle.ts';
+import { toWindow } from './viewport.ts';
 
 const OUTCODE = VERTEX.outcode >> 2;
+/** The planes of x and y, which have the lowest bits of an outcode. */
+const SIDE_PLANES = 4;
 
 type Counts = Pick<PipelineStatistics, 'primitivesClipped' | 'primitivesCulled'>;
 
@@ -17,7 +20,9 @@ const corners = new Int32Array(MAX_CORNERS);
 
 /** A point is never cut: it stays or goes with its centre. */
 function point(out: PrimitiveBuffer, settings: GeometrySettings, counts: Counts, a: number): void {
-  if (out.views.i32[a + OUTCODE] === 0) setUpPoint(out, settings, a);
+  const outcode = out.views.i32[a + OUTCODE];
+  const isKept = settings.keepOutsidePoints && outcode < 1 << SIDE_PLANES;
+  if (outcode === 0 || (isKept && toWindow(out.views, a, settings, true))) setUpPoint(out, settings, a);
   else counts.primitivesClipped++;
 }
 
@@ -28,7 +33,9 @@ function line(out: PrimitiveBuffer, settings: GeometrySettings, counts: Counts, 
   if ((i32[a + OUTCODE] & i32[b + OUTCODE]) !== 0) return;
   corners[0] = a;
   corners[1] = b;
-  if (clipLine(out, settings, corners)) setUpLine(out, settings, corners[0], corners[1], b);
+  if (!clipLine(out, settings, corners)) return;
+  out.onClipped?.(corners, 2);
+  setUpLine(out, settings, corners[0], corners[1], b);
 }
 
 function triangle(
@@ -51,6 +58,7 @@ function triangle(
   corners[1] = b;
   corners[2] = c;
   const count = clipTriangle(out, settings, corners);
+  out.onClipped?.(corners, count);
   let kept = false;
   for (let i = 2; i < count; i++) {
     if (setUpTriangle(out, settings, corners[i - 1], corners[i], corners[0], c)) kept = true;

@@ -1,7 +1,6 @@
 // A draw's state, worked into the numbers that the geometry stages use.
 import type { RasterState, Rectangle } from '../state/draw.ts';
 import { GL } from '../state/enums.ts';
-import { MAX_LINE_WIDTH } from '../state/limits.ts';
 import { SUBPIXEL_BITS, type PrimitiveKind } from '../state/records.ts';
 import type { Rules } from '../state/rules.ts';
 
@@ -42,6 +41,7 @@ export class GeometrySettings {
   /** Window coordinates snap to multiples of 2^gridShift subpixels. */
   readonly gridShift: number;
   readonly gridPerPixel: number;
+  readonly tiesToEven: boolean;
   /** The pixels that may be drawn. */
   readonly region: Bounds;
   /** 1 if a sample on a horizontal edge belongs to the primitive below the edge, and otherwise 0. */
@@ -52,9 +52,12 @@ export class GeometrySettings {
   readonly offsetFactor: number;
   readonly offsetUnits: number;
   readonly offsetSteps: number;
+  /** 32 where the unit of polygon offset is that of floats. */
   readonly depthBits: number;
   /** In whole pixels. */
   readonly lineWidth: number;
+  readonly maxPointSize: number;
+  readonly keepOutsidePoints: boolean;
 
   constructor(
     readonly kind: PrimitiveKind,
@@ -71,6 +74,7 @@ export class GeometrySettings {
     this.centreZ = fround((depthNear + depthFar) / 2);
     this.gridShift = SUBPIXEL_BITS - rules.subpixelBits;
     this.gridPerPixel = 1 << rules.subpixelBits;
+    this.tiesToEven = rules.pointAndLineTies === 'even';
     this.region = { left: 0, bottom: 0, right: surface.width, top: surface.height };
     if (raster.scissorTest) cutBounds(this.region, raster.scissor);
     if (kind === 'triangle' || rules.cutWidePrimitives) cutBounds(this.region, viewport);
@@ -81,7 +85,12 @@ export class GeometrySettings {
     this.offsetFactor = raster.polygonOffsetFill ? raster.polygonOffsetFactor : 0;
     this.offsetUnits = raster.polygonOffsetFill ? raster.polygonOffsetUnits : 0;
     this.offsetSteps = rules.polygonOffsetSteps;
-    this.depthBits = surface.depthBits;
-    this.lineWidth = Math.min(Math.max(Math.round(raster.lineWidth), 1), MAX_LINE_WIDTH);
+    this.depthBits = rules.floatPolygonOffset && surface.depthBits === 24 ? 32 : surface.depthBits;
+    if (rules.padPolygonOffset && this.depthBits !== 32) {
+      this.offsetUnits = fround(this.offsetUnits + Math.sign(this.offsetUnits) / (2 * this.offsetSteps));
+    }
+    this.lineWidth = Math.min(Math.max(Math.round(raster.lineWidth), 1), rules.maxLineWidth);
+    this.maxPointSize = rules.maxPointSize;
+    this.keepOutsidePoints = rules.keepOutsidePoints;
   }
 }

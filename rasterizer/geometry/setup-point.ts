@@ -1,5 +1,4 @@
 // Sets up a point: a square of side gl_PointSize around its vertex (OpenGL ES 3.0, section 3.4).
-import { MAX_POINT_SIZE } from '../state/limits.ts';
 import { VERTEX } from '../state/records.ts';
 import type { PrimitiveBuffer } from './primitive-buffer.ts';
 import type { GeometrySettings } from './settings.ts';
@@ -11,7 +10,7 @@ const POINT_SIZE = VERTEX.pointSize >> 2;
 export function setUpPoint(out: PrimitiveBuffer, settings: GeometrySettings, vertex: number): void {
   const { f32 } = out.views;
   const size = f32[vertex + POINT_SIZE];
-  const side = snapLength(size > 1 ? Math.min(size, MAX_POINT_SIZE) : 1, settings);
+  const side = snapLength(size > 1 ? Math.min(size, settings.maxPointSize) : 1, settings);
   const minX = snapAway(f32[vertex + WINDOW], settings) - (side >> 1);
   const minY = snapAway(f32[vertex + WINDOW + 1], settings) - (side >> 1);
   const record = out.add(settings, minX, minY, minX + side, minY + side);

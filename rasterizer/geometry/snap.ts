@@ -12,9 +12,10 @@ export function snapToEven(coordinate: number, settings: GeometrySettings): numb
   return (fround(coordinate - 0.5) * settings.gridPerPixel + ROUNDING_BIAS - ROUNDING_BIAS) << settings.gridShift;
 }
 
-/** How a point's size snaps: halves go away from zero. */
+/** How a point's size snaps: halves go away from zero, unless the rules say otherwise. */
 export function snapLength(length: number, settings: GeometrySettings): number {
   const scaled = length * settings.gridPerPixel;
+  if (settings.tiesToEven) return (scaled + ROUNDING_BIAS - ROUNDING_BIAS) << settings.gridShift;
   return fround(scaled >= 0 ? scaled + 0.5 : scaled - 0.5) << settings.gridShift;
 }
 

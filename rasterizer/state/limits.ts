@@ -5,5 +5,3 @@ export const MAX_DRAW_BUFFERS = 8;
 /** For the sides of textures, renderbuffers and the viewport. */
 export const MAX_IMAGE_SIZE = 16384;
 export const MAX_TEXTURE_LEVELS = 15;
-export const MAX_POINT_SIZE = 255;
-export const MAX_LINE_WIDTH = 255;
