@@ -6,6 +6,7 @@ import { setUpPrimitives } from '../geometry/primitives.ts';
 import { GeometrySettings } from '../geometry/settings.ts';
 import type { VertexCache } from '../geometry/vertex-cache.ts';
 import { drawRecordSize, writeDrawRecord } from '../routines/draw-record.ts';
+import type { ProbeKey } from '../routines/probes.ts';
 import type { DrawDescription } from '../state/draw.ts';
 import { alignUp } from '../state/layout.ts';
 import type { Rules } from '../state/rules.ts';
@@ -23,6 +24,19 @@ const MAX_VERTEX_BYTES = 128 << 20;
 /** Holds a batch's vertex indices, and then their slots in the cache. */
 const batch = new Uint32Array(BATCH_INDICES);
 
+/** What a traced draw has in addition. It needs every routine to run on the calling thread. */
+export interface DrawWatcher {
+  readonly probe: ProbeKey;
+  /** Takes the place of the loop over `setUpPrimitives`. The cache's slots from `firstNew` were shaded just now. */
+  setUp(slots: Uint32Array, length: number, firstNew: number, instance: number): void;
+}
+
+export function geometrySettings({ mode, raster, target }: DrawDescription, rules: Rules): GeometrySettings {
+  const { width, height, depth } = target;
+  const depthBits = depth?.image.format.depth?.bits ?? 24;
+  return new GeometrySettings(primitiveKind(mode), raster, { width, height, depthBits }, rules);
+}
+
 export class DrawCall {
   private readonly settings: GeometrySettings;
   private readonly vertexRoutine: Routine;
@@ -36,13 +50,12 @@ export class DrawCall {
     private readonly routines: ProgramRoutines,
     private readonly draw: DrawDescription,
     rules: Rules,
+    private readonly watcher: DrawWatcher | null = null,
   ) {
-    const { width, height, depth } = draw.target;
-    const depthBits = depth?.image.format.depth?.bits ?? 24;
-    const kind = primitiveKind(draw.mode);
-    this.settings = new GeometrySettings(kind, draw.raster, { width, height, depthBits }, rules);
-    this.vertexRoutine = routines.vertex.get(vertexKey(routines.parts, draw));
-    this.fragmentRoutine = routines.fragment.get(fragmentKey(routines.parts, draw, kind));
+    const probe = watcher?.probe ?? null;
+    this.settings = geometrySettings(draw, rules);
+    this.vertexRoutine = routines.vertex.get(vertexKey(routines.parts, draw, probe));
+    this.fragmentRoutine = routines.fragment.get(fragmentKey(routines.parts, draw, this.settings.kind, probe));
     this.feedback = draw.feedback ? new Feedback(routines.parts.program.transformFeedback, draw.feedback) : null;
   }
 
@@ -100,6 +113,7 @@ export class DrawCall {
     if (firstNew < cache.size) this.shade(firstNew, cache.size - firstNew, instance);
     queue.totals.primitivesAssembled += length / VERTICES_OF[settings.kind];
     this.feedback?.capture(queue.heap.i32, batch, cache.records, length);
+    if (this.watcher !== null) return this.watcher.setUp(batch, length, firstNew, instance);
     if (this.draw.raster.rasterizerDiscard) return;
     for (let done = 0; done < length;) {
       if (queue.primitives.isFull) queue.drawPrimitives();

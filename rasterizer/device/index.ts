@@ -15,13 +15,26 @@ import { Blitter } from './blit.ts';
 import { queueClear } from './clear.ts';
 import { DrawCall } from './draw.ts';
 import { Heap } from './heap.ts';
-import { IndexRanges } from './indices.ts';
+import { type IndexRange, IndexRanges } from './indices.ts';
 import { Queue } from './queue.ts';
 import { ProgramRoutines } from './routine-cache.ts';
 
 export interface DeviceOptions {
   readonly rules: Rules;
   readonly threads?: number;
+}
+
+/** What the device lends to tracing. */
+export interface Workshop {
+  readonly queue: Queue;
+  readonly rules: Rules;
+  routinesOf(program: Program): ProgramRoutines;
+}
+
+/** Stands between the device and its draws and clears. */
+export interface Interceptor {
+  draw(routines: ProgramRoutines, draw: DrawDescription, range: IndexRange | null): void;
+  clear(clear: ClearDescription, run: () => void): void;
 }
 
 /** One module serves every device. */
@@ -53,6 +66,7 @@ export class Device {
   private readonly vertexCache = new VertexCache();
   private readonly programs = new WeakMap<Program, ProgramRoutines>();
   private clearRoutine: Routine | undefined;
+  private tracer: Interceptor | null = null;
 
   constructor(private readonly options: DeviceOptions) {}
 
@@ -93,18 +107,22 @@ export class Device {
   }
 
   draw(program: Program, draw: DrawDescription): void {
-    let routines = this.programs.get(program);
-    if (routines === undefined) {
-      routines = new ProgramRoutines(program, (compiled) => this.install(compiled));
-      this.programs.set(program, routines);
-    }
+    const routines = this.routinesOf(program);
     const range = draw.indices === null ? null : this.indexRanges.get(draw.indices, draw.count);
+    if (this.tracer !== null) return this.tracer.draw(routines, draw, range);
     new DrawCall(this.queue, this.vertexCache, routines, draw, this.options.rules).run(range);
   }
 
   clear(clear: ClearDescription): void {
-    this.clearRoutine ??= this.install((compiledClear ??= buildClearRoutine()));
-    queueClear(this.queue, this.clearRoutine, clear);
+    const routine = (this.clearRoutine ??= this.install((compiledClear ??= buildClearRoutine())));
+    if (this.tracer !== null) return this.tracer.clear(clear, () => queueClear(this.queue, routine, clear));
+    queueClear(this.queue, routine, clear);
+  }
+
+  /** Sends all later draws and clears through a tracer. */
+  intercept<T extends Interceptor>(create: (workshop: Workshop, cache: VertexCache) => T): T {
+    const workshop = { queue: this.queue, rules: this.options.rules, routinesOf: this.routinesOf.bind(this) };
+    return (this.tracer = create(workshop, this.vertexCache));
   }
 
   blit(blit: BlitDescription): void {
@@ -129,6 +147,15 @@ export class Device {
   /** Drops the queued work. The heap goes when the device is collected. */
   destroy(): void {
     this.queue.primitives.reset();
+  }
+
+  private routinesOf(program: Program): ProgramRoutines {
+    let routines = this.programs.get(program);
+    if (routines === undefined) {
+      routines = new ProgramRoutines(program, (compiled) => this.install(compiled));
+      this.programs.set(program, routines);
+    }
+    return routines;
   }
 
   private install({ module, threadBytes }: CompiledRoutine): Routine {

@@ -4,6 +4,7 @@ import { depthStencilKey } from '../routines/depth-stencil.ts';
 import type { DrawLayout } from '../routines/draw-record.ts';
 import { fetchKey } from '../routines/fetch.ts';
 import type { FragmentKey } from '../routines/fragment.ts';
+import type { ProbeKey } from '../routines/probes.ts';
 import { samplerKey, type SamplerKey } from '../routines/sampler/index.ts';
 import type { VertexKey } from '../routines/vertex.ts';
 import type { DrawDescription } from '../state/draw.ts';
@@ -17,14 +18,20 @@ function samplerKeys(
   return program.uniforms.samplers.map((slot, i) => (slot[stage] ? samplerKey(draw.textures[i]) : null));
 }
 
-export function vertexKey(parts: DrawLayout, draw: DrawDescription): VertexKey {
+export function vertexKey(parts: DrawLayout, draw: DrawDescription, probe: ProbeKey | null): VertexKey {
   return {
     streams: parts.locations.map((location) => fetchKey(draw.attributes[location])),
     samplers: samplerKeys(parts, draw, 'vertex'),
+    probe,
   };
 }
 
-export function fragmentKey(parts: DrawLayout, draw: DrawDescription, kind: PrimitiveKind): FragmentKey {
+export function fragmentKey(
+  parts: DrawLayout,
+  draw: DrawDescription,
+  kind: PrimitiveKind,
+  probe: ProbeKey | null,
+): FragmentKey {
   const { target, fragment } = draw;
   const colors = target.colors.map((attachment): ColorKey | null =>
     attachment === null || fragment.colorMask === 0 ? null : colorKey(attachment.image.format, fragment),
@@ -34,6 +41,7 @@ export function fragmentKey(parts: DrawLayout, draw: DrawDescription, kind: Prim
     depthStencil: depthStencilKey(target, fragment),
     colors,
     samplers: samplerKeys(parts, draw, 'fragment'),
+    probe,
   };
 }
 

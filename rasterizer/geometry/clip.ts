@@ -11,7 +11,7 @@ const OUTCODE = VERTEX.outcode >> 2;
 const VARYINGS = VERTEX.size >> 2;
 
 /** In the order of their outcode bits, which is the order in which they cut. The order changes the rounding. */
-const PLANES = [
+export const PLANES = [
   { name: 'right', axis: 0, sign: -1 },
   { name: 'left', axis: 0, sign: 1 },
   { name: 'top', axis: 1, sign: -1 },

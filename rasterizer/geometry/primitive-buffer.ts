@@ -28,6 +28,8 @@ export class PrimitiveBuffer implements VertexStore {
   drawAddress = 0;
   vertexWords = 0;
   interpolated = 0;
+  /** While tracing: hears of the corners that clipping has left of a line or a triangle. */
+  onClipped: ((corners: Int32Array, count: number) => void) | null = null;
 
   constructor(
     readonly views: HeapViews,

@@ -6,6 +6,7 @@ import { type Float4, Int4, type Pointer } from '../wasm/index.ts';
 import { compare } from './compare.ts';
 import { quantizeDepth } from './depth.ts';
 import { DRAW } from './draw-record.ts';
+import type { FragmentProbe } from './probes.ts';
 import { type Quad, quadRows } from './quad.ts';
 import { stencilKey, type StencilKey, testStencil } from './stencil.ts';
 
@@ -74,6 +75,7 @@ export interface Fragments {
   /** Null if there is no depth test. */
   readonly z: Float4 | null;
   readonly frontFacing: Int4;
+  readonly probe?: FragmentProbe | null;
 }
 
 /** Returns the lanes that pass both tests. Without `update` it only looks. */
@@ -85,26 +87,30 @@ export function testDepthStencil(key: DepthStencilKey, draw: Pointer, fragments:
   const words = [...stored];
 
   let depthPassed = Int4.of(-1);
+  let stencilPassed = Int4.of(-1);
+  let testedDepth: Int4 | null = null;
   let writeDepth: ((lanes: Int4) => void) | null = null;
   if (key.depth !== null && depthChannel !== undefined && z !== null) {
     const [incoming, old] = [quantizeDepth(z, depthChannel.bits), extract(stored, depthChannel)];
     depthPassed = compare(key.depth.func, incoming, old);
+    testedDepth = incoming;
     if (key.depth.write) writeDepth = (lanes) => replace(words, depthChannel, old, incoming, lanes);
   }
 
-  let passed = quad.mask.and(depthPassed);
   let changes = writeDepth !== null;
   if (key.stencil !== null && stencilChannel !== undefined) {
     const old = extract(stored, stencilChannel);
     const front = testStencil(key.stencil[0], draw.at(DRAW.stencilFront), old, depthPassed);
     const back = testStencil(key.stencil[1], draw.at(DRAW.stencilBack), old, depthPassed);
-    passed = passed.and(frontFacing.select(front.passed, back.passed));
+    stencilPassed = frontFacing.select(front.passed, back.passed);
     replace(words, stencilChannel, old, frontFacing.select(front.updated, back.updated), quad.mask);
     changes ||= key.stencil.some(({ fail, depthFail, depthPass }) =>
       [fail, depthFail, depthPass].some((op) => op !== GL.KEEP),
     );
   }
 
+  fragments.probe?.tested(quad, stencilPassed, depthPassed, testedDepth);
+  const passed = quad.mask.and(depthPassed).and(stencilPassed);
   writeDepth?.(passed);
   if (update && changes) storeWords(rows, bytes, words);
   return passed;

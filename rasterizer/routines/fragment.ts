@@ -31,6 +31,7 @@ import {
   interpolateVaryings,
   pointCoord,
 } from './interpolate.ts';
+import { FragmentProbe, type ProbeKey } from './probes.ts';
 import { laneXs, laneYs, packQuad, type Quad, quadRows, unpackQuad } from './quad.ts';
 import { type CompiledRoutine, depthRange, type RoutineContext, shaderResources, ThreadMemory } from './resources.ts';
 import type { SamplerKey } from './sampler/index.ts';
@@ -44,6 +45,8 @@ export interface FragmentKey {
   /** By output location; null where nothing is written. */
   readonly colors: readonly (ColorKey | null)[];
   readonly samplers: readonly (SamplerKey | null)[];
+  /** Null unless the draw is traced. */
+  readonly probe: ProbeKey | null;
 }
 
 /** Builds the code for one primitive. */
@@ -55,6 +58,7 @@ class PrimitiveStages {
   /** Even then an early look can spare the shader, if fragments that fail have no effect. */
   private readonly testsEarly: boolean;
   private readonly needsDepth: boolean;
+  private readonly probe: FragmentProbe | null;
 
   constructor(
     private readonly context: RoutineContext,
@@ -67,7 +71,9 @@ class PrimitiveStages {
     this.depth = interpolateDepth(context, key.kind, primitive);
     this.testsLate = usesDiscard || writesFragDepth;
     this.testsEarly = !writesFragDepth && !(usesDiscard && key.depthStencil?.stencil?.some(writesOnFailure) === true);
-    this.needsDepth = readsFragCoord || (!writesFragDepth && (key.depthStencil?.depth ?? null) !== null);
+    this.probe = key.probe === null ? null : new FragmentProbe(key.probe, primitive);
+    this.needsDepth =
+      readsFragCoord || this.probe !== null || (!writesFragDepth && (key.depthStencil?.depth ?? null) !== null);
   }
 
   draw(window: Window): void {
@@ -76,14 +82,15 @@ class PrimitiveStages {
     const end = new Variable(list);
     if (this.needsDepth) this.depth.prepare(window.left, window.right);
     forEachQuad(this.key.kind, this.primitive, window, (quad) => {
+      this.probe?.mark('covered', quad);
       const mask = this.testsEarly ? this.test(quad, this.depthAt(quad), !this.testsLate) : quad.mask;
-      if (!this.testsLate) this.count('samplesPassed', mask);
+      if (!this.testsLate) this.pass({ ...quad, mask });
       // The quad is always stored and only sometimes kept, which needs no branch.
       Pointer.to(end.value).store(packQuad({ ...quad, mask }));
       end.value = end.value.add(mask.signBits().ne(0).shl(2));
     });
 
-    if (!this.testsLate && this.key.colors.every((color) => color === null)) return;
+    if (!this.testsLate && this.key.colors.every((color) => color === null) && !this.key.probe?.alwaysShade) return;
     when(end.value.ne(list), () => {
       const varyings = interpolateVaryings(this.context, this.key.kind, this.primitive);
       varyings.prepare(window.left, window.right);
@@ -98,11 +105,13 @@ class PrimitiveStages {
     const { draw } = this.context;
     const z = this.depthAt(quad);
     const { colors, depth, discarded } = this.shade(quad, z, inputs);
+    this.probe?.shaded(quad, z, inputs.varyings, { colors, depth, discarded });
     let { mask } = quad;
     this.count('fragmentsShaded', mask);
     if (this.testsLate) {
+      this.probe?.mark('discarded', { ...quad, mask: mask.and(discarded) });
       mask = this.test({ ...quad, mask: mask.andNot(discarded) }, depth ?? z, true);
-      this.count('samplesPassed', mask);
+      this.pass({ ...quad, mask });
     }
     this.key.colors.forEach((key, location) => {
       const color = colors[location];
@@ -139,7 +148,13 @@ class PrimitiveStages {
   private test(quad: Quad, z: Float4 | null, update: boolean): Int4 {
     const { depthStencil } = this.key;
     if (depthStencil === null) return quad.mask;
-    return testDepthStencil(depthStencil, this.context.draw, { quad, z, frontFacing: this.frontFacing }, update);
+    const { frontFacing, probe } = this;
+    return testDepthStencil(depthStencil, this.context.draw, { quad, z, frontFacing, probe }, update);
+  }
+
+  private pass(quad: Quad): void {
+    this.count('samplesPassed', quad.mask);
+    this.probe?.mark('passed', quad);
   }
 
   private count(name: keyof typeof this.counts, mask: Int4): void {

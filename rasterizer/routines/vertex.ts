@@ -5,12 +5,15 @@ import { VERTEX } from '../state/records.ts';
 import { block, buildRoutine, countUp, Float4, Int4, Pointer, transpose, type Vector } from '../wasm/index.ts';
 import { DRAW, type DrawLayout } from './draw-record.ts';
 import { fetchAttribute, type FetchKey, STREAM } from './fetch.ts';
+import { probeInputs, type ProbeKey } from './probes.ts';
 import { type CompiledRoutine, depthRange, shaderResources, ThreadMemory } from './resources.ts';
 import type { SamplerKey } from './sampler/index.ts';
 
 export interface VertexKey {
   readonly streams: readonly FetchKey[];
   readonly samplers: readonly (SamplerKey | null)[];
+  /** Null unless the draw is traced. */
+  readonly probe: ProbeKey | null;
 }
 
 export function vertexRecordSize({ varyings }: Program): number {
@@ -42,6 +45,7 @@ export function buildVertexRoutine(parts: DrawLayout, key: VertexKey): CompiledR
           const stream = draw.at(parts.streams + i * STREAM.size);
           inputs[location] = fetchAttribute(key.streams[i], stream, vertexIds, instance.splat());
         });
+        if (key.probe !== null) probeInputs(key.probe, inputs);
         const builtIns: Record<string, Vector[]> = {
           gl_VertexID: [vertexIds],
           gl_InstanceID: [instance.splat()],

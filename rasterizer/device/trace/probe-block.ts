@@ -1,0 +1,110 @@
+// The block of the heap that probes write to: sets it up before a routine runs, and reads it afterwards.
+import { MAP_QUAD, type Mark, MARKS, PROBE, SIGHTING } from '../../routines/probes.ts';
+import type { Resource } from '../../state/resources.ts';
+import type { Heap } from '../heap.ts';
+
+export type Pixel = readonly [x: number, y: number];
+
+/** Enough for every attribute of the vertices of several batches. */
+const INPUT_BYTES = 4 << 20;
+
+/** A copy of what the probes saw at the watched pixel. */
+export class Sighting {
+  constructor(
+    private readonly words: Int32Array,
+    private readonly lane: number,
+  ) {}
+
+  /** One bit for each sample that got the mark. */
+  samples(mark: Mark): number {
+    return this.words[(SIGHTING.marks >> 2) + MARKS.indexOf(mark)];
+  }
+
+  word(field: 'frontFacing' | 'depthOffset' | 'shaded'): number {
+    return this.words[SIGHTING[field] >> 2];
+  }
+
+  /** The pixel's bits in one of a field's vectors. */
+  value(field: 'z' | 'fragDepth' | 'testedDepth' | 'varyings' | 'colors', index = 0): number {
+    return this.words[(SIGHTING[field] >> 2) + 4 * index + this.lane];
+  }
+}
+
+/** Counts for each pixel of a framebuffer, which probes add to. */
+export class SampleMap {
+  readonly block: Resource;
+  readonly pitch: number;
+
+  constructor(
+    private readonly heap: Heap,
+    readonly width: number,
+    readonly height: number,
+  ) {
+    this.pitch = Math.ceil(width / 2) * MAP_QUAD.size;
+    this.block = heap.allocate(this.pitch * Math.ceil(height / 2), 'zeroed');
+  }
+
+  read(field: 'covered' | 'passed' | 'samples'): Uint32Array {
+    const { width, height } = this;
+    const { i32 } = this.heap;
+    const counts = new Uint32Array(width * height);
+    for (let y = 0; y < height; y++) {
+      const row = this.block.address + (y >> 1) * this.pitch + MAP_QUAD[field] + 8 * (y & 1);
+      for (let x = 0; x < width; x++) counts[y * width + x] = i32[((row + (x >> 1) * MAP_QUAD.size) >> 2) + (x & 1)];
+    }
+    return counts;
+  }
+
+  free(): void {
+    this.heap.free(this.block);
+  }
+}
+
+export class ProbeBlock {
+  readonly address: number;
+  private lane = 0;
+
+  constructor(private readonly heap: Heap) {
+    this.address = heap.allocate(PROBE.size + INPUT_BYTES, 'zeroed').address;
+  }
+
+  /** Aims the probes, and zeroes their counts. */
+  aim(pixel: Pixel | null, map: SampleMap | null): void {
+    const [x, y] = pixel ?? [-1, -1];
+    this.lane = (x & 1) + 2 * (y & 1);
+    this.heap.u8.fill(0, this.address, this.address + PROBE.sighting);
+    this.set('x', x);
+    this.set('y', y);
+    this.set('map', map?.block.address ?? 0);
+    this.set('mapPitch', map?.pitch ?? 0);
+  }
+
+  /** Takes the count of a mark, which has only 32 bits here. */
+  takeCount(mark: Mark): number {
+    const at = ((this.address + PROBE.counts) >> 2) + MARKS.indexOf(mark);
+    const count = this.heap.i32[at] >>> 0;
+    this.heap.i32[at] = 0;
+    return count;
+  }
+
+  /** What the probes saw while `run` drew. */
+  watch(run: () => void): Sighting {
+    const start = (this.address + PROBE.sighting) >> 2;
+    this.heap.i32.fill(0, start, start + (SIGHTING.z >> 2));
+    run();
+    return new Sighting(this.heap.i32.slice(start, start + (SIGHTING.size >> 2)), this.lane);
+  }
+
+  /** Returns the log of vertex inputs, and starts it again. Until the first call nothing is logged. */
+  takeInputs(): Int32Array {
+    const start = this.address + PROBE.size;
+    const logged = this.heap.i32.slice(start >> 2, this.heap.i32[(this.address + PROBE.inputs) >> 2] >> 2);
+    this.set('inputs', start);
+    this.set('inputsEnd', start + INPUT_BYTES);
+    return logged;
+  }
+
+  private set(field: keyof typeof PROBE, value: number): void {
+    this.heap.i32[(this.address + PROBE[field]) >> 2] = value;
+  }
+}

@@ -1,0 +1,135 @@
+// Rehearsals answer "what if": they send a copy of one primitive through the real stages and routines, with other
+// state and into a framebuffer that has no attachments. So they change no pixel, and their counts are taken back.
+import { classifyVertices } from '../../geometry/clip.ts';
+import { setUpPrimitives } from '../../geometry/primitives.ts';
+import type { GeometrySettings } from '../../geometry/settings.ts';
+import { compileShader, linkProgram, type Program } from '../../glsl/index.ts';
+import { drawRecordSize, writeDrawRecord } from '../../routines/draw-record.ts';
+import type { DrawDescription, RasterState } from '../../state/draw.ts';
+import { PRIMITIVE, SUBPIXELS, THREAD, VERTEX } from '../../state/records.ts';
+import { DeviceLostError } from '../../state/resources.ts';
+import { float32Bits } from '../../state/small-floats.ts';
+import { geometrySettings } from '../draw.ts';
+import type { Workshop } from '../index.ts';
+import { fragmentKey } from '../keys.ts';
+import type { ProgramRoutines } from '../routine-cache.ts';
+import { ProbeBlock, type Sighting } from './probe-block.ts';
+
+/** Its one varying is 1 in a different component at each vertex, so interpolation turns it into the weights. */
+const WEIGHTS_SOURCES = {
+  vertex: 'varying vec4 weights; void main() { gl_Position = weights = vec4(1); }',
+  fragment: 'varying highp vec4 weights; void main() { gl_FragColor = weights; }',
+};
+const SLOTS = Uint32Array.of(0, 1, 2);
+/** More than three of the largest vertex records. */
+const VERTEX_ROOM = 4096;
+
+let weightsProgram: Program | undefined;
+
+function linkWeightsProgram(): Program {
+  const [vertex, fragment] = (['vertex', 'fragment'] as const).map(
+    (stage) => compileShader(stage, WEIGHTS_SOURCES[stage], { webgl: 1 }).shader!,
+  );
+  return linkProgram(vertex, fragment).program!;
+}
+
+/** The same positions, with the varying of the weights program. */
+export function withWeights(vertices: readonly Int32Array[]): Int32Array[] {
+  return vertices.map((words, corner) => {
+    const copy = new Int32Array((VERTEX.size >> 2) + 4);
+    copy.set(words.subarray(0, VERTEX.size >> 2));
+    copy[(VERTEX.size >> 2) + corner] = float32Bits(1);
+    return copy;
+  });
+}
+
+export class Rehearsals {
+  readonly probes: ProbeBlock;
+  readonly weights: ProgramRoutines;
+  /** Of the pieces that the last rehearsal set up, in window coordinates. */
+  outlines: number[][][] = [];
+  private readonly vertices: number;
+  private readonly records = new Map<ProgramRoutines, number>();
+
+  constructor(private readonly workshop: Workshop) {
+    const { heap } = workshop.queue;
+    this.probes = new ProbeBlock(heap);
+    this.vertices = heap.allocate(VERTEX_ROOM, 'any').address >> 2;
+    this.weights = workshop.routinesOf((weightsProgram ??= linkWeightsProgram()));
+  }
+
+  settings(draw: DrawDescription, changes: Partial<RasterState>): GeometrySettings {
+    return geometrySettings({ ...draw, raster: { ...draw.raster, ...changes } }, this.workshop.rules);
+  }
+
+  /** Call whenever the queue may have been flushed, or the draw is another. */
+  forgetRecords(): void {
+    this.records.clear();
+  }
+
+  /** The queue must have been drawn. */
+  run(routines: ProgramRoutines, draw: DrawDescription, settings: GeometrySettings, vertices: Int32Array[]): Sighting {
+    const { queue } = this.workshop;
+    const { primitives, heap } = queue;
+    const totals = { ...queue.totals };
+    const { drawAddress, vertexWords, interpolated, onClipped } = primitives;
+    const { varyings } = routines.parts.program;
+    const stride = routines.vertexBytes >> 2;
+    Object.assign(primitives, {
+      drawAddress: this.recordFor(routines, draw, settings),
+      vertexWords: stride,
+      interpolated: varyings.smooth + varyings.centroid,
+      onClipped: null,
+    });
+    const records = Int32Array.from(vertices, (_, i) => this.vertices + i * stride);
+    vertices.forEach((words, i) => heap.i32.set(words, records[i]));
+    classifyVertices(heap, this.vertices, vertices.length, stride, settings);
+    setUpPrimitives(primitives, settings, queue.totals, SLOTS, records, 0, vertices.length);
+    this.outlines = this.readOutlines(settings.kind === 'triangle' ? 3 : 4);
+    const sighting = this.probes.watch(() => this.drawSafely());
+    Object.assign(primitives, { drawAddress, vertexWords, interpolated, onClipped });
+    Object.assign(queue.totals, totals);
+    return sighting;
+  }
+
+  /** A shader may loop for ever on a fragment that the real draw never shaded. That must not lose the context. */
+  private drawSafely(): void {
+    const { queue } = this.workshop;
+    try {
+      queue.drawPrimitives();
+    } catch (error) {
+      if (!(error instanceof DeviceLostError)) throw error;
+      queue.heap.i32[(queue.thread.address + THREAD.endlessLoop) >> 2] = 0;
+      queue.thread.collect(queue.totals);
+      queue.primitives.reset();
+    }
+  }
+
+  private recordFor(routines: ProgramRoutines, draw: DrawDescription, { kind }: GeometrySettings): number {
+    let record = this.records.get(routines);
+    if (record === undefined) {
+      const { queue } = this.workshop;
+      const bare: DrawDescription = {
+        ...draw,
+        target: { ...draw.target, colors: [], depth: null, stencil: null },
+        fragment: { ...draw.fragment, alphaToCoverage: false, sampleCoverage: false },
+      };
+      const key = fragmentKey(routines.parts, bare, kind, { address: this.probes.address, alwaysShade: true });
+      record = queue.addRecord(routines.fragment.get(key), drawRecordSize(routines.parts, bare));
+      writeDrawRecord(queue.heap, record, routines.parts, bare);
+      this.records.set(routines, record);
+    }
+    return record;
+  }
+
+  private readOutlines(corners: number): number[][][] {
+    const { primitives, heap } = this.workshop.queue;
+    const outlines: number[][][] = [];
+    for (let record = primitives.start; record < primitives.end; record += PRIMITIVE.size >> 2) {
+      const corner = (i: number): number[] =>
+        [PRIMITIVE.cornersX, PRIMITIVE.cornersY].map((field) => heap.i32[record + (field >> 2) + i] / SUBPIXELS + 0.5);
+      outlines.push(Array.from({ length: corners }, (_, i) => corner(i)));
+    }
+    return outlines;
+  }
+}

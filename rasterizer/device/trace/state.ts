@@ -1,0 +1,78 @@
+// A draw's state by the names of its enums, and the way back for the state that may be changed.
+import type { DrawDescription, Rectangle, RenderTarget, StencilFace } from '../../state/draw.ts';
+import { GL } from '../../state/enums.ts';
+import type { DrawState, StateChanges, StencilState, TargetInfo } from '../../state/trace.ts';
+
+/** Several enums share each of the smallest numbers. Above those, the first name of a number is the usual one. */
+const MODES = ['POINTS', 'LINES', 'LINE_LOOP', 'LINE_STRIP', 'TRIANGLES', 'TRIANGLE_STRIP', 'TRIANGLE_FAN'];
+const NAMES = new Map<number, string>([
+  ...Object.entries(GL)
+    .map(([name, value]) => [value, name] as const)
+    .reverse(),
+  [GL.ZERO, 'ZERO'],
+  [GL.ONE, 'ONE'],
+]);
+
+const nameOf = (value: number): string => NAMES.get(value) ?? String(value);
+const valueOf = (name: string): number => GL[name as keyof typeof GL];
+const sides = ({ x, y, width, height }: Rectangle): number[] => [x, y, width, height];
+
+function stencilState({ func, reference, valueMask }: StencilFace): StencilState {
+  return { func: nameOf(func), reference, valueMask: valueMask & 0xff };
+}
+
+export function stateOf({ mode, count, instanceCount, indices, target, raster, fragment }: DrawDescription): DrawState {
+  const { blend } = fragment;
+  return {
+    mode: MODES[mode],
+    count,
+    instances: instanceCount,
+    indexed: indices !== null,
+    viewport: sides(raster.viewport),
+    scissor: raster.scissorTest ? sides(raster.scissor) : null,
+    cullFace: raster.cullEnabled ? nameOf(raster.cullFace) : null,
+    frontFace: nameOf(raster.frontFace),
+    polygonOffset: raster.polygonOffsetFill ? [raster.polygonOffsetFactor, raster.polygonOffsetUnits] : null,
+    rasterizerDiscard: raster.rasterizerDiscard,
+    stencil:
+      fragment.stencilTest && target.stencil !== null
+        ? { front: stencilState(fragment.stencilFront), back: stencilState(fragment.stencilBack) }
+        : null,
+    depthFunc: fragment.depthTest && target.depth !== null ? nameOf(fragment.depthFunc) : null,
+    depthMask: fragment.depthMask,
+    blend: blend.enabled
+      ? {
+          rgb: [blend.sourceRgb, blend.equationRgb, blend.destinationRgb].map(nameOf),
+          alpha: [blend.sourceAlpha, blend.equationAlpha, blend.destinationAlpha].map(nameOf),
+        }
+      : null,
+    colorMask: [...'RGBA'].filter((_, bit) => (fragment.colorMask & (1 << bit)) !== 0).join(''),
+  };
+}
+
+/** The result has its own raster and fragment state, so it stays as it is when the context's changes. */
+export function withChanges(draw: DrawDescription, changes: StateChanges): DrawDescription {
+  const { cullFace, frontFace, depthFunc, polygonOffset } = changes;
+  const [raster, fragment] = structuredClone([draw.raster, draw.fragment] as const);
+  if (cullFace !== undefined) raster.cullEnabled = cullFace !== null;
+  if (typeof cullFace === 'string') raster.cullFace = valueOf(cullFace);
+  if (frontFace !== undefined) raster.frontFace = valueOf(frontFace);
+  if (depthFunc !== undefined) fragment.depthTest = depthFunc !== null;
+  if (typeof depthFunc === 'string') fragment.depthFunc = valueOf(depthFunc);
+  if (polygonOffset !== undefined) {
+    raster.polygonOffsetFill = polygonOffset !== null;
+    [raster.polygonOffsetFactor, raster.polygonOffsetUnits] = (polygonOffset ?? [0, 0]).map(Math.fround);
+  }
+  return { ...draw, raster, fragment };
+}
+
+export function targetInfo({ width, height, samples, colors, depth, stencil }: RenderTarget): TargetInfo {
+  return {
+    width,
+    height,
+    samples,
+    colors: colors.map((attachment) => attachment?.image.format.name ?? null),
+    depth: depth?.image.format.name ?? null,
+    stencil: stencil?.image.format.name ?? null,
+  };
+}

@@ -1,0 +1,149 @@
+// The tracer of a device. Draws and clears pass through it, and it reports on those that it has a request for.
+import { cutBounds } from '../../geometry/settings.ts';
+import type { VertexCache } from '../../geometry/vertex-cache.ts';
+import type { ClearDescription, DrawDescription, RenderTarget } from '../../state/draw.ts';
+import type * as Trace from '../../state/trace.ts';
+import { DrawCall } from '../draw.ts';
+import type { Interceptor, Workshop } from '../index.ts';
+import type { IndexRange } from '../indices.ts';
+import type { ProgramRoutines } from '../routine-cache.ts';
+import { changeOf, hasPixel, readPicture, readPixel } from './attachments.ts';
+import { Listing } from './listing.ts';
+import { type Pixel, ProbeBlock, SampleMap } from './probe-block.ts';
+import { Rehearsals, withWeights } from './rehearsal.ts';
+import { stateOf, targetInfo, withChanges } from './state.ts';
+import { Watcher } from './watcher.ts';
+
+export interface TraceRequest {
+  /** False draws without probes, and reports nothing. */
+  readonly probes: boolean;
+  readonly changes?: Trace.StateChanges;
+  readonly pixel?: Pixel;
+  /** Adds to the overdraw map of this name. A clear of all the colour starts the map again. */
+  readonly map?: string;
+  /** Keeps a listing of each draw. */
+  readonly list?: boolean;
+}
+
+export class Tracer implements Interceptor {
+  request: TraceRequest = { probes: false };
+  /** They grow until the caller empties them. */
+  readonly traces: (Trace.DrawTrace | Trace.ClearTrace)[] = [];
+  readonly listings: Listing[] = [];
+
+  private readonly probes: ProbeBlock;
+  private readonly rehearsals: Rehearsals;
+  private readonly maps = new Map<string, SampleMap>();
+
+  constructor(
+    private readonly workshop: Workshop,
+    private readonly cache: VertexCache,
+  ) {
+    this.probes = new ProbeBlock(workshop.queue.heap);
+    this.rehearsals = new Rehearsals(workshop);
+  }
+
+  draw(routines: ProgramRoutines, given: DrawDescription, range: IndexRange | null): void {
+    const { request, cache, probes, rehearsals } = this;
+    const { queue, rules } = this.workshop;
+    const draw = request.changes !== undefined || request.list ? withChanges(given, request.changes ?? {}) : given;
+    if (!request.probes) return new DrawCall(queue, cache, routines, draw, rules).run(range);
+
+    queue.flush();
+    const pixel = hasPixel(draw.target, request.pixel) ? request.pixel : null;
+    const listing = request.list ? new Listing(draw, routines.parts, rehearsals.settings(draw, {}), range) : null;
+    probes.aim(pixel, this.mapOf(draw.target));
+    rehearsals.probes.aim(pixel, null);
+    if (listing !== null) probes.takeInputs();
+    const watcher = new Watcher({ queue, cache, probes, rehearsals, routines, draw, pixel, listing });
+    const shadedBefore = queue.totals.fragmentsShaded;
+    new DrawCall(queue, cache, routines, draw, rules, watcher).run(range);
+    queue.flush();
+    watcher.collect();
+
+    const funnel = { ...watcher.funnel, fragmentsShaded: queue.totals.fragmentsShaded - shadedBefore };
+    const { fragments } = watcher;
+    this.traces.push({ type: 'draw', target: targetInfo(draw.target), state: stateOf(draw), funnel, fragments });
+    if (listing !== null) this.listings.push(listing);
+  }
+
+  clear(clear: ClearDescription, run: () => void): void {
+    const { target, scissor } = clear;
+    if (!this.request.probes) return run();
+    const named = {
+      color: clear.colors.some((color) => color !== null),
+      depth: clear.depth !== null,
+      stencil: clear.stencil !== null,
+    };
+    const bounds = { left: 0, bottom: 0, right: target.width, top: target.height };
+    if (scissor !== null) cutBounds(bounds, scissor);
+    const isInside = (x: number, y: number): boolean =>
+      x >= bounds.left && x < bounds.right && y >= bounds.bottom && y < bounds.top;
+    const startsPicture = named.color || target.colors.every((color) => color === null);
+    if (startsPicture && isInside(0, 0) && isInside(target.width - 1, target.height - 1)) this.forgetMap();
+
+    const change = this.around(target, run);
+    const outcome = change !== null && isInside(...this.request.pixel!) ? 'written' : 'scissored';
+    const buffers = Object.keys(named).filter((buffer) => named[buffer as keyof typeof named]);
+    this.traces.push({ type: 'clear', target: targetInfo(target), buffers, pixel: change && { outcome, ...change } });
+  }
+
+  /** How sample 0 of the watched pixel changed while `run` ran; null if the target has no such pixel. */
+  around(target: RenderTarget, run: () => void): Trace.SampleChange | null {
+    const { queue } = this.workshop;
+    const { pixel } = this.request;
+    if (!hasPixel(target, pixel)) return (run(), null);
+    queue.flush();
+    const [before] = readPixel(queue.heap, target, pixel);
+    run();
+    queue.flush();
+    return changeOf(target, before, readPixel(queue.heap, target, pixel)[0]);
+  }
+
+  picture(target: RenderTarget): Trace.Picture {
+    this.workshop.queue.flush();
+    return readPicture(this.workshop.queue.heap, target);
+  }
+
+  /** Null if nothing has been drawn into the map since it was last started. */
+  overdraw(name: string): Trace.Overdraw | null {
+    const map = this.maps.get(name);
+    return map === undefined ? null : { covered: map.read('covered'), passed: map.read('passed') };
+  }
+
+  /** Rehearses a listed primitive with culling off. */
+  coverage(listing: Listing, number: number): Trace.PrimitiveCoverage {
+    const { rehearsals } = this;
+    const { queue } = this.workshop;
+    const { draw } = listing;
+    const map = new SampleMap(queue.heap, draw.target.width, draw.target.height);
+    queue.flush();
+    queue.begin({ ...draw.target, colors: [], depth: null, stencil: null });
+    rehearsals.forgetRecords();
+    rehearsals.probes.aim(null, map);
+    const settings = rehearsals.settings(draw, { cullEnabled: false });
+    rehearsals.run(rehearsals.weights, draw, settings, withWeights(listing.recordsOf(number)));
+    queue.flush();
+    const samples = Uint8Array.from(map.read('samples'));
+    map.free();
+    return { outlines: rehearsals.outlines, samples };
+  }
+
+  private mapOf({ width, height }: RenderTarget): SampleMap | null {
+    const { map: name } = this.request;
+    if (name === undefined) return null;
+    const known = this.maps.get(name);
+    if (known?.width === width && known.height === height) return known;
+    this.forgetMap();
+    const map = new SampleMap(this.workshop.queue.heap, width, height);
+    this.maps.set(name, map);
+    return map;
+  }
+
+  private forgetMap(): void {
+    const { map: name } = this.request;
+    if (name === undefined) return;
+    this.maps.get(name)?.free();
+    this.maps.delete(name);
+  }
+}

@@ -1,0 +1,77 @@
+// Gives the words of vertex records and probes the names and types that the shaders gave them.
+import { PLANES } from '../../geometry/clip.ts';
+import type { Program, Type } from '../../glsl/index.ts';
+import { VERTEX } from '../../state/records.ts';
+import { float32Value } from '../../state/small-floats.ts';
+import type { Plane, Position, TracedVertex, Variables } from '../../state/trace.ts';
+import type { Sighting } from './probe-block.ts';
+
+type Words = (index: number) => number;
+
+/** A copy of a vertex record, and the index that it was shaded for. */
+export interface Shaded {
+  readonly index: number;
+  readonly words: Int32Array;
+}
+
+function valuesOf(type: Type, words: Words, first: number): number[] {
+  if (type.kind === 'struct') return type.fields.flatMap((field) => valuesOf(field.type, words, first + field.offset));
+  if (type.kind === 'array') {
+    const { element, length } = type;
+    return Array.from({ length }, (_, i) => valuesOf(element, words, first + i * element.components)).flat();
+  }
+  const base = type.kind === 'numeric' ? type.base : 'int';
+  return Array.from({ length: type.components }, (_, i) => words(first + i)).map((bits) =>
+    base === 'float' ? float32Value(bits) : base === 'uint' ? bits >>> 0 : bits,
+  );
+}
+
+export function varyingsOf({ varyings }: Program, words: Words): Variables {
+  return Object.fromEntries([...varyings.offsets].map(([{ name, type }, at]) => [name, valuesOf(type, words, at)]));
+}
+
+/** `words` has four components for each location that the program uses, in the order of the locations. */
+export function attributesOf({ attributes }: Program, locations: readonly number[], words: Words): Variables {
+  const sorted = locations.toSorted((a, b) => a - b);
+  return Object.fromEntries(
+    attributes.map(({ name, type, location }) => {
+      const word: Words = (i) => words(4 * sorted.indexOf(location + Math.floor(i / type.rows)) + (i % type.rows));
+      return [name, valuesOf(type, word, 0)];
+    }),
+  );
+}
+
+export function outputsOf({ outputs, flags }: Program, sighting: Sighting): Variables {
+  const named: Variables = {};
+  for (const { name, type, location, size } of outputs) {
+    for (let i = 0; i < size; i++) {
+      const values = valuesOf(type, (at) => sighting.value('colors', at), 4 * (location + i));
+      named[size > 1 ? `${name}[${i}]` : name] = values;
+    }
+  }
+  if (flags.writesFragDepth) named.gl_FragDepth = [float32Value(sighting.value('fragDepth'))];
+  return named;
+}
+
+export function planesIn(outcode: number): Plane[] {
+  return PLANES.filter((_, bit) => (outcode & (1 << bit)) !== 0).map(({ name }) => name);
+}
+
+function floats(words: Int32Array, field: number, length: number): number[] {
+  return Array.from({ length }, (_, i) => float32Value(words[(field >> 2) + i]));
+}
+
+export function positionOf(words: Int32Array): Position {
+  const outcode = words[VERTEX.outcode >> 2];
+  const window = outcode === 0 ? floats(words, VERTEX.window, 3) : null;
+  return { clip: floats(words, VERTEX.clip, 4), window, outside: planesIn(outcode) };
+}
+
+export function vertexOf(program: Program, { index, words }: Shaded, isPoint: boolean): TracedVertex {
+  return {
+    index,
+    ...positionOf(words),
+    ...(isPoint ? { pointSize: floats(words, VERTEX.pointSize, 1)[0] } : {}),
+    varyings: varyingsOf(program, (i) => words[(VERTEX.size >> 2) + i]),
+  };
+}

@@ -1,0 +1,199 @@
+// Watches one draw. It hands primitives to setup one at a time, so that it can tell what became of each, and draws
+// those that come near the watched pixel on their own, so that it can read the pixel before and after.
+import { VERTICES_OF } from '../../geometry/assemble.ts';
+import { signedArea } from '../../geometry/cull.ts';
+import { setUpPrimitives } from '../../geometry/primitives.ts';
+import type { GeometrySettings } from '../../geometry/settings.ts';
+import type { VertexCache } from '../../geometry/vertex-cache.ts';
+import { MARKS, type ProbeKey } from '../../routines/probes.ts';
+import type { DrawDescription } from '../../state/draw.ts';
+import { VERTEX } from '../../state/records.ts';
+import type { Fate, FragmentTrace, Funnel } from '../../state/trace.ts';
+import type { DrawWatcher } from '../draw.ts';
+import type { Queue } from '../queue.ts';
+import type { ProgramRoutines } from '../routine-cache.ts';
+import { readPixel } from './attachments.ts';
+import { FragmentTracer } from './fragments.ts';
+import type { Listing } from './listing.ts';
+import type { Pixel, ProbeBlock } from './probe-block.ts';
+import { mayReach } from './reach.ts';
+import type { Rehearsals } from './rehearsal.ts';
+import { planesIn, type Shaded } from './variables.ts';
+
+const OUTCODE = VERTEX.outcode >> 2;
+const FUNNEL_FIELDS = {
+  covered: 'samplesCovered',
+  stencilFailed: 'stencilFailed',
+  depthFailed: 'depthFailed',
+  discarded: 'discarded',
+  passed: 'samplesPassed',
+} as const;
+
+export interface Watch {
+  readonly queue: Queue;
+  readonly cache: VertexCache;
+  readonly probes: ProbeBlock;
+  readonly rehearsals: Rehearsals;
+  readonly routines: ProgramRoutines;
+  readonly draw: DrawDescription;
+  readonly pixel: Pixel | null;
+  readonly listing: Listing | null;
+}
+
+export class Watcher implements DrawWatcher {
+  readonly probe: ProbeKey;
+  readonly fragments: FragmentTrace[] = [];
+  readonly funnel: Funnel = {
+    vertices: 0,
+    verticesShaded: 0,
+    primitives: 0,
+    fates: { rasterized: 0, clipped: 0, culled: 0, degenerate: 0, scissored: 0, missed: 0, discarded: 0 },
+    cut: 0,
+    outside: { left: 0, right: 0, bottom: 0, top: 0, near: 0, far: 0, notFinite: 0 },
+    samplesCovered: 0,
+    stencilFailed: 0,
+    depthFailed: 0,
+    fragmentsShaded: 0,
+    discarded: 0,
+    samplesPassed: 0,
+  };
+
+  private readonly settings: GeometrySettings;
+  private readonly unscissored: GeometrySettings;
+  private readonly tracer: FragmentTracer | null;
+  private instance = -1;
+  private firstOfInstance = 0;
+
+  // Of the primitive in hand: its vertices' records, those of the corners that clipping left, and twice its area.
+  private readonly vertices: Int32Array;
+  private polygon: Int32Array | null = null;
+  private area = 0;
+
+  constructor(private readonly watch: Watch) {
+    const { rehearsals, routines, draw, pixel, probes } = watch;
+    this.probe = { address: probes.address, alwaysShade: false };
+    this.settings = rehearsals.settings(draw, {});
+    this.unscissored = rehearsals.settings(draw, { scissorTest: false });
+    this.tracer = pixel && new FragmentTracer(rehearsals, routines, draw, pixel);
+    this.vertices = new Int32Array(VERTICES_OF[this.settings.kind]);
+  }
+
+  setUp(slots: Uint32Array, length: number, firstNew: number, instance: number): void {
+    const { queue, cache, rehearsals, pixel, listing } = this.watch;
+    const { vertices, funnel } = this;
+    if (instance !== this.instance) [this.instance, this.firstOfInstance] = [instance, funnel.primitives];
+    if (listing?.isFull === false) this.listVertices(listing, firstNew);
+    rehearsals.forgetRecords();
+    queue.primitives.onClipped = (corners, count) => (this.polygon = count > 0 ? corners.slice(0, count) : null);
+
+    for (let at = 0; at < length; at += vertices.length) {
+      for (let i = 0; i < vertices.length; i++) vertices[i] = cache.records[slots[at + i]];
+      if (pixel !== null && mayReach(queue.heap.f32, vertices, this.settings, pixel)) this.follow(slots, at, pixel);
+      else this.setUpOne(slots, at);
+      funnel.primitives++;
+    }
+    queue.primitives.onClipped = null;
+    funnel.vertices += length;
+    funnel.verticesShaded += cache.size - firstNew;
+    this.collect();
+  }
+
+  /** Moves the probes' counts into the funnel. */
+  collect(): void {
+    for (const mark of MARKS) this.funnel[FUNNEL_FIELDS[mark]] += this.watch.probes.takeCount(mark);
+  }
+
+  private follow(slots: Uint32Array, at: number, pixel: Pixel): void {
+    const { queue, probes, draw } = this.watch;
+    queue.drawPrimitives();
+    const before = readPixel(queue.heap, draw.target, pixel);
+    const fate = this.setUpOne(slots, at);
+    const polygon = this.copyPolygon();
+    const sighting = probes.watch(() => queue.drawPrimitives());
+    const after = sighting.samples('covered') === 0 ? before : readPixel(queue.heap, draw.target, pixel);
+    const vertices = Array.from(this.vertices, (_, i) => this.shaded(slots[at + i]));
+    const primitive = this.funnel.primitives - this.firstOfInstance;
+    const { instance } = this;
+    const fragment = this.tracer!.trace({ primitive, instance, vertices, polygon, fate, sighting, before, after });
+    if (fragment !== null) this.fragments.push(fragment);
+  }
+
+  private setUpOne(slots: Uint32Array, at: number): Fate {
+    const { queue, draw, listing } = this.watch;
+    this.polygon = null;
+    this.area = 0;
+    if (queue.primitives.isFull) queue.drawPrimitives();
+    const fate = draw.raster.rasterizerDiscard ? 'discarded' : this.judge(slots, at);
+    this.funnel.fates[fate]++;
+    if (listing?.isFull === false) {
+      listing.addPrimitive(slots.subarray(at, at + this.vertices.length), fate, this.area, this.copyPolygon());
+    }
+    return fate;
+  }
+
+  /** Sets the primitive up, and reads its fate from what that counted and made. */
+  private judge(slots: Uint32Array, at: number): Fate {
+    const { queue, draw } = this.watch;
+    const { totals } = queue;
+    const { primitivesClipped, primitivesCulled } = totals;
+    const made = this.makesRecords(this.settings, totals, slots, at);
+    if (totals.primitivesClipped > primitivesClipped) {
+      if (this.polygon === null) return this.countOutside();
+      this.funnel.cut++;
+    }
+    const corners = this.polygon ?? this.vertices;
+    for (let i = 2; i < corners.length; i++)
+      this.area += signedArea(queue.heap.i32, corners[0], corners[i - 1], corners[i]);
+    if (made) return 'rasterized';
+    if (totals.primitivesCulled > primitivesCulled) return this.area === 0 ? 'degenerate' : 'culled';
+    if (!draw.raster.scissorTest) return 'missed';
+
+    // Set it up again without the scissor test, and take that back.
+    if (queue.primitives.isFull) queue.drawPrimitives();
+    const { end } = queue.primitives;
+    const wouldMake = this.makesRecords(this.unscissored, { ...totals }, slots, at);
+    queue.primitives.end = end;
+    return wouldMake ? 'scissored' : 'missed';
+  }
+
+  private makesRecords(settings: GeometrySettings, counts: Queue['totals'], slots: Uint32Array, at: number): boolean {
+    const { queue, cache } = this.watch;
+    const { end } = queue.primitives;
+    setUpPrimitives(queue.primitives, settings, counts, slots, cache.records, at, at + this.vertices.length);
+    return queue.primitives.end > end;
+  }
+
+  private countOutside(): Fate {
+    const { i32, f32 } = this.watch.queue.heap;
+    const { outside } = this.funnel;
+    let shared = -1;
+    let sum = 0;
+    for (const vertex of this.vertices) {
+      shared &= i32[vertex + OUTCODE];
+      for (let axis = 0; axis < 4; axis++) sum += f32[vertex + (VERTEX.clip >> 2) + axis];
+    }
+    if (Number.isFinite(sum)) for (const plane of planesIn(shared)) outside[plane]++;
+    else outside.notFinite++;
+    return 'clipped';
+  }
+
+  private listVertices(listing: Listing, firstNew: number): void {
+    const inputs = this.watch.probes.takeInputs();
+    for (let slot = firstNew; slot < this.watch.cache.size; slot++) {
+      listing.addVertex(slot, this.shaded(slot), this.instance, inputs, slot - firstNew);
+    }
+  }
+
+  private shaded(slot: number): Shaded {
+    const { cache, routines } = this.watch;
+    return { index: cache.indices[slot], words: this.copy(cache.records[slot], routines.vertexBytes) };
+  }
+
+  private copyPolygon(): Int32Array[] | null {
+    return this.polygon && Array.from(this.polygon, (record) => this.copy(record, VERTEX.size));
+  }
+
+  private copy(record: number, bytes: number): Int32Array {
+    return this.watch.queue.heap.i32.slice(record, record + (bytes >> 2));
+  }
+}

@@ -1,0 +1,26 @@
+// The way into a context's pipeline, for the inspector. The package does not export it.
+import { Tracer } from './device/trace/tracer.ts';
+import type { RenderTarget } from './state/draw.ts';
+import { CONTEXT, type Facade } from './webgl/context.ts';
+
+export type { Listing } from './device/trace/listing.ts';
+export type { Pixel } from './device/trace/probe-block.ts';
+export type { Tracer, TraceRequest } from './device/trace/tracer.ts';
+export type * from './state/trace.ts';
+
+export interface Tracing {
+  readonly tracer: Tracer;
+  /** Where draws go now. */
+  drawTarget(): RenderTarget;
+  drawingBuffer(): RenderTarget;
+}
+
+/** `gl` must be one of our contexts, made with one thread. */
+export function startTracing(gl: WebGLRenderingContext | WebGL2RenderingContext): Tracing {
+  const context = (gl as unknown as Facade)[CONTEXT];
+  return {
+    tracer: context.device.intercept((workshop, cache) => new Tracer(workshop, cache)),
+    drawTarget: () => context.drawTarget,
+    drawingBuffer: () => context.drawingBuffer,
+  };
+}
