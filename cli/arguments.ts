@@ -18,6 +18,25 @@ export function pattern(text: string): RegExp {
   }
 }
 
+/** Whole numbers with commas between them, as many as one of `counts` says. */
+export function integers(counts: number[], example: string): (text: string) => number[] {
+  return (text) => {
+    const parts = text.split(',');
+    if (counts.includes(parts.length) && parts.every((part) => /^\s*\d+\s*$/.test(part))) return parts.map(Number);
+    throw new InvalidArgumentError(`It must be whole numbers, such as ${example}.`);
+  };
+}
+
+export function decimal(text: string): number {
+  if (/^\d*\.?\d+$/.test(text)) return Number(text);
+  throw new InvalidArgumentError('It must be a number, such as 0.1.');
+}
+
+/** For an option that may be given several times. */
+export function repeated<Value>(parse: (text: string) => Value): (text: string, earlier?: Value[]) => Value[] {
+  return (text, earlier = []) => [...earlier, parse(text)];
+}
+
 export function shard(text: string): Shard {
   const [index, count] = /^(\d+)\/(\d+)$/.exec(text)?.slice(1).map(Number) ?? [0, 0];
   if (index >= 1 && index <= count) return { index, count };

@@ -1,8 +1,8 @@
 #!/usr/bin/env node
 // The `exact-gl` command. A command's file loads only when it runs, so drawing needs nothing of the reference.
 import { createRequire } from 'node:module';
-import { Command, Option } from 'commander';
-import { integerFrom, pattern, shard } from './arguments.ts';
+import { Argument, Command, Option } from 'commander';
+import { decimal, integerFrom, integers, pattern, repeated, shard } from './arguments.ts';
 import { action, type Outcome, runProgram } from './outcome.ts';
 
 const { version, description } = createRequire(import.meta.url)('exact-gl/package.json');
@@ -53,6 +53,29 @@ command('fuzz', 'validate seeded random scenes, and print the seeds that differ'
   .option('--count <scenes>', 'how many scenes', integerFrom(1), 100)
   .option('--seed <first>', 'the seed of the first scene; the others count up from it', integerFrom(0), 1)
   .option(...OUT_FOLDER);
+
+command('golden', 'check scenes against stored pictures, or update those', () => import('./golden.ts'))
+  .addArgument(new Argument('<action>', 'check never writes a baseline').choices(['check', 'update']))
+  .argument('<scenes...>', 'files, folders and globs; one that starts with ! leaves files out')
+  .requiredOption('--dir <folder>', 'the folder of baselines')
+  .option('--root <folder>', "name each scene by its path from this folder, not by its file's name alone")
+  .option('--filter <regex>', 'only the scenes whose names match', pattern)
+  .option('--only <name>', 'only the scene of this name; may be repeated', repeated(String))
+  .option('--shard <i/n>', 'only the i-th of n equal parts, counting from 1', shard)
+  .option('--prune', 'with update: remove the baselines that no scene uses')
+  .option('--tolerance <levels>', 'how far a channel may differ: N, or R,G,B,A', integers([1, 4], '2 or 2,2,2,0'))
+  .option('--max-pixels <count>', 'how many pixels may differ', integerFrom(0))
+  .option('--ignore <x,y,w,h>', 'a region, from the bottom left; may be repeated', repeated(integers([4], '0,0,64,16')))
+  .option('--perceptual <threshold>', 'overlook what pixelmatch does at this threshold, from 0 to 1', decimal)
+  .option('--timeout <seconds>', 'the time for one scene', integerFrom(1), 30)
+  .option('--jobs <count>', 'how many processes draw', integerFrom(1), 1)
+  .addOption(
+    new Option('--isolate <level>', 'what each scene gets afresh, beside its context')
+      .choices(['none', 'modules', 'process'])
+      .default('modules'),
+  )
+  .option('--junit <file>', 'write JUnit XML too')
+  .option('--out <folder>', 'where the review page and the pictures of failures go', 'out/golden');
 
 command('doctor', 'say what works on this machine, and how to fix the rest', () => import('./doctor.ts'));
 

@@ -1,33 +1,14 @@
 // What `conformance` and `fuzz` share: progress while the cases run, and the end of the report.
-import { SingleBar } from 'cli-progress';
 import type { CaseResult } from '../conformance/run.ts';
 import type { Tally } from '../conformance/summary.ts';
 import { type Outcome, Status } from './outcome.ts';
+import { progressBar } from './progress.ts';
 import { atMost, COORDINATES, counted } from './words.ts';
 
-const LOG_INTERVAL_MS = 10_000;
 const MOST_LISTED = 40;
 
-/** Passes the results on, with a bar on a terminal's standard error, or a line now and then in a log. */
-export async function* withProgress(results: AsyncIterable<CaseResult>, total: number): AsyncGenerator<CaseResult> {
-  const bar = new SingleBar({
-    format: `${process.stderr.isTTY ? '[{bar}] ' : ''}{value} of {total}, {wrong} wrong, {duration_formatted}`,
-    clearOnComplete: process.stderr.isTTY,
-    linewrap: true,
-    noTTYOutput: true,
-    notTTYSchedule: LOG_INTERVAL_MS,
-  });
-  let wrong = 0;
-  bar.start(total, 0, { wrong });
-  try {
-    for await (const result of results) {
-      if (result.verdict === 'wrong') wrong++;
-      bar.increment({ wrong });
-      yield result;
-    }
-  } finally {
-    bar.stop();
-  }
+export function withProgress(results: AsyncIterable<CaseResult>, total: number): AsyncGenerator<CaseResult> {
+  return progressBar(results, total, 'wrong', ({ verdict }) => verdict === 'wrong');
 }
 
 /** A line for each case that is not exact, the wrong ones first, and for each warning. */

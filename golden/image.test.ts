@@ -59,7 +59,7 @@ test('a file that cannot be read is named, with the cause', () => {
   for (const [file, cause] of [
     [Buffer.alloc(0), /cut off after 0 bytes/],
     [good.subarray(0, 20), /cut off after 20 bytes/],
-    [good.subarray(0, good.length - 16), /cut off or damaged/],
+    [good.subarray(0, good.length - 16), /cut off after/],
     [Buffer.from('ffd8ffe000104a464946', 'hex'), /JPEG/],
     [Buffer.from('version https://git-lfs.github.com/spec/v1\n'), /Git LFS/],
     [Buffer.from('hello'), /not a PNG/],

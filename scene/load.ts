@@ -3,13 +3,13 @@ import { readFile, stat } from 'node:fs/promises';
 import { register } from 'node:module';
 import { extname, parse, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { messageOf, SceneError } from './errors.ts';
+import { messageOf, NotAScene, SceneError } from './errors.ts';
 import { checkFileSize, parseRecording } from './format.ts';
 import { sceneOf } from './replay.ts';
 import { defineScene, type Scene, type Surface } from './scene.ts';
 import { describeIssue, surfaceSchema } from './schema.ts';
 
-const MODULE_EXTENSION = /^\.[cm]?[jt]sx?$/i;
+export const MODULE_EXTENSION = /^\.[cm]?[jt]sx?$/i;
 
 type Exports = Partial<Surface> & { default?: unknown };
 
@@ -31,7 +31,8 @@ async function loadModule(path: string, name: string): Promise<Scene> {
     throw new SceneError(`${path} does not load: ${messageOf(error)}`, { cause: error });
   });
   if (typeof exports.default !== 'function') {
-    throw new SceneError(`${path} is not a scene. It must have: export default function draw(gl) { ... }`);
+    const Kind = ['default', 'draw', 'size'].some((field) => field in exports) ? SceneError : NotAScene;
+    throw new Kind(`${path} is not a scene. It must have: export default function draw(gl) { ... }`);
   }
   const surface = surfaceSchema.partial().safeParse({ ...exports });
   if (!surface.success) throw new SceneError(`${path}: export ${describeIssue(surface.error)}`);

@@ -47,3 +47,10 @@ export interface Report {
   facts: Record<string, string>;
   entries: ReportEntry[];
 }
+
+/** In the order in which the groups first appear. */
+export function groupsOf(entries: ReportEntry[]): Map<string, ReportEntry[]> {
+  const groups = new Map<string, ReportEntry[]>(entries.map(({ group }) => [group, []]));
+  for (const entry of entries) groups.get(entry.group)!.push(entry);
+  return groups;
+}

@@ -1,0 +1,102 @@
+// Checks what pngjs takes on trust: that a file is a whole PNG, of a sane size, with as much data as its header says.
+import { inflateSync } from 'node:zlib';
+
+/** pngjs allocates whatever a header claims, so a file of 70 bytes could cost gigabytes. This many cost 256 MiB. */
+export const MAX_PIXELS = 8192 * 8192;
+
+/** The signature, then the length and name of the IHDR chunk, which always comes first (PNG, sections 5.2 and 11.2). */
+const PREAMBLE = Buffer.from('\x89PNG\r\n\x1a\n\0\0\0\rIHDR', 'latin1');
+/** Byte offsets in the file. */
+const HEADER = { width: 16, height: 20, bitDepth: 24, colorType: 25, interlace: 28, end: 33 };
+/** Byte offsets in a chunk, which starts with the length of its data and ends with a checksum. */
+const CHUNK = { type: 4, data: 8 };
+const CHECKSUM_BYTES = 4;
+
+/** By colour type: grey, RGB, palette, grey with alpha, RGBA. */
+const SAMPLES_PER_PIXEL: Record<number, number | undefined> = { 0: 1, 2: 3, 3: 1, 4: 2, 6: 4 };
+const BIT_DEPTHS = [1, 2, 4, 8, 16];
+
+/** Each pass's first column and row, and its steps across and down (section 8.2). */
+const WHOLE = [[0, 0, 1, 1]];
+const ADAM7 = [
+  [0, 0, 8, 8],
+  [4, 0, 8, 8],
+  [0, 4, 4, 8],
+  [2, 0, 4, 4],
+  [0, 2, 2, 4],
+  [1, 0, 2, 2],
+  [0, 1, 1, 2],
+];
+
+/** What else turns up under a name that ends in `.png`, by its first bytes. */
+const IMPOSTORS = [
+  { start: /^\xff\xd8\xff/, cause: 'it is a JPEG, whose pixels are not exact. Save the original as a PNG' },
+  { start: /version https:\/\/git-lfs/, cause: 'it is a Git LFS pointer. Run "git lfs pull" to fetch the picture' },
+  {
+    start: /^\x89PNG(\n|\r\r|\r\n.\r)/,
+    cause: 'its line endings were converted. Put "*.png binary" in .gitattributes',
+  },
+  { start: /^RIFF[^]{4}WEBP/, cause: 'it is a WebP picture. Save the original as a PNG' },
+];
+
+const cutOff = (file: Buffer): Error => new Error(`it is cut off after ${file.length} bytes`);
+
+function checkPreamble(file: Buffer): void {
+  const start = file.subarray(0, PREAMBLE.length);
+  if (!start.equals(PREAMBLE.subarray(0, start.length))) {
+    const text = file.toString('latin1', 0, HEADER.end);
+    throw new Error(IMPOSTORS.find((impostor) => impostor.start.test(text))?.cause ?? 'it is not a PNG');
+  }
+  if (file.length < HEADER.end) throw cutOff(file);
+}
+
+/** The size of the pixel data once inflated. Each row starts with a byte that names its filter. */
+function inflatedSize(file: Buffer): number {
+  const width = file.readUInt32BE(HEADER.width);
+  const height = file.readUInt32BE(HEADER.height);
+  if (width * height === 0 || width * height > MAX_PIXELS) {
+    throw new Error(`its header says ${width}x${height}, and a picture must have 1 to ${MAX_PIXELS} pixels`);
+  }
+  const [bitDepth, samples] = [file[HEADER.bitDepth], SAMPLES_PER_PIXEL[file[HEADER.colorType]]];
+  if (samples === undefined || !BIT_DEPTHS.includes(bitDepth)) throw new Error('its header is damaged');
+  return (file[HEADER.interlace] === 0 ? WHOLE : ADAM7).reduce((size, [left, top, across, down]) => {
+    const [columns, rows] = [Math.ceil((width - left) / across), Math.ceil((height - top) / down)];
+    return columns > 0 ? size + rows * (1 + Math.ceil((columns * samples * bitDepth) / 8)) : size;
+  }, 0);
+}
+
+function* chunksOf(file: Buffer): Generator<{ type: string; bytes: Buffer }> {
+  for (let at = HEADER.end, type = ''; type !== 'IEND';) {
+    const end = at + CHUNK.data + CHECKSUM_BYTES + (at + CHUNK.type <= file.length ? file.readUInt32BE(at) : 0);
+    if (end > file.length) throw cutOff(file);
+    type = file.toString('latin1', at + CHUNK.type, at + CHUNK.data);
+    if (type === 'IHDR') throw new Error('it is damaged (it has two headers)');
+    yield { type, bytes: file.subarray(at, end) };
+    at = end;
+  }
+}
+
+function checkPixelData(deflated: Buffer, size: number): void {
+  try {
+    if (inflateSync(deflated, { maxOutputLength: size }).length < size)
+      throw new Error('too few pixels for its header');
+  } catch (cause) {
+    const { code, message } = cause as NodeJS.ErrnoException;
+    const fault = code === 'ERR_BUFFER_TOO_LARGE' ? 'too many pixels for its header' : message;
+    throw new Error(`it is damaged (${fault})`, { cause });
+  }
+}
+
+/** `essentials` is the file without what follows its end, and without the chunks that leave its levels as they are. */
+export function checkStructure(file: Buffer): { bitDepth: number; essentials: Buffer } {
+  checkPreamble(file);
+  const size = inflatedSize(file);
+  // A chunk whose name starts with a capital is one that a reader may not skip (section 5.4).
+  const chunks = [...chunksOf(file)].filter(({ type }) => /^[A-Z]|tRNS/.test(type));
+  const data = chunks
+    .filter(({ type }) => type === 'IDAT')
+    .map(({ bytes }) => bytes.subarray(CHUNK.data, -CHECKSUM_BYTES));
+  checkPixelData(Buffer.concat(data), size);
+  const essentials = Buffer.concat([file.subarray(0, HEADER.end), ...chunks.map(({ bytes }) => bytes)]);
+  return { bitDepth: file[HEADER.bitDepth], essentials };
+}

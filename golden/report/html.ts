@@ -1,0 +1,45 @@
+// Builds pages that need no other file, and in which text stays text.
+import { createHash } from 'node:crypto';
+import { fileURLToPath } from 'node:url';
+import { build } from 'esbuild';
+
+export class Markup {
+  constructor(readonly source: string) {}
+}
+
+type Content = Markup | string | number | undefined | Content[];
+
+function sourceOf(content: Content): string {
+  if (content instanceof Markup) return content.source;
+  if (Array.isArray(content)) return content.map(sourceOf).join('');
+  return String(content ?? '').replace(/[&<>"']/g, (character) => ESCAPES[character]);
+}
+
+const ESCAPES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;', "'": '&#39;' };
+
+/** A template tag that escapes every value but other markup. */
+export function markup(parts: TemplateStringsArray, ...values: Content[]): Markup {
+  return new Markup(String.raw({ raw: parts }, ...values.map(sourceOf)));
+}
+
+/** `script` is a module, in TypeScript or compiled. The page may run that one script, and fetch nothing. */
+export async function page(title: string, style: string, body: Markup, script: URL): Promise<string> {
+  const { outputFiles } = await build({
+    entryPoints: [fileURLToPath(script)],
+    bundle: true,
+    minify: true,
+    write: false,
+  });
+  const code = outputFiles[0].text;
+  const hash = createHash('sha256').update(code).digest('base64');
+  return markup`<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-${hash}'">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>${title}</title>
+<style>${new Markup(style)}</style>
+<body>${body}<script>${new Markup(code)}</script></body>
+</html>
+`.source;
+}

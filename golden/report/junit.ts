@@ -1,0 +1,32 @@
+// Writes a report as JUnit XML, which CI services turn into a list of tests.
+import { mkdir, writeFile } from 'node:fs/promises';
+import { dirname } from 'node:path';
+import junit from 'junit-report-builder';
+import { groupsOf, type Report } from './report.ts';
+
+/** The library ends a CDATA section at the second `]]>` in it, even one that appears when it drops what XML forbids. */
+function bodyOf(lines: string[]): string {
+  const allowed = lines.join('\n').replace(/(?![\t\n])[\p{Cc}\p{Cs}\uFFFE\uFFFF]/gu, '');
+  return allowed.replaceAll(']]>', ']] >');
+}
+
+/** Makes the folder too. A group is a suite, and the facts are the properties of each. */
+export async function writeJunit(path: string, { title, facts, entries }: Report): Promise<void> {
+  const builder = junit.newBuilder().name(title);
+  for (const [group, members] of groupsOf(entries)) {
+    const suite = builder.testSuite().name(group);
+    for (const [name, value] of Object.entries(facts)) suite.property(name, value);
+    for (const { name, severity, status, summary, details = [], commands = [], seconds } of members) {
+      const test = suite.testCase().className(group).name(name);
+      if (seconds !== undefined) test.time(Number(seconds.toFixed(3)));
+      const message = summary ?? status;
+      const text = bodyOf([message, ...details, ...commands.map(({ purpose, line }) => `${purpose}: ${line}`)]);
+      if (severity === 'failed') test.failure(message, status).stacktrace(text);
+      else if (severity === 'error') test.error(message, status, text);
+      else if (severity === 'skipped') test.skipped().standardOutput(text);
+      else if (severity === 'notice') test.standardOutput(text);
+    }
+  }
+  await mkdir(dirname(path), { recursive: true });
+  await writeFile(path, builder.build());
+}

@@ -1,0 +1,81 @@
+// The process in which scenes are loaded and drawn, one after another. It may be killed at any time.
+import { createRequire, register } from 'node:module';
+import { extname } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
+import { Worker } from 'node:worker_threads';
+import createContext from '../../rasterizer/index.ts';
+import { messageOf, NotAScene, SceneError } from '../../scene/errors.ts';
+import { loadScene } from '../../scene/load.ts';
+import { render } from '../../scene/render.ts';
+import { type Image, imageOf } from '../image.ts';
+
+export type Drawing = { image: Image } | { error: string; stack: string[]; isHelper: boolean };
+
+/** A process is spent when the next scene could notice this one, or when it has grown large. */
+export type Reply = Drawing & { isSpent: boolean };
+
+/** Modules are never unloaded, and the garbage collector is in no hurry with the memory of old contexts. */
+const MAX_RESIDENT_BYTES = 256 * 2 ** 20;
+const STACK_LINES = 4;
+
+/** Runs on a thread of its own, so that a scene in an endless loop does not outlive a command that was killed. */
+const WATCHDOG = `setInterval(() => process.ppid === ${process.ppid} || process.kill(process.pid, 'SIGKILL'), 500)`;
+
+/** What scenes patch to get repeatable pictures, or to pose as a browser. */
+const SHARED: object[] = [globalThis, Math, Date, performance, process.env];
+
+const send = process.send!.bind(process);
+// A library that finds it would take this process for a worker of its own.
+delete process.send;
+
+/** Getters are left alone: Node's own load a module and then replace themselves. */
+const LAZY = new Set(
+  Reflect.ownKeys(globalThis).filter((key) => Object.getOwnPropertyDescriptor(globalThis, key)?.get),
+);
+
+function sharedState(): unknown[] {
+  const values = SHARED.flatMap((holder) =>
+    Object.getOwnPropertyNames(holder).map(
+      (key) => LAZY.has(key) || Object.getOwnPropertyDescriptor(holder, key)?.value,
+    ),
+  );
+  const timers = process.getActiveResourcesInfo().filter((kind) => kind === 'Timeout');
+  const required = Object.keys(createRequire(import.meta.url).cache).filter((file) => !file.includes('node_modules'));
+  return [process.cwd(), timers.length, required.length, ...values];
+}
+
+function failure(error: unknown): Drawing {
+  const thrown = error instanceof SceneError ? error.cause : error;
+  const frames = thrown instanceof Error ? (thrown.stack?.match(/^ +at .*/gm) ?? []) : [];
+  const stack = frames.slice(0, STACK_LINES).map((frame) => frame.trim().replace(/\?exact-gl-scene=\d+/, ''));
+  return { error: messageOf(error), stack, isHelper: error instanceof NotAScene };
+}
+
+async function draw(file: string): Promise<Drawing> {
+  return { image: imageOf(await render(await loadScene(file), createContext), 'color') };
+}
+
+async function answer(file: string): Promise<void> {
+  const before = sharedState();
+  // With the channel not counted, Node notices when a scene awaits something that can never happen.
+  process.channel!.unref();
+  const drawing = await draw(file).catch(failure);
+  process.channel!.ref();
+  // A promise that the scene rejected and dropped is reported by now.
+  await setImmediate();
+  const after = sharedState();
+  const isClean = after.length === before.length && after.every((value, at) => Object.is(value, before[at]));
+  send({ ...drawing, isSpent: !isClean || process.memoryUsage.rss() > MAX_RESIDENT_BYTES } satisfies Reply);
+}
+
+function giveUp(error: unknown): void {
+  send({ ...failure(error), isSpent: true } satisfies Reply, () => process.exit());
+}
+
+new Worker(WATCHDOG, { eval: true, execArgv: [] }).unref();
+if (process.argv[2] === 'modules') register(`./fresh-modules${extname(import.meta.url)}`, import.meta.url);
+process.on('uncaughtException', giveUp);
+process.once('beforeExit', () => giveUp(new SceneError('The scene awaits something that never happens.')));
+process.on('disconnect', () => process.exit());
+process.on('message', (file: string) => void answer(file));
+send('ready');

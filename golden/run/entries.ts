@@ -1,0 +1,56 @@
+// Puts the result of a scene into words, pictures and commands, for the terminal, the review page and JUnit.
+import { posix } from 'node:path';
+import type { Picture, ReportEntry, Severity } from '../report/report.ts';
+import { commandLine } from '../report/shell.ts';
+import { describeDifference } from '../verify.ts';
+import type { SceneResult } from './run.ts';
+
+/** In the order of a summary. */
+export const SEVERITY: Record<SceneResult['status'], Severity> = {
+  passed: 'passed',
+  added: 'notice',
+  updated: 'notice',
+  changed: 'failed',
+  missing: 'failed',
+  unreadable: 'failed',
+  error: 'error',
+  skipped: 'skipped',
+};
+
+interface Places {
+  dir: string;
+  root?: string;
+}
+
+/** A command must not take a path for an option or an exclusion. */
+function asOperand(path: string): string {
+  return /^[-!]/.test(path) ? `./${path}` : path;
+}
+
+function commandsFor({ status, file, difference }: SceneResult, { dir, root }: Places): ReportEntry['commands'] {
+  if (SEVERITY[status] !== 'failed') return [];
+  const places = ['--dir', asOperand(dir), ...(root === undefined ? [] : ['--root', asOperand(root)])];
+  const accept = { purpose: 'Accept', line: commandLine('exact-gl', 'golden', 'update', asOperand(file), ...places) };
+  if (difference === undefined) return [accept];
+  const pixel = `${difference.first.x},${difference.first.y}`;
+  return [{ purpose: 'Explain', line: commandLine('exact-gl', 'explain', asOperand(file), '--pixel', pixel) }, accept];
+}
+
+export function entryOf(result: SceneResult, places: Places): ReportEntry {
+  const { name, status, reason, stack = [], difference, pictures, seconds } = result;
+  const [summary, ...rest] = reason?.split('\n') ?? [];
+  const picture = (label: keyof typeof pictures): Picture | undefined =>
+    pictures[label] && { label, image: pictures[label] };
+  const set = { expected: picture('baseline'), actual: picture('actual'), focus: difference?.first };
+  return {
+    name,
+    group: name.includes('/') ? posix.dirname(name) : 'scenes',
+    severity: SEVERITY[status],
+    status,
+    summary,
+    details: [...rest, ...stack, ...describeDifference(difference)],
+    pictures: set.actual === undefined ? [] : [set],
+    commands: commandsFor(result, places),
+    seconds,
+  };
+}

@@ -1,0 +1,79 @@
+// From the files, folders and globs of a command line to scenes and their names.
+import { readdirSync, statSync } from 'node:fs';
+import { dirname, isAbsolute, join, parse, relative, resolve, sep } from 'node:path';
+import { globSync } from 'tinyglobby';
+import { MODULE_EXTENSION } from '../../scene/load.ts';
+import { collision, folded, stemOf } from '../store.ts';
+
+export interface SceneFile {
+  name: string;
+  /** From the working folder. */
+  file: string;
+  /** Whether it was asked for by its path, and not found in a folder or by a glob. */
+  isNamed: boolean;
+}
+
+const NOT_A_SCENE = /^[_.]|\.(test|spec|config|d)\.\w+$/;
+
+function mayBeScene(file: string): boolean {
+  const { base, ext } = parse(file);
+  return (MODULE_EXTENSION.test(ext) || ext.toLowerCase() === '.jsonl') && !NOT_A_SCENE.test(base);
+}
+
+export function isInside(folder: string, path: string): boolean {
+  const way = relative(folder, path);
+  return way.split(sep)[0] !== '..' && !isAbsolute(way);
+}
+
+/** It does not depend on how the scene was selected, so one file checked alone meets the same baseline. */
+function nameOf(file: string, root: string | undefined): string {
+  const { dir, name } = parse(root === undefined ? parse(file).base : relative(root, file));
+  return join(dir, name).replaceAll(sep, '/');
+}
+
+function expand(operand: string): { files: string[]; isNamed: boolean } {
+  const stats = statSync(operand, { throwIfNoEntry: false });
+  if (stats?.isFile()) return { files: [relative('', operand)], isNamed: true };
+  const options = { ignore: '**/node_modules/**', absolute: true };
+  const found =
+    stats === undefined ? globSync(operand, options) : globSync('**', { ...options, cwd: resolve(operand) });
+  return { files: found.filter(mayBeScene).map((file) => relative('', file)), isNamed: false };
+}
+
+/** In the order of their names, which is the same on every machine. An operand that starts with `!` leaves files out. */
+export function findScenes(operands: string[], root: string | undefined): SceneFile[] {
+  const exclusions = operands.filter((operand) => operand.startsWith('!'));
+  const excluded = new Set(exclusions.flatMap((operand) => expand(operand.slice(1)).files));
+  const scenes = new Map<string, SceneFile>();
+  for (const operand of operands.filter((operand) => !exclusions.includes(operand))) {
+    const { files, isNamed } = expand(operand);
+    if (files.length === 0)
+      throw new Error(`${operand}: there is no such file, and no scene module or recording matches.`);
+    for (const file of files.filter((file) => !excluded.has(file))) {
+      if (root !== undefined && !isInside(root, file)) throw new Error(`${file} is outside the --root ${root}.`);
+      const name = nameOf(file, root);
+      const key = folded(stemOf('', name));
+      const other = scenes.get(key);
+      if (other !== undefined && other.file !== file) {
+        throw collision(other.file, file, 'Rename one, or let names include their folders with --root.');
+      }
+      scenes.set(key, { name, file, isNamed: isNamed || other?.isNamed === true });
+    }
+  }
+  if (scenes.size === 0) throw new Error('No scene is left after the exclusions.');
+  return [...scenes.keys()].sort().map((key) => scenes.get(key)!);
+}
+
+/**
+ * The names whose baselines are in use. Naming or excluding files is a way to filter, so this also has the excluded
+ * scenes, those beside the scenes of the run, and all under the root.
+ */
+export function namesInUse(operands: string[], root: string | undefined): string[] {
+  const files = operands.flatMap((operand) => expand(operand.replace(/^!/, '')).files);
+  const others =
+    root === undefined
+      ? [...new Set(files.map(dirname))].flatMap((folder) => readdirSync(folder).map((entry) => join(folder, entry)))
+      : expand(root).files;
+  const all = [...files, ...others.filter(mayBeScene)];
+  return all.filter((file) => root === undefined || isInside(root, file)).map((file) => nameOf(file, root));
+}

@@ -1,0 +1,63 @@
+// Draws scene files and holds each to its baseline. Whatever goes wrong with one stays with that one.
+import { existsSync } from 'node:fs';
+import { pMapIterable } from 'p-map';
+import { messageOf } from '../../scene/errors.ts';
+import { stemOf } from '../store.ts';
+import { type Verification, verify, type VerifyOptions } from '../verify.ts';
+import type { Drawing } from './child.ts';
+import type { SceneFile } from './find-scenes.ts';
+import { Studio, type StudioOptions } from './studio.ts';
+
+export interface SceneResult extends Omit<Verification, 'status'> {
+  name: string;
+  file: string;
+  /** `skipped` is a module that is not a scene. */
+  status: Verification['status'] | 'error' | 'skipped';
+  /** Where an error was thrown. */
+  stack?: string[];
+  seconds: number;
+}
+
+export interface RunOptions extends VerifyOptions, StudioOptions {
+  /** How many processes draw. */
+  jobs: number;
+}
+
+function judge(
+  { name, file, isNamed }: SceneFile,
+  drawing: Drawing,
+  options: RunOptions,
+): Omit<SceneResult, 'seconds'> {
+  const nothing = { name, file, baseline: `${stemOf(options.dir, name)}.png`, pictures: {}, files: [] };
+  if ('error' in drawing) {
+    // A module with a baseline was a scene once, and must not drop out of the run unnoticed.
+    if (drawing.isHelper && !isNamed && !existsSync(nothing.baseline)) {
+      return { ...nothing, status: 'skipped', reason: `${file} is not a scene: it has no default export.` };
+    }
+    return { ...nothing, status: 'error', reason: drawing.error, stack: drawing.stack };
+  }
+  try {
+    return { name, file, ...verify(name, drawing.image, options) };
+  } catch (error) {
+    return { ...nothing, status: 'error', reason: messageOf(error) };
+  }
+}
+
+/** Results come in the order of the scenes. */
+export async function* runScenes(scenes: SceneFile[], options: RunOptions): AsyncGenerator<SceneResult> {
+  const studios = Array.from({ length: Math.min(options.jobs, scenes.length) }, () => new Studio(options));
+  const idle = [...studios];
+  const draw = async (scene: SceneFile): Promise<{ scene: SceneFile; drawing: Drawing; seconds: number }> => {
+    const [studio, start] = [idle.pop()!, performance.now()];
+    const drawing = await studio.draw(scene.file);
+    idle.push(studio);
+    return { scene, drawing, seconds: Math.round(performance.now() - start) / 1000 };
+  };
+  try {
+    // The next scene is drawn while this one is compared.
+    const drawings = pMapIterable(scenes, draw, { concurrency: options.jobs, backpressure: 2 * options.jobs });
+    for await (const { scene, drawing, seconds } of drawings) yield { ...judge(scene, drawing, options), seconds };
+  } finally {
+    for (const studio of studios) studio.close();
+  }
+}

@@ -1,0 +1,79 @@
+// The folder of baselines: one upright PNG for each name, at a path that means the same on every file system.
+import { createHash } from 'node:crypto';
+import { mkdirSync, readdirSync, statSync } from 'node:fs';
+import { dirname, join, relative, sep } from 'node:path';
+import { globSync } from 'tinyglobby';
+import writeFileAtomic from 'write-file-atomic';
+import type { Image } from './image.ts';
+import { stemIn } from './names.ts';
+import { MAX_PIXELS } from './png-structure.ts';
+import { encodePng } from './png.ts';
+
+/** File systems allow 255 bytes, and an extension and the suffix of a temporary file have to fit too. */
+const MAX_PART_BYTES = 200;
+/** Characters of up to four bytes, which leave room for a hash. */
+const KEPT_CHARACTERS = 45;
+
+/** A baseline, or the temporary file that a killed update left beside one. */
+const STORED = /\.png(\.\d{6,10})?$/i;
+
+function shortened(part: string): string {
+  if (Buffer.byteLength(part) <= MAX_PART_BYTES) return part;
+  const hash = createHash('sha256').update(part).digest('hex').slice(0, 16);
+  return `${[...part].slice(0, KEPT_CHARACTERS).join('')}-${hash}`;
+}
+
+/** The path of a name's files in a folder, without an extension. Slashes make subfolders. */
+export function stemOf(folder: string, name: string): string {
+  const parts = name.normalize().split('/');
+  if (name.split(/[\\/]/).some((part) => ['', '.', '..'].includes(part))) {
+    throw new Error(`"${name}" cannot name a baseline: it must be a path inside the folder, such as "sky/dawn".`);
+  }
+  return stemIn(folder, parts.map(shortened).join('/'));
+}
+
+/** Equal for two paths that are one file on macOS or Windows. */
+export function folded(path: string): string {
+  return path.normalize().toUpperCase().toLowerCase();
+}
+
+export function collision(a: string, b: string, advice: string): Error {
+  return new Error(`${a} and ${b} would share a baseline, on some file systems at least. ${advice}`);
+}
+
+function entriesOf(folder: string): string[] {
+  return statSync(folder, { throwIfNoEntry: false }) === undefined ? [] : readdirSync(folder);
+}
+
+/** Where the baseline is, or would be. A file that differs in letter case would be found on some systems only. */
+export function locateBaseline(dir: string, name: string): string {
+  const parts = relative(dir, `${stemOf(dir, name)}.png`).split(sep);
+  return parts.reduce((folder, part) => {
+    const alike = entriesOf(folder).filter((entry) => folded(entry) === folded(part));
+    const otherCase = alike.find((entry) => entry.normalize() !== part);
+    if (otherCase !== undefined) {
+      const [found, wanted] = [otherCase, part].map((entry) => join(folder, entry));
+      throw new Error(`${found} and ${wanted} differ only in letter case. Rename or remove the first.`);
+    }
+    // A file that came from macOS may spell an accent with two characters.
+    return join(folder, alike[0] ?? part);
+  }, dir);
+}
+
+/** The file is written under another name, flushed and then renamed, so it is never seen in part. */
+export function writeBaseline(path: string, image: Image): void {
+  if (image.width * image.height > MAX_PIXELS) {
+    throw new Error(
+      `Cannot write ${path}: it would be ${image.width}x${image.height}, and the limit is ${MAX_PIXELS} pixels.`,
+    );
+  }
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileAtomic.sync(path, encodePng(image));
+}
+
+/** The stored files that belong to none of the names. Links are not followed, so these are all inside `dir`. */
+export function unusedBaselines(dir: string, names: string[]): string[] {
+  const used = new Set(names.map((name) => folded(`${stemOf(dir, name)}.png`)));
+  const files = globSync('**', { cwd: dir, followSymbolicLinks: false }).map((file) => join(dir, file));
+  return files.filter((file) => STORED.test(file) && !used.has(folded(file))).sort();
+}

@@ -1,0 +1,104 @@
+// Holds one picture to its baseline. The command and the test runners' assertions all come through here.
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { messageOf } from '../scene/errors.ts';
+import type { ImageDifference } from './compare.ts';
+import { differencePicture } from './difference-picture.ts';
+import type { Image } from './image.ts';
+import { decodePng, encodePng } from './png.ts';
+import { locateBaseline, stemOf, writeBaseline } from './store.ts';
+import { differenceBeyond, type Tolerance } from './tolerance.ts';
+
+export interface VerifyOptions {
+  dir: string;
+  /** Where the pictures of a mismatch go. */
+  out: string;
+  tolerance: Tolerance;
+  /** Which baselines may be written. One that matches never is. */
+  write: 'none' | 'missing' | 'all';
+}
+
+export interface Verification {
+  status: 'passed' | 'added' | 'updated' | 'changed' | 'missing' | 'unreadable';
+  baseline: string;
+  /** One line on how the picture and its baseline differ, or differed. */
+  reason?: string;
+  difference?: ImageDifference;
+  /** As PNG files. */
+  pictures: { baseline?: Buffer; actual?: Buffer };
+  /** What was written to `out`. */
+  files: string[];
+}
+
+type Finding = Pick<Verification, 'status' | 'reason' | 'difference'> & { expected?: Image };
+
+const sizeOf = ({ width, height }: Image): string => `${width}x${height}`;
+const isSameSize = (a: Image, b: Image): boolean => sizeOf(a) === sizeOf(b);
+
+function examine(actual: Image, baseline: string, tolerance: Tolerance): Finding {
+  if (!existsSync(baseline)) return { status: 'missing', reason: `There is no baseline ${baseline}.` };
+  let expected: Image;
+  try {
+    expected = decodePng(readFileSync(baseline), baseline);
+  } catch (error) {
+    const reason = messageOf(error);
+    return { status: 'unreadable', reason: reason.includes(baseline) ? reason : `Cannot read ${baseline}: ${reason}.` };
+  }
+  if (!isSameSize(actual, expected)) {
+    const reason = `The size differs: the picture is ${sizeOf(actual)}, and ${baseline} is ${sizeOf(expected)}.`;
+    return { status: 'changed', reason, expected };
+  }
+  if (Buffer.compare(actual.data, expected.data) === 0) return { status: 'passed' };
+  const difference = differenceBeyond(actual, expected, tolerance);
+  const { pixels: budget = 0 } = tolerance;
+  if (difference === null || difference.pixels <= budget) {
+    return { status: 'passed', reason: `It differs from ${baseline}, within the tolerance.` };
+  }
+  const share = `${difference.pixels} of ${actual.width * actual.height} pixels`;
+  const reason = `${share} ${difference.pixels === 1 ? 'differs' : 'differ'} from ${baseline}`;
+  return {
+    status: 'changed',
+    reason: budget > 0 ? `${reason}, and ${budget} may.` : `${reason}.`,
+    difference,
+    expected,
+  };
+}
+
+/** Also removes an earlier run's pictures of this name, so that none is taken for this run's. */
+function writeEvidence(stem: string, pictures: Record<string, Buffer | undefined>): string[] {
+  return ['baseline', 'actual', 'difference'].flatMap((role) => {
+    const [path, picture] = [`${stem}.${role}.png`, pictures[role]];
+    rmSync(path, { force: true });
+    if (picture === undefined) return [];
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, picture);
+    return [path];
+  });
+}
+
+export function verify(name: string, actual: Image, { dir, out, tolerance, write }: VerifyOptions): Verification {
+  const baseline = locateBaseline(dir, name);
+  const stem = stemOf(out, name);
+  const { expected, ...finding } = examine(actual, baseline, tolerance);
+  if (finding.status === 'passed') return { ...finding, baseline, pictures: {}, files: writeEvidence(stem, {}) };
+
+  const pictures = { baseline: expected && encodePng(expected), actual: encodePng(actual) };
+  if (write === 'all' || (write === 'missing' && finding.status === 'missing')) {
+    writeBaseline(baseline, actual);
+    const written: Finding = finding.status === 'missing' ? { status: 'added' } : { ...finding, status: 'updated' };
+    return { ...written, baseline, pictures, files: writeEvidence(stem, {}) };
+  }
+  const isPair = expected !== undefined && isSameSize(actual, expected);
+  const difference = isPair ? encodePng(differencePicture(actual, expected)) : undefined;
+  return { ...finding, baseline, pictures, files: writeEvidence(stem, { ...pictures, difference }) };
+}
+
+export function describeDifference(difference: ImageDifference | undefined): string[] {
+  if (difference === undefined) return [];
+  const { largest, box, first } = difference;
+  return [
+    `Largest difference: ${['red', 'green', 'blue', 'alpha'].map((name, at) => `${name} ${largest[at]}`).join(', ')}`,
+    `Bounding box: ${box.width}x${box.height} at ${box.x},${box.y} from the bottom left`,
+    `First pixel: ${first.x},${first.y} is [${first.actual.join(', ')}], and the baseline has [${first.expected.join(', ')}]`,
+  ];
+}
