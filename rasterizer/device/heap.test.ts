@@ -2,7 +2,10 @@ import fc from 'fast-check';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { OutOfMemoryError } from '../state/resources.ts';
+import { TABLES } from '../state/tables.ts';
 import { Heap } from './heap.ts';
+
+const FIRST = TABLES.size;
 
 test('blocks start as zeros, never overlap, and join up again when freed', () => {
   const heap = new Heap();
@@ -20,7 +23,7 @@ test('blocks start as zeros, never overlap, and join up again when freed', () =>
       for (const block of live) assert.ok(bytes(block).every((byte) => byte === block.mark));
       for (const block of live) heap.free(block);
       const whole = heap.allocate(1 << 23, 'any');
-      assert.is(whole.address, 64);
+      assert.is(whole.address, FIRST);
       heap.free(whole);
     }),
     { seed: 1 },
@@ -33,7 +36,7 @@ test('a block that does not fit is refused, and the heap goes on', () => {
     () => heap.allocate(2 ** 31, 'zeroed'),
     (error) => error instanceof OutOfMemoryError,
   );
-  assert.is(heap.allocate(100, 'zeroed').address, 64);
+  assert.is(heap.allocate(100, 'zeroed').address, FIRST);
 });
 
 test.run();

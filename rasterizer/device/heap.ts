@@ -1,6 +1,7 @@
 // The heap: one block of shared Wasm memory for each context, and the allocator that divides it.
 import { alignUp, type HeapViews } from '../state/layout.ts';
 import { OutOfMemoryError, type Resource } from '../state/resources.ts';
+import { TABLES, writeTables } from '../state/tables.ts';
 import { createMemory, MAX_PAGES, PAGE_SIZE } from '../wasm/index.ts';
 
 const ALIGNMENT = 64;
@@ -20,10 +21,14 @@ export class Heap implements HeapViews {
   f32 = new Float32Array(this.memory.buffer);
   f64 = new Float64Array(this.memory.buffer);
 
-  /** In the order of their addresses, and never touching. Address 0 is never given out. */
-  private readonly gaps = [{ start: ALIGNMENT, end: MAX_PAGES * PAGE_SIZE }];
+  /** In the order of their addresses, and never touching. The tables come before them all. */
+  private readonly gaps = [{ start: alignUp(TABLES.size, ALIGNMENT), end: MAX_PAGES * PAGE_SIZE }];
   /** Memory from here up has never been given out, so it is still zero. */
   private fresh = 0;
+
+  constructor() {
+    writeTables(this);
+  }
 
   /** Gives the first gap that is large enough. Pages that are never written cost no real memory. */
   allocate(size: number, contents: 'zeroed' | 'any'): Resource {

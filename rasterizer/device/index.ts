@@ -62,7 +62,7 @@ export class Device {
   private readonly heap = new Heap();
   private readonly queue = new Queue(this.heap);
   private readonly indexRanges = new IndexRanges(this.heap);
-  private readonly blitter = new Blitter(this.queue);
+  private readonly blitter = new Blitter(this.heap, this);
   private readonly vertexCache = new VertexCache();
   private readonly programs = new WeakMap<Program, ProgramRoutines>();
   private clearRoutine: Routine | undefined;
@@ -132,6 +132,14 @@ export class Device {
   /** Fills a mip level, or one face of it, from the level before. Slices are filtered only where their number shrinks. */
   generateLevel(source: Image, destination: Image): void {
     this.blitter.generateLevel(source, destination);
+  }
+
+  /** Completes a draw that is not the user's, and so is neither counted nor traced. */
+  drawAside(program: Program, draw: DrawDescription): void {
+    const totals = this.statistics();
+    new DrawCall(this.queue, this.vertexCache, this.routinesOf(program), draw, this.options.rules).run(null);
+    this.finish();
+    Object.assign(this.queue.totals, totals);
   }
 
   finish(): void {

@@ -1,8 +1,9 @@
-// Blending of 8-bit colours (OpenGL ES 3.0, section 4.1.7). Each product is rounded to 8 bits on its own.
+// Blending (OpenGL ES 3.0, section 4.1.7), in whichever arithmetic the colour buffer's format calls for.
 import type { BlendState } from '../state/draw.ts';
 import { GL } from '../state/enums.ts';
-import { type Byte16, Short8 } from '../wasm/index.ts';
-import { type ColorPairs, mergeHalves } from './color-pairs.ts';
+import type { PixelFormat } from '../state/formats.ts';
+import type { Vector } from '../wasm/index.ts';
+import type { Arithmetic } from './blend-arithmetic.ts';
 
 /** An equation and its two factors, as GL enums. */
 interface BlendFunction {
@@ -14,19 +15,29 @@ interface BlendFunction {
 export interface BlendKey {
   readonly rgb: BlendFunction;
   readonly alpha: BlendFunction;
+  /** Whether the reference may rearrange the equation to save a product, which rounds differently. */
+  readonly rearranges: boolean;
 }
 
-export interface BlendInputs {
-  readonly source: ColorPairs;
-  readonly destination: ColorPairs;
-  readonly constant: ColorPairs;
-}
+export type BlendInputs<Part> = Readonly<Record<'source' | 'destination' | 'constant', readonly Part[]>>;
+
+type Factor = readonly [input: keyof BlendInputs<never>, channels: 'color' | 'alpha'];
+
+/** Table 4.2 of the specification: each factor, the factor that is one minus it, and what it reads. */
+const FACTORS: readonly (readonly [number, number, Factor | null])[] = [
+  [GL.ONE, GL.ZERO, null],
+  [GL.SRC_COLOR, GL.ONE_MINUS_SRC_COLOR, ['source', 'color']],
+  [GL.SRC_ALPHA, GL.ONE_MINUS_SRC_ALPHA, ['source', 'alpha']],
+  [GL.DST_COLOR, GL.ONE_MINUS_DST_COLOR, ['destination', 'color']],
+  [GL.DST_ALPHA, GL.ONE_MINUS_DST_ALPHA, ['destination', 'alpha']],
+  [GL.CONSTANT_COLOR, GL.ONE_MINUS_CONSTANT_COLOR, ['constant', 'color']],
+  [GL.CONSTANT_ALPHA, GL.ONE_MINUS_CONSTANT_ALPHA, ['constant', 'alpha']],
+];
 
 /** What factors come to in a buffer with no alpha, whose alpha reads as 1. */
 const OPAQUE_FACTORS: Readonly<Record<number, number | undefined>> = {
   [GL.DST_ALPHA]: GL.ONE,
   [GL.ONE_MINUS_DST_ALPHA]: GL.ZERO,
-  [GL.SRC_ALPHA_SATURATE]: GL.ZERO,
 };
 
 function blendFunction(equation: number, source: number, destination: number): BlendFunction {
@@ -34,71 +45,76 @@ function blendFunction(equation: number, source: number, destination: number): B
   return ignoresFactors ? { equation, source: GL.ONE, destination: GL.ONE } : { equation, source, destination };
 }
 
-export function blendKey(state: BlendState, hasAlpha: boolean): BlendKey {
-  const { equationRgb, sourceRgb, destinationRgb } = state;
-  if (hasAlpha) {
-    return {
-      rgb: blendFunction(equationRgb, sourceRgb, destinationRgb),
-      alpha: blendFunction(state.equationAlpha, state.sourceAlpha, state.destinationAlpha),
-    };
+export function blendKey(state: BlendState, { channels }: PixelFormat): BlendKey {
+  const hasAlpha = channels.length === 4;
+  const seen = (factor: number): number => (hasAlpha ? factor : (OPAQUE_FACTORS[factor] ?? factor));
+  const rgb = blendFunction(state.equationRgb, seen(state.sourceRgb), seen(state.destinationRgb));
+  const alpha = hasAlpha ? blendFunction(state.equationAlpha, state.sourceAlpha, state.destinationAlpha) : rgb;
+  const rearranges = channels.length === 1 || (rgb.source === rgb.destination && alpha.source === alpha.destination);
+  return { rgb, alpha, rearranges };
+}
+
+function factorOf<Part extends Vector>(
+  math: Arithmetic<Part>,
+  inputs: BlendInputs<Part>,
+  name: number,
+): readonly Part[] {
+  const { source, destination } = inputs;
+  const everywhere = (part: Part): Part[] => source.map(() => part);
+  const row = FACTORS.find(([plain, inverse]) => name === plain || name === inverse);
+  if (row === undefined) {
+    const saturated = math.min(math.alphaOf(source), math.oneMinus(math.alphaOf(destination)));
+    return math.withAlpha(everywhere(saturated), everywhere(math.one));
   }
-  const source = OPAQUE_FACTORS[sourceRgb] ?? sourceRgb;
-  const rgb = blendFunction(equationRgb, source, OPAQUE_FACTORS[destinationRgb] ?? destinationRgb);
-  return { rgb, alpha: rgb };
+  const [plain, , reads] = row;
+  const color = reads === null ? everywhere(math.one) : inputs[reads[0]];
+  const factor = reads?.[1] === 'alpha' ? everywhere(math.alphaOf(color)) : color;
+  return name === plain ? factor : factor.map(math.oneMinus);
 }
 
-const everywhere = (value: Short8): ColorPairs => [value, value];
-const alphaOf = ([, greenAlpha]: ColorPairs): ColorPairs => everywhere(greenAlpha.shuffle([1, 1, 3, 3, 5, 5, 7, 7]));
-const oneMinus = (color: ColorPairs): ColorPairs => color.map((pair) => pair.xor(0xff));
-
-/** Table 4.2 of the specification. */
-const FACTORS: Readonly<Record<number, (inputs: BlendInputs) => ColorPairs>> = {
-  [GL.ZERO]: () => everywhere(Short8.of(0)),
-  [GL.ONE]: () => everywhere(Short8.of(0xff)),
-  [GL.SRC_COLOR]: ({ source }) => source,
-  [GL.ONE_MINUS_SRC_COLOR]: ({ source }) => oneMinus(source),
-  [GL.DST_COLOR]: ({ destination }) => destination,
-  [GL.ONE_MINUS_DST_COLOR]: ({ destination }) => oneMinus(destination),
-  [GL.SRC_ALPHA]: ({ source }) => alphaOf(source),
-  [GL.ONE_MINUS_SRC_ALPHA]: ({ source }) => oneMinus(alphaOf(source)),
-  [GL.DST_ALPHA]: ({ destination }) => alphaOf(destination),
-  [GL.ONE_MINUS_DST_ALPHA]: ({ destination }) => oneMinus(alphaOf(destination)),
-  [GL.CONSTANT_COLOR]: ({ constant }) => constant,
-  [GL.ONE_MINUS_CONSTANT_COLOR]: ({ constant }) => oneMinus(constant),
-  [GL.CONSTANT_ALPHA]: ({ constant }) => alphaOf(constant),
-  [GL.ONE_MINUS_CONSTANT_ALPHA]: ({ constant }) => oneMinus(alphaOf(constant)),
-  [GL.SRC_ALPHA_SATURATE]: ({ source, destination }) => {
-    const saturated = alphaOf(source)[0].minUnsigned(oneMinus(alphaOf(destination))[0]);
-    return [saturated, mergeHalves(saturated, Short8.of(0xff))];
-  },
-};
-
-/** Table 4.1. The high byte of each 16-bit lane is zero and stays so. */
-const EQUATIONS: Readonly<Record<number, (source: Byte16, destination: Byte16) => Byte16>> = {
-  [GL.FUNC_ADD]: (source, destination) => source.addSaturated(destination),
-  [GL.FUNC_SUBTRACT]: (source, destination) => source.subSaturated(destination),
-  [GL.FUNC_REVERSE_SUBTRACT]: (source, destination) => destination.subSaturated(source),
-  [GL.MIN]: (source, destination) => source.min(destination),
-  [GL.MAX]: (source, destination) => source.max(destination),
-};
-
-/** `value * factor / 255`, where the reference takes 1/255 to be 257/65536 and rounds half up. */
-function multiply(value: Short8, factor: Short8): Short8 {
-  const known = factor.asInt4().known;
-  if (known === 0) return factor;
-  if (known === 0x00ff00ff) return value;
-  const product = value.mul(factor);
-  return product.add(product.shrUnsigned(8)).add(0x80).shrUnsigned(8);
+/** Table 4.1. */
+function combine<Part extends Vector>(math: Arithmetic<Part>, equation: number, source: Part, destination: Part): Part {
+  if (equation === GL.FUNC_REVERSE_SUBTRACT) return math.subtract(destination, source);
+  if (equation === GL.FUNC_SUBTRACT) return math.subtract(source, destination);
+  return (equation === GL.MIN ? math.min : equation === GL.MAX ? math.max : math.add)(source, destination);
 }
 
-export function blend({ rgb, alpha }: BlendKey, inputs: BlendInputs): ColorPairs {
-  const weighted = (side: 'source' | 'destination'): Byte16[] => {
-    const [redBlue, green] = FACTORS[rgb[side]](inputs);
-    const factors = [redBlue, mergeHalves(green, FACTORS[alpha[side]](inputs)[1])];
-    return inputs[side].map((pair, index) => multiply(pair, factors[index]).asByte16());
-  };
-  const [source, destination] = [weighted('source'), weighted('destination')];
-  const join = ({ equation }: BlendFunction, pair: number): Short8 =>
-    EQUATIONS[equation](source[pair], destination[pair]).asShort8();
-  return [join(rgb, 0), mergeHalves(join(rgb, 1), join(alpha, 1))];
+/** One part of the result with a single product, where the reference finds a way. */
+function rearranged<Part extends Vector>(
+  math: Arithmetic<Part>,
+  { equation, source, destination }: BlendFunction,
+  [from, onto]: readonly Part[],
+  [sourceFactor, destinationFactor]: readonly Part[],
+): Part | undefined {
+  if (source === destination)
+    return math.isFloat ? math.multiply(combine(math, equation, from, onto), sourceFactor) : undefined;
+  const row = FACTORS.find((pair) => pair.includes(source) && pair.includes(destination));
+  if (row === undefined) return undefined;
+  const sourceIsPlain = row[0] === source;
+  if (equation === GL.FUNC_ADD) {
+    return sourceIsPlain ? math.lerp(onto, from, sourceFactor) : math.lerp(from, onto, destinationFactor);
+  }
+  if (!math.isFloat) return undefined;
+  const product = math.multiply(math.add(from, onto), sourceIsPlain ? sourceFactor : destinationFactor);
+  return sourceIsPlain ? combine(math, equation, product, onto) : combine(math, equation, from, product);
+}
+
+/** The destination's alpha must be 1 where the buffer has none. */
+export function blend<Part extends Vector>(
+  math: Arithmetic<Part>,
+  key: BlendKey,
+  inputs: BlendInputs<Part>,
+): readonly Part[] {
+  const factors = (['source', 'destination'] as const).map((side) =>
+    math.withAlpha(factorOf(math, inputs, key.rgb[side]), factorOf(math, inputs, key.alpha[side])),
+  );
+  const apply = (func: BlendFunction): Part[] =>
+    inputs.source.map((source, i) => {
+      const colors = [source, inputs.destination[i]];
+      const weights = factors.map((factor) => factor[i]);
+      const [from, onto] = colors.map((color, side) => math.multiply(color, weights[side]));
+      const short = key.rearranges ? rearranged(math, func, colors, weights) : undefined;
+      return short ?? combine(math, func.equation, from, onto);
+    });
+  return math.withAlpha(apply(key.rgb), apply(key.alpha));
 }

@@ -25,10 +25,17 @@ export function unormToFloat(value: Int4, bits: number): Float4 {
   return unormToFloat(value.shrUnsigned(bits - 23), 23);
 }
 
-function decodeChannel(words: readonly Int4[], { offset, bits }: Channel, encoding: ChannelEncoding): Vector {
+/** A channel's bits, as an unsigned number. */
+export function extractChannel(words: readonly Int4[], { offset, bits }: Channel): Int4 {
+  const start = offset % 32;
+  return words[offset >> 5].shrUnsigned(start).and(start + bits < 32 ? (1 << bits) - 1 : -1);
+}
+
+export function decodeChannel(words: readonly Int4[], channel: Channel, encoding: ChannelEncoding): Vector {
+  const { offset, bits } = channel;
   const word = words[offset >> 5];
   const start = offset % 32;
-  const unsigned = word.shrUnsigned(start).and(start + bits < 32 ? (1 << bits) - 1 : -1);
+  const unsigned = extractChannel(words, channel);
   const signed = word.shl(32 - start - bits).shr(32 - bits);
   switch (encoding) {
     case 'uint':

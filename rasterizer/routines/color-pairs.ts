@@ -1,6 +1,6 @@
 // Four 8-bit colours in two vectors of 16-bit lanes, which leaves each channel room for a product.
 // Fixed-point filtering and blending both work on this form. It takes no shuffle to get into it or out of it.
-import type { Float4, Int4, Short8, Vector } from '../wasm/index.ts';
+import { type Float4, type Int4, Short8, type Vector } from '../wasm/index.ts';
 import { unormToFloat } from './channels.ts';
 
 /** Red and blue, then green and alpha. Each 32-bit lane is one pixel's pair, with the first channel in its low half. */
@@ -18,6 +18,12 @@ export function joinTexels([redBlue, greenAlpha]: ColorPairs): Int4 {
 /** The low half of each 32-bit lane from `first`, and the high half from `second`. */
 export function mergeHalves(first: Short8, second: Short8): Short8 {
   return first.node === second.node ? first : first.shuffle([0, 9, 2, 11, 4, 13, 6, 15], second);
+}
+
+/** `share` is that of `to`, out of 256. The result is rounded half up. */
+export function lerpBytes(from: Short8, to: Short8, share: Short8): Short8 {
+  const sum = from.mul(Short8.of(256).sub(share)).add(to.mul(share));
+  return sum.add(128).shrUnsigned(8);
 }
 
 /** The bytes that floats were made from. A texel that a shader passes on unchanged never has to become a float. */

@@ -132,8 +132,4 @@ test('every equation, factor and mask agrees with plain arithmetic', () => {
   fc.assert(fc.property(...inputs, bytes(16), bytes(16), bytes(4), agrees), { seed: 1, numRuns: 1000 });
 });
 
-test('a format that is not built is refused by name', () => {
-  assert.throws(() => colorKey(FORMATS.RGBA16F, UNBLENDED), /RGBA16F/);
-});
-
 test.run();

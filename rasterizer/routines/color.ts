@@ -1,11 +1,24 @@
 // The last stage for a quad: converts the shader's colour, blends it, and writes what the masks let through.
 import type { FragmentState } from '../state/draw.ts';
-import { FORMATS, type PixelFormat } from '../state/formats.ts';
+import { FORMATS, isInteger, type PixelFormat } from '../state/formats.ts';
 import { type HeapViews, layout } from '../state/layout.ts';
-import { colorMaskBits, packColor } from '../state/texels.ts';
-import { Float4, type Int4, type Pointer, type Vector } from '../wasm/index.ts';
+import { colorMaskBits } from '../state/texels.ts';
+import { Float4, type Int4, type Pointer, transpose, type Vector } from '../wasm/index.ts';
 import { blend, type BlendKey, blendKey } from './blend.ts';
+import { byteArithmetic, floatArithmetic, wordArithmetic } from './blend-arithmetic.ts';
+import { extractChannel, withDefaults } from './channels.ts';
 import { floatsToPairs, joinTexels, splitTexels } from './color-pairs.ts';
+import {
+  decodeTexels,
+  encodeTexels,
+  fitsBytes,
+  fromBytes,
+  joinChannels,
+  narrow,
+  toBytes,
+  toUnorm,
+  widen,
+} from './texel-formats.ts';
 
 export interface ColorKey {
   readonly format: string;
@@ -15,19 +28,100 @@ export interface ColorKey {
 }
 
 export function colorKey(format: PixelFormat, state: FragmentState): ColorKey {
-  if (format !== FORMATS.RGBA8 && format !== FORMATS.RGB8) {
-    throw new Error(`Drawing to a ${format.name} image is not built yet. Use RGBA8 or RGB8.`);
-  }
   const colorMask = state.colorMask & ((1 << format.channels.length) - 1);
-  const blends = state.blend.enabled && colorMask !== 0;
-  return { format: format.name, colorMask, blend: blends ? blendKey(state.blend, format.channels.length === 4) : null };
+  const blends = state.blend.enabled && colorMask !== 0 && !isInteger(format);
+  return { format: format.name, colorMask, blend: blends ? blendKey(state.blend, format) : null };
 }
 
-/** The blend colour, as an RGBA8 texel. */
-export const BLEND = layout({ constant: 4 });
+/** The blend colour, as four floats. */
+export const BLEND = layout({ constant: 16 });
 
-export function writeBlendRecord({ i32 }: HeapViews, address: number, state: FragmentState): void {
-  if (state.blend.enabled) i32[(address + BLEND.constant) >> 2] = packColor(FORMATS.RGBA8, state.blend.color)[0];
+export function writeBlendRecord({ f32 }: HeapViews, address: number, state: FragmentState): void {
+  if (state.blend.enabled) f32.set(state.blend.color, (address + BLEND.constant) >> 2);
+}
+
+/** The words of a quad's texels. Above a texel of under four bytes is garbage. */
+export function loadQuad(bytes: number, lower: Pointer, upper: Pointer): Int4[] {
+  if (bytes === 16) return transpose([lower, lower.at(16), upper, upper.at(16)].map((texel) => texel.loadVector()));
+  if (bytes === 8) {
+    const [low, high] = [lower.loadVector(), upper.loadVector()];
+    return [low.shuffle([0, 2, 4, 6], high), low.shuffle([1, 3, 5, 7], high)];
+  }
+  if (bytes === 4) return [upper.loadLane(lower.loadLow(64), 64, 1)];
+  if (bytes === 2) return [upper.loadLane(lower.loadLow(32), 32, 1).asShort8().low()];
+  return [upper.loadLane(lower.loadSplat(16), 16, 1).asByte16().low().low()];
+}
+
+export function storeQuad(bytes: number, lower: Pointer, upper: Pointer, words: readonly Int4[]): void {
+  if (bytes === 16) {
+    const texels = transpose(words);
+    [lower, lower.at(16), upper, upper.at(16)].forEach((texel, lane) => texel.store(texels[lane]));
+  } else if (bytes === 8) {
+    lower.store(words[0].shuffle([0, 4, 1, 5], words[1]));
+    upper.store(words[0].shuffle([2, 6, 3, 7], words[1]));
+  } else {
+    const lowBytes = Array.from({ length: 16 }, (_, at) => (4 * Math.floor(at / bytes) + (at % bytes)) % 16);
+    const packed = bytes === 4 ? words[0] : words[0].shuffle(lowBytes);
+    [lower, upper].forEach((row, index) => row.storeLane(packed, (16 * bytes) as 16 | 32 | 64, index));
+  }
+}
+
+/** How a class of formats turns a colour into texels. `over` is null when there is no blending. */
+type Merge = (
+  format: PixelFormat,
+  color: readonly Float4[],
+  over: { key: BlendKey; stored: readonly Int4[]; constant: readonly Float4[] } | null,
+) => Int4[];
+
+const mergeBytes: Merge = (format, color, over) => {
+  const hasAlpha = format.channels.length === 4;
+  let result = floatsToPairs(hasAlpha || over !== null ? color : color.with(3, Float4.of(1)));
+  if (over !== null) {
+    const destination = splitTexels(toBytes(format, over.stored[0]).or(hasAlpha ? 0 : 0xff000000));
+    result = blend(byteArithmetic(), over.key, { source: result, destination, constant: floatsToPairs(over.constant) });
+  }
+  return [fromBytes(format, joinTexels(result))];
+};
+
+const mergeWords: Merge = (format, color, over) => {
+  const toWords = (floats: readonly Float4[]): Int4[] => floats.map((channel) => toUnorm(channel, 16));
+  let result: readonly Int4[] = toWords(color);
+  if (over !== null) {
+    const destination = format.channels.map((channel) => widen(extractChannel(over.stored, channel), channel.bits, 16));
+    result = blend(wordArithmetic(), over.key, { source: result, destination, constant: toWords(over.constant) });
+  }
+  return joinChannels(
+    format,
+    format.channels.map(({ bits }, index) => narrow(result[index], 16, bits)),
+  );
+};
+
+const mergeFloats: Merge = (format, color, over) => {
+  let result = color;
+  if (over !== null) {
+    const [source, constant] = [color, over.constant].map((floats) =>
+      format.encoding === 'srgb' ? floats.map((channel) => channel.clamp(0, 1)) : floats,
+    );
+    const destination = withDefaults(decodeTexels(format, over.stored), false).map((channel) => channel.asFloat4());
+    result = blend(floatArithmetic(), over.key, { source, destination, constant });
+  }
+  // The bits of a NaN that arithmetic made depend on the processor.
+  const storesBits = format.encoding === 'float' && format.channels[0].bits === 32;
+  return encodeTexels(format, storesBits ? result.map((one) => one.eq(one).select(one, Float4.of(NaN))) : result);
+};
+
+/** The words of the texels that hold a colour of four floats or integers. */
+export function colorToTexels(
+  format: PixelFormat,
+  color: readonly Vector[],
+  over: Parameters<Merge>[2] = null,
+): Int4[] {
+  const merge = fitsBytes(format) ? mergeBytes : format.encoding === 'unorm' ? mergeWords : mergeFloats;
+  return merge(
+    format,
+    withDefaults(color, isInteger(format)).map((channel) => channel.asFloat4()),
+    over,
+  );
 }
 
 /**
@@ -44,16 +138,15 @@ export function writeColor(
 ): void {
   if (key.colorMask === 0) return;
   const format = FORMATS[key.format];
-  const stored = upperRow.loadLane(lowerRow.loadLow(64), 64, 1);
-
-  const needsAlpha = format.channels.length === 4 || key.blend !== null;
-  let result = floatsToPairs(needsAlpha ? color : color.with(3, Float4.of(1)));
-  if (key.blend !== null) {
-    const constant = splitTexels(blendRecord.at(BLEND.constant).loadSplat());
-    result = blend(key.blend, { source: result, destination: splitTexels(stored), constant });
-  }
-
-  const texels = mask.and(colorMaskBits(format, key.colorMask)[0]).select(joinTexels(result), stored);
-  lowerRow.storeLane(texels, 64, 0);
-  upperRow.storeLane(texels, 64, 1);
+  const stored = loadQuad(format.bytes, lowerRow, upperRow);
+  const constant = [0, 4, 8, 12].map((at) =>
+    blendRecord
+      .at(BLEND.constant + at)
+      .loadSplat()
+      .asFloat4(),
+  );
+  const words = colorToTexels(format, color, key.blend === null ? null : { key: key.blend, stored, constant });
+  const writable = colorMaskBits(format, key.colorMask);
+  const merged = words.map((word, index) => mask.and(writable[index]).select(word, stored[index]));
+  storeQuad(format.bytes, lowerRow, upperRow, merged);
 }

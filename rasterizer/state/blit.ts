@@ -9,7 +9,10 @@ export interface Corners {
   readonly y1: number;
 }
 
-/** Pixels whose source lies outside its image are left alone. A source with four samples is resolved. */
+/**
+ * Pixels whose source lies outside its image are left alone. A source with four samples is resolved,
+ * and must have the destination's format and rectangle.
+ */
 export interface BlitDescription {
   readonly source: Attachment;
   /** It has one sample a pixel, and is not the source. */

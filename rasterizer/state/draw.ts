@@ -58,6 +58,8 @@ export interface TextureBinding {
   /** From the base level to the last one in use: six faces for a cube map, otherwise one image. */
   levels: readonly (readonly Image[])[];
   sampler: SamplerState;
+  /** WebGL 1: cube maps have seams, and a depth reads as a luminance. */
+  legacy?: boolean;
 }
 
 export interface BufferRange {

@@ -53,7 +53,8 @@ export function encodeFloat(number: number, width: number): number {
   const exponent = Math.min(Math.max(exponentOf(value) + EXPONENT_BIAS, 1), NOT_FINITE);
   const significand = Math.abs(value) * powerOfTwo(EXPONENT_BIAS + fractionBits - exponent);
   const start = (exponent - 1) << fractionBits;
-  if (width === 16) return ((float32Bits(value) >>> 16) & 0x8000) | Math.min(start + roundHalfEven(significand), infinity);
+  if (width === 16)
+    return ((float32Bits(value) >>> 16) & 0x8000) | Math.min(start + roundHalfEven(significand), infinity);
   if (value < powerOfTwo(1 - EXPONENT_BIAS)) return 0;
   return value === Infinity ? infinity : Math.min(start + Math.floor(significand), infinity - 1);
 }

@@ -2,12 +2,13 @@
 import { Device } from '../device/index.ts';
 import type { DrawDescription, FragmentState, RasterState, RenderTarget, Vec4 } from '../state/draw.ts';
 import { GL } from '../state/enums.ts';
+import { initialFragmentState, initialRasterState } from '../state/initial.ts';
 import { MAX_VERTEX_ATTRIBS } from '../state/limits.ts';
 import { DeviceLostError, OutOfMemoryError } from '../state/resources.ts';
 import { resolveRules, type Rules } from '../state/rules.ts';
 import { createDrawingBuffer, releaseDrawingBuffer, type DrawingBuffer } from './drawing-buffer.ts';
 import { GlError } from './errors.ts';
-import { initialFragmentState, initialPixelLayout, initialRasterState } from './initial-state.ts';
+import { initialPixelLayout } from './initial-state.ts';
 import { TEXTURE_UNITS, UNIFORM_BUFFER_BINDINGS } from './limits.ts';
 import type { WebGLBuffer } from './objects/buffer.ts';
 import { IndexedBindings } from './objects/indexed-bindings.ts';

@@ -1,11 +1,16 @@
 // Filtering within a level and between two, in the two kinds of arithmetic that the reference has.
-import type { PixelFormat } from '../../state/formats.ts';
-import { Float4, type Int4, Short8, Variable, type Vector, when } from '../../wasm/index.ts';
-import { loadWords, withDefaults } from '../channels.ts';
-import { type ColorPairs, pairsToFloats, splitTexels } from '../color-pairs.ts';
+import { FORMATS, type PixelFormat } from '../../state/formats.ts';
+import { Float4, type Int4, type Short8, Variable, type Vector, when } from '../../wasm/index.ts';
+import { type ColorPairs, lerpBytes, pairsToFloats, splitTexels } from '../color-pairs.ts';
+import { compare } from '../compare.ts';
+import { decodeTexels, toBytes } from '../texel-formats.ts';
+import { overSeam } from './cube.ts';
+import { either } from './either.ts';
+import type { TextureKey } from './key.ts';
 import type { Level } from './record.ts';
-import { decodeTexels, loadTexels, texelAddresses } from './texels.ts';
-import { type Axis, fixedSpan, floatSpan, nearestTexel, type Span, SUBTEXEL_BITS, SUBTEXELS } from './wrap.ts';
+import type { Request } from './request.ts';
+import { loadTexels, type Texel } from './texels.ts';
+import { type Axis, fixedSpan, floatSpan, nearestTexel, seamlessSpan, type Span, SUBTEXELS } from './wrap.ts';
 
 /** One kind of arithmetic. A colour on its way through the filters is a list of `Part`. */
 export interface Filtering<Part extends Vector> {
@@ -14,76 +19,123 @@ export interface Filtering<Part extends Vector> {
   linear(level: Level, axes: readonly Axis[], nearestLanes?: Int4): readonly Part[];
   /** Between two levels. */
   mix(from: readonly Part[], to: readonly Part[], weight: Float4): readonly Part[];
-  /** Red, green, blue and alpha. */
-  finish(color: readonly Part[]): Vector[];
+  /** The channels that the format has. */
+  finish(color: readonly Part[]): readonly Vector[];
 }
 
-/** `weight` is in subtexels. The result is rounded half up to 8 bits. */
+/** Filters along y and then z, given the filter along x for any row, which is named by its y and what follows. */
+function acrossRows<Color, Weight>(
+  spans: readonly Span<Weight>[],
+  rest: Texel,
+  alongRow: (row: Texel) => Color,
+  lerp: (from: Color, to: Color, weight: Weight) => Color,
+): Color {
+  const outermost = spans.at(-1);
+  if (outermost === undefined) return alongRow(rest);
+  const [from, to] = [outermost.first, outermost.second].map((texel) =>
+    acrossRows(spans.slice(0, -1), [texel, ...rest], alongRow, lerp),
+  );
+  return lerp(from, to, outermost.weight);
+}
+
+/** `weight` is in subtexels. */
 function fixedLerp(from: ColorPairs, to: ColorPairs, weight: Int4): ColorPairs {
   const share = weight.or(weight.shl(16)).asShort8();
-  const rest = Short8.of(SUBTEXELS).sub(share);
-  return from.map((pair, index) => {
-    const sum = pair.mul(rest).add(to[index].mul(share));
-    return sum.add(SUBTEXELS / 2).shrUnsigned(SUBTEXEL_BITS);
-  });
+  return from.map((pair, index) => lerpBytes(pair, to[index], share));
 }
 
-/** For texels of four bytes with 8 bits a channel. Weights have 8 bits too. */
-export function fixedPointFiltering(format: PixelFormat): Filtering<Short8> {
+/** For formats with up to 8 bits a channel. Weights have 8 bits too. */
+export function fixedPointFiltering(format: PixelFormat, { layer }: Request): Filtering<Short8> {
+  const split = (texels: Int4): ColorPairs => splitTexels(toBytes(format, texels));
   return {
-    nearest(level, axes) {
-      const [x, y] = axes.map((axis) => nearestTexel(axis, true));
-      return splitTexels(loadTexels(format, level, x, y)[0]);
-    },
+    nearest: (level, axes) =>
+      split(loadTexels(format, level, [...axes.map((axis) => nearestTexel(axis, true)), ...layer])[0]),
 
     linear(level, axes) {
-      const [across, up] = axes.map(fixedSpan);
-      const rows = [up.first, up.second];
-      // One load gets a texel and what follows it, which at a clamped edge has no weight and at a seam is replaced.
-      const neighbours = rows.map((y) => loadWords(texelAddresses(format, level, across.first, y), 2 * format.bytes));
-      const seconds = neighbours.map(([, second]) => new Variable(second));
-      if (axes[0].wrap !== 'clamp') {
-        when(across.second.eq(0).signBits(), () => {
-          rows.forEach((y, row) => (seconds[row].value = loadTexels(format, level, across.second, y)[0]));
-        });
-      }
-      const [lower, upper] = neighbours.map(([first], row) =>
-        fixedLerp(splitTexels(first), splitTexels(seconds[row].value), across.weight),
-      );
-      return fixedLerp(lower, upper, up.weight);
+      const [across, ...others] = axes.map(fixedSpan);
+      const alongRow = (row: Texel): ColorPairs => {
+        // One load gets a texel and what follows it, which at a clamped edge has no weight and at a seam is replaced.
+        const words = loadTexels(format, level, [across.first, ...row], 2);
+        const second = new Variable(words.at(1) ?? words[0].shrUnsigned(8 * format.bytes));
+        if (axes[0].wrap !== 'clamp') {
+          when(across.second.eq(0).signBits(), () => {
+            second.value = loadTexels(format, level, [across.second, ...row])[0];
+          });
+        }
+        return fixedLerp(split(words[0]), split(second.value), across.weight);
+      };
+      return acrossRows(others, layer, alongRow, fixedLerp);
     },
 
     mix: (from, to, weight) => fixedLerp(from, to, weight.mul(SUBTEXELS).floor().roundSmallToInt()),
-    finish: (color) => withDefaults(pairsToFloats(color).slice(0, format.channels.length), false),
+    finish: (color) => pairsToFloats(color).slice(0, format.channels.length),
   };
 }
 
-function floatLerp(from: readonly Float4[], to: readonly Float4[], weight: Float4): Float4[] {
+type Floats = readonly Float4[];
+
+function floatLerp(from: Floats, to: Floats, weight: Float4): Floats {
   return from.map((start, index) => weight.fusedMulAdd(to[index].sub(start), start));
 }
 
-export function floatFiltering(format: PixelFormat): Filtering<Float4> {
-  const texel = (level: Level, x: Int4, y: Int4): Float4[] =>
-    decodeTexels(format, loadTexels(format, level, x, y))
-      .slice(0, format.channels.length)
-      .map((channel) => channel.asFloat4());
+/** Between two results of a comparison, each 0 or 1. */
+function shadowLerp([from]: Floats, [to]: Floats, weight: Float4): Floats {
+  return [weight.mul(to).add(Float4.of(1).sub(weight).mul(from))];
+}
+
+/** At a cube's corner only three texels meet. They share the weight of the one that `missing` marks. */
+function cornerSum(texels: readonly Floats[], missing: readonly Int4[], across: Float4, up: Float4): Floats {
+  const weights = [Float4.of(1).sub(up), up].flatMap((row) => [Float4.of(1).sub(across).mul(row), across.mul(row)]);
+  const spare = weights.map((weight, i) => weight.and(missing[i])).reduce((all, one) => all.or(one));
+  const shares = weights.map((weight, i) => weight.add(spare.mul(1 / 3)).andNot(missing[i]));
+  return texels[0].map((_, channel) =>
+    texels.map((texel, i) => shares[i].mul(texel[channel])).reduce((sum, term) => sum.add(term)),
+  );
+}
+
+/** Integer texels pass through it too, as bits, since they are never mixed. */
+export function floatFiltering(key: TextureKey, { layer, reference }: Request): Filtering<Float4> {
+  const format = FORMATS[key.format];
+  const firstLerp = key.compare === null ? floatLerp : shadowLerp;
+  const read = (level: Level, texel: Texel): Floats => {
+    const color = decodeTexels(format, loadTexels(format, level, texel)).map((channel) => channel.asFloat4());
+    if (key.compare === null || reference === undefined) return color;
+    return [Float4.of(1).and(compare(key.compare, reference, color[0]))];
+  };
+
+  const overSeams = (level: Level, [across, up]: readonly Span<Float4>[]): Floats => {
+    const [side] = level.size;
+    const square = [up.first, up.second].flatMap((y) => [across.first, across.second].map((x) => [x, y, ...layer]));
+    const outside = square.map(([x, y]) => [side.leUnsigned(x), side.leUnsigned(y)]);
+    const atEdge = outside.flat().reduce((any, one) => any.or(one));
+    const moved = (): Int4[] => square.flatMap((texel) => overSeam(texel, side));
+    const places = either(atEdge.signBits(), moved, () => square.flat(), 12);
+    const texels = square.map((_, i) => read(level, places.slice(3 * i, 3 * i + 3)));
+    const missing = outside.map(([x, y]) => x.and(y));
+    const row = (first: number): Floats => firstLerp(texels[first], texels[first + 1], across.weight);
+    return either(
+      missing.reduce((any, one) => any.or(one)).signBits(),
+      () => cornerSum(texels, missing, across.weight, up.weight),
+      () => floatLerp(row(0), row(2), up.weight),
+    );
+  };
+
   return {
-    nearest(level, axes) {
-      const [x, y] = axes.map((axis) => nearestTexel(axis, false));
-      return texel(level, x, y);
-    },
+    nearest: (level, axes) => read(level, [...axes.map((axis) => nearestTexel(axis, false)), ...layer]),
 
     linear(level, axes, nearestLanes) {
-      const [across, up] = axes.map(floatSpan);
-      const weightOf = ({ weight }: Span<Float4>): Float4 =>
-        nearestLanes?.select(Float4.of(1).and(weight.gt(0.5)), weight) ?? weight;
-      const [lower, upper] = [up.first, up.second].map((y) =>
-        floatLerp(texel(level, across.first, y), texel(level, across.second, y), weightOf(across)),
-      );
-      return floatLerp(lower, upper, weightOf(up));
+      const spans = axes.map(key.seamless ? seamlessSpan : floatSpan).map(({ weight, ...texels }) => ({
+        ...texels,
+        weight: nearestLanes?.select(Float4.of(1).and(weight.gt(0.5)), weight) ?? weight,
+      }));
+      if (key.seamless) return overSeams(level, spans);
+      const [{ first, second, weight }, ...others] = spans;
+      const alongRow = (row: Texel): Floats =>
+        firstLerp(read(level, [first, ...row]), read(level, [second, ...row]), weight);
+      return acrossRows(others, layer, alongRow, floatLerp);
     },
 
     mix: floatLerp,
-    finish: (color) => withDefaults(color, false),
+    finish: (color) => color,
   };
 }

@@ -1,7 +1,7 @@
 // The part of a texture's state that changes the code of its lookups.
 import type { SamplerState, TextureBinding } from '../../state/draw.ts';
 import { GL } from '../../state/enums.ts';
-import { FORMATS } from '../../state/formats.ts';
+import { isInteger } from '../../state/formats.ts';
 import { MAX_TEXTURE_LEVELS } from '../../state/limits.ts';
 
 export type Filter = 'nearest' | 'linear';
@@ -10,6 +10,7 @@ export type Filter = 'nearest' | 'linear';
 export type Wrap = 'clamp' | 'mirror' | 'repeat' | 'repeat-power-of-two';
 
 export interface TextureKey {
+  readonly target: number;
   readonly format: string;
   readonly magFilter: Filter;
   readonly minFilter: Filter;
@@ -18,8 +19,15 @@ export interface TextureKey {
   readonly singleLevel: boolean;
   /** Whether the sampler's limits on the level of detail can matter. */
   readonly clampsLod: boolean;
-  /** For s and t. */
+  /** For s and t, and for r in a 3D texture. */
   readonly wraps: readonly Wrap[];
+  /** The function that shadow lookups compare with. */
+  readonly compare: number | null;
+  readonly anisotropic: boolean;
+  /** Whether a linear filter reaches over the edge of a cube map's face. */
+  readonly seamless: boolean;
+  /** Whether a depth is read into green and blue as well as red. */
+  readonly luminance: boolean;
 }
 
 /** Null for an incomplete texture. */
@@ -44,22 +52,33 @@ function clampsLod({ minLod, maxLod }: SamplerState): boolean {
   return minLod > 0 || maxLod < MAX_TEXTURE_LEVELS;
 }
 
+function wrapsOf({ target, levels, sampler }: TextureBinding): Wrap[] {
+  if (target === GL.TEXTURE_CUBE_MAP) return ['clamp', 'clamp'];
+  const { width, height, depth } = levels[0][0];
+  const wraps = [wrapOf(sampler.wrapS, width), wrapOf(sampler.wrapT, height)];
+  if (target === GL.TEXTURE_3D) wraps.push(wrapOf(sampler.wrapR, depth));
+  return wraps;
+}
+
 export function samplerKey(binding: TextureBinding | null): SamplerKey {
   if (binding === null) return null;
-  const { target, levels, sampler } = binding;
-  const { format, width, height } = levels[0][0];
-  if (target !== GL.TEXTURE_2D) throw new Error('Sampling a texture that is not TEXTURE_2D is not built yet.');
-  if (format !== FORMATS.RGBA8 && format !== FORMATS.RGB8) {
-    throw new Error(`Sampling a ${format.name} texture is not built yet. Use RGBA8 or RGB8.`);
-  }
+  const { target, levels, sampler, legacy = false } = binding;
+  const { format } = levels[0][0];
   const singleLevel = levels.length === 1;
+  const isDepth = format.depth !== undefined;
+  const compares = isDepth && sampler.compareMode === GL.COMPARE_REF_TO_TEXTURE;
   return {
+    target,
     format: format.name,
     magFilter: FILTERS[sampler.magFilter].texel,
     minFilter: FILTERS[sampler.minFilter].texel,
     mipFilter: singleLevel ? 'none' : FILTERS[sampler.minFilter].mip,
     singleLevel,
     clampsLod: clampsLod(sampler),
-    wraps: [wrapOf(sampler.wrapS, width), wrapOf(sampler.wrapT, height)],
+    wraps: wrapsOf(binding),
+    compare: compares ? sampler.compareFunc : null,
+    anisotropic: sampler.maxAnisotropy >= 2 && !compares && !isInteger(format),
+    seamless: target === GL.TEXTURE_CUBE_MAP && !legacy,
+    luminance: isDepth && legacy,
   };
 }

@@ -1,12 +1,10 @@
 // Chooses between minification and magnification, and the levels to read (OpenGL ES 3.0, sections 3.8.10 and 3.8.11).
-import type { TextureLookup } from '../../shader/environment.ts';
 import { Float4, Int, Int4, type Pointer } from '../../wasm/index.ts';
 import type { TextureKey } from './key.ts';
 import { loadLevel, TEXTURE } from './record.ts';
+import type { Request } from './request.ts';
 
 export interface LevelChoice {
-  /** Whether all four lanes are known to choose alike. */
-  readonly perQuad: boolean;
   /** A mask. */
   readonly minified: Int4;
   readonly level: Int4;
@@ -29,51 +27,56 @@ function approximateLog2(value: Float4): Float4 {
   return exponentOf(value).sub(1).toFloat().add(significand);
 }
 
-/** The square of the scale factor, from the differences between the quad's first pixel and its two neighbours. */
-function scaleOfQuad([s, t]: readonly Float4[], [width, height]: readonly Float4[]): Float4 {
+/** The squared lengths, in texels, of the steps from the quad's first pixel to its neighbours along x and y. */
+function stepsOfQuad(coordinates: readonly Float4[], size: readonly Float4[]): Float4[] {
+  const [s, t] = coordinates;
   // The lanes hold du/dx, du/dy, dv/dx and dv/dy.
   const differences = s.shuffle([1, 2, 5, 6], t).sub(s.shuffle([0, 0, 4, 4], t));
-  const steps = differences.mul(width.shuffle([0, 2], height));
+  const steps = differences.mul(size[0].shuffle([0, 2], size[1]));
   const squares = steps.mul(steps);
-  const lengths = squares.add(squares.shuffle([2, 3, 0, 1]));
-  return lengths.shuffle([0, 0, 0, 0]).max(lengths.shuffle([1, 1, 1, 1]));
+  let lengths = squares.add(squares.shuffle([2, 3, 0, 1]));
+  for (const r of coordinates.slice(2)) {
+    const deep = r
+      .shuffle([1, 2, 1, 2])
+      .sub(r.shuffle([0, 0, 0, 0]))
+      .mul(size[2]);
+    lengths = lengths.add(deep.mul(deep));
+  }
+  return [lengths.shuffle([0, 0, 0, 0]), lengths.shuffle([1, 1, 1, 1])];
 }
 
-/** The square of the scale factor, from each lane's own gradients. One that is not finite counts as 0. */
-function scaleOfGradients(gradients: readonly (readonly Float4[])[], size: readonly Float4[]): Float4 {
-  const [alongX, alongY] = gradients.map((gradient) =>
-    gradient
-      .map((slope, axis) => slope.mul(size[axis]))
-      .map((step) => step.mul(step))
-      .reduce((sum, square) => sum.add(square)),
-  );
-  const scale = alongX.max(alongY);
-  return scale.and(scale.lt(Infinity));
+function squaredLength(gradient: readonly Float4[], size: readonly Float4[]): Float4 {
+  return gradient
+    .map((slope, axis) => slope.mul(size[axis]))
+    .map((step) => step.mul(step))
+    .reduce((sum, square) => sum.add(square));
 }
 
-/** A bias that is the constant 0 counts as none. */
-function biasOf({ lod }: TextureLookup): Float4 | undefined {
-  return lod.kind === 'implicit' && lod.bias?.known !== 0 ? lod.bias : undefined;
+/** The square of the scale factor. Anisotropic filtering goes by the shorter step, and covers the longer with texels. */
+function scaleOf(key: TextureKey, record: Pointer, { coordinates, gradients, perQuad }: Request): Float4 {
+  const size = loadLevel(key, record, Int.of(0)).size.map((side) => side.toFloat());
+  const [alongX, alongY] =
+    gradients?.map((gradient) => squaredLength(gradient, size)) ??
+    stepsOfQuad(key.anisotropic ? coordinates.slice(0, 2) : coordinates, size);
+  const scale = key.anisotropic ? alongX.min(alongY) : alongX.max(alongY);
+  if (gradients === undefined) return scale;
+  const finite = scale.and(scale.lt(Infinity));
+  return perQuad ? finite.shuffle([0, 0, 0, 0]) : finite;
 }
 
 /** The level of detail, lambda, and what follows from it alone. `nearestLevel` may be outside the texture. */
 function measure(
   key: TextureKey,
   record: Pointer,
-  lookup: TextureLookup,
+  request: Request,
 ): { lambda: Float4; minified: Int4; nearestLevel: Int4 } {
-  const { lod, coordinates } = lookup;
-  const bias = biasOf(lookup);
-  let lambda: Float4;
-  if (lod.kind === 'explicit') {
-    lambda = lod.level;
-  } else {
-    const size = loadLevel(record, Int.of(0)).size.map((side) => side.toFloat());
-    const scale = lod.kind === 'gradient' ? scaleOfGradients([lod.dx, lod.dy], size) : scaleOfQuad(coordinates, size);
+  let lambda = request.level;
+  if (lambda === undefined) {
+    const scale = scaleOf(key, record, request);
     lambda = approximateLog2(scale).mul(0.5);
-    if (bias !== undefined) {
-      lambda = lambda.add(bias);
-    } else if (!key.clampsLod && key.mipFilter !== 'linear') {
+    if (request.bias !== undefined) {
+      lambda = lambda.add(request.bias);
+    } else if (!key.clampsLod && !key.anisotropic && key.mipFilter !== 'linear') {
       // With nothing to add or clamp, the reference needs no logarithm, and then rounds halves up.
       return { lambda, minified: scale.gt(1), nearestLevel: exponentOf(scale).add(1).shr(1) };
     }
@@ -86,14 +89,14 @@ function measure(
   return { lambda, minified: lambda.gt(0), nearestLevel: lambda.clamp(0, 0xff).roundSmallToInt() };
 }
 
-export function chooseLevels(key: TextureKey, record: Pointer, lookup: TextureLookup): LevelChoice {
-  const { lambda, minified, nearestLevel } = measure(key, record, lookup);
+export function chooseLevels(key: TextureKey, record: Pointer, request: Request): LevelChoice {
+  const { lambda, minified, nearestLevel } = measure(key, record, request);
   const lastLevel = record.at(TEXTURE.lastLevel).loadSplat();
   const inRange = lambda.clamp(0, lastLevel.toFloat());
   const whole = inRange.floor();
-  const level = key.mipFilter === 'linear' ? whole.roundSmallToInt() : nearestLevel.max(0).min(lastLevel);
+  const roundsDown = key.mipFilter === 'linear' || key.anisotropic;
+  const level = roundsDown ? whole.roundSmallToInt() : nearestLevel.max(0).min(lastLevel);
   return {
-    perQuad: lookup.lod.kind === 'implicit' && biasOf(lookup) === undefined,
     minified,
     level,
     nextLevel: level.add(1).min(lastLevel),

@@ -1,48 +1,31 @@
 // A filtered lookup: chooses the levels and the filter, and runs them.
-import type { TextureLookup } from '../../shader/environment.ts';
+import type { LevelOfDetail, TextureLookup } from '../../shader/environment.ts';
 import { FORMATS } from '../../state/formats.ts';
-import { Int, Int4, type Pointer, Variable, type Vector, when } from '../../wasm/index.ts';
+import { Float4, Int, type Int4, Pointer, subroutine, type Vector } from '../../wasm/index.ts';
+import { fitsBytes } from '../texel-formats.ts';
+import { sampleAnisotropically } from './anisotropic.ts';
+import { either } from './either.ts';
 import { type Filtering, fixedPointFiltering, floatFiltering } from './filter.ts';
 import type { Filter, TextureKey } from './key.ts';
-import { chooseLevels, type LevelChoice } from './level-of-detail.ts';
+import { chooseLevels } from './level-of-detail.ts';
 import { loadLevel } from './record.ts';
-
-/** Runs one of two pieces of code, and gives its values. */
-function either<Part extends Vector>(
-  condition: Int,
-  then: () => readonly Part[],
-  otherwise: () => readonly Part[],
-): readonly Part[] {
-  // The variables must be declared out here, before the number and type of the values are known.
-  const results = [0, 1, 2, 3].map(() => new Variable<Vector>(Int4.of(0)));
-  let parts: readonly Part[] = [];
-  const keep = (build: () => readonly Part[]) => (): void => {
-    parts = build();
-    parts.forEach((part, index) => (results[index].value = part));
-  };
-  when(condition, keep(then), keep(otherwise));
-  return parts.map((part, index) => part.with(results[index].value.node));
-}
+import { type Request, toRequest } from './request.ts';
+import { axesOf } from './wrap.ts';
 
 function filterLookup<Part extends Vector>(
   filtering: Filtering<Part>,
   key: TextureKey,
   record: Pointer,
-  { coordinates, offset }: TextureLookup,
-  { perQuad, minified, level, nextLevel, nextWeight }: LevelChoice,
-): Vector[] {
+  request: Request,
+): readonly Vector[] {
   const { minFilter, magFilter, mipFilter } = key;
-  const mixesFilters = minFilter !== magFilter && !perQuad;
+  const { minified, level, nextLevel, nextWeight } = chooseLevels(key, record, request);
+  const mixesFilters = minFilter !== magFilter && !request.perQuad;
   const linearLanes = minFilter === 'linear' ? minified : minified.not();
 
   const inLevel = (filter: Filter, index: Int | Int4): readonly Part[] => {
-    const image = loadLevel(record, index);
-    const axes = key.wraps.map((wrap, axis) => ({
-      coordinate: coordinates[axis],
-      wrap,
-      size: image.size[axis],
-      offset: offset?.[axis] ?? 0,
-    }));
+    const image = loadLevel(key, record, index);
+    const axes = axesOf(key, image, request);
     if (filter === 'nearest') return filtering.nearest(image, axes);
     return filtering.linear(image, axes, mixesFilters ? linearLanes.not() : undefined);
   };
@@ -50,7 +33,7 @@ function filterLookup<Part extends Vector>(
   // A magnified lane has level 0 and no weight on the next, so it may come this way too.
   const inChosenLevels = (filter: Filter): readonly Part[] => {
     if (mipFilter === 'none') return inLevel(filter, Int.of(0));
-    const inChosen = (index: Int4): readonly Part[] => inLevel(filter, perQuad ? index.lane(0) : index);
+    const inChosen = (index: Int4): readonly Part[] => inLevel(filter, request.perQuad ? index.lane(0) : index);
     const color = inChosen(level);
     if (mipFilter === 'nearest') return color;
     const withNext = (): readonly Part[] => filtering.mix(color, inChosen(nextLevel), nextWeight);
@@ -65,12 +48,57 @@ function filterLookup<Part extends Vector>(
   return filtering.finish(either(linearLanes.signBits(), withFilter('linear'), withFilter('nearest')));
 }
 
-export function sample(key: TextureKey, record: Pointer, lookup: TextureLookup): Vector[] {
-  const format = FORMATS[key.format];
-  const choice = chooseLevels(key, record, lookup);
-  // The reference's fixed-point path knows no mirroring, and takes one filter for a whole quad.
-  const fixedPoint = !key.wraps.includes('mirror') && (choice.perQuad || key.minFilter === key.magFilter);
-  return fixedPoint
-    ? filterLookup(fixedPointFiltering(format), key, record, lookup, choice)
-    : filterLookup(floatFiltering(format), key, record, lookup, choice);
+const hasLinearFilter = (key: TextureKey): boolean => key.minFilter === 'linear' || key.magFilter === 'linear';
+
+/** The reference's fixed-point path knows no mirroring and no seams, and takes one filter for a whole quad. */
+function filtersBytes(key: TextureKey, { perQuad }: Request): boolean {
+  if (!fitsBytes(FORMATS[key.format]) || key.wraps.includes('mirror') || key.anisotropic) return false;
+  return !(key.seamless && hasLinearFilter(key)) && (perQuad || key.minFilter === key.magFilter);
+}
+
+function sampleInFloats(key: TextureKey, record: Pointer, lookup: TextureLookup): readonly Vector[] {
+  const request = toRequest(key, record, lookup);
+  // An explicit level says nothing of the pixel's shape.
+  if (key.anisotropic && request.level === undefined) return sampleAnisotropically(key, record, request);
+  return filterLookup(floatFiltering(key, request), { ...key, anisotropic: false }, record, request);
+}
+
+/** The lookup with each of its values replaced, always in the same order. */
+function mapValues(
+  { coordinates, reference, lod, offset }: TextureLookup,
+  map: (value: Float4) => Float4,
+): TextureLookup {
+  const optional = (value: Float4 | undefined): Float4 | undefined => (value === undefined ? value : map(value));
+  const mapLod = (): LevelOfDetail => {
+    if (lod.kind === 'implicit') return { ...lod, bias: optional(lod.bias) };
+    return lod.kind === 'explicit'
+      ? { ...lod, level: map(lod.level) }
+      : { ...lod, dx: lod.dx.map(map), dy: lod.dy.map(map) };
+  };
+  return { coordinates: coordinates.map(map), reference: optional(reference), lod: mapLod(), offset };
+}
+
+/** Filtering in floats takes so much code that all lookups of one kind share a function. */
+function callSampleInFloats(key: TextureKey, record: Pointer, lookup: TextureLookup): readonly Vector[] {
+  const values: Float4[] = [];
+  mapValues(lookup, (value) => (values.push(value), value));
+  const name = ['sample', ...Object.values(key), lookup.lod.kind, values.length, lookup.offset].join(' ');
+  return subroutine<[Int, ...Float4[]], Float4>(name, [record.address, ...values], Float4, (address, ...parameters) => {
+    let next = 0;
+    const inner = mapValues(lookup, () => parameters[next++]);
+    return sampleInFloats(key, Pointer.toConstant(address), inner).map((channel) => channel.asFloat4());
+  });
+}
+
+/** The channels that the format has. */
+export function sample(key: TextureKey, record: Pointer, given: TextureLookup): readonly Vector[] {
+  // A bias that is the constant 0 counts as none.
+  const unbiased = given.lod.kind === 'implicit' && given.lod.bias?.known === 0;
+  const lookup: TextureLookup = unbiased ? { ...given, lod: { kind: 'implicit' } } : given;
+  const request = toRequest(key, record, lookup);
+  if (filtersBytes(key, request)) {
+    return filterLookup(fixedPointFiltering(FORMATS[key.format], request), key, record, request);
+  }
+  const isOneTexel = !hasLinearFilter(key) && key.mipFilter !== 'linear' && !key.anisotropic;
+  return (isOneTexel ? sampleInFloats : callSampleInFloats)(key, record, lookup);
 }

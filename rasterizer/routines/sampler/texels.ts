@@ -1,21 +1,14 @@
-// Finds texels in a level's memory and decodes them.
+// Finds texels in a level's memory.
 import type { PixelFormat } from '../../state/formats.ts';
-import type { Int4, Vector } from '../../wasm/index.ts';
-import { decodeChannels, loadWords } from '../channels.ts';
+import type { Int4 } from '../../wasm/index.ts';
+import { loadWords } from '../channels.ts';
 import type { Level } from './record.ts';
 
-/** The texels must lie inside the level. */
-export function texelAddresses(format: PixelFormat, level: Level, x: Int4, y: Int4): Int4 {
-  const rows = y.mul(level.rowPitch).add(level.address);
-  return rows.add(x.shl(31 - Math.clz32(format.bytes)));
-}
+/** Column and row, and then the slice, layer or face of a texture that has them. It must lie inside the level. */
+export type Texel = readonly Int4[];
 
-/** The words of each lane's texel. */
-export function loadTexels(format: PixelFormat, level: Level, x: Int4, y: Int4): Int4[] {
-  return loadWords(texelAddresses(format, level, x, y), format.bytes);
-}
-
-/** Red, green, blue and alpha. */
-export function decodeTexels(format: PixelFormat, words: readonly Int4[]): Vector[] {
-  return decodeChannels(words, format.channels, 'unorm');
+/** The words of each lane's texel, or of `count` texels side by side. */
+export function loadTexels(format: PixelFormat, level: Level, texel: Texel, count = 1): Int4[] {
+  const rows = texel[1].mul(level.rowPitch).add(level.sliceAddress(texel.at(2)));
+  return loadWords(rows.add(texel[0].shl(31 - Math.clz32(format.bytes))), count * format.bytes);
 }

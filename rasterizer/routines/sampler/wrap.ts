@@ -1,7 +1,9 @@
 // From a texture coordinate to texel numbers along one axis (OpenGL ES 3.0, section 3.8.10).
 // The order of the roundings is the reference's. Every texel number is inside the image, whatever the coordinate.
 import { Float4, type Int4 } from '../../wasm/index.ts';
-import type { Wrap } from './key.ts';
+import type { TextureKey, Wrap } from './key.ts';
+import type { Level } from './record.ts';
+import type { Request } from './request.ts';
 
 export interface Axis {
   readonly coordinate: Float4;
@@ -19,7 +21,7 @@ export interface Span<Weight> {
 }
 
 /** Fixed-point filtering places a coordinate to 1/256 of a texel. */
-export const SUBTEXEL_BITS = 8;
+const SUBTEXEL_BITS = 8;
 export const SUBTEXELS = 1 << SUBTEXEL_BITS;
 
 const JUST_BELOW_ONE = 1 - 1 / 0x1000000;
@@ -124,4 +126,22 @@ export function floatSpan(axis: Axis): Span<Float4> {
   const position = floatPosition(axis);
   const first = axis.wrap === 'repeat-power-of-two' ? position.floor().toInt() : floorToInt(position);
   return spanFrom(first, fraction(position), axis);
+}
+
+/** On a cube map's face. Either texel may be one step outside it, in the next face. */
+export function seamlessSpan({ coordinate, size }: Axis): Span<Float4> {
+  const length = size.toFloat();
+  const position = coordinate.max(0).mul(length).sub(0.5).min(length.sub(0.25));
+  const first = floorToInt(position);
+  return { first, second: first.add(1), weight: fraction(position) };
+}
+
+/** The axes of a level that a lookup is filtered along. */
+export function axesOf({ wraps }: TextureKey, { size }: Level, { coordinates, offset }: Request): Axis[] {
+  return wraps.map((wrap, axis) => ({
+    coordinate: coordinates[axis],
+    wrap,
+    size: size[axis],
+    offset: offset?.[axis] ?? 0,
+  }));
 }

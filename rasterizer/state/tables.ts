@@ -1,0 +1,32 @@
+// Tables of floats that lie at the same address in every heap, for generated code to look up.
+import { type HeapViews, layout } from './layout.ts';
+
+export const FALLOFF_STEPS = 1024;
+
+export const TABLES = layout({ unused: 64, srgbToLinear: 4 * 256, falloff: 4 * FALLOFF_STEPS });
+
+const { fround } = Math;
+
+/** What the reference's shaders make of an sRGB byte: a cubic that stays within half a step of the true curve. */
+function approximateLinear(byte: number): number {
+  if (byte < 16) return byte * fround(1 / fround(fround(12.6) * 255));
+  const [c0, c1, c2, c3] = [0.0023, 0.003, 0.6935, 0.3012].map((factor, power) =>
+    fround(fround(factor) / [1, 255, 255 * 255, 255 * 255 * 255][power]),
+  );
+  return fround(byte * byte * c3 + c1) * byte + fround(byte * byte * c2 + c0);
+}
+
+/** The Gaussian weight of anisotropic filtering, exp(-2r²) to six decimals, by the exponential's series. */
+function falloff(step: number): number {
+  let growth = 1;
+  for (let term = 30; term > 0; term--) growth = 1 + (growth * 2 * step) / (FALLOFF_STEPS - 1) / term;
+  return Math.round(1e6 / growth) / 1e6;
+}
+
+const SRGB = Float32Array.from({ length: 256 }, (_, byte) => approximateLinear(byte));
+const FALLOFF = Float32Array.from({ length: FALLOFF_STEPS }, (_, step) => falloff(step));
+
+export function writeTables({ f32 }: HeapViews): void {
+  f32.set(SRGB, TABLES.srgbToLinear >> 2);
+  f32.set(FALLOFF, TABLES.falloff >> 2);
+}
