@@ -1,9 +1,9 @@
 // `exact-gl doctor`: tries each part that the other commands need.
 import { createRequire } from 'node:module';
 import { DIALECTS, useProgram } from '../conformance/kit/program.ts';
+import { describeRules, type ReferenceName, type Setup, withSession } from '../conformance/session.ts';
 import { validate } from '../conformance/validate.ts';
 import createContext from '../rasterizer/index.ts';
-import { openReference } from '../reference/open.ts';
 import { ReferenceUnavailable } from '../reference/reference.ts';
 import { render } from '../scene/render.ts';
 import { defineScene } from '../scene/scene.ts';
@@ -51,6 +51,7 @@ async function checkRasterizer(): Promise<Check> {
 }
 
 function fixFor({ missing }: ReferenceUnavailable): string | undefined {
+  if (missing === 'browser') return undefined;
   const toBuild = missing === 'package';
   const version = createRequire(import.meta.url)('exact-gl/package.json').optionalDependencies.gl;
   const steps = [installCommand(missingPackages({ toBuild }))];
@@ -58,40 +59,35 @@ function fixFor({ missing }: ReferenceUnavailable): string | undefined {
   return steps.filter((step) => step !== undefined).join(' && ') || undefined;
 }
 
-async function checkReference(canDraw: boolean): Promise<{ driver: string | null; checks: Check[] }> {
-  const name = 'headless-gl';
+async function checkReference(name: ReferenceName, canDraw: boolean): Promise<{ setup?: Setup; checks: Check[] }> {
+  // Probing and validating both draw with the rasterizer.
+  if (!canDraw) return { checks: [] };
   try {
-    const reference = await openReference();
-    const { driver } = reference;
-    const checks = [{ name, ok: true, detail: driver }];
-    try {
-      if (canDraw) {
-        const { verdict, reason } = (await validate(PROBE, reference)).comparison;
-        checks.push({
-          name: 'validator',
-          ok: verdict === 'exact',
-          detail: reason ?? 'both sides draw that triangle alike',
-        });
-      }
-    } finally {
-      await reference.close();
-    }
-    return { driver, checks };
+    return await withSession({ reference: name }, async ({ reference, setup, options }) => {
+      const { verdict, reason } = (await validate(PROBE, reference, options)).comparison;
+      const checks = [
+        { name, ok: true, detail: setup.driver },
+        { name: 'validator', ok: verdict === 'exact', detail: reason ?? 'both sides draw that triangle alike' },
+      ];
+      return { setup, checks };
+    });
   } catch (error) {
     if (!(error instanceof ReferenceUnavailable)) throw error;
-    return { driver: null, checks: [{ name, ok: false, detail: error.message, fix: fixFor(error) }] };
+    return { checks: [{ name, ok: false, detail: error.message, fix: fixFor(error) }] };
   }
 }
 
-export async function run(): Promise<Outcome> {
+export async function run({ reference }: { reference: ReferenceName }): Promise<Outcome> {
   const rasterizer = await checkRasterizer();
-  const { driver, checks: referenceChecks } = await checkReference(rasterizer.ok);
+  const { setup, checks: referenceChecks } = await checkReference(reference, rasterizer.ok);
   const checks = [rasterizer, ...referenceChecks];
   const ok = checks.every((check) => check.ok);
   const lines = checks.flatMap((check) => [
     `${check.ok ? 'ok  ' : 'FAIL'} ${check.name}: ${check.detail}`,
     ...(check.fix === undefined ? [] : [`     To fix it, run: ${check.fix}`]),
   ]);
-  if (rasterizer.ok && driver === null) lines.push('\nDrawing, render and record work without headless-gl.');
-  return { status: ok ? Status.passed : Status.broken, json: { ok, driver, checks }, text: lines.join('\n') };
+  if (setup !== undefined) lines.push(`\nRules of the reference:\n  ${describeRules(setup.referenceRules, '\n  ')}`);
+  else if (rasterizer.ok) lines.push(`\nDrawing, render and record work without ${reference}.`);
+  const json = { ok, driver: setup?.driver ?? null, referenceRules: setup?.referenceRules ?? null, checks };
+  return { status: ok ? Status.passed : Status.broken, json, text: lines.join('\n') };
 }

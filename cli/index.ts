@@ -35,24 +35,58 @@ command('record', "write a scene's WebGL calls to a recording", () => import('./
   .argument(...SCENE)
   .option(...OUT_FILE);
 
-command('validate', 'draw a scene with exact-gl and with headless-gl, and compare', () => import('./validate.ts'))
-  .argument(...SCENE)
-  .option(...OUT_FOLDER);
+const SHARD = ['--shard <i/n>', 'only the i-th of n equal parts, counting from 1; merge joins them', shard] as const;
+const JUNIT = ['--junit <file>', 'also write the results as JUnit XML'] as const;
+const SHRINK = ['--shrink', 'write what is wrong as a minimal recording and scene module too'] as const;
 
-command('conformance', 'validate the catalogue of cases', () => import('./conformance.ts'))
-  .option('--filter <regex>', 'only the cases whose names match, such as ^clipping/', pattern)
-  .option('--shard <i/n>', 'only the i-th of n equal parts, counting from 1', shard)
-  .addOption(
-    new Option('--reference <name>', 'live, or frames recorded from it; auto takes the first that works')
-      .choices(['headless-gl', 'recorded', 'auto'])
-      .default('headless-gl'),
+const referenceOption = (...others: string[]): Option =>
+  new Option(
+    '--reference <name>',
+    `the real WebGL to compare with${others.length > 0 ? '; auto falls back on recorded frames' : ''}`,
   )
-  .option(...OUT_FOLDER);
+    .choices(['headless-gl', 'chromium', ...others])
+    .default('headless-gl');
 
-command('fuzz', 'validate seeded random scenes, and print the seeds that differ', () => import('./fuzz.ts'))
+/** Adds the options of every command that gives verdicts. */
+const judging = (judge: Command, ...otherReferences: string[]): Command =>
+  judge
+    .addOption(referenceOption(...otherReferences))
+    .option('--subject <module>', 'test this implementation instead: a module that exports createContext by default')
+    .option(
+      '--tolerance <steps>',
+      'let colours differ by this many of 255, for shader and filter precision',
+      integerFrom(0),
+    )
+    .option('--strict', 'accept only exact')
+    .option(...OUT_FOLDER);
+
+judging(
+  command('validate', 'draw a scene with exact-gl and with real WebGL, and compare', () => import('./validate.ts')),
+)
+  .argument(...SCENE)
+  .option(...SHRINK);
+
+judging(
+  command('conformance', 'validate the catalogue of cases', () => import('./conformance.ts')),
+  'recorded',
+  'auto',
+)
+  .option('--filter <regex>', 'only the cases whose names match, such as ^clipping/', pattern)
+  .option(...SHARD)
+  .option(...JUNIT)
+  .option(...SHRINK);
+
+judging(command('fuzz', 'validate seeded random scenes, and shrink those that are wrong', () => import('./fuzz.ts')))
   .option('--count <scenes>', 'how many scenes', integerFrom(1), 100)
   .option('--seed <first>', 'the seed of the first scene; the others count up from it', integerFrom(0), 1)
-  .option(...OUT_FOLDER);
+  .option(...SHARD)
+  .option(...JUNIT)
+  .option('--no-shrink', 'leave the scenes that are wrong as they are');
+
+command('merge', 'join the reports of all shards of conformance or fuzz', () => import('./merge.ts'))
+  .argument('<reports...>', 'the JSON file that each shard wrote, with its pictures beside it')
+  .option(...OUT_FOLDER)
+  .option(...JUNIT);
 
 command('golden', 'check scenes against stored pictures, or update those', () => import('./golden.ts'))
   .addArgument(new Argument('<action>', 'check never writes a baseline').choices(['check', 'update']))
@@ -77,6 +111,8 @@ command('golden', 'check scenes against stored pictures, or update those', () =>
   .option('--junit <file>', 'write JUnit XML too')
   .option('--out <folder>', 'where the review page and the pictures of failures go', 'out/golden');
 
-command('doctor', 'say what works on this machine, and how to fix the rest', () => import('./doctor.ts'));
+command('doctor', 'say what works on this machine, and how to fix the rest', () => import('./doctor.ts')).addOption(
+  referenceOption(),
+);
 
 runProgram(program);

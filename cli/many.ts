@@ -1,37 +1,104 @@
-// What `conformance` and `fuzz` share: progress while the cases run, and the end of the report.
+// What `conformance`, `fuzz` and `merge` share: progress while the cases run, and the report at the end.
+import { flagsOf, writeReports } from '../conformance/report.ts';
 import type { CaseResult } from '../conformance/run.ts';
+import { describeRules, type Setup } from '../conformance/session.ts';
+import type { ConformanceReport, FuzzReport } from '../conformance/suites.ts';
 import type { Tally } from '../conformance/summary.ts';
+import { commandLine } from '../golden/report/shell.ts';
 import { type Outcome, Status } from './outcome.ts';
-import { progressBar } from './progress.ts';
+import { createProgress } from './progress.ts';
+import { table } from './table.ts';
 import { atMost, COORDINATES, counted } from './words.ts';
 
-const MOST_LISTED = 40;
-
-export function withProgress(results: AsyncIterable<CaseResult>, total: number): AsyncGenerator<CaseResult> {
-  return progressBar(results, total, 'wrong', ({ verdict }) => verdict === 'wrong');
+export interface ReportOptions {
+  out: string;
+  junit?: string;
 }
 
-/** A line for each case that is not exact, the wrong ones first, and for each warning. */
-export function remarks(results: CaseResult[], out: string): string[] {
-  const lines = (['wrong', 'skipped', 'allowed'] as const).flatMap((verdict) =>
-    results
-      .filter((result) => result.verdict === verdict)
-      .map(({ name, rule, reason }) => `  ${verdict}  ${name}: ${rule ?? reason?.split('\n')[0]}`),
-  );
-  lines.push(...results.flatMap(({ name, warnings }) => warnings.map((warning) => `  warning  ${name}: ${warning}`)));
-  const wroteFiles = results.some(({ files }) => files.length > 0);
+const MOST_LISTED = 40;
+const COLUMNS = ['total', 'exact', 'allowed', 'wrong', 'skipped'] as const;
+const REFERENCES: Record<Setup['reference'], string> = {
+  'headless-gl': 'headless-gl, live, on ',
+  recorded: 'frames recorded from headless-gl, not a live run, on ',
+  chromium: '',
+};
+
+export async function withProgress<T>(
+  work: (onResult: (result: CaseResult, total: number) => void) => Promise<T>,
+): Promise<T> {
+  const { step, stop } = createProgress('wrong');
+  return work(({ verdict }, total) => step(verdict === 'wrong', total)).finally(stop);
+}
+
+/** The lines that say who was compared with whom, and how. */
+export function setupLines({ subject, referenceRules, tolerance, strict }: Setup): string[] {
   return [
-    ...(lines.length > 0 ? [...atMost(MOST_LISTED, lines), ''] : []),
-    ...(wroteFiles ? [`Pictures and recordings of what differs are in ${out}. ${COORDINATES}`] : []),
+    ...(subject === 'exact-gl' ? [] : [`Subject: ${subject}`]),
+    ...(tolerance > 0 ? [`Tolerance: colours may differ by ${tolerance} of 255`] : []),
+    ...(strict ? ['Strict: only exact is accepted'] : []),
+    `Rules of the reference: ${describeRules(referenceRules)}`,
   ];
 }
 
-export function closingLine({ total, exact, allowed, wrong, skipped }: Tally, noun: string): string {
+/** A line for each case that is not exact, the wrong ones first, and for each warning. */
+function remarks(results: CaseResult[]): string[] {
+  const lines = (['wrong', 'skipped', 'allowed'] as const).flatMap((verdict) =>
+    results
+      .filter((result) => result.verdict === verdict)
+      .flatMap(({ name, rules, rule, reason, shrunk }) => [
+        `  ${verdict}  ${name}: ${rules?.map((each) => each.name).join(', ') ?? rule ?? reason?.split('\n')[0]}`,
+        ...(shrunk === undefined ? [] : [`         shrunk to ${counted(shrunk.draws, 'draw')}: ${shrunk.module}`]),
+      ]),
+  );
+  lines.push(...results.flatMap(({ name, warnings }) => warnings.map((warning) => `  warning  ${name}: ${warning}`)));
+  return lines.length > 0 ? [...atMost(MOST_LISTED, lines), COORDINATES, ''] : [];
+}
+
+function closingLine({ total, exact, allowed, wrong, skipped }: Tally, noun: string): string {
   return `${counted(total, noun)}: ${exact} exact, ${allowed} allowed, ${wrong} wrong, ${skipped} skipped`;
 }
 
+function conformanceLines(report: ConformanceReport): [before: string[], after: string[]] {
+  const { reference, driver, summary, groups } = report;
+  const rows = groups.map((counts) => [counts.group, ...COLUMNS.map((column) => counts[column])]);
+  return [
+    [`\n${table(['group', ...COLUMNS], rows)}\n`],
+    [
+      `Reference: ${REFERENCES[reference]}${driver}`,
+      "Compared: colour bytes, depth values, stencil, and each draw's samples passed",
+      closingLine(summary, 'case'),
+    ],
+  ];
+}
+
+function fuzzLines(report: FuzzReport): [before: string[], after: string[]] {
+  const { driver, seed, count, shard, summary, exactWithWarnings, cases } = report;
+  const seeds = cases.filter(({ verdict }) => verdict === 'wrong').map((result) => String(result.seed));
+  const again = (): string => commandLine('exact-gl', 'fuzz', '--count', '1', '--seed', seeds[0], ...flagsOf(report));
+  const part = shard === undefined ? '' : `, shard ${shard.index} of ${shard.count}`;
+  return [
+    [],
+    [
+      ...(seeds.length > 0
+        ? [`Seeds that are wrong: ${atMost(MOST_LISTED, seeds).join(' ')}`, `To run one again: ${again()}`]
+        : []),
+      ...(exactWithWarnings > 0 ? [`Exact, but with a warning such as a blank picture: ${exactWithWarnings}`] : []),
+      `Reference: ${driver}`,
+      `Seeds ${seed} to ${seed + count - 1}${part}, ${closingLine(summary, 'scene')}`,
+    ],
+  ];
+}
+
 /** A run in which every case was skipped has shown nothing, so it has not passed. */
-export function statusOf({ total, wrong, skipped }: Tally): Outcome['status'] {
+function statusOf({ total, wrong, skipped }: Tally): Outcome['status'] {
   if (wrong > 0) return Status.differences;
   return total > 0 && skipped === total ? Status.broken : Status.passed;
+}
+
+/** Also writes the report's files. */
+export async function outcomeOf(report: ConformanceReport | FuzzReport, options: ReportOptions): Promise<Outcome> {
+  const files = await writeReports(report, options);
+  const [before, after] = 'seed' in report ? fuzzLines(report) : conformanceLines(report);
+  const text = [...before, ...remarks(report.cases), `Wrote ${files.join(', ')}`, ...setupLines(report), ...after];
+  return { status: statusOf(report.summary), json: { ...report, files }, text: text.join('\n') };
 }

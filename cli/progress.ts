@@ -3,13 +3,8 @@ import { SingleBar } from 'cli-progress';
 
 const LOG_INTERVAL_MS = 10_000;
 
-/** Passes the results on, with a bar on a terminal's standard error, or a line now and then in a log. */
-export async function* progressBar<Result>(
-  results: AsyncIterable<Result>,
-  total: number,
-  word: string,
-  isWrong: (result: Result) => boolean,
-): AsyncGenerator<Result> {
+/** A bar on a terminal's standard error, or a line now and then in a log. It appears with the first step. */
+export function createProgress(word: string): { step(isWrong: boolean, total: number): void; stop(): void } {
   const bar = new SingleBar({
     format: `${process.stderr.isTTY ? '[{bar}] ' : ''}{value} of {total}, {wrong} ${word}, {duration_formatted}`,
     clearOnComplete: process.stderr.isTTY,
@@ -17,15 +12,31 @@ export async function* progressBar<Result>(
     noTTYOutput: true,
     notTTYSchedule: LOG_INTERVAL_MS,
   });
-  let wrong = 0;
-  bar.start(total, 0, { wrong });
+  let [done, wrong] = [0, 0];
+  return {
+    step(isWrong, total) {
+      if (done++ === 0) bar.start(total, 0, { wrong });
+      if (isWrong) wrong++;
+      bar.increment({ wrong });
+    },
+    stop: () => bar.stop(),
+  };
+}
+
+/** Passes the results on, showing the progress. */
+export async function* progressBar<Result>(
+  results: AsyncIterable<Result>,
+  total: number,
+  word: string,
+  isWrong: (result: Result) => boolean,
+): AsyncGenerator<Result> {
+  const progress = createProgress(word);
   try {
     for await (const result of results) {
-      if (isWrong(result)) wrong++;
-      bar.increment({ wrong });
+      progress.step(isWrong(result), total);
       yield result;
     }
   } finally {
-    bar.stop();
+    progress.stop();
   }
 }

@@ -1,9 +1,10 @@
 // `exact-gl validate`: draws one scene on both sides and compares.
-import { writeEvidence } from '../conformance/evidence.ts';
-import { validate } from '../conformance/validate.ts';
+import { findingsOf } from '../conformance/report.ts';
+import type { Options } from '../conformance/session.ts';
+import { validateScene } from '../conformance/suites.ts';
 import type { DrawComparison, Verdict } from '../conformance/verdict.ts';
-import { openReference } from '../reference/open.ts';
 import { loadScene } from '../scene/load.ts';
+import { setupLines } from './many.ts';
 import { type Outcome, Status } from './outcome.ts';
 import { table } from './table.ts';
 import { atMost, COORDINATES, counted } from './words.ts';
@@ -39,22 +40,20 @@ function samplesTable(draws: DrawComparison[]): string[] {
   ];
 }
 
-export async function run({ out }: { out: string }, sceneFile: string): Promise<Outcome> {
+export async function run(options: Options, sceneFile: string): Promise<Outcome> {
   const scene = await loadScene(sceneFile);
-  const reference = await openReference();
-  const validation = await validate(scene, reference).finally(() => reference.close());
-  const files = await writeEvidence(out, validation);
-  const { name, comparison } = validation;
-  const { verdict, driver, reason, differingPixels, differences, draws, warnings } = comparison;
-  const compared = validation.reference !== null;
-  const details = differences.length === 0 && reason !== undefined ? [reason] : differences;
+  const result = await validateScene(scene, options);
+  const { name, verdict, driver, reason, differingPixels, differences, draws, warnings, files } = result;
+  const compared = verdict === 'exact' || differences.length > 0;
+  const details = compared ? findingsOf(result) : [reason!];
   const text = [
     `${name}: ${verdict}${compared ? `, ${differingPixels} of ${scene.size[0] * scene.size[1]} pixels differ` : ''}`,
     `Reference: ${driver}`,
+    ...setupLines(result),
     ...atMost(MOST_LINES, details).map((line) => `  ${line}`),
     ...warnings.map((warning) => `Warning: ${warning}`),
     ...(compared && draws.length > 0 ? samplesTable(draws) : []),
     ...(files.length > 0 ? [`\n${COORDINATES}`, ...files.map((file) => `Wrote ${file}`)] : []),
   ].join('\n');
-  return { status: STATUS[verdict], json: { name, ...comparison, files }, text };
+  return { status: STATUS[verdict], json: result, text };
 }

@@ -5,6 +5,7 @@ import { writeComparison } from '../golden/difference-picture.ts';
 import { imageOf } from '../golden/image.ts';
 import { stemIn } from '../golden/names.ts';
 import { formatRecording } from '../scene/format.ts';
+import { moduleOf } from './shrink/module.ts';
 import type { Validation } from './verdict.ts';
 
 /**
@@ -28,4 +29,22 @@ export async function writeEvidence(
   await mkdir(dirname(stem), { recursive: true });
   await writeFile(recordingFile, formatRecording(recording));
   return [...files, recordingFile];
+}
+
+/** The smallest form of a scene that is still wrong. */
+export interface Shrunk {
+  draws: number;
+  calls: number;
+  /** The path of its scene module. */
+  module: string;
+}
+
+/** Writes the same files as `NAME.shrunk.*`, and a scene module. */
+export async function writeShrunk(folder: string, validation: Validation): Promise<[Shrunk, files: string[]]> {
+  const { recording, ours } = validation;
+  const name = `${validation.name}.shrunk`;
+  const files = await writeEvidence(folder, { ...validation, name });
+  const module = `${stemIn(folder, name)}.mjs`;
+  await writeFile(module, moduleOf(recording));
+  return [{ draws: ours.draws.length, calls: recording.calls.length, module }, [...files, module]];
 }

@@ -4,6 +4,7 @@ import type { Scene } from '../scene/scene.ts';
 import { catalogue as cases } from './cases/index.ts';
 
 export { runConformance, runFuzz, validateScene as validate } from './suites.ts';
+export { writeReports } from './report.ts';
 export type { ConformanceOptions, ConformanceReport, FuzzOptions, FuzzReport, SceneSource } from './suites.ts';
 export type { CaseResult } from './run.ts';
 export type { Options } from './session.ts';

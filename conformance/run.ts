@@ -3,21 +3,28 @@ import { pMapIterable } from 'p-map';
 import { type Reference, ReferenceUnavailable } from '../reference/reference.ts';
 import { messageOf } from '../scene/errors.ts';
 import type { Scene } from '../scene/scene.ts';
-import { writeEvidence } from './evidence.ts';
+import { type Shrunk, writeEvidence, writeShrunk } from './evidence.ts';
+import { shrink } from './shrink/index.ts';
 import { validate, type ValidateOptions } from './validate.ts';
-import type { Allowance, Comparison, Validation } from './verdict.ts';
+import type { Comparison, Validation } from './verdict.ts';
 
 /** One being drawn, one being replayed, and one waiting, so that neither process idles. */
 export const CASES_IN_FLIGHT = 3;
 
+/** One fault can make thousands of scenes wrong, and shrinking each takes seconds. */
+const MOST_SHRUNK = 5;
+
 export interface RunOptions extends ValidateOptions {
   /** The folder for the pictures and recordings of cases that differ. Without it nothing is written. */
   out?: string;
+  /** Also writes the first few cases that are wrong in their smallest form. */
+  shrink?: boolean;
 }
 
 export interface CaseResult extends Comparison {
   name: string;
   files: string[];
+  shrunk?: Shrunk;
 }
 
 /** Shards count from 1. */
@@ -34,22 +41,39 @@ export function shardOf<Item>(items: readonly Item[], { index, count }: Shard = 
   return items.filter((_, position) => position % count === index - 1);
 }
 
+/** Writes the files that go with a verdict. */
+export async function resultOf(validation: Validation, reference: Reference, options: RunOptions): Promise<CaseResult> {
+  const { name, comparison } = validation;
+  const { out } = options;
+  if (out === undefined) return { name, ...comparison, files: [] };
+  const files = await writeEvidence(out, validation);
+  const smallest =
+    options.shrink && comparison.verdict === 'wrong' ? await shrink(validation, reference, options) : null;
+  if (smallest === null) return { name, ...comparison, files };
+  const [shrunk, shrunkFiles] = await writeShrunk(out, smallest);
+  return { name, ...comparison, files: [...files, ...shrunkFiles], shrunk };
+}
+
 /** Results come in the order of the cases, which are taken only as they are needed. A case that throws is `wrong`. */
 export function runCases(
-  cases: Iterable<Scene & { allowance?: Allowance }>,
+  cases: Iterable<Scene>,
   reference: Reference,
-  { out, ...options }: RunOptions = {},
+  options: RunOptions = {},
 ): AsyncIterable<CaseResult> {
-  async function runCase(scene: Scene & { allowance?: Allowance }): Promise<CaseResult> {
-    const { name, allowance } = scene;
+  let wrong = 0;
+  async function runCase(scene: Scene): Promise<CaseResult> {
     let validation: Validation;
     try {
-      validation = await validate(scene, reference, { ...options, allowance });
+      validation = await validate(scene, reference, {
+        ...options,
+        allowance: (scene as { allowance?: never }).allowance,
+      });
     } catch (error) {
       if (error instanceof ReferenceUnavailable) throw error;
-      return { name, ...threw(error, reference.driver), files: [] };
+      return { name: scene.name, ...threw(error, reference.driver), files: [] };
     }
-    return { name, ...validation.comparison, files: out === undefined ? [] : await writeEvidence(out, validation) };
+    if (validation.comparison.verdict === 'wrong') wrong++;
+    return resultOf(validation, reference, { ...options, shrink: options.shrink && wrong <= MOST_SHRUNK });
   }
   return pMapIterable(cases, runCase, { concurrency: CASES_IN_FLIGHT });
 }

@@ -27,6 +27,8 @@ export interface Options {
   strict?: boolean;
   /** The folder for the pictures and recordings of whatever differs. Without it nothing is written. */
   out?: string;
+  /** Also writes a minimal recording and scene module for the first few scenes that are wrong. The fuzzer's default. */
+  shrink?: boolean;
 }
 
 /** What a verdict depends on besides the scene. Every report carries it. */
@@ -34,17 +36,23 @@ export interface Setup {
   reference: ReferenceName;
   driver: string;
   /** The reference's own choices, as probed. exact-gl draws by them. */
-  rules: Rules;
+  referenceRules: Rules;
   subject: string;
   tolerance: number;
   strict: boolean;
+}
+
+export function describeRules(rules: Rules, separator = ', '): string {
+  return Object.entries(rules)
+    .map(([name, value]) => `${name} ${value}`)
+    .join(separator);
 }
 
 export interface Session {
   reference: Reference;
   setup: Setup;
   /** For `validate` and `runCases`. */
-  options: Pick<Options, 'tolerance' | 'strict' | 'out'> & { createContext?: CreateContext; rules: Rules };
+  options: Pick<Options, 'tolerance' | 'strict' | 'out' | 'shrink'> & { createContext?: CreateContext; rules: Rules };
 }
 
 async function open(name: ReferenceName | 'auto'): Promise<[ReferenceName, Reference]> {
@@ -71,7 +79,7 @@ async function loadSubject(path: string): Promise<CreateContext> {
 
 /** The reference is closed when `work` ends, however it does. */
 export async function withSession<T>(options: Options, work: (session: Session) => Promise<T>): Promise<T> {
-  const { subject, tolerance = 0, strict = false, out } = options;
+  const { subject, tolerance = 0, strict = false, out, shrink } = options;
   if (!(Number.isInteger(tolerance) && tolerance >= 0 && tolerance <= 255)) {
     throw new RangeError(`The tolerance must be a whole number from 0 to 255, not ${tolerance}.`);
   }
@@ -83,8 +91,15 @@ export async function withSession<T>(options: Options, work: (session: Session) 
     const subjectName = typeof subject === 'function' ? subject.name || 'a function' : (subject ?? 'exact-gl');
     return await work({
       reference,
-      setup: { reference: name, driver: reference.driver, rules, subject: subjectName, tolerance, strict },
-      options: { createContext, rules, tolerance, strict, out },
+      setup: {
+        reference: name,
+        driver: reference.driver,
+        referenceRules: rules,
+        subject: subjectName,
+        tolerance,
+        strict,
+      },
+      options: { createContext, rules, tolerance, strict, out, shrink },
     });
   } finally {
     await reference.close();

@@ -2,11 +2,10 @@
 import { loadScene } from '../scene/load.ts';
 import { defineScene, type Scene, type SceneDefinition } from '../scene/scene.ts';
 import { catalogue } from './cases/index.ts';
-import { writeEvidence } from './evidence.ts';
 import { fuzzScene } from './fuzz/index.ts';
-import { type CaseResult, runCases, type Shard, shardOf } from './run.ts';
+import { type CaseResult, resultOf, runCases, type Shard, shardOf } from './run.ts';
 import { type Options, type Setup, withSession } from './session.ts';
-import { type Tally, tally, tallyByGroup } from './summary.ts';
+import { fuzzTotals, type Tally, tally, tallyByGroup } from './summary.ts';
 import { validate } from './validate.ts';
 
 /** The path of a scene module or a recording, what such a module exports, or an object with a `draw` function. */
@@ -34,6 +33,7 @@ export interface FuzzOptions extends ManyOptions {
 }
 
 export interface ConformanceReport extends Setup {
+  filter?: string;
   shard?: Shard;
   summary: Tally;
   groups: (Tally & { group: string })[];
@@ -42,6 +42,7 @@ export interface ConformanceReport extends Setup {
 
 export interface FuzzReport extends ConformanceReport {
   seed: number;
+  count: number;
   exactWithWarnings: number;
   differingSeeds: number[];
   /** Exact scenes are only counted, so that a long run holds on to little. */
@@ -69,8 +70,7 @@ export async function validateScene(source: SceneSource, options: Options = {}):
       ...given,
       allowance: (scene as { allowance?: never }).allowance,
     });
-    const files = given.out === undefined ? [] : await writeEvidence(given.out, validation);
-    return { name: scene.name, ...setup, ...validation.comparison, files };
+    return { ...setup, ...(await resultOf(validation, reference, given)) };
   });
 }
 
@@ -94,7 +94,14 @@ export async function runConformance(options: ConformanceOptions = {}): Promise<
       cases.push(result);
       onResult?.(result, selected.length);
     }
-    return { ...session.setup, shard, summary: tally(cases), groups: tallyByGroup(cases), cases };
+    return {
+      ...session.setup,
+      filter: filter?.source,
+      shard,
+      summary: tally(cases),
+      groups: tallyByGroup(cases),
+      cases,
+    };
   });
 }
 
@@ -117,7 +124,7 @@ export async function runFuzz(options: FuzzOptions = {}): Promise<FuzzReport> {
     for (const seed of seeds) yield fuzzScene(seed);
   }
 
-  return withSession(options, async (session) => {
+  return withSession({ ...options, shrink: options.shrink ?? true }, async (session) => {
     const cases: FuzzReport['cases'] = [];
     let [done, exactWithWarnings] = [0, 0];
     for await (const result of runCases(scenes(), session.reference, session.options)) {
@@ -126,9 +133,6 @@ export async function runFuzz(options: FuzzOptions = {}): Promise<FuzzReport> {
       else if (result.warnings.length > 0) exactWithWarnings++;
       onResult?.(result, seeds.length);
     }
-    const summary = { ...tally(cases), total: done, exact: done - cases.length };
-    const differingSeeds = cases.filter(({ verdict }) => verdict !== 'skipped').map(({ seed }) => seed);
-    const groups = [{ group: 'fuzz', ...summary }];
-    return { ...session.setup, shard, seed: firstSeed, summary, groups, exactWithWarnings, differingSeeds, cases };
+    return { ...session.setup, shard, seed: firstSeed, count, ...fuzzTotals(cases, done), exactWithWarnings, cases };
   });
 }

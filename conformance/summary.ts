@@ -19,3 +19,13 @@ export function tallyByGroup(results: readonly { name: string; verdict: Verdict 
   const groups = new Set(results.map(({ name }) => groupOf(name)));
   return [...groups].map((group) => ({ group, ...tally(results.filter(({ name }) => groupOf(name) === group)) }));
 }
+
+/** The totals of a run of the fuzzer, which keeps only the results that are not exact. */
+export function fuzzTotals(
+  kept: readonly { seed: number; verdict: Verdict }[],
+  total: number,
+): { summary: Tally; groups: (Tally & { group: string })[]; differingSeeds: number[] } {
+  const summary = { ...tally(kept), total, exact: total - kept.length };
+  const differingSeeds = kept.filter(({ verdict }) => verdict !== 'skipped').map(({ seed }) => seed);
+  return { summary, groups: [{ group: 'fuzz', ...summary }], differingSeeds };
+}

@@ -30,7 +30,7 @@ export function findChromium(): string {
     'browser',
     setting
       ? `${SETTING} is ${setting}, which is not a program. Set it to the path of Chromium or Chrome.`
-      : `None of ${COMMANDS.join(', ')} is on PATH. Install Chromium, or set ${SETTING} to its path.`,
+      : `None of ${COMMANDS.join(', ')} is on PATH. Set ${SETTING} to the browser's path, or install it. On Debian: sudo apt-get install chromium`,
   );
 }
 

@@ -1,0 +1,52 @@
+// Delta debugging, and the ways to take calls out of a recording.
+import { isDraw } from '../../scene/methods.ts';
+import type { Call } from '../../scene/recording.ts';
+
+/** Tries to do without halves of the items, then quarters, and so on down to each one. Returns those that must stay. */
+export async function reduce<Item>(items: Item[], suffices: (kept: Item[]) => Promise<boolean>): Promise<Item[]> {
+  let kept = items;
+  for (let chunk = items.length; chunk > 0;) {
+    chunk = Math.ceil(Math.min(chunk, kept.length) / 2);
+    // From the end, since later calls depend on earlier ones and never the other way round.
+    for (let end = kept.length; end > 0; end -= chunk) {
+      const candidate = [...kept.slice(0, Math.max(end - chunk, 0)), ...kept.slice(end)];
+      if (await suffices(candidate)) kept = candidate;
+    }
+    if (chunk === 1) break;
+  }
+  return kept;
+}
+
+/** Also leaves out each call that needs an object whose creation is left out. */
+export function without(calls: Call[], dropped: Set<Call>): Call[] {
+  const handles = new Set<unknown>();
+  const isMissing = (value: unknown): boolean => typeof value === 'string' && value[0] === '@' && !handles.has(value);
+  return calls.filter((call) => {
+    if (dropped.has(call) || isMissing(call.on) || call.args.some(isMissing)) return false;
+    handles.add(call.returns);
+    return true;
+  });
+}
+
+/** Each draw with the calls that lead up to it. */
+function stretches(calls: Call[]): Call[][] {
+  const found: Call[][] = [[]];
+  for (const call of calls) {
+    found.at(-1)!.push(call);
+    if (isDraw(call.call)) found.push([]);
+  }
+  return found.filter((stretch) => stretch.length > 0);
+}
+
+const each =
+  (isChosen: (call: Call) => boolean) =>
+  (calls: Call[]): Call[][] =>
+    calls.filter(isChosen).map((call) => [call]);
+
+/** Ways to divide a recording into parts that can go as a whole, the coarsest first. */
+export const DIVISIONS = {
+  stretches,
+  draws: each(({ call }) => isDraw(call)),
+  objects: each(({ returns }) => typeof returns === 'string'),
+  calls: each(() => true),
+};
