@@ -1,8 +1,12 @@
 // WebGL's classes under their standard names, and with the types that TypeScript declares for the globals.
 import { WebGLContextEvent } from './context.ts';
+import { Concealed, handleClassOf } from './handles.ts';
 import { WebGLBuffer } from './objects/buffer.ts';
+import { WebGLFramebuffer } from './objects/framebuffer.ts';
 import { WebGLActiveInfo, WebGLProgram, WebGLUniformLocation } from './objects/program.ts';
 import { WebGLQuery } from './objects/query.ts';
+import { WebGLRenderbuffer } from './objects/renderbuffer.ts';
+import { WebGLSampler } from './objects/sampler.ts';
 import { WebGLShader, WebGLShaderPrecisionFormat } from './objects/shader.ts';
 import { WebGLSync } from './objects/sync.ts';
 import { WebGLTexture } from './objects/texture.ts';
@@ -10,17 +14,17 @@ import { WebGLTransformFeedback } from './objects/transform-feedback.ts';
 import { WebGLVertexArrayObject } from './objects/vertex-array.ts';
 import { WebGL2RenderingContext, WebGLRenderingContext } from './rendering-context.ts';
 
-const OWN = {
+const IMPLEMENTATIONS = {
   WebGLRenderingContext,
   WebGL2RenderingContext,
   WebGLActiveInfo,
   WebGLBuffer,
   WebGLContextEvent,
-  WebGLFramebuffer: class {},
+  WebGLFramebuffer,
   WebGLProgram,
   WebGLQuery,
-  WebGLRenderbuffer: class {},
-  WebGLSampler: class {},
+  WebGLRenderbuffer,
+  WebGLSampler,
   WebGLShader,
   WebGLShaderPrecisionFormat,
   WebGLSync,
@@ -30,13 +34,15 @@ const OWN = {
   WebGLVertexArrayObject,
 };
 
-// Libraries tell the classes apart by these names, which must outlive a bundler's renaming.
-for (const [name, Class] of Object.entries(OWN)) {
+const entries = Object.entries(IMPLEMENTATIONS).map(([name, type]) => {
+  const Class = type.prototype instanceof Concealed ? handleClassOf(type) : type;
+  // Libraries tell the classes apart by these names, which must outlive a bundler's renaming.
   Object.defineProperty(Class, 'name', { value: name });
   Object.defineProperty(Class.prototype, Symbol.toStringTag, { value: name, configurable: true });
-}
+  return [name, Class];
+});
 
-export const CLASSES = OWN as unknown as Pick<typeof globalThis, keyof typeof OWN>;
+export const CLASSES: Pick<typeof globalThis, keyof typeof IMPLEMENTATIONS> = Object.fromEntries(entries);
 
 /** Makes the classes globals, as they are in a browser, in place of any that have those names. */
 export function installGlobals(): void {

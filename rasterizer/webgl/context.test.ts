@@ -97,13 +97,6 @@ test('each kind of error is kept once', () => {
   assert.equal([gl.getError(), gl.getError(), gl.getError()], [gl.INVALID_ENUM, gl.INVALID_VALUE, gl.NO_ERROR]);
 });
 
-test('what is not built says so', () => {
-  const gl = open();
-  assert.throws(() => gl.createFramebuffer(), /createFramebuffer is not built yet/);
-  gl.bindTexture(gl.TEXTURE_2D, gl.createTexture());
-  assert.throws(() => gl.texStorage2D(gl.TEXTURE_2D, 1, gl.RG16F, 1, 1), /RG16F is not built yet/);
-});
-
 test('extension names match in any case; resize and destroy work', () => {
   const gl = open();
   assert.is(gl.getExtension('stackgl_RESIZE_drawingbuffer'), gl.getExtension('STACKGL_resize_drawingbuffer'));

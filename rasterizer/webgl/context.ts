@@ -11,9 +11,12 @@ import { GlError } from './errors.ts';
 import { initialPixelLayout } from './initial-state.ts';
 import { TEXTURE_UNITS, UNIFORM_BUFFER_BINDINGS } from './limits.ts';
 import type { WebGLBuffer } from './objects/buffer.ts';
+import type { WebGLFramebuffer } from './objects/framebuffer.ts';
 import { IndexedBindings } from './objects/indexed-bindings.ts';
 import type { WebGLProgram } from './objects/program.ts';
 import type { WebGLQuery } from './objects/query.ts';
+import type { WebGLRenderbuffer } from './objects/renderbuffer.ts';
+import type { WebGLSampler } from './objects/sampler.ts';
 import type { WebGLTexture } from './objects/texture.ts';
 import { WebGLTransformFeedback } from './objects/transform-feedback.ts';
 import { CurrentAttribute, WebGLVertexArrayObject } from './objects/vertex-array.ts';
@@ -47,6 +50,9 @@ export class WebGLContextEvent extends Event {
   }
 }
 
+/** The context of each canvas that has one, for uploads from that canvas. */
+export const CANVAS_CONTEXTS = new WeakMap<object, Context>();
+
 const MAX_WARNINGS = 32;
 
 export class Context {
@@ -63,6 +69,8 @@ export class Context {
   /** The object that the user holds. */
   facade!: Facade;
   readonly errors = new Set<number>();
+  /** Kept with its reason for the inspector. */
+  lastError: GlError | null = null;
   lost = false;
   /** Lost, and the user has cancelled the event that said so. */
   restorable = false;
@@ -92,6 +100,13 @@ export class Context {
   activeTexture = 0;
   /** By unit, then by target. */
   readonly textureUnits = Array.from({ length: TEXTURE_UNITS }, () => new Map<number, WebGLTexture>());
+  /** By unit. */
+  readonly samplers = new Array<WebGLSampler | null>(TEXTURE_UNITS).fill(null);
+  renderbuffer: WebGLRenderbuffer | null = null;
+  /** Null for the default framebuffer. */
+  readonly framebuffers: Record<'draw' | 'read', WebGLFramebuffer | null> = { draw: null, read: null };
+  /** What the default framebuffer draws to and reads: BACK or NONE. */
+  readonly backBuffer: Record<'draw' | 'read', number> = { draw: GL.BACK, read: GL.BACK };
   program: WebGLProgram | null = null;
   /** By target. Targets that exclude each other share one key. */
   readonly activeQueries = new Map<number, WebGLQuery>();
@@ -107,6 +122,7 @@ export class Context {
     this.device = new Device({ rules, threads: settings.threads });
     this.drawingBuffer = createDrawingBuffer(this.device, settings.size, settings.attributes);
     this.raster = initialRasterState(this.drawingBuffer.width, this.drawingBuffer.height);
+    CANVAS_CONTEXTS.set(settings.canvas, this);
     this.indexSource.restart = this.version === 2;
     this.draw = {
       mode: 0,
@@ -126,9 +142,10 @@ export class Context {
     };
   }
 
-  /** Where draws and clears go. */
+  /** Where draws and clears go. It throws if the draw framebuffer is incomplete. */
   get drawTarget(): RenderTarget {
-    return this.drawingBuffer;
+    if (this.framebuffers.draw !== null) return this.framebuffers.draw.target(this);
+    return this.backBuffer.draw === GL.BACK ? this.drawingBuffer : { ...this.drawingBuffer, colors: [null] };
   }
 
   /** Whether the context has a feature of WebGL 2, which in WebGL 1 takes the named extension. */
@@ -174,6 +191,7 @@ export class Context {
 
   private flag(call: string, error: GlError): void {
     this.errors.add(error.code);
+    this.lastError = error;
     if (this.settings.likeBrowser && this.warnings++ < MAX_WARNINGS) {
       console.warn(`exact-gl: ${error.name} in ${call}: ${error.reason}`);
     }

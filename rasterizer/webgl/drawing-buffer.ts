@@ -1,41 +1,41 @@
 // The default framebuffer: RGBA8 or RGB8 colour, with depth and stencil in one DEPTH24_STENCIL8 image.
 import type { Device } from '../device/index.ts';
-import type { RenderTarget } from '../state/draw.ts';
+import type { Attachment, Rectangle, RenderTarget } from '../state/draw.ts';
 import { FORMATS } from '../state/formats.ts';
 import { MAX_IMAGE_SIZE } from '../state/limits.ts';
 import type { Image } from '../state/resources.ts';
+import { convertPixels, movedTo, packedPixels, pixelsOfImage, type Pixels } from './images/convert.ts';
+import { formatStoredAs } from './images/internal-formats.ts';
+import { createStore } from './images/store.ts';
+import { MAX_SAMPLES } from './limits.ts';
 
 export interface DrawingBuffer extends RenderTarget {
   readonly color: Image;
   readonly depthStencil: Image | null;
 }
 
-/** The farthest depth and a stencil value of 0. */
-const INITIAL_DEPTH_STENCIL = 0x00ffffff;
-
 /** The size is held to what can be made, as a browser does for its canvas. */
 export function createDrawingBuffer(
   device: Device,
   size: { width: number; height: number },
-  { alpha, depth, stencil }: WebGLContextAttributes,
+  { alpha, depth, stencil, antialias }: WebGLContextAttributes,
 ): DrawingBuffer {
   const [width, height] = [size.width, size.height].map((side) => Math.min(Math.max(side, 1), MAX_IMAGE_SIZE));
-  const color = device.createImage(alpha ? FORMATS.RGBA8 : FORMATS.RGB8, width, height);
+  const samples = antialias ? MAX_SAMPLES : 1;
+  const color = device.createImage(alpha ? FORMATS.RGBA8 : FORMATS.RGB8, width, height, 1, samples);
   let depthStencil: Image | null = null;
-  if (depth || stencil) {
-    try {
-      depthStencil = device.createImage(FORMATS.DEPTH24_STENCIL8, width, height);
-    } catch (error) {
-      device.release(color);
-      throw error;
-    }
-    texelWords(device.write(depthStencil)).fill(INITIAL_DEPTH_STENCIL);
+  try {
+    if (depth || stencil)
+      depthStencil = createStore(device, formatStoredAs(FORMATS.DEPTH24_STENCIL8), color, samples).image;
+  } catch (error) {
+    device.release(color);
+    throw error;
   }
   const attachment = depthStencil && { image: depthStencil, layer: 0 };
   return {
     width,
     height,
-    samples: 1,
+    samples,
     colors: [{ image: color, layer: 0 }],
     depth: depth ? attachment : null,
     stencil: stencil ? attachment : null,
@@ -49,14 +49,40 @@ export function releaseDrawingBuffer(device: Device, { color, depthStencil }: Dr
   if (depthStencil !== null) device.release(depthStencil);
 }
 
-export function texelWords(bytes: Uint8Array): Uint32Array {
-  return new Uint32Array(bytes.buffer, bytes.byteOffset, bytes.length / 4);
+/**
+ * Calls `use` with the pixels of a colour buffer, counted from the corner of `area`, which lies inside it.
+ * Where there are four samples, that area is resolved first.
+ */
+export function withResolvedPixels(
+  device: Device,
+  source: Attachment,
+  area: Rectangle,
+  use: (pixels: Pixels) => void,
+): void {
+  const { image, layer } = source;
+  const { x, y, width, height } = area;
+  if (image.samples === 1) return use(movedTo(pixelsOfImage(image, device.read(image)), x, y, layer));
+  const resolved = device.createImage(image.format, width, height);
+  try {
+    const from = { x0: x, y0: y, x1: x + width, y1: y + height };
+    const to = { x0: 0, y0: 0, x1: width, y1: height };
+    const destination = { image: resolved, layer: 0 };
+    device.blit({ source, destination, from, to, scissor: null, linear: false, aspect: 'color' });
+    use(pixelsOfImage(resolved, device.read(resolved)));
+  } finally {
+    device.release(resolved);
+  }
 }
 
-/** RGBA8, bottom row first. */
+/** The picture as RGBA8, bottom row first. */
 export function drawingBufferPixels(device: Device, { color, width, height }: DrawingBuffer): Uint8Array {
-  const bytes = device.read(color);
-  const pixels = new Uint8Array(4 * width * height);
-  for (let y = 0; y < height; y++) pixels.set(bytes.subarray(y * color.rowPitch).subarray(0, 4 * width), 4 * width * y);
-  return pixels;
+  const bytes = new Uint8Array(4 * width * height);
+  withResolvedPixels(device, { image: color, layer: 0 }, { x: 0, y: 0, width, height }, (pixels) =>
+    convertPixels(pixels, packedPixels(FORMATS.RGBA8, bytes, width, height), color),
+  );
+  return bytes;
+}
+
+export function texelWords(bytes: Uint8Array): Uint32Array {
+  return new Uint32Array(bytes.buffer, bytes.byteOffset, bytes.length / 4);
 }

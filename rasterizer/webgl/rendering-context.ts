@@ -1,10 +1,13 @@
 // WebGL's two context classes, composed from the modules. To add a part of WebGL, add its module to the list.
 import { WEBGL1_ENUMS, GL } from '../state/enums.ts';
+import { blits } from './calls/blit.ts';
 import { buffers } from './calls/buffers.ts';
 import { capabilities } from './calls/capabilities.ts';
 import { clears } from './calls/clear.ts';
+import { compressedTextures } from './calls/compressed-textures.ts';
 import { draws } from './calls/draw.ts';
 import { fragmentState } from './calls/fragment-state.ts';
+import { framebufferQueries } from './calls/framebuffer-queries.ts';
 import { framebuffers } from './calls/framebuffers.ts';
 import { implementation } from './calls/implementation.ts';
 import { indexedBuffers } from './calls/indexed-buffers.ts';
@@ -14,9 +17,12 @@ import { programs } from './calls/programs.ts';
 import { queries } from './calls/queries.ts';
 import { rasterState } from './calls/raster-state.ts';
 import { readback } from './calls/read-pixels.ts';
+import { renderbuffers } from './calls/renderbuffers.ts';
 import { shaders } from './calls/shaders.ts';
 import { syncs } from './calls/sync.ts';
+import { textureCopies } from './calls/texture-copies.ts';
 import { textureImages } from './calls/texture-images.ts';
+import { textureStorage } from './calls/texture-storage.ts';
 import { textures } from './calls/textures.ts';
 import { transformFeedbacks } from './calls/transform-feedback.ts';
 import { uniforms } from './calls/uniforms.ts';
@@ -28,28 +34,24 @@ import { extensions } from './extensions/index.ts';
 import { uint } from './idl.ts';
 import { defineEnums, defineMethods } from './methods.ts';
 import { getter, type Feature, type Module } from './module.ts';
-import { missingCalls } from './not-built.ts';
 
 const MODULES: readonly Module[] = [
   ...[implementation, extensions, capabilities, rasterState, fragmentState],
   ...[buffers, indexedBuffers, vertexArrays, vertexAttributes, transformFeedbacks],
   ...[shaders, programs, programInterface, uniforms],
-  ...[textures, textureImages, pixelStore],
-  ...[framebuffers, clears, draws, readback, queries, syncs],
-  missingCalls,
+  ...[textures, textureImages, textureStorage, textureCopies, compressedTextures, pixelStore],
+  ...[renderbuffers, framebuffers, framebufferQueries, blits],
+  ...[clears, draws, readback, queries, syncs],
 ];
 
-abstract class RenderingContext implements Facade {
-  [CONTEXT]: Context;
-
-  constructor(context: Context) {
-    this[CONTEXT] = context;
-    context.facade = this;
-  }
+export class WebGLRenderingContext implements Facade {
+  declare [CONTEXT]: Context;
 }
 
-export class WebGLRenderingContext extends RenderingContext {}
-export class WebGL2RenderingContext extends RenderingContext {}
+export class WebGL2RenderingContext implements Facade {
+  declare [CONTEXT]: Context;
+}
+
 
 const PROPERTIES: Record<string, (context: Context) => unknown> = {
   canvas: ({ settings }) => settings.canvas,
@@ -59,6 +61,10 @@ const PROPERTIES: Record<string, (context: Context) => unknown> = {
 };
 
 const CLASSES = { 1: WebGLRenderingContext, 2: WebGL2RenderingContext };
+
+function shadowCanvas(this: Facade, value: unknown): void {
+  Object.defineProperty(this, 'canvas', { value, writable: true, enumerable: true, configurable: true });
+}
 
 function compose(version: 1 | 2): void {
   const { prototype } = CLASSES[version];
@@ -76,6 +82,8 @@ function compose(version: 1 | 2): void {
       get(this: Facade) {
         return read(this[CONTEXT]);
       },
+      // headless-gl's contexts have no canvas, so its users assign one.
+      set: name === 'canvas' ? shadowCanvas : undefined,
       enumerable: true,
       configurable: true,
     });
@@ -87,5 +95,6 @@ compose(2);
 
 /** The object that users hold. */
 export function createRenderingContext(context: Context): Facade {
-  return new CLASSES[context.version](context);
+  context.facade = Object.assign(new CLASSES[context.version](), { [CONTEXT]: context });
+  return context.facade;
 }

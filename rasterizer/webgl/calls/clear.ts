@@ -6,9 +6,9 @@ import { MAX_DRAW_BUFFERS } from '../../state/limits.ts';
 import type { Context } from '../context.ts';
 import { checkEnum, invalidOperation, invalidValue } from '../errors.ts';
 import { float, int, numberList, optional, uint } from '../idl.ts';
+import { baseTypeOf } from '../images/internal-formats.ts';
 import { command, type Call, type Module } from '../module.ts';
 import type { WordType } from '../objects/words.ts';
-import { baseTypeOf } from './draw.ts';
 import { clampToUnit } from './raster-state.ts';
 
 /** A clear obeys the scissor test, the write masks and rasterizer discard. */
@@ -41,10 +41,14 @@ function colorsFor(
   });
 }
 
-function clear(context: Context, mask: number): void {
+export function checkBufferBits(mask: number): void {
   if ((mask & ~(GL.COLOR_BUFFER_BIT | GL.DEPTH_BUFFER_BIT | GL.STENCIL_BUFFER_BIT)) !== 0) {
     throw invalidValue('the mask has a bit that names no buffer');
   }
+}
+
+function clear(context: Context, mask: number): void {
+  checkBufferBits(mask);
   const { color, depth, stencil } = context.clearValues;
   const has = (bit: number): boolean => (mask & bit) !== 0;
   const colors = colorsFor(context, color, 'float', () => has(GL.COLOR_BUFFER_BIT));

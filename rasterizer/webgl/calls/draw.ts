@@ -1,31 +1,17 @@
 // The five draw calls: each is validated, described and handed to the device. Nothing here allocates.
-import type { BaseType } from '../../glsl/index.ts';
 import type { IndexSource, StencilFace } from '../../state/draw.ts';
 import { GL } from '../../state/enums.ts';
-import type { PixelFormat } from '../../state/formats.ts';
 import type { Context } from '../context.ts';
 import { checkNotNegative, invalidEnum, invalidOperation, invalidValue } from '../errors.ts';
 import { int, int64, uint } from '../idl.ts';
 import { command, type Module } from '../module.ts';
 import type { Executable } from '../objects/program.ts';
 import { checkNotCaptureTarget } from './buffers.ts';
+import { checkOutputs, resolveTextures } from './draw-images.ts';
 import { checkCapture, reserveCapture, resolveUniformBlocks } from './draw-ranges.ts';
-import { SAMPLER_CONFLICT, samplersConflict } from './programs.ts';
-
-const SAMPLER_TARGETS = {
-  '2D': GL.TEXTURE_2D,
-  '3D': GL.TEXTURE_3D,
-  Cube: GL.TEXTURE_CUBE_MAP,
-  '2DArray': GL.TEXTURE_2D_ARRAY,
-};
 
 const MAX_STENCIL = 0xff;
 const MAX_VERTEX_NUMBER = 0x7fffffff;
-
-/** The kind of value that a shader writes to, or samples from, an image of this format. */
-export function baseTypeOf({ encoding }: PixelFormat): BaseType {
-  return encoding === 'int' || encoding === 'uint' ? encoding : 'float';
-}
 
 function clampedReference({ reference }: StencilFace): number {
   return Math.min(Math.max(reference, 0), MAX_STENCIL);
@@ -38,34 +24,6 @@ function checkStencil({ fragment, drawTarget }: Context): void {
   const differingBits = (front.valueMask ^ back.valueMask) | (front.writeMask ^ back.writeMask);
   if ((differingBits & MAX_STENCIL) !== 0 || clampedReference(front) !== clampedReference(back)) {
     throw invalidOperation('the front and back stencil masks and reference values must be equal');
-  }
-}
-
-function checkOutputs({ fragment, raster, drawTarget }: Context, { outputBases }: Executable): void {
-  if (fragment.colorMask === 0 || raster.rasterizerDiscard) return;
-  for (let location = 0; location < drawTarget.colors.length; location++) {
-    const attachment = drawTarget.colors[location];
-    if (attachment !== null && outputBases[location] !== baseTypeOf(attachment.image.format)) {
-      throw invalidOperation(`the fragment shader has no output that fits draw buffer ${location}`);
-    }
-  }
-}
-
-function resolveTextures(context: Context, executable: Executable): void {
-  if (samplersConflict(executable)) throw invalidOperation(SAMPLER_CONFLICT);
-  const { samplers } = executable.linked.uniforms;
-  for (let slot = 0; slot < samplers.length; slot++) {
-    const { type, offset } = samplers[slot];
-    const unit = executable.values.int[offset];
-    const binding = context.textureUnits[unit].get(SAMPLER_TARGETS[type.dimension])?.binding(context.version) ?? null;
-    if (binding !== null) {
-      const { format } = binding.levels[0][0];
-      const compares = format.depth !== undefined && binding.sampler.compareMode !== GL.NONE;
-      if (baseTypeOf(format) !== type.base || compares !== type.shadow) {
-        throw invalidOperation(`a ${type.name} cannot sample the ${format.name} texture of unit ${unit}`);
-      }
-    }
-    executable.textures[slot] = binding;
   }
 }
 
@@ -86,6 +44,8 @@ function prepare(context: Context, mode: number, count: number, instanceCount: n
 /** `lastVertex` is the largest vertex number that the draw reads, or -1 if it reads none. */
 function resolveAttributes(context: Context, executable: Executable, lastVertex: number, instanceCount: number): void {
   const { attributes } = context.vertexArray;
+  let perVertex = false;
+  let perInstance = false;
   for (let location = 0; location < attributes.length; location++) {
     const array = attributes[location];
     const source = array.enabled ? array.source : null;
@@ -94,6 +54,8 @@ function resolveAttributes(context: Context, executable: Executable, lastVertex:
     const declared = executable.attributeBases[location];
     array.buffer = source === null || declared === null ? null : source.resource;
     if (declared === null) continue;
+    perVertex ||= array.enabled && array.divisor === 0;
+    perInstance ||= array.enabled && array.divisor !== 0;
 
     const given = array.enabled ? array.base : context.currentAttributes[location].base;
     if (given !== declared) throw invalidOperation(`attribute ${location} is given ${given} but declared ${declared}`);
@@ -102,6 +64,9 @@ function resolveAttributes(context: Context, executable: Executable, lastVertex:
     if (array.offset + last * array.stride + array.bytes > source.size) {
       throw invalidOperation(`element ${last} of attribute ${location} lies outside its buffer`);
     }
+  }
+  if (context.version === 1 && perInstance && !perVertex) {
+    throw invalidOperation('WebGL 1 needs an enabled attribute whose divisor is 0');
   }
 }
 

@@ -1,6 +1,7 @@
 // The context as a whole: errors, flushing, its attributes, and the names and limits that it reports.
 import { GL } from '../../state/enums.ts';
-import { MAX_DRAW_BUFFERS, MAX_IMAGE_SIZE } from '../../state/limits.ts';
+import { MAX_IMAGE_SIZE } from '../../state/limits.ts';
+import { MAX_3D_SIZE, MAX_LAYERS, MAX_SAMPLES } from '../limits.ts';
 import { SHADER_LIMITS as LIMITS, UNIFORM_BUFFER_BINDINGS, UNIFORM_BUFFER_OFFSET_ALIGNMENT } from '../limits.ts';
 import { command, evenWhenLost, getter, type Feature, type Module } from '../module.ts';
 
@@ -55,14 +56,12 @@ export const implementation: Module = {
     parameters: constants({
       VERSION: 'WebGL 2.0 exact-gl',
       SHADING_LANGUAGE_VERSION: 'WebGL GLSL ES 3.00 exact-gl',
-      MAX_3D_TEXTURE_SIZE: 2048,
-      MAX_ARRAY_TEXTURE_LAYERS: 2048,
+      MAX_3D_TEXTURE_SIZE: MAX_3D_SIZE,
+      MAX_ARRAY_TEXTURE_LAYERS: MAX_LAYERS,
       MAX_TEXTURE_LOD_BIAS: 16,
       MAX_ELEMENTS_VERTICES: 3000,
       MAX_ELEMENTS_INDICES: 3000,
-      MAX_DRAW_BUFFERS,
-      MAX_COLOR_ATTACHMENTS: MAX_DRAW_BUFFERS,
-      MAX_SAMPLES: 4,
+      MAX_SAMPLES,
       MAX_SERVER_WAIT_TIMEOUT: 0,
       MAX_CLIENT_WAIT_TIMEOUT_WEBGL: 0,
       MIN_PROGRAM_TEXEL_OFFSET: LIMITS.minProgramTexelOffset,
@@ -89,8 +88,6 @@ export const implementation: Module = {
       MAX_TRANSFORM_FEEDBACK_INTERLEAVED_COMPONENTS: LIMITS.maxTransformFeedbackInterleavedComponents,
       MAX_TRANSFORM_FEEDBACK_SEPARATE_ATTRIBS: LIMITS.maxTransformFeedbackSeparateAttribs,
       MAX_TRANSFORM_FEEDBACK_SEPARATE_COMPONENTS: LIMITS.maxTransformFeedbackSeparateComponents,
-      // State that only the calls in not-built.ts could change.
-      SAMPLER_BINDING: null,
     }),
   },
 };

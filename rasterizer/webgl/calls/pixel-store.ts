@@ -5,10 +5,12 @@ import { bytesOfElements } from '../bytes.ts';
 import type { Context } from '../context.ts';
 import { checkEnum, checkNotNegative, invalidEnum, invalidOperation, invalidValue } from '../errors.ts';
 import { classOf, int, uint } from '../idl.ts';
+import { clientFormat, PIXEL_TYPES } from '../images/client-formats.ts';
+import { movedTo, type Pixels, type Size } from '../images/convert.ts';
 import type { PixelLayout } from '../initial-state.ts';
 import { command, type Feature, type Module } from '../module.ts';
-import { PIXEL_TYPES } from '../pixel-formats.ts';
-import { bufferAt } from './buffers.ts';
+import type { WebGLBuffer } from '../objects/buffer.ts';
+import { bufferAt, checkNotCaptureTarget } from './buffers.ts';
 
 type LayoutFields = Record<number, ['pack' | 'unpack', keyof PixelLayout]>;
 
@@ -31,47 +33,67 @@ const WEBGL2_FIELDS: LayoutFields = {
 /** An array and the element to start at, or a byte offset into the bound pixel buffer. */
 export type PixelMemory = { array: ArrayBufferView; start: number } | number;
 
-/** `bytes` begins with the first pixel of the first row. */
-export interface PixelRows {
-  readonly bytes: Uint8Array;
-  readonly pitch: number;
+type Direction = 'pack' | 'unpack';
+
+/** What is moved. Only a 3D upload heeds the image height and the skipped images. */
+interface Transfer {
+  readonly format: number;
+  readonly type: number;
+  readonly size: Size;
+  readonly dimensions: 2 | 3;
 }
 
-export function pixelBuffer(context: Context, direction: 'pack' | 'unpack'): ReturnType<typeof bufferAt> {
+function pixelBuffer(context: Context, direction: Direction): WebGLBuffer | null {
   return bufferAt(context, direction === 'pack' ? GL.PIXEL_PACK_BUFFER : GL.PIXEL_UNPACK_BUFFER);
 }
 
-function bytesOfMemory(context: Context, direction: 'pack' | 'unpack', memory: PixelMemory, type: number): Uint8Array {
-  const buffer = pixelBuffer(context, direction);
-  const { arrays, bytes } = PIXEL_TYPES[type];
-  if (typeof memory !== 'number') {
-    if (buffer !== null)
-      throw invalidOperation(`a pixel ${direction} buffer is bound, so give an offset, not an array`);
-    if (!arrays.includes(classOf(memory.array))) throw invalidOperation(`the type needs a ${arrays[0]}`);
-    return bytesOfElements(memory.array, memory.start);
-  }
-  if (buffer === null) throw invalidOperation(`no pixel ${direction} buffer is bound`);
-  checkNotNegative('offset', memory);
-  if (memory % bytes !== 0) throw invalidOperation(`the offset must be a multiple of ${bytes}`);
-  return (direction === 'pack' ? buffer.write(context.device) : buffer.read(context.device)).subarray(memory);
+export function checkNoPixelBuffer(context: Context, direction: Direction): void {
+  if (pixelBuffer(context, direction))
+    throw invalidOperation(`a pixel ${direction} buffer is bound, so give an offset`);
 }
 
-/** Finds the rows of a rectangle of pixels (OpenGL ES 3.0, section 3.7.2), and checks that they fit. */
-export function locateRows(
-  context: Context,
-  direction: 'pack' | 'unpack',
-  memory: PixelMemory,
-  { width, height, type, pixelBytes }: { width: number; height: number; type: number; pixelBytes: number },
-): PixelRows {
-  const bytes = bytesOfMemory(context, direction, memory, type);
-  const { alignment, rowLength, skipPixels, skipRows } = context[direction];
-  const rowPixels = rowLength === 0 ? width : rowLength;
-  if (skipPixels + width > rowPixels) throw invalidOperation('the skipped pixels and the width exceed the row length');
-  const pitch = alignUp(rowPixels * pixelBytes, alignment);
-  const start = skipRows * pitch + skipPixels * pixelBytes;
-  const needed = width === 0 || height === 0 ? 0 : start + (height - 1) * pitch + width * pixelBytes;
+export function pixelBufferBytes(context: Context, direction: Direction, offset: number): Uint8Array {
+  const buffer = pixelBuffer(context, direction);
+  if (buffer === null) throw invalidOperation(`no pixel ${direction} buffer is bound`);
+  checkNotNegative('offset', offset);
+  checkNotCaptureTarget(context, buffer);
+  if (offset > buffer.size) throw invalidOperation('the offset lies outside the buffer');
+  return (direction === 'pack' ? buffer.write(context.device) : buffer.read(context.device)).subarray(offset);
+}
+
+function bytesOfMemory(context: Context, direction: Direction, memory: PixelMemory, type: number): Uint8Array {
+  const { arrays, bytes } = PIXEL_TYPES[type];
+  if (typeof memory === 'number') {
+    const rest = pixelBufferBytes(context, direction, memory);
+    if (memory % bytes !== 0) throw invalidOperation(`the offset must be a multiple of ${bytes}`);
+    return rest;
+  }
+  checkNoPixelBuffer(context, direction);
+  if (!arrays.includes(classOf(memory.array)))
+    throw invalidOperation(`the type needs a ${arrays.at(0) ?? 'pixel buffer'}`);
+  return bytesOfElements(memory.array, memory.start);
+}
+
+/** WebGL 2.0, "Pixel Store Parameter Constraints". */
+export function checkWindow(what: string, end: number, limit: number): void {
+  if (end > limit) throw invalidOperation(`the skipped and the moved pixels together exceed the ${what}`);
+}
+
+/** Finds a block of pixels in the user's memory (OpenGL ES 3.0, sections 3.7.2 and 3.8.3), and checks that it fits. */
+export function locatePixels(context: Context, direction: Direction, memory: PixelMemory, transfer: Transfer): Pixels {
+  const { width, height, depth } = transfer.size;
+  const bytes = bytesOfMemory(context, direction, memory, transfer.type);
+  const format = clientFormat(transfer.format, transfer.type);
+  const { alignment, rowLength, imageHeight, skipPixels, skipRows, skipImages } = context[direction];
+  const is3D = transfer.dimensions === 3;
+  checkWindow('row length', skipPixels + width, rowLength || width);
+  if (is3D) checkWindow('image height', skipRows + height, imageHeight || height);
+  const rowPitch = alignUp((rowLength || width) * format.bytes, alignment);
+  const all = { format, bytes, start: 0, rowPitch, slicePitch: rowPitch * (imageHeight || height) };
+  const pixels = movedTo(all, skipPixels, skipRows, is3D ? skipImages : 0);
+  const needed = width * height * depth === 0 ? 0 : movedTo(pixels, width, height - 1, depth - 1).start;
   if (needed > bytes.length) throw invalidOperation(`the pixels take ${needed} bytes, but there are ${bytes.length}`);
-  return { bytes: bytes.subarray(start), pitch };
+  return pixels;
 }
 
 function feature(fields: LayoutFields): Feature {

@@ -1,204 +1,198 @@
-// Giving a texture its images: `texImage2D`, `texSubImage2D` and `texStorage2D`.
-import type { Rectangle } from '../../state/draw.ts';
+// Filling textures with pixels from arrays, pixel buffers and pictures: `texImage` and `texSubImage`, in 2D and 3D.
 import { GL } from '../../state/enums.ts';
-import { MAX_IMAGE_SIZE, MAX_TEXTURE_LEVELS } from '../../state/limits.ts';
-import type { Image } from '../../state/resources.ts';
+import { FORMATS, isInteger } from '../../state/formats.ts';
 import type { Context } from '../context.ts';
-import { checkEnum, checkSize, invalidOperation, invalidValue } from '../errors.ts';
+import { invalidOperation, invalidValue } from '../errors.ts';
 import { int, int64, nullable, uint, view, type Converter } from '../idl.ts';
+import { swizzleFor } from '../images/client-formats.ts';
+import {
+  convertPixels,
+  movedTo,
+  pixelsOfImage,
+  upsideDown,
+  type Box,
+  type Pixels,
+  type Size,
+} from '../images/convert.ts';
+import { checkFormatAndType, isColor, uploadFormat, type InternalFormat } from '../images/internal-formats.ts';
+import { isPicture, picture, readPicture, type Picture } from '../images/picture.ts';
+import type { ImageStore } from '../images/store.ts';
 import { command, type Call, type Module, type Overloads } from '../module.ts';
-import { notBuilt } from '../not-built.ts';
-import { isPowerOfTwo, mipmapCount, mipmapSide, type WebGLTexture } from '../objects/texture.ts';
-import { checkFormatAndType, sizedFormat, uploadFormat } from '../pixel-formats.ts';
-import { locateRows, pixelBuffer, type PixelRows } from './pixel-store.ts';
-import { boundTexture } from './textures.ts';
+import { checkNoPixelBuffer, checkWindow, locatePixels } from './pixel-store.ts';
+import { addressLevel, checkDefinable, checkLevelSize, defineLevel, levelHolding, wholeBox } from './texture-levels.ts';
+import type { Dimensions } from './texture-levels.ts';
 
-/** An array, a byte offset into the pixel unpack buffer, or nothing. */
-type Source = ArrayBufferView | number | null;
+/** An array, a byte offset into the pixel unpack buffer, a picture, or nothing. */
+type Source = ArrayBufferView | number | Picture | null;
 
-const PIXEL_BYTES = 4;
-
-function textureOfImage(context: Context, target: number, level: number): WebGLTexture {
-  if (target >= GL.TEXTURE_CUBE_MAP_POSITIVE_X && target <= GL.TEXTURE_CUBE_MAP_NEGATIVE_Z) {
-    throw notBuilt('Uploading to a cube map');
-  }
-  checkEnum('image target', target, [GL.TEXTURE_2D]);
-  const texture = boundTexture(context, target);
-  if (level < 0 || level >= MAX_TEXTURE_LEVELS) throw invalidValue(`levels go from 0 to ${MAX_TEXTURE_LEVELS - 1}`);
-  return texture;
+/** The arguments that every upload ends with. `start` is the array's first element. */
+interface Upload {
+  readonly dimensions: Dimensions;
+  readonly format: number;
+  readonly type: number;
+  readonly source: Source;
+  readonly start: number;
 }
 
-function checkLevelSize(level: number, width: number, height: number): void {
-  checkSize(width, height);
-  const limit = MAX_IMAGE_SIZE >> level;
-  if (width > limit || height > limit) throw invalidValue(`the sides of level ${level} are at most ${limit}`);
+/** Writes the pixels that were checked into a box of a level. */
+type Fill = (store: ImageStore, box: Box) => void;
+
+/** WebGL 2.0, section 3.7.6: of the integer formats, only those of unsigned bytes take pictures. */
+function takesPictures(internal: InternalFormat, type: number): boolean {
+  if (isInteger(internal.storage)) return type === GL.UNSIGNED_BYTE;
+  if (type === GL.UNSIGNED_INT_2_10_10_10_REV) return internal.id === GL.RGB10_A2;
+  return isColor(internal) && type !== GL.BYTE && type !== GL.UNSIGNED_INT_5_9_9_9_REV;
 }
 
-function checkMutable(texture: WebGLTexture): void {
-  if (texture.immutableLevels > 0) throw invalidOperation('the texture is immutable');
-}
-
-function sourceRows(
-  context: Context,
-  source: Source,
-  start: number,
-  width: number,
-  height: number,
-  type: number,
-): PixelRows | null {
-  if (source === null) {
-    if (pixelBuffer(context, 'unpack') !== null)
-      throw invalidOperation('a pixel unpack buffer is bound, so give an offset');
-    return null;
-  }
+/** A picture is flipped whole, and the pixel store then picks from it. The images of a 3D upload are stacked in it. */
+function pixelsOfPicture(context: Context, source: Picture, dimensions: Dimensions, size: Size): Pixels {
   const { flipY, premultiplyAlpha } = context.conversions;
-  if (typeof source === 'number' && (flipY || premultiplyAlpha)) {
-    throw invalidOperation('pixels from a buffer cannot be flipped or premultiplied');
+  const { skipPixels, skipRows } = context.unpack;
+  const imageHeight = (dimensions === 3 && context.unpack.imageHeight) || size.height;
+  const skipImages = dimensions === 3 ? context.unpack.skipImages : 0;
+  const rows = skipRows + (skipImages + size.depth - 1) * imageHeight + size.height;
+  checkWindow('picture', skipPixels + size.width, source.width);
+  checkWindow('picture', rows, source.height);
+  const whole = readPicture(source, premultiplyAlpha);
+  const pixels = flipY ? upsideDown(whole, source.height) : whole;
+  return movedTo({ ...pixels, slicePitch: imageHeight * pixels.rowPitch }, skipPixels, skipRows, skipImages);
+}
+
+/** Checks the source of an upload. Null if it has no pixels. */
+function prepareFill(context: Context, internal: InternalFormat, size: Size, upload: Upload): Fill | null {
+  const { dimensions, format, type, source, start } = upload;
+  const { flipY, premultiplyAlpha } = context.conversions;
+  const fill = (pixels: Pixels, given: string | undefined, premultiply: boolean): Fill => {
+    return ({ image }, box) => {
+      if (image === null) return;
+      const texels = movedTo(pixelsOfImage(image, context.device.write(image)), box.x, box.y, box.z);
+      convertPixels(pixels, texels, box, swizzleFor(format, given), premultiply);
+    };
+  };
+  if (typeof source !== 'number') checkNoPixelBuffer(context, 'unpack');
+  if (source === null) return null;
+  if (!internal.sized && !isColor(internal)) throw invalidOperation("WebGL 1's depth textures take no pixels");
+  if (isPicture(source)) {
+    if (!takesPictures(internal, type)) throw invalidOperation('a picture cannot fill that format and type');
+    const pixels = pixelsOfPicture(context, source, dimensions, size);
+    return fill(isInteger(internal.storage) ? { ...pixels, format: FORMATS.RGBA8UI } : pixels, 'RGBA', false);
+  }
+  if ((flipY || premultiplyAlpha) && (typeof source === 'number' || dimensions === 3)) {
+    throw invalidOperation('3D arrays and pixel buffers cannot be flipped or premultiplied');
   }
   const memory = typeof source === 'number' ? source : { array: source, start };
-  return locateRows(context, 'unpack', memory, { width, height, type, pixelBytes: PIXEL_BYTES });
+  const pixels = locatePixels(context, 'unpack', memory, { format, type, size, dimensions });
+  return fill(flipY ? upsideDown(pixels, size.height) : pixels, undefined, premultiplyAlpha);
 }
 
-function premultiply(texels: Uint8Array, start: number, end: number): void {
-  for (let texel = start; texel < end; texel += PIXEL_BYTES) {
-    const alpha = texels[texel + 3];
-    for (let channel = texel; channel < texel + 3; channel++)
-      texels[channel] = Math.round((texels[channel] * alpha) / 255);
-  }
-}
-
-function unpack(context: Context, { bytes, pitch }: PixelRows, image: Image, { x, y, width, height }: Rectangle): void {
-  const { flipY, premultiplyAlpha } = context.conversions;
-  const texels = context.device.write(image);
-  const rowBytes = width * PIXEL_BYTES;
-  for (let row = 0; row < height; row++) {
-    const from = (flipY ? height - 1 - row : row) * pitch;
-    const to = (y + row) * image.rowPitch + x * PIXEL_BYTES;
-    texels.set(bytes.subarray(from, from + rowBytes), to);
-    if (premultiplyAlpha) premultiply(texels, to, to + rowBytes);
-  }
-}
-
-function texImage2D(
+function texImage(
   context: Context,
   target: number,
   level: number,
-  internalFormat: number,
-  width: number,
-  height: number,
+  id: number,
+  size: Size,
   border: number,
-  format: number,
-  type: number,
-  source: Source,
-  start = 0,
+  upload: Upload,
 ): void {
-  const texture = textureOfImage(context, target, level);
-  checkLevelSize(level, width, height);
-  if (border !== 0) throw invalidValue('the border must be 0');
-  if (context.version === 1 && level > 0 && !(isPowerOfTwo(width) && isPowerOfTwo(height))) {
-    throw invalidValue('in WebGL 1, the sides of a mipmap are powers of two');
+  const address = addressLevel(context, upload.dimensions, target, level);
+  const internal = uploadFormat(context, id, upload.format, upload.type);
+  checkLevelSize(context, address, size, border);
+  checkDefinable(address, internal, size);
+  if (!internal.sized && !isColor(internal) && (target !== GL.TEXTURE_2D || level > 0)) {
+    throw invalidOperation("WebGL 1's depth textures are 2D and have one level");
   }
-  const storage = uploadFormat(context.version, internalFormat, format, type);
-  checkMutable(texture);
-  const rows = sourceRows(context, source, start, width, height, type);
-  const image = width > 0 && height > 0 ? context.device.createImage(storage, width, height) : null;
-  texture.setLevel(context.device, level, { internalFormat, width, height, image });
-  if (image && rows) unpack(context, rows, image, { x: 0, y: 0, width, height });
+  const fill = prepareFill(context, internal, size, upload);
+  const store = defineLevel(context, address, internal, size);
+  fill?.(store, wholeBox(size));
 }
 
-function texSubImage2D(
-  context: Context,
-  target: number,
-  level: number,
-  x: number,
-  y: number,
-  width: number,
-  height: number,
-  format: number,
-  type: number,
-  source: Source,
-  start = 0,
-): void {
-  const defined = textureOfImage(context, target, level).levels[level];
-  checkSize(width, height);
-  checkFormatAndType(context.version, format, type);
-  if (!defined) throw invalidOperation(`level ${level} has no image yet`);
-  if (x < 0 || y < 0 || x + width > defined.width || y + height > defined.height) {
-    throw invalidValue('the rectangle reaches outside the level');
-  }
-  uploadFormat(context.version, defined.internalFormat, format, type);
-  const rows = sourceRows(context, source, start, width, height, type);
-  if (rows === null) throw invalidValue('the pixels are null');
-  if (defined.image) unpack(context, rows, defined.image, { x, y, width, height });
+function texSubImage(context: Context, target: number, level: number, box: Box, upload: Upload): void {
+  const address = addressLevel(context, upload.dimensions, target, level);
+  checkFormatAndType(context, upload.format, upload.type);
+  const store = levelHolding(address, box);
+  if (store.format.blocks) throw invalidOperation('the texture is compressed');
+  const internal = uploadFormat(context, store.format.id, upload.format, upload.type);
+  if (internal !== store.format && context.version === 1) throw invalidOperation('the texture has another type');
+  const fill = prepareFill(context, internal, box, upload);
+  if (fill === null) throw invalidValue('the pixels are null');
+  fill(store, box);
 }
 
-function texStorage2D(
-  context: Context,
-  target: number,
-  count: number,
-  internalFormat: number,
-  width: number,
-  height: number,
-): void {
-  if (target === GL.TEXTURE_CUBE_MAP) throw notBuilt('Storage for a cube map');
-  checkEnum('texture target', target, [GL.TEXTURE_2D]);
-  const texture = boundTexture(context, target);
-  if (count < 1 || width < 1 || height < 1) throw invalidValue('the levels, the width and the height must be above 0');
-  checkLevelSize(0, width, height);
-  if (count > mipmapCount(width, height)) throw invalidOperation('that size has fewer levels');
-  checkMutable(texture);
-  const storage = sizedFormat(internalFormat);
-
-  const { device } = context;
-  const images: Image[] = [];
-  try {
-    while (images.length < count) {
-      images.push(device.createImage(storage, mipmapSide(width, images.length), mipmapSide(height, images.length)));
-    }
-  } catch (error) {
-    for (const image of images) device.release(image);
-    throw error;
-  }
-  for (let level = 0; level < MAX_TEXTURE_LEVELS; level++) {
-    const image = images.at(level);
-    texture.setLevel(device, level, image && { internalFormat, width: image.width, height: image.height, image });
-  }
-  texture.immutableLevels = count;
+/** An upload call: how many numbers come before its format, and what it does with them. */
+interface Signature {
+  readonly dimensions: Dimensions;
+  readonly count: number;
+  readonly run: (context: Context, numbers: number[], upload: Upload) => void;
 }
 
-/** Such as ImageData, a canvas or an image. */
-function isPicture(value: unknown): boolean {
-  return typeof value === 'object' && value !== null && 'width' in value;
+const TEX_IMAGE_2D: Signature = {
+  dimensions: 2,
+  count: 6,
+  run: (context, [target, level, id, width, height, border], upload) =>
+    texImage(context, target, level, id, { width, height, depth: 1 }, border, upload),
+};
+const TEX_IMAGE_3D: Signature = {
+  dimensions: 3,
+  count: 7,
+  run: (context, [target, level, id, width, height, depth, border], upload) =>
+    texImage(context, target, level, id, { width, height, depth }, border, upload),
+};
+const TEX_SUB_IMAGE_2D: Signature = {
+  dimensions: 2,
+  count: 6,
+  run: (context, [target, level, x, y, width, height], upload) =>
+    texSubImage(context, target, level, { x, y, z: 0, width, height, depth: 1 }, upload),
+};
+const TEX_SUB_IMAGE_3D: Signature = {
+  dimensions: 3,
+  count: 8,
+  run: (context, [target, level, x, y, z, width, height, depth], upload) =>
+    texSubImage(context, target, level, { x, y, z, width, height, depth }, upload),
+};
+
+function form({ dimensions, count, run }: Signature, ...tail: Converter<Source>[]): Call {
+  const types = [uint, ...Array<Converter<number>>(count - 1).fill(int), uint, uint, ...tail];
+  return command<Source[]>(types, (context, ...args) => {
+    const [format, type, source, start = 0] = args.slice(count) as [number, number, Source, number?];
+    run(context, args as number[], { dimensions, format, type, source, start });
+  });
 }
 
-const fromPicture = command([], () => {
-  throw notBuilt('Uploading from an image, a canvas or ImageData');
-});
+/** The form that leaves out the size after its first `count` numbers, since a picture has one. */
+function shortForm({ run }: Signature, count: number): Call {
+  const sized: Signature['run'] = (context, numbers, upload) => {
+    const { width, height } = upload.source as Picture;
+    run(context, [...numbers.slice(0, count), int(width), int(height), 0], upload);
+  };
+  return form({ dimensions: 2, count, run: sized }, picture);
+}
 
-/** The forms of an upload call, which differ in their last arguments. */
-function uploadForms(version: 1 | 2, upload: typeof texImage2D): Overloads {
-  const form = (source: Converter<Source>, ...start: Converter<number>[]): Call =>
-    command<[number, number, number, number, number, number, number, number, Source, ...number[]]>(
-      [uint, int, int, int, int, int, uint, uint, source, ...start],
-      upload,
-    );
-  const fromArray = form(nullable(view));
-  const fromArrayAt = form(view, int64);
-  const fromBuffer = form(int64);
+/** Tells the forms of an upload call apart by their last arguments. */
+function forms(version: 1 | 2, signature: Signature, shortCount?: number): Overloads {
+  const sourceAt = signature.count + 2;
+  const fromArray = form(signature, nullable(view));
+  const fromArrayAt = form(signature, nullable(view), int64);
+  const fromBuffer = form(signature, int64);
+  const fromPicture = form(signature, picture);
+  const short = shortCount === undefined ? fromArray : shortForm(signature, shortCount);
   return (args) => {
-    if (isPicture(args.at(-1))) return fromPicture;
+    const source = args[sourceAt];
+    if (args.length - 3 === shortCount) return short;
     if (version === 1) return fromArray;
-    return args.length > 9 ? fromArrayAt : typeof args[8] === 'number' ? fromBuffer : fromArray;
+    if (args.length > sourceAt + 1) return fromArrayAt;
+    if (source === null || source === undefined || ArrayBuffer.isView(source)) return fromArray;
+    return typeof source === 'object' ? fromPicture : fromBuffer;
   };
 }
 
 export const textureImages: Module = {
-  webgl1: { calls: { texImage2D: uploadForms(1, texImage2D), texSubImage2D: uploadForms(1, texSubImage2D) } },
+  webgl1: { calls: { texImage2D: forms(1, TEX_IMAGE_2D, 3), texSubImage2D: forms(1, TEX_SUB_IMAGE_2D, 4) } },
   webgl2: {
     calls: {
-      texImage2D: uploadForms(2, texImage2D),
-      texSubImage2D: uploadForms(2, texSubImage2D),
-      texStorage2D: command([uint, int, uint, int, int], texStorage2D),
+      texImage2D: forms(2, TEX_IMAGE_2D, 3),
+      texSubImage2D: forms(2, TEX_SUB_IMAGE_2D, 4),
+      texImage3D: forms(2, TEX_IMAGE_3D),
+      texSubImage3D: forms(2, TEX_SUB_IMAGE_3D),
     },
   },
 };

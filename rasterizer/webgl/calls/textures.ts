@@ -1,13 +1,16 @@
-// Texture objects: binding them to units, and their parameters.
+// Texture and sampler objects: binding them to units, and their parameters.
 import { GL } from '../../state/enums.ts';
 import type { Context } from '../context.ts';
-import { checkEnum, checkNotNegative, invalidEnum, invalidOperation } from '../errors.ts';
+import { checkEnum, checkNotNegative, invalidEnum, invalidOperation, invalidValue } from '../errors.ts';
 import { float, instance, int, nullable, uint } from '../idl.ts';
-import { TEXTURE_UNITS } from '../limits.ts';
-import { command, getter, type Feature, type Module } from '../module.ts';
+import { ANISOTROPY } from '../images/enums.ts';
+import { MAX_ANISOTROPY, TEXTURE_UNITS } from '../limits.ts';
+import { command, creator, getter, type Feature, type Module } from '../module.ts';
 import { checkUsable, isDeletable, isLive } from '../objects/object.ts';
+import { WebGLSampler } from '../objects/sampler.ts';
 import { WebGLTexture, type TextureParameters } from '../objects/texture.ts';
 import { COMPARISONS } from './fragment-state.ts';
+import { detachFromBoundFramebuffers } from './framebuffers.ts';
 
 /** Each target, with the parameter that reports its binding. */
 const WEBGL1_TARGETS = {
@@ -31,8 +34,10 @@ const WRAP_MODES = [GL.REPEAT, GL.CLAMP_TO_EDGE, GL.MIRRORED_REPEAT];
 
 interface Parameter {
   readonly field: keyof TextureParameters;
-  readonly since: 1 | 2;
-  readonly values: readonly number[] | 'float' | 'level';
+  /** The version or the extension that brings it. */
+  readonly since: 1 | 2 | string;
+  /** Only textures have levels. */
+  readonly values: readonly number[] | 'float' | 'level' | 'ratio';
 }
 
 const PARAMETERS: Record<number, Parameter | undefined> = {
@@ -47,9 +52,18 @@ const PARAMETERS: Record<number, Parameter | undefined> = {
   [GL.TEXTURE_MAX_LEVEL]: { field: 'maxLevel', since: 2, values: 'level' },
   [GL.TEXTURE_COMPARE_MODE]: { field: 'compareMode', since: 2, values: [GL.NONE, GL.COMPARE_REF_TO_TEXTURE] },
   [GL.TEXTURE_COMPARE_FUNC]: { field: 'compareFunc', since: 2, values: COMPARISONS },
+  [ANISOTROPY.TEXTURE_MAX_ANISOTROPY_EXT]: {
+    field: 'maxAnisotropy',
+    since: 'EXT_texture_filter_anisotropic',
+    values: 'ratio',
+  },
 };
 
+const MAX_LEVEL_VALUE = 0x7fffffff;
+
 const textureOrNull = nullable(instance(WebGLTexture));
+const samplerObject = instance(WebGLSampler);
+const samplerOrNull = nullable(samplerObject);
 
 function checkTarget(context: Context, target: number): void {
   if (!(target in (context.version === 1 ? WEBGL1_TARGETS : WEBGL2_TARGETS)))
@@ -77,19 +91,33 @@ function bindTexture(context: Context, target: number, texture: WebGLTexture | n
   unit.set(target, texture);
 }
 
-function parameterNamed(context: Context, name: number): Parameter {
+function parameterNamed({ version, extensions }: Context, name: number): Parameter {
   const parameter = PARAMETERS[name];
-  if (!parameter || parameter.since > context.version) throw invalidEnum('texture parameter', name);
+  if (
+    !parameter ||
+    !(typeof parameter.since === 'string' ? extensions.has(parameter.since) : parameter.since <= version)
+  ) {
+    throw invalidEnum('texture parameter', name);
+  }
   return parameter;
+}
+
+function checkedValue({ field, values }: Parameter, given: number): number {
+  if (values === 'float') return given;
+  if (values === 'ratio') {
+    if (!(given >= 1)) throw invalidValue('the anisotropy is at least 1');
+    return Math.min(given, MAX_ANISOTROPY);
+  }
+  const value = Math.min(Math.round(given) || 0, MAX_LEVEL_VALUE);
+  if (values === 'level') checkNotNegative('level', value);
+  else checkEnum(`value of ${field}`, value, values);
+  return value;
 }
 
 function texParameter(context: Context, target: number, name: number, given: number): void {
   const texture = boundTexture(context, target);
-  const { field, values } = parameterNamed(context, name);
-  const value = values === 'float' ? given : Math.round(Number.isNaN(given) ? 0 : given);
-  if (values === 'level') checkNotNegative('level', value);
-  else if (values !== 'float') checkEnum(`value of ${field}`, value, values);
-  texture.setParameter(field, value);
+  const parameter = parameterNamed(context, name);
+  texture.setParameter(parameter.field, checkedValue(parameter, given));
 }
 
 function getTexParameter(context: Context, target: number, name: number): unknown {
@@ -97,6 +125,18 @@ function getTexParameter(context: Context, target: number, name: number): unknow
   if (context.version === 2 && name === GL.TEXTURE_IMMUTABLE_FORMAT) return texture.immutableLevels > 0;
   if (context.version === 2 && name === GL.TEXTURE_IMMUTABLE_LEVELS) return texture.immutableLevels;
   return texture.parameters[parameterNamed(context, name).field];
+}
+
+function parameterOfSampler(context: Context, sampler: WebGLSampler, name: number): Parameter {
+  checkUsable(context.owner, sampler);
+  const parameter = parameterNamed(context, name);
+  if (parameter.values === 'level') throw invalidEnum('sampler parameter', name);
+  return parameter;
+}
+
+function samplerParameter(context: Context, sampler: WebGLSampler, name: number, given: number): void {
+  const parameter = parameterOfSampler(context, sampler, name);
+  sampler.parameters = { ...sampler.parameters, [parameter.field]: checkedValue(parameter, given) };
 }
 
 function bindingParameters(targets: Record<number, number>): Feature['parameters'] {
@@ -108,10 +148,11 @@ function bindingParameters(targets: Record<number, number>): Feature['parameters
 export const textures: Module = {
   webgl1: {
     calls: {
-      createTexture: getter([], (context) => new WebGLTexture(context.owner)),
+      createTexture: creator((context) => new WebGLTexture(context.owner)),
       deleteTexture: command([textureOrNull], (context, texture) => {
         if (!isDeletable(context.owner, texture)) return;
         for (const unit of context.textureUnits) if (unit.get(texture.target) === texture) unit.delete(texture.target);
+        detachFromBoundFramebuffers(context, texture);
         texture.markDeleted(context.device);
       }),
       isTexture: getter([textureOrNull], ({ owner }, texture) => isLive(owner, texture) && texture.target !== 0, false),
@@ -127,9 +168,33 @@ export const textures: Module = {
     },
     parameters: {
       [GL.ACTIVE_TEXTURE]: (context) => GL.TEXTURE0 + context.activeTexture,
-      [GL.COMPRESSED_TEXTURE_FORMATS]: () => new Uint32Array(0),
       ...bindingParameters(WEBGL1_TARGETS),
     },
   },
-  webgl2: { parameters: bindingParameters(WEBGL2_TARGETS) },
+  webgl2: {
+    calls: {
+      createSampler: creator((context) => new WebGLSampler(context.owner)),
+      deleteSampler: command([samplerOrNull], ({ owner, device, samplers }, sampler) => {
+        if (!isDeletable(owner, sampler)) return;
+        for (const [unit, bound] of samplers.entries()) if (bound === sampler) samplers[unit] = null;
+        sampler.markDeleted(device);
+      }),
+      isSampler: getter([samplerOrNull], ({ owner }, sampler) => isLive(owner, sampler), false),
+      bindSampler: command([uint, samplerOrNull], (context, unit, sampler) => {
+        checkUsable(context.owner, sampler);
+        if (unit >= TEXTURE_UNITS) throw invalidValue(`texture units go from 0 to ${TEXTURE_UNITS - 1}`);
+        context.samplers[unit] = sampler;
+      }),
+      samplerParameteri: command([samplerObject, uint, int], samplerParameter),
+      samplerParameterf: command([samplerObject, uint, float], samplerParameter),
+      getSamplerParameter: getter([samplerObject, uint], (context, sampler, name) => {
+        const parameters: Partial<TextureParameters> = sampler.parameters;
+        return parameters[parameterOfSampler(context, sampler, name).field];
+      }),
+    },
+    parameters: {
+      [GL.SAMPLER_BINDING]: ({ samplers, activeTexture }) => samplers[activeTexture],
+      ...bindingParameters(WEBGL2_TARGETS),
+    },
+  },
 };

@@ -5,6 +5,7 @@ import { defineEnums, defineMethods } from '../methods.ts';
 import { getter, type Extension, type Module } from '../module.ts';
 import { debugRendererInfo } from './debug-renderer-info.ts';
 import { depthStencilReadback, type EXACT_depth_stencil_readback } from './depth-stencil-readback.ts';
+import { IMAGE_EXTENSIONS } from './images.ts';
 import { loseContext } from './lose-context.ts';
 import { multiDraw } from './multi-draw.ts';
 import { pipelineStatistics, type EXACT_pipeline_statistics } from './pipeline-statistics.ts';
@@ -14,6 +15,7 @@ import type { STACKGL_destroy_context, STACKGL_resize_drawingbuffer } from './st
 
 const EXTENSIONS = [
   ...PROMOTED_EXTENSIONS,
+  ...IMAGE_EXTENSIONS,
   ...[debugRendererInfo, loseContext, multiDraw],
   ...[depthStencilReadback, pipelineStatistics, destroyContext, resizeDrawingBuffer],
 ];

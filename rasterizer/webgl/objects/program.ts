@@ -2,7 +2,8 @@
 import type { Device } from '../../device/index.ts';
 import type { BaseType, DefaultUniform, LinkOptions, Program, Stage } from '../../glsl/index.ts';
 import type { BufferRange, TextureBinding } from '../../state/draw.ts';
-import { MAX_VERTEX_ATTRIBS } from '../../state/limits.ts';
+import { MAX_DRAW_BUFFERS, MAX_VERTEX_ATTRIBS } from '../../state/limits.ts';
+import { Concealed } from '../handles.ts';
 import { WebGLObject } from './object.ts';
 import type { WebGLShader } from './shader.ts';
 import { Words } from './words.ts';
@@ -27,8 +28,9 @@ export class Executable {
     for (const { type, location } of linked.attributes) {
       this.attributeBases.fill(type.base, location, location + type.columns);
     }
-    for (const { type, location, size } of linked.outputs) {
-      for (let element = 0; element < size; element++) this.outputBases[location + element] = type.base;
+    for (const { type, location, size, broadcast } of linked.outputs) {
+      const count = broadcast ? MAX_DRAW_BUFFERS : size;
+      for (let element = 0; element < count; element++) this.outputBases[location + element] = type.base;
     }
   }
 }
@@ -52,7 +54,7 @@ export class WebGLProgram extends WebGLObject {
   }
 }
 
-export class WebGLUniformLocation {
+export class WebGLUniformLocation extends Concealed {
   /** The first word of the element. */
   readonly offset: number;
 
@@ -61,6 +63,7 @@ export class WebGLUniformLocation {
     readonly uniform: DefaultUniform,
     readonly element: number,
   ) {
+    super();
     this.offset = uniform.offset + element * uniform.type.components;
   }
 }

@@ -1,0 +1,199 @@
+// Copies a block of pixels from one layout to another, for uploads, readbacks and texture copies.
+// sRGB values pass as they are stored.
+import { isInteger, withoutSrgb, type Channel, type PixelFormat } from '../../state/formats.ts';
+import type { Image } from '../../state/resources.ts';
+import { readTexel, writeTexel } from '../../state/texels.ts';
+import type { Swizzle } from './client-formats.ts';
+
+export interface Size {
+  readonly width: number;
+  readonly height: number;
+  readonly depth: number;
+}
+
+export interface Box extends Size {
+  readonly x: number;
+  readonly y: number;
+  readonly z: number;
+}
+
+/** Pixel (x, y, z) is at `start + z * slicePitch + y * rowPitch + x * format.bytes`. A pitch may be negative. */
+export interface Pixels {
+  readonly format: PixelFormat;
+  readonly bytes: Uint8Array;
+  readonly start: number;
+  readonly rowPitch: number;
+  readonly slicePitch: number;
+}
+
+type RowConverter = (from: Uint8Array, at: number, to: Uint8Array, into: number, width: number) => void;
+
+/** A channel of the destination, and the channel of the source that fills it. */
+interface Route {
+  readonly to: Channel;
+  readonly from: Channel | undefined;
+}
+
+export function pixelsOfImage({ format, rowPitch, slicePitch }: Image, bytes: Uint8Array): Pixels {
+  return { format: withoutSrgb(format), bytes, start: 0, rowPitch, slicePitch };
+}
+
+export function packedPixels(format: PixelFormat, bytes: Uint8Array, width: number, height: number): Pixels {
+  return { format, bytes, start: 0, rowPitch: width * format.bytes, slicePitch: width * height * format.bytes };
+}
+
+/** The same pixels, counted from (x, y, z). */
+export function movedTo(pixels: Pixels, x: number, y: number, z = 0): Pixels {
+  return { ...pixels, start: pixels.start + z * pixels.slicePitch + y * pixels.rowPitch + x * pixels.format.bytes };
+}
+
+export function upsideDown(pixels: Pixels, height: number): Pixels {
+  return { ...movedTo(pixels, 0, height - 1), rowPitch: -pixels.rowPitch };
+}
+
+function channelsOf({ channels, depth, stencil }: PixelFormat): readonly Channel[] {
+  return channels.length > 0 ? channels : [depth, stencil].filter((channel) => channel !== undefined);
+}
+
+/** The bytes of a pixel that has no channel from the source: opaque black. */
+function blankPixel(format: PixelFormat): Uint8Array {
+  const bytes = new Uint8Array(format.bytes);
+  writeTexel(format, bytes, 0, [0, 0, 0, 1]);
+  return bytes;
+}
+
+function copyRows(pixelBytes: number): RowConverter {
+  return (from, at, to, into, width) => to.set(from.subarray(at, at + width * pixelBytes), into);
+}
+
+/** For channels that are whole bytes and keep their values. */
+function moveBytes(source: PixelFormat, destination: PixelFormat, routes: Route[]): RowConverter {
+  const [inStep, outStep] = [source.bytes, destination.bytes];
+  const blank = blankPixel(destination);
+  const origins = new Int32Array(outStep).fill(-1);
+  for (const { from, to } of routes) {
+    if (from) for (let byte = 0; byte < to.bits / 8; byte++) origins[to.offset / 8 + byte] = from.offset / 8 + byte;
+  }
+  return (from, at, to, into, width) => {
+    for (let byte = 0; byte < outStep; byte++) {
+      const origin = origins[byte];
+      if (origin < 0) for (let x = 0; x < width; x++) to[into + x * outStep + byte] = blank[byte];
+      else for (let x = 0; x < width; x++) to[into + x * outStep + byte] = from[at + x * inStep + origin];
+    }
+  };
+}
+
+/** As in the reference: a wider channel repeats the bits, a narrower colour is rounded and a narrower depth is cut. */
+function rescale(value: number, from: number, to: number, isDepth: boolean): number {
+  if (from > to) return isDepth ? value >>> (from - to) : Math.round((value * ((1 << to) - 1)) / ((1 << from) - 1));
+  let repeated = 0;
+  for (let shift = to - from; shift > -from; shift -= from) repeated |= shift < 0 ? value >>> -shift : value << shift;
+  return repeated;
+}
+
+function loadWord(bytes: Uint8Array, at: number, count: number): number {
+  let word = 0;
+  for (let byte = 0; byte < count; byte++) word |= bytes[at + byte] << (8 * byte);
+  return word;
+}
+
+/** For normalized formats, whose pixels fit a word. */
+function rescaleChannels(source: PixelFormat, destination: PixelFormat, routes: Route[]): RowConverter {
+  const blank = loadWord(blankPixel(destination), 0, destination.bytes);
+  const isDepth = destination.depth !== undefined;
+  return (from, at, to, into, width) => {
+    for (let x = 0; x < width; x++) {
+      const given = loadWord(from, at + x * source.bytes, source.bytes);
+      let word = blank;
+      for (const { from: input, to: output } of routes) {
+        if (input === undefined) continue;
+        const value = rescale(
+          (given << (32 - input.offset - input.bits)) >>> (32 - input.bits),
+          input.bits,
+          output.bits,
+          isDepth,
+        );
+        word = (word & ~(((1 << output.bits) - 1) << output.offset)) | (value << output.offset);
+      }
+      for (let byte = 0; byte < destination.bytes; byte++)
+        to[into + x * destination.bytes + byte] = word >>> (8 * byte);
+    }
+  };
+}
+
+function throughNumbers(
+  source: PixelFormat,
+  destination: PixelFormat,
+  swizzle: Swizzle,
+  premultiply: boolean,
+): RowConverter {
+  const given = [0, 0, 0, 0];
+  const color = [0, 0, 0, 0];
+  return (from, at, to, into, width) => {
+    for (let x = 0; x < width; x++) {
+      readTexel(source, from, at + x * source.bytes, given);
+      for (let index = 0; index < 4; index++)
+        color[index] = swizzle[index] < 0 ? +(index === 3) : given[swizzle[index]];
+      if (premultiply) for (let index = 0; index < 3; index++) color[index] *= color[3];
+      if (destination.depth) color[0] = Math.min(Math.max(color[0], 0), 1);
+      writeTexel(destination, to, into + x * destination.bytes, color);
+    }
+  };
+}
+
+/** Multiplies the colour of RGBA8 pixels by their alpha. */
+export function premultiplyBytes(bytes: Uint8Array, start: number, count: number): void {
+  for (let pixel = start; pixel < start + 4 * count; pixel += 4) {
+    const alpha = bytes[pixel + 3];
+    if (alpha === 255) continue;
+    for (let channel = pixel; channel < pixel + 3; channel++) bytes[channel] = (bytes[channel] * alpha + 127) / 255;
+  }
+}
+
+/** Picks the quickest way that gives the right values. */
+function rowConverter(
+  source: PixelFormat,
+  destination: PixelFormat,
+  swizzle: Swizzle,
+  premultiply: boolean,
+): RowConverter {
+  const given = channelsOf(source);
+  const routes = channelsOf(destination).map((to, index): Route => ({ to, from: given[swizzle[index]] }));
+  const sameKind = source.encoding === destination.encoding;
+  const keepsValues = sameKind && routes.every(({ from, to }) => from === undefined || from.bits === to.bits);
+  if (premultiply && destination.channels.length === 4 && !isInteger(destination)) {
+    if (!keepsValues || destination.name !== 'RGBA8') return throughNumbers(source, destination, swizzle, true);
+    const copy = rowConverter(source, destination, swizzle, false);
+    return (from, at, to, into, width) => {
+      copy(from, at, to, into, width);
+      premultiplyBytes(to, into, width);
+    };
+  }
+  const needsClamping = destination.depth !== undefined && destination.encoding === 'float';
+  if (keepsValues && !needsClamping) {
+    if (source.bytes === destination.bytes && routes.every(({ from, to }) => from?.offset === to.offset)) {
+      return copyRows(source.bytes);
+    }
+    if (routes.every(({ from, to }) => ((from?.offset ?? 0) | to.offset | to.bits) % 8 === 0)) {
+      return moveBytes(source, destination, routes);
+    }
+  }
+  if (sameKind && source.encoding === 'unorm') return rescaleChannels(source, destination, routes);
+  return throughNumbers(source, destination, swizzle, false);
+}
+
+export function convertPixels(
+  from: Pixels,
+  to: Pixels,
+  { width, height, depth }: Size,
+  swizzle: Swizzle = [0, 1, 2, 3],
+  premultiply = false,
+): void {
+  const convertRow = rowConverter(from.format, to.format, swizzle, premultiply);
+  for (let z = 0; z < depth; z++) {
+    for (let y = 0; y < height; y++) {
+      const at = from.start + z * from.slicePitch + y * from.rowPitch;
+      convertRow(from.bytes, at, to.bytes, to.start + z * to.slicePitch + y * to.rowPitch, width);
+    }
+  }
+}

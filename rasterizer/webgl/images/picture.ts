@@ -1,0 +1,59 @@
+// The pictures that a texture can be filled from: ImageData and its look-alikes, our own canvases, and 2D canvases.
+import { FORMATS } from '../../state/formats.ts';
+import { bytesOf } from '../bytes.ts';
+import { CANVAS_CONTEXTS } from '../context.ts';
+import { drawingBufferPixels } from '../drawing-buffer.ts';
+import { invalidValue } from '../errors.ts';
+import { classOf, type Converter } from '../idl.ts';
+import { pictureOf } from '../png.ts';
+import { packedPixels, premultiplyBytes, upsideDown, type Pixels } from './convert.ts';
+
+export interface Picture {
+  readonly width: number;
+  readonly height: number;
+  /** RGBA8, top row first, not premultiplied. */
+  readonly data?: ArrayBufferView;
+  readonly getContext?: (type: '2d') => CanvasImageData | null;
+}
+
+export function isPicture(value: unknown): value is Picture {
+  if (typeof value !== 'object' || value === null || !('width' in value && 'height' in value)) return false;
+  const { data, getContext } = value as Picture;
+  return ['Uint8Array', 'Uint8ClampedArray'].includes(classOf(data)) || typeof getContext === 'function';
+}
+
+export const picture: Converter<Picture> = (value) => {
+  if (isPicture(value)) return value;
+  throw new TypeError(
+    `Expected a canvas, or an object with width, height and RGBA bytes as data, but got ${classOf(value)}.`,
+  );
+};
+
+/** A canvas that nothing has drawn on is transparent. */
+function straightBytes(source: Picture): Uint8Array {
+  const { width, height } = source;
+  if (width * height === 0) return new Uint8Array(0);
+  const data = source.data ?? source.getContext?.('2d')?.getImageData(0, 0, width, height).data;
+  if (!data) return new Uint8Array(4 * width * height);
+  if (data.byteLength !== 4 * width * height) {
+    throw invalidValue(`a picture of ${width}x${height} has ${4 * width * height} bytes, not ${data.byteLength}`);
+  }
+  return bytesOf(data);
+}
+
+/** The picture as RGBA8, top row first. */
+export function readPicture(source: Picture, premultiplied: boolean): Pixels {
+  const { width, height } = source;
+  const context = CANVAS_CONTEXTS.get(source);
+  if (context?.lost === false && width * height > 0) {
+    const { device, drawingBuffer, settings } = context;
+    if (width > drawingBuffer.width || height > drawingBuffer.height) throw invalidValue('the canvas is too large');
+    if (premultiplied && settings.attributes.premultipliedAlpha) {
+      return upsideDown(packedPixels(FORMATS.RGBA8, drawingBufferPixels(device, drawingBuffer), width, height), height);
+    }
+  }
+  const straight = straightBytes(context ? pictureOf(source, context) : source);
+  const bytes = premultiplied ? straight.slice() : straight;
+  if (premultiplied) premultiplyBytes(bytes, 0, width * height);
+  return packedPixels(FORMATS.RGBA8, bytes, width, height);
+}

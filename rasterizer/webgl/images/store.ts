@@ -1,0 +1,35 @@
+// The image behind a texture level or a renderbuffer.
+import type { Device } from '../../device/index.ts';
+import type { Image } from '../../state/resources.ts';
+import { writeTexel } from '../../state/texels.ts';
+import type { Size } from './convert.ts';
+import type { InternalFormat } from './internal-formats.ts';
+
+export interface ImageStore extends Size {
+  readonly format: InternalFormat;
+  /** 1 or 4. */
+  readonly samples: number;
+  /** Null when a side is 0. */
+  readonly image: Image | null;
+}
+
+/** It starts as zeros, except that depth starts at 1 (WebGL 1.0, "Resource Restrictions"). */
+export function createStore(
+  device: Device,
+  format: InternalFormat,
+  { width, height, depth }: Size,
+  samples = 1,
+): ImageStore {
+  const image = width * height * depth > 0 ? device.createImage(format.storage, width, height, depth, samples) : null;
+  if (image?.format.depth) fillWithFarthestDepth(device.write(image), image);
+  return { format, width, height, depth, samples, image };
+}
+
+export function releaseStore(device: Device, store: ImageStore | null | undefined): void {
+  if (store?.image) device.release(store.image);
+}
+
+function fillWithFarthestDepth(bytes: Uint8Array, { format }: Image): void {
+  writeTexel(format, bytes, 0, [1, 0]);
+  for (let filled = format.bytes; filled < bytes.length; filled *= 2) bytes.copyWithin(filled, 0, filled);
+}
