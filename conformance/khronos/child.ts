@@ -14,8 +14,8 @@ const MOST_BYTES = 1.5 * 2 ** 30;
 const subject = await loadSubject(process.argv[2]);
 let current: Tally | undefined;
 
-// Pages cause GL errors on purpose, and exact-gl explains each one.
-console.warn = () => {};
+// Pages cause errors on purpose, and both they and exact-gl explain each one.
+console.warn = console.error = () => {};
 process.on('uncaughtException', (error) => current?.crash(error));
 process.on('disconnect', () => process.exit());
 process.on('message', async (job: Job) => {

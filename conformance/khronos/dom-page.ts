@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { runInContext } from 'node:vm';
 import { JSDOM, ResourceLoader, VirtualConsole, type AbortablePromise, type DOMWindow, type FetchOptions } from 'jsdom';
 import { installCanvas } from './dom-canvas.ts';
+import type { Tally } from './page.ts';
 import type { Subject, Watcher } from './subject.ts';
 
 /** Only a name for the folder: nothing is ever requested over a network. */
@@ -16,9 +17,10 @@ const SHARED_GLOBALS = `ArrayBuffer SharedArrayBuffer DataView Int8Array Uint8Ar
 
 type Read = (url: string) => Buffer;
 
-function scriptLoader(read: Read): ResourceLoader {
+function scriptLoader(read: Read, tally: Tally): ResourceLoader {
   return new (class extends ResourceLoader {
     override fetch(url: string, { element }: FetchOptions): AbortablePromise<Buffer> | null {
+      if (element?.localName === 'iframe') tally.needBrowser('a frame');
       if (element?.localName !== 'script') return null;
       return Object.assign(Promise.resolve(url).then(read), { abort() {} });
     }
@@ -89,7 +91,7 @@ export function startDomPage(subject: Subject, watcher: Watcher): () => void {
     Object.assign(window, { gc: globalThis.gc, scrollBy() {}, scrollTo() {} });
   }
 
-  const options = { url, virtualConsole, beforeParse, resources: scriptLoader(read), pretendToBeVisual: true };
+  const options = { url, virtualConsole, beforeParse, resources: scriptLoader(read, tally), pretendToBeVisual: true };
   const dom = new JSDOM(read(url), { ...options, runScripts: 'dangerously' });
   return () => {
     open = false;

@@ -16,15 +16,14 @@ export function startNpmPage(subject: Subject, watcher: Watcher): () => void {
     end: () => void setImmediate(() => tally.finish()),
   };
   const createContext = (width: number, height: number, options: unknown): Context | null => {
-    const gl = subject.createContext(width, height, options);
+    const canvas = subject.createCanvas(width, height);
+    // The suite is written for headless-gl, which never antialiases.
+    const gl = canvas.getContext('webgl', { antialias: false, ...Object(options) });
     if (gl === null) return null;
     watcher.watch(gl);
-    // The suite's canvas assigns `gl.canvas`, and resizes through `gl.resize`.
-    const resizer = gl.getExtension('STACKGL_resize_drawingbuffer') as Context;
-    return Object.defineProperties(gl, {
-      canvas: { value: gl.canvas, writable: true, enumerable: true, configurable: true },
-      resize: { value: (...size: unknown[]) => resizer.resize(...size), configurable: true },
-    });
+    // The suite's own canvas passes a new size on through this method.
+    const resize = (width: number, height: number): unknown => Object.assign(canvas, { width, height });
+    return Object.defineProperty(gl, 'resize', { value: resize });
   };
   Object.assign(globalThis, subject.classes);
   const path = join(tally.job.root, `${tally.job.name.replace('/', '_')}.js`);

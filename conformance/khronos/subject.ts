@@ -11,15 +11,16 @@ export interface SubjectCanvas extends EventTarget {
   getContext(type: string, options?: unknown): Context | null;
 }
 
+type CreateContext = (width: number, height: number, options?: unknown) => Context | null;
+
 export interface Subject {
-  createContext(width: number, height: number, options?: unknown): Context | null;
   createCanvas(width: number, height: number): SubjectCanvas;
   /** `WebGLBuffer` and the other classes that pages expect as globals. */
   classes: Record<string, unknown>;
 }
 
 /** Gives a canvas to a module that only makes contexts. */
-function canvasOver(createContext: Subject['createContext'], width: number, height: number): SubjectCanvas {
+function canvasOver(createContext: CreateContext, width: number, height: number): SubjectCanvas {
   const size = { width, height };
   let opened: { gl: Context | null; webgl2: boolean } | undefined;
   const sides = (): [number, number] => [Math.max(size.width, 1), Math.max(size.height, 1)];
@@ -42,10 +43,9 @@ function canvasOver(createContext: Subject['createContext'], width: number, heig
 
 export async function loadSubject(path: string): Promise<Subject> {
   const module = await import(pathToFileURL(path).href);
-  const createContext: Subject['createContext'] = module.default;
+  const createContext: CreateContext = module.default;
   const exported = Object.entries({ ...createContext, ...module });
   return {
-    createContext,
     createCanvas: module.createCanvas ?? ((width, height) => canvasOver(createContext, width, height)),
     classes: Object.fromEntries(exported.filter(([name]) => name.startsWith('WebGL'))),
   };

@@ -1,4 +1,5 @@
 // WebIDL's conversions from JavaScript values to the types of WebGL's arguments. What cannot convert is a TypeError.
+import { stateOf } from './handles.ts';
 
 export interface Converter<T> {
   (value: unknown): T;
@@ -37,9 +38,11 @@ function mismatch(expected: string, value: unknown): TypeError {
   return new TypeError(`Expected ${expected}, but got ${classOf(value)}.`);
 }
 
+/** Takes a handle, and gives the state behind it. */
 export function instance<T>(type: abstract new (...args: never[]) => T): Converter<T> {
   return (value) => {
-    if (value instanceof type) return value;
+    const state = stateOf(value);
+    if (state instanceof type) return state;
     throw mismatch(`a ${type.name}`, value);
   };
 }

@@ -1,5 +1,6 @@
 // Turns declared calls into methods, which convert their arguments, heed a lost context and record GL errors.
 import { CONTEXT, type Context, type Facade } from './context.ts';
+import { conceal } from './handles.ts';
 import type { Converter } from './idl.ts';
 import type { Call, Feature, Overloads } from './module.ts';
 
@@ -33,7 +34,7 @@ function shortMethod(name: string, call: Call): Method {
     f = toF(f);
     if (context.lost && !runsWhenLost) return fallback;
     try {
-      return run(context, a, b, c, d, e, f);
+      return conceal(run(context, a, b, c, d, e, f));
     } catch (error) {
       context.absorb(name, error);
       return fallback;
@@ -46,7 +47,7 @@ function invoke(context: Context, name: string, call: Call, args: unknown[]): un
   const converted = call.types.map((convert, index) => convert(args[index]));
   if (context.lost && !call.runsWhenLost) return call.fallback;
   try {
-    return call.run(context, ...converted);
+    return conceal(call.run(context, ...converted));
   } catch (error) {
     context.absorb(name, error);
     return call.fallback;

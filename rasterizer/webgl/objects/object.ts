@@ -1,13 +1,16 @@
 // What all WebGL objects share: the context that made them, and deletion that waits for their last user.
 import type { Device } from '../../device/index.ts';
 import { invalidOperation, invalidValue } from '../errors.ts';
+import { Concealed } from '../handles.ts';
 
-export abstract class WebGLObject {
+export abstract class WebGLObject extends Concealed {
   deleted = false;
   /** The containers that hold this object: vertex arrays for a buffer, programs for a shader, and so on. */
   private holders = 0;
 
-  constructor(readonly owner: symbol) {}
+  constructor(readonly owner: symbol) {
+    super();
+  }
 
   /** Deleted, and held by nothing. */
   get gone(): boolean {

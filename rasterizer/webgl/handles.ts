@@ -1,0 +1,41 @@
+// Users never hold an object's state, only an empty handle to it. So they can hang their own properties on a buffer
+// or a texture, such as `size` or `width`, without changing it.
+
+type StateClass = abstract new (...args: never[]) => object;
+
+/** The state behind a handle. */
+export abstract class Concealed {
+  /** Made when a call first returns the object. */
+  handle: Handle | undefined;
+}
+
+class Handle {
+  readonly #state: Concealed;
+
+  constructor(state: unknown) {
+    if (!(state instanceof Concealed)) throw new TypeError('Illegal constructor. A context makes WebGL objects.');
+    this.#state = state;
+  }
+
+  static stateOf(value: unknown): Concealed | undefined {
+    return typeof value === 'object' && value !== null && #state in value ? value.#state : undefined;
+  }
+}
+
+export const { stateOf } = Handle;
+
+const handleClasses = new Map<unknown, typeof Handle>();
+
+/** The class that users see for a class of state. */
+export function handleClassOf(type: StateClass): typeof Handle {
+  if (!handleClasses.has(type)) handleClasses.set(type, class extends Handle {});
+  return handleClasses.get(type)!;
+}
+
+/** What a call returns, with handles in place of state. */
+export function conceal(result: unknown): unknown {
+  if (typeof result !== 'object') return result;
+  if (result instanceof Concealed)
+    return (result.handle ??= new (handleClassOf(result.constructor as StateClass))(result));
+  return Array.isArray(result) ? result.map(conceal) : result;
+}
