@@ -54,6 +54,22 @@ export class DrawingBuffer {
       gl.bindRenderbuffer(gl.RENDERBUFFER, this.depthStencil);
       gl.renderbufferStorage(gl.RENDERBUFFER, format, ...this.size);
       gl.framebufferRenderbuffer(gl.FRAMEBUFFER, attachment, gl.RENDERBUFFER, this.depthStencil);
+      this.#clearDepthAndStencil();
+    });
+  }
+
+  /** ANGLE clears lazily, and takes a scene's first clear of only one of the two for a clear of both. */
+  #clearDepthAndStencil(): void {
+    const gl = this.#native;
+    const settings = ['DEPTH_WRITEMASK', 'STENCIL_WRITEMASK', 'DEPTH_CLEAR_VALUE', 'STENCIL_CLEAR_VALUE'];
+    const obstacles = ['SCISSOR_TEST', 'RASTERIZER_DISCARD'].filter((name) => name in gl);
+    preserving(gl, [...settings, ...obstacles], () => {
+      for (const name of obstacles) gl.disable(gl[name]);
+      gl.depthMask(true);
+      gl.stencilMaskSeparate(gl.FRONT, 0xff);
+      gl.clearDepth(1);
+      gl.clearStencil(0);
+      gl.clear(gl.DEPTH_BUFFER_BIT | gl.STENCIL_BUFFER_BIT);
     });
   }
 

@@ -38,6 +38,10 @@ const RESTORERS: Record<string, (gl: GL, value: never) => void> = {
   PIXEL_PACK_BUFFER_BINDING: (gl, object) => gl.bindBuffer(gl.PIXEL_PACK_BUFFER, object),
   PIXEL_UNPACK_BUFFER_BINDING: (gl, object) => gl.bindBuffer(gl.PIXEL_UNPACK_BUFFER, object),
   COLOR_WRITEMASK: (gl, mask: Four<boolean>) => gl.colorMask(...mask),
+  DEPTH_WRITEMASK: (gl, mask) => gl.depthMask(mask),
+  STENCIL_WRITEMASK: (gl, mask) => gl.stencilMaskSeparate(gl.FRONT, mask),
+  DEPTH_CLEAR_VALUE: (gl, depth) => gl.clearDepth(depth),
+  STENCIL_CLEAR_VALUE: (gl, stencil) => gl.clearStencil(stencil),
   BLEND_COLOR: (gl, color: Four<number>) => gl.blendColor(...color),
 };
 
