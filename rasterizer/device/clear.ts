@@ -5,8 +5,8 @@ import { writeSurface } from '../routines/draw-record.ts';
 import type { Attachment, ClearDescription } from '../state/draw.ts';
 import type { Channel } from '../state/formats.ts';
 import { colorMaskBits, packColor } from '../state/texels.ts';
-import type { Routine } from '../wasm/index.ts';
 import type { Queue } from './queue.ts';
+import type { InstalledRoutine } from './threads/pool.ts';
 
 const { fround } = Math;
 
@@ -48,9 +48,8 @@ function depthStencilFill({ target, depth, stencil, stencilMask }: ClearDescript
   return fill;
 }
 
-function addFill(queue: Queue, routine: Routine, attachment: Attachment, bounds: Bounds, fill: Fill): void {
+function addFill(queue: Queue, routine: InstalledRoutine, attachment: Attachment, bounds: Bounds, fill: Fill): void {
   if (fill.mask.every((word) => word === 0)) return;
-  if (queue.primitives.isFull) queue.drawPrimitives();
   const record = queue.addRecord(routine, CLEAR.size);
   const { u8, i32 } = queue.heap;
   const { bytes } = attachment.image.format;
@@ -60,10 +59,13 @@ function addFill(queue: Queue, routine: Routine, attachment: Attachment, bounds:
     const texel = new Uint8Array(fill[field].buffer, fill[field].byteOffset);
     for (let i = 0; i < 16; i++) u8[record + CLEAR[field] + i] = texel[i % bytes];
   }
-  queue.primitives.addRectangle(bounds);
+  const out = queue.pass.buffer(0);
+  out.drawAddress = record;
+  out.addRectangle(bounds);
+  queue.advance();
 }
 
-export function queueClear(queue: Queue, routine: Routine, clear: ClearDescription): void {
+export function queueClear(queue: Queue, routine: InstalledRoutine, clear: ClearDescription): void {
   const { target, scissor, colors, colorMask } = clear;
   const bounds = { left: 0, bottom: 0, right: target.width, top: target.height };
   if (scissor !== null) cutBounds(bounds, scissor);

@@ -1,52 +1,57 @@
 // The front half of a draw, which runs at once: assemble, shade the vertices that are new, clip, cull and set up.
 // It works through a long draw in batches, so its memory does not grow with the number of primitives.
 import { Assembler, primitiveKind, type VertexRun, VERTICES_OF } from '../geometry/assemble.ts';
-import { classifyVertices } from '../geometry/clip.ts';
-import { setUpPrimitives } from '../geometry/primitives.ts';
 import { GeometrySettings } from '../geometry/settings.ts';
-import type { VertexCache } from '../geometry/vertex-cache.ts';
 import { drawRecordSize, writeDrawRecord } from '../routines/draw-record.ts';
 import type { ProbeKey } from '../routines/probes.ts';
 import type { DrawDescription } from '../state/draw.ts';
-import { alignUp } from '../state/layout.ts';
 import type { Rules } from '../state/rules.ts';
-import type { Routine } from '../wasm/index.ts';
+import { BATCH_CORNERS, type Batcher } from './batcher.ts';
 import { Feedback } from './feedback.ts';
 import type { IndexRange } from './indices.ts';
+import {
+  type Batch,
+  cornersOfTask,
+  PRIMITIVES_IN_TASK,
+  SEGMENT,
+  SEGMENT_BYTES,
+  setUpBatch,
+  shadeVertices,
+  VERTICES_IN_TASK,
+} from './jobs.ts';
 import { fragmentKey, vertexKey } from './keys.ts';
 import type { Queue } from './queue.ts';
 import type { ProgramRoutines } from './routine-cache.ts';
+import type { InstalledRoutine } from './threads/pool.ts';
 
-const BATCH_INDICES = 3 * 1024;
-/** Within a draw, shaded vertices are kept up to this many bytes. Past it, shared ones are shaded again. */
+/** Within an instance, shaded vertices are kept up to this many bytes. Past it, shared ones are shaded again. */
 const MAX_VERTEX_BYTES = 128 << 20;
+/** Less work than this is not worth making a job of. */
+const MIN_TASKS = 3;
 
-/** Holds a batch's vertex indices, and then their slots in the cache. */
-const batch = new Uint32Array(BATCH_INDICES);
-
-/** What a traced draw has in addition. It needs every routine to run on the calling thread. */
+/** What a traced draw has in addition. */
 export interface DrawWatcher {
   readonly probe: ProbeKey;
-  /** Takes the place of the loop over `setUpPrimitives`. The cache's slots from `firstNew` were shaded just now. */
-  setUp(slots: Uint32Array, length: number, firstNew: number, instance: number): void;
+  /** Sets up a batch, of one instance, in place of the draw. The cache's slots from `firstNew` were shaded just now. */
+  setUp(batch: Batch, firstNew: number): void;
 }
 
 export function geometrySettings({ mode, raster, target }: DrawDescription, rules: Rules): GeometrySettings {
-  const { width, height, depth } = target;
+  const { width, height, samples, depth } = target;
   const depthBits = depth?.image.format.depth?.bits ?? 24;
-  return new GeometrySettings(primitiveKind(mode), raster, { width, height, depthBits }, rules);
+  return new GeometrySettings(primitiveKind(mode), raster, { width, height, samples, depthBits }, rules);
 }
 
 export class DrawCall {
   private readonly settings: GeometrySettings;
-  private readonly vertexRoutine: Routine;
-  private readonly fragmentRoutine: Routine;
+  private readonly vertexRoutine: InstalledRoutine;
+  private readonly fragmentRoutine: InstalledRoutine;
   private readonly feedback: Feedback | null;
   private record = 0;
 
   constructor(
     private readonly queue: Queue,
-    private readonly cache: VertexCache,
+    private readonly batcher: Batcher,
     private readonly routines: ProgramRoutines,
     private readonly draw: DrawDescription,
     rules: Rules,
@@ -60,7 +65,7 @@ export class DrawCall {
   }
 
   run(range: IndexRange | null): void {
-    const { cache, queue } = this;
+    const { batcher, queue } = this;
     const { mode, first, count, instanceCount } = this.draw;
     const run: VertexRun =
       range === null
@@ -69,73 +74,110 @@ export class DrawCall {
     const indexRange = range === null ? count : range.max + 1;
 
     this.begin();
-    let length = 0;
-    let isOneBatch = false;
     for (let instance = 0; instance < instanceCount; instance++) {
-      if (isOneBatch) {
-        // Every instance has the same primitives.
-        if (queue.isOverdue) this.begin();
-        this.drawBatch(length, 0, instance);
-        continue;
-      }
-      cache.reset(indexRange);
+      if (queue.isOverdue) this.begin();
+      batcher.cache.reset(indexRange);
       const assembler = new Assembler(run);
-      for (let batches = 1; !assembler.done; batches++) {
-        if (batches === 1 ? queue.isOverdue : queue.arena.used > MAX_VERTEX_BYTES) {
+      batcher.next(assembler);
+      if (assembler.done) return this.drawAllInstances();
+      this.drawBatch(instance, 1);
+      while (!assembler.done) {
+        if (queue.arena.used > MAX_VERTEX_BYTES) {
           this.begin();
-          cache.reset(indexRange);
+          batcher.cache.reset(indexRange);
         }
-        length = assembler.next(batch);
-        const firstNew = cache.size;
-        cache.assign(batch, length);
-        this.drawBatch(length, firstNew, instance);
-        isOneBatch = batches === 1;
+        batcher.next(assembler);
+        this.drawBatch(instance, 1);
       }
+    }
+  }
+
+  /** When one batch holds all of the primitives, it serves every instance, as many at a time as would fill it. */
+  private drawAllInstances(): void {
+    const { instanceCount } = this.draw;
+    const together = this.watcher !== null ? 1 : Math.floor(BATCH_CORNERS / this.batcher.corners);
+    for (let instance = 0; instance < instanceCount; instance += together) {
+      if (this.queue.isOverdue) this.begin();
+      this.drawBatch(instance, Math.min(together, instanceCount - instance));
     }
   }
 
   /** Writes the draw's record; again after each flush. */
   private begin(): void {
-    const { queue, draw } = this;
-    const { parts, vertexBytes } = this.routines;
+    const { queue, draw, vertexRoutine } = this;
+    const { parts } = this.routines;
     queue.begin(draw.target);
+    queue.crew.routines.set(vertexRoutine.id, vertexRoutine);
     this.record = queue.addRecord(this.fragmentRoutine, drawRecordSize(parts, draw));
     writeDrawRecord(queue.heap, this.record, parts, draw);
-    queue.primitives.vertexWords = vertexBytes >> 2;
-    queue.primitives.interpolated = parts.program.varyings.smooth + parts.program.varyings.centroid;
     for (let slot = 0; slot < parts.program.uniforms.samplers.length; slot++) {
       for (const faces of draw.textures[slot]?.levels ?? []) for (const image of faces) queue.use(image);
     }
   }
 
-  private drawBatch(length: number, firstNew: number, instance: number): void {
-    const { queue, settings, cache } = this;
-    if (firstNew < cache.size) this.shade(firstNew, cache.size - firstNew, instance);
-    queue.totals.primitivesAssembled += length / VERTICES_OF[settings.kind];
-    this.feedback?.capture(queue.heap.i32, batch, cache.records, length);
-    if (this.watcher !== null) return this.watcher.setUp(batch, length, firstNew, instance);
-    if (this.draw.raster.rasterizerDiscard) return;
-    for (let done = 0; done < length;) {
-      if (queue.primitives.isFull) queue.drawPrimitives();
-      done = setUpPrimitives(queue.primitives, settings, queue.totals, batch, cache.records, done, length);
+  private drawBatch(firstInstance: number, instances: number): void {
+    const { queue, batcher, settings } = this;
+    const { corners, vertices } = batcher;
+    if (corners === 0) return;
+    const { vertexBytes, parts } = this.routines;
+    const indices = queue.arena.allocate(vertices * (4 + instances * vertexBytes));
+    const output = indices + 4 * vertices;
+    batcher.place(indices, output, vertexBytes);
+    const batch: Batch = {
+      settings,
+      draw: this.record,
+      vertexRoutine: this.vertexRoutine.id,
+      vertexBytes,
+      interpolated: parts.program.varyings.smooth + parts.program.varyings.centroid,
+      firstInstance,
+      instances,
+      indices,
+      vertices,
+      output,
+      slots: batcher.slots.byteOffset,
+      corners,
+      records: batcher.records.address,
+    };
+
+    this.shade(batch);
+    queue.totals.verticesShaded += instances * (batcher.cache.size - batcher.firstNew);
+    queue.totals.primitivesAssembled += (instances * corners) / VERTICES_OF[settings.kind];
+    this.feedback?.capture(queue.heap.i32, batch);
+    if (this.watcher !== null) this.watcher.setUp(batch, batcher.firstNew);
+    else if (!this.draw.raster.rasterizerDiscard) this.setUp(batch);
+    queue.advance();
+  }
+
+  private shade(batch: Batch): void {
+    const { crew } = this.queue;
+    const count = batch.vertices * batch.instances;
+    const tasks = Math.ceil(count / VERTICES_IN_TASK);
+    if (tasks >= MIN_TASKS) return crew.run({ kind: 'vertices', batch }, tasks);
+    shadeVertices(crew.workplace, batch, 0, count);
+    crew.check();
+  }
+
+  private setUp(batch: Batch): void {
+    const { crew, pass, heap, totals } = this.queue;
+    const corners = batch.corners * batch.instances;
+    const tasks = Math.ceil(corners / (PRIMITIVES_IN_TASK * VERTICES_OF[batch.settings.kind]));
+    if (tasks < MIN_TASKS) return this.setUpHere(batch, 0, corners);
+
+    const segments = pass.arena.allocate(tasks * SEGMENT_BYTES);
+    crew.run({ kind: 'setup', batch, segments }, tasks);
+    for (let task = 0; task < tasks; task++) {
+      const segment = segments + task * SEGMENT_BYTES;
+      const report = (field: number): number => heap.i32[(segment + field) >> 2];
+      pass.append((segment + SEGMENT.size) >> 2, report(SEGMENT.end));
+      totals.primitivesClipped += report(SEGMENT.primitivesClipped);
+      totals.primitivesCulled += report(SEGMENT.primitivesCulled);
+      // Much clipping can fill a segment early.
+      this.setUpHere(batch, report(SEGMENT.stoppedAt), cornersOfTask(batch, task)[1]);
     }
   }
 
-  /** Shades the vertices in some slots of the cache. The last one is repeated to fill the four lanes. */
-  private shade(firstSlot: number, count: number, instance: number): void {
-    const { heap, arena, thread, totals } = this.queue;
-    const { vertexBytes } = this.routines;
-    const { indices, records } = this.cache;
-    const padded = alignUp(count, 4);
-    const output = arena.allocate(padded * (vertexBytes + 4));
-    const list = output + padded * vertexBytes;
-    const { i32 } = heap;
-    for (let i = 0; i < padded; i++) i32[(list >> 2) + i] = indices[firstSlot + Math.min(i, count - 1)];
-    for (let i = 0; i < count; i++) records[firstSlot + i] = (output + i * vertexBytes) >> 2;
-
-    this.vertexRoutine(this.record, thread.address, list, padded, instance, output);
-    thread.check();
-    totals.verticesShaded += count;
-    classifyVertices(heap, output >> 2, count, vertexBytes >> 2, this.settings);
+  private setUpHere(batch: Batch, from: number, to: number): void {
+    const { pass, totals } = this.queue;
+    for (let next = from; next < to;) next = setUpBatch(pass.buffer(batch.vertexBytes >> 2), batch, totals, next, to);
   }
 }

@@ -3,6 +3,7 @@
 import type { Program } from '../shader/index.ts';
 import type { BufferRange } from '../state/draw.ts';
 import { VERTEX } from '../state/records.ts';
+import { type Batch, vertexAt } from './jobs.ts';
 
 const SOURCES = { varying: VERTEX.size, gl_Position: VERTEX.clip, gl_PointSize: VERTEX.pointSize };
 
@@ -15,18 +16,20 @@ export class Feedback {
     private readonly ranges: readonly BufferRange[],
   ) {}
 
-  /** Appends the vertices `records[slots[i]]`, for each `i` below `count`. */
-  capture(i32: Int32Array, slots: Uint32Array, records: Int32Array, count: number): void {
+  /** Appends the corners of a batch whose vertices are shaded. */
+  capture(i32: Int32Array, batch: Batch): void {
+    const { corners, instances } = batch;
     for (const { source, offset, components, buffer, bufferOffset } of this.layout.varyings) {
       const stride = this.layout.strides[buffer];
       const range = this.ranges[buffer];
-      const from = (SOURCES[source] >> 2) + offset;
       let to = ((range.buffer.address + range.offset) >> 2) + this.written * stride + bufferOffset;
-      for (let i = 0; i < count; i++, to += stride) {
-        const vertex = records[slots[i]] + from;
-        for (let component = 0; component < components; component++) i32[to + component] = i32[vertex + component];
+      for (let instance = 0; instance < instances; instance++) {
+        for (let corner = 0; corner < corners; corner++, to += stride) {
+          const from = vertexAt(i32, batch, instance, corner) + (SOURCES[source] >> 2) + offset;
+          for (let component = 0; component < components; component++) i32[to + component] = i32[from + component];
+        }
       }
     }
-    this.written += count;
+    this.written += corners * instances;
   }
 }

@@ -1,5 +1,5 @@
 // The heap: one block of shared Wasm memory for each context, and the allocator that divides it.
-import { alignUp, type HeapViews } from '../state/layout.ts';
+import { alignUp, type HeapViews, viewsOf } from '../state/layout.ts';
 import { OutOfMemoryError, type Resource } from '../state/resources.ts';
 import { TABLES, writeTables } from '../state/tables.ts';
 import { createMemory, MAX_PAGES, PAGE_SIZE } from '../wasm/index.ts';
@@ -63,10 +63,6 @@ export class Heap implements HeapViews {
     } catch (cause) {
       throw new OutOfMemoryError(`The system refused to grow the heap to ${pages * PAGE_SIZE} bytes.`, { cause });
     }
-    const { buffer } = this.memory;
-    this.u8 = new Uint8Array(buffer);
-    this.i32 = new Int32Array(buffer);
-    this.f32 = new Float32Array(buffer);
-    this.f64 = new Float64Array(buffer);
+    Object.assign(this, viewsOf(this.memory.buffer));
   }
 }

@@ -1,5 +1,4 @@
 // The device: what stands under a WebGL context. It owns the memory, and turns draw descriptions into pixels.
-import { VertexCache } from '../geometry/vertex-cache.ts';
 import { buildClearRoutine } from '../routines/clear.ts';
 import type { CompiledRoutine } from '../routines/resources.ts';
 import { compileProgram, type Program, ShaderTooLarge } from '../shader/index.ts';
@@ -10,14 +9,16 @@ import { alignUp } from '../state/layout.ts';
 import type { Image, Resource } from '../state/resources.ts';
 import type { Rules } from '../state/rules.ts';
 import type { PipelineStatistics } from '../state/statistics.ts';
-import { instantiate, type Routine } from '../wasm/index.ts';
+import { Batcher } from './batcher.ts';
 import { Blitter } from './blit.ts';
 import { queueClear } from './clear.ts';
+import { Crew } from './crew.ts';
 import { DrawCall } from './draw.ts';
 import { Heap } from './heap.ts';
 import { type IndexRange, IndexRanges } from './indices.ts';
 import { Queue } from './queue.ts';
 import { ProgramRoutines } from './routine-cache.ts';
+import type { InstalledRoutine } from './threads/pool.ts';
 
 export interface DeviceOptions {
   readonly rules: Rules;
@@ -60,15 +61,21 @@ export function refusalOf(program: Program): string | undefined {
 /** Allocations throw OutOfMemoryError. Whatever may draw throws DeviceLostError after an endless shader loop. */
 export class Device {
   private readonly heap = new Heap();
-  private readonly queue = new Queue(this.heap);
   private readonly indexRanges = new IndexRanges(this.heap);
   private readonly blitter = new Blitter(this.heap, this);
-  private readonly vertexCache = new VertexCache();
+  private readonly batcher = new Batcher(this.heap);
   private readonly programs = new WeakMap<Program, ProgramRoutines>();
-  private clearRoutine: Routine | undefined;
+  private readonly rules: Rules;
+  private readonly crew: Crew;
+  private readonly queue: Queue;
+  private clearRoutine: InstalledRoutine | undefined;
   private tracer: Interceptor | null = null;
 
-  constructor(private readonly options: DeviceOptions) {}
+  constructor({ rules, threads }: DeviceOptions) {
+    this.rules = rules;
+    this.crew = new Crew(this.heap, threads);
+    this.queue = new Queue(this.heap, this.crew);
+  }
 
   /** It starts as zeros. */
   createBuffer(size: number): Resource {
@@ -110,19 +117,20 @@ export class Device {
     const routines = this.routinesOf(program);
     const range = draw.indices === null ? null : this.indexRanges.get(draw.indices, draw.count);
     if (this.tracer !== null) return this.tracer.draw(routines, draw, range);
-    new DrawCall(this.queue, this.vertexCache, routines, draw, this.options.rules).run(range);
+    new DrawCall(this.queue, this.batcher, routines, draw, this.rules).run(range);
   }
 
   clear(clear: ClearDescription): void {
-    const routine = (this.clearRoutine ??= this.install((compiledClear ??= buildClearRoutine())));
+    const routine = (this.clearRoutine ??= this.crew.install((compiledClear ??= buildClearRoutine())));
     if (this.tracer !== null) return this.tracer.clear(clear, () => queueClear(this.queue, routine, clear));
     queueClear(this.queue, routine, clear);
   }
 
-  /** Sends all later draws and clears through a tracer. */
-  intercept<T extends Interceptor>(create: (workshop: Workshop, cache: VertexCache) => T): T {
-    const workshop = { queue: this.queue, rules: this.options.rules, routinesOf: this.routinesOf.bind(this) };
-    return (this.tracer = create(workshop, this.vertexCache));
+  /** Sends all later draws and clears through a tracer, whose probes need them on one thread. */
+  intercept<T extends Interceptor>(create: (workshop: Workshop, batcher: Batcher) => T): T {
+    this.crew.workAlone();
+    const workshop = { queue: this.queue, rules: this.rules, routinesOf: this.routinesOf.bind(this) };
+    return (this.tracer = create(workshop, this.batcher));
   }
 
   blit(blit: BlitDescription): void {
@@ -137,7 +145,7 @@ export class Device {
   /** Completes a draw that is not the user's, and so is neither counted nor traced. */
   drawAside(program: Program, draw: DrawDescription): void {
     const totals = this.statistics();
-    new DrawCall(this.queue, this.vertexCache, this.routinesOf(program), draw, this.options.rules).run(null);
+    new DrawCall(this.queue, this.batcher, this.routinesOf(program), draw, this.rules).run(null);
     this.finish();
     Object.assign(this.queue.totals, totals);
   }
@@ -154,20 +162,16 @@ export class Device {
 
   /** Drops the queued work. The heap goes when the device is collected. */
   destroy(): void {
-    this.queue.primitives.reset();
+    this.crew.dismiss();
+    this.queue.pass.reset();
   }
 
   private routinesOf(program: Program): ProgramRoutines {
     let routines = this.programs.get(program);
     if (routines === undefined) {
-      routines = new ProgramRoutines(program, (compiled) => this.install(compiled));
+      routines = new ProgramRoutines(program, (compiled) => this.crew.install(compiled));
       this.programs.set(program, routines);
     }
     return routines;
-  }
-
-  private install({ module, threadBytes }: CompiledRoutine): Routine {
-    this.queue.thread.reserve(threadBytes);
-    return instantiate(module, this.heap.memory);
   }
 }

@@ -1,20 +1,20 @@
 // The queue of primitives that wait to be drawn into one render target. Drawing them tile by tile keeps each tile's
 // pixels in the cache while all of its primitives pass over it.
-import { binPrimitives, MAX_BIN_ENTRIES } from '../geometry/bin.ts';
-import { PrimitiveBuffer } from '../geometry/primitive-buffer.ts';
 import type { Attachment, RenderTarget } from '../state/draw.ts';
-import { PRIMITIVE, TILE_SIZE } from '../state/records.ts';
 import type { Resource } from '../state/resources.ts';
 import type { PipelineStatistics } from '../state/statistics.ts';
-import type { Routine } from '../wasm/index.ts';
 import { Arena } from './arena.ts';
+import type { Crew } from './crew.ts';
 import type { Heap } from './heap.ts';
-import { Thread } from './thread.ts';
+import { Pass } from './pass.ts';
+import type { InstalledRoutine } from './threads/pool.ts';
 
-const PRIMITIVE_BYTES = 1 << 20;
+/** A pass starts when it has this many primitives, or the smaller number if workers are waiting for it. */
+const PASS_PRIMITIVES = 16384;
+const EARLY_PASS_PRIMITIVES = 4096;
+const PASS_BYTES = 8 << 20;
 /** Between draws and instances, the queue is flushed once the arena holds this much. */
-const ARENA_BYTES = 4 << 20;
-const DRAW_FIELD = PRIMITIVE.draw >> 2;
+const ARENA_BYTES = 16 << 20;
 
 function sameAttachment(a: Attachment | null, b: Attachment | null): boolean {
   return a?.image === b?.image && a?.layer === b?.layer;
@@ -32,9 +32,12 @@ function sameTarget(a: RenderTarget, b: RenderTarget): boolean {
 }
 
 export class Queue {
-  readonly primitives: PrimitiveBuffer;
+  /** For the records of draws and their shaded vertices, which several passes may need. */
   readonly arena: Arena;
-  readonly thread: Thread;
+  /** The pass that is being filled, while workers may be drawing the one before. */
+  pass: Pass;
+  private startedPass: Pass;
+  /** The counts of fragments and samples are complete once the primitives are drawn. */
   readonly totals: PipelineStatistics = {
     verticesShaded: 0,
     primitivesAssembled: 0,
@@ -45,21 +48,17 @@ export class Queue {
   };
 
   private target: RenderTarget | null = null;
-  private readonly binEntries: Resource;
-  private readonly routines: Routine[] = [];
   /** Counts flushes. A resource whose `lastUse` equals it is needed by a primitive in the queue. */
   private frame = 0;
   private readonly released: Resource[] = [];
 
-  constructor(readonly heap: Heap) {
-    this.primitives = new PrimitiveBuffer(
-      heap,
-      heap.allocate(PRIMITIVE_BYTES, 'any').address >> 2,
-      PRIMITIVE_BYTES >> 2,
-    );
-    this.binEntries = heap.allocate(4 * MAX_BIN_ENTRIES, 'any');
+  constructor(
+    readonly heap: Heap,
+    readonly crew: Crew,
+  ) {
     this.arena = new Arena(heap);
-    this.thread = new Thread(heap);
+    this.pass = new Pass(heap);
+    this.startedPass = new Pass(heap);
   }
 
   get isOverdue(): boolean {
@@ -80,12 +79,12 @@ export class Queue {
     resource.lastUse = this.frame;
   }
 
-  /** Makes the record of a draw or a clear, and names it in the primitives that are added from now on. */
-  addRecord(routine: Routine, bytes: number): number {
+  /** Makes the record of a draw or a clear. */
+  addRecord(routine: InstalledRoutine, bytes: number): number {
     const address = this.arena.allocate(bytes);
-    if (this.routines.at(-1) !== routine) this.routines.push(routine);
-    this.heap.i32[address >> 2] = this.routines.length - 1;
-    return (this.primitives.drawAddress = address);
+    this.crew.routines.set(routine.id, routine);
+    this.heap.i32[address >> 2] = routine.id;
+    return address;
   }
 
   waitFor(resource: Resource): void {
@@ -97,44 +96,38 @@ export class Queue {
     else this.heap.free(resource);
   }
 
+  /** Call after adding primitives. */
+  advance(): void {
+    const { primitives, arena } = this.pass;
+    const isEarly = primitives >= EARLY_PASS_PRIMITIVES && this.crew.hasIdleWorkers;
+    if (isEarly || primitives >= PASS_PRIMITIVES || arena.used > PASS_BYTES) this.startPass();
+  }
+
+  /** Draws every primitive. Records and vertices stay, so a draw can go on. */
+  drawPrimitives(): void {
+    this.startPass();
+    this.crew.finishTiles();
+    this.crew.collect(this.totals);
+  }
+
   /** Draws every primitive, and then frees what only they needed. */
   flush(): void {
     this.drawPrimitives();
+    this.startedPass.reset();
     this.arena.reset();
-    this.routines.length = 0;
+    this.crew.routines.clear();
     for (const resource of this.released.splice(0)) this.heap.free(resource);
     this.frame++;
   }
 
-  /** Empties the primitive buffer. Records and vertices stay, so a draw can go on. */
-  drawPrimitives(): void {
-    const { heap, primitives, target } = this;
-    if (target === null || primitives.end === primitives.start) return;
-    const columns = Math.ceil(target.width / TILE_SIZE);
-    const rows = Math.ceil(target.height / TILE_SIZE);
-    const starts = this.arena.allocate(4 * (columns * rows + 1)) >> 2;
-    const bins = { columns, rows, starts, entries: this.binEntries.address >> 2 };
-    for (let next = primitives.start; next < primitives.end;) {
-      next = binPrimitives(heap.i32, next, primitives.end, bins);
-      for (let tile = 0; tile < columns * rows; tile++) {
-        const x = (tile % columns) * TILE_SIZE;
-        const y = Math.floor(tile / columns) * TILE_SIZE;
-        this.drawTile(heap.i32[starts + tile], heap.i32[starts + tile + 1], x, y);
-      }
-    }
-    primitives.reset();
-  }
-
-  /** Each call of a routine handles one draw's run of the list. */
-  private drawTile(first: number, last: number, x: number, y: number): void {
-    const { routines, thread } = this;
-    const { i32 } = this.heap;
-    for (let entry = first; entry < last;) {
-      const record = i32[(i32[entry >> 2] >> 2) + DRAW_FIELD];
-      entry = routines[i32[record >> 2]](entry, last, x, y, thread.address);
-      thread.check();
-    }
-    thread.collect(this.totals);
+  private startPass(): void {
+    const { crew, pass, target } = this;
+    if (target === null || pass.primitives === 0) return pass.reset();
+    crew.finishTiles();
+    this.startedPass.reset();
+    this.pass = this.startedPass;
+    this.startedPass = pass;
+    pass.start(crew, target.width, target.height);
   }
 }
 

@@ -4,21 +4,21 @@ import { buildFragmentRoutine, type FragmentKey } from '../routines/fragment.ts'
 import type { CompiledRoutine } from '../routines/resources.ts';
 import { buildVertexRoutine, type VertexKey, vertexRecordSize } from '../routines/vertex.ts';
 import type { Program } from '../shader/index.ts';
-import type { Routine } from '../wasm/index.ts';
 import { sameKey } from './keys.ts';
+import type { InstalledRoutine } from './threads/pool.ts';
 
 const MAX_VARIANTS = 256;
 
 /** Makes a routine ready to run on one heap. */
-export type Install = (compiled: CompiledRoutine) => Routine;
+export type Install = (compiled: CompiledRoutine) => InstalledRoutine;
 
 class Variants<Key> {
   /** The most recently used comes first. */
-  private readonly entries: { key: Key; routine: Routine }[] = [];
+  private readonly entries: { key: Key; routine: InstalledRoutine }[] = [];
 
-  constructor(private readonly build: (key: Key) => Routine) {}
+  constructor(private readonly build: (key: Key) => InstalledRoutine) {}
 
-  get(key: Key): Routine {
+  get(key: Key): InstalledRoutine {
     const { entries } = this;
     let index = 0;
     while (index < entries.length && !sameKey(entries[index].key, key)) index++;

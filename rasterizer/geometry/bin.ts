@@ -8,7 +8,7 @@ const CORNERS_Y = PRIMITIVE.cornersY >> 2;
 const TILE_SHIFT = TILE_BITS + SUBPIXEL_BITS;
 
 /** Entries in all lists together. It is more than the tiles of the largest image, so any one primitive fits. */
-export const MAX_BIN_ENTRIES = 1 << 18;
+const MAX_BIN_ENTRIES = 1 << 18;
 
 /** Pairs of a tile and a primitive's address, before they are sorted by tile. */
 const pairs = new Int32Array(2 * MAX_BIN_ENTRIES);
@@ -37,53 +37,64 @@ function measureReach(i32: Int32Array, record: number, bottom: number, top: numb
   reach.maxX = (maxX + SUBPIXELS) | 0;
 }
 
-/** Where the lists go, in words of the heap. */
-export interface Bins {
-  readonly columns: number;
-  readonly rows: number;
-  /** One word for each tile, and one more: the list of tile `t` runs from the address in word `t` to that in `t + 1`. */
-  readonly starts: number;
-  /** Room for MAX_BIN_ENTRIES addresses of primitives. */
-  readonly entries: number;
-}
+/** Only one binner can be in use at a time. */
+export class Binner {
+  readonly tileCount: number;
+  /** In all lists together. */
+  entryCount = 0;
 
-/** Bins the records from `from` to `to`, or as many as fit, and returns where it stopped. */
-export function binPrimitives(i32: Int32Array, from: number, to: number, bins: Bins): number {
-  const { columns, starts, entries } = bins;
-  const tiles = columns * bins.rows;
-  i32.fill(0, starts, starts + tiles + 1);
+  constructor(
+    readonly columns: number,
+    rows: number,
+  ) {
+    this.tileCount = columns * rows;
+  }
 
-  let paired = 0;
-  let record = from;
-  for (; record < to && paired + 2 * tiles <= pairs.length; record += RECORD) {
-    const left = i32[record + BOUNDS] >> TILE_BITS;
-    const bottom = i32[record + BOUNDS + 1] >> TILE_BITS;
-    const right = (i32[record + BOUNDS + 2] - 1) >> TILE_BITS;
-    const top = (i32[record + BOUNDS + 3] - 1) >> TILE_BITS;
-    // A long, slanted primitive misses most tiles of its bounds.
-    const worthMeasuring = (right - left) * (top - bottom) > 1;
-    for (let row = bottom; row <= top; row++) {
-      let first = left;
-      let last = right;
-      if (worthMeasuring) {
-        measureReach(i32, record, (row * TILE_SIZE - 1) * SUBPIXELS, (row + 1) * TILE_SIZE * SUBPIXELS);
-        first = Math.max(first, reach.minX >> TILE_SHIFT);
-        last = Math.min(last, reach.maxX >> TILE_SHIFT);
-      }
-      for (let tile = row * columns + first; tile <= row * columns + last; tile++) {
-        i32[starts + tile]++;
-        pairs[paired++] = tile;
-        pairs[paired++] = record << 2;
+  /** Takes the records from word `from` to `to`, or as many as fit, and returns where it stopped. */
+  add(i32: Int32Array, from: number, to: number): number {
+    const { columns, tileCount } = this;
+    let paired = 2 * this.entryCount;
+    let record = from;
+    for (; record < to && paired + 2 * tileCount <= pairs.length; record += RECORD) {
+      const left = i32[record + BOUNDS] >> TILE_BITS;
+      const bottom = i32[record + BOUNDS + 1] >> TILE_BITS;
+      const right = (i32[record + BOUNDS + 2] - 1) >> TILE_BITS;
+      const top = (i32[record + BOUNDS + 3] - 1) >> TILE_BITS;
+      // A long, slanted primitive misses most tiles of its bounds.
+      const worthMeasuring = (right - left) * (top - bottom) > 1;
+      for (let row = bottom; row <= top; row++) {
+        let first = left;
+        let last = right;
+        if (worthMeasuring) {
+          measureReach(i32, record, (row * TILE_SIZE - 1) * SUBPIXELS, (row + 1) * TILE_SIZE * SUBPIXELS);
+          first = Math.max(first, reach.minX >> TILE_SHIFT);
+          last = Math.min(last, reach.maxX >> TILE_SHIFT);
+        }
+        for (let tile = row * columns + first; tile <= row * columns + last; tile++) {
+          pairs[paired++] = tile;
+          pairs[paired++] = record << 2;
+        }
       }
     }
+    this.entryCount = paired >> 1;
+    return record;
   }
 
-  // A counting sort: turn the counts into the ends of the lists, then fill each list from its end to its start.
-  for (let tile = 0, end = entries << 2; tile <= tiles; tile++) {
-    i32[starts + tile] = end += i32[starts + tile] << 2;
+  /**
+   * Writes the lists of primitives' addresses at word `entries`, and starts afresh. From word `starts` there is one
+   * word for each tile and one more: the list of tile `t` runs from the address in word `t` to that in `t + 1`.
+   */
+  sort(i32: Int32Array, starts: number, entries: number): void {
+    const { tileCount, entryCount } = this;
+    // A counting sort: turn the counts into the ends of the lists, then fill each list from its end to its start.
+    for (let tile = 0; tile <= tileCount; tile++) i32[starts + tile] = 0;
+    for (let pair = 0; pair < 2 * entryCount; pair += 2) i32[starts + pairs[pair]]++;
+    for (let tile = 0, end = entries << 2; tile <= tileCount; tile++) {
+      i32[starts + tile] = end += i32[starts + tile] << 2;
+    }
+    for (let pair = 2 * entryCount - 2; pair >= 0; pair -= 2) {
+      i32[(i32[starts + pairs[pair]] -= 4) >> 2] = pairs[pair + 1];
+    }
+    this.entryCount = 0;
   }
-  for (let pair = paired - 2; pair >= 0; pair -= 2) {
-    i32[(i32[starts + pairs[pair]] -= 4) >> 2] = pairs[pair + 1];
-  }
-  return record;
 }

@@ -1,4 +1,4 @@
-// The block of the heap that setup fills: primitive records from its start, and clipped vertices from its end.
+// A segment of the heap that setup fills: primitive records from its start, and clipped vertices from its end.
 import type { HeapViews } from '../state/layout.ts';
 import { PRIMITIVE, SUBPIXEL_BITS, SUBPIXELS } from '../state/records.ts';
 import { MAX_CORNERS, MAX_NEW_VERTICES, type VertexStore } from './clip.ts';
@@ -34,7 +34,7 @@ export class PrimitiveBuffer implements VertexStore {
   constructor(
     readonly views: HeapViews,
     readonly start: number,
-    private readonly words: number,
+    words: number,
   ) {
     this.end = start;
     this.lowestVertex = start + words;
@@ -43,11 +43,6 @@ export class PrimitiveBuffer implements VertexStore {
   /** Whether the worst that clipping can make of one more primitive would not fit. */
   get isFull(): boolean {
     return this.lowestVertex - this.end < MAX_CORNERS * RECORD + MAX_NEW_VERTICES * this.vertexWords;
-  }
-
-  reset(): void {
-    this.end = this.start;
-    this.lowestVertex = this.start + this.words;
   }
 
   newVertex(): number {

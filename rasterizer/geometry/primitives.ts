@@ -67,24 +67,26 @@ function triangle(
 }
 
 /**
- * Sets up the primitives whose vertices are `records[slots[i]]`, for `i` from `from` to `to`.
- * Returns where it stopped, which is before `to` if the buffer filled up.
+ * Sets up the primitives whose corners are the cache slots in words `from` to `to`. The vertex of slot n starts `shift`
+ * words after the word that `records + n` names. Returns where it stopped, which is early if the buffer filled up.
  */
 export function setUpPrimitives(
   out: PrimitiveBuffer,
   settings: GeometrySettings,
   counts: Counts,
-  slots: Uint32Array,
-  records: Int32Array,
   from: number,
   to: number,
+  records: number,
+  shift: number,
 ): number {
+  const { i32 } = out.views;
   const size = VERTICES_OF[settings.kind];
   let i = from;
   for (; i < to && !out.isFull; i += size) {
-    if (size === 3) triangle(out, settings, counts, records[slots[i]], records[slots[i + 1]], records[slots[i + 2]]);
-    else if (size === 2) line(out, settings, counts, records[slots[i]], records[slots[i + 1]]);
-    else point(out, settings, counts, records[slots[i]]);
+    const a = i32[records + i32[i]] + shift;
+    if (size === 1) point(out, settings, counts, a);
+    else if (size === 2) line(out, settings, counts, a, i32[records + i32[i + 1]] + shift);
+    else triangle(out, settings, counts, a, i32[records + i32[i + 1]] + shift, i32[records + i32[i + 2]] + shift);
   }
   return i;
 }

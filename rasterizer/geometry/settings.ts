@@ -26,6 +26,7 @@ export function cutBounds(bounds: Bounds, { x, y, width, height }: Rectangle): v
 export interface Surface {
   readonly width: number;
   readonly height: number;
+  readonly samples: number;
   /** 16 or 24 for fixed point, 32 for floating point. */
   readonly depthBits: number;
 }

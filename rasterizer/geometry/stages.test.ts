@@ -4,7 +4,7 @@ import * as assert from 'uvu/assert';
 import { GL } from '../state/enums.ts';
 import { PRIMITIVE, VERTEX } from '../state/records.ts';
 import { DEFAULT_RULES } from '../state/rules.ts';
-import { binPrimitives } from './bin.ts';
+import { Binner } from './bin.ts';
 import { classifyVertices, clipLine, clipTriangle, MAX_CORNERS } from './clip.ts';
 import { isCulled, isFrontFacing, signedArea } from './cull.ts';
 import { polygonOffset } from './offset.ts';
@@ -156,14 +156,15 @@ test('binning lists a triangle in every tile that holds a point of it, in drawin
     fc.property(fc.tuple(corner, corner, corner), (positions) => {
       const { settings, out, vertices } = scene(positions);
       for (let i = 0; i < 2; i++) setUpTriangle(out, settings, ...vertices.subarray(0, 3), 0);
-      const bins = { columns: 8, rows: 8, starts: 8192, entries: 9000 };
-      assert.is(binPrimitives(views.i32, out.start, out.end, bins), out.end);
+      const [binner, starts] = [new Binner(8, 8), 8192];
+      assert.is(binner.add(views.i32, out.start, out.end), out.end);
+      binner.sort(views.i32, starts, 9000);
       const [a, b, c] = [0, 1, 2].map((i) => field(vertices[i], VERTEX.window));
       const side = (p, q, x, y) => Math.sign((q[0] - p[0]) * (y - p[1]) - (q[1] - p[1]) * (x - p[0]));
       for (let y = 0.5; y < SIZE; y += 7) {
         for (let x = 0.5; x < SIZE; x += 7) {
           if (Math.abs(side(a, b, x, y) + side(b, c, x, y) + side(c, a, x, y)) < 3) continue;
-          const tile = bins.starts + (y >> 6) * 8 + (x >> 6);
+          const tile = starts + (y >> 6) * 8 + (x >> 6);
           const list = views.i32.subarray(views.i32[tile] / 4, views.i32[tile + 1] / 4);
           assert.equal([...list], [4 * out.start, 4 * out.start + PRIMITIVE.size]);
         }

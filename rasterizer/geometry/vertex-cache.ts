@@ -6,9 +6,8 @@ const MAX_TABLE_SIZE = 1 << 22;
 export class VertexCache {
   /** Slots in use. They are handed out in order. */
   size = 0;
-  /** By slot: the vertex's index, and where its shaded record is, in words. */
+  /** By slot: the vertex's index. */
   indices = new Uint32Array(0);
-  records = new Int32Array(0);
   /** By index: its slot. An entry counts only if that slot is in use and agrees, so the table is never cleared. */
   private slots = new Int32Array(1);
 
@@ -40,8 +39,7 @@ export class VertexCache {
 
   private reserve(size: number): void {
     if (size <= this.indices.length) return;
-    const { indices, records } = this;
+    const { indices } = this;
     (this.indices = new Uint32Array(2 * size)).set(indices);
-    (this.records = new Int32Array(2 * size)).set(records);
   }
 }

@@ -29,3 +29,12 @@ export interface HeapViews {
   readonly f32: Float32Array;
   readonly f64: Float64Array;
 }
+
+export function viewsOf(buffer: ArrayBufferLike): HeapViews {
+  return {
+    u8: new Uint8Array(buffer),
+    i32: new Int32Array(buffer),
+    f32: new Float32Array(buffer),
+    f64: new Float64Array(buffer),
+  };
+}

@@ -45,4 +45,12 @@ export const PRIMITIVE = layout({
 });
 
 /** The start of each thread's own memory. Routines take what they need after it. */
-export const THREAD = layout({ samplesPassed: 4, fragmentsShaded: 4, endlessLoop: 4 });
+export const THREAD = layout({
+  /** In the tile that is being drawn. */
+  samplesPassed: 4,
+  fragmentsShaded: 4,
+  /** In all tiles so far, as doubles. */
+  totalSamples: 8,
+  totalFragments: 8,
+  endlessLoop: 4,
+});

@@ -2,13 +2,10 @@
 import { ByteWriter } from './bytes.ts';
 import { encodeFunction, END, laneBytes, type ModuleIndices, TYPE_CODES, V128_CONST } from './encode-function.ts';
 import type { FunctionBody } from './ir.ts';
+import { MAX_PAGES } from './memory.ts';
 import { recordFunction, recorder } from './recorder.ts';
 import { schedule } from './schedule.ts';
 import { Int } from './values.ts';
-
-export const PAGE_SIZE = 0x10000;
-/** Just under 2 GiB, so that every address is a positive 32-bit integer. */
-export const MAX_PAGES = 0x7fff;
 
 const HEADER = [0x00, 0x61, 0x73, 0x6d, 1, 0, 0, 0];
 const SECTIONS = { custom: 0, type: 1, import: 2, function: 3, global: 6, export: 7, code: 10 };
@@ -16,17 +13,6 @@ const FUNCTION_TYPE = 0x60;
 const SHARED_MEMORY = [0x02, 0x03];
 const MUTABLE = 1;
 const FUNCTION_NAMES = 1;
-
-export type Routine = (...parameters: number[]) => number;
-
-/** A heap of the kind that routines import. */
-export function createMemory(pages: number): WebAssembly.Memory {
-  return new WebAssembly.Memory({ initial: pages, maximum: MAX_PAGES, shared: true });
-}
-
-export function instantiate(module: WebAssembly.Module, memory: WebAssembly.Memory): Routine {
-  return new WebAssembly.Instance(module, { heap: { memory } }).exports.run as Routine;
-}
 
 /** The routine takes as many integers as `body` declares, and returns the one that `body` returns, if any. */
 export function buildRoutine(name: string, body: (...parameters: Int[]) => Int | void): WebAssembly.Module {

@@ -1,12 +1,13 @@
 // Rehearsals answer "what if": they send a copy of one primitive through the real stages and routines, with other
 // state and into a framebuffer that has no attachments. So they change no pixel, and their counts are taken back.
 import { classifyVertices } from '../../geometry/clip.ts';
+import type { PrimitiveBuffer } from '../../geometry/primitive-buffer.ts';
 import { setUpPrimitives } from '../../geometry/primitives.ts';
 import type { GeometrySettings } from '../../geometry/settings.ts';
 import { compileShader, linkProgram, type Program } from '../../glsl/index.ts';
 import { drawRecordSize, writeDrawRecord } from '../../routines/draw-record.ts';
 import type { DrawDescription, RasterState } from '../../state/draw.ts';
-import { PRIMITIVE, SUBPIXELS, THREAD, VERTEX } from '../../state/records.ts';
+import { PRIMITIVE, SUBPIXELS, VERTEX } from '../../state/records.ts';
 import { DeviceLostError } from '../../state/resources.ts';
 import { float32Bits } from '../../state/small-floats.ts';
 import { geometrySettings } from '../draw.ts';
@@ -20,8 +21,7 @@ const WEIGHTS_SOURCES = {
   vertex: 'varying vec4 weights; void main() { gl_Position = weights = vec4(1); }',
   fragment: 'varying highp vec4 weights; void main() { gl_FragColor = weights; }',
 };
-const SLOTS = Uint32Array.of(0, 1, 2);
-/** More than three of the largest vertex records. */
+/** Enough for three slots, their table, and three of the largest vertex records. */
 const VERTEX_ROOM = 4096;
 
 let weightsProgram: Program | undefined;
@@ -43,18 +43,28 @@ export function withWeights(vertices: readonly Int32Array[]): Int32Array[] {
   });
 }
 
+function readOutlines({ start, end, views }: PrimitiveBuffer, corners: number): number[][][] {
+  const outlines: number[][][] = [];
+  for (let record = start; record < end; record += PRIMITIVE.size >> 2) {
+    const corner = (i: number): number[] =>
+      [PRIMITIVE.cornersX, PRIMITIVE.cornersY].map((field) => views.i32[record + (field >> 2) + i] / SUBPIXELS + 0.5);
+    outlines.push(Array.from({ length: corners }, (_, i) => corner(i)));
+  }
+  return outlines;
+}
+
 export class Rehearsals {
   readonly probes: ProbeBlock;
   readonly weights: ProgramRoutines;
   /** Of the pieces that the last rehearsal set up, in window coordinates. */
   outlines: number[][][] = [];
-  private readonly vertices: number;
+  private readonly room: number;
   private readonly records = new Map<ProgramRoutines, number>();
 
   constructor(private readonly workshop: Workshop) {
     const { heap } = workshop.queue;
     this.probes = new ProbeBlock(heap);
-    this.vertices = heap.allocate(VERTEX_ROOM, 'any').address >> 2;
+    this.room = heap.allocate(VERTEX_ROOM, 'any').address >> 2;
     this.weights = workshop.routinesOf((weightsProgram ??= linkWeightsProgram()));
   }
 
@@ -70,24 +80,24 @@ export class Rehearsals {
   /** The queue must have been drawn. */
   run(routines: ProgramRoutines, draw: DrawDescription, settings: GeometrySettings, vertices: Int32Array[]): Sighting {
     const { queue } = this.workshop;
-    const { primitives, heap } = queue;
+    const { heap } = queue;
     const totals = { ...queue.totals };
-    const { drawAddress, vertexWords, interpolated, onClipped } = primitives;
     const { varyings } = routines.parts.program;
     const stride = routines.vertexBytes >> 2;
-    Object.assign(primitives, {
+    const out = Object.assign(queue.pass.buffer(stride), {
       drawAddress: this.recordFor(routines, draw, settings),
       vertexWords: stride,
       interpolated: varyings.smooth + varyings.centroid,
-      onClipped: null,
     });
-    const records = Int32Array.from(vertices, (_, i) => this.vertices + i * stride);
-    vertices.forEach((words, i) => heap.i32.set(words, records[i]));
-    classifyVertices(heap, this.vertices, vertices.length, stride, settings);
-    setUpPrimitives(primitives, settings, queue.totals, SLOTS, records, 0, vertices.length);
-    this.outlines = this.readOutlines(settings.kind === 'triangle' ? 3 : 4);
+    const [slots, records, first] = [0, 4, 8].map((words) => this.room + words);
+    vertices.forEach((words, i) => {
+      heap.i32[slots + i] = i;
+      heap.i32.set(words, (heap.i32[records + i] = first + i * stride));
+    });
+    classifyVertices(heap, first, vertices.length, stride, settings);
+    setUpPrimitives(out, settings, queue.totals, slots, slots + vertices.length, records, 0);
+    this.outlines = readOutlines(out, settings.kind === 'triangle' ? 3 : 4);
     const sighting = this.probes.watch(() => this.drawSafely());
-    Object.assign(primitives, { drawAddress, vertexWords, interpolated, onClipped });
     Object.assign(queue.totals, totals);
     return sighting;
   }
@@ -99,9 +109,8 @@ export class Rehearsals {
       queue.drawPrimitives();
     } catch (error) {
       if (!(error instanceof DeviceLostError)) throw error;
-      queue.heap.i32[(queue.thread.address + THREAD.endlessLoop) >> 2] = 0;
-      queue.thread.collect(queue.totals);
-      queue.primitives.reset();
+      queue.crew.recover();
+      queue.crew.collect(queue.totals);
     }
   }
 
@@ -120,16 +129,5 @@ export class Rehearsals {
       this.records.set(routines, record);
     }
     return record;
-  }
-
-  private readOutlines(corners: number): number[][][] {
-    const { primitives, heap } = this.workshop.queue;
-    const outlines: number[][][] = [];
-    for (let record = primitives.start; record < primitives.end; record += PRIMITIVE.size >> 2) {
-      const corner = (i: number): number[] =>
-        [PRIMITIVE.cornersX, PRIMITIVE.cornersY].map((field) => heap.i32[record + (field >> 2) + i] / SUBPIXELS + 0.5);
-      outlines.push(Array.from({ length: corners }, (_, i) => corner(i)));
-    }
-    return outlines;
   }
 }

@@ -1,8 +1,8 @@
 // The tracer of a device. Draws and clears pass through it, and it reports on those that it has a request for.
 import { cutBounds } from '../../geometry/settings.ts';
-import type { VertexCache } from '../../geometry/vertex-cache.ts';
 import type { ClearDescription, DrawDescription, RenderTarget } from '../../state/draw.ts';
 import type * as Trace from '../../state/trace.ts';
+import type { Batcher } from '../batcher.ts';
 import { DrawCall } from '../draw.ts';
 import type { Interceptor, Workshop } from '../index.ts';
 import type { IndexRange } from '../indices.ts';
@@ -37,17 +37,17 @@ export class Tracer implements Interceptor {
 
   constructor(
     private readonly workshop: Workshop,
-    private readonly cache: VertexCache,
+    private readonly batcher: Batcher,
   ) {
     this.probes = new ProbeBlock(workshop.queue.heap);
     this.rehearsals = new Rehearsals(workshop);
   }
 
   draw(routines: ProgramRoutines, given: DrawDescription, range: IndexRange | null): void {
-    const { request, cache, probes, rehearsals } = this;
+    const { request, batcher, probes, rehearsals } = this;
     const { queue, rules } = this.workshop;
     const draw = request.changes !== undefined || request.list ? withChanges(given, request.changes ?? {}) : given;
-    if (!request.probes) return new DrawCall(queue, cache, routines, draw, rules).run(range);
+    if (!request.probes) return new DrawCall(queue, batcher, routines, draw, rules).run(range);
 
     queue.flush();
     const pixel = hasPixel(draw.target, request.pixel) ? request.pixel : null;
@@ -55,9 +55,9 @@ export class Tracer implements Interceptor {
     probes.aim(pixel, this.mapOf(draw.target));
     rehearsals.probes.aim(pixel, null);
     if (listing !== null) probes.takeInputs();
-    const watcher = new Watcher({ queue, cache, probes, rehearsals, routines, draw, pixel, listing });
+    const watcher = new Watcher({ queue, batcher, probes, rehearsals, routines, draw, pixel, listing });
     const shadedBefore = queue.totals.fragmentsShaded;
-    new DrawCall(queue, cache, routines, draw, rules, watcher).run(range);
+    new DrawCall(queue, batcher, routines, draw, rules, watcher).run(range);
     queue.flush();
     watcher.collect();
 

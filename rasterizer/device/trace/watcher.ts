@@ -2,14 +2,14 @@
 // those that come near the watched pixel on their own, so that it can read the pixel before and after.
 import { VERTICES_OF } from '../../geometry/assemble.ts';
 import { signedArea } from '../../geometry/cull.ts';
-import { setUpPrimitives } from '../../geometry/primitives.ts';
 import type { GeometrySettings } from '../../geometry/settings.ts';
-import type { VertexCache } from '../../geometry/vertex-cache.ts';
 import { MARKS, type ProbeKey } from '../../routines/probes.ts';
 import type { DrawDescription } from '../../state/draw.ts';
 import { VERTEX } from '../../state/records.ts';
 import type { Fate, FragmentTrace, Funnel } from '../../state/trace.ts';
+import type { Batcher } from '../batcher.ts';
 import type { DrawWatcher } from '../draw.ts';
+import { type Batch, setUpBatch, vertexAt } from '../jobs.ts';
 import type { Queue } from '../queue.ts';
 import type { ProgramRoutines } from '../routine-cache.ts';
 import { readPixel } from './attachments.ts';
@@ -31,7 +31,7 @@ const FUNNEL_FIELDS = {
 
 export interface Watch {
   readonly queue: Queue;
-  readonly cache: VertexCache;
+  readonly batcher: Batcher;
   readonly probes: ProbeBlock;
   readonly rehearsals: Rehearsals;
   readonly routines: ProgramRoutines;
@@ -61,6 +61,7 @@ export class Watcher implements DrawWatcher {
   private readonly settings: GeometrySettings;
   private readonly unscissored: GeometrySettings;
   private readonly tracer: FragmentTracer | null;
+  private batch!: Batch;
   private instance = -1;
   private firstOfInstance = 0;
 
@@ -78,21 +79,21 @@ export class Watcher implements DrawWatcher {
     this.vertices = new Int32Array(VERTICES_OF[this.settings.kind]);
   }
 
-  setUp(slots: Uint32Array, length: number, firstNew: number, instance: number): void {
-    const { queue, cache, rehearsals, pixel, listing } = this.watch;
+  setUp(batch: Batch, firstNew: number): void {
+    const { queue, batcher, rehearsals, pixel, listing } = this.watch;
+    const { cache, slots } = batcher;
+    const { corners: length, firstInstance: instance } = (this.batch = batch);
     const { vertices, funnel } = this;
     if (instance !== this.instance) [this.instance, this.firstOfInstance] = [instance, funnel.primitives];
     if (listing?.isFull === false) this.listVertices(listing, firstNew);
     rehearsals.forgetRecords();
-    queue.primitives.onClipped = (corners, count) => (this.polygon = count > 0 ? corners.slice(0, count) : null);
 
     for (let at = 0; at < length; at += vertices.length) {
-      for (let i = 0; i < vertices.length; i++) vertices[i] = cache.records[slots[at + i]];
+      for (let i = 0; i < vertices.length; i++) vertices[i] = vertexAt(queue.heap.i32, batch, 0, at + i);
       if (pixel !== null && mayReach(queue.heap.f32, vertices, this.settings, pixel)) this.follow(slots, at, pixel);
       else this.setUpOne(slots, at);
       funnel.primitives++;
     }
-    queue.primitives.onClipped = null;
     funnel.vertices += length;
     funnel.verticesShaded += cache.size - firstNew;
     this.collect();
@@ -119,11 +120,10 @@ export class Watcher implements DrawWatcher {
   }
 
   private setUpOne(slots: Uint32Array, at: number): Fate {
-    const { queue, draw, listing } = this.watch;
+    const { draw, listing } = this.watch;
     this.polygon = null;
     this.area = 0;
-    if (queue.primitives.isFull) queue.drawPrimitives();
-    const fate = draw.raster.rasterizerDiscard ? 'discarded' : this.judge(slots, at);
+    const fate = draw.raster.rasterizerDiscard ? 'discarded' : this.judge(at);
     this.funnel.fates[fate]++;
     if (listing?.isFull === false) {
       listing.addPrimitive(slots.subarray(at, at + this.vertices.length), fate, this.area, this.copyPolygon());
@@ -132,11 +132,11 @@ export class Watcher implements DrawWatcher {
   }
 
   /** Sets the primitive up, and reads its fate from what that counted and made. */
-  private judge(slots: Uint32Array, at: number): Fate {
+  private judge(at: number): Fate {
     const { queue, draw } = this.watch;
     const { totals } = queue;
     const { primitivesClipped, primitivesCulled } = totals;
-    const made = this.makesRecords(this.settings, totals, slots, at);
+    const made = this.makesRecords(this.settings, totals, at, true);
     if (totals.primitivesClipped > primitivesClipped) {
       if (this.polygon === null) return this.countOutside();
       this.funnel.cut++;
@@ -147,20 +147,20 @@ export class Watcher implements DrawWatcher {
     if (made) return 'rasterized';
     if (totals.primitivesCulled > primitivesCulled) return this.area === 0 ? 'degenerate' : 'culled';
     if (!draw.raster.scissorTest) return 'missed';
-
-    // Set it up again without the scissor test, and take that back.
-    if (queue.primitives.isFull) queue.drawPrimitives();
-    const { end } = queue.primitives;
-    const wouldMake = this.makesRecords(this.unscissored, { ...totals }, slots, at);
-    queue.primitives.end = end;
-    return wouldMake ? 'scissored' : 'missed';
+    return this.makesRecords(this.unscissored, { ...totals }, at, false) ? 'scissored' : 'missed';
   }
 
-  private makesRecords(settings: GeometrySettings, counts: Queue['totals'], slots: Uint32Array, at: number): boolean {
-    const { queue, cache } = this.watch;
-    const { end } = queue.primitives;
-    setUpPrimitives(queue.primitives, settings, counts, slots, cache.records, at, at + this.vertices.length);
-    return queue.primitives.end > end;
+  /** Sets up one primitive. Without `keep`, it takes back what that made. */
+  private makesRecords(settings: GeometrySettings, counts: Queue['totals'], at: number, keep: boolean): boolean {
+    const { batch } = this;
+    const out = this.watch.queue.pass.buffer(batch.vertexBytes >> 2);
+    const { end } = out;
+    out.onClipped = (corners, count) => (this.polygon = count > 0 ? corners.slice(0, count) : null);
+    setUpBatch(out, keep ? batch : { ...batch, settings }, counts, at, at + this.vertices.length);
+    out.onClipped = null;
+    const made = out.end > end;
+    if (!keep) out.end = end;
+    return made;
   }
 
   private countOutside(): Fate {
@@ -179,14 +179,15 @@ export class Watcher implements DrawWatcher {
 
   private listVertices(listing: Listing, firstNew: number): void {
     const inputs = this.watch.probes.takeInputs();
-    for (let slot = firstNew; slot < this.watch.cache.size; slot++) {
+    for (let slot = firstNew; slot < this.watch.batcher.cache.size; slot++) {
       listing.addVertex(slot, this.shaded(slot), this.instance, inputs, slot - firstNew);
     }
   }
 
   private shaded(slot: number): Shaded {
-    const { cache, routines } = this.watch;
-    return { index: cache.indices[slot], words: this.copy(cache.records[slot], routines.vertexBytes) };
+    const { batcher, queue, routines } = this.watch;
+    const record = queue.heap.i32[(this.batch.records >> 2) + slot];
+    return { index: batcher.cache.indices[slot], words: this.copy(record, routines.vertexBytes) };
   }
 
   private copyPolygon(): Int32Array[] | null {

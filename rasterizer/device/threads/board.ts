@@ -1,0 +1,100 @@
+// The board on which a thread posts jobs for the workers. It is shared memory, so nobody needs an event loop.
+
+/** A tile job may still run while the next primitives are shaded and set up, so there is a slot for each. */
+export const SLOTS = { tiles: 0, geometry: 1 } as const;
+export type Slot = (typeof SLOTS)[keyof typeof SLOTS];
+
+/** Grows whenever there is a job or a message. */
+const BELL = 0;
+
+// The words of a slot, which fill a cache line.
+const SLOT_WORDS = 16;
+/** The tasks that nobody has taken, and above them the number of threads that may take one. */
+const OPEN = 0;
+const UNFINISHED = 1;
+const SERIAL = 2;
+const LENGTH = 3;
+const FAILED = 4;
+
+const THREADS_SHIFT = 24;
+const HEADER_BYTES = 4 * SLOT_WORDS * 3;
+const JOB_BYTES = 4096;
+/** Sleeping and waking cost tens of microseconds, which is longer than many waits. */
+const SPINS = 20_000;
+
+const at = (slot: Slot, field: number): number => (slot + 1) * SLOT_WORDS + field;
+
+export class Board {
+  private readonly words: Int32Array;
+
+  constructor(readonly buffer = new SharedArrayBuffer(HEADER_BYTES + 2 * JOB_BYTES)) {
+    this.words = new Int32Array(buffer);
+  }
+
+  /** The slot's last job must be finished. */
+  post(slot: Slot, job: Uint8Array, tasks: number, threads: number): void {
+    const { words } = this;
+    new Uint8Array(this.buffer, HEADER_BYTES + slot * JOB_BYTES, JOB_BYTES).set(job);
+    words[at(slot, LENGTH)] = job.length;
+    words[at(slot, UNFINISHED)] = tasks;
+    words[at(slot, FAILED)] = 0;
+    words[at(slot, SERIAL)]++;
+    Atomics.store(words, at(slot, OPEN), tasks | (threads << THREADS_SHIFT));
+    this.ring();
+  }
+
+  /** Takes a task, and returns how many were open until then; 0 if there is none for this thread. */
+  take(slot: Slot, thread: number): number {
+    for (;;) {
+      const word = Atomics.load(this.words, at(slot, OPEN));
+      const open = word & ((1 << THREADS_SHIFT) - 1);
+      if (open === 0 || thread >= word >> THREADS_SHIFT) return 0;
+      if (Atomics.compareExchange(this.words, at(slot, OPEN), word, word - 1) === word) return open;
+    }
+  }
+
+  /** Tells one job from the next. Like `job`, it holds still for a thread that has taken a task. */
+  serial(slot: Slot): number {
+    return this.words[at(slot, SERIAL)];
+  }
+
+  job(slot: Slot): Uint8Array {
+    return new Uint8Array(this.buffer, HEADER_BYTES + slot * JOB_BYTES, this.words[at(slot, LENGTH)]).slice();
+  }
+
+  finish(slot: Slot, failed: boolean): void {
+    if (failed) Atomics.store(this.words, at(slot, FAILED), 1);
+    if (Atomics.sub(this.words, at(slot, UNFINISHED), 1) === 1) Atomics.notify(this.words, at(slot, UNFINISHED));
+  }
+
+  isFinished(slot: Slot): boolean {
+    return Atomics.load(this.words, at(slot, UNFINISHED)) === 0;
+  }
+
+  /** Gives up if no task ends for `patience` milliseconds. */
+  waitUntilFinished(slot: Slot, patience: number): 'finished' | 'failed' | 'stalled' {
+    for (;;) {
+      const unfinished = Atomics.load(this.words, at(slot, UNFINISHED));
+      if (unfinished === 0) return Atomics.load(this.words, at(slot, FAILED)) === 0 ? 'finished' : 'failed';
+      if (!this.waitForChange(at(slot, UNFINISHED), unfinished, patience)) return 'stalled';
+    }
+  }
+
+  get rings(): number {
+    return Atomics.load(this.words, BELL);
+  }
+
+  ring(): void {
+    Atomics.add(this.words, BELL, 1);
+    Atomics.notify(this.words, BELL);
+  }
+
+  waitForRing(heard: number): void {
+    this.waitForChange(BELL, heard, Infinity);
+  }
+
+  private waitForChange(index: number, value: number, milliseconds: number): boolean {
+    for (let spin = 0; spin < SPINS; spin++) if (Atomics.load(this.words, index) !== value) return true;
+    return Atomics.wait(this.words, index, value, milliseconds) !== 'timed-out' || this.words[index] !== value;
+  }
+}
