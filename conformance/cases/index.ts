@@ -1,6 +1,7 @@
 // The conformance catalogue, with its groups in the order of the pipeline.
 
 import { assembly } from './assembly.ts';
+import { batches } from './batch/index.ts';
 import { blending } from './blending.ts';
 import type { Case } from './case.ts';
 import { clears } from './clear.ts';
@@ -51,4 +52,5 @@ export const catalogue: readonly Case[] = [
   queries,
   errors,
   meshes,
+  batches,
 ].flat();
