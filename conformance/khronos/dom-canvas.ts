@@ -53,6 +53,8 @@ function watchMedia(window: DOMWindow, tally: Tally): void {
       tally.needBrowser(name);
     };
   }
+  afterSet(window.HTMLIFrameElement.prototype, 'src', () => tally.needBrowser('a frame'));
+  window.URL.createObjectURL = () => (tally.needBrowser('an object URL'), '');
   const needVideo = (): void => tally.needBrowser('video');
   Object.assign(window.HTMLMediaElement.prototype, { canPlayType: needVideo, play: needVideo, load: needVideo });
   const { prototype } = window.HTMLImageElement;
@@ -101,7 +103,12 @@ export function installCanvas(window: DOMWindow, subject: Subject, watcher: Watc
 
   const { prototype } = window.HTMLCanvasElement;
   const needBitmap = (): void => tally.needBrowser('ImageBitmap');
-  Object.assign(prototype, { getContext, toDataURL: () => 'data:,', transferToImageBitmap: needBitmap });
+  Object.assign(prototype, {
+    getContext,
+    toDataURL: () => 'data:,',
+    transferToImageBitmap: needBitmap,
+    transferControlToOffscreen: needBitmap,
+  });
   for (const side of ['width', 'height'] as const) {
     afterSet(prototype, side, (element) => {
       const backing = backings.get(element);
@@ -111,6 +118,16 @@ export function installCanvas(window: DOMWindow, subject: Subject, watcher: Watc
   window.OffscreenCanvas = function (width: number, height: number) {
     return Object.assign(window.document.createElement('canvas'), { width, height });
   };
+  // A frame is shown once all of its callbacks have run.
+  const { requestAnimationFrame } = window;
+  const showFrame = (): void => {
+    for (const element of window.document?.querySelectorAll('canvas') ?? []) backings.get(element)?.present?.();
+  };
+  window.requestAnimationFrame = (callback) =>
+    requestAnimationFrame((time) => {
+      callback(time);
+      setImmediate(showFrame);
+    });
   Object.assign(window, subject.classes, { ImageData });
   watchMedia(window, tally);
 }

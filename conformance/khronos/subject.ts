@@ -9,6 +9,7 @@ export interface SubjectCanvas extends EventTarget {
   width: number;
   height: number;
   getContext(type: string, options?: unknown): Context | null;
+  present?(): void;
 }
 
 type CreateContext = (width: number, height: number, options?: unknown) => Context | null;

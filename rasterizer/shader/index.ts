@@ -46,6 +46,8 @@ export function emitFragmentShader(program: Program, environment: ShaderEnvironm
   const { written, discarded, builtIn } = emitStage(program, 'fragment', environment, covered);
   const colors = new Array<Int4[] | undefined>(MAX_DRAW_BUFFERS).fill(undefined);
   for (const { variable, type, location, size, broadcast } of program.outputs) {
+    // An output that the shader never names leaves its pixels alone, as on the reference.
+    if (!program.fragment.staticallyUsed.has(variable)) continue;
     const values = written.get(variable) ?? [];
     for (let element = 0; element < size; element++) {
       const own = values.slice(element * type.rows, (element + 1) * type.rows);

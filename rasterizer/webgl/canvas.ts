@@ -109,6 +109,12 @@ export class Canvas extends EventTarget {
     else this.#attributes.set(name, String(value));
   }
 
+  /** Does what showing a frame does in a browser: clears the drawing buffer, unless `preserveDrawingBuffer` is set. */
+  present(): void {
+    const context = this.#gl?.[CONTEXT];
+    if (context?.settings.attributes.preserveDrawingBuffer === false) context.resize();
+  }
+
   /** The picture as a PNG file, upright. Needs Node. */
   toBuffer(type: 'image/png' = PNG_TYPE): Buffer {
     if (type !== PNG_TYPE) throw new TypeError(`A canvas cannot be saved as ${type}. The only type is ${PNG_TYPE}.`);
@@ -148,9 +154,11 @@ export class Canvas extends EventTarget {
     return this.width === 0 || this.height === 0;
   }
 
-  /** As in HTML, a negative value means the default, and any assignment clears the picture. */
+  /** As in HTML, a negative value means the default. Only a change of size clears the picture. */
   #setSide(side: 'width' | 'height', value: number): void {
-    this.#size[side] = (value | 0) < 0 ? DEFAULT_SIZE[side] : value | 0;
+    const length = (value | 0) < 0 ? DEFAULT_SIZE[side] : value | 0;
+    if (length === this.#size[side]) return;
+    this.#size[side] = length;
     this.#gl?.[CONTEXT].resize();
   }
 }

@@ -3,7 +3,7 @@ import { Device } from '../device/index.ts';
 import type { DrawDescription, FragmentState, RasterState, RenderTarget, Vec4 } from '../state/draw.ts';
 import { GL } from '../state/enums.ts';
 import { initialFragmentState, initialRasterState } from '../state/initial.ts';
-import { MAX_VERTEX_ATTRIBS } from '../state/limits.ts';
+import { MAX_IMAGE_SIZE, MAX_VERTEX_ATTRIBS } from '../state/limits.ts';
 import { DeviceLostError, OutOfMemoryError } from '../state/resources.ts';
 import { resolveRules, type Rules } from '../state/rules.ts';
 import { createDrawingBuffer, releaseDrawingBuffer, type DrawingBuffer } from './drawing-buffer.ts';
@@ -120,7 +120,7 @@ export class Context {
     this.version = settings.version;
     this.rules = rules;
     this.device = new Device({ rules, threads: settings.threads });
-    this.drawingBuffer = createDrawingBuffer(this.device, settings.size, settings.attributes);
+    this.drawingBuffer = this.newDrawingBuffer(settings.size);
     this.raster = initialRasterState(this.drawingBuffer.width, this.drawingBuffer.height);
     CANVAS_CONTEXTS.set(settings.canvas, this);
     this.indexSource.restart = this.version === 2;
@@ -158,7 +158,7 @@ export class Context {
     if (this.lost) return;
     try {
       const old = this.drawingBuffer;
-      this.drawingBuffer = createDrawingBuffer(this.device, this.settings.size, this.settings.attributes);
+      this.drawingBuffer = this.newDrawingBuffer(this.settings.size);
       releaseDrawingBuffer(this.device, old);
     } catch (error) {
       this.absorb('resize', error);
@@ -187,6 +187,17 @@ export class Context {
   defer(action: () => void): void {
     if (this.settings.likeBrowser) setTimeout(action, 0);
     else action();
+  }
+
+  /** Like a browser's, a canvas whose picture does not fit in memory gets a smaller one (WebGL 1.0, section 2.2). */
+  private newDrawingBuffer(size: ContextSettings['size']): DrawingBuffer {
+    try {
+      return createDrawingBuffer(this.device, size, this.settings.attributes);
+    } catch (error) {
+      const [width, height] = [size.width, size.height].map((side) => Math.min(side, MAX_IMAGE_SIZE));
+      if (!(error instanceof OutOfMemoryError) || !this.settings.likeBrowser || width + height <= 2) throw error;
+      return this.newDrawingBuffer({ width: width >> 1, height: height >> 1 });
+    }
   }
 
   private flag(call: string, error: GlError): void {

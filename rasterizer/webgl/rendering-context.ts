@@ -52,7 +52,6 @@ export class WebGL2RenderingContext implements Facade {
   declare [CONTEXT]: Context;
 }
 
-
 const PROPERTIES: Record<string, (context: Context) => unknown> = {
   canvas: ({ settings }) => settings.canvas,
   drawingBufferWidth: ({ lost, drawingBuffer }) => (lost ? 0 : drawingBuffer.width),
@@ -92,6 +91,8 @@ function compose(version: 1 | 2): void {
 
 compose(1);
 compose(2);
+// WebGL 1.0.3 and headless-gl have this enum. Later versions dropped it, so it is not listed.
+Object.defineProperty(WebGLRenderingContext.prototype, 'STENCIL_INDEX', { value: 0x1901 });
 
 /** The object that users hold. */
 export function createRenderingContext(context: Context): Facade {

@@ -10,6 +10,7 @@ const NAME = 'WEBGL_lose_context';
  * and the calls of old extension objects do nothing. Only this extension stays enabled.
  */
 function restore(lost: Context): void {
+  if (lost.facade[CONTEXT] !== lost) return;
   const context = new Context(lost.settings);
   const extension = lost.extensions.get(NAME) as Facade;
   context.extensions.set(NAME, extension);
@@ -33,7 +34,6 @@ export const loseContext: Extension = {
         if (!context.restorable) {
           throw invalidOperation('only a context whose webglcontextlost event was cancelled can be restored');
         }
-        context.restorable = false;
         setTimeout(() => restore(context), 0);
       }),
     ),
