@@ -1,6 +1,6 @@
 // Parsers for the values of options.
 import { InvalidArgumentError } from 'commander';
-import type { Shard } from '../conformance/run.ts';
+import type { Shard } from '../conformance/shard.ts';
 
 export function integerFrom(least: number): (text: string) => number {
   return (text) => {

@@ -2,7 +2,7 @@
 import { rmSync, statSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
-import { type Shard, shardOf } from '../conformance/run.ts';
+import { type Shard, shardOf } from '../conformance/shard.ts';
 import type { Rgba } from '../golden/compare.ts';
 import { writeJunit } from '../golden/report/junit.ts';
 import type { ReportEntry } from '../golden/report/report.ts';

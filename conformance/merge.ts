@@ -5,7 +5,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
 import { messageOf } from '../scene/errors.ts';
 import { describeIssue } from '../scene/schema.ts';
-import type { Shard } from './run.ts';
+import type { Shard } from './shard.ts';
 import type { ConformanceReport, FuzzReport } from './suites.ts';
 import { fuzzTotals, tally, tallyByGroup } from './summary.ts';
 

@@ -11,7 +11,8 @@ import { record } from '../scene/record.ts';
 import { sceneOf } from '../scene/replay.ts';
 import { defineScene } from '../scene/scene.ts';
 import { openRecordedReference, saveRecordedReference } from './recorded-reference.ts';
-import { runCases, shardOf } from './run.ts';
+import { runCases } from './run.ts';
+import { shardOf } from './shard.ts';
 import { tallyByGroup } from './summary.ts';
 
 const offered = { extensions: [], limits: {} };

@@ -1,16 +1,12 @@
 // The three kinds of run, each from options to a report: one scene, a list of cases, and the fuzzer.
-import { loadScene } from '../scene/load.ts';
-import { defineScene, type Scene, type SceneDefinition } from '../scene/scene.ts';
+import { sceneFrom, type SceneSource } from '../scene/load.ts';
 import { catalogue } from './cases/index.ts';
 import { fuzzScene } from './fuzz/index.ts';
-import { type CaseResult, resultOf, runCases, type Shard, shardOf } from './run.ts';
+import { type CaseResult, resultOf, runCases } from './run.ts';
+import { type Shard, shardOf } from './shard.ts';
 import { type Options, type Setup, withSession } from './session.ts';
 import { fuzzTotals, type Tally, tally, tallyByGroup } from './summary.ts';
 import { validate } from './validate.ts';
-
-/** The path of a scene module or a recording, what such a module exports, or an object with a `draw` function. */
-export type SceneSource =
-  string | (Partial<Omit<SceneDefinition, 'draw'>> & ({ draw: Scene['draw'] } | { default: Scene['draw'] }));
 
 interface ManyOptions extends Options {
   /** Runs only this part. `exact-gl merge` joins the reports of all parts. */
@@ -47,19 +43,6 @@ export interface FuzzReport extends ConformanceReport {
   differingSeeds: number[];
   /** Exact scenes are only counted, so that a long run holds on to little. */
   cases: (CaseResult & { seed: number })[];
-}
-
-async function sceneFrom(source: SceneSource, fallbackName: string): Promise<Scene> {
-  if (typeof source === 'string') return loadScene(source);
-  const {
-    name = fallbackName,
-    draw: named,
-    default: draw = named,
-  } = { ...source } as Partial<Scene & { default: Scene['draw'] }>;
-  if (typeof draw !== 'function') {
-    throw new TypeError(`${name} is not a scene. Give a path, a scene module, or an object with a function draw(gl).`);
-  }
-  return { ...source, ...defineScene({ ...source, name, draw }) };
 }
 
 /** Draws one scene on both sides and compares. Rejects if the scene throws or the reference cannot start. */

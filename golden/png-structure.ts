@@ -52,8 +52,7 @@ function checkPreamble(file: Buffer): void {
 
 /** The size of the pixel data once inflated. Each row starts with a byte that names its filter. */
 function inflatedSize(file: Buffer): number {
-  const width = file.readUInt32BE(HEADER.width);
-  const height = file.readUInt32BE(HEADER.height);
+  const { width, height } = sizeInHeader(file);
   if (width * height === 0 || width * height > MAX_PIXELS) {
     throw new Error(`its header says ${width}x${height}, and a picture must have 1 to ${MAX_PIXELS} pixels`);
   }
@@ -76,6 +75,16 @@ function* chunksOf(file: Buffer): Generator<{ type: string; bytes: Buffer }> {
   }
 }
 
+/** Still deflated and filtered. */
+export function pixelDataOf(file: Buffer): Buffer {
+  const chunks = [...chunksOf(file)].filter(({ type }) => type === 'IDAT');
+  return Buffer.concat(chunks.map(({ bytes }) => bytes.subarray(CHUNK.data, -CHECKSUM_BYTES)));
+}
+
+export function sizeInHeader(file: Buffer): { width: number; height: number } {
+  return { width: file.readUInt32BE(HEADER.width), height: file.readUInt32BE(HEADER.height) };
+}
+
 function checkPixelData(deflated: Buffer, size: number): void {
   try {
     if (inflateSync(deflated, { maxOutputLength: size }).length < size)
@@ -93,10 +102,7 @@ export function checkStructure(file: Buffer): { bitDepth: number; essentials: Bu
   const size = inflatedSize(file);
   // A chunk whose name starts with a capital is one that a reader may not skip (section 5.4).
   const chunks = [...chunksOf(file)].filter(({ type }) => /^[A-Z]|tRNS/.test(type));
-  const data = chunks
-    .filter(({ type }) => type === 'IDAT')
-    .map(({ bytes }) => bytes.subarray(CHUNK.data, -CHECKSUM_BYTES));
-  checkPixelData(Buffer.concat(data), size);
+  checkPixelData(pixelDataOf(file), size);
   const essentials = Buffer.concat([file.subarray(0, HEADER.end), ...chunks.map(({ bytes }) => bytes)]);
   return { bitDepth: file[HEADER.bitDepth], essentials };
 }

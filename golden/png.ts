@@ -8,12 +8,15 @@ import { checkStructure } from './png-structure.ts';
 /** An 8-bit level `v` is saved in 16 bits as `v * 257`. */
 const WIDE_LEVEL = 257;
 
+/** Each byte less the one above it. Trying all five filters on each row takes three times as long, for much the same size. */
+const FILTER_UP = 2;
+
 export function encodePng(image: Image): Buffer {
   const png = new PNG();
   png.width = image.width;
   png.height = image.height;
   png.data = Buffer.from(flipRows(image).buffer);
-  return PNG.sync.write(png);
+  return PNG.sync.write(png, { filterType: FILTER_UP });
 }
 
 /** `name` says in an error which picture is meant. */

@@ -22,8 +22,11 @@ export function markup(parts: TemplateStringsArray, ...values: Content[]): Marku
   return new Markup(String.raw({ raw: parts }, ...values.map(sourceOf)));
 }
 
-/** `script` is a module, in TypeScript or compiled. The page may run that one script, and fetch nothing. */
-export async function page(title: string, style: string, body: Markup, script: URL): Promise<string> {
+/**
+ * `script` is a module, in TypeScript or compiled. The page may run that one script, and fetch nothing.
+ * `allowed` adds to the sources of scripts in its content security policy.
+ */
+export async function page(title: string, style: string, body: Markup, script: URL, allowed = ''): Promise<string> {
   const { outputFiles } = await build({
     entryPoints: [fileURLToPath(script)],
     bundle: true,
@@ -35,7 +38,7 @@ export async function page(title: string, style: string, body: Markup, script: U
   return markup`<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-${hash}'">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-${hash}' ${allowed}">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>${title}</title>
 <style>${new Markup(style)}</style>

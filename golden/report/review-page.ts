@@ -1,8 +1,8 @@
 // Writes a report as one HTML file. The text is there without a script; page/ adds the viewers and the search.
 import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname, extname } from 'node:path';
-import { deflateSync } from 'node:zlib';
-import { decodePng } from '../png.ts';
+import { pixelDataOf, sizeInHeader } from '../png-structure.ts';
+import { encodePng } from '../png.ts';
 import { markup, type Markup, page } from './html.ts';
 import type { PackedPicture, PackedSet } from './page/pixels.ts';
 import { groupsOf, type Picture, type PictureSet, type Report, type ReportEntry, type Severity } from './report.ts';
@@ -12,12 +12,12 @@ const RANK: Record<Severity, number> = { failed: 0, error: 0, notice: 1, skipped
 
 const isFailure = ({ severity }: ReportEntry): boolean => RANK[severity] === 0;
 
-/** Raw bytes, since a browser that decodes a PNG multiplies its colours by alpha, and so loses them. */
+/** The page decodes the data itself, since a browser would multiply the colours by alpha, and so lose them. */
 function pack(picture: Picture | undefined): PackedPicture | undefined {
   if (picture === undefined) return undefined;
   const { label, image } = picture;
-  const { width, height, data } = Buffer.isBuffer(image) ? decodePng(image, label) : image;
-  return { label, width, height, deflated: deflateSync(data).toString('base64') };
+  const png = Buffer.isBuffer(image) ? image : encodePng(image);
+  return { label, ...sizeInHeader(png), deflated: pixelDataOf(png).toString('base64') };
 }
 
 function viewer({ title, expected, actual, difference, focus }: PictureSet): Markup {
@@ -73,8 +73,15 @@ export async function writeReviewPage(path: string, { title, facts, entries }: R
 ${groupTable(entries, statuses)}
 <nav>${filters}<input type="search" placeholder="Find by name" aria-label="Find by name"></nav>
 </header>
-<main>${sorted.map(entryMarkup)}</main>`;
+<main></main>`;
   const script = new URL(`page/main${extname(import.meta.url)}`, import.meta.url);
   await mkdir(dirname(path), { recursive: true });
-  await writeFile(path, await page(title, STYLE, body, script));
+  const [start, end] = (await page(title, STYLE, body, script)).split(/(?=<\/main>)/);
+  // One entry at a time: with many failures, the whole page would not fit in a string.
+  function* parts(): Generator<string> {
+    yield start;
+    for (const entry of sorted) yield entryMarkup(entry).source;
+    yield end;
+  }
+  await writeFile(path, parts());
 }

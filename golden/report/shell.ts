@@ -7,3 +7,8 @@ const PLAIN = /^[\w+,./:-]+$/;
 export function commandLine(...words: string[]): string {
   return words.map((word) => (PLAIN.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`)).join(' ');
 }
+
+/** A command must not take a path for an option or an exclusion. */
+export function asOperand(path: string): string {
+  return /^[-!]/.test(path) ? `./${path}` : path;
+}

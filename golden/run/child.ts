@@ -15,7 +15,7 @@ export type Drawing = { image: Image } | { error: string; stack: string[]; isHel
 export type Reply = Drawing & { isSpent: boolean };
 
 /** Modules are never unloaded, and the garbage collector is in no hurry with the memory of old contexts. */
-const MAX_RESIDENT_BYTES = 256 * 2 ** 20;
+const MAX_RESIDENT_BYTES = 224 * 2 ** 20;
 const STACK_LINES = 4;
 
 /** Runs on a thread of its own, so that a scene in an endless loop does not outlive a command that was killed. */

@@ -1,7 +1,7 @@
 // Puts the result of a scene into words, pictures and commands, for the terminal, the review page and JUnit.
 import { posix } from 'node:path';
 import type { Picture, ReportEntry, Severity } from '../report/report.ts';
-import { commandLine } from '../report/shell.ts';
+import { asOperand, commandLine } from '../report/shell.ts';
 import { describeDifference } from '../verify.ts';
 import type { SceneResult } from './run.ts';
 
@@ -20,11 +20,6 @@ export const SEVERITY: Record<SceneResult['status'], Severity> = {
 interface Places {
   dir: string;
   root?: string;
-}
-
-/** A command must not take a path for an option or an exclusion. */
-function asOperand(path: string): string {
-  return /^[-!]/.test(path) ? `./${path}` : path;
 }
 
 function commandsFor({ status, file, difference }: SceneResult, { dir, root }: Places): ReportEntry['commands'] {

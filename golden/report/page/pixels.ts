@@ -4,7 +4,7 @@ export interface PackedPicture {
   label: string;
   width: number;
   height: number;
-  /** RGBA bytes, through zlib and then Base64. */
+  /** In Base64, the pixel data of a PNG file from `encodePng`: 8-bit RGBA, each row with the filter Up. */
   deflated: string;
 }
 
@@ -28,7 +28,14 @@ export async function unpack(picture: PackedPicture | undefined): Promise<Pixels
   if (picture === undefined) return undefined;
   const bytes = Uint8Array.from(atob(picture.deflated), (character) => character.charCodeAt(0));
   const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream('deflate'));
-  return { ...picture, data: new Uint8ClampedArray(await new Response(stream).arrayBuffer()) };
+  const filtered = new Uint8Array(await new Response(stream).arrayBuffer());
+  const rowBytes = picture.width * 4;
+  const data = new Uint8ClampedArray(rowBytes * picture.height);
+  // The top row comes first. Each has a byte that names the filter, then its differences from the row above.
+  for (let from = 1, to = data.length - rowBytes; to >= 0; from += rowBytes + 1, to -= rowBytes) {
+    for (let at = 0; at < rowBytes; at++) data[to + at] = (filtered[from + at] + (data[to + rowBytes + at] ?? 0)) & 255;
+  }
+  return { ...picture, data };
 }
 
 /** Empty outside the picture. */
