@@ -190,6 +190,9 @@ test('a wrapped buffer is read and updated in place, and never counted, resized 
   assert.throws(() => wrapped.use(open().gl), /"theirs" in this context/);
   wrapped.release();
   assert.ok(gl.isBuffer(handle));
+  const indices = gl.createBuffer();
+  gl.bindBuffer(gl.ELEMENT_ARRAY_BUFFER, indices);
+  assert.throws(() => VertexBuffer.wrap(gl, indices, FORMAT), /not a GL buffer of vertices/);
 });
 
 test('a data texture is uploaded once, leaves unpacking as it was, and goes with its buffer', () => {

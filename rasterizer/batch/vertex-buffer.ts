@@ -60,10 +60,10 @@ export class VertexBuffer extends SharedBuffer {
   static wrap(gl: GL, handle: WebGLBuffer, format: VertexFormat, { name }: { name?: string } = {}): VertexBuffer {
     const context = contextOf(gl);
     const buffer = new VertexBuffer(format, { usage: 'device-only', name });
-    if (!gl.isBuffer(handle)) {
-      throw new BatchError(`Cannot wrap ${buffer[STORAGE].label}: this context has no such GL buffer.`);
+    if (gl.isBuffer(handle)) gl.bindBuffer(gl.ARRAY_BUFFER, handle);
+    if (handle === null || gl.getParameter(gl.ARRAY_BUFFER_BINDING) !== handle) {
+      throw new BatchError(`Cannot wrap ${buffer[STORAGE].label}: it is not a GL buffer of vertices in this context.`);
     }
-    gl.bindBuffer(gl.ARRAY_BUFFER, handle);
     buffer.#length = Math.floor(gl.getBufferParameter(gl.ARRAY_BUFFER, gl.BUFFER_SIZE) / format.stride);
     buffer[STORAGE].wrap(context, handle, buffer.#length * format.stride);
     return buffer;

@@ -75,7 +75,7 @@ export function sources({ declare = '', main = '' }: Variant = {}): { vertex: st
 
 export const POSITION = new VertexFormat({ position: { type: 'f32', size: 2 } });
 export const TINT = new VertexFormat({ tint: { type: 'f32', size: 4 } });
-export const SHIFT = new VertexFormat({ shift: { type: 'f32', size: 2 } });
+const SHIFT = new VertexFormat({ shift: { type: 'f32', size: 2 } });
 export const COLORED = new VertexFormat({ position: { type: 'f32', size: 2 }, tint: { type: 'f32', size: 4 } });
 
 /** Twelve corners that zigzag from left to right. In 64ths, so that sums and products of them are exact. */
