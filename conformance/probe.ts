@@ -8,6 +8,7 @@ import { record } from '../scene/record.ts';
 import { defineScene } from '../scene/scene.ts';
 import { createPainter, type Painter, WHITE } from './kit/painter.ts';
 import { times } from './kit/random.ts';
+import { bindNoise } from './kit/texture.ts';
 
 /** A power of two, so that window coordinates survive the trip through clip coordinates. */
 const SIZE = 64;
@@ -17,6 +18,7 @@ const LARGEST_DEPTH = 0xffffff;
 /** Readings are relative to the probe's bottom row. */
 interface Readings {
   isDrawn(x: number, y: number): boolean;
+  red(x: number, y: number): number;
   depth(x: number, y: number): number | undefined;
 }
 
@@ -77,6 +79,27 @@ const PROBES: Probe[] = [
     read: ({ depth }) => ({ padPolygonOffset: depth(1, 0) === 257 }),
   },
   {
+    draw: ({ draw }, bottom) =>
+      draw(
+        'LINES',
+        [
+          [1.25, bottom + 2.5],
+          [1.25, bottom + 0.25],
+        ],
+        STYLE,
+      ),
+    read: ({ isDrawn }) => ({ drawLevelStarts: isDrawn(1, 2) }),
+  },
+  {
+    // Halfway between texels of 2 and 3.
+    draw({ gl, rectangle }, bottom) {
+      bindNoise(gl, { width: 2, height: 1, filter: 'LINEAR' });
+      gl.texSubImage2D(gl.TEXTURE_2D, 0, 0, 0, 2, 1, gl.RGBA, gl.UNSIGNED_BYTE, Uint8Array.of(2, 0, 0, 0, 3, 0, 0, 0));
+      rectangle([1, bottom, 1, 1], { fragment: 'color = texture(image, vec2(0.5));' });
+    },
+    read: ({ red }) => ({ lerpTies: red(1, 0) === 2 ? 'even' : 'up' }),
+  },
+  {
     // Two points of size 6 by the right edge of a viewport: one is a pixel inside it, the other a pixel outside.
     draw({ draw }, bottom) {
       draw('POINTS', '0.75,0,0,1', { ...STYLE, clip: true, size: 6, viewport: [0, bottom, 8, 8] });
@@ -86,7 +109,7 @@ const PROBES: Probe[] = [
   },
 ];
 
-const bottomOf = (probe: number): number => 1 + 10 * probe;
+const bottomOf = (probe: number): number => 1 + 6 * probe;
 
 const SCENE = defineScene({
   name: 'probe of the rules',
@@ -102,6 +125,7 @@ function readRules({ color, depth }: Frame): Rules {
     const pixel = (x: number, y: number): number => (bottomOf(at) + y) * SIZE + x;
     const readings: Readings = {
       isDrawn: (x, y) => color[4 * pixel(x, y)] !== 0,
+      red: (x, y) => color[4 * pixel(x, y)],
       depth: (x, y) => depth?.[pixel(x, y)],
     };
     return { ...found, ...probe.read(readings, found) };

@@ -9,19 +9,21 @@ import { samplerKey, type SamplerKey } from '../routines/sampler/index.ts';
 import type { VertexKey } from '../routines/vertex.ts';
 import type { DrawDescription } from '../state/draw.ts';
 import type { PrimitiveKind } from '../state/records.ts';
+import type { Rules } from '../state/rules.ts';
 
 function samplerKeys(
   { program }: DrawLayout,
   draw: DrawDescription,
   stage: 'vertex' | 'fragment',
+  rules: Rules,
 ): (SamplerKey | null)[] {
-  return program.uniforms.samplers.map((slot, i) => (slot[stage] ? samplerKey(draw.textures[i]) : null));
+  return program.uniforms.samplers.map((slot, i) => (slot[stage] ? samplerKey(draw.textures[i], rules) : null));
 }
 
-export function vertexKey(parts: DrawLayout, draw: DrawDescription, probe: ProbeKey | null): VertexKey {
+export function vertexKey(parts: DrawLayout, draw: DrawDescription, probe: ProbeKey | null, rules: Rules): VertexKey {
   return {
     streams: parts.locations.map((location) => fetchKey(draw.attributes[location])),
-    samplers: samplerKeys(parts, draw, 'vertex'),
+    samplers: samplerKeys(parts, draw, 'vertex', rules),
     probe,
   };
 }
@@ -31,16 +33,17 @@ export function fragmentKey(
   draw: DrawDescription,
   kind: PrimitiveKind,
   probe: ProbeKey | null,
+  rules: Rules,
 ): FragmentKey {
   const { target, fragment } = draw;
   const colors = target.colors.map((attachment): ColorKey | null =>
-    attachment === null || fragment.colorMask === 0 ? null : colorKey(attachment.image.format, fragment),
+    attachment === null || fragment.colorMask === 0 ? null : colorKey(attachment.image.format, fragment, rules),
   );
   return {
     kind,
     depthStencil: depthStencilKey(target, fragment),
     colors,
-    samplers: samplerKeys(parts, draw, 'fragment'),
+    samplers: samplerKeys(parts, draw, 'fragment', rules),
     probe,
   };
 }

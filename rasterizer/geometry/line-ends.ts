@@ -41,7 +41,12 @@ function backToBorder(along: number, course: Course): number {
 }
 
 /** How far the start moves on the major axis. The coordinates are the start's, in the window. */
-export function startShift(course: Course, alongCoordinate: number, acrossCoordinate: number): number {
+export function startShift(
+  course: Course,
+  alongCoordinate: number,
+  acrossCoordinate: number,
+  drawLevelStarts: boolean,
+): number {
   const { xMajor } = course;
   const along = fromCentre(alongCoordinate);
   const across = fromCentre(acrossCoordinate);
@@ -54,7 +59,7 @@ export function startShift(course: Course, alongCoordinate: number, acrossCoordi
   const wanted =
     isInDiamond(along, across) ||
     (!isAhead(along, course.along, xMajor) && (!isAhead(across, course.across, !xMajor) || (middle > 0 && middle < 1)));
-  const reached = along === 0 ? xMajor === forward : along < 0 === forward;
+  const reached = along === 0 ? (xMajor || drawLevelStarts) === forward : along < 0 === forward;
   return wanted === reached ? 0 : backToBorder(along, course);
 }
 

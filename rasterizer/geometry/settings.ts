@@ -57,6 +57,7 @@ export class GeometrySettings {
   readonly depthBits: number;
   /** In whole pixels. */
   readonly lineWidth: number;
+  readonly drawLevelStarts: boolean;
   readonly maxPointSize: number;
   readonly keepOutsidePoints: boolean;
 
@@ -90,7 +91,9 @@ export class GeometrySettings {
     if (rules.padPolygonOffset && this.depthBits !== 32) {
       this.offsetUnits = fround(this.offsetUnits + Math.sign(this.offsetUnits) / (2 * this.offsetSteps));
     }
-    this.lineWidth = Math.min(Math.max(Math.round(raster.lineWidth), 1), rules.maxLineWidth);
+    const roundsDown = this.tiesToEven && raster.lineWidth % 2 === 0.5;
+    this.lineWidth = Math.min(Math.max(Math.round(raster.lineWidth) - Number(roundsDown), 1), rules.maxLineWidth);
+    this.drawLevelStarts = rules.drawLevelStarts;
     this.maxPointSize = rules.maxPointSize;
     this.keepOutsidePoints = rules.keepOutsidePoints;
   }

@@ -29,7 +29,7 @@ export function setUpLine(
 
   const major = xMajor ? X : Y;
   const minor = xMajor ? Y : X;
-  const shift0 = startShift(course, f32[start + major], f32[start + minor]);
+  const shift0 = startShift(course, f32[start + major], f32[start + minor], settings.drawLevelStarts);
   const shift1 = endShift(course, f32[end + major], f32[end + minor]);
   const along0 = snapAway(fround(f32[start + major] + shift0), settings);
   const along1 = snapAway(fround(f32[end + major] + shift1), settings);

@@ -1,4 +1,5 @@
 // The three kinds of number that the reference blends in: bytes, 16-bit fractions and floats.
+import type { Rules } from '../state/rules.ts';
 import { Float4, Int4, Short8, type Vector } from '../wasm/index.ts';
 import { lerpBytes, mergeHalves } from './color-pairs.ts';
 
@@ -33,7 +34,7 @@ const BY_CHANNEL = {
 };
 
 /** For colour pairs. The high byte of each 16-bit lane is zero and stays so. */
-export function byteArithmetic(): Arithmetic<Short8> {
+export function byteArithmetic(ties: Rules['lerpTies']): Arithmetic<Short8> {
   const one = Short8.of(0xff);
   return {
     isFloat: false,
@@ -47,7 +48,7 @@ export function byteArithmetic(): Arithmetic<Short8> {
     subtract: (a, b) => a.asByte16().subSaturated(b.asByte16()).asShort8(),
     min: (a, b) => a.minUnsigned(b),
     max: (a, b) => a.maxUnsigned(b),
-    lerp: (from, to, weight) => lerpBytes(from, to, weight.add(weight.shrUnsigned(7))),
+    lerp: (from, to, weight) => lerpBytes(from, to, weight.add(weight.shrUnsigned(7)), ties),
   };
 }
 

@@ -1,5 +1,6 @@
 // Four 8-bit colours in two vectors of 16-bit lanes, which leaves each channel room for a product.
 // Fixed-point filtering and blending both work on this form. It takes no shuffle to get into it or out of it.
+import type { Rules } from '../state/rules.ts';
 import { type Float4, type Int4, Short8, type Vector } from '../wasm/index.ts';
 import { unormToFloat } from './channels.ts';
 
@@ -20,9 +21,10 @@ export function mergeHalves(first: Short8, second: Short8): Short8 {
   return first.node === second.node ? first : first.shuffle([0, 9, 2, 11, 4, 13, 6, 15], second);
 }
 
-/** `share` is that of `to`, out of 256. The result is rounded half up. */
-export function lerpBytes(from: Short8, to: Short8, share: Short8): Short8 {
+/** `share` is that of `to`, out of 256. The step from `from` is rounded half up, or half to even. */
+export function lerpBytes(from: Short8, to: Short8, share: Short8, ties: Rules['lerpTies']): Short8 {
   const sum = from.mul(Short8.of(256).sub(share)).add(to.mul(share));
+  if (ties === 'even') return sum.add(sum.shrUnsigned(8).xor(from).and(1)).add(127).shrUnsigned(8);
   return sum.add(128).shrUnsigned(8);
 }
 

@@ -2,6 +2,7 @@
 import type { FragmentState } from '../state/draw.ts';
 import { FORMATS, isInteger, type PixelFormat } from '../state/formats.ts';
 import { type HeapViews, layout } from '../state/layout.ts';
+import { DEFAULT_RULES, type Rules } from '../state/rules.ts';
 import { colorMaskBits } from '../state/texels.ts';
 import { Float4, type Int4, type Pointer, transpose, type Vector } from '../wasm/index.ts';
 import { blend, type BlendKey, blendKey } from './blend.ts';
@@ -20,17 +21,19 @@ import {
   widen,
 } from './texel-formats.ts';
 
+type ColorBlend = BlendKey & Pick<Rules, 'lerpTies'>;
+
 export interface ColorKey {
   readonly format: string;
   /** Only the bits of channels that the format has. */
   readonly colorMask: number;
-  readonly blend: BlendKey | null;
+  readonly blend: ColorBlend | null;
 }
 
-export function colorKey(format: PixelFormat, state: FragmentState): ColorKey {
+export function colorKey(format: PixelFormat, state: FragmentState, { lerpTies } = DEFAULT_RULES): ColorKey {
   const colorMask = state.colorMask & ((1 << format.channels.length) - 1);
   const blends = state.blend.enabled && colorMask !== 0 && !isInteger(format);
-  return { format: format.name, colorMask, blend: blends ? blendKey(state.blend, format) : null };
+  return { format: format.name, colorMask, blend: blends ? { ...blendKey(state.blend, format), lerpTies } : null };
 }
 
 /** The blend colour, as four floats. */
@@ -70,7 +73,7 @@ export function storeQuad(bytes: number, lower: Pointer, upper: Pointer, words: 
 type Merge = (
   format: PixelFormat,
   color: readonly Float4[],
-  over: { key: BlendKey; stored: readonly Int4[]; constant: readonly Float4[] } | null,
+  over: { key: ColorBlend; stored: readonly Int4[]; constant: readonly Float4[] } | null,
 ) => Int4[];
 
 const mergeBytes: Merge = (format, color, over) => {
@@ -78,7 +81,11 @@ const mergeBytes: Merge = (format, color, over) => {
   let result = floatsToPairs(hasAlpha || over !== null ? color : color.with(3, Float4.of(1)));
   if (over !== null) {
     const destination = splitTexels(toBytes(format, over.stored[0]).or(hasAlpha ? 0 : 0xff000000));
-    result = blend(byteArithmetic(), over.key, { source: result, destination, constant: floatsToPairs(over.constant) });
+    result = blend(byteArithmetic(over.key.lerpTies), over.key, {
+      source: result,
+      destination,
+      constant: floatsToPairs(over.constant),
+    });
   }
   return [fromBytes(format, joinTexels(result))];
 };

@@ -3,8 +3,10 @@
 export interface Rules {
   /** Window coordinates snap to a grid of 2^-subpixelBits pixels; from 4 to 8. */
   readonly subpixelBits: number;
-  /** Where a point or a line's end snaps from halfway between two grid positions. A triangle's corner goes to even. */
+  /** Where halves go as points and lines snap, and as a line's width is rounded. A triangle's corner goes to even. */
   readonly pointAndLineTies: 'away' | 'even';
+  /** Whether a steep line that starts level with a pixel's centre, and beside it, always draws a diamond that it exits. */
+  readonly drawLevelStarts: boolean;
   /** Which horizontal edge owns the samples that lie exactly on it. A left edge always owns its samples. */
   readonly horizontalEdge: 'bottom' | 'top';
   /** How many steps of a fixed-point depth buffer one unit of polygon offset is. */
@@ -17,6 +19,8 @@ export interface Rules {
   readonly cutWidePrimitives: boolean;
   /** Whether a point whose centre is outside the clip volume only in x or y is still drawn. */
   readonly keepOutsidePoints: boolean;
+  /** Where halves go in the step from one 8-bit colour towards another, as filters and some blends make it. */
+  readonly lerpTies: 'up' | 'even';
   /** In pixels. */
   readonly maxLineWidth: number;
   readonly maxPointSize: number;
@@ -25,23 +29,27 @@ export interface Rules {
 export const DEFAULT_RULES: Rules = {
   subpixelBits: 8,
   pointAndLineTies: 'away',
+  drawLevelStarts: false,
   horizontalEdge: 'bottom',
   polygonOffsetSteps: 2,
   padPolygonOffset: false,
   floatPolygonOffset: false,
   cutWidePrimitives: true,
   keepOutsidePoints: false,
+  lerpTies: 'up',
   maxLineWidth: 255,
   maxPointSize: 255,
 };
 
 const CHOICES = {
   pointAndLineTies: ['away', 'even'],
+  drawLevelStarts: [true, false],
   horizontalEdge: ['bottom', 'top'],
   padPolygonOffset: [true, false],
   floatPolygonOffset: [true, false],
   cutWidePrimitives: [true, false],
   keepOutsidePoints: [true, false],
+  lerpTies: ['up', 'even'],
 };
 
 /** The other rules are whole numbers, from the first to the second of these. */

@@ -123,7 +123,13 @@ export class Rehearsals {
         target: { ...draw.target, colors: [], depth: null, stencil: null },
         fragment: { ...draw.fragment, alphaToCoverage: false, sampleCoverage: false },
       };
-      const key = fragmentKey(routines.parts, bare, kind, { address: this.probes.address, alwaysShade: true });
+      const key = fragmentKey(
+        routines.parts,
+        bare,
+        kind,
+        { address: this.probes.address, alwaysShade: true },
+        this.workshop.rules,
+      );
       record = queue.addRecord(routines.fragment.get(key), drawRecordSize(routines.parts, bare));
       writeDrawRecord(queue.heap, record, routines.parts, bare);
       this.records.set(routines, record);

@@ -1,5 +1,5 @@
 // Filtering within a level and between two, in the two kinds of arithmetic that the reference has.
-import { FORMATS, type PixelFormat } from '../../state/formats.ts';
+import { FORMATS } from '../../state/formats.ts';
 import { Float4, type Int4, type Short8, Variable, type Vector, when } from '../../wasm/index.ts';
 import { type ColorPairs, lerpBytes, pairsToFloats, splitTexels } from '../color-pairs.ts';
 import { compare } from '../compare.ts';
@@ -38,14 +38,14 @@ function acrossRows<Color, Weight>(
   return lerp(from, to, outermost.weight);
 }
 
-/** `weight` is in subtexels. */
-function fixedLerp(from: ColorPairs, to: ColorPairs, weight: Int4): ColorPairs {
-  const share = weight.or(weight.shl(16)).asShort8();
-  return from.map((pair, index) => lerpBytes(pair, to[index], share));
-}
-
 /** For formats with up to 8 bits a channel. Weights have 8 bits too. */
-export function fixedPointFiltering(format: PixelFormat, { layer }: Request): Filtering<Short8> {
+export function fixedPointFiltering(key: TextureKey, { layer }: Request): Filtering<Short8> {
+  const format = FORMATS[key.format];
+  /** `weight` is in subtexels. */
+  const fixedLerp = (from: ColorPairs, to: ColorPairs, weight: Int4): ColorPairs => {
+    const share = weight.or(weight.shl(16)).asShort8();
+    return from.map((pair, index) => lerpBytes(pair, to[index], share, key.lerpTies));
+  };
   const split = (texels: Int4): ColorPairs => splitTexels(toBytes(format, texels));
   return {
     nearest: (level, axes) =>

@@ -3,6 +3,7 @@ import type { SamplerState, TextureBinding } from '../../state/draw.ts';
 import { GL } from '../../state/enums.ts';
 import { isInteger } from '../../state/formats.ts';
 import { MAX_TEXTURE_LEVELS } from '../../state/limits.ts';
+import { DEFAULT_RULES, type Rules } from '../../state/rules.ts';
 
 export type Filter = 'nearest' | 'linear';
 
@@ -28,6 +29,7 @@ export interface TextureKey {
   readonly seamless: boolean;
   /** Whether a depth is read into green and blue as well as red. */
   readonly luminance: boolean;
+  readonly lerpTies: Rules['lerpTies'];
 }
 
 /** Null for an incomplete texture. */
@@ -60,7 +62,7 @@ function wrapsOf({ target, levels, sampler }: TextureBinding): Wrap[] {
   return wraps;
 }
 
-export function samplerKey(binding: TextureBinding | null): SamplerKey {
+export function samplerKey(binding: TextureBinding | null, { lerpTies } = DEFAULT_RULES): SamplerKey {
   if (binding === null) return null;
   const { target, levels, sampler, legacy = false } = binding;
   const { format } = levels[0][0];
@@ -80,5 +82,6 @@ export function samplerKey(binding: TextureBinding | null): SamplerKey {
     anisotropic: sampler.maxAnisotropy >= 2 && !compares && !isInteger(format),
     seamless: target === GL.TEXTURE_CUBE_MAP && !legacy,
     luminance: isDepth && legacy,
+    lerpTies,
   };
 }

@@ -97,7 +97,7 @@ export function sample(key: TextureKey, record: Pointer, given: TextureLookup): 
   const lookup: TextureLookup = unbiased ? { ...given, lod: { kind: 'implicit' } } : given;
   const request = toRequest(key, record, lookup);
   if (filtersBytes(key, request)) {
-    return filterLookup(fixedPointFiltering(FORMATS[key.format], request), key, record, request);
+    return filterLookup(fixedPointFiltering(key, request), key, record, request);
   }
   const isOneTexel = !hasLinearFilter(key) && key.mipFilter !== 'linear' && !key.anisotropic;
   return (isOneTexel ? sampleInFloats : callSampleInFloats)(key, record, lookup);
