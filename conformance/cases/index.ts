@@ -12,6 +12,7 @@ import { drawCalls } from './draw-calls.ts';
 import { errors } from './errors.ts';
 import { fetch } from './fetch.ts';
 import { glsl } from './glsl/index.ts';
+import { images } from './images/index.ts';
 import { interpolation } from './interpolation.ts';
 import { lines } from './lines.ts';
 import { mask } from './mask.ts';
@@ -43,6 +44,7 @@ export const catalogue: readonly Case[] = [
   points,
   interpolation,
   textures,
+  images,
   depth,
   stencil,
   blending,

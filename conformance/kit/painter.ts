@@ -63,6 +63,10 @@ export interface Style extends State, Partial<Omit<DrawCall, 'mode'>> {
   vertex?: string;
   /** Statements that end the fragment shader. They may change `color`, and read `vUv` and the sampler `image`. */
   fragment?: string;
+  /** The type of `image`, where it is not `sampler2D`. */
+  sampler?: string;
+  /** The type of `color`, for an integer buffer. */
+  output?: 'vec4' | 'ivec4' | 'uvec4';
 }
 
 export interface Painter {
@@ -80,6 +84,8 @@ function stockShaders({
   inputs = '',
   vertex = '',
   fragment = '',
+  sampler = 'sampler2D',
+  output = 'vec4',
 }: Style): [string, string] {
   const varyings = (direction: string): string =>
     `${flat ? 'flat ' : ''}${direction} vec4 vColor; ${direction} vec2 vUv;`;
@@ -94,10 +100,10 @@ function stockShaders({
       ${vertex}
       vColor = color;
     }`,
-    `${DIALECTS[300].header}uniform highp sampler2D image; out vec4 color;
+    `${DIALECTS[300].header}uniform highp ${sampler} image; out ${output} color;
     ${varyings('in')}
     void main() {
-      color = vColor;
+      color = ${output === 'vec4' ? 'vColor' : `${output}(0)`};
       ${fragment}
     }`,
   ];

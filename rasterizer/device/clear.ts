@@ -4,7 +4,7 @@ import { CLEAR } from '../routines/clear.ts';
 import { writeSurface } from '../routines/draw-record.ts';
 import type { Attachment, ClearDescription } from '../state/draw.ts';
 import type { Channel } from '../state/formats.ts';
-import { colorMaskBits, packColor } from '../state/texels.ts';
+import { colorMaskBits, packClearColor } from '../state/texels.ts';
 import type { Queue } from './queue.ts';
 import type { InstalledRoutine } from './threads/pool.ts';
 
@@ -71,17 +71,18 @@ export function queueClear(queue: Queue, routine: InstalledRoutine, clear: Clear
   if (scissor !== null) cutBounds(bounds, scissor);
   if (bounds.left >= bounds.right || bounds.bottom >= bounds.top) return;
 
+  const scissored = bounds.right - bounds.left < target.width || bounds.top - bounds.bottom < target.height;
   queue.begin(target);
   target.colors.forEach((attachment, i) => {
     const color = colors.at(i) ?? null;
     if (attachment === null || color === null) return;
     const { format } = attachment.image;
+    const masked = (~colorMask & ((1 << format.channels.length) - 1)) !== 0;
     addFill(queue, routine, attachment, bounds, {
-      value: packColor(format, color),
+      value: packClearColor(format, color, scissored || masked),
       mask: colorMaskBits(format, colorMask),
     });
   });
   const depthStencil = target.depth ?? target.stencil;
-  const scissored = bounds.right - bounds.left < target.width || bounds.top - bounds.bottom < target.height;
   if (depthStencil !== null) addFill(queue, routine, depthStencil, bounds, depthStencilFill(clear, scissored));
 }

@@ -43,7 +43,7 @@ export function decodeFloat(bits: number, width: number): number {
   return sign * significand * powerOfTwo(exponent - EXPONENT_BIAS - fractionBits);
 }
 
-/** As in the reference, halves round to even, and the unsigned floats round down and have no subnormal results. */
+/** As in the reference's uploads, halves round to even, and the unsigned floats round down and are never subnormal. */
 export function encodeFloat(number: number, width: number): number {
   if (width === 32) return float32Bits(number);
   const value = Math.fround(number);
@@ -57,6 +57,12 @@ export function encodeFloat(number: number, width: number): number {
     return ((float32Bits(value) >>> 16) & 0x8000) | Math.min(start + roundHalfEven(significand), infinity);
   if (value < powerOfTwo(1 - EXPONENT_BIAS)) return 0;
   return value === Infinity ? infinity : Math.min(start + Math.floor(significand), infinity - 1);
+}
+
+/** The half float next to a number on the side of zero, as a number. */
+export function truncateToHalf(number: number): number {
+  const nearest = encodeFloat(number, 16);
+  return decodeFloat(Math.abs(decodeFloat(nearest, 16)) > Math.abs(Math.fround(number)) ? nearest - 1 : nearest, 16);
 }
 
 /** What one step of each channel of an RGB9_E5 texel is worth. */

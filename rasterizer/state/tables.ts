@@ -16,11 +16,12 @@ function approximateLinear(byte: number): number {
   return fround(byte * byte * c3 + c1) * byte + fround(byte * byte * c2 + c0);
 }
 
-/** The Gaussian weight of anisotropic filtering, exp(-2r²) to six decimals, by the exponential's series. */
+/** The Gaussian weight of anisotropic filtering, exp(-2r²) in float32 and then to six decimals, by the exponential's series. */
 function falloff(step: number): number {
+  const exponent = 2 * fround(step / (FALLOFF_STEPS - 1));
   let growth = 1;
-  for (let term = 30; term > 0; term--) growth = 1 + (growth * 2 * step) / (FALLOFF_STEPS - 1) / term;
-  return Math.round(1e6 / growth) / 1e6;
+  for (let term = 30; term > 0; term--) growth = 1 + (growth * exponent) / term;
+  return Math.round(1e6 * fround(1 / growth)) / 1e6;
 }
 
 const SRGB = Float32Array.from({ length: 256 }, (_, byte) => approximateLinear(byte));

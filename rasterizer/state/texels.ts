@@ -1,7 +1,14 @@
 // Colours as the bits of a texel and back, for clears, pixel transfers and constants that generated code reads.
 // A colour is four numbers: floats, or integers for an integer format. For a depth or stencil format it is (depth, stencil).
 import type { Channel, Encoding, PixelFormat } from './formats.ts';
-import { decodeFloat, encodeFloat, encodeSharedExponent, roundHalfEven, sharedExponentStep } from './small-floats.ts';
+import {
+  decodeFloat,
+  encodeFloat,
+  encodeSharedExponent,
+  roundHalfEven,
+  sharedExponentStep,
+  truncateToHalf,
+} from './small-floats.ts';
 import { linearToSrgb, SRGB_TO_LINEAR } from './srgb.ts';
 
 const { fround } = Math;
@@ -88,6 +95,26 @@ export function packColor(format: PixelFormat, color: ArrayLike<number>, into?: 
     setChannel(words, channel, encodeChannel(encodingAt(format, index), color[index], channel.bits));
   }
   return words;
+}
+
+/** A normalized channel of a cleared texel. A drawn one is first rounded to 8 or 16 bits, as a shader's colour is. */
+function clearedSteps(value: number, bits: number, drawnBits: number | undefined): number {
+  if (drawnBits === undefined) return Math.floor(fround(fround(fround(clamp(value, 0, 1)) * ones(bits)) + 0.5));
+  const wide = normalized(value, 0, ones(drawnBits));
+  return bits <= 4 ? Math.round((wide * ones(bits)) / ones(drawnBits)) : wide >> (drawnBits - bits);
+}
+
+/** The texel that a clear writes. The reference does a `partial` one, scissored or masked, by drawing. */
+export function packClearColor(format: PixelFormat, color: readonly number[], partial: boolean): Uint32Array {
+  const { encoding, channels } = format;
+  const { bits: redBits } = channels[0];
+  if (encoding === 'float' && redBits === 16) return packColor(format, color.map(truncateToHalf));
+  if (encoding !== 'unorm' || redBits === 8) return packColor(format, color);
+  const drawnBits = partial ? (redBits > 8 ? 16 : 8) : undefined;
+  return packColor(
+    format,
+    channels.map(({ bits }, index) => clearedSteps(color[index], bits, drawnBits) / ones(bits)),
+  );
 }
 
 const scratch = new Uint32Array(4);

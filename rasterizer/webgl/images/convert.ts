@@ -85,6 +85,8 @@ function moveBytes(source: PixelFormat, destination: PixelFormat, routes: Route[
 
 /** As in the reference: a wider channel repeats the bits, a narrower colour is rounded and a narrower depth is cut. */
 function rescale(value: number, from: number, to: number, isDepth: boolean): number {
+  // Only this conversion goes by way of float32.
+  if (from === 32 && to === 24) return Math.trunc(Math.fround(Math.fround(value / 0xffffffff) * 0xffffff));
   if (from > to) return isDepth ? value >>> (from - to) : Math.round((value * ((1 << to) - 1)) / ((1 << from) - 1));
   let repeated = 0;
   for (let shift = to - from; shift > -from; shift -= from) repeated |= shift < 0 ? value >>> -shift : value << shift;
