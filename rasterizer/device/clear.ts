@@ -54,6 +54,7 @@ function addFill(queue: Queue, routine: InstalledRoutine, attachment: Attachment
   const { u8, i32 } = queue.heap;
   const { bytes } = attachment.image.format;
   i32[(record + CLEAR.texelBytes) >> 2] = bytes;
+  i32[(record + CLEAR.samples) >> 2] = attachment.image.samples;
   writeSurface(i32, record + CLEAR.surface, attachment);
   for (const field of ['value', 'mask'] as const) {
     const texel = new Uint8Array(fill[field].buffer, fill[field].byteOffset);

@@ -60,7 +60,7 @@ export class DrawCall {
     const probe = watcher?.probe ?? null;
     this.settings = geometrySettings(draw, rules);
     this.vertexRoutine = routines.vertex.get(vertexKey(routines.parts, draw, probe, rules));
-    this.fragmentRoutine = routines.fragment.get(fragmentKey(routines.parts, draw, this.settings.kind, probe, rules));
+    this.fragmentRoutine = routines.fragment.get(fragmentKey(routines.parts, draw, this.settings, probe, rules));
     this.feedback = draw.feedback ? new Feedback(routines.parts.program.transformFeedback, draw.feedback) : null;
   }
 

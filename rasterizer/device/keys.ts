@@ -1,4 +1,5 @@
 // Reduces a draw to the keys of its two routines: those parts of its state that change the code.
+import type { GeometrySettings } from '../geometry/settings.ts';
 import { colorKey, type ColorKey } from '../routines/color.ts';
 import { depthStencilKey } from '../routines/depth-stencil.ts';
 import type { DrawLayout } from '../routines/draw-record.ts';
@@ -8,7 +9,6 @@ import type { ProbeKey } from '../routines/probes.ts';
 import { samplerKey, type SamplerKey } from '../routines/sampler/index.ts';
 import type { VertexKey } from '../routines/vertex.ts';
 import type { DrawDescription } from '../state/draw.ts';
-import type { PrimitiveKind } from '../state/records.ts';
 import type { Rules } from '../state/rules.ts';
 
 function samplerKeys(
@@ -31,7 +31,7 @@ export function vertexKey(parts: DrawLayout, draw: DrawDescription, probe: Probe
 export function fragmentKey(
   parts: DrawLayout,
   draw: DrawDescription,
-  kind: PrimitiveKind,
+  { kind, topEdgeOwns }: GeometrySettings,
   probe: ProbeKey | null,
   rules: Rules,
 ): FragmentKey {
@@ -41,6 +41,7 @@ export function fragmentKey(
   );
   return {
     kind,
+    multisample: target.samples > 1 ? { alphaToCoverage: fragment.alphaToCoverage, topEdgeOwns } : null,
     depthStencil: depthStencilKey(target, fragment),
     colors,
     samplers: samplerKeys(parts, draw, 'fragment', rules),

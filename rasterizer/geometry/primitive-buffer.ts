@@ -54,12 +54,40 @@ export class PrimitiveBuffer implements VertexStore {
    * lies in that extent. This is the fill rule for upright and level edges: left and bottom are inside.
    */
   add(settings: GeometrySettings, minX: number, minY: number, maxX: number, maxY: number): number {
-    const { region, topEdgeOwns } = settings;
-    const left = Math.max(firstPixel(minX), region.left);
-    const right = Math.min(firstPixel(maxX), region.right);
-    const bottom = Math.max(firstPixel(minY + topEdgeOwns), region.bottom);
-    const top = Math.min(firstPixel(maxY + topEdgeOwns), region.top);
+    const { region, topEdgeOwns, sampleReach } = settings;
+    const left = Math.max(firstPixel(minX - sampleReach), region.left);
+    const right = Math.min(firstPixel(maxX + sampleReach), region.right);
+    const bottom = Math.max(firstPixel(minY - sampleReach + topEdgeOwns), region.bottom);
+    const top = Math.min(firstPixel(maxY + sampleReach + topEdgeOwns), region.top);
     return left < right && bottom < top ? this.append(left, bottom, right, top) : -1;
+  }
+
+  /** Adds the parallelogram that reaches from a line as far as (leftX, leftY) on its left and on its right. */
+  addBand(
+    settings: GeometrySettings,
+    x0: number,
+    y0: number,
+    x1: number,
+    y1: number,
+    leftX: number,
+    leftY: number,
+  ): number {
+    const padX = Math.abs(leftX);
+    const padY = Math.abs(leftY);
+    const record = this.add(
+      settings,
+      Math.min(x0, x1) - padX,
+      Math.min(y0, y1) - padY,
+      Math.max(x0, x1) + padX,
+      Math.max(y0, y1) + padY,
+    );
+    if (record < 0) return record;
+    // Going out on the line's left and coming back on its right is clockwise.
+    this.setCorner(record, 0, x0 + leftX, y0 + leftY);
+    this.setCorner(record, 1, x1 + leftX, y1 + leftY);
+    this.setCorner(record, 2, x1 - leftX, y1 - leftY);
+    this.setCorner(record, 3, x0 - leftX, y0 - leftY);
+    return record;
   }
 
   /** Adds a rectangle of whole pixels. */

@@ -7,6 +7,7 @@ import type { PrimitiveBuffer } from './primitive-buffer.ts';
 import type { GeometrySettings } from './settings.ts';
 import { setUpLine } from './setup-line.ts';
 import { setUpPoint } from './setup-point.ts';
+import { setUpRectangle } from './setup-rectangle.ts';
 import { setUpTriangle } from './setup-triangle.ts';
 import { toWindow } from './viewport.ts';
 
@@ -28,14 +29,15 @@ function point(out: PrimitiveBuffer, settings: GeometrySettings, counts: Counts,
 
 function line(out: PrimitiveBuffer, settings: GeometrySettings, counts: Counts, a: number, b: number): void {
   const { i32 } = out.views;
-  if ((i32[a + OUTCODE] | i32[b + OUTCODE]) === 0) return setUpLine(out, settings, a, b, b);
+  const setUp = settings.sampleReach > 0 ? setUpRectangle : setUpLine;
+  if ((i32[a + OUTCODE] | i32[b + OUTCODE]) === 0) return setUp(out, settings, a, b, b);
   counts.primitivesClipped++;
   if ((i32[a + OUTCODE] & i32[b + OUTCODE]) !== 0) return;
   corners[0] = a;
   corners[1] = b;
   if (!clipLine(out, settings, corners)) return;
   out.onClipped?.(corners, 2);
-  setUpLine(out, settings, corners[0], corners[1], b);
+  setUp(out, settings, corners[0], corners[1], b);
 }
 
 function triangle(

@@ -1,8 +1,9 @@
 // A draw's state, worked into the numbers that the geometry stages use.
 import type { RasterState, Rectangle } from '../state/draw.ts';
 import { GL } from '../state/enums.ts';
-import { SUBPIXEL_BITS, type PrimitiveKind } from '../state/records.ts';
+import { SUBPIXEL_BITS, SUBPIXELS, type PrimitiveKind } from '../state/records.ts';
 import type { Rules } from '../state/rules.ts';
+import { earlyShift, SAMPLE_REACH } from '../state/samples.ts';
 
 const { fround } = Math;
 const { CCW, FRONT, BACK } = GL;
@@ -43,6 +44,11 @@ export class GeometrySettings {
   readonly gridShift: number;
   readonly gridPerPixel: number;
   readonly tiesToEven: boolean;
+  /** The half pixel comes off before snapping, in pixels, or after it, in subpixels. */
+  readonly earlyShift: number;
+  readonly lateShift: number;
+  /** How far from a pixel's centre its samples lie, in subpixels; 0 without multisampling. */
+  readonly sampleReach: number;
   /** The pixels that may be drawn. */
   readonly region: Bounds;
   /** 1 if a sample on a horizontal edge belongs to the primitive below the edge, and otherwise 0. */
@@ -55,7 +61,7 @@ export class GeometrySettings {
   readonly offsetSteps: number;
   /** 32 where the unit of polygon offset is that of floats. */
   readonly depthBits: number;
-  /** In whole pixels. */
+  /** In pixels; whole ones without multisampling. */
   readonly lineWidth: number;
   readonly drawLevelStarts: boolean;
   readonly maxPointSize: number;
@@ -77,6 +83,9 @@ export class GeometrySettings {
     this.gridShift = SUBPIXEL_BITS - rules.subpixelBits;
     this.gridPerPixel = 1 << rules.subpixelBits;
     this.tiesToEven = rules.pointAndLineTies === 'even';
+    this.earlyShift = earlyShift(surface.samples);
+    this.lateShift = ((0.5 - this.earlyShift) * SUBPIXELS) | 0;
+    this.sampleReach = surface.samples > 1 ? (SAMPLE_REACH * SUBPIXELS) | 0 : 0;
     this.region = { left: 0, bottom: 0, right: surface.width, top: surface.height };
     if (raster.scissorTest) cutBounds(this.region, raster.scissor);
     if (kind === 'triangle' || rules.cutWidePrimitives) cutBounds(this.region, viewport);
@@ -92,7 +101,8 @@ export class GeometrySettings {
       this.offsetUnits = fround(this.offsetUnits + Math.sign(this.offsetUnits) / (2 * this.offsetSteps));
     }
     const roundsDown = this.tiesToEven && raster.lineWidth % 2 === 0.5;
-    this.lineWidth = Math.min(Math.max(Math.round(raster.lineWidth) - Number(roundsDown), 1), rules.maxLineWidth);
+    const lineWidth = surface.samples > 1 ? raster.lineWidth : Math.round(raster.lineWidth) - Number(roundsDown);
+    this.lineWidth = Math.min(Math.max(lineWidth, 1), rules.maxLineWidth);
     this.drawLevelStarts = rules.drawLevelStarts;
     this.maxPointSize = rules.maxPointSize;
     this.keepOutsidePoints = rules.keepOutsidePoints;

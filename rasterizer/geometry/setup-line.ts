@@ -5,7 +5,7 @@ import type { PrimitiveBuffer } from './primitive-buffer.ts';
 import type { GeometrySettings } from './settings.ts';
 import { snapAway } from './snap.ts';
 
-const { abs, fround, max, min } = Math;
+const { abs, fround } = Math;
 const X = VERTEX.window >> 2;
 const Y = X + 1;
 
@@ -38,21 +38,10 @@ export function setUpLine(
   // A short line's end may have moved back past its start.
   if (course.along > 0 ? along1 <= along0 : along1 >= along0) return;
 
-  const x0 = xMajor ? along0 : across0;
-  const y0 = xMajor ? across0 : along0;
-  const x1 = xMajor ? along1 : across1;
-  const y1 = xMajor ? across1 : along1;
   const half = (settings.lineWidth * SUBPIXELS) >> 1;
-  const padX = xMajor ? 0 : half;
-  const padY = xMajor ? half : 0;
-  const record = out.add(settings, min(x0, x1) - padX, min(y0, y1) - padY, max(x0, x1) + padX, max(y0, y1) + padY);
-  if (record < 0) return;
-  // Going out on the line's left and coming back on its right is clockwise.
-  const leftX = course.along > 0 ? -padX : padX;
-  const leftY = course.along > 0 ? padY : -padY;
-  out.setCorner(record, 0, x0 + leftX, y0 + leftY);
-  out.setCorner(record, 1, x1 + leftX, y1 + leftY);
-  out.setCorner(record, 2, x1 - leftX, y1 - leftY);
-  out.setCorner(record, 3, x0 - leftX, y0 - leftY);
-  out.setVertices(record, start, end, end, provoking, true);
+  const toLeft = course.along > 0 ? half : -half;
+  const record = xMajor
+    ? out.addBand(settings, along0, across0, along1, across1, 0, toLeft)
+    : out.addBand(settings, across0, along0, across1, along1, -toLeft, 0);
+  if (record >= 0) out.setVertices(record, start, end, end, provoking, true);
 }

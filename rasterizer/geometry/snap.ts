@@ -1,5 +1,5 @@
 // Snapping: window coordinates become whole numbers of subpixels, so that coverage is exact arithmetic.
-// The half pixel comes off first, which puts the sample of pixel n at exactly n * 256.
+// Half a pixel comes off, which puts the centre of pixel n at exactly n * 256.
 import type { GeometrySettings } from './settings.ts';
 
 const { fround } = Math;
@@ -9,7 +9,8 @@ const ROUNDING_BIAS = 6755399441055744;
 
 /** How triangles snap: halves go to the even neighbour. */
 export function snapToEven(coordinate: number, settings: GeometrySettings): number {
-  return (fround(coordinate - 0.5) * settings.gridPerPixel + ROUNDING_BIAS - ROUNDING_BIAS) << settings.gridShift;
+  const scaled = fround(coordinate - settings.earlyShift) * settings.gridPerPixel;
+  return ((scaled + ROUNDING_BIAS - ROUNDING_BIAS) << settings.gridShift) - settings.lateShift;
 }
 
 /** How a point's size snaps: halves go away from zero, unless the rules say otherwise. */
@@ -21,5 +22,5 @@ export function snapLength(length: number, settings: GeometrySettings): number {
 
 /** How points and lines snap. */
 export function snapAway(coordinate: number, settings: GeometrySettings): number {
-  return snapLength(fround(coordinate - 0.5), settings);
+  return snapLength(fround(coordinate - settings.earlyShift), settings) - settings.lateShift;
 }

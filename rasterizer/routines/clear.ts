@@ -4,11 +4,13 @@ import { PRIMITIVE, THREAD } from '../state/records.ts';
 import { buildRoutine, countUp, type Int, Int4, Pointer, when } from '../wasm/index.ts';
 import { windowInTile } from './coverage.ts';
 import { SURFACE } from './draw-record.ts';
+import { rowOf } from './quad.ts';
 import type { CompiledRoutine } from './resources.ts';
 
 export const CLEAR = layout({
   routine: 4,
   texelBytes: 4,
+  samples: 4,
   surface: SURFACE.size,
   /** The texel, and the bits of it that may be written, each repeated to fill the field. */
   value: 16,
@@ -30,11 +32,12 @@ export function buildClearRoutine(): CompiledRoutine {
     const [start, end] = [left, right].map((x) => x.mul(clear.at(CLEAR.texelBytes).loadInt()));
     const [value, mask] = [CLEAR.value, CLEAR.mask].map((field) => clear.at(field).loadVector());
     const forEachGroup = (write: (group: Pointer, offset: Int) => void): void =>
-      countUp(bottom, top, 1, (y) => {
-        const surface = clear.at(CLEAR.surface);
-        const row = Pointer.to(surface.at(SURFACE.address).loadInt()).at(y.mul(surface.at(SURFACE.rowPitch).loadInt()));
-        countUp(start.and(~15), end, 16, (offset) => write(row.at(offset), offset));
-      });
+      countUp(0, clear.at(CLEAR.samples).loadInt(), 1, (sample) =>
+        countUp(bottom, top, 1, (y) => {
+          const row = rowOf(clear.at(CLEAR.surface), y, sample);
+          countUp(start.and(~15), end, 16, (offset) => write(row.at(offset), offset));
+        }),
+      );
 
     const aligned = start.or(end).and(15).isZero();
     const merge = (group: Pointer, bits: Int4): void => group.store(bits.select(value, group.loadVector()));

@@ -2,14 +2,20 @@
 //
 // A primitive is convex, so in each row it covers one span: from the last crossing of a left edge to the first
 // crossing of a right edge. The fill rule is that a sample on a left edge is inside and one on a right edge is not;
-// both ends of the span are therefore the first pixel at or past the crossing. Upright and level edges are already
-// in the primitive's bounds.
-import { PRIMITIVE, type PrimitiveKind, SUBPIXELS, TILE_SIZE } from '../state/records.ts';
+// both ends of the span are therefore the first pixel at or past the crossing. With one sample, upright and level
+// edges are already in the primitive's bounds. With four, each sample has spans of its own.
+import { PRIMITIVE, type PrimitiveKind, SUBPIXEL_BITS, SUBPIXELS, TILE_SIZE } from '../state/records.ts';
+import { type SampleOffset, sampleOffsets } from '../state/samples.ts';
 import { countUp, type Double2, type Int, Int4, type Pointer, when } from '../wasm/index.ts';
-import { laneXs, laneYs, pairFrom, type Quad } from './quad.ts';
+import type { MultisampleKey } from './multisample.ts';
+import { laneXs, laneYs, pairFrom, sampledQuad, type SampledQuad } from './quad.ts';
 
-/** The corner at which each edge starts that may slant. */
-const SLANTED_EDGES: Record<PrimitiveKind, number[]> = { point: [], line: [0, 2], triangle: [0, 1, 2] };
+/** The corners at which those edges start that can end a span. */
+const EDGES: Record<PrimitiveKind, { single: number[]; multisampled: number[] }> = {
+  point: { single: [], multisampled: [0, 2] },
+  line: { single: [0, 2], multisampled: [0, 1, 2, 3] },
+  triangle: { single: [0, 1, 2], multisampled: [0, 1, 2] },
+};
 
 /**
  * Doubles make the crossings exact enough. A crossing is a multiple of 1 / (256 * the edge's height in subpixels), so
@@ -38,9 +44,26 @@ export function windowInTile(primitive: Pointer, tileX: Int, tileY: Int): Window
   };
 }
 
-/** Narrows the spans of two rows by the slanted edges. The results are in lanes 0 and 1 for one row, 2 and 3 for the next. */
-function spans(kind: PrimitiveKind, primitive: Pointer, window: Window, y: Int): [left: Int4, right: Int4] {
-  if (SLANTED_EDGES[kind].length === 0) return [window.left.splat(), window.right.splat()];
+export interface Shape {
+  readonly kind: PrimitiveKind;
+  readonly multisample: MultisampleKey | null;
+}
+
+/** The spans of two rows: that of one row in lanes 0 and 1, that of the next in lanes 2 and 3. */
+interface Spans {
+  readonly left: Int4;
+  readonly right: Int4;
+}
+
+function narrowByEdges(
+  { kind, multisample }: Shape,
+  primitive: Pointer,
+  window: Window,
+  y: Int,
+  offset: SampleOffset,
+): Spans {
+  const edges = EDGES[kind][multisample === null ? 'single' : 'multisampled'];
+  if (edges.length === 0) return { left: window.left.splat(), right: window.right.splat() };
   const corner = (field: number, index: number): Double2 =>
     primitive
       .at(field + 4 * index)
@@ -50,39 +73,61 @@ function spans(kind: PrimitiveKind, primitive: Pointer, window: Window, y: Int):
 
   let left = window.left.splat().toDouble();
   let right = window.right.splat().toDouble();
-  for (const start of SLANTED_EDGES[kind]) {
-    const end = kind === 'triangle' ? (start + 1) % 3 : start + 1;
+  for (const start of edges) {
+    const end = (start + 1) % (kind === 'triangle' ? 3 : 4);
     const [x0, y0] = [corner(PRIMITIVE.cornersX, start), corner(PRIMITIVE.cornersY, start)];
     const [x1, y1] = [corner(PRIMITIVE.cornersX, end), corner(PRIMITIVE.cornersY, end)];
-    const advance = pairFrom(y)
+    const advance = pairFrom(y, offset[1])
       .sub(y0)
       .mul(x1.sub(x0).div(y1.sub(y0)));
     // The corners run clockwise, so a rising edge is a left one. On the side that an edge does not bound, its start
     // becomes a NaN, which `max` and `min` pass over.
-    const from = x0.add(JUST_UNDER_HALF);
+    const from = x0.add(JUST_UNDER_HALF - offset[0]);
     left = advance.add(from.or(y0.lt(y1).not())).max(left);
     right = advance.add(from.or(y1.lt(y0).not())).min(right);
   }
   const toLanes = (bound: Double2): Int4 => bound.add(ROUNDING_BIAS).asInt4().shuffle([0, 0, 2, 2]);
-  return [toLanes(left), toLanes(right)];
+  return { left: toLanes(left), right: toLanes(right) };
+}
+
+/** The lanes whose sample is at a height that the primitive has. */
+function withinHeight({ multisample }: Shape, primitive: Pointer, window: Window, y: Int, offset: SampleOffset): Int4 {
+  const inWindow = laneYs(y).lt(window.top.splat()).andNot(laneYs(y).lt(window.bottom.splat()));
+  if (multisample === null) return inWindow;
+  const corners = [0, 4, 8, 12].map((at) => primitive.at(PRIMITIVE.cornersY + at).loadSplat());
+  const height = laneYs(y)
+    .shl(SUBPIXEL_BITS)
+    .add(offset[1] * SUBPIXELS - multisample.topEdgeOwns);
+  const [low, high] = [corners.reduce((a, b) => a.min(b)), corners.reduce((a, b) => a.max(b))];
+  return inWindow.and(height.lt(high)).andNot(height.lt(low));
 }
 
 /** Builds the loops that visit each quad which the primitive may touch in the window, row by row from the bottom. */
 export function forEachQuad(
-  kind: PrimitiveKind,
+  shape: Shape,
   primitive: Pointer,
   window: Window,
-  visit: (quad: Quad) => void,
+  visit: (quad: SampledQuad) => void,
 ): void {
   countUp(window.bottom.and(~1), window.top, 2, (y) => {
-    const [spanLeft, spanRight] = spans(kind, primitive, window, y);
-    const inWindow = laneYs(y).ge(window.bottom.splat()).and(laneYs(y).lt(window.top.splat()));
-    const covers = inWindow.and(spanLeft.lt(spanRight));
-    when(covers.any(), () => {
-      const left = covers.select(spanLeft, Int4.of(0x7fffffff));
-      const right = spanRight.and(covers);
-      countUp(left.lane(0).min(left.lane(2)).and(~1), right.lane(0).max(right.lane(2)), 2, (x) => {
-        visit({ x, y, mask: laneXs(x).lt(right).andNot(laneXs(x).lt(left)) });
+    const spans = sampleOffsets(shape.multisample === null ? 1 : 4).map((offset) => {
+      const { left, right } = narrowByEdges(shape, primitive, window, y, offset);
+      const covers = withinHeight(shape, primitive, window, y, offset).and(left.lt(right));
+      // An empty span starts far to the right and ends at 0.
+      return { left: covers.select(left, Int4.of(0x7fffffff)), right: right.and(covers) };
+    });
+    const left = spans.map((span) => span.left).reduce((a, b) => a.min(b));
+    const right = spans.map((span) => span.right).reduce((a, b) => a.max(b));
+    const end = right.lane(0).max(right.lane(2));
+    when(end.ne(0), () => {
+      countUp(left.lane(0).min(left.lane(2)).and(~1), end, 2, (x) => {
+        visit(
+          sampledQuad(
+            x,
+            y,
+            spans.map((span) => laneXs(x).lt(span.right).andNot(laneXs(x).lt(span.left))),
+          ),
+        );
       });
     });
   });

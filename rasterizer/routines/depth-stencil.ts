@@ -71,7 +71,9 @@ function replace(words: Int4[], { offset }: Channel, old: Int4, value: Int4, lan
 }
 
 export interface Fragments {
+  /** Its mask is that of the one sample. */
   readonly quad: Quad;
+  readonly sample: number;
   /** Null if there is no depth test. */
   readonly z: Float4 | null;
   readonly frontFacing: Int4;
@@ -80,9 +82,9 @@ export interface Fragments {
 
 /** Returns the lanes that pass both tests. Without `update` it only looks. */
 export function testDepthStencil(key: DepthStencilKey, draw: Pointer, fragments: Fragments, update: boolean): Int4 {
-  const { quad, z, frontFacing } = fragments;
+  const { quad, sample, z, frontFacing } = fragments;
   const { bytes, depth: depthChannel, stencil: stencilChannel } = FORMATS[key.format];
-  const rows = quadRows(draw.at(DRAW.depthStencil), bytes, quad);
+  const rows = quadRows(draw.at(DRAW.depthStencil), bytes, quad, sample);
   const stored = loadWords(rows, bytes);
   const words = [...stored];
 
@@ -109,7 +111,7 @@ export function testDepthStencil(key: DepthStencilKey, draw: Pointer, fragments:
     );
   }
 
-  fragments.probe?.tested(quad, stencilPassed, depthPassed, testedDepth);
+  fragments.probe?.tested(quad, stencilPassed, depthPassed, testedDepth, sample);
   const passed = quad.mask.and(depthPassed).and(stencilPassed);
   writeDepth?.(passed);
   if (update && changes) storeWords(rows, bytes, words);

@@ -5,15 +5,17 @@ import { alignUp, type HeapViews, layout } from '../state/layout.ts';
 import { MAX_DRAW_BUFFERS } from '../state/limits.ts';
 import { BLEND, writeBlendRecord } from './color.ts';
 import { STREAM, writeStream } from './fetch.ts';
+import { sampleCoverageBits } from './multisample.ts';
 import { textureRecordSize, writeTextureRecord } from './sampler/index.ts';
 
-/** An attachment: where its pixel (0, 0) is, and the bytes from one row to the next. */
-export const SURFACE = layout({ address: 4, rowPitch: 4 });
+/** An attachment: where its pixel (0, 0) is, and the bytes from one row to the next and one sample to the next. */
+export const SURFACE = layout({ address: 4, rowPitch: 4, samplePitch: 4 });
 export const STENCIL_FACE = layout({ reference: 4, valueMask: 4, writeMask: 4 });
 
 export const DRAW = layout({
   routine: 4,
   drawId: 4,
+  sampleCoverage: 4,
   depthNear: 4,
   depthFar: 4,
   stencilFront: STENCIL_FACE.size,
@@ -56,6 +58,7 @@ export function writeSurface(i32: Int32Array, address: number, attachment: Attac
   const { image, layer } = attachment;
   i32[(address + SURFACE.address) >> 2] = image.address + layer * image.slicePitch;
   i32[(address + SURFACE.rowPitch) >> 2] = image.rowPitch;
+  i32[(address + SURFACE.samplePitch) >> 2] = image.samplePitch;
 }
 
 function writeStencilFace(i32: Int32Array, address: number, face: StencilFace): void {
@@ -70,6 +73,7 @@ export function writeDrawRecord(views: HeapViews, address: number, parts: DrawLa
   const { target, raster, fragment, uniforms } = draw;
   const { program, locations } = parts;
   i32[(address + DRAW.drawId) >> 2] = draw.drawId ?? 0;
+  i32[(address + DRAW.sampleCoverage) >> 2] = sampleCoverageBits(fragment);
   f32[(address + DRAW.depthNear) >> 2] = raster.depthNear;
   f32[(address + DRAW.depthFar) >> 2] = raster.depthFar;
   writeStencilFace(i32, address + DRAW.stencilFront, fragment.stencilFront);

@@ -6,7 +6,8 @@
 // So a primitive that is hidden, or that slips between the samples, never has its varyings set up.
 import { emitFragmentShader, type FragmentOutputs } from '../shader/index.ts';
 import { FORMATS } from '../state/formats.ts';
-import { PRIMITIVE, type PrimitiveKind, THREAD, TILE_SIZE } from '../state/records.ts';
+import { PRIMITIVE, THREAD, TILE_SIZE } from '../state/records.ts';
+import { CENTRE, sampleOffsets } from '../state/samples.ts';
 import {
   block,
   buildRoutine,
@@ -21,7 +22,7 @@ import {
   when,
 } from '../wasm/index.ts';
 import { type ColorKey, writeColor } from './color.ts';
-import { forEachQuad, type Window, windowInTile } from './coverage.ts';
+import { forEachQuad, type Shape, type Window, windowInTile } from './coverage.ts';
 import { type DepthStencilKey, testDepthStencil } from './depth-stencil.ts';
 import { DRAW, type DrawLayout, SURFACE } from './draw-record.ts';
 import {
@@ -31,16 +32,29 @@ import {
   interpolateVaryings,
   pointCoord,
 } from './interpolate.ts';
-import { FragmentProbe, type ProbeKey } from './probes.ts';
-import { laneXs, laneYs, packQuad, type Quad, quadRows, unpackQuad } from './quad.ts';
+import { applyAlphaToCoverage, applySampleCoverage } from './multisample.ts';
+import type { Facet } from './planes.ts';
+import { FragmentProbe, type Mark, type ProbeKey } from './probes.ts';
+import {
+  laneXs,
+  laneYs,
+  loadQuad,
+  type Quad,
+  QUAD_ENTRY,
+  quadRows,
+  sampledQuad,
+  type SampledQuad,
+  storeQuad,
+} from './quad.ts';
 import { type CompiledRoutine, depthRange, type RoutineContext, shaderResources, ThreadMemory } from './resources.ts';
 import type { SamplerKey } from './sampler/index.ts';
 import { writesOnFailure } from './stencil.ts';
 
 const QUADS_IN_TILE = (TILE_SIZE * TILE_SIZE) / 4;
 
-export interface FragmentKey {
-  readonly kind: PrimitiveKind;
+const withMasks = ({ x, y }: Quad, masks: readonly Int4[]): SampledQuad => sampledQuad(x, y, masks);
+
+export interface FragmentKey extends Shape {
   readonly depthStencil: DepthStencilKey | null;
   /** By output location; null where nothing is written. */
   readonly colors: readonly (ColorKey | null)[];
@@ -51,73 +65,78 @@ export interface FragmentKey {
 
 /** Builds the code for one primitive. */
 class PrimitiveStages {
+  private readonly facet: Facet;
   private readonly frontFacing: Int4;
-  private readonly depth: Interpolated<Float4>;
-  /** The tests must wait for a shader that can discard or that sets the depth. */
+  /** At each sample, for the depth test; and at the pixel's centre, for the shader. Empty where nothing needs it. */
+  private readonly sampleDepths: Interpolated<Float4[]>;
+  private readonly centreDepth: Interpolated<Float4[]>;
+  /** The tests must wait for a shader that can take samples away or that sets the depth. */
   private readonly testsLate: boolean;
   /** Even then an early look can spare the shader, if fragments that fail have no effect. */
   private readonly testsEarly: boolean;
-  private readonly needsDepth: boolean;
   private readonly probe: FragmentProbe | null;
 
   constructor(
     private readonly context: RoutineContext,
     private readonly key: FragmentKey,
-    private readonly primitive: Pointer,
+    primitive: Pointer,
     private readonly counts: Record<'fragmentsShaded' | 'samplesPassed', Variable<Int>>,
   ) {
     const { usesDiscard, writesFragDepth, readsFragCoord } = context.parts.program.flags;
+    const facet = (this.facet = { kind: key.kind, samples: key.multisample === null ? 1 : 4, primitive });
+    const dropsSamples = usesDiscard || key.multisample?.alphaToCoverage === true;
+    const testsDepth = !writesFragDepth && (key.depthStencil?.depth ?? null) !== null;
     this.frontFacing = primitive.at(PRIMITIVE.frontFacing).loadSplat();
-    this.depth = interpolateDepth(context, key.kind, primitive);
-    this.testsLate = usesDiscard || writesFragDepth;
-    this.testsEarly = !writesFragDepth && !(usesDiscard && key.depthStencil?.stencil?.some(writesOnFailure) === true);
+    this.testsLate = dropsSamples || writesFragDepth;
+    this.testsEarly = !writesFragDepth && !(dropsSamples && key.depthStencil?.stencil?.some(writesOnFailure) === true);
     this.probe = key.probe === null ? null : new FragmentProbe(key.probe, primitive);
-    this.needsDepth =
-      readsFragCoord || this.probe !== null || (!writesFragDepth && (key.depthStencil?.depth ?? null) !== null);
+    this.sampleDepths = interpolateDepth(context, facet, testsDepth ? sampleOffsets(facet.samples) : []);
+    this.centreDepth = interpolateDepth(context, facet, readsFragCoord || this.probe !== null ? [CENTRE] : []);
   }
 
   draw(window: Window): void {
-    const { memory, thread } = this.context;
-    const list = memory.allocate(thread, 4 * (QUADS_IN_TILE + 1)).address;
+    const { memory, thread, draw } = this.context;
+    const { key, facet } = this;
+    const list = memory.allocate(thread, QUAD_ENTRY.size * (QUADS_IN_TILE + 1)).address;
     const end = new Variable(list);
-    if (this.needsDepth) this.depth.prepare(window.left, window.right);
-    forEachQuad(this.key.kind, this.primitive, window, (quad) => {
-      this.probe?.mark('covered', quad);
-      const mask = this.testsEarly ? this.test(quad, this.depthAt(quad), !this.testsLate) : quad.mask;
-      if (!this.testsLate) this.pass({ ...quad, mask });
+    this.sampleDepths.prepare(window.left, window.right);
+    forEachQuad(key, facet.primitive, window, (covered) => {
+      this.mark('covered', covered);
+      let quad = covered;
+      if (key.multisample !== null)
+        quad = withMasks(quad, applySampleCoverage(quad.masks, draw.at(DRAW.sampleCoverage)));
+      if (this.testsEarly) quad = this.test(quad, this.sampleDepths.at(quad), !this.testsLate);
+      if (!this.testsLate) this.pass(quad);
       // The quad is always stored and only sometimes kept, which needs no branch.
-      Pointer.to(end.value).store(packQuad({ ...quad, mask }));
-      end.value = end.value.add(mask.signBits().ne(0).shl(2));
+      storeQuad(Pointer.to(end.value), quad);
+      end.value = end.value.add(quad.mask.signBits().ne(0).mul(QUAD_ENTRY.size));
     });
 
-    if (!this.testsLate && this.key.colors.every((color) => color === null) && !this.key.probe?.alwaysShade) return;
+    if (!this.testsLate && key.colors.every((color) => color === null) && !key.probe?.alwaysShade) return;
     when(end.value.ne(list), () => {
-      const varyings = interpolateVaryings(this.context, this.key.kind, this.primitive);
-      varyings.prepare(window.left, window.right);
-      countUp(list, end.value, 4, (entry) => {
-        const quad = unpackQuad(Pointer.to(entry).loadInt());
+      const varyings = interpolateVaryings(this.context, facet);
+      for (const values of [varyings, this.centreDepth]) values.prepare(window.left, window.right);
+      countUp(list, end.value, QUAD_ENTRY.size, (entry) => {
+        const quad = loadQuad(Pointer.to(entry), facet.samples);
         this.finish(quad, varyings.at(quad));
       });
     });
   }
 
-  private finish(quad: Quad, inputs: FragmentInputs): void {
+  private finish(shaded: SampledQuad, inputs: FragmentInputs): void {
     const { draw } = this.context;
-    const z = this.depthAt(quad);
-    const { colors, depth, discarded } = this.shade(quad, z, inputs);
-    this.probe?.shaded(quad, z, inputs.varyings, { colors, depth, discarded });
-    let { mask } = quad;
-    this.count('fragmentsShaded', mask);
-    if (this.testsLate) {
-      this.probe?.mark('discarded', { ...quad, mask: mask.and(discarded) });
-      mask = this.test({ ...quad, mask: mask.andNot(discarded) }, depth ?? z, true);
-      this.pass({ ...quad, mask });
-    }
+    const z = this.centreDepth.at(shaded).at(0) ?? null;
+    const outputs = this.shade(shaded, z, inputs);
+    this.probe?.shaded(shaded, z, inputs.varyings, outputs);
+    this.count('fragmentsShaded', shaded.mask);
+    const quad = this.testsLate ? this.testLate(shaded, outputs) : shaded;
     this.key.colors.forEach((key, location) => {
-      const color = colors[location];
+      const color = outputs.colors[location];
       if (key === null || color === undefined) return;
-      const rows = quadRows(draw.at(DRAW.colors + location * SURFACE.size), FORMATS[key.format].bytes, quad);
-      writeColor(key, draw.at(DRAW.blend), ...rows, color, mask);
+      quad.masks.forEach((mask, sample) => {
+        const rows = quadRows(draw.at(DRAW.colors + location * SURFACE.size), FORMATS[key.format].bytes, quad, sample);
+        writeColor(key, draw.at(DRAW.blend), ...rows, color, mask);
+      });
     });
   }
 
@@ -127,7 +146,7 @@ class PrimitiveStages {
     const builtIns: Record<string, Vector[]> = {
       gl_FragCoord: z === null ? [] : [x, y, z, inverseW],
       gl_FrontFacing: [this.frontFacing],
-      gl_PointCoord: pointCoord(key.kind, this.primitive, quad),
+      gl_PointCoord: pointCoord(this.facet, quad),
       gl_DepthRange: depthRange(context.draw),
     };
     return emitFragmentShader(
@@ -141,20 +160,41 @@ class PrimitiveStages {
     );
   }
 
-  private depthAt(quad: Quad): Float4 | null {
-    return this.needsDepth ? this.depth.at(quad) : null;
+  private testLate(quad: SampledQuad, { colors, depth, discarded }: FragmentOutputs): SampledQuad {
+    this.mark(
+      'discarded',
+      withMasks(
+        quad,
+        quad.masks.map((mask) => mask.and(discarded)),
+      ),
+    );
+    let masks = quad.masks.map((mask) => mask.andNot(discarded));
+    const alpha = colors[0]?.[3].asFloat4();
+    if (this.key.multisample?.alphaToCoverage && alpha !== undefined) masks = applyAlphaToCoverage(masks, alpha);
+    const depths = depth === undefined ? this.sampleDepths.at(quad) : masks.map(() => depth);
+    const passed = this.test(withMasks(quad, masks), depths, true);
+    this.pass(passed);
+    return passed;
   }
 
-  private test(quad: Quad, z: Float4 | null, update: boolean): Int4 {
-    const { depthStencil } = this.key;
-    if (depthStencil === null) return quad.mask;
-    const { frontFacing, probe } = this;
-    return testDepthStencil(depthStencil, this.context.draw, { quad, z, frontFacing, probe }, update);
+  private test(quad: SampledQuad, depths: readonly Float4[], update: boolean): SampledQuad {
+    const { frontFacing, probe, key, context } = this;
+    const { depthStencil } = key;
+    if (depthStencil === null) return quad;
+    const masks = quad.masks.map((mask, sample) => {
+      const fragments = { quad: { ...quad, mask }, sample, z: depths.at(sample) ?? null, frontFacing, probe };
+      return testDepthStencil(depthStencil, context.draw, fragments, update);
+    });
+    return withMasks(quad, masks);
   }
 
-  private pass(quad: Quad): void {
-    this.count('samplesPassed', quad.mask);
-    this.probe?.mark('passed', quad);
+  private pass(quad: SampledQuad): void {
+    for (const mask of quad.masks) this.count('samplesPassed', mask);
+    this.mark('passed', quad);
+  }
+
+  private mark(mark: Mark, quad: SampledQuad): void {
+    quad.masks.forEach((mask, sample) => this.probe?.mark(mark, { ...quad, mask }, sample));
   }
 
   private count(name: keyof typeof this.counts, mask: Int4): void {

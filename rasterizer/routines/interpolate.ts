@@ -3,21 +3,33 @@
 // A plane is evaluated as fused(slopeY, y, fused(slopeX, x, origin)), where `fused` rounds a multiply and an add as
 // one. Wasm has no such instruction, but doubles give the same bits. The inner step depends on x alone, so it is done
 // once for each column of a primitive and kept in a table.
-import { PRIMITIVE, type PrimitiveKind, SUBPIXELS, TILE_SIZE, VERTEX } from '../state/records.ts';
+import { PRIMITIVE, SUBPIXELS, TILE_SIZE, VERTEX } from '../state/records.ts';
+import { CENTRE, earlyShift, type SampleOffset } from '../state/samples.ts';
 import { countUp, type Double2, Float4, type Int, type Pointer, type Vector } from '../wasm/index.ts';
-import { type Planes, planesOf, vertexOf, windowCoordinate } from './planes.ts';
-import { pairFrom, type Quad } from './quad.ts';
+import { centroidOffsets } from './multisample.ts';
+import { type Facet, type Planes, planesOf, vertexOf, windowCoordinate } from './planes.ts';
+import { laneXs, laneYs, pairFrom, type Quad, type SampledQuad } from './quad.ts';
 import type { RoutineContext } from './resources.ts';
 
 const Z = 2;
 const INVERSE_W = 3;
 
-/** One value's plane, with each number in both lanes. */
-type Plane = Record<keyof Planes, Double2>;
+/** One value's plane, with each number in both lanes, and what is added to a pixel's numbers to evaluate it there. */
+type Plane = Record<keyof Planes, Double2> & { readonly place: SampleOffset };
 
-function planeInLane({ slopeX, slopeY, origin }: Planes, lane: number): Plane {
+function placeOf({ samples }: Facet, [x, y]: SampleOffset): SampleOffset {
+  return [x + 0.5 - earlyShift(samples), y + 0.5 - earlyShift(samples)];
+}
+
+function planeInLane({ slopeX, slopeY, origin }: Planes, lane: number, place: SampleOffset): Plane {
   const pick = (four: Float4): Double2 => (lane < 2 ? four.low() : four.high()).shuffle([lane & 1, lane & 1]);
-  return { slopeX: pick(slopeX), slopeY: pick(slopeY), origin: pick(origin) };
+  return { slopeX: pick(slopeX), slopeY: pick(slopeY), origin: pick(origin), place };
+}
+
+/** For a place that differs from lane to lane, where no table helps. */
+function evaluateAt({ slopeX, slopeY, origin }: Planes, lane: number, x: Float4, y: Float4): Float4 {
+  const pick = (four: Float4): Float4 => four.shuffle([lane, lane, lane, lane]);
+  return pick(slopeY).fusedMulAdd(y, pick(slopeX).fusedMulAdd(x, pick(origin)));
 }
 
 /** Evaluates some planes over a tile. For each pair of columns, its table has two doubles for each plane. */
@@ -33,15 +45,15 @@ class PlaneTable {
 
   fill(left: Int, right: Int): void {
     countUp(left.and(~1), right, 2, (x) => {
-      this.planes.forEach(({ slopeX, origin }, i) => {
-        this.entry(x, i).store(slopeX.mul(pairFrom(x)).add(origin).toFloat().low());
+      this.planes.forEach(({ slopeX, origin, place }, i) => {
+        this.entry(x, i).store(slopeX.mul(pairFrom(x, place[0])).add(origin).toFloat().low());
       });
     });
   }
 
   evaluate({ x, y }: Quad): Float4[] {
-    return this.planes.map(({ slopeY }, i) => {
-      const rise = slopeY.mul(pairFrom(y));
+    return this.planes.map(({ slopeY, place }, i) => {
+      const rise = slopeY.mul(pairFrom(y, place[1]));
       const [left, right] = [0, 8].map((at) => rise.add(this.entry(x, i).at(at).loadSplat(64).asDouble2()).toFloat());
       return left.shuffle([0, 4, 1, 5], right);
     });
@@ -55,30 +67,37 @@ class PlaneTable {
 /** Some values of one primitive. Build `prepare` for the columns in question before any `at`. */
 export interface Interpolated<T> {
   prepare(left: Int, right: Int): void;
-  at(quad: Quad): T;
+  at(quad: SampledQuad): T;
 }
 
 const loadFloats = (vertex: Pointer, offset: number): Float4 => vertex.at(offset).loadVector().asFloat4();
 
-function windowPlane(kind: 'line' | 'triangle', primitive: Pointer, axis: number): Plane {
+function windowPlane(facet: Facet, axis: number, offset: SampleOffset): Plane {
   return planeInLane(
-    planesOf(kind, primitive, (vertex) => loadFloats(vertex, VERTEX.window)),
+    planesOf(facet, (vertex) => loadFloats(vertex, VERTEX.window)),
     axis,
+    placeOf(facet, offset),
   );
 }
 
-/** Window z, with any polygon offset, and not yet clamped. */
+/** Window z at some places in each pixel, with any polygon offset, and not yet clamped. */
 export function interpolateDepth(
   context: RoutineContext,
-  kind: PrimitiveKind,
-  primitive: Pointer,
-): Interpolated<Float4> {
-  if (kind === 'point') return { prepare: () => {}, at: () => windowCoordinate(vertexOf(primitive, 0), Z) };
-  const table = new PlaneTable(context, [windowPlane(kind, primitive, Z)]);
-  const offset = primitive.at(PRIMITIVE.depthOffset).loadSplat().asFloat4();
+  facet: Facet,
+  offsets: readonly SampleOffset[],
+): Interpolated<Float4[]> {
+  const { kind, primitive } = facet;
+  if (kind === 'point' || offsets.length === 0) {
+    return { prepare: () => {}, at: () => offsets.map(() => windowCoordinate(vertexOf(primitive, 0), Z)) };
+  }
+  const table = new PlaneTable(
+    context,
+    offsets.map((offset) => windowPlane(facet, Z, offset)),
+  );
+  const polygonOffset = primitive.at(PRIMITIVE.depthOffset).loadSplat().asFloat4();
   return {
     prepare: (left, right) => table.fill(left, right),
-    at: (quad) => (kind === 'triangle' ? table.evaluate(quad)[0].add(offset) : table.evaluate(quad)[0]),
+    at: (quad) => table.evaluate(quad).map((z) => (kind === 'triangle' ? z.add(polygonOffset) : z)),
   };
 }
 
@@ -88,11 +107,8 @@ export interface FragmentInputs {
 }
 
 /** A varying is not linear in the window, but varying/w and 1/w are, so it is their quotient. */
-export function interpolateVaryings(
-  context: RoutineContext,
-  kind: PrimitiveKind,
-  primitive: Pointer,
-): Interpolated<FragmentInputs> {
+export function interpolateVaryings(context: RoutineContext, facet: Facet): Interpolated<FragmentInputs> {
+  const { kind, samples, primitive } = facet;
   const { varyings, flags } = context.parts.program;
   const indices = Array.from({ length: varyings.smooth + varyings.centroid }, (_, i) => i);
   const provoking = primitive.at(PRIMITIVE.provoking).follow();
@@ -113,17 +129,29 @@ export function interpolateVaryings(
       at: () => divide([inverseW, ...values.map((value) => value.asFloat4().mul(inverseW))]),
     };
   }
-  const overW = (index: number): Plane => {
-    const fourOverW = (vertex: Pointer): Float4 =>
-      loadFloats(vertex, VERTEX.size + 4 * (index & ~3)).mul(windowCoordinate(vertex, INVERSE_W));
-    return planeInLane(planesOf(kind, primitive, fourOverW), index & 3);
+  const planesOverW = (index: number): Planes =>
+    planesOf(facet, (vertex) =>
+      loadFloats(vertex, VERTEX.size + 4 * (index & ~3)).mul(windowCoordinate(vertex, INVERSE_W)),
+    );
+  const atCentre = samples > 1 ? indices.slice(0, varyings.smooth) : indices;
+  const table = new PlaneTable(context, [
+    windowPlane(facet, INVERSE_W, CENTRE),
+    ...atCentre.map((index) => planeInLane(planesOverW(index), index & 3, placeOf(facet, CENTRE))),
+  ]);
+  const atCentroid = (quad: SampledQuad): Float4[] =>
+    indices.slice(atCentre.length).map((index) => {
+      const offsets = centroidOffsets(quad.masks);
+      const [x, y] = [laneXs(quad.x), laneYs(quad.y)].map((pixel, axis) => pixel.toFloat().add(0.5).add(offsets[axis]));
+      return evaluateAt(planesOverW(index), index & 3, x, y);
+    });
+  return {
+    prepare: (left, right) => table.fill(left, right),
+    at: (quad) => divide([...table.evaluate(quad), ...atCentroid(quad)]),
   };
-  const table = new PlaneTable(context, [windowPlane(kind, primitive, INVERSE_W), ...indices.map(overW)]);
-  return { prepare: (left, right) => table.fill(left, right), at: (quad) => divide(table.evaluate(quad)) };
 }
 
 /** gl_PointCoord runs from (0, 0) at the sprite's top left to (1, 1) at its bottom right, and is 0 for other primitives. */
-export function pointCoord(kind: PrimitiveKind, primitive: Pointer, quad: Quad): Float4[] {
+export function pointCoord({ kind, primitive }: Facet, quad: Quad): Float4[] {
   if (kind !== 'point') return [Float4.of(0), Float4.of(0)];
   const vertex = vertexOf(primitive, 0);
   const inverseW = windowCoordinate(vertex, INVERSE_W);

@@ -1,6 +1,8 @@
-// Plane equations: a value that is linear in the window is `origin + slopeX * x + slopeY * y`, for whole pixel numbers.
+// Plane equations: a value that is linear in the window is `origin + slopeX * x + slopeY * y`. With one sample, x and y
+// are whole pixel numbers; with four, window coordinates.
 // They pass through the vertices' unsnapped positions. The order of the float32 operations is llvmpipe's.
-import { PRIMITIVE, VERTEX } from '../state/records.ts';
+import { PRIMITIVE, type PrimitiveKind, VERTEX } from '../state/records.ts';
+import { earlyShift } from '../state/samples.ts';
 import type { Float4, Pointer } from '../wasm/index.ts';
 
 /** The planes of four values, one in each lane. */
@@ -49,12 +51,30 @@ const lineSlopes: Slopes = ([x0, x1], [y0, y1], [a0, a1]) => {
   return [slope.and(xMajor), slope.andNot(xMajor)];
 };
 
+/** Values change along the line, and are constant at right angles to it. */
+const rectangleSlopes: Slopes = ([x0, x1], [y0, y1], [a0, a1]) => {
+  const [dx, dy] = [x0.sub(x1), y0.sub(y1)];
+  const inverseSquaredLength = dx.mul(dx).add(dy.mul(dy)).reciprocal();
+  return [a0.sub(a1).mul(dx).mul(inverseSquaredLength), a0.sub(a1).mul(dy).mul(inverseSquaredLength)];
+};
+
+/** A line or a triangle, in a framebuffer of so many samples. */
+export interface Facet {
+  readonly kind: PrimitiveKind;
+  readonly samples: number;
+  readonly primitive: Pointer;
+}
+
 /** `valueAt` gives the four values at a vertex. */
-export function planesOf(kind: 'line' | 'triangle', primitive: Pointer, valueAt: (vertex: Pointer) => Float4): Planes {
+export function planesOf({ kind, samples, primitive }: Facet, valueAt: (vertex: Pointer) => Float4): Planes {
   const vertices = (kind === 'line' ? [0, 1] : [0, 1, 2]).map((index) => vertexOf(primitive, index));
   const [xs, ys] = [0, 1].map((axis) => vertices.map((vertex) => windowCoordinate(vertex, axis)));
   const values = vertices.map(valueAt);
-  const [slopeX, slopeY] = (kind === 'line' ? lineSlopes : triangleSlopes)(xs, ys, values);
-  const origin = values[0].sub(slopeX.mul(xs[0].sub(0.5)).add(slopeY.mul(ys[0].sub(0.5))));
-  return { slopeX, slopeY, origin };
+  const [slopeX, slopeY] = (kind === 'triangle' ? triangleSlopes : samples > 1 ? rectangleSlopes : lineSlopes)(
+    xs,
+    ys,
+    values,
+  );
+  const [x, y] = [xs[0], ys[0]].map((coordinate) => coordinate.sub(earlyShift(samples)));
+  return { slopeX, slopeY, origin: values[0].sub(slopeX.mul(x).add(slopeY.mul(y))) };
 }

@@ -114,7 +114,7 @@ export class Rehearsals {
     }
   }
 
-  private recordFor(routines: ProgramRoutines, draw: DrawDescription, { kind }: GeometrySettings): number {
+  private recordFor(routines: ProgramRoutines, draw: DrawDescription, settings: GeometrySettings): number {
     let record = this.records.get(routines);
     if (record === undefined) {
       const { queue } = this.workshop;
@@ -126,7 +126,7 @@ export class Rehearsals {
       const key = fragmentKey(
         routines.parts,
         bare,
-        kind,
+        settings,
         { address: this.probes.address, alwaysShade: true },
         this.workshop.rules,
       );
