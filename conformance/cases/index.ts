@@ -17,6 +17,7 @@ import { interpolation } from './interpolation.ts';
 import { lines } from './lines.ts';
 import { mask } from './mask.ts';
 import { meshes } from './meshes.ts';
+import { multisample } from './multisample.ts';
 import { points } from './points.ts';
 import { polygonOffset } from './polygon-offset.ts';
 import { queries } from './queries.ts';
@@ -50,6 +51,7 @@ export const catalogue: readonly Case[] = [
   blending,
   mask,
   clears,
+  multisample,
   readPixels,
   queries,
   errors,
