@@ -2,7 +2,6 @@ import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import type { Frame, Observation } from '../scene/frame.ts';
 import { compareFrames } from './compare.ts';
-import type { Allowance } from './verdict.ts';
 
 /** 3x2 pixels and two draws, after `change`. */
 function frame(change: (frame) => unknown = () => {}): Frame {
@@ -88,35 +87,6 @@ test('whatever was not compared gets a warning, and so do two blank images', () 
     warnings.join('\n'),
     /^depth not compared.*\nsamples of 1 draw not compared: too many\nboth images are blank/,
   );
-});
-
-test('an allowance covers its pixels with one sample more each, and nothing else', () => {
-  const allowance: Allowance = { rule: 'steep-line-first-pixel', pixels: [[1, 1]] };
-  const drawsPixel = (f) => {
-    f.color[16] = 255;
-    f.draws[0].samples++;
-  };
-  const verdictAfter = (more: (f) => unknown) =>
-    compareFrames(
-      frame((f) => [drawsPixel(f), more(f)]),
-      frame(),
-      allowance,
-    ).verdict;
-  assert.is(compareFrames(frame(), frame(), allowance).verdict, 'exact');
-  assert.is(compareFrames(frame(drawsPixel), frame()).verdict, 'wrong');
-  assert.is(
-    verdictAfter(() => {}),
-    'allowed',
-  );
-  for (const more of [
-    (f) => (f.stencil[3] = 1),
-    (f) => f.draws[1].samples++,
-    (f) => f.draws[0].samples--,
-    (f) => [f.draws[0].samples++, f.draws[1].samples--],
-    (f) => f.observations.push({ call: 0, method: 'm', kind: 'error', value: 'INVALID_ENUM' }),
-  ]) {
-    assert.is(verdictAfter(more), 'wrong', String(more));
-  }
 });
 
 test.run();

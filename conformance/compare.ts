@@ -1,7 +1,6 @@
-// Compares our frame with the reference's, exactly, and gives the verdict.
+// Compares our frame with the reference's, exactly. Any difference is `wrong` until a rule is found for it.
 import type { Frame, Observation } from '../scene/frame.ts';
-import { RULES } from './verdict.ts';
-import type { Allowance, BufferDifference, Comparison, DrawComparison } from './verdict.ts';
+import type { BufferDifference, Comparison, DrawComparison } from './verdict.ts';
 
 const BUFFERS = [
   { name: 'color', label: 'colour', channels: 4 },
@@ -66,9 +65,8 @@ function compareDraws(ours: Frame, reference: Frame): DrawComparison[] {
   });
 }
 
-/** How many more samples we passed; 0 where a count is missing. */
-const surplusOf = ({ samples: { ours, reference } }: DrawComparison): number =>
-  ours === null || reference === null ? 0 : ours - reference;
+export const isMiscounted = ({ samples: { ours, reference } }: DrawComparison): boolean =>
+  ours !== null && reference !== null && ours !== reference;
 
 function describeObservation(observation: Observation | undefined): string {
   if (observation === undefined) return 'raises no error';
@@ -108,34 +106,32 @@ function compareObservations(ours: Frame, reference: Frame, warnings: string[]):
   return differences;
 }
 
-/** The rule loses the reference one sample at each pinned pixel, and does nothing else. */
-function isAllowed({ pixels }: Allowance, marks: Uint8Array, width: number, draws: DrawComparison[]): boolean {
-  const pinned = new Set(pixels.filter(([x]) => x >= 0 && x < width).map(([x, y]) => y * width + x));
-  if (marks.some((mark, pixel) => mark === 1 && !pinned.has(pixel))) return false;
-  const surpluses = draws.map(surplusOf);
-  const lost = surpluses.reduce((sum, surplus) => sum + surplus, 0);
-  const differing = marks.reduce((sum, mark) => sum + mark, 0);
-  return surpluses.every((surplus) => surplus >= 0) && differing <= lost && lost <= pixels.length;
+/** No rule covers another size, another number of draws, or a call that fails on one side only. */
+export function isBeyondRules(ours: Frame, reference: Frame): boolean {
+  const [our, their] = [ours, reference].map(({ width, height, draws, observations }) => {
+    const outcomes = observations.filter(({ kind }) => kind === 'error' || kind === 'status');
+    return JSON.stringify([width, height, draws.length, outcomes.map(({ call, value }) => [call, value])]);
+  });
+  return our !== their;
 }
 
 const isBlank = ({ color }: Frame): boolean => color.every((byte, at) => byte === color[at % 4]);
 
-export function compareFrames(ours: Frame, reference: Frame, allowance?: Allowance): Comparison {
+export function compareFrames(ours: Frame, reference: Frame): Comparison {
   const { width, height } = ours;
   const draws = compareDraws(ours, reference);
   const warnings: string[] = [];
   // Causes come before their effects: a shader that fails on one side explains the pixels that differ.
-  const unpardonable = abridged(compareObservations(ours, reference, warnings));
+  const differences = abridged(compareObservations(ours, reference, warnings));
   if (ours.draws.length !== reference.draws.length) {
-    unpardonable.push(`ours made ${plural(ours.draws.length, 'draw')}, the reference ${reference.draws.length}`);
+    differences.push(`ours made ${plural(ours.draws.length, 'draw')}, the reference ${reference.draws.length}`);
   }
 
   const marks = new Uint8Array(width * height);
   const buffers: Pick<Comparison, 'color' | 'depth' | 'stencil'> = {};
-  const pardonable: string[] = [];
   if (width !== reference.width || height !== reference.height) {
     marks.fill(1);
-    unpardonable.push(`ours is ${width}x${height} pixels, the reference's ${reference.width}x${reference.height}`);
+    differences.push(`ours is ${width}x${height} pixels, the reference's ${reference.width}x${reference.height}`);
   } else {
     for (const { name, label, channels } of BUFFERS) {
       const sides = [ours[name], reference[name]].filter((values) => values !== null);
@@ -143,26 +139,22 @@ export function compareFrames(ours: Frame, reference: Frame, allowance?: Allowan
       const difference = sides.length === 2 ? compareBuffer(sides, { channels, width, marks }) : undefined;
       if (difference === undefined) continue;
       buffers[name] = difference;
-      pardonable.push(describeBuffer(label, difference));
+      differences.push(describeBuffer(label, difference));
     }
   }
 
-  const miscounted = draws.filter((draw) => surplusOf(draw) !== 0);
+  const miscounted = draws.filter(isMiscounted);
   const describeDraw = ({ draw, method, samples }: DrawComparison): string =>
     `draw ${draw} (${method}) passes ${plural(samples.ours!, 'sample')}, on the reference ${samples.reference}`;
-  pardonable.push(...abridged(miscounted.map(describeDraw)));
+  differences.push(...abridged(miscounted.map(describeDraw)));
   for (const reason of new Set(draws.flatMap((draw) => draw.reason ?? []))) {
     const count = draws.filter((draw) => draw.reason === reason).length;
     warnings.push(`samples of ${plural(count, 'draw')} not compared: ${reason}`);
   }
   if (isBlank(ours) && isBlank(reference)) warnings.push('both images are blank: each is one colour all over');
 
-  const differences = [...unpardonable, ...pardonable];
   const differingPixels = marks.reduce((sum, mark) => sum + mark, 0);
   const findings = { driver: reference.driver, differingPixels, ...buffers, draws, differences, warnings };
   if (differences.length === 0) return { verdict: 'exact', ...findings };
-  if (allowance !== undefined && unpardonable.length === 0 && isAllowed(allowance, marks, width, draws)) {
-    return { verdict: 'allowed', rule: allowance.rule, reason: RULES[allowance.rule].text, ...findings };
-  }
   return { verdict: 'wrong', reason: differences[0], ...findings };
 }

@@ -52,7 +52,6 @@ export function runCases(
     try {
       validation = await validate(scene, reference, {
         ...options,
-        allowance: (scene as { allowance?: never }).allowance,
       });
     } catch (error) {
       if (error instanceof ReferenceUnavailable) throw error;

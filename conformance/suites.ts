@@ -1,5 +1,6 @@
 // The three kinds of run, each from options to a report: one scene, a list of cases, and the fuzzer.
 import { sceneFrom, type SceneSource } from '../scene/load.ts';
+import type { Scene } from '../scene/scene.ts';
 import { catalogue } from './cases/index.ts';
 import { fuzzScene } from './fuzz/index.ts';
 import { type CaseResult, resultOf, runCases } from './run.ts';
@@ -51,7 +52,6 @@ export async function validateScene(source: SceneSource, options: Options = {}):
   return withSession(options, async ({ reference, setup, options: given }) => {
     const validation = await validate(scene, reference, {
       ...given,
-      allowance: (scene as { allowance?: never }).allowance,
     });
     return { ...setup, ...(await resultOf(validation, reference, given)) };
   });

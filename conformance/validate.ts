@@ -1,18 +1,24 @@
 // Validates a scene: records it while it draws on our context, replays it on the reference, and compares the frames.
+// If they differ, the checker says whether the specification allows it, and the first draw that differs is found.
 import createExactContext from '../rasterizer/index.ts';
-import type { Rules } from '../rasterizer/state/rules.ts';
+import { resolveRules, type Rules } from '../rasterizer/state/rules.ts';
 import { ReferenceFailure, Unsupported, type Reference } from '../reference/reference.ts';
+import { SceneError } from '../scene/errors.ts';
 import type { Frame } from '../scene/frame.ts';
+import { Observer, statisticsCounter } from '../scene/observe.ts';
 import { record } from '../scene/record.ts';
-import type { Recording } from '../scene/recording.ts';
+import type { Capabilities, Recording } from '../scene/recording.ts';
 import { render } from '../scene/render.ts';
-import { sceneOf } from '../scene/replay.ts';
-import type { CreateContext, Scene } from '../scene/scene.ts';
-import { compareFrames } from './compare.ts';
-import type { Allowance, Comparison, Validation } from './verdict.ts';
+import { replay, sceneOf } from '../scene/replay.ts';
+import { closeContext, type CreateContext, type Scene } from '../scene/scene.ts';
+import { findCause } from './cause.ts';
+import type { Replay } from './checker/derive.ts';
+import { check, type Judgement, type Side } from './checker/index.ts';
+import { latitudeOf, Unjudged } from './checker/latitude.ts';
+import { compareFrames, isBeyondRules } from './compare.ts';
+import { describeViolation, RULES, type Comparison, type RuleName, type Validation } from './verdict.ts';
 
 export interface ValidateOptions {
-  allowance?: Allowance;
   /** The implementation under test; exact-gl by default. */
   createContext?: CreateContext;
   /** The reference's own choices, as probed. They become the context option `rules` of the implementation under test. */
@@ -23,6 +29,8 @@ export interface ValidateOptions {
   strict?: boolean;
   /** Whether to look for the first draw that differs, which takes more replays. True by default. */
   findCause?: boolean;
+  /** Runs the checker even where the two sides agree, and lists what it finds without changing an `exact`. */
+  audit?: boolean;
 }
 
 /** With no frame from the reference nothing is compared, and that is never a pass. */
@@ -55,14 +63,61 @@ async function checkUnwatched(recording: Recording, watched: Frame, createContex
   return [`ours differs from itself in ${differingPixels} of its pixels when replayed without counting each draw`];
 }
 
+const replayOn =
+  (createContext: CreateContext): Replay =>
+  async (recording) => {
+    let observer: Observer | undefined;
+    const draw: Scene['draw'] = (gl) => replay(recording, gl, (observer = new Observer(gl, statisticsCounter(gl))));
+    const frame = await render({ ...sceneOf(recording), draw }, createContext);
+    return { ...frame, draws: observer!.draws, observations: observer!.observations };
+  };
+
+/** The checker measures in WebGL 2, whatever the scene uses. */
+function sizeLimitsOf(createContext: CreateContext): Capabilities['limits'] {
+  const gl = createContext(1, 1, { createWebGL2Context: true });
+  if (gl === null || !('texImage3D' in gl)) throw new Unjudged('the implementation under test has no WebGL 2');
+  const names = ['ALIASED_LINE_WIDTH_RANGE', 'ALIASED_POINT_SIZE_RANGE'] as const;
+  const limits = Object.fromEntries(names.map((name) => [name, [...gl.getParameter(gl[name])]]));
+  closeContext(gl);
+  return limits;
+}
+
+/** A further replay that fails takes away an explanation, and never the verdict. */
+async function attempt<Result>(work: () => Promise<Result>): Promise<Result | { failure: string }> {
+  try {
+    return await work();
+  } catch (error) {
+    if (![Unjudged, Unsupported, ReferenceFailure, SceneError].some((kind) => error instanceof kind)) throw error;
+    return { failure: (error as Error).message };
+  }
+}
+
+function allowedBy(names: RuleName[]): Partial<Comparison> {
+  const rules = names.map((name) => ({ name, ...RULES[name] }));
+  const reason = rules.map(({ name, section }) => `${name} (${section})`).join('; ');
+  return { verdict: 'allowed', rule: names[0], rules, reason };
+}
+
+/** Whether nothing differs but the colours at the end, and those by no more than the tolerance. */
+const isWithin = (tolerance: number, { color, differences }: Comparison): boolean =>
+  color !== undefined && color.largest <= tolerance && differences.length === 1;
+
+/** What the checker's judgement adds to a comparison. */
+function applying({ rules, violations }: Judgement, { verdict, reason }: Comparison): Partial<Comparison> {
+  const listed = violations.length > 0 ? { violations } : {};
+  const [breach] = violations.filter(({ side }) => side !== 'both');
+  if (verdict === 'exact') return listed;
+  return {
+    ...listed,
+    ...(breach === undefined ? allowedBy(rules) : { reason: `${reason}. ${describeViolation(breach)}` }),
+  };
+}
+
 /** Rejects only if the scene itself throws. Several may run at once on one reference, which keeps both sides busy. */
-export async function validate(
-  scene: Scene,
-  reference: Reference,
-  { allowance, createContext: create = createExactContext, rules }: ValidateOptions = {},
-): Promise<Validation> {
-  const createContext: CreateContext = (width, height, options) =>
-    create(width, height, { ...options, ...(rules && { rules }) });
+export async function validate(scene: Scene, reference: Reference, options: ValidateOptions = {}): Promise<Validation> {
+  const { createContext: create = createExactContext, rules, tolerance = 0, strict = false } = options;
+  const createContext: CreateContext = (width, height, attributes) =>
+    create(width, height, { ...attributes, ...(rules && { rules }) });
   const capabilities = reference.capabilities[scene.webgl2 ? 'webgl2' : 'webgl1'];
   const { recording, frame: ours } = await record(scene, createContext, { capabilities });
   const [answer, inconsistencies] = await Promise.all([
@@ -72,13 +127,40 @@ export async function validate(
     }),
     checkUnwatched(recording, ours, createContext),
   ]);
-  const isRefusal = answer instanceof Error;
-  const comparison = isRefusal ? unanswered(ours, reference.driver, answer) : compareFrames(ours, answer, allowance);
+  const theirs = answer instanceof Error ? null : answer;
+  const comparison = answer instanceof Error ? unanswered(ours, reference.driver, answer) : compareFrames(ours, answer);
+  Object.assign(comparison, tolerance > 0 && { tolerance }, strict && { strict });
+  const validation = { name: scene.name, comparison, recording, ours, reference: theirs };
   if (inconsistencies.length > 0) {
     comparison.differences.push(...inconsistencies);
-    comparison.verdict = 'wrong';
-    comparison.reason = inconsistencies[0];
-    delete comparison.rule;
+    Object.assign(comparison, { verdict: 'wrong', reason: inconsistencies[0] });
+    return validation;
   }
-  return { name: scene.name, comparison, recording, ours, reference: isRefusal ? null : answer };
+  if (theirs === null || (comparison.verdict === 'exact' && !options.audit)) return validation;
+
+  const replays: [Replay, Replay] = [replayOn(createContext), (derived) => reference.draw(derived)];
+  if (!strict && !isBeyondRules(ours, theirs)) {
+    const judgement = await attempt(() => {
+      const own = ours.driver === 'exact-gl' ? { rules: resolveRules(rules) } : {};
+      const measured = { subpixelBits: rules?.subpixelBits };
+      const sides: [Side, Side] = [
+        { frame: ours, replay: replays[0], latitude: latitudeOf(ours.driver, sizeLimitsOf(createContext), own) },
+        { frame: theirs, replay: replays[1], latitude: latitudeOf(theirs.driver, capabilities.limits, measured) },
+      ];
+      return check(recording, sides, tolerance);
+    });
+    if ('failure' in judgement) {
+      comparison.unjudged = judgement.failure;
+      comparison.warnings.push(`the checker cannot judge this scene: ${judgement.failure}`);
+    } else Object.assign(comparison, applying(judgement, comparison));
+    if (comparison.verdict === 'wrong' && isWithin(tolerance, comparison))
+      Object.assign(comparison, allowedBy(['tolerance']));
+  }
+  if (options.findCause !== false && ours.draws.length === theirs.draws.length) {
+    const cause = await attempt(() => findCause(recording, ours, comparison, replays));
+    if (cause !== undefined && 'failure' in cause)
+      comparison.warnings.push(`the cause was not found: ${cause.failure}`);
+    else if (cause !== undefined) comparison.cause = cause;
+  }
+  return validation;
 }

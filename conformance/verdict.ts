@@ -71,10 +71,10 @@ export interface Violation {
   text: string;
 }
 
-/** Pins a rule to the only pixels that it may change. */
-export interface Allowance {
-  rule: RuleName;
-  pixels: readonly Pixel[];
+export function describeViolation({ side, draw, fault, pixel, text }: Violation): string {
+  const who = { ours: 'Ours is', reference: 'The reference is', both: 'Both sides are' }[side];
+  const where = `${draw === null ? '' : ` in draw ${draw}`}${pixel === undefined ? '' : ` at (${pixel.join(', ')})`}`;
+  return `${fault === 'vertices' ? 'The vertices differ' : `${who} out of bounds`}${where}: ${text}`;
 }
 
 export interface BufferDifference {

@@ -3,17 +3,13 @@
 import { defineScene, type Scene, type Size } from '../../scene/scene.ts';
 import { BACKGROUND, createPainter, type Painter } from '../kit/painter.ts';
 import { clear } from '../kit/state.ts';
-import type { Allowance } from '../verdict.ts';
 
 /** A scene named `group/case`. */
-export interface Case extends Scene {
-  /** A known fault of the driver, pinned to the pixels where this case shows it. */
-  allowance?: Allowance;
-}
+export type Case = Scene;
 
 export type Paint = (painter: Painter) => unknown;
 
-export type Entry = Paint | ({ paint: Paint } & Partial<Pick<Case, 'size' | 'attributes' | 'allowance'>>);
+export type Entry = Paint | ({ paint: Paint } & Partial<Pick<Case, 'size' | 'attributes'>>);
 
 export type Table = Record<string, Entry>;
 
@@ -23,12 +19,12 @@ const USUAL_SIZE: Size = [64, 64];
 /** Each case starts on the background colour, with depth 1 and stencil 0. */
 export function group(groupName: string, ...tables: Table[]): Case[] {
   return tables.flatMap(Object.entries<Entry>).map(([name, entry]) => {
-    const { paint, allowance, size = USUAL_SIZE, attributes } = typeof entry === 'function' ? { paint: entry } : entry;
+    const { paint, size = USUAL_SIZE, attributes } = typeof entry === 'function' ? { paint: entry } : entry;
     const draw: Scene['draw'] = (gl) => {
       clear(gl, { color: BACKGROUND });
       return paint(createPainter(gl));
     };
-    return { ...defineScene({ name: `${groupName}/${name}`, size, attributes, draw }), allowance };
+    return defineScene({ name: `${groupName}/${name}`, size, attributes, draw });
   });
 }
 

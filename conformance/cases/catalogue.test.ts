@@ -25,18 +25,6 @@ test('every group is there, with five cases or more', () => {
   for (const group of GROUPS) assert.ok(names.filter((name) => name.startsWith(`${group}/`)).length >= 5, group);
 });
 
-test('only the cases made to show the driver fault allow it, and on pixels of their own window', () => {
-  const pinned = catalogue.filter(({ allowance }) => allowance !== undefined);
-  assert.ok(pinned.length > 0);
-  for (const { name, size, allowance } of pinned) {
-    assert.match(name, /^lines\/first-pixel-/);
-    assert.ok(
-      allowance.pixels.every(([x, y]) => x >= 0 && y >= 0 && x < size[0] && y < size[1]),
-      name,
-    );
-  }
-});
-
 test('no scene takes data from a function whose result varies by engine', () => {
   const varying =
     /Math\.(random|a?(sin|cos|tan)h?|atan2|pow|exp|log|hypot|cbrt)\w*\(|\w \*\* |\.(perspective|rotate|fromRotation)\w*\(/;

@@ -2,8 +2,7 @@
 
 import { WHITE } from '../kit/painter.ts';
 import { times } from '../kit/random.ts';
-import type { Pixel } from '../verdict.ts';
-import { each, group, rows, sized, type Entry, type Paint } from './case.ts';
+import { each, group, rows, sized, type Paint } from './case.ts';
 import { cells, COUNT_HITS, FIGURE, ring, scatter, SEE_THROUGH } from './shapes.ts';
 
 /** The segment, or nothing if it is steep and starts downwards from a row of pixel centres, where the driver errs. */
@@ -41,11 +40,8 @@ function star(x: number, y: number, hole: number, perSide: number): number[][] {
   return ring(x, y, hole, perSide).flatMap((inner, spoke) => safeSegment(inner, outer[spoke]));
 }
 
-function losesFirstPixel(mode: 'LINES' | 'LINE_STRIP', points: string, ...pixels: Pixel[]): Entry {
-  return {
-    paint: ({ draw }) => draw(mode, points, { color: WHITE }),
-    allowance: { rule: 'steep-line-first-pixel', pixels },
-  };
+function losesFirstPixel(mode: 'LINES' | 'LINE_STRIP', points: string): Paint {
+  return ({ draw }) => draw(mode, points, { color: WHITE });
 }
 
 export const lines = group(
@@ -84,8 +80,8 @@ export const lines = group(
     draw('LINES', '24.5,27.5 39.5,27.5 24,36 40,36', { ...SEE_THROUGH, lineWidth });
   }),
   {
-    'first-pixel-straight-down': losesFirstPixel('LINES', '20.5,56.5 20.5,8.5', [20, 56]),
-    'first-pixel-steeply-down': losesFirstPixel('LINES', '24.5,56.5 9.3,8.2 40.5,50.5 55.1,6.7', [24, 56], [40, 50]),
-    'first-pixel-after-a-joint': losesFirstPixel('LINE_STRIP', '6.5,48.5 40.5,48.5 50.2,7.8', [40, 48]),
+    'first-pixel-straight-down': losesFirstPixel('LINES', '20.5,56.5 20.5,8.5'),
+    'first-pixel-steeply-down': losesFirstPixel('LINES', '24.5,56.5 9.3,8.2 40.5,50.5 55.1,6.7'),
+    'first-pixel-after-a-joint': losesFirstPixel('LINE_STRIP', '6.5,48.5 40.5,48.5 50.2,7.8'),
   },
 );

@@ -1,0 +1,190 @@
+// The checker of what the specification allows. It shares no code with the rasterizer, and trusts neither side.
+//
+// A scene that differs is allowed only if every link of this chain holds:
+//   1. the two sides' vertex shaders agree, within the precision of floating point;
+//   2. on each side, the fragments are among those that its vertices permit, with values inside their bounds;
+//   3. on each side, the buffers and counts follow from its fragments and from one and the same fragment shader.
+import type { Frame } from '../../scene/frame.ts';
+import type { Recording } from '../../scene/recording.ts';
+import type { RuleName, Violation } from '../verdict.ts';
+import { markDraw } from './assemble.ts';
+import { TO_EITHER_NEIGHBOUR, TO_NEAREST } from './blend.ts';
+import type { Sheet } from './candidates.ts';
+import type { Replay } from './derive.ts';
+import { measureFragments, type Fragments } from './fragments.ts';
+import { Unjudged, type Latitude } from './latitude.ts';
+import { matchFragments } from './match.ts';
+import { checkOutcome, forEachRead, type Breach, type Evidence } from './outcome.ts';
+import { differsAt, rulesBehind } from './rules-behind.ts';
+import { FIRST_VARYING } from './shaders.ts';
+import { NO_NUDGE, shade, type Nudge } from './shading.ts';
+import { readScript, type DrawStep, type Script } from './steps.ts';
+import { compareVertices, measureVertices, verticesOf, type VertexTable } from './vertices.ts';
+
+export interface Side {
+  frame: Frame;
+  replay: Replay;
+  latitude: Latitude;
+}
+
+export interface Judgement {
+  /** The rules that the differences fall under, in the order of the pipeline. */
+  rules: RuleName[];
+  /** The first of each kind in each draw. Those of `both` sides are no cause of a difference. */
+  violations: Violation[];
+}
+
+/** What was measured on a side. */
+export interface Measurement extends Side {
+  vertices: Map<DrawStep, VertexTable>;
+  fragments: Map<DrawStep, Fragments>;
+}
+
+/** GLSL ES 3.00 leaves the precision of these functions open, and 3.10 bounds the error of sin and cos by this. */
+const TRIGONOMETRY_ERROR = 2 ** -11;
+
+/**
+ * The specification sets no precision for filtering. These take 8 bits of a texel and of each colour for granted, and
+ * let the scale factor be off by the square root of 2, which is within what section 3.8.10.1 allows.
+ */
+const FILTER_NUDGES = [-1, 1].flatMap((s) =>
+  [-1, 1].flatMap((t) =>
+    [-1, 1].flatMap((color) =>
+      [Math.SQRT1_2, 1, Math.SQRT2].map((scale): Nudge => [s / 256, t / 256, color / 255, scale]),
+    ),
+  ),
+);
+
+const errorOf = ({ program }: DrawStep, precision: number): number =>
+  program.uses.trigonometry ? TRIGONOMETRY_ERROR : precision;
+
+async function measure(script: Script, side: Side): Promise<Measurement> {
+  const vertices = await measureVertices(script, side.replay);
+  const isZero = (step: DrawStep, varying: number): boolean =>
+    vertices.get(step)!.columns[FIRST_VARYING + varying].every((value) => value === 0);
+  return { ...side, vertices, fragments: await measureFragments(script, side.replay, isZero) };
+}
+
+/** The reference's outcome is held to our shader, with no more leniency than it takes. Returns the rule that it took. */
+async function checkReference(
+  script: Script,
+  [ours, reference]: Measurement[],
+  tolerance: number,
+): Promise<{ breaches: Breach[]; rule?: RuleName }> {
+  const precision = Math.max(ours.latitude.precision, reference.latitude.precision);
+  const evidence: Evidence = {
+    ...reference,
+    shaded: await shade(script, ours.replay, reference.fragments, () => [NO_NUDGE]),
+  };
+  const leniency = { round: TO_EITHER_NEIGHBOUR, shaderError: (_: DrawStep) => 0, tolerance: 0 };
+  let breaches = checkOutcome(script, evidence, leniency);
+  if (breaches.length === 0) return { breaches };
+
+  leniency.shaderError = (step) => errorOf(step, precision);
+  breaches = checkOutcome(script, evidence, leniency);
+  if (breaches.length === 0) return { breaches, rule: 'shader-precision' };
+
+  if (script.draws.some(({ program }) => program.uses.textures)) {
+    const nudged = await shade(script, ours.replay, reference.fragments, ({ program: { uses } }) =>
+      // A shader's own derivatives are not free to change with the level of detail.
+      uses.textures ? FILTER_NUDGES.filter(([, , , scale]) => scale === 1 || !uses.derivatives) : [],
+    );
+    for (const [step, runs] of nudged) evidence.shaded.get(step)!.push(...runs);
+    breaches = checkOutcome(script, evidence, leniency);
+    if (breaches.length === 0) return { breaches, rule: 'texture-filtering' };
+  }
+  if (tolerance === 0) return { breaches };
+  return { breaches: checkOutcome(script, evidence, { ...leniency, tolerance }), rule: 'tolerance' };
+}
+
+/** Throws unless everything that differs between the frames is something that the checker follows. */
+function checkScope(script: Script, [ours, reference]: Frame[]): void {
+  const judged = new Set(script.draws.map(({ draw }) => draw));
+  ours.draws.forEach(({ samples }, draw) => {
+    const other = reference.draws[draw].samples;
+    if (judged.has(draw) || samples === null || other === null || samples === other) return;
+    throw new Unjudged(`the counts of draw ${draw} differ, and it leaves nothing in the drawing buffer`);
+  });
+  const theirs = new Map(reference.observations.map(({ call, value }) => [call, value]));
+  for (const { call, method, value } of ours.observations) {
+    const [other, step] = [theirs.get(call), script.steps.find((step) => 'index' in step && step.index === call)];
+    let isExplained = value === other || other === undefined || step?.kind === 'query';
+    if (value instanceof Uint8Array && other instanceof Uint8Array) {
+      const rest = Uint8Array.from(value);
+      if (step?.kind === 'read') forEachRead(step, script, (_, at) => rest.set(other.subarray(at, at + 4), at));
+      isExplained = rest.every((byte, at) => byte === other[at]);
+    }
+    if (!isExplained)
+      throw new Unjudged(`what call ${call} (${method}) gives differs outside the drawing buffer's pixels`);
+  }
+}
+
+/** Keeps the first breach of each kind in each draw. It is of both sides if they share it, at a pixel that is equal. */
+function violationsOf([ours, reference]: Breach[][], frames: Frame[]): Violation[] {
+  const [our, their] = [ours, reference].map((breaches) => new Set(breaches.map((breach) => JSON.stringify(breach))));
+  const firsts = new Map<string, Violation>();
+  for (const [at, breach] of [...ours, ...reference].entries()) {
+    const [text, pixel] = [JSON.stringify(breach), breach.pixel];
+    const isEqual = pixel !== undefined && !differsAt(frames, pixel[1] * frames[0].width + pixel[0]);
+    const side = isEqual && our.has(text) && their.has(text) ? 'both' : at < ours.length ? 'ours' : 'reference';
+    const key = `${side} ${breach.draw} ${breach.fault}`;
+    if (!firsts.has(key)) firsts.set(key, { side, ...breach });
+  }
+  return [...firsts.values()];
+}
+
+/**
+ * For frames of one size whose calls raised the same errors. Rejects with `Unjudged` for a scene that it cannot
+ * follow, and with whatever a side's `replay` rejects with.
+ */
+export async function check(
+  recording: Recording,
+  sides: [ours: Side, reference: Side],
+  tolerance: number,
+): Promise<Judgement> {
+  const script = readScript(recording, sides[0].frame);
+  const frames = sides.map(({ frame }) => frame);
+  checkScope(script, frames);
+  const measurements = await Promise.all(sides.map((side) => measure(script, side)));
+  const [ours, reference] = measurements;
+  const rules = new Set<RuleName>();
+  const disagreements: Violation[] = [];
+  const breaches: Breach[][] = [[], []];
+  const naming = rulesBehind(script, measurements, rules);
+
+  for (const step of script.draws) {
+    const precision = errorOf(step, Math.max(ours.latitude.precision, reference.latitude.precision));
+    compareVertices(step, ours.vertices.get(step)!, reference.vertices.get(step)!).forEach(
+      ({ gap, text }, isVarying) => {
+        if (gap > precision + (isVarying * tolerance) / 255)
+          disagreements.push({ side: 'ours', draw: step.draw, fault: 'vertices', text });
+        else if (gap > 0) rules.add(gap > precision ? 'tolerance' : 'vertex-precision');
+      },
+    );
+    const sheets = measurements.map(({ vertices, fragments, latitude }, side): Sheet => {
+      const sheet = markDraw(step, verticesOf(step, vertices.get(step)!), latitude, script.size);
+      for (const finding of matchFragments(sheet, step.program.readings, fragments.get(step)!)) {
+        breaches[side].push({ draw: step.draw, ...finding });
+      }
+      return sheet;
+    });
+    naming.draw(step, sheets);
+  }
+
+  const shaded = await shade(script, ours.replay, ours.fragments, () => [NO_NUDGE]);
+  const round = ours.latitude.rules === undefined ? TO_EITHER_NEIGHBOUR : TO_NEAREST;
+  const own = checkOutcome(
+    script,
+    { ...ours, shaded },
+    { round, shaderError: () => ours.latitude.precision, tolerance: 0 },
+  );
+  const theirs = await checkReference(script, measurements, tolerance);
+  if (theirs.rule !== undefined) rules.add(theirs.rule);
+  return {
+    rules: naming.finish(),
+    violations: [
+      ...disagreements,
+      ...violationsOf([breaches[0].concat(own), breaches[1].concat(theirs.breaches)], frames),
+    ],
+  };
+}

@@ -1,0 +1,51 @@
+// How far one side may stray from the ideal. Any implementation gets what the specification grants; exact-gl is also
+// held to the choices that it claims to make.
+import type { Rules } from '../../rasterizer/state/rules.ts';
+import type { Capabilities } from '../../scene/recording.ts';
+
+export type Interval = [low: number, high: number];
+
+export const ANYTHING: Interval = [-Infinity, Infinity];
+
+export const clamp = (value: number, [low, high]: Interval): number => Math.min(Math.max(value, low), high);
+
+export const hull = (...values: number[]): Interval => [Math.min(...values), Math.max(...values)];
+
+/** Thrown for whatever the checker cannot judge. The message says why. */
+export class Unjudged extends Error {
+  override name = 'Unjudged';
+}
+
+export interface Latitude {
+  subpixelBits: number;
+  /** The relative error of a calculation in floating point. */
+  precision: number;
+  lineWidths: Interval;
+  pointSizes: Interval;
+  /** Whether it is a driver that loses the first pixel of some steep lines. */
+  losesFirstPixel: boolean;
+  /** Only exact-gl has these. It also rounds to nearest wherever the specification allows either neighbour. */
+  rules?: Rules;
+}
+
+/** The least that the specification asks for (table 6.28 and section 2.1.1). */
+const LEAST_SUBPIXEL_BITS = 4;
+const LEAST_PRECISION = 1e-5;
+/** Sixteen roundings of a float32. */
+const OWN_PRECISION = 2 ** -20;
+
+/** `rules` must be given only for exact-gl, and `subpixelBits` only if it was measured. */
+export function latitudeOf(
+  driver: string,
+  limits: Capabilities['limits'],
+  { rules, subpixelBits = rules?.subpixelBits }: { rules?: Rules; subpixelBits?: number },
+): Latitude {
+  return {
+    subpixelBits: subpixelBits ?? LEAST_SUBPIXEL_BITS,
+    precision: rules === undefined ? LEAST_PRECISION : OWN_PRECISION,
+    lineWidths: limits.ALIASED_LINE_WIDTH_RANGE as Interval,
+    pointSizes: limits.ALIASED_POINT_SIZE_RANGE as Interval,
+    losesFirstPixel: driver.includes('llvmpipe'),
+    rules,
+  };
+}

@@ -1,0 +1,216 @@
+// The samples of a line segment: the diamond-exit rule, and the four limits on departing from it (section 3.5.1).
+//
+// A segment is seen along its major axis, turned so that it runs forwards. It crosses the middle of each column inside
+// one diamond, so the rule gives one fragment for each column whose diamond it leaves, and a wide line stacks more.
+import type { RuleName } from '../verdict.ts';
+import { largestCoordinate, type Candidate, type Primitive, type Sheet, type Vertex } from './candidates.ts';
+import { clip, floorDivide, PIXEL, toWindow, type WindowPoint } from './exact.ts';
+import { lineWeights } from './interpolation.ts';
+import { clamp, type Interval } from './latitude.ts';
+
+const HALF = PIXEL / 2;
+
+interface Course {
+  /** 0 for x, 1 for y. */
+  axis: number;
+  direction: number;
+}
+
+/** What clipping leaves. `doubts` is how much further in each end may be, and `slack` how far both may move. */
+interface Segment {
+  ends: WindowPoint[];
+  isClipped: boolean[];
+  doubts: number[];
+  slack: number;
+}
+
+/** A place along the major axis and across it. */
+type Place = [along: number, across: number];
+
+/** The samples of a segment on one course. The rule itself gives the columns from `first` up to but not `end`. */
+interface Track {
+  course: Course;
+  samples: { column: number; x: number; y: number; isRequired: boolean }[];
+  first: Interval;
+  end: Interval;
+}
+
+/** What the next segment needs to know of this one. */
+export interface Joint {
+  course: Course;
+  columns: Map<number, (Candidate | undefined)[]>;
+  first: Interval;
+  end: Interval;
+}
+
+function segmentOf(vertices: Vertex[], sheet: Sheet): Segment | 'outside' | 'undefined' {
+  const isClipped = vertices.map(({ window }) => window === undefined);
+  const slack = sheet.subpixel + sheet.roundingError();
+  if (!isClipped.includes(true))
+    return { ends: vertices.map(({ window }) => window!), isClipped, doubts: [0, 0], slack };
+  const largest = largestCoordinate(vertices);
+  const margin = vertices.some(({ clip: [, , z, w] }) => Math.abs(z) > w) ? sheet.latitude.precision * largest : 0;
+  const positions = vertices.map(({ position }) => position!);
+  const clipped = [clip(positions, -margin), clip(positions, margin)];
+  if (clipped[1].length === 0) return 'outside';
+  if (clipped.flat().some((position) => position[3] <= 0n)) return 'undefined';
+  const [inner, ends] = clipped.map((pair) => pair.map((end) => toWindow(end, sheet.state.viewport)));
+  const doubts = ends.map((end, at) => {
+    const other = inner.at(at) ?? ends[1 - at];
+    return Math.max(Math.abs(other.x - end.x), Math.abs(other.y - end.y));
+  });
+  const error = sheet.roundingError(Math.max(1, largest / Math.min(ends[0].w, ends[1].w)));
+  return error < PIXEL * sheet.extent ? { ends, isClipped, doubts, slack: sheet.subpixel + error } : 'undefined';
+}
+
+/** More than one if the ends can move so that another axis is the major one, or so that the segment turns round. */
+function coursesOf({ ends: [from, to], slack }: Segment): Course[] {
+  const travel = [to.x - from.x, to.y - from.y];
+  return [0, 1].flatMap((axis) =>
+    [1, -1]
+      .filter(
+        (direction) => direction * travel[axis] + 2 * slack >= Math.max(0, Math.abs(travel[1 - axis]) - 2 * slack),
+      )
+      .map((direction) => ({ axis, direction })),
+  );
+}
+
+/** The first column whose diamond a segment has yet to leave at this place, if the place can move by `slack`. */
+function nextColumn([along, across]: Place, slack: number): Interval {
+  const offCentre = Math.abs(across - Math.floor(across / PIXEL) * PIXEL - HALF);
+  const at = (shift: number): number => {
+    const column = Math.floor((along + shift) / PIXEL);
+    const ahead = along + shift - column * PIXEL - HALF;
+    return column + Number(ahead > 0 && ahead + offCentre + shift > HALF);
+  };
+  return [at(-slack), at(slack)];
+}
+
+function trackOf({ ends, doubts, slack }: Segment, course: Course, width: number, sheet: Sheet): Track {
+  const { axis, direction } = course;
+  const [from, to] = ends.map(
+    ({ x, y }): Place => [direction * [x, y][axis], [y, x][axis] - (width - 1) * HALF], // Section 3.5.2.
+  );
+  const first: Interval = [nextColumn(from, slack)[0], nextColumn(from, slack + doubts[0])[1]];
+  const end: Interval = [nextColumn(to, slack + doubts[1])[0], nextColumn(to, slack)[1]];
+  const length = to[0] - from[0];
+  // Between its ends exact-gl claims the rule itself; anyone else may be a pixel off.
+  const leeway = sheet.latitude.rules === undefined ? 1 : 0;
+  const samples: Track['samples'] = [];
+  for (let column = first[0] - 1; column <= end[1]; column++) {
+    const distance = column * PIXEL + HALF - from[0];
+    const isBetween = distance >= 0 && distance <= length && length > 0;
+    const rise = floorDivide(
+      BigInt(clamp(distance, [0, length])) * BigInt(to[1] - from[1]),
+      BigInt(Math.max(1, length)),
+    );
+    const error = 2 * slack + (isBetween ? 0 : PIXEL);
+    const [lowest, highest] = [-1, 1].map(
+      (sign) => Math.floor((from[1] + Number(rise) + sign * error) / PIXEL) + sign * leeway,
+    );
+    const isInner = column > first[1] && column < end[0] - 1;
+    for (let row = lowest; row < highest + width; row++) {
+      const [x, y] =
+        axis === 0 ? [direction > 0 ? column : -1 - column, row] : [row, direction > 0 ? column : -1 - column];
+      samples.push({ column, x, y, isRequired: isInner && row >= highest && row < lowest + width });
+    }
+  }
+  return { course, samples, first, end };
+}
+
+/** Whether the pixel is in the first row of a steep downward line that starts on a sample point. */
+function isLostByMesa({ ends: [from] }: Segment, { axis, direction }: Course, y: number, width: number): boolean {
+  const isCentred = (at: number): boolean => Math.abs(at - Math.floor(at / PIXEL) * PIXEL - HALF) <= PIXEL / 2 ** 14;
+  const isOnSample = isCentred(from.y) && (isCentred(from.x) || isCentred(from.x - (width - 1) * HALF));
+  return axis === 1 && direction < 0 && isOnSample && y === Math.floor(from.y / PIXEL);
+}
+
+/** Returns what `joinLines` needs, if the segment has one course. */
+export function markLine(vertices: Vertex[], sheet: Sheet): Joint | undefined {
+  const { state, latitude } = sheet;
+  const segment = segmentOf(vertices, sheet);
+  if (segment === 'undefined') sheet.addEverywhere(vertices);
+  if (typeof segment === 'string') return undefined;
+  const width = Math.max(1, Math.round(clamp(state.lineWidth[0], latitude.lineWidths)));
+  const tracks = coursesOf(segment).map((course) => trackOf(segment, course, width, sheet));
+  const [{ course, samples, first, end }] = tracks;
+
+  const [from, to] = segment.ends;
+  const shortest = (Math.max(Math.abs(to.x - from.x), Math.abs(to.y - from.y)) - 2 * segment.slack) / PIXEL;
+  // Beyond its ends a segment's values are extrapolated, which magnifies any movement of the ends.
+  const movement = shortest > 0 ? (segment.slack / PIXEL) * (1 + 4 / shortest) : Infinity;
+  const primitive: Primitive = {
+    vertices,
+    weights: lineWeights(vertices, course.axis, state.viewport),
+    // Equation 3.3 projects a sample onto the segment; going by the major axis alone is as far off as this.
+    reach: movement + (tracks.length > 1 ? 2 + width / 2 : 1 + (width - 1) / 4),
+    nearest: Math.min(from.w, to.w),
+    largest: largestCoordinate(vertices),
+    isFront: true,
+  };
+
+  if (tracks.length > 1) {
+    markEitherWay(tracks, primitive, width, sheet);
+    return undefined;
+  }
+  const columns: Joint['columns'] = new Map();
+  for (const { column, x, y, isRequired } of samples) {
+    const isLost = latitude.losesFirstPixel && isLostByMesa(segment, course, y, width);
+    const rule: RuleName = isLost ? 'steep-line-first-pixel' : 'line-rasterization';
+    const candidate = sheet.addWide(x, y, primitive, isRequired ? undefined : rule);
+    const members = columns.get(column) ?? [];
+    // The lost pixel counts as one that cannot be seen.
+    columns.set(column, [...members, isLost ? undefined : candidate]);
+  }
+  const pixelIn = (column: number): [number, number] => {
+    const inColumn = samples.filter((sample) => sample.column === column);
+    const { x, y } = inColumn[inColumn.length >> 1];
+    return [x, y];
+  };
+  for (const [column, members] of columns) {
+    const hits: Interval = [column > first[1] && column < end[0] - 1 ? width : 0, width];
+    sheet.quotas.push({ members, hits, pixel: pixelIn(column), subject: `a column of a line ${width} wide` });
+  }
+  if (columns.size > 0) {
+    const spare = 1 + segment.isClipped.filter(Boolean).length;
+    const hits: Interval = [(end[0] - first[1] - spare) * width, (Math.max(0, end[1] - first[0]) + spare) * width];
+    sheet.quotas.push({ members: [...columns.values()].flat(), hits, pixel: pixelIn(first[0] - 1), subject: 'a line' });
+  }
+  return segment.isClipped.includes(true) ? undefined : { course, columns, first, end };
+}
+
+/** A sample is required if it is so on every course, and optional if it is on any. */
+function markEitherWay(tracks: Track[], primitive: Primitive, width: number, sheet: Sheet): void {
+  const votes = new Map<string, { x: number; y: number; required: number }>();
+  for (const { x, y, isRequired } of tracks.flatMap(({ samples }) => samples)) {
+    votes.set(`${x},${y}`, { x, y, required: (votes.get(`${x},${y}`)?.required ?? 0) + Number(isRequired) });
+  }
+  const samples = [...votes.values()];
+  const members = samples.map(({ x, y, required }) =>
+    sheet.addWide(x, y, primitive, required === tracks.length ? undefined : 'line-rasterization'),
+  );
+  const fewest = Math.min(...tracks.map(({ first, end }) => end[0] - first[1])) - 2;
+  const most = Math.max(0, ...tracks.map(({ first, end }) => end[1] - first[0])) + 2;
+  if (samples.length === 0) return;
+  sheet.quotas.push({
+    members,
+    hits: [fewest * width, most * width],
+    pixel: [samples[0].x, samples[0].y],
+    subject: 'a line',
+  });
+}
+
+/** Two segments on one course that share an end neither repeat nor leave out a column there. */
+export function joinLines(before: Joint, after: Joint, { window }: Vertex, sheet: Sheet): void {
+  if (before.course.axis !== after.course.axis || before.course.direction !== after.course.direction) return;
+  const width = Math.max(1, Math.round(clamp(sheet.state.lineWidth[0], sheet.latitude.lineWidths)));
+  const [low, high] = [Math.max(before.end[0] - 1, before.first[1] + 1), Math.min(before.end[1], after.end[0] - 2)];
+  for (let column = low; column <= high; column++) {
+    sheet.quotas.push({
+      members: [before, after].flatMap(({ columns }) => columns.get(column) ?? []),
+      hits: [width, width],
+      pixel: [Math.floor(window!.x / PIXEL), Math.floor(window!.y / PIXEL)],
+      subject: 'a column where two lines join',
+    });
+  }
+}
