@@ -6,7 +6,7 @@ import { type Reference, Unsupported } from '../reference/reference.ts';
 import type { Frame } from '../scene/frame.ts';
 import { record } from '../scene/record.ts';
 import { defineScene } from '../scene/scene.ts';
-import { createPainter, type Painter, WHITE } from './kit/painter.ts';
+import { createPainter, type Painter, rgba, WHITE } from './kit/painter.ts';
 import { times } from './kit/random.ts';
 import { bindNoise } from './kit/texture.ts';
 
@@ -98,6 +98,14 @@ const PROBES: Probe[] = [
       rectangle([1, bottom, 1, 1], { fragment: 'color = texture(image, vec2(0.5));' });
     },
     read: ({ red }) => ({ lerpTies: red(1, 0) === 2 ? 'even' : 'up' }),
+  },
+  {
+    // 229 * 152 / 255 is 136.502, just above a half.
+    draw({ rectangle }, bottom) {
+      rectangle([1, bottom, 1, 1], { color: rgba(229 << 24) });
+      rectangle([1, bottom, 1, 1], { color: rgba(152 << 24), blend: { color: ['ZERO', 'SRC_COLOR'] } });
+    },
+    read: ({ red }) => ({ exactBlendProducts: red(1, 0) === 137 }),
   },
   {
     // Two points of size 6 by the right edge of a viewport: one is a pixel inside it, the other a pixel outside.

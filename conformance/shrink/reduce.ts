@@ -1,6 +1,6 @@
 // Delta debugging, and the ways to take calls out of a recording.
 import { isDraw } from '../../scene/methods.ts';
-import type { Call } from '../../scene/recording.ts';
+import type { Call, Value } from '../../scene/recording.ts';
 
 /** Tries to do without halves of the items, then quarters, and so on down to each one. Returns those that must stay. */
 export async function reduce<Item>(items: Item[], suffices: (kept: Item[]) => Promise<boolean>): Promise<Item[]> {
@@ -17,14 +17,30 @@ export async function reduce<Item>(items: Item[], suffices: (kept: Item[]) => Pr
   return kept;
 }
 
-/** Also leaves out each call that needs an object whose creation is left out. */
+/** The target whose bound buffer or texture a call works on. */
+function targetOf({ call, args }: Call): Value | undefined {
+  if (/^vertexAttribI?Pointer$/.test(call)) return 'ARRAY_BUFFER';
+  return /^(buffer(Sub)?Data|tex[A-Z]|generateMipmap)/.test(call) ? args[0] : undefined;
+}
+
+/**
+ * Also leaves out each call that needs an object whose creation or binding is left out. Such a call would otherwise
+ * work on another object, and make the scene fail for a new reason.
+ */
 export function without(calls: Call[], dropped: Set<Call>): Call[] {
   const handles = new Set<unknown>();
+  const unbound = new Set<Value | undefined>();
   const isMissing = (value: unknown): boolean => typeof value === 'string' && value[0] === '@' && !handles.has(value);
   return calls.filter((call) => {
-    if (dropped.has(call) || isMissing(call.on) || call.args.some(isMissing)) return false;
-    handles.add(call.returns);
-    return true;
+    const stays = !(
+      dropped.has(call) ||
+      isMissing(call.on) ||
+      call.args.some(isMissing) ||
+      unbound.has(targetOf(call))
+    );
+    if (/^bind(Buffer|Texture)$/.test(call.call)) unbound[stays ? 'delete' : 'add'](call.args[0]);
+    if (stays) handles.add(call.returns);
+    return stays;
   });
 }
 

@@ -33,8 +33,10 @@ const BY_CHANNEL = {
   withAlpha: <Part>(rgb: readonly Part[], alpha: readonly Part[]): Part[] => rgb.with(3, alpha[3]),
 };
 
+export type ByteRules = Pick<Rules, 'lerpTies' | 'exactBlendProducts'>;
+
 /** For colour pairs. The high byte of each 16-bit lane is zero and stays so. */
-export function byteArithmetic(ties: Rules['lerpTies']): Arithmetic<Short8> {
+export function byteArithmetic({ lerpTies, exactBlendProducts }: ByteRules): Arithmetic<Short8> {
   const one = Short8.of(0xff);
   return {
     isFloat: false,
@@ -42,13 +44,16 @@ export function byteArithmetic(ties: Rules['lerpTies']): Arithmetic<Short8> {
     alphaOf: ([, greenAlpha]) => greenAlpha.shuffle([1, 1, 3, 3, 5, 5, 7, 7]),
     withAlpha: ([redBlue, green], [, alpha]) => [redBlue, mergeHalves(green, alpha)],
     oneMinus: (part) => part.xor(one),
-    // The reference takes 1/255 to be 257/65536, and rounds half up.
-    multiply: product(one, (a, b) => a.mul(b).add(a.mul(b).shrUnsigned(8)).add(0x80).shrUnsigned(8)),
+    // The reference takes 1/255 to be 257/65536, and rounds half up. Adding the half first makes that exact.
+    multiply: product(one, (a, b) => {
+      const rounded = a.mul(b).add(0x80);
+      return rounded.add((exactBlendProducts ? rounded : a.mul(b)).shrUnsigned(8)).shrUnsigned(8);
+    }),
     add: (a, b) => a.asByte16().addSaturated(b.asByte16()).asShort8(),
     subtract: (a, b) => a.asByte16().subSaturated(b.asByte16()).asShort8(),
     min: (a, b) => a.minUnsigned(b),
     max: (a, b) => a.maxUnsigned(b),
-    lerp: (from, to, weight) => lerpBytes(from, to, weight.add(weight.shrUnsigned(7)), ties),
+    lerp: (from, to, weight) => lerpBytes(from, to, weight.add(weight.shrUnsigned(7)), lerpTies),
   };
 }
 

@@ -2,11 +2,11 @@
 import type { FragmentState } from '../state/draw.ts';
 import { FORMATS, isInteger, type PixelFormat } from '../state/formats.ts';
 import { type HeapViews, layout } from '../state/layout.ts';
-import { DEFAULT_RULES, type Rules } from '../state/rules.ts';
+import { DEFAULT_RULES } from '../state/rules.ts';
 import { colorMaskBits } from '../state/texels.ts';
 import { Float4, type Int4, type Pointer, transpose, type Vector } from '../wasm/index.ts';
 import { blend, type BlendKey, blendKey } from './blend.ts';
-import { byteArithmetic, floatArithmetic, wordArithmetic } from './blend-arithmetic.ts';
+import { byteArithmetic, type ByteRules, floatArithmetic, wordArithmetic } from './blend-arithmetic.ts';
 import { extractChannel, withDefaults } from './channels.ts';
 import { floatsToPairs, joinTexels, splitTexels } from './color-pairs.ts';
 import {
@@ -21,7 +21,7 @@ import {
   widen,
 } from './texel-formats.ts';
 
-type ColorBlend = BlendKey & Pick<Rules, 'lerpTies'>;
+type ColorBlend = BlendKey & ByteRules;
 
 export interface ColorKey {
   readonly format: string;
@@ -30,10 +30,18 @@ export interface ColorKey {
   readonly blend: ColorBlend | null;
 }
 
-export function colorKey(format: PixelFormat, state: FragmentState, { lerpTies } = DEFAULT_RULES): ColorKey {
+export function colorKey(
+  format: PixelFormat,
+  state: FragmentState,
+  { lerpTies, exactBlendProducts } = DEFAULT_RULES,
+): ColorKey {
   const colorMask = state.colorMask & ((1 << format.channels.length) - 1);
   const blends = state.blend.enabled && colorMask !== 0 && !isInteger(format);
-  return { format: format.name, colorMask, blend: blends ? { ...blendKey(state.blend, format), lerpTies } : null };
+  return {
+    format: format.name,
+    colorMask,
+    blend: blends ? { ...blendKey(state.blend, format), lerpTies, exactBlendProducts } : null,
+  };
 }
 
 /** The blend colour, as four floats. */
@@ -81,7 +89,7 @@ const mergeBytes: Merge = (format, color, over) => {
   let result = floatsToPairs(hasAlpha || over !== null ? color : color.with(3, Float4.of(1)));
   if (over !== null) {
     const destination = splitTexels(toBytes(format, over.stored[0]).or(hasAlpha ? 0 : 0xff000000));
-    result = blend(byteArithmetic(over.key.lerpTies), over.key, {
+    result = blend(byteArithmetic(over.key), over.key, {
       source: result,
       destination,
       constant: floatsToPairs(over.constant),

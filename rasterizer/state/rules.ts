@@ -21,6 +21,8 @@ export interface Rules {
   readonly keepOutsidePoints: boolean;
   /** Where halves go in the step from one 8-bit colour towards another, as filters and some blends make it. */
   readonly lerpTies: 'up' | 'even';
+  /** Whether blending rounds a product of 8-bit values correctly, and does not take 1/255 to be 257/65536. */
+  readonly exactBlendProducts: boolean;
   /** In pixels. */
   readonly maxLineWidth: number;
   readonly maxPointSize: number;
@@ -37,6 +39,7 @@ export const DEFAULT_RULES: Rules = {
   cutWidePrimitives: true,
   keepOutsidePoints: false,
   lerpTies: 'up',
+  exactBlendProducts: false,
   maxLineWidth: 255,
   maxPointSize: 255,
 };
@@ -50,6 +53,7 @@ const CHOICES = {
   cutWidePrimitives: [true, false],
   keepOutsidePoints: [true, false],
   lerpTies: ['up', 'even'],
+  exactBlendProducts: [true, false],
 };
 
 /** The other rules are whole numbers, from the first to the second of these. */
