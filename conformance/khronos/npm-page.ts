@@ -1,13 +1,33 @@
 // Runs a page of npm's gl-conformance: a CommonJS function that reports through the interface of tape.
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
+import { setTimeout } from 'node:timers';
 import type { Context, Subject, SubjectCanvas, Watcher } from './subject.ts';
 
 const require = createRequire(import.meta.url);
 
-const frames = require('gl-conformance/lib/shims/raf-shim');
-const { requestAnimationFrame } = frames;
+/** The suite waits for a frame by a timer of this many milliseconds. */
+const FRAME_DELAY = 1000 / 70;
+
 const windowPrototype = Object.getPrototypeOf(require('gl-conformance/lib/shims/window-shim')());
+
+/** The suite's 2D context lacks this. The pages copy whole canvases. */
+require('gl-conformance/lib/shims/context2d-shim').prototype.drawImage = function (source: {
+  _gl: WebGLRenderingContext;
+}) {
+  const gl = source._gl;
+  const { drawingBufferWidth: width, drawingBufferHeight: height } = gl;
+  const pixels = new Uint32Array(width * height);
+  gl.readPixels(0, 0, width, height, gl.RGBA, gl.UNSIGNED_BYTE, new Uint8Array(pixels.buffer));
+  this.getImageData = (left: number, top: number, columns: number, rows: number) => {
+    const scaled = Uint32Array.from({ length: columns * rows }, (_, at) => {
+      const x = Math.floor(((left + (at % columns)) * width) / this._canvas.width);
+      const y = Math.floor(((top + Math.floor(at / columns)) * height) / this._canvas.height);
+      return pixels[(height - 1 - y) * width + x];
+    });
+    return { data: new Uint8Array(scaled.buffer) };
+  };
+};
 
 /** Starts the page, and returns the function that clears up after it. */
 export function startNpmPage(subject: Subject, watcher: Watcher): () => void {
@@ -31,12 +51,13 @@ export function startNpmPage(subject: Subject, watcher: Watcher): () => void {
     const resize = (width: number, height: number): unknown => Object.assign(canvas, { width, height });
     return Object.defineProperty(gl, 'resize', { value: resize });
   };
-  frames.requestAnimationFrame = (callback: () => void) =>
-    requestAnimationFrame(() => {
-      callback();
-      // Only the canvases of the page's markup have an id, and only they are shown.
-      for (const [gl, canvas] of canvases) if (Object(gl.canvas).id !== '') canvas.present?.();
-    });
+  const showFrame = (): void => {
+    // Only the canvases of the page's markup have an id, and only they are shown.
+    for (const [gl, canvas] of canvases) if (Object(gl.canvas).id !== '') canvas.present?.();
+  };
+  const setTimeoutOrFrame = (callback: () => void, delay?: number, ...args: []): NodeJS.Timeout =>
+    setTimeout(delay === FRAME_DELAY ? () => (callback(), showFrame()) : callback, delay, ...args);
+  Object.assign(globalThis, { setTimeout: setTimeoutOrFrame });
   for (const holder of [globalThis, windowPrototype]) Object.assign(holder, subject.classes);
   const path = join(tally.job.root, `${tally.job.name.replace('/', '_')}.js`);
   try {

@@ -59,6 +59,8 @@ export class Tally {
     // The suite's epilogue asserts this on every page, whatever WebGL did.
     if (success && text.startsWith('successfullyParsed')) return;
     this.#assertions++;
+    // Some pages never finish once they have said this.
+    if (this.#absent !== undefined && text.includes('this is legal')) this.finish();
     if (success) return;
     if (this.#failures++ < MESSAGES_KEPT) this.#messages.push(text.slice(0, MESSAGE_LENGTH));
     if (this.job.withoutDrawing) this.finish();

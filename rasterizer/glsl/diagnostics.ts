@@ -21,7 +21,7 @@ export const COMPILER_LIMITS = {
   expansionTokens: 2 << 20,
   /** Of parentheses, statements, macro invocations and function calls, each. */
   nesting: 256,
-  /** Of an expression's tree, in which `a + b + c` is three deep. */
+  /** Of an expression's tree, in which a chain such as `a + b + c` is one level above its operands. */
   expressionDepth: 1024,
   /** Scalars in one variable. */
   variableComponents: 1 << 18,

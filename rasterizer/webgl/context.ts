@@ -92,6 +92,8 @@ export class Context {
   readonly uniformBuffers = new IndexedBindings(UNIFORM_BUFFER_BINDINGS);
   readonly defaultTransformFeedback = new WebGLTransformFeedback(this.owner);
   transformFeedback = this.defaultTransformFeedback;
+  /** Those that have begun and not ended, whether bound or not. */
+  readonly activeFeedbacks = new Set<WebGLTransformFeedback>();
   /** The running total that TRANSFORM_FEEDBACK_PRIMITIVES_WRITTEN queries read. */
   primitivesCaptured = 0;
   readonly currentAttributes = Array.from({ length: MAX_VERTEX_ATTRIBS }, () => new CurrentAttribute());

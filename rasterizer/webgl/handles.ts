@@ -9,12 +9,17 @@ export abstract class Concealed {
   handle: Handle | undefined;
 }
 
+/** Passes on the argument of a constructor. Users who call one, as WebGL forbids, have none to give. */
+export function fromContext<T>(argument: T | undefined): T {
+  if (argument === undefined) throw new TypeError('Illegal constructor. WebGL objects come from a canvas or context.');
+  return argument;
+}
+
 class Handle {
   readonly #state: Concealed;
 
-  constructor(state: unknown) {
-    if (!(state instanceof Concealed)) throw new TypeError('Illegal constructor. A context makes WebGL objects.');
-    this.#state = state;
+  constructor(state: Concealed) {
+    this.#state = fromContext(state);
   }
 
   static stateOf(value: unknown): Concealed | undefined {

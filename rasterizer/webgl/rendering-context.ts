@@ -31,6 +31,7 @@ import { vertexAttributes } from './calls/vertex-attributes.ts';
 import { CONTEXT, type Context, type Facade } from './context.ts';
 import { invalidEnum } from './errors.ts';
 import { extensions } from './extensions/index.ts';
+import { fromContext } from './handles.ts';
 import { uint } from './idl.ts';
 import { defineEnums, defineMethods } from './methods.ts';
 import { getter, type Feature, type Module } from './module.ts';
@@ -45,11 +46,19 @@ const MODULES: readonly Module[] = [
 ];
 
 export class WebGLRenderingContext implements Facade {
-  declare [CONTEXT]: Context;
+  [CONTEXT]: Context;
+
+  constructor(context: Context) {
+    this[CONTEXT] = fromContext(context);
+  }
 }
 
 export class WebGL2RenderingContext implements Facade {
-  declare [CONTEXT]: Context;
+  [CONTEXT]: Context;
+
+  constructor(context: Context) {
+    this[CONTEXT] = fromContext(context);
+  }
 }
 
 const PROPERTIES: Record<string, (context: Context) => unknown> = {
@@ -91,11 +100,9 @@ function compose(version: 1 | 2): void {
 
 compose(1);
 compose(2);
-// WebGL 1.0.3 and headless-gl have this enum. Later versions dropped it, so it is not listed.
-Object.defineProperty(WebGLRenderingContext.prototype, 'STENCIL_INDEX', { value: 0x1901 });
 
 /** The object that users hold. */
 export function createRenderingContext(context: Context): Facade {
-  context.facade = Object.assign(new CLASSES[context.version](), { [CONTEXT]: context });
+  context.facade = new CLASSES[context.version](context);
   return context.facade;
 }

@@ -73,7 +73,7 @@ function checkName(context: Context, { name, line }: SyntaxOf<'name'>): Expressi
 function checkLength(context: Context, { target, line }: SyntaxOf<'length'>): Expression {
   context.requireVersion300(line, 'length', 'this method');
   const effectsBefore = context.sideEffects;
-  const array = checkExpression(context, target);
+  const array = checkTarget(context, target);
   if (array.type.kind !== 'array') fail(line, 'length', `only an array has this method, not ${array.type.name}`);
   const length = constant(INT, [array.type.length], line);
   return context.sideEffects === effectsBefore
@@ -91,6 +91,17 @@ function checkCallOrConstructor(context: Context, syntax: SyntaxOf<'call'>): Exp
   return checkConstructor(context, applySize(context, type, size, line, args.length), args, line);
 }
 
+/** `a + b + c` leans to the left. A loop goes along it, so that it can be of any length. */
+function checkChain(context: Context, last: SyntaxOf<'binary'>): Expression {
+  const links: SyntaxOf<'binary'>[] = [];
+  let first: ExpressionSyntax = last;
+  for (; first.kind === 'binary'; first = first.left) links.push(first);
+  return links.reduceRight(
+    (left, { operator, right, line }) => checkBinary(context, operator, left, checkExpression(context, right), line),
+    checkExpression(context, first),
+  );
+}
+
 function checkNode(context: Context, syntax: ExpressionSyntax): Expression {
   const { line } = syntax;
   const check = checkExpression;
@@ -100,9 +111,9 @@ function checkNode(context: Context, syntax: ExpressionSyntax): Expression {
     case 'name':
       return checkName(context, syntax);
     case 'index':
-      return checkIndex(context, check(context, syntax.target), check(context, syntax.index), line);
+      return checkIndex(context, checkTarget(context, syntax.target), check(context, syntax.index), line);
     case 'member':
-      return checkMember(context, check(context, syntax.target), syntax.name, line);
+      return checkMember(context, checkTarget(context, syntax.target), syntax.name, line);
     case 'length':
       return checkLength(context, syntax);
     case 'call':
@@ -112,7 +123,7 @@ function checkNode(context: Context, syntax: ExpressionSyntax): Expression {
     case 'increment':
       return checkIncrement(context, syntax.operator, syntax.prefix, check(context, syntax.target), line);
     case 'binary':
-      return checkBinary(context, syntax.operator, check(context, syntax.left), check(context, syntax.right), line);
+      return checkChain(context, syntax);
     case 'assign':
       return checkAssignment(
         context,
@@ -130,11 +141,21 @@ function checkNode(context: Context, syntax: ExpressionSyntax): Expression {
   }
 }
 
-export function checkExpression(context: Context, syntax: ExpressionSyntax): Expression {
+/** What stands before `[` or `.`, which may be a uniform block. */
+function checkTarget(context: Context, syntax: ExpressionSyntax): Expression {
   if (++context.expressionDepth > COMPILER_LIMITS.expressionDepth) {
     fail(syntax.line, 'expression', `deeper than the limit of ${COMPILER_LIMITS.expressionDepth}; split it up`);
   }
   const expression = checkNode(context, syntax);
   context.expressionDepth--;
+  return expression;
+}
+
+export function checkExpression(context: Context, syntax: ExpressionSyntax): Expression {
+  const expression = checkTarget(context, syntax);
+  const whole = expression.kind === 'index' ? expression.target : expression;
+  if (whole.kind === 'variable' && whole.variable.storage === 'block') {
+    fail(syntax.line, whole.variable.name, 'a uniform block is not a value; name one of its members');
+  }
   return expression;
 }

@@ -20,8 +20,12 @@ function readsOnly(expression: Expression, allowed: (variable: Variable) => bool
     case 'unary':
       return readsOnly(expression.operand, allowed);
     case 'binary':
-    case 'sequence':
-      return readsOnly(expression.left, allowed) && readsOnly(expression.right, allowed);
+    case 'sequence': {
+      // A chain of operators can be too long to recurse along.
+      let part: Expression = expression;
+      for (; 'left' in part; part = part.left) if (!readsOnly(part.right, allowed)) return false;
+      return readsOnly(part, allowed);
+    }
     case 'conditional':
       return all(expression.condition, expression.whenTrue, expression.whenFalse);
     case 'construct':

@@ -19,7 +19,7 @@ import { invariantHolders } from './invariance.ts';
 import { binary, construct, literal } from './operators.ts';
 import { type Place, Places } from './places.ts';
 import { type Moment, Substitution } from './substitution.ts';
-import { isWrittenBack, returnsEarly, rootOf, targetsOf, writtenVariables } from './syntax.ts';
+import { chainLinks, isWrittenBack, returnsEarly, rootOf, targetsOf, writtenVariables } from './syntax.ts';
 import { passed, type Term, Terms } from './terms.ts';
 import { textureFunction } from './textures.ts';
 
@@ -29,6 +29,8 @@ type Of<Kind> = Extract<Expression | Statement, { kind: Kind }>;
 /** What one level of nesting counts for, unless it is a plain operator, which takes less of the stack. */
 const HEAVY_LEVEL = 2;
 const LOOP_LEVEL = 8;
+/** The reference refuses a longer chain of operators. Here it runs from left to right, in a loop. */
+const LONGEST_REGROUPED_CHAIN = 256;
 
 const isLazy = (operator: string): operator is '&&' | '||' => operator === '&&' || operator === '||';
 const mayRegroup = (operator: string, type: Type): operator is '+' | '*' =>
@@ -253,6 +255,12 @@ export class Lowering {
 
   /** The expressions that may regroup with the one around them. */
   private deferred(expression: Expression): Term | undefined {
+    const links = chainLinks(expression);
+    if (links.length > LONGEST_REGROUPED_CHAIN) {
+      const first = this.evaluate(links[links.length - 1].left);
+      const values = links.reduceRight((left, link) => this.binary(link, left), first);
+      return { form: 'compound', type: expression.type, values };
+    }
     if (expression.kind === 'call') return this.call(expression.callee, expression.args);
     if (expression.kind === 'binary' && mayRegroup(expression.operator, expression.type)) {
       return this.terms.chain(expression.operator, this.termOf(expression.left), this.termOf(expression.right));
@@ -295,7 +303,7 @@ export class Lowering {
         );
       }
       case 'binary':
-        return this.binary(expression);
+        return this.binary(expression, this.evaluate(expression.left));
       case 'increment':
       case 'assign':
         return this.assign(expression);
@@ -322,8 +330,7 @@ export class Lowering {
     }
   }
 
-  private binary({ operator, left, right }: Of<'binary'>): Values {
-    const first = this.evaluate(left);
+  private binary({ operator, left, right }: Of<'binary'>, first: Values): Values {
     if (isLazy(operator)) {
       const { graph } = this;
       const second = (): Values =>

@@ -53,6 +53,13 @@ export function forEachPart(roots: readonly Syntax[], visit: (node: Syntax) => v
   }
 }
 
+/** The operators of a chain such as `a + b - c`, from the last to the first. */
+export function chainLinks(expression: Expression): Extract<Expression, { kind: 'binary' }>[] {
+  const links = [];
+  for (; expression.kind === 'binary'; expression = expression.left) links.push(expression);
+  return links;
+}
+
 /** The variable that an l-value is part of. */
 export function rootOf(target: Expression): Variable {
   while ('target' in target) target = target.target;

@@ -66,6 +66,9 @@ export function checkOnlyCaptureTarget(context: Context, buffer: WebGLBuffer): v
 /** The buffer of a target, for a call that reads or writes its contents. */
 function usedBuffer(context: Context, target: number): WebGLBuffer {
   const buffer = boundBuffer(context, target);
+  for (const { bindings } of context.activeFeedbacks) {
+    if (bindings.has(buffer)) throw invalidOperation('active transform feedback writes to the buffer');
+  }
   if (target !== GL.TRANSFORM_FEEDBACK_BUFFER) checkNotCaptureTarget(context, buffer);
   else if (context.transformFeedback.bindings.has(buffer)) checkOnlyCaptureTarget(context, buffer);
   return buffer;

@@ -92,7 +92,7 @@ export const programInterface: Module = {
   webgl1: {
     calls: {
       getActiveAttrib: getter([programObject, uint], (context, program, index) => {
-        const { name, type } = entryAt(existing(context, program).executable?.linked.attributes ?? [], index);
+        const { name, type } = entryAt(existing(context, program).executable?.activeAttributes ?? [], index);
         return new WebGLActiveInfo(name, type.glType, 1);
       }),
       getActiveUniform: getter([programObject, uint], (context, program, index) => {
@@ -130,7 +130,7 @@ export const programInterface: Module = {
       ),
       getActiveUniformBlockName: getter(
         [programObject, uint],
-        (context, program, index) => entryAt(activeBlocks(context, program), index).name,
+        (context, program, index) => entryAt(executableOf(context, program).linked.uniformBlocks.blocks, index).name,
       ),
       getActiveUniformBlockParameter: getter([programObject, uint, uint], getBlockParameter),
       uniformBlockBinding: command([programObject, uint, uint], (context, program, index, binding) => {

@@ -72,7 +72,7 @@ function getProgramParameter(context: Context, program: WebGLProgram, name: numb
     case GL.ATTACHED_SHADERS:
       return program.shaders.size;
     case GL.ACTIVE_ATTRIBUTES:
-      return linked?.attributes.length ?? 0;
+      return program.executable?.activeAttributes.length ?? 0;
     case GL.ACTIVE_UNIFORMS:
       return linked ? linked.uniforms.active.length + linked.uniformBlocks.uniforms.length : 0;
   }
@@ -124,7 +124,8 @@ export const programs: Module = {
       }),
       // Unlike OpenGL ES, WebGL drops the old executable when a link fails, even if it is in use.
       linkProgram: command([programObject], (context, program) => {
-        if (existing(context, program).activeCaptures > 0)
+        existing(context, program);
+        if ([...context.activeFeedbacks].some(({ capture }) => capture?.program === program))
           throw invalidOperation('transform feedback uses the program');
         const result = link(program);
         program.executable = result.program ? new Executable(result.program) : null;

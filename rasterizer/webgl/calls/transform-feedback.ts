@@ -17,7 +17,7 @@ function activeCapture({ transformFeedback: { capture } }: Context): Capture {
   return capture;
 }
 
-function begin({ transformFeedback, program }: Context, mode: number): void {
+function begin({ transformFeedback, activeFeedbacks, program }: Context, mode: number): void {
   checkEnum('primitive mode', mode, [GL.POINTS, GL.LINES, GL.TRIANGLES]);
   if (transformFeedback.capture !== null) throw invalidOperation('transform feedback is already active');
   const needed = program?.executable?.linked.transformFeedback.strides.length ?? 0;
@@ -29,14 +29,14 @@ function begin({ transformFeedback, program }: Context, mode: number): void {
     throw invalidOperation('one buffer is bound to two points of TRANSFORM_FEEDBACK_BUFFER');
   }
   transformFeedback.capture = { program, mode, paused: false, verticesWritten: 0 };
-  program.activeCaptures++;
+  activeFeedbacks.add(transformFeedback);
   program.hold();
 }
 
 function end(context: Context): void {
   const { program } = activeCapture(context);
   context.transformFeedback.capture = null;
-  program.activeCaptures--;
+  context.activeFeedbacks.delete(context.transformFeedback);
   program.letGo(context.device);
 }
 

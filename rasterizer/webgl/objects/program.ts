@@ -1,9 +1,10 @@
 // A program object, the result of linking it, and the handles that describe that result.
 import type { Device } from '../../device/index.ts';
-import type { BaseType, DefaultUniform, LinkOptions, Program, Stage } from '../../glsl/index.ts';
+import { INT } from '../../glsl/index.ts';
+import type { Attribute, BaseType, DefaultUniform, LinkOptions, Program, Stage } from '../../glsl/index.ts';
 import type { BufferRange, TextureBinding } from '../../state/draw.ts';
 import { MAX_DRAW_BUFFERS, MAX_VERTEX_ATTRIBS } from '../../state/limits.ts';
-import { Concealed } from '../handles.ts';
+import { Concealed, fromContext } from '../handles.ts';
 import { WebGLObject } from './object.ts';
 import type { WebGLShader } from './shader.ts';
 import { Words } from './words.ts';
@@ -15,6 +16,8 @@ export class Executable {
   readonly attributeBases = new Array<BaseType | null>(MAX_VERTEX_ATTRIBS).fill(null);
   /** By location; empty where the fragment shader writes nothing. */
   readonly outputBases: (BaseType | undefined)[] = [];
+  /** As `getActiveAttrib` lists them: with the built-in ones, which have no location. */
+  readonly activeAttributes: readonly Pick<Attribute, 'name' | 'type'>[];
   /** By sampler slot, looked up at each draw. */
   readonly textures: (TextureBinding | null)[];
   /** By uniform block: its binding point, and the range that is looked up there at each draw. */
@@ -23,6 +26,14 @@ export class Executable {
 
   constructor(readonly linked: Program) {
     this.blockBindings = linked.uniformBlocks.blocks.map(() => 0);
+    const builtIns = Object.entries({
+      gl_VertexID: linked.flags.readsVertexID,
+      gl_InstanceID: linked.flags.readsInstanceID,
+    });
+    this.activeAttributes = [
+      ...linked.attributes,
+      ...builtIns.flatMap(([name, read]) => (read ? { name, type: INT } : [])),
+    ];
     this.values = new Words(linked.uniforms.words);
     this.textures = linked.uniforms.samplers.map(() => null);
     for (const { type, location } of linked.attributes) {
@@ -40,8 +51,6 @@ export class WebGLProgram extends WebGLObject {
   readonly attributeBindings = new Map<string, number>();
   /** What the next link captures. */
   transformFeedback: LinkOptions['transformFeedback'];
-  /** How many transform feedback objects are active with this program. */
-  activeCaptures = 0;
   log = '';
   validated = false;
   /** Null unless the last link succeeded. */
@@ -73,5 +82,7 @@ export class WebGLActiveInfo {
     readonly name: string,
     readonly type: number,
     readonly size: number,
-  ) {}
+  ) {
+    fromContext(name);
+  }
 }

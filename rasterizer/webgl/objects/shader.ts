@@ -1,5 +1,6 @@
 // A shader object.
 import type { Shader, Stage } from '../../glsl/index.ts';
+import { fromContext } from '../handles.ts';
 import { WebGLObject } from './object.ts';
 
 export class WebGLShader extends WebGLObject {
@@ -21,5 +22,7 @@ export class WebGLShaderPrecisionFormat {
     readonly rangeMin: number,
     readonly rangeMax: number,
     readonly precision: number,
-  ) {}
+  ) {
+    fromContext(precision);
+  }
 }
