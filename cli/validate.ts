@@ -2,7 +2,8 @@
 import { findingsOf } from '../conformance/report.ts';
 import type { Options } from '../conformance/session.ts';
 import { validateScene } from '../conformance/suites.ts';
-import type { DrawComparison, Verdict } from '../conformance/verdict.ts';
+import type { Comparison, DrawComparison, Verdict } from '../conformance/verdict.ts';
+import { asOperand, commandLine } from '../golden/report/shell.ts';
 import { loadScene } from '../scene/load.ts';
 import { setupLines } from './many.ts';
 import { type Outcome, Status } from './outcome.ts';
@@ -40,6 +41,14 @@ function samplesTable(draws: DrawComparison[]): string[] {
   ];
 }
 
+/** The command that tells what exact-gl did at the first pixel that differs. */
+function explainLines({ color, depth, stencil }: Comparison, sceneFile: string): string[] {
+  const first = (color ?? depth ?? stencil)?.first;
+  if (first === undefined) return [];
+  const command = commandLine('exact-gl', 'explain', asOperand(sceneFile), '--pixel', `${first.x},${first.y}`);
+  return [`\nTo see what happened at the first pixel that differs:\n  ${command}`];
+}
+
 export async function run(options: Options, sceneFile: string): Promise<Outcome> {
   const scene = await loadScene(sceneFile);
   const result = await validateScene(scene, options);
@@ -54,6 +63,7 @@ export async function run(options: Options, sceneFile: string): Promise<Outcome>
     ...warnings.map((warning) => `Warning: ${warning}`),
     ...(compared && draws.length > 0 ? samplesTable(draws) : []),
     ...(files.length > 0 ? [`\n${COORDINATES}`, ...files.map((file) => `Wrote ${file}`)] : []),
+    ...explainLines(result, sceneFile),
   ].join('\n');
   return { status: STATUS[verdict], json: result, text };
 }

@@ -5,7 +5,8 @@ import { catalogue as cases } from './cases/index.ts';
 
 export { runConformance, runFuzz, validateScene as validate } from './suites.ts';
 export { writeReports } from './report.ts';
-export type { ConformanceOptions, ConformanceReport, FuzzOptions, FuzzReport, SceneSource } from './suites.ts';
+export type { ConformanceOptions, ConformanceReport, FuzzOptions, FuzzReport } from './suites.ts';
+export type { SceneSource } from '../scene/load.ts';
 export type { CaseResult } from './run.ts';
 export type { Options } from './session.ts';
 export type { Verdict } from './verdict.ts';

@@ -10,8 +10,10 @@ export type * from './state/trace.ts';
 
 export interface Tracing {
   readonly tracer: Tracer;
-  /** Where draws go now. */
-  drawTarget(): RenderTarget;
+  /** Where draws go now; null if that framebuffer is incomplete. */
+  drawTarget(): RenderTarget | null;
+  /** The latest GL error since the last call, with its reason. */
+  takeError(): string | null;
   drawingBuffer(): RenderTarget;
 }
 
@@ -20,7 +22,13 @@ export function startTracing(gl: WebGLRenderingContext | WebGL2RenderingContext)
   const context = (gl as unknown as Facade)[CONTEXT];
   return {
     tracer: context.device.intercept((workshop, cache) => new Tracer(workshop, cache)),
-    drawTarget: () => context.drawTarget,
+    drawTarget: () =>
+      gl.checkFramebufferStatus(gl.FRAMEBUFFER) === gl.FRAMEBUFFER_COMPLETE ? context.drawTarget : null,
+    takeError() {
+      const error = context.lastError;
+      context.lastError = null;
+      return error && `${error.name}: ${error.reason}`;
+    },
     drawingBuffer: () => context.drawingBuffer,
   };
 }

@@ -6,7 +6,7 @@ import { pathToFileURL } from 'node:url';
 import { messageOf, NotAScene, SceneError } from './errors.ts';
 import { checkFileSize, parseRecording } from './format.ts';
 import { sceneOf } from './replay.ts';
-import { defineScene, type Scene, type Surface } from './scene.ts';
+import { defineScene, type Scene, type SceneDefinition, type Surface } from './scene.ts';
 import { describeIssue, surfaceSchema } from './schema.ts';
 
 export const MODULE_EXTENSION = /^\.[cm]?[jt]sx?$/i;
@@ -49,4 +49,21 @@ export async function loadScene(path: string): Promise<Scene> {
   if (MODULE_EXTENSION.test(ext)) return loadModule(path, name);
   checkFileSize(stats.size, path);
   return sceneOf({ ...parseRecording(await readFile(path, 'utf8'), path), name });
+}
+
+/** The path of a scene module or a recording, what such a module exports, or an object with a `draw` function. */
+export type SceneSource =
+  string | (Partial<Omit<SceneDefinition, 'draw'>> & ({ draw: Scene['draw'] } | { default: Scene['draw'] }));
+
+export async function sceneFrom(source: SceneSource, fallbackName: string): Promise<Scene> {
+  if (typeof source === 'string') return loadScene(source);
+  const {
+    name = fallbackName,
+    draw: named,
+    default: draw = named,
+  } = { ...source } as Partial<Scene & { default: Scene['draw'] }>;
+  if (typeof draw !== 'function') {
+    throw new TypeError(`${name} is not a scene. Give a path, a scene module, or an object with a function draw(gl).`);
+  }
+  return { ...source, ...defineScene({ ...source, name, draw }) };
 }

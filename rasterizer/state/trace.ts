@@ -189,6 +189,8 @@ export interface ListedPrimitive {
 export interface PrimitiveCoverage {
   /** The outlines that setup gave to coverage, as snapped window coordinates. Clipping can make several. */
   outlines: number[][][];
+  /** Where a pixel's samples are, from its bottom left corner. */
+  positions: number[][];
   /** For each pixel of the framebuffer, one bit for each sample. */
   samples: Uint8Array;
 }

@@ -24,11 +24,15 @@ export interface Pixels extends Omit<PackedPicture, 'deflated'> {
   data: Uint8ClampedArray;
 }
 
+/** Undoes zlib and then Base64. */
+export function inflate(deflated: string): Promise<ArrayBuffer> {
+  const bytes = Uint8Array.from(atob(deflated), (character) => character.charCodeAt(0));
+  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream('deflate'))).arrayBuffer();
+}
+
 export async function unpack(picture: PackedPicture | undefined): Promise<Pixels | undefined> {
   if (picture === undefined) return undefined;
-  const bytes = Uint8Array.from(atob(picture.deflated), (character) => character.charCodeAt(0));
-  const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream('deflate'));
-  const filtered = new Uint8Array(await new Response(stream).arrayBuffer());
+  const filtered = new Uint8Array(await inflate(picture.deflated));
   const rowBytes = picture.width * 4;
   const data = new Uint8ClampedArray(rowBytes * picture.height);
   // The top row comes first. Each has a byte that names the filter, then its differences from the row above.

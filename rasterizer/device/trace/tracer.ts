@@ -1,6 +1,7 @@
 // The tracer of a device. Draws and clears pass through it, and it reports on those that it has a request for.
 import { cutBounds } from '../../geometry/settings.ts';
 import type { ClearDescription, DrawDescription, RenderTarget } from '../../state/draw.ts';
+import { sampleOffsets } from '../../state/samples.ts';
 import type * as Trace from '../../state/trace.ts';
 import type { Batcher } from '../batcher.ts';
 import { DrawCall } from '../draw.ts';
@@ -126,7 +127,8 @@ export class Tracer implements Interceptor {
     queue.flush();
     const samples = Uint8Array.from(map.read('samples'));
     map.free();
-    return { outlines: rehearsals.outlines, samples };
+    const positions = sampleOffsets(draw.target.samples).map(([x, y]) => [0.5 + x, 0.5 + y]);
+    return { outlines: rehearsals.outlines, positions, samples };
   }
 
   private mapOf({ width, height }: RenderTarget): SampleMap | null {

@@ -1,0 +1,33 @@
+// The page's end of the worker. One question is out at a time.
+import { inflate } from '../../golden/report/page/pixels.ts';
+import type { Engine } from './engine.ts';
+import type { Payload } from './payload.ts';
+import type { Answer, Question } from './worker.ts';
+
+/** Asking a method what it was last asked gives the very same object, which tells a panel that it need not change. */
+export type Ask = <Method extends keyof Engine>(
+  method: Method,
+  args: Parameters<Engine[Method]>,
+  /** Whatever else the answer depends on. */
+  context?: unknown,
+) => Promise<ReturnType<Engine[Method]>>;
+
+export async function connect(payload: Payload): Promise<Ask> {
+  const worker = new Worker(
+    URL.createObjectURL(new Blob([await inflate(payload.worker)], { type: 'text/javascript' })),
+  );
+  worker.postMessage(payload);
+  const latest = new Map<string, { key: string; answer: Promise<unknown> }>();
+  const send = (question: Question): Promise<unknown> =>
+    new Promise((resolve, reject) => {
+      worker.onmessage = ({ data }: MessageEvent<Answer>) =>
+        'error' in data ? reject(new Error(data.error)) : resolve(data.value);
+      worker.onerror = ({ message }) => reject(new Error(`The rasterizer does not run in this browser: ${message}`));
+      worker.postMessage(question);
+    });
+  return (method, args, context) => {
+    const key = JSON.stringify([args, context]);
+    if (latest.get(method)?.key !== key) latest.set(method, { key, answer: send([method, args]) });
+    return latest.get(method)!.answer as Promise<never>;
+  };
+}

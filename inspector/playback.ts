@@ -1,0 +1,141 @@
+// Replays a recording on a traced context, one step at a time. A step is a call that can change a framebuffer.
+// It runs in Node and in the page alike.
+import createContext from '../rasterizer/index.ts';
+import { startTracing } from '../rasterizer/trace.ts';
+import type * as Trace from '../rasterizer/trace.ts';
+import { SceneError } from '../scene/errors.ts';
+import { isDraw, RESIZE } from '../scene/methods.ts';
+import type { Recording } from '../scene/recording.ts';
+import { readColor } from '../scene/render.ts';
+import { replaySteps } from '../scene/replay.ts';
+import { closeContext, openContext } from '../scene/scene.ts';
+
+/** By the number of the draw. */
+export type Changes = Record<number, Trace.StateChanges>;
+
+export type StepKind = 'draw' | 'clear' | 'blit' | 'resize';
+
+export interface Step {
+  kind: StepKind;
+  /** An index into the recording's calls. */
+  call: number;
+  method: string;
+  /** Null unless it is a draw. */
+  draw: number | null;
+  /** 0 is the drawing buffer. Framebuffer objects count from 1, in the order in which they were made. */
+  framebuffer: number;
+}
+
+export interface StepResult extends Step {
+  /** The GL error that it raised, and why. */
+  error: string | null;
+  /** None if it drew nothing, and several for a multi-draw. */
+  draws: Trace.DrawTrace[];
+  clears: Trace.ClearTrace[];
+  /** At the watched pixel, for a blit or a resize. */
+  change: Trace.SampleChange | null;
+}
+
+export type Sources = Record<'vertex' | 'fragment', string>;
+
+function kindOf(method: string): StepKind | null {
+  if (isDraw(method)) return 'draw';
+  if (/^clear(Buffer|$)/.test(method)) return 'clear';
+  return method === 'blitFramebuffer' ? 'blit' : method === RESIZE ? 'resize' : null;
+}
+
+export class Playback {
+  readonly gl: WebGL2RenderingContext;
+  readonly tracing: Trace.Tracing;
+  private readonly calls: ReturnType<typeof replaySteps>;
+  /** The call that comes next. */
+  private pending: ReturnType<Playback['calls']['next']>;
+  private call = 0;
+  private draws = 0;
+  private readonly framebufferHandles: unknown[] = [null];
+  private readonly framebuffers = new Map<unknown, number>();
+  private readonly sources = new WeakMap<WebGLProgram, Sources>();
+
+  constructor(
+    private readonly recording: Recording,
+    private readonly changes: Changes = {},
+  ) {
+    this.gl = openContext(recording, (width, height, options) =>
+      createContext(width, height, { ...options, threads: 1 }),
+    );
+    this.tracing = startTracing(this.gl);
+    this.calls = replaySteps(recording, this.gl);
+    this.pending = this.calls.next();
+  }
+
+  /** Runs up to the next step and through it, as `requestFor` asks. Null once no step is left. */
+  step(requestFor: (step: Step) => Trace.TraceRequest): StepResult | null {
+    while (this.pending.done !== true) {
+      const [method, args] = this.pending.value;
+      const kind = kindOf(method);
+      if (kind !== null) return this.runStep(kind, method, requestFor);
+      this.note(method, args);
+      this.runCall();
+    }
+    return null;
+  }
+
+  *steps(requestFor: (step: Step) => Trace.TraceRequest): Generator<StepResult> {
+    for (let step = this.step(requestFor); step !== null; step = this.step(requestFor)) yield step;
+  }
+
+  /** Of the program in use, as they were when it was linked. */
+  currentSources(): Sources | null {
+    return this.sources.get(this.gl.getParameter(this.gl.CURRENT_PROGRAM)) ?? null;
+  }
+
+  /** The drawing buffer as `readPixels` gives it. This changes state, so it comes last. */
+  finalColor(): Uint8Array {
+    return readColor(this.gl);
+  }
+
+  close(): void {
+    closeContext(this.gl);
+  }
+
+  private runCall(): void {
+    this.pending = this.calls.next();
+    this.call++;
+  }
+
+  private note(method: string, args: () => unknown[]): void {
+    const { gl } = this;
+    const { args: handles, returns } = this.recording.calls[this.call];
+    if (method === 'createFramebuffer') this.framebufferHandles.push(returns);
+    if (method === 'bindFramebuffer') this.framebuffers.set(args()[1], this.framebufferHandles.indexOf(handles[1]));
+    const program = method === 'linkProgram' ? (args()[0] as WebGLProgram) : null;
+    if (program === null || !gl.isProgram(program)) return;
+    const sourceOf = (type: number): string => {
+      const shader = gl.getAttachedShaders(program)!.find((one) => gl.getShaderParameter(one, gl.SHADER_TYPE) === type);
+      return (shader && gl.getShaderSource(shader)) ?? '';
+    };
+    this.sources.set(program, { vertex: sourceOf(gl.VERTEX_SHADER), fragment: sourceOf(gl.FRAGMENT_SHADER) });
+  }
+
+  private runStep(kind: StepKind, method: string, requestFor: (step: Step) => Trace.TraceRequest): StepResult {
+    const { gl, tracing } = this;
+    const { tracer } = tracing;
+    const bound: unknown = kind === 'resize' ? null : gl.getParameter(gl.FRAMEBUFFER_BINDING);
+    const draw = kind === 'draw' ? this.draws++ : null;
+    const step = { kind, call: this.call, method, draw, framebuffer: this.framebuffers.get(bound) ?? 0 };
+    tracer.request = { ...requestFor(step), changes: draw === null ? undefined : this.changes[draw] };
+
+    tracing.takeError();
+    const target = kind === 'blit' ? tracing.drawTarget() : null;
+    let change = null;
+    if (target === null) this.runCall();
+    else change = tracer.around(target, () => this.runCall());
+    if (kind === 'resize') change = tracer.around(tracing.drawingBuffer(), () => undefined);
+    if (gl.isContextLost()) throw new SceneError(`${this.recording.name} lost its context in call ${step.call}.`);
+
+    const traces = tracer.traces.splice(0);
+    const draws = traces.filter((trace) => trace.type === 'draw');
+    const clears = traces.filter((trace) => trace.type === 'clear');
+    return { ...step, error: tracing.takeError(), draws, clears, change };
+  }
+}

@@ -1,0 +1,110 @@
+// The inspector's style sheet.
+
+export const STYLE = `
+:root {
+  color-scheme: dark;
+  --back: #14161b; --panel: #1c1f26; --raised: #272b35; --line: #353a47; --text: #dfe3ec; --faint: #98a1b3;
+  --accent: #6cb6ff; --good: #62d493; --bad: #ff8080; --warn: #f2c14e; --cut: #c9a0ff;
+  font: 13px/1.45 system-ui, sans-serif;
+}
+* { box-sizing: border-box; }
+[hidden] { display: none !important; }
+body { margin: 0; height: 100vh; background: var(--back); color: var(--text); display: grid;
+  grid-template: "top top top" auto "steps picture history" minmax(220px, 1fr) "steps stages history" minmax(250px, 42vh)
+    / 220px minmax(0, 1fr) minmax(320px, 29vw); }
+h1, h2, h3, p, figure, pre, dl, dd { margin: 0; }
+h1 { font-size: 15px; overflow-wrap: anywhere; }
+h2, h3 { font-size: 13px; }
+code, pre, td, dd, kbd, .mono { font-family: ui-monospace, "DejaVu Sans Mono", monospace; font-size: 11.5px; }
+button, select, input { font: inherit; color: inherit; background: var(--raised); border: 1px solid var(--line);
+  border-radius: 4px; padding: 2px 8px; }
+button { cursor: pointer; }
+button:hover:enabled { border-color: var(--faint); }
+:disabled { opacity: .45; cursor: default; }
+select { padding-inline: 2px; }
+#cullFace { width: 82px; }
+input[type=number] { width: 58px; padding: 2px 4px; }
+:focus-visible { outline: 2px solid var(--accent); outline-offset: -2px; }
+label { color: var(--faint); white-space: nowrap; }
+label > * { color: var(--text); margin-left: 4px; }
+.faint { color: var(--faint); }
+.push { margin-left: auto; }
+.bar { display: flex; flex-wrap: wrap; align-items: center; gap: 5px 10px; padding: 6px 10px; background: var(--panel);
+  border-bottom: 1px solid var(--line); }
+.pane { display: flex; flex-direction: column; min-width: 0; min-height: 0; }
+.scroll { overflow: auto; flex: 1; min-height: 0; }
+.note { padding: 10px; color: var(--faint); }
+header { grid-area: top; }
+#steps { grid-area: steps; border-right: 1px solid var(--line); }
+#picture { grid-area: picture; }
+#stages { grid-area: stages; border-top: 1px solid var(--line); }
+#history { grid-area: history; border-left: 1px solid var(--line); }
+body[aria-busy=true] #busy::after { content: "Drawing…"; color: var(--warn); animation: appear 0s .15s both; }
+@keyframes appear { from { opacity: 0; } }
+#failure, .problem { color: var(--bad); }
+
+[role=tablist] { display: flex; flex-wrap: wrap; gap: 2px; }
+[role=tab] { background: none; border-color: transparent; color: var(--faint); }
+[role=tab][aria-selected=true] { background: var(--raised); border-color: var(--accent); color: var(--text); }
+
+#step-list > div { position: relative; }
+.step { position: absolute; inset-inline: 0; height: 44px; padding: 4px 10px; cursor: pointer; border-bottom: 1px solid var(--panel); }
+.step > div { overflow: hidden; text-overflow: ellipsis; white-space: nowrap; }
+.step:hover, tr[data-primitive]:hover { background: var(--panel); }
+.step[aria-selected=true], tr[data-primitive][aria-selected=true] { background: #203551; }
+
+.viewer { flex: 1; min-height: 0; min-width: 0; position: relative; background: #0c0d10; }
+.viewer canvas { position: absolute; width: 100%; height: 100%; cursor: crosshair; touch-action: none; }
+#status { flex-wrap: nowrap; white-space: nowrap; overflow: hidden; min-height: 30px; border-bottom: 0; }
+.swatch { display: inline-block; width: 12px; height: 12px; border: 1px solid #fff6; border-radius: 2px; vertical-align: -2px; margin-right: 4px; }
+.key { margin-left: 8px; }
+.changed > select, .changed > input { border-color: var(--warn); color: var(--warn); }
+
+.badge { padding: 0 6px; border-radius: 9px; border: 1px solid; white-space: nowrap; font-size: 11px; color: var(--bad); }
+.badge.written, .badge.rasterized, .badge.same, .badge.hit { color: var(--good); }
+.badge.clipped, .badge.cut { color: var(--cut); }
+.badge.scissored, .badge.discarded, .badge.changed { color: var(--warn); }
+.badge.missed, .badge.degenerate, .badge.shaded { color: var(--faint); }
+
+details { border-bottom: 1px solid var(--line); }
+details.current { box-shadow: inset 3px 0 var(--accent); }
+details.later > summary { opacity: .6; }
+summary { padding: 6px 10px; cursor: pointer; }
+summary .badge { float: right; margin-left: 6px; }
+summary p { color: var(--faint); margin-left: 14px; overflow-wrap: anywhere; }
+details > div { padding: 0 10px 10px; }
+dl { display: grid; grid-template-columns: max-content minmax(0, 1fr); gap: 3px 10px; margin-bottom: 8px; align-items: baseline; }
+dt { color: var(--faint); }
+dd { white-space: pre-wrap; overflow-wrap: anywhere; }
+
+.split { display: flex; flex: 1; min-height: 0; }
+.split > * { flex: 1; }
+.split > * + * { border-left: 1px solid var(--line); }
+.padded { padding: 8px 10px; }
+.padded h3 { margin-bottom: 4px; }
+table { border-collapse: collapse; width: 100%; }
+th { position: sticky; top: 0; background: var(--panel); color: var(--faint); font-weight: normal; text-align: left; white-space: nowrap; }
+th, td { padding: 2px 8px; white-space: nowrap; }
+tr[data-primitive] { cursor: pointer; scroll-margin-top: 26px; }
+tr.first > td { border-top: 1px solid var(--line); }
+tr.restart > td { color: var(--warn); border-top: 1px dashed; text-align: center; }
+.funnel td { font: inherit; }
+.funnel td:nth-child(2) { text-align: right; font-variant-numeric: tabular-nums; }
+.funnel td:nth-child(3) { width: 28%; }
+.funnel td:last-child { white-space: normal; color: var(--faint); }
+.fill { height: 11px; border-radius: 2px; background: var(--accent); }
+.fill.samples { background: var(--good); }
+.fill.vertices { background: var(--cut); }
+.why { padding: 6px 10px; background: #3b2226; color: #ffc9c9; }
+.diagrams { display: flex; gap: 8px; margin-bottom: 8px; }
+.diagrams figure { flex: 0 1 170px; min-width: 0; color: var(--faint); font-size: 11px; }
+svg { display: block; width: 100%; background: #0c0d10; border: 1px solid var(--line); font-size: 6.5px; fill: var(--text); }
+pre { white-space: pre-wrap; overflow-wrap: anywhere; }
+dialog { background: var(--panel); color: inherit; border: 1px solid var(--line); border-radius: 8px; max-width: 520px; }
+dialog dd { font: inherit; }
+dialog h2, dialog p { margin-bottom: 10px; }
+
+@media (max-width: 960px) {
+  body { height: auto; grid-template: "top" auto "steps" 190px "picture" 75vh "history" 60vh "stages" 75vh / minmax(0, 1fr); }
+}
+`;

@@ -1,0 +1,78 @@
+// Says why a draw leaves no pixel, from what its stages counted.
+import type { DrawState, DrawTrace, Funnel, TargetInfo } from '../rasterizer/trace.ts';
+import type { StepResult } from './playback.ts';
+
+type Loss = [count: number, how: string];
+
+export function nounOf({ mode }: DrawState): string {
+  return mode === 'POINTS' ? 'point' : mode.startsWith('LINE') ? 'line' : 'triangle';
+}
+
+/** Such as "all 12 triangles are culled", or "of 12 triangles, 5 are ... and 7 are ...". */
+function account(total: number, noun: string, losses: Loss[]): string {
+  const real = losses.filter(([count]) => count > 0);
+  if (real.length === 1)
+    return total === 1 ? `its one ${noun} is ${real[0][1]}` : `all ${total} ${noun}s are ${real[0][1]}`;
+  const parts = real.map(([count, how]) => `${count} ${count === 1 ? 'is' : 'are'} ${how}`);
+  return `of ${total} ${noun}s, ${new Intl.ListFormat('en-GB').format(parts)}`;
+}
+
+function howClipped({ fates, outside }: Funnel): string {
+  const [cause] = (['notFinite', 'near', 'far', 'left', 'right', 'bottom', 'top'] as const).filter(
+    (plane) => outside[plane] === fates.clipped,
+  );
+  if (cause === undefined) return 'outside the clip volume';
+  if (cause === 'notFinite') return 'clipped for a gl_Position that is NaN or infinite';
+  return cause === 'near' ? 'behind the near plane' : `beyond the ${cause} plane`;
+}
+
+function whyNoRoom(name: string, box: number[] | null, target: TargetInfo): string | null {
+  if (box === null) return null;
+  const [x, y, width, height] = box;
+  if (width === 0 || height === 0) return `the ${name} is empty (${width}x${height})`;
+  const isOutside = x >= target.width || y >= target.height || x + width <= 0 || y + height <= 0;
+  return isOutside ? `the ${name} (${box.join(', ')}) lies outside the framebuffer` : null;
+}
+
+function whyNoSample({ state, funnel, target }: DrawTrace): string {
+  const { fates } = funnel;
+  const faces = state.cullFace === 'FRONT_AND_BACK' ? 'either way' : state.cullFace?.toLowerCase();
+  const where = state.scissor === null ? '' : ' inside the scissor box';
+  return (
+    whyNoRoom('viewport', state.viewport, target) ??
+    whyNoRoom('scissor box', state.scissor, target) ??
+    account(funnel.primitives, nounOf(state), [
+      [fates.clipped, howClipped(funnel)],
+      [fates.culled, `culled for facing ${faces} (cullFace is ${state.cullFace}, frontFace is ${state.frontFace})`],
+      [fates.degenerate, 'culled for having no area'],
+      [fates.scissored, 'outside the scissor box'],
+      [fates.missed + fates.rasterized, `covering no sample${where}`],
+    ])
+  );
+}
+
+function whyNothingDrawn(trace: DrawTrace): string | null {
+  const { state, funnel, target } = trace;
+  const { samplesCovered, discarded, stencilFailed, depthFailed } = funnel;
+  if (funnel.primitives === 0) return `its vertices make no whole ${nounOf(state)}`;
+  if (state.rasterizerDiscard) return 'RASTERIZER_DISCARD is on';
+  if (samplesCovered === 0) return whyNoSample(trace);
+  if (funnel.samplesPassed === 0) {
+    return account(samplesCovered, 'covered sample', [
+      [discarded, 'discarded by the fragment shader'],
+      [stencilFailed, 'failing the stencil test'],
+      [depthFailed, `failing the depth test (${state.depthFunc})`],
+      [samplesCovered - discarded - stencilFailed - depthFailed, 'masked off by sample coverage'],
+    ]);
+  }
+  const isMasked = state.colorMask === '' && target.colors.some((format) => format !== null);
+  return isMasked ? 'its samples pass, but the colour mask lets no channel be written' : null;
+}
+
+/** Null if it leaves a pixel. */
+export function whyEmpty({ error, draws }: Pick<StepResult, 'error' | 'draws'>): string | null {
+  if (error !== null) return `WebGL refused the call with ${error}`;
+  if (draws.length === 0) return 'it names no vertex or no instance';
+  const reasons = draws.map(whyNothingDrawn);
+  return reasons.includes(null) ? null : [...new Set(reasons)].join('; ');
+}

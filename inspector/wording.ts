@@ -1,0 +1,164 @@
+// Puts a pixel's events into words, for the terminal and for the page.
+import type * as Trace from '../rasterizer/trace.ts';
+import type { DrawSummary, FillEvent, PixelEvent, PrimitiveEvent } from './history.ts';
+
+export type Row = [label: string, text: string];
+
+export interface Description {
+  title: string;
+  /** Why it had its outcome, in a few words. */
+  reason: string;
+  rows: Row[];
+}
+
+/** Six digits, unless more are asked for: eight tell apart any two values of a 24-bit depth buffer. */
+export function number(value: number, digits = 6): string {
+  return String(Number.isInteger(value) ? value : Number(value.toPrecision(digits)));
+}
+
+const depth = (value: number): string => number(value, 8);
+
+export function vector(values: readonly number[], digits?: number): string {
+  const parts = values.map((value) => number(value, digits)).join(', ');
+  return values.length === 1 ? parts : `(${parts})`;
+}
+
+export function framebufferName(framebuffer: number): string {
+  return framebuffer === 0 ? 'the drawing buffer' : `framebuffer ${framebuffer}`;
+}
+
+export function planesName(planes: readonly Trace.Plane[]): string {
+  return `the ${new Intl.ListFormat('en-GB').format(planes)} plane${planes.length > 1 ? 's' : ''}`;
+}
+
+function variables(values: Trace.Variables): string {
+  return Object.entries(values)
+    .map(([name, value]) => `${name} = ${vector(value)}`)
+    .join('\n');
+}
+
+function changed<T>({ before, after }: Trace.Change<T>, show: (value: T) => string): string {
+  return show(before) === show(after) ? `stays ${show(before)}` : `${show(before)} -> ${show(after)}`;
+}
+
+function colorRows({ colors }: Trace.SampleChange): Row[] {
+  return colors.map((color) => [
+    colors.length === 1 && color.location === 0 ? 'colour' : `colour ${color.location}`,
+    changed(color, vector) + (color.format === 'RGBA8' ? '' : ` in ${color.format}`),
+  ]);
+}
+
+function describeFill(event: FillEvent): Description {
+  const { type, method, call, outcome, buffers = ['color', 'depth', 'stencil'] } = event;
+  const reasons = {
+    clear: `it clears ${new Intl.ListFormat('en-GB').format(buffers).replace('color', 'colour') || 'nothing'}`,
+    blit: 'it copies from another framebuffer',
+    resize: 'a new size starts the drawing buffer again',
+  };
+  const rows: Row[] = buffers.includes('color') ? colorRows(event) : [];
+  if (event.depth !== null && buffers.includes('depth')) rows.push(['depth', changed(event.depth, depth)]);
+  if (event.stencil !== null && buffers.includes('stencil')) rows.push(['stencil', changed(event.stencil, String)]);
+  const title = `${method} (call ${call})`;
+  if (outcome === 'scissored') return { title, reason: 'the pixel is outside the scissor box', rows: [] };
+  return { title, reason: reasons[type], rows };
+}
+
+function stencilTest({ stencil, facing }: PrimitiveEvent, state: Trace.DrawState): string {
+  const { func, reference, valueMask } = state.stencil![facing ?? 'front'];
+  const mask = valueMask === 0xff ? '' : `, under the mask 0x${valueMask.toString(16)}`;
+  return `reference ${reference} ${func} stored ${stencil!.before}${mask}`;
+}
+
+function depthTest(event: PrimitiveEvent, state: Trace.DrawState): string {
+  return `${depth(event.testedDepth!)} ${state.depthFunc} stored ${depth(event.depth!.before)}`;
+}
+
+function reasonOf(event: PrimitiveEvent, state: Trace.DrawState): string {
+  switch (event.outcome) {
+    case 'written':
+      if (state.colorMask === '') return 'it passed, but the colour mask lets no channel be written';
+      return state.blend === null ? 'it passed every test' : 'it passed every test, and was blended';
+    case 'clipped':
+      return `this part of it is outside ${planesName(event.clippedBy)}`;
+    case 'culled':
+      return `it faces ${event.facing}, and cullFace is ${state.cullFace}`;
+    case 'scissored':
+      return `the pixel is outside the scissor box ${vector(state.scissor!)}`;
+    case 'discarded':
+      if (state.rasterizerDiscard) return 'RASTERIZER_DISCARD is on';
+      return event.shader?.discarded ? 'the fragment shader ran discard' : 'sample coverage masked it off';
+    case 'stencil-failed':
+      return `${stencilTest(event, state)} is false`;
+    case 'depth-failed':
+      return `${depthTest(event, state)} is false`;
+  }
+}
+
+export function placeOf({ clip, window, outside }: Trace.Position): string {
+  const nowhere = outside.length > 0 ? `outside ${planesName(outside)}` : 'no window coordinates';
+  return `clip ${vector(clip)}\n${window === null ? nowhere : `window ${vector(window)}`}`;
+}
+
+function geometryRows({ vertices, polygon, facing, weights, kind }: PrimitiveEvent, state: Trace.DrawState): Row[] {
+  const rows = vertices.map((vertex): Row => {
+    const size = vertex.pointSize === undefined ? '' : `\nsize ${number(vertex.pointSize)}`;
+    return [`vertex ${vertex.index}`, placeOf(vertex) + size];
+  });
+  if (polygon !== null)
+    rows.push(['clipped to', polygon.map(({ window }) => `window ${vector(window ?? [])}`).join('\n')]);
+  if (facing !== null) {
+    const isCounterClockwise = (facing === 'front') === (state.frontFace === 'CCW');
+    rows.push(['facing', `${facing} (${isCounterClockwise ? 'counter-clockwise' : 'clockwise'})`]);
+  }
+  if (kind !== 'point') rows.push(['weights', vector(weights)]);
+  return rows;
+}
+
+function shaderRows({ varyings, shader, z }: PrimitiveEvent, state: Trace.DrawState): Row[] {
+  const rows: Row[] = Object.keys(varyings).length > 0 ? [['varyings', variables(varyings)]] : [];
+  if (z !== null) {
+    const offset = ` + offset ${number(z.offset)} = ${depth(z.afterOffset)}`;
+    rows.push(['window z', depth(z.beforeOffset) + (state.polygonOffset === null ? '' : offset)]);
+  }
+  if (shader !== null) {
+    const result = shader.discarded ? 'discard' : variables(shader.outputs) || 'no output';
+    rows.push(['shader', shader.ran ? result : `not run; it would have given\n${result}`]);
+  }
+  return rows;
+}
+
+function testRows(event: PrimitiveEvent, state: Trace.DrawState): Row[] {
+  const { outcome, samples } = event;
+  const rows: Row[] = [];
+  if (samples !== undefined) rows.push(['samples', samples.map((one) => `${one.sample}: ${one.outcome}`).join(', ')]);
+  if (outcome !== 'written' && !outcome.endsWith('failed')) return rows;
+  if (state.stencil !== null) {
+    const result = outcome === 'stencil-failed' ? 'fails' : 'passes';
+    rows.push(['stencil test', `${stencilTest(event, state)}: ${result}\nbuffer ${changed(event.stencil!, String)}`]);
+  }
+  if (event.testedDepth !== null && outcome !== 'stencil-failed') {
+    const result = outcome === 'depth-failed' ? 'fails' : 'passes';
+    rows.push(['depth test', `${depthTest(event, state)}: ${result}\nbuffer ${changed(event.depth!, depth)}`]);
+  }
+  if (outcome !== 'written') return rows;
+  if (state.blend !== null) {
+    const blends = Object.entries(state.blend).map(([part, [from, how, onto]]) => `${part}: ${how}(${from}, ${onto})`);
+    rows.push(['blend', blends.join('\n')]);
+  }
+  if (state.colorMask !== 'RGBA') rows.push(['colour mask', state.colorMask || 'none']);
+  return [...rows, ...colorRows(event)];
+}
+
+export function describe(event: PixelEvent, draws: readonly DrawSummary[]): Description {
+  if (event.type !== 'primitive') return describeFill(event);
+  const { parts } = draws[event.draw];
+  const { state } = parts[event.part];
+  const title = [
+    `draw ${event.draw}`,
+    ...(parts.length > 1 ? [`part ${event.part}`] : []),
+    ...(state.instances > 1 ? [`instance ${event.instance}`] : []),
+    `${event.kind} ${event.primitive}`,
+  ].join(', ');
+  const rows = [...geometryRows(event, state), ...shaderRows(event, state), ...testRows(event, state)];
+  return { title, reason: reasonOf(event, state), rows };
+}
