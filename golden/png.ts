@@ -1,6 +1,7 @@
 // Images to and from upright PNG files.
 import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
+import { constants } from 'node:zlib';
 import { PNG } from 'pngjs';
 import { BYTES_PER_PIXEL, flipRows, type Image } from './image.ts';
 import { checkStructure } from './png-structure.ts';
@@ -8,15 +9,19 @@ import { checkStructure } from './png-structure.ts';
 /** An 8-bit level `v` is saved in 16 bits as `v * 257`. */
 const WIDE_LEVEL = 257;
 
-/** Each byte less the one above it. Trying all five filters on each row takes three times as long, for much the same size. */
-const FILTER_UP = 2;
+/** pngjs's settings. The review page's script reads only the quick kind, where a row is stored less the one above. */
+const ENCODINGS = {
+  quick: { filterType: 2 },
+  small: { deflateStrategy: constants.Z_DEFAULT_STRATEGY, deflateLevel: 6 },
+};
 
-export function encodePng(image: Image): Buffer {
+export function encodePng(image: Image, encoding: keyof typeof ENCODINGS = 'quick'): Buffer {
   const png = new PNG();
   png.width = image.width;
   png.height = image.height;
   png.data = Buffer.from(flipRows(image).buffer);
-  return PNG.sync.write(png, { filterType: FILTER_UP });
+  // pngjs fills its defaults into the object that it is given.
+  return PNG.sync.write(png, { ...ENCODINGS[encoding] });
 }
 
 /** `name` says in an error which picture is meant. */

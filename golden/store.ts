@@ -7,6 +7,7 @@ import writeFileAtomic from 'write-file-atomic';
 import type { Image } from './image.ts';
 import { stemIn } from './names.ts';
 import { MAX_PIXELS } from './png-structure.ts';
+import { encodePng } from './png.ts';
 
 /** File systems allow 255 bytes, and an extension and the suffix of a temporary file have to fit too. */
 const MAX_PART_BYTES = 200;
@@ -60,14 +61,14 @@ export function locateBaseline(dir: string, name: string): string {
 }
 
 /** The file is written under another name, flushed and then renamed, so it is never seen in part. */
-export function writeBaseline(path: string, image: Image, png: Buffer): void {
+export function writeBaseline(path: string, image: Image): void {
   if (image.width * image.height > MAX_PIXELS) {
     throw new Error(
       `Cannot write ${path}: it would be ${image.width}x${image.height}, and the limit is ${MAX_PIXELS} pixels.`,
     );
   }
   mkdirSync(dirname(path), { recursive: true });
-  writeFileAtomic.sync(path, png);
+  writeFileAtomic.sync(path, encodePng(image, 'small'));
 }
 
 /** The stored files that belong to none of the names. Links are not followed, so these are all inside `dir`. */

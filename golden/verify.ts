@@ -84,7 +84,7 @@ export function verify(name: string, actual: Image, { dir, out, tolerance, write
 
   const pictures = { baseline: expected && encodePng(expected), actual: encodePng(actual) };
   if (write === 'all' || (write === 'missing' && finding.status === 'missing')) {
-    writeBaseline(baseline, actual, pictures.actual);
+    writeBaseline(baseline, actual);
     const written: Finding = finding.status === 'missing' ? { status: 'added' } : { ...finding, status: 'updated' };
     return { ...written, baseline, pictures, files: writeEvidence(stem, {}) };
   }

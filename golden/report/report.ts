@@ -7,7 +7,7 @@ export type Severity = 'failed' | 'error' | 'notice' | 'skipped' | 'passed';
 export interface Picture {
   /** Such as `baseline` or `reference`. */
   label: string;
-  /** The pixels, or the bytes that `encodePng` made of them, which take less memory. */
+  /** The pixels, or the bytes of their quick `encodePng`, which take less memory. */
   image: Image | Buffer;
 }
 

@@ -17,6 +17,8 @@ export type Reply = Drawing & { isSpent: boolean };
 /** Modules are never unloaded, and the garbage collector is in no hurry with the memory of old contexts. */
 const MAX_RESIDENT_BYTES = 224 * 2 ** 20;
 const STACK_LINES = 4;
+/** A line of a stack trace that says nothing about the scene. */
+const OWN_FRAME = /node:internal|[\\/](scene[\\/](render|load)|run[\\/]child)\.[jt]s:/;
 
 /** Runs on a thread of its own, so that a scene in an endless loop does not outlive a command that was killed. */
 const WATCHDOG = `setInterval(() => process.ppid === ${process.ppid} || process.kill(process.pid, 'SIGKILL'), 500)`;
@@ -47,7 +49,10 @@ function sharedState(): unknown[] {
 function failure(error: unknown): Drawing {
   const thrown = error instanceof SceneError ? error.cause : error;
   const frames = thrown instanceof Error ? (thrown.stack?.match(/^ +at .*/gm) ?? []) : [];
-  const stack = frames.slice(0, STACK_LINES).map((frame) => frame.trim().replace(/\?exact-gl-scene=\d+/, ''));
+  const stack = frames
+    .filter((frame) => !OWN_FRAME.test(frame))
+    .slice(0, STACK_LINES)
+    .map((frame) => frame.trim().replace(/\?exact-gl-scene=\d+/, ''));
   return { error: messageOf(error), stack, isHelper: error instanceof NotAScene };
 }
 
