@@ -67,7 +67,8 @@ const replayOn =
   (createContext: CreateContext): Replay =>
   async (recording) => {
     let observer: Observer | undefined;
-    const draw: Scene['draw'] = (gl) => replay(recording, gl, (observer = new Observer(gl, statisticsCounter(gl))));
+    const draw: Scene['draw'] = (gl) =>
+      replay(recording, gl, (observer = new Observer(gl, statisticsCounter(gl), recording.readsOnly)));
     const frame = await render({ ...sceneOf(recording), draw }, createContext);
     return { ...frame, draws: observer!.draws, observations: observer!.observations };
   };

@@ -55,16 +55,20 @@ export class Observer {
   readonly #errorFlags = new Set<number>();
   readonly #gl: WebGL2RenderingContext;
   readonly #countSamples: SampleCounter;
+  readonly #readsOnly: boolean;
 
-  constructor(gl: WebGL2RenderingContext, countSamples: SampleCounter) {
+  /** With `readsOnly` no draw is noted, and an error is put down to the next call that has something to look at. */
+  constructor(gl: WebGL2RenderingContext, countSamples: SampleCounter, readsOnly = false) {
+    this.#readsOnly = readsOnly;
     this.#gl = gl;
     this.#countSamples = countSamples;
   }
 
   /** Makes the recording's call number `call` through `invoke`, and returns its result. */
   watch(call: number, method: string, args: unknown[], invoke: () => unknown): unknown {
+    if (this.#readsOnly && PROBES[coreName(method)] === undefined) return invoke();
     // Errors from queries that the recording leaves out are not this call's.
-    this.#takeErrors();
+    if (!this.#readsOnly) this.#takeErrors();
     let result: unknown;
     if (isDraw(method)) this.draws.push({ call, method, ...this.#countSamples(invoke) });
     else result = invoke();

@@ -19,6 +19,8 @@ export interface Recording extends Surface {
   calls: Call[];
   /** The bytes of the calls' arrays and images, by hash. */
   data: Map<string, Uint8Array>;
+  /** Only what its calls read back is wanted, so a replay need not count samples or read depth. It is never saved. */
+  readsOnly?: boolean;
 }
 
 /** What an implementation offers in one version of WebGL. */

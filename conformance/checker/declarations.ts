@@ -49,20 +49,35 @@ function topLevelOf(text: string): string {
     });
 }
 
-function scalarsOf(variable: string, type: string, length: string | undefined, isFlat: boolean): Scalar[] {
-  const shape = /^(?:(float|int|uint)|([iu]?)vec([234])|mat([234])(?:x([234]))?)$/.exec(type);
-  if (shape === null || !/^\d*$/.test(length ?? '')) {
-    throw new Unjudged(`a shader's variable ${variable} is a structure, or an array whose length is not a number`);
-  }
-  const [, scalar, prefix, size, columns, rows = columns] = shape;
-  const expressions = [length, size, columns, rows]
-    .filter((extent) => extent !== undefined)
-    .reduce(
-      (outer, extent) => outer.flatMap((name) => Array.from({ length: Number(extent) }, (_, at) => `${name}[${at}]`)),
-      [variable],
-    );
-  const scalarType = (scalar ?? { i: 'int', u: 'uint' }[prefix] ?? 'float') as ScalarType;
-  return expressions.map((expression) => ({ variable, expression, type: scalarType, isFlat }));
+/** A type, perhaps with an array's length, and then the names that are declared with it. */
+const TYPED_NAMES = String.raw`(?:(?:high|medium|low)p\s+)?(\w+)\s*(?:\[\s*([^\]]*?)\s*\])?([^;]*);`;
+
+type Leaf = Pick<Scalar, 'expression' | 'type'>;
+
+/** The scalars of a declaration that `TYPED_NAMES` matched. `text` has the definitions of structures. */
+function leavesOf([type, typeLength, declarators]: string[], text: string): Leaf[] {
+  return declarators.split(',').flatMap((declarator) => {
+    const [, name = '', length = typeLength] = /^\s*(\w+)\s*(?:\[\s*(.*?)\s*\])?/.exec(declarator) ?? [];
+    const shape = /^(?:(float|int|uint)|([iu]?)vec([234])|mat([234])(?:x([234]))?)$/.exec(type);
+    const members = new RegExp(String.raw`\bstruct\s+${type}\s*\{([^}]*)`).exec(text)?.[1];
+    if ((shape === null && members === undefined) || !/^\d*$/.test(length ?? '')) {
+      throw new Unjudged(`the type or the length of a shader's variable ${name} is not written out`);
+    }
+    const [, scalar, prefix, size, columns, rows = columns] = shape ?? [];
+    const elements = [length, size, columns, rows]
+      .filter((extent) => extent !== undefined)
+      .reduce(
+        (outer, extent) => outer.flatMap((one) => Array.from({ length: Number(extent) }, (_, at) => `${one}[${at}]`)),
+        [name],
+      );
+    const parts: Leaf[] =
+      members === undefined
+        ? [{ expression: '', type: (scalar ?? { i: 'int', u: 'uint' }[prefix!] ?? 'float') as ScalarType }]
+        : [...members.matchAll(new RegExp(TYPED_NAMES, 'g'))]
+            .flatMap((member) => leavesOf(member.slice(1), text))
+            .map((leaf) => ({ ...leaf, expression: `.${leaf.expression}` }));
+    return elements.flatMap((element) => parts.map((part) => ({ ...part, expression: element + part.expression })));
+  });
 }
 
 export const ifDeclared = ({ variable }: Scalar, code: string): string =>
@@ -79,22 +94,21 @@ export function rewriteDeclarations(
 ): { text: string; scalars: Scalar[] } {
   const pattern = new RegExp(
     String.raw`((?:\b(?:layout\s*\(\s*\)|invariant|flat|smooth|centroid)\s*)*)\b(?:${qualifiers})\s+` +
-      String.raw`(?:(?:high|medium|low)p\s+)?((\w+)\s*(?:\[\s*([^\]]*?)\s*\])?([^;]*);)`,
+      `(${TYPED_NAMES})`,
     'g',
   );
   const scalars = new Map<string, Scalar>();
   let [rewritten, copied] = ['', 0];
   for (const match of topLevelOf(text).matchAll(pattern)) {
-    const [whole, before, plain, type, typeLength, declarators] = match;
-    const declared = declarators.split(',').map((declarator) => {
-      const [, variable = declarator.trim(), length = typeLength] =
-        /^\s*(\w+)\s*(?:\[\s*(.*?)\s*\])?/.exec(declarator) ?? [];
-      for (const scalar of scalarsOf(variable, type, length, before.includes('flat')))
-        scalars.set(scalar.expression, scalar);
-      return `#define exact_has_${variable}\n`;
-    });
+    const [whole, before, plain, ...typedNames] = match;
+    const declared = new Set<string>();
+    for (const leaf of leavesOf(typedNames, text)) {
+      const variable = /^\w+/.exec(leaf.expression)![0];
+      scalars.set(leaf.expression, { ...leaf, variable, isFlat: before.includes('flat') });
+      declared.add(`#define exact_has_${variable}\n`);
+    }
     const end = match.index + whole.length;
-    rewritten += `${text.slice(copied, match.index)}${rewrite(text.slice(match.index, end), `highp ${plain}`)}\n${declared.join('')}`;
+    rewritten += `${text.slice(copied, match.index)}${rewrite(text.slice(match.index, end), plain)}\n${[...declared].join('')}`;
     copied = end;
   }
   return { text: rewritten + text.slice(copied), scalars: [...scalars.values()] };

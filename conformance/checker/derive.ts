@@ -106,6 +106,7 @@ export class Derivation {
       attributes: { alpha: true, depth: true, stencil: true, antialias: false },
       calls: this.#calls,
       data: this.data,
+      readsOnly: true,
     });
     for (const { call, method, kind, value, detail } of observations) {
       if (this.#duties.has(call) && (kind === 'error' || value === false)) {

@@ -14,7 +14,7 @@ import type { Replay } from './derive.ts';
 import { measureFragments, type Fragments } from './fragments.ts';
 import { Unjudged, type Latitude } from './latitude.ts';
 import { matchFragments } from './match.ts';
-import { checkOutcome, forEachRead, type Breach, type Evidence } from './outcome.ts';
+import { checkOutcome, forEachRead, type Breach, type Evidence, type Leniency } from './outcome.ts';
 import { differsAt, rulesBehind } from './rules-behind.ts';
 import { FIRST_VARYING } from './shaders.ts';
 import { NO_NUDGE, shade, type Nudge } from './shading.ts';
@@ -47,11 +47,10 @@ const TRIGONOMETRY_ERROR = 2 ** -11;
  * The specification sets no precision for filtering. These take 8 bits of a texel and of each colour for granted, and
  * let the scale factor be off by the square root of 2, which is within what section 3.8.10.1 allows.
  */
+const SCALES = [Math.SQRT1_2, 1, Math.SQRT2];
 const FILTER_NUDGES = [-1, 1].flatMap((s) =>
   [-1, 1].flatMap((t) =>
-    [-1, 1].flatMap((color) =>
-      [Math.SQRT1_2, 1, Math.SQRT2].map((scale): Nudge => [s / 256, t / 256, color / 255, scale]),
-    ),
+    [-1, 1].flatMap((color) => SCALES.map((scale): Nudge => [s / 256, t / 256, color / 255, scale])),
   ),
 );
 
@@ -65,29 +64,32 @@ async function measure(script: Script, side: Side): Promise<Measurement> {
   return { ...side, vertices, fragments: await measureFragments(script, side.replay, isZero) };
 }
 
-/** The reference's outcome is held to our shader, with no more leniency than it takes. Returns the rule that it took. */
-async function checkReference(
+/**
+ * Holds a side's outcome to our fragment shader, with no more leniency than it takes, and returns the rule that it
+ * took. Our own side gets only a change in the level of detail, since a quad is not rebuilt to the last bit.
+ */
+async function checkSide(
   script: Script,
-  [ours, reference]: Measurement[],
+  side: Measurement,
+  ours: Measurement,
   tolerance: number,
 ): Promise<{ breaches: Breach[]; rule?: RuleName }> {
-  const precision = Math.max(ours.latitude.precision, reference.latitude.precision);
-  const evidence: Evidence = {
-    ...reference,
-    shaded: await shade(script, ours.replay, reference.fragments, () => [NO_NUDGE]),
-  };
-  const leniency = { round: TO_EITHER_NEIGHBOUR, shaderError: (_: DrawStep) => 0, tolerance: 0 };
+  const { precision, rules } = side.latitude;
+  const evidence: Evidence = { ...side, shaded: await shade(script, ours.replay, side.fragments, () => [NO_NUDGE]) };
+  const round = rules === undefined ? TO_EITHER_NEIGHBOUR : TO_NEAREST;
+  const leniency: Leniency = { round, shaderError: () => 0, tolerance: 0 };
   let breaches = checkOutcome(script, evidence, leniency);
   if (breaches.length === 0) return { breaches };
 
-  leniency.shaderError = (step) => errorOf(step, precision);
+  leniency.shaderError = (step) => (side === ours ? precision : errorOf(step, precision));
   breaches = checkOutcome(script, evidence, leniency);
   if (breaches.length === 0) return { breaches, rule: 'shader-precision' };
 
   if (script.draws.some(({ program }) => program.uses.textures)) {
-    const nudged = await shade(script, ours.replay, reference.fragments, ({ program: { uses } }) =>
+    const nudges = side === ours ? SCALES.map((scale): Nudge => [0, 0, 0, scale]) : FILTER_NUDGES;
+    const nudged = await shade(script, ours.replay, side.fragments, ({ program: { uses } }) =>
       // A shader's own derivatives are not free to change with the level of detail.
-      uses.textures ? FILTER_NUDGES.filter(([, , , scale]) => scale === 1 || !uses.derivatives) : [],
+      uses.textures ? nudges.filter(([, , , scale]) => scale === 1 || !uses.derivatives) : [],
     );
     for (const [step, runs] of nudged) evidence.shaded.get(step)!.push(...runs);
     breaches = checkOutcome(script, evidence, leniency);
@@ -171,20 +173,14 @@ export async function check(
     naming.draw(step, sheets);
   }
 
-  const shaded = await shade(script, ours.replay, ours.fragments, () => [NO_NUDGE]);
-  const round = ours.latitude.rules === undefined ? TO_EITHER_NEIGHBOUR : TO_NEAREST;
-  const own = checkOutcome(
-    script,
-    { ...ours, shaded },
-    { round, shaderError: () => ours.latitude.precision, tolerance: 0 },
-  );
-  const theirs = await checkReference(script, measurements, tolerance);
+  const own = await checkSide(script, ours, ours, 0);
+  const theirs = await checkSide(script, reference, ours, tolerance);
   if (theirs.rule !== undefined) rules.add(theirs.rule);
   return {
     rules: naming.finish(),
     violations: [
       ...disagreements,
-      ...violationsOf([breaches[0].concat(own), breaches[1].concat(theirs.breaches)], frames),
+      ...violationsOf([breaches[0].concat(own.breaches), breaches[1].concat(theirs.breaches)], frames),
     ],
   };
 }

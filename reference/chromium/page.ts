@@ -52,7 +52,7 @@ async function awaitResult(gl: GL, query: unknown): Promise<void> {
 }
 
 async function drawColor(recording: Recording, gl: GL, countSamples: SampleCounter): Promise<Frame> {
-  const observer = new Observer(gl, countSamples);
+  const observer = new Observer(gl, countSamples, recording.readsOnly);
   for (const [method, args] of replaySteps(recording, gl, observer)) {
     if (method === 'getQueryParameter') await awaitResult(gl, args()[0]);
   }
@@ -103,6 +103,7 @@ function keepsDepthInFloats(gl: GL): boolean {
 
 async function drawRecording(recording: Recording, hasFloatDepth: boolean): Promise<Frame> {
   const drawUntouched = (): Promise<Frame> => withContext(recording, (gl) => drawColor(recording, gl, uncounted));
+  if (recording.readsOnly) return drawUntouched();
   const untouched = couldTellInstrument(recording) ? await drawUntouched() : undefined;
   try {
     return await withContext({ ...recording, webgl2: true }, async (gl) => {

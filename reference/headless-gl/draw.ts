@@ -48,7 +48,7 @@ const open = (native: Native, { size, attributes, webgl2 }: Recording): Adapter 
   adapt(native, size, { ...attributes, createWebGL2Context: webgl2 });
 
 function drawColor(recording: Recording, { gl, drawingBuffer }: Adapter, countSamples: SampleCounter): Frame {
-  const observer = new Observer(gl, countSamples);
+  const observer = new Observer(gl, countSamples, recording.readsOnly);
   replay(recording, gl, observer);
   const { draws, observations } = observer;
   const [width, height] = drawingBuffer.size;
@@ -85,8 +85,9 @@ function drawMeasured(recording: Recording): { frame: Frame; hasRewritten: boole
     resetState(native);
     adapter.objects.deleteAll();
     const { depth, stencil } = adapter.gl.getContextAttributes()!;
-    if (depth) frame.depth = new Uint32Array(readback.depth(adapter.drawingBuffer).map(fromFixedDepth));
-    if (stencil) frame.stencil = readback.stencil(adapter.drawingBuffer);
+    if (depth && !recording.readsOnly)
+      frame.depth = new Uint32Array(readback.depth(adapter.drawingBuffer).map(fromFixedDepth));
+    if (stencil && !recording.readsOnly) frame.stencil = readback.stencil(adapter.drawingBuffer);
     adapter.drawingBuffer.delete();
     resetState(native);
     const [error] = takeErrors(native);
