@@ -98,6 +98,11 @@ export function installCanvas(window: DOMWindow, subject: Subject, watcher: Watc
     for (const name of UPLOADS.filter((upload) => upload in gl)) {
       intercept(gl, name, (call, args) => call(...args.map(toUploadArgument)));
     }
+    // Pages add methods to their own realm's arrays.
+    intercept(gl, 'getAttachedShaders', (call, args) => {
+      const shaders = call(...args);
+      return Array.isArray(shaders) ? window.Array.from(shaders) : shaders;
+    });
     return Object.defineProperty(gl, 'canvas', { value: this, enumerable: true, configurable: true });
   }
 

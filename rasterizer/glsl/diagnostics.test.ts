@@ -113,6 +113,7 @@ cases('limits', 'vertex', ES3, { webgl: 2 }, [
   [main('{'.repeat(257)), "'{' : nested deeper than the limit of 256"],
   [`#if ${'~'.repeat(300)}1`, "'~' : nested deeper than the limit of 256"],
   [main(`int a; ${'if (true) '.repeat(255)} a${'+a'.repeat(1023)};`), ''],
+  [`uniform B { int a; } b[1];${main('b[0];')}`, "'b' : a uniform block is not a value; name one of its members"],
   [main(`int a; a${',a'.repeat(1024)};`), "'expression' : deeper than the limit of 1024; split it up"],
   [`#define F(x) x\n${'F('.repeat(257)}${')'.repeat(257)}`, "'F' : macros nest deeper than the limit of 256", 2],
   [`#define F(x) x x x x x x x x\n${'F('.repeat(8)};${')'.repeat(8)}`, "'F' : macro expansion passes the limit of 2097152 tokens", 2],
