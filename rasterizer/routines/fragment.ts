@@ -21,11 +21,13 @@ import {
   type Vector,
   when,
 } from '../wasm/index.ts';
+import { canRejectCoarsely, isHidden } from './coarse-depth.ts';
 import { type ColorKey, writeColor } from './color.ts';
 import { forEachQuad, type Shape, type Window, windowInTile } from './coverage.ts';
 import { type DepthStencilKey, testDepthStencil } from './depth-stencil.ts';
 import { DRAW, type DrawLayout, SURFACE } from './draw-record.ts';
 import {
+  depthAtCorners,
   type FragmentInputs,
   type Interpolated,
   interpolateDepth,
@@ -95,6 +97,15 @@ class PrimitiveStages {
   }
 
   draw(window: Window): void {
+    const { facet } = this;
+    const { kind, depthStencil, probe } = this.key;
+    // Probes must see every sample fail.
+    if (kind !== 'triangle' || !this.testsEarly || probe !== null || !canRejectCoarsely(depthStencil)) return this.rasterize(window);
+    const corners = (): Float4[] => sampleOffsets(facet.samples).map((offset) => depthAtCorners(facet, window, offset));
+    when(isHidden(depthStencil, this.context.draw, window, corners).isZero(), () => this.rasterize(window));
+  }
+
+  private rasterize(window: Window): void {
     const { memory, thread, draw } = this.context;
     const { key, facet } = this;
     const list = memory.allocate(thread, QUAD_ENTRY.size * (QUADS_IN_TILE + 1)).address;

@@ -6,6 +6,7 @@
 import { PRIMITIVE, SUBPIXELS, TILE_SIZE, VERTEX } from '../state/records.ts';
 import { CENTRE, earlyShift, type SampleOffset } from '../state/samples.ts';
 import { countUp, type Double2, Float4, type Int, type Pointer, type Vector } from '../wasm/index.ts';
+import type { Window } from './coverage.ts';
 import { centroidOffsets } from './multisample.ts';
 import { type Facet, type Planes, planesOf, vertexOf, windowCoordinate } from './planes.ts';
 import { laneXs, laneYs, pairFrom, type Quad, type SampledQuad } from './quad.ts';
@@ -99,6 +100,16 @@ export function interpolateDepth(
     prepare: (left, right) => table.fill(left, right),
     at: (quad) => table.evaluate(quad).map((z) => (kind === 'triangle' ? z.add(polygonOffset) : z)),
   };
+}
+
+/** A triangle's depth for one place in each of the window's four corner pixels. */
+export function depthAtCorners(facet: Facet, { left, bottom, right, top }: Window, offset: SampleOffset): Float4 {
+  const lanes = (first: Int, past: Int, order: number[], fraction: number): Float4 =>
+    first.splat().shuffle(order, past.sub(1).splat()).toFloat().add(fraction);
+  const [x, y] = placeOf(facet, offset);
+  const planes = planesOf(facet, (vertex) => loadFloats(vertex, VERTEX.window));
+  const z = evaluateAt(planes, Z, lanes(left, right, [0, 4, 1, 5], x), lanes(bottom, top, [0, 1, 4, 5], y));
+  return z.add(facet.primitive.at(PRIMITIVE.depthOffset).loadSplat().asFloat4());
 }
 
 export interface FragmentInputs {

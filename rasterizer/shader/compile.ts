@@ -85,7 +85,7 @@ function forwardVaryings(program: Program, vertex: CompiledShader, fragment: Gra
   return [...inputs.values()].some(({ replacement }) => replacement !== null);
 }
 
-/** For outputs that can be stored as floats, where the bits of a NaN show. */
+/** For outputs that transform feedback stores, where the bits of a NaN show. Colours get this as they are written. */
 function makeNaNsCanonical({ graph, outputs }: CompiledShader): void {
   graph.cursor = graph.body;
   for (const [{ type }, start] of outputs) {
@@ -106,7 +106,6 @@ export function compileProgram(program: Program): Record<Shader['stage'], Compil
   graphs.forEach(optimize);
   if (forwardVaryings(program, stages.vertex, stages.fragment.graph)) optimize(stages.fragment.graph);
   graphs.forEach(finish);
-  makeNaNsCanonical(stages.fragment);
   if (program.transformFeedback.varyings.length > 0) makeNaNsCanonical(stages.vertex);
   graphs.forEach(findVariation);
   const limit = SHADER_LIMITS.instructions;

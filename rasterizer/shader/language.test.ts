@@ -111,10 +111,9 @@ test('an endless loop is reported, unless only helpers are left in it', () => {
 });
 
 test('a NaN has one bit pattern', () => {
-  const { bits } = run('float n = a.x / a.x; o = vec4(n, -n, sqrt(a.y), float(floatBitsToUint(-n) == 0x7fc00000u));', [
-    [0, -1],
-  ]);
-  assert.equal(bits, [[0x7fc00000, 0x7fc00000, 0x7fc00000, 0x3f800000]]);
+  const isCanonical = (value) => `floatBitsToUint(${value}) == 0x7fc00000u`;
+  const { bits } = run(`float n = a.x / a.x; o = vec4(${['n', '-n', 'sqrt(a.y)', 'a.y'].map(isCanonical)});`, [[0, -1]]);
+  assert.equal(bits, [[0x3f800000, 0x3f800000, 0x3f800000, 0]]);
 });
 
 test('texture functions hand the sampler the right operands', () => {

@@ -61,6 +61,15 @@ function method(name: string, call: Call | Overloads): Method {
   };
 }
 
+/**
+ * Makes V8 keep an object's properties in a hash table, as it does once one has been deleted. Otherwise adding hundreds
+ * of them one by one takes quadratic time, which was an eighth of the time to a first picture.
+ */
+export function expectManyProperties(target: object): void {
+  Object.assign(target, { first: 0, second: 0 });
+  for (const name of ['first', 'second']) Reflect.deleteProperty(target, name);
+}
+
 export function defineMethods(target: object, calls: Feature['calls'] = {}): void {
   for (const [name, call] of Object.entries(calls)) {
     const value = Object.defineProperty(method(name, call), 'name', { value: name });

@@ -33,7 +33,7 @@ import { invalidEnum } from './errors.ts';
 import { extensions } from './extensions/index.ts';
 import { fromContext } from './handles.ts';
 import { uint } from './idl.ts';
-import { defineEnums, defineMethods } from './methods.ts';
+import { defineEnums, defineMethods, expectManyProperties } from './methods.ts';
 import { getter, type Feature, type Module } from './module.ts';
 
 const MODULES: readonly Module[] = [
@@ -83,6 +83,7 @@ function compose(version: 1 | 2): void {
     if (!read) throw invalidEnum('parameter', name);
     return read(context);
   });
+  [CLASSES[version], prototype].forEach(expectManyProperties);
   defineMethods(prototype, Object.assign({ getParameter }, ...features.map((feature) => feature.calls)));
   for (const holder of [CLASSES[version], prototype]) defineEnums(holder, version === 1 ? WEBGL1_ENUMS : GL);
   for (const [name, read] of Object.entries(PROPERTIES)) {
