@@ -56,6 +56,12 @@ test('colours are clamped and rounded half to even, and a NaN gives 0', () => {
   assert.equal(write(FORMATS.RGBA8, UNBLENDED, colors, Array(16).fill(7)), bytes);
 });
 
+test('a float target stores every NaN with the same bits', () => {
+  const nans = () => [0, 1, 2, 3].map(() => Int4.of(-1, 0x7f800001, 0xffc00000, 0x7fffffff));
+  const bytes = write(FORMATS.R32F, UNBLENDED, [], Array(16).fill(7), undefined, nans);
+  assert.equal([...new Uint32Array(Uint8Array.from(bytes).buffer)], Array(4).fill(0x7fc00000));
+});
+
 test('a texel that is passed on keeps its bytes under every swizzle', () => {
   for (let swizzle = 0; swizzle < 256; swizzle++) {
     const picks = [0, 2, 4, 6].map((shift) => (swizzle >> shift) & 3);

@@ -4,7 +4,7 @@
 //   2. for each listed quad: interpolate -> shade -> late tests -> blend -> write
 //
 // So a primitive that is hidden, or that slips between the samples, never has its varyings set up.
-import { emitFragmentShader, type FragmentOutputs } from '../shader/index.ts';
+import { bestQuadCount, emitFragmentShader, type FragmentOutputs, type Invocations } from '../shader/index.ts';
 import { FORMATS } from '../state/formats.ts';
 import { PRIMITIVE, THREAD, TILE_SIZE } from '../state/records.ts';
 import { CENTRE, sampleOffsets } from '../state/samples.ts';
@@ -14,7 +14,7 @@ import {
   countUp,
   type Float4,
   Int,
-  type Int4,
+  Int4,
   loop,
   Pointer,
   Variable,
@@ -65,6 +65,13 @@ export interface FragmentKey extends Shape {
   readonly probe: ProbeKey | null;
 }
 
+/** A quad that is ready for the shader. */
+interface Fragments {
+  readonly quad: SampledQuad;
+  readonly inputs: FragmentInputs;
+  readonly z: Float4 | null;
+}
+
 /** Builds the code for one primitive. */
 class PrimitiveStages {
   private readonly facet: Facet;
@@ -100,7 +107,8 @@ class PrimitiveStages {
     const { facet } = this;
     const { kind, depthStencil, probe } = this.key;
     // Probes must see every sample fail.
-    if (kind !== 'triangle' || !this.testsEarly || probe !== null || !canRejectCoarsely(depthStencil)) return this.rasterize(window);
+    if (kind !== 'triangle' || !this.testsEarly || probe !== null || !canRejectCoarsely(depthStencil))
+      return this.rasterize(window);
     const corners = (): Float4[] => sampleOffsets(facet.samples).map((offset) => depthAtCorners(facet, window, offset));
     when(isHidden(depthStencil, this.context.draw, window, corners).isZero(), () => this.rasterize(window));
   }
@@ -127,17 +135,25 @@ class PrimitiveStages {
     when(end.value.ne(list), () => {
       const varyings = interpolateVaryings(this.context, facet);
       for (const values of [varyings, this.centreDepth]) values.prepare(window.left, window.right);
-      countUp(list, end.value, QUAD_ENTRY.size, (entry) => {
-        const quad = loadQuad(Pointer.to(entry), facet.samples);
-        this.finish(quad, varyings.at(quad));
+      // If quads go two at a time, an odd one out is joined by an empty one.
+      const together = bestQuadCount(this.context.parts.program);
+      if (together > 1) storeQuad(Pointer.to(end.value), withMasks(loadQuad(Pointer.to(list), 1), [Int4.of(0)]));
+      countUp(list, end.value, together * QUAD_ENTRY.size, (entry) => {
+        const fragments = Array.from({ length: together }, (_, i): Fragments => {
+          const quad = loadQuad(Pointer.to(entry).at(i * QUAD_ENTRY.size), facet.samples);
+          return { quad, inputs: varyings.at(quad), z: this.centreDepth.at(quad).at(0) ?? null };
+        });
+        const outputs = emitFragmentShader(
+          this.context.parts.program,
+          fragments.map((four) => this.invocations(four)),
+        );
+        fragments.forEach((four, i) => this.finish(four, outputs[i]));
       });
     });
   }
 
-  private finish(shaded: SampledQuad, inputs: FragmentInputs): void {
+  private finish({ quad: shaded, inputs, z }: Fragments, outputs: FragmentOutputs): void {
     const { draw } = this.context;
-    const z = this.centreDepth.at(shaded).at(0) ?? null;
-    const outputs = this.shade(shaded, z, inputs);
     this.probe?.shaded(shaded, z, inputs.varyings, outputs);
     this.count('fragmentsShaded', shaded.mask);
     const quad = this.testsLate ? this.testLate(shaded, outputs) : shaded;
@@ -151,7 +167,7 @@ class PrimitiveStages {
     });
   }
 
-  private shade(quad: Quad, z: Float4 | null, { inverseW, varyings }: FragmentInputs): FragmentOutputs {
+  private invocations({ quad, z, inputs: { inverseW, varyings } }: Fragments): Invocations {
     const { context, key } = this;
     const [x, y] = [laneXs(quad.x), laneYs(quad.y)].map((pixel) => pixel.toFloat().add(0.5));
     const builtIns: Record<string, Vector[]> = {
@@ -160,15 +176,12 @@ class PrimitiveStages {
       gl_PointCoord: pointCoord(this.facet, quad),
       gl_DepthRange: depthRange(context.draw),
     };
-    return emitFragmentShader(
-      context.parts.program,
-      {
-        ...shaderResources(context, key.samplers),
-        input: (index) => varyings[index],
-        builtIn: (name, component) => builtIns[name][component],
-      },
-      quad.mask,
-    );
+    const environment: Invocations['environment'] = {
+      ...shaderResources(context, key.samplers),
+      input: (index) => varyings[index],
+      builtIn: (name, component) => builtIns[name][component],
+    };
+    return { environment, covered: quad.mask };
   }
 
   private testLate(quad: SampledQuad, { colors, depth, discarded }: FragmentOutputs): SampledQuad {

@@ -46,6 +46,12 @@ export interface ShaderEnvironment {
   reportEndlessLoop(): void;
 }
 
+/** Four invocations. `covered` masks the real ones; the others are helpers, which run only for derivatives. */
+export interface Invocations {
+  readonly environment: ShaderEnvironment;
+  readonly covered: Int4;
+}
+
 export interface VertexOutputs {
   readonly position: readonly Float4[];
   readonly pointSize: Float4 | undefined;

@@ -4,8 +4,9 @@ import type { Stage, Variable } from '../glsl/index.ts';
 import { MAX_DRAW_BUFFERS } from '../state/limits.ts';
 import { type Float4, Int4 } from '../wasm/index.ts';
 import { compileProgram } from './compile.ts';
+import { quadsAtOnce } from './emit/cost.ts';
 import { emitGraph } from './emit/emit.ts';
-import type { FragmentOutputs, Program, ShaderEnvironment, VertexOutputs } from './environment.ts';
+import type { FragmentOutputs, Invocations, Program, ShaderEnvironment, VertexOutputs } from './environment.ts';
 
 export type * from './environment.ts';
 export { compileProgram };
@@ -18,19 +19,20 @@ interface Emitted {
   builtIn(name: string): Float4[] | undefined;
 }
 
-function emitStage(program: Program, stage: Stage, environment: ShaderEnvironment, covered: Int4): Emitted {
+function emitStage(program: Program, stage: Stage, invocations: readonly Invocations[]): Emitted[] {
   const shader = compileProgram(program)[stage];
-  const { outputs, discarded } = emitGraph(shader.graph, environment, covered);
-  const written = new Map(
-    [...shader.outputs].map(([variable, at]) => [variable, outputs.slice(at, at + variable.type.components)]),
-  );
-  const builtIn = (name: string): Float4[] | undefined =>
-    [...written].find(([variable]) => variable.name === name)?.[1].map((value) => value.asFloat4());
-  return { written, discarded, builtIn };
+  return emitGraph(shader.graph, invocations).map(({ outputs, discarded }) => {
+    const written = new Map(
+      [...shader.outputs].map(([variable, at]) => [variable, outputs.slice(at, at + variable.type.components)]),
+    );
+    const builtIn = (name: string): Float4[] | undefined =>
+      [...written].find(([variable]) => variable.name === name)?.[1].map((value) => value.asFloat4());
+    return { written, discarded, builtIn };
+  });
 }
 
 export function emitVertexShader(program: Program, environment: ShaderEnvironment): VertexOutputs {
-  const { written, builtIn } = emitStage(program, 'vertex', environment, Int4.of(-1));
+  const [{ written, builtIn }] = emitStage(program, 'vertex', [{ environment, covered: Int4.of(-1) }]);
   const { smooth, centroid, flat, offsets } = program.varyings;
   const varyings = new Array<Int4>(smooth + centroid + flat).fill(Int4.of(0));
   for (const [variable, values] of written) {
@@ -41,9 +43,7 @@ export function emitVertexShader(program: Program, environment: ShaderEnvironmen
   return { position, pointSize: builtIn('gl_PointSize')?.[0], varyings };
 }
 
-/** `covered` masks the real fragments. The other lanes are helpers, which run only for derivatives. */
-export function emitFragmentShader(program: Program, environment: ShaderEnvironment, covered: Int4): FragmentOutputs {
-  const { written, discarded, builtIn } = emitStage(program, 'fragment', environment, covered);
+function fragmentOutputs(program: Program, { written, discarded, builtIn }: Emitted): FragmentOutputs {
   const colors = new Array<Int4[] | undefined>(MAX_DRAW_BUFFERS).fill(undefined);
   for (const { variable, type, location, size, broadcast } of program.outputs) {
     // An output that the shader never names leaves its pixels alone, as on the reference.
@@ -56,4 +56,13 @@ export function emitFragmentShader(program: Program, environment: ShaderEnvironm
     if (broadcast) colors.fill(colors[location]);
   }
   return { colors, depth: builtIn('gl_FragDepth')?.[0], discarded };
+}
+
+/** How many quads `emitFragmentShader` is best given. */
+export function bestQuadCount(program: Program): number {
+  return quadsAtOnce(compileProgram(program).fragment.graph.body);
+}
+
+export function emitFragmentShader(program: Program, quads: readonly Invocations[]): FragmentOutputs[] {
+  return emitStage(program, 'fragment', quads).map((emitted) => fragmentOutputs(program, emitted));
 }

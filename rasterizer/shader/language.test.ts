@@ -112,7 +112,9 @@ test('an endless loop is reported, unless only helpers are left in it', () => {
 
 test('a NaN has one bit pattern', () => {
   const isCanonical = (value) => `floatBitsToUint(${value}) == 0x7fc00000u`;
-  const { bits } = run(`float n = a.x / a.x; o = vec4(${['n', '-n', 'sqrt(a.y)', 'a.y'].map(isCanonical)});`, [[0, -1]]);
+  const { bits } = run(`float n = a.x / a.x; o = vec4(${['n', '-n', 'sqrt(a.y)', 'a.y'].map(isCanonical)});`, [
+    [0, -1],
+  ]);
   assert.equal(bits, [[0x3f800000, 0x3f800000, 0x3f800000, 0]]);
 });
 

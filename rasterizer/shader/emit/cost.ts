@@ -1,11 +1,13 @@
 // Estimates of work and of code size, in instructions.
-import { type Area, forEachNode, type Kind, type Node } from '../graph/node.ts';
+import { type Area, forEachNode, type Kind, type Node, takesDerivatives } from '../graph/node.ts';
 import { OPERATIONS } from '../graph/operations.ts';
 
 const COSTS: Partial<Record<Kind, number>> = { texture: 100, loop: 100, uniform: 0, part: 0 };
 /** Operations this costly are calls, not copies, in a shader that has more than `MAX_COPIES` of them. */
 const SUBROUTINE_COST = 60;
 const MAX_COPIES = 200;
+/** Building a larger shader twice over takes longer than it is likely to save. */
+const MAX_PAIRED_COST = 4000;
 
 const instructionsOf = ({ kind }: Node): number => OPERATIONS[kind]?.cost ?? COSTS[kind] ?? 2;
 
@@ -23,4 +25,18 @@ export function planCalls(body: readonly Node[]): { calls: ReadonlySet<Node>; si
   let size = 0;
   forEachNode(body, (node) => (size += calls.has(node) ? 2 : instructionsOf(node)));
   return { calls, size };
+}
+
+/**
+ * A loop that feeds on its own result leaves the processor waiting, so a second quad runs beside the first at little
+ * cost. Not so with derivatives, whose values in divergent code would then depend on the other quad.
+ */
+export function quadsAtOnce(body: readonly Node[]): number {
+  let loops = false;
+  let derivatives = false;
+  forEachNode(body, (node) => {
+    loops ||= node.kind === 'loop';
+    derivatives ||= takesDerivatives(node);
+  });
+  return loops && !derivatives && costOf(body) <= MAX_PAIRED_COST ? 2 : 1;
 }
