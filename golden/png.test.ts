@@ -44,6 +44,43 @@ test('every way to save a transparent grey and an opaque one reads the same', ()
   }
 });
 
+test('grey and palette files read the same at every depth and size, interlaced or not', () => {
+  // The pass of each pixel in a block of 8x8, as section 8.2 draws it.
+  const passes = ['16462646', '77777777', '56565656', '77777777', '36463646', '77777777', '56565656', '77777777'];
+  const range = (count) => [...Array(count).keys()];
+  for (const depth of [1, 2, 4, 8]) {
+    const scale = 255 / (2 ** depth - 1);
+    const palette = chunk(
+      'PLTE',
+      range(2 ** depth).flatMap((index) => Array(3).fill(index * scale)),
+    );
+    const sample = (x, y) => (x * 7 + y * 3 + x * y) % 2 ** depth;
+    const row = (columns, y) => {
+      const bits = columns.map((x) => sample(x, y).toString(2).padStart(depth, '0')).join('');
+      return bits === '' ? [] : [0, ...bits.match(/.{1,8}/g).map((byte) => parseInt(byte.padEnd(8, '0'), 2))];
+    };
+    for (const size of [
+      [1, 1],
+      [3, 5],
+      [13, 9],
+    ]) {
+      const [xs, ys] = size.map(range);
+      const expected = ys.toReversed().flatMap((y) => xs.flatMap((x) => [...Array(3).fill(sample(x, y) * scale), 255]));
+      const inPass = (pass) =>
+        ys.flatMap((y) =>
+          row(
+            xs.filter((x) => passes[y % 8][x % 8] === pass),
+            y,
+          ),
+        );
+      [ys.flatMap((y) => row(xs, y)), [...'1234567'].flatMap(inPass)].forEach((rows, interlace) => {
+        assert.equal(read(png({ size, depth, colorType: 0, interlace }, rows)), expected);
+        assert.equal(read(png({ size, depth, colorType: 3, interlace }, rows, palette)), expected);
+      });
+    }
+  }
+});
+
 test('all seven passes of an interlaced file are counted', () => {
   // At 9x9 the passes are 2x2, 1x2, 3x1, 2x3, 5x2, 4x5 and 9x4: 81 pixels in 19 rows.
   const file = (bytes) => png({ size: [9, 9], colorType: 0, interlace: 1 }, Buffer.alloc(bytes));

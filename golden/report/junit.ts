@@ -1,7 +1,7 @@
 // Writes a report as JUnit XML, which CI services turn into a list of tests.
 import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
-import junit from 'junit-report-builder';
+import junit, { type Builder } from 'junit-report-builder';
 import { groupsOf, type Report } from './report.ts';
 
 /** The library ends a CDATA section at the second `]]>` in it, even one that appears when it drops what XML forbids. */
@@ -12,7 +12,8 @@ function bodyOf(lines: string[]): string {
 
 /** Makes the folder too. A group is a suite, and the facts are the properties of each. */
 export async function writeJunit(path: string, { title, facts, entries }: Report): Promise<void> {
-  const builder = junit.newBuilder().name(title);
+  // Its declarations describe CommonJS, and its ES module is what loads.
+  const builder = (junit as unknown as Builder).newBuilder().name(title);
   for (const [group, members] of groupsOf(entries)) {
     const suite = builder.testSuite().name(group);
     for (const [name, value] of Object.entries(facts)) suite.property(name, value);
