@@ -12,6 +12,11 @@ const S s = S(1, vec2[](vec2(2, 3), vec2(4, 5)));
 
 // prettier-ignore
 const FOLDED = {
+  // These bits are headless-gl's.
+  'floatBitsToUint(vec2(degrees(1.716), log2(46.167)))': [0x42c4a39c, 0x40b0ebd9],
+  'floatBitsToUint(determinant(mat3(-1.675,-0.859,-1.357,-0.018,1.251,0.290,1.979,-0.729,-0.590)))': [0x406f5d7a],
+  'floatBitsToUint(determinant(mat4(-1.051,1.810,-0.982,0.217,-0.840,0.673,-1.773,-1.925,-1.633,0.253,0.829,-0.571,1.797,1.073,1.516,-1.743)))': [0xc1f864c3],
+  'floatBitsToUint(inverse(mat4(0.619,0.051,1.092,-0.427,1.197,-0.465,0.780,-0.472,-1.457,0.390,-1.436,1.518,-0.475,-1.599,-0.707,0.050))[1][1])': [0xbe60aa94],
   'TWICE(TWICE(3)) + __LINE__': [17],
   '16777216.0 + 1.0': [16777216],
   '0.1': [Math.fround(0.1)],

@@ -50,7 +50,8 @@ const COMPONENTWISE: Record<string, ((x: number, y: number, z: number) => number
   ...elementary,
   atan: (y, x?: number) => (x === undefined ? elementary.atan(y) : elementary.atan2(y, x)),
   radians: (x) => x * f32(Math.PI / 180),
-  degrees: (x) => x * f32(180 / Math.PI),
+  degrees: (x) => x * f32(180 / f32(Math.PI)),
+  log2: (x) => f32(elementary.log(x)) / f32(Math.LN2),
   sqrt: Math.sqrt,
   inversesqrt: (x) => 1 / f32(Math.sqrt(x)),
   abs: Math.abs,
@@ -89,20 +90,32 @@ const COMPONENTWISE: Record<string, ((x: number, y: number, z: number) => number
 
 const length = (v: Values): number => f32(Math.sqrt(dot(v, v)));
 
+/**
+ * The six products of a 3x3 determinant, three added and three subtracted, each as the indices of its factors. Order
+ * decides the rounding, and the reference has one for a mat3, and one each within a mat4's determinant and inverse.
+ */
+const SARRUS = {
+  mat3: ['048', '372', '615', '642', '318', '075'],
+  determinant: ['048', '156', '237', '246', '138', '057'],
+  inverse: ['048', '156', '237', '057', '138', '246'],
+};
+
 /** The signed minor of element `at` of a square matrix. */
-function cofactor(m: Values, at: number): number {
+function cofactor(m: Values, at: number, products: string[]): number {
   const size = Math.sqrt(m.length);
   const column = Math.floor(at / size);
-  const minor = determinant(m.filter((_, i) => i % size !== at % size && Math.floor(i / size) !== column));
-  return (column + (at % size)) % 2 === 0 ? minor : -minor;
+  const rest = m.filter((_, i) => i % size !== at % size && Math.floor(i / size) !== column);
+  return ((column + (at % size)) % 2 === 0 ? 1 : -1) * determinant(rest, products);
 }
 
-function determinant(m: Values): number {
+function determinant(m: Values, products = SARRUS.mat3): number {
   if (m.length === 1) return m[0];
-  return dot(
-    tabulate(Math.sqrt(m.length), (row) => cofactor(m, row)),
-    m,
-  );
+  const size = Math.sqrt(m.length);
+  const terms =
+    size === 3
+      ? products.map(([a, b, c], i) => (i < 3 ? 1 : -1) * f32(m[+a] * m[+b]) * m[+c])
+      : tabulate(size, (column) => m[column * size] * cofactor(m, column * size, SARRUS.determinant));
+  return terms.map(f32).reduce((sum, term) => f32(sum + term));
 }
 
 /** For element `i` of a matrix of the given type, its index in the transpose. */
@@ -135,7 +148,7 @@ const WHOLE: Record<string, ((args: readonly Values[], result: NumericType) => V
   determinant: ([m]) => [determinant(m)],
   inverse: ([m], result) => {
     const divisor = determinant(m);
-    return m.map((_, i) => cofactor(m, transposed(i, result)) / divisor);
+    return m.map((_, i) => cofactor(m, transposed(i, result), SARRUS.inverse) / divisor);
   },
   any: ([v]) => [Number(v.includes(1))],
   all: ([v]) => [Number(!v.includes(0))],
