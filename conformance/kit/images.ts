@@ -85,6 +85,9 @@ const TARGETS = {
   Cube: 'TEXTURE_CUBE_MAP',
 } as const;
 
+/** Texture parameters, by their names after `TEXTURE_`. */
+export type Settings = Record<string, EnumName | number>;
+
 export interface Image {
   /** As in the name of the sampler type. */
   kind?: keyof typeof TARGETS;
@@ -94,14 +97,14 @@ export interface Image {
   /** Whether it has a mipmap, of noise or made from the base level. */
   mipmap?: 'noise' | 'generated';
   seed?: number;
-  /** Parameters, by their names after `TEXTURE_`. Both filters start as `NEAREST`. */
-  set?: Record<string, EnumName | number>;
+  /** Both filters start as `NEAREST`. */
+  set?: Settings;
 }
 
 const ANISOTROPY = 'EXT_texture_filter_anisotropic';
 
 /** The name and the value of each parameter, as numbers. */
-export function parametersOf(gl: GL, set: NonNullable<Image['set']>): [number, number][] {
+export function parametersOf(gl: GL, set: Settings): [number, number][] {
   return Object.entries(set).map(([name, value]) => [
     name === 'MAX_ANISOTROPY'
       ? gl.getExtension(ANISOTROPY)!.TEXTURE_MAX_ANISOTROPY_EXT
@@ -137,7 +140,9 @@ export function bindImage(gl: GL, { kind = '2D', format = 'RGBA8', size, mipmap,
 }
 
 /** Makes a framebuffer that draws to a texture, and binds it for reading and drawing. */
-export function bindTarget(gl: GL, texture: WebGLTexture, attachment: GLenum = gl.COLOR_ATTACHMENT0): WebGLFramebuffer {
+export function bindTarget(gl: GL, texture: WebGLTexture, format = 'RGBA8'): WebGLFramebuffer {
+  const depth = format.includes('STENCIL') ? gl.DEPTH_STENCIL_ATTACHMENT : gl.DEPTH_ATTACHMENT;
+  const attachment = format.startsWith('DEPTH') ? depth : gl.COLOR_ATTACHMENT0;
   const framebuffer = gl.createFramebuffer();
   gl.bindFramebuffer(gl.FRAMEBUFFER, framebuffer);
   gl.framebufferTexture2D(gl.FRAMEBUFFER, attachment, gl.TEXTURE_2D, texture, 0);

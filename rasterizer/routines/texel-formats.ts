@@ -1,6 +1,6 @@
 // Texels of any format as numbers, and numbers as texels, for the sampler and for colour writes.
-import { halfToFloat } from '../shader/half.ts';
 import type { Channel, PixelFormat } from '../state/formats.ts';
+import { ROOT_ESTIMATES } from '../state/root-estimate.ts';
 import { fractionBitsOf } from '../state/small-floats.ts';
 import { TABLES } from '../state/tables.ts';
 import { Float4, Int, Int4, Pointer, type Vector } from '../wasm/index.ts';
@@ -15,17 +15,27 @@ export function lookUp(table: number, index: Int4): Float4 {
   return Pointer.toConstant(Int.of(0)).at(table).gather(index.shl(2)).asFloat4();
 }
 
+/** Moves a float of 16, 11 or 10 bits into the low end of float32's range, and scales it up, subnormals included. */
+function fromSmallFloat(words: readonly Int4[], { offset, bits }: Channel): Float4 {
+  const fractionBits = fractionBitsOf(bits);
+  const atTop = words[offset >> 5].shl(32 - (offset % 32) - bits);
+  const fields = ((32 << fractionBits) - 1) << (FLOAT_FRACTION_BITS - fractionBits);
+  const moved = bits === 16 ? atTop.shr(3).and(0x80000000 | fields) : atTop.shrUnsigned(4).and(fields);
+  const notFinite = moved.and(31 << FLOAT_FRACTION_BITS).eq(31 << FLOAT_FRACTION_BITS);
+  const scale = Int4.of((127 + REBIAS) << FLOAT_FRACTION_BITS).asFloat4();
+  return moved.asFloat4().mul(scale).or(notFinite.and(0x7f800000));
+}
+
 /** The channels that the format has, or its depth. Those of an integer format are integers. */
 export function decodeTexels({ encoding, channels, depth }: PixelFormat, words: readonly Int4[]): Vector[] {
   return (depth === undefined ? channels : [depth]).map((channel, index) => {
     const field = extractChannel(words, channel);
-    if (encoding === 'srgb') return index < 3 ? lookUp(TABLES.srgbToLinear, field.and(0xff)) : unormToFloat(field, 8);
+    if (encoding === 'srgb') return index < 3 ? lookUp(TABLES.srgbToLinear, field) : unormToFloat(field, 8);
     if (encoding === 'shared-exponent') {
       const step = words[0].shrUnsigned(27).add(REBIAS - channel.bits);
       return field.toFloat().mul(step.shl(FLOAT_FRACTION_BITS).asFloat4());
     }
-    // Floats of 11 and 10 bits are halves with no sign and a shorter fraction.
-    if (encoding === 'float' && channel.bits < 16) return halfToFloat(field.shl(15 - channel.bits));
+    if (encoding === 'float' && channel.bits < 32) return fromSmallFloat(words, channel);
     return decodeChannel(words, channel, encoding);
   });
 }
@@ -49,15 +59,25 @@ function toSmallFloat(value: Float4, bits: number): Int4 {
   return value.eq(value).select(number, Int4.of(infinity | (1 << (fractionBits - 1))));
 }
 
+/** The processor's estimate of 1/sqrt(x), for a positive x. The table covers 1 to 4, and a factor of 4 halves it. */
+function inverseRoot(x: Float4): Float4 {
+  const fromOne = x.asInt4().sub(Float4.of(1).asInt4());
+  const estimate = lookUp(TABLES.inverseRoot, fromOne.shrUnsigned(11).and(ROOT_ESTIMATES - 1));
+  return estimate
+    .asInt4()
+    .sub(fromOne.shr(FLOAT_FRACTION_BITS + 1).shl(FLOAT_FRACTION_BITS))
+    .asFloat4();
+}
+
 /** The reference's curve, a * x^(3/8) + b * x^(1/2) + c, for x in [0, 1]. */
 function toSrgbByte(linear: Float4): Int4 {
-  const root = linear.sqrt();
-  const scale = 1.0622 * 255;
-  const threeEighths = root.mul(linear).sqrt().sqrt();
-  const curve = threeEighths.mul(0.675 * scale).add(root.mul(0.325 * scale).sub(0.062 * 255));
+  const [a, b] = [0.675, 0.325].map((share) => Math.fround(share) * 1.0622 * 255);
+  const root = linear.mul(inverseRoot(linear));
+  const threeEighths = inverseRoot(inverseRoot(root.mul(linear)));
+  const curve = threeEighths.mul(a).add(root.fusedMulAdd(Math.fround(b), Math.fround(-0.062) * 255));
   return linear
     .le(0.0031308)
-    .select(linear.mul(12.92 * 255), curve)
+    .select(linear.mul(Math.fround(12.92) * 255), curve)
     .roundSmallToInt();
 }
 

@@ -1,9 +1,15 @@
 // Tables of floats that lie at the same address in every heap, for generated code to look up.
 import { type HeapViews, layout } from './layout.ts';
+import { estimateRoot, ROOT_ESTIMATES } from './root-estimate.ts';
 
 export const FALLOFF_STEPS = 1024;
 
-export const TABLES = layout({ unused: 64, srgbToLinear: 4 * 256, falloff: 4 * FALLOFF_STEPS });
+export const TABLES = layout({
+  unused: 64,
+  srgbToLinear: 4 * 256,
+  falloff: 4 * FALLOFF_STEPS,
+  inverseRoot: 4 * ROOT_ESTIMATES,
+});
 
 const { fround } = Math;
 
@@ -26,8 +32,10 @@ function falloff(step: number): number {
 
 const SRGB = Float32Array.from({ length: 256 }, (_, byte) => approximateLinear(byte));
 const FALLOFF = Float32Array.from({ length: FALLOFF_STEPS }, (_, step) => falloff(step));
+const ROOTS = Float32Array.from({ length: ROOT_ESTIMATES }, (_, input) => estimateRoot(input));
 
 export function writeTables({ f32 }: HeapViews): void {
   f32.set(SRGB, TABLES.srgbToLinear >> 2);
   f32.set(FALLOFF, TABLES.falloff >> 2);
+  f32.set(ROOTS, TABLES.inverseRoot >> 2);
 }

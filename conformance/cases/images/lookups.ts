@@ -1,13 +1,13 @@
 // The drawings that the groups of texture cases share.
 
-import { bindImage, type Image, showing } from '../../kit/images.ts';
+import { bindImage, type Image, type Settings, showing } from '../../kit/images.ts';
 import { type Entry, sized } from '../case.ts';
 
 /** Noise does not compress, so these cases are small. */
 export const SIDE = 32;
 
-export const LINEAR: Image['set'] = { MIN_FILTER: 'LINEAR', MAG_FILTER: 'LINEAR' };
-export const TRILINEAR: Image['set'] = { ...LINEAR, MIN_FILTER: 'LINEAR_MIPMAP_LINEAR' };
+export const LINEAR: Settings = { MIN_FILTER: 'LINEAR', MAG_FILTER: 'LINEAR' };
+export const TRILINEAR: Settings = { ...LINEAR, MIN_FILTER: 'LINEAR_MIPMAP_LINEAR' };
 
 /** A lookup over the whole window, with `vUv` from 0 to 1. */
 export function flat(image: Image, lookup: string): Entry {

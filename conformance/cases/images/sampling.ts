@@ -1,6 +1,14 @@
 // Lookups in every format and kind of texture.
 
-import { bindImage, type Image, parametersOf, prefixOf, showing, TEXTURE_FORMATS } from '../../kit/images.ts';
+import {
+  bindImage,
+  type Image,
+  type Settings,
+  parametersOf,
+  prefixOf,
+  showing,
+  TEXTURE_FORMATS,
+} from '../../kit/images.ts';
 import { COMPARISONS } from '../../kit/state.ts';
 import { WRAPS } from '../../kit/texture.ts';
 import { each, group, rows, sized } from '../case.ts';
@@ -28,7 +36,7 @@ export const formats = group(
   ),
 );
 
-const mipmapped = (set: Image['set'], format?: string, size = [16, 16]): Image => ({
+const mipmapped = (set: Settings, format?: string, size = [16, 16]): Image => ({
   format,
   size,
   mipmap: 'noise',
@@ -52,7 +60,7 @@ export const mipmaps = group(
     },
     (lookup) => floor(mipmapped(TRILINEAR, 'SRGB8_ALPHA8'), lookup),
   ),
-  rows(
+  rows<Settings>(
     '*',
     {
       'base-level': { BASE_LEVEL: 1 },
@@ -64,17 +72,15 @@ export const mipmaps = group(
   each('anisotropic-*', COMMON_FORMATS, (format) =>
     floor(mipmapped({ ...TRILINEAR, MAX_ANISOTROPY: 8 }, format, [32, 20])),
   ),
-  each(
-    'generated-*',
-    [...COMMON_FORMATS.toSpliced(1, 1), 'RG8', 'RGB565', 'RGB10_A2', 'R11F_G11F_B10F', 'R32F'],
-    (format) => levelsOf({ format, size: [32, 64], mipmap: 'generated' }),
+  each('generated-*', [...COMMON_FORMATS, 'RG8', 'RGB565', 'RGB10_A2', 'R11F_G11F_B10F', 'R32F'], (format) =>
+    levelsOf({ format, size: [32, 64], mipmap: 'generated' }),
   ),
   { 'generated-odd-size': levelsOf({ size: [23, 61], mipmap: 'generated' }) },
 );
 
 /** Every face, seam and corner. */
-const AROUND = 'vec3(vUv * 5.0 - 2.45, 1.0).xyz * sign(vUv.x + vUv.y - 0.83)';
-const cube = (set: Image['set'], format?: string, mipmap?: Image['mipmap']): Image => ({
+const AROUND = 'vec3(vUv * 5.0 - 2.45, 1.0) * sign(vUv.x + vUv.y - 0.83)';
+const cube = (set: Settings, format?: string, mipmap?: Image['mipmap']): Image => ({
   kind: 'Cube',
   format,
   size: [8, 8],
@@ -97,7 +103,7 @@ export const cubeMaps = group(
   },
 );
 
-const volume = (set: Image['set'], more?: Partial<Image>): Image => ({ kind: '3D', size: [8, 5, 6], set, ...more });
+const volume = (set: Settings, more?: Partial<Image>): Image => ({ kind: '3D', size: [8, 5, 6], set, ...more });
 const THROUGH = `vec3(${WIDE}, vUv.x * 1.9 - vUv.y)`;
 
 export const volumes = group(
@@ -127,7 +133,7 @@ export const volumes = group(
   { 'nearest-with-offset': flat(volume({}), `textureOffset(image, ${THROUGH}, ivec3(1, -2, 3))`) },
 );
 
-const depths = (set: Image['set'], more?: Partial<Image>): Image => ({
+const depths = (set: Settings, more?: Partial<Image>): Image => ({
   format: 'DEPTH_COMPONENT24',
   size: [6, 6],
   set: { ...set, COMPARE_MODE: 'COMPARE_REF_TO_TEXTURE' },
@@ -156,7 +162,7 @@ export const shadows = group(
 
 export const samplers = group(
   'samplers',
-  rows(
+  rows<Settings>(
     'overrides-*',
     {
       filters: { MIN_FILTER: 'LINEAR_MIPMAP_NEAREST', MAG_FILTER: 'LINEAR' },
@@ -164,7 +170,7 @@ export const samplers = group(
       'min-lod': { ...TRILINEAR, MIN_LOD: 2.4 },
       'max-lod': { ...TRILINEAR, MAX_LOD: 0.3 },
       'with-its-defaults': {},
-    } satisfies Record<string, Image['set']>,
+    },
     (set) =>
       sized(SIDE, SIDE, ({ gl, rectangle }) => {
         const image = mipmapped({});

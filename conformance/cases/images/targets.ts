@@ -14,8 +14,7 @@ import { clear, type State, withState } from '../../kit/state.ts';
 import { each, type Entry, group, rows, sized } from '../case.ts';
 import { SIDE } from './lookups.ts';
 
-/** The reference's sRGB encoding depends on the processor, so sRGB targets get only colours that they hold exactly. */
-const RENDERABLE = TEXTURE_FORMATS.filter((format) => !/SNORM|SRGB|DEPTH|E5|^RGB(16|32|8U?I)/.test(format));
+const RENDERABLE = TEXTURE_FORMATS.filter((format) => !/SNORM|SRGB8$|DEPTH|E5|^RGB(16|32|8U?I)/.test(format));
 const BLENDABLE = RENDERABLE.filter((format) => prefixOf(format) === '' && !format.endsWith('32F'));
 
 const FETCH = 'texelFetch(image, ivec2(gl_FragCoord.xy), 0)';
@@ -27,8 +26,7 @@ function into(format: string, paint: (painter: Painter, framebuffer: WebGLFrameb
     const image = { format, size: [SIDE, SIDE] };
     const texture = bindImage(gl, image);
     gl.bindTexture(gl.TEXTURE_2D, null);
-    const attachment = format.includes('STENCIL') ? gl.DEPTH_STENCIL_ATTACHMENT : gl.DEPTH_ATTACHMENT;
-    paint(painter, bindTarget(gl, texture, format.startsWith('DEPTH') ? attachment : undefined));
+    paint(painter, bindTarget(gl, texture, format));
     gl.bindFramebuffer(gl.FRAMEBUFFER, null);
     gl.bindTexture(gl.TEXTURE_2D, texture);
     painter.fill(showing(image, FETCH));
@@ -82,12 +80,6 @@ export const renderTargets = group(
       clear(gl, { color: [0.09, 0.3, 0.777, 0.2] }, { scissor: [17, 5, 11, 20], colorMask: [true, false, true, true] });
     }),
   ),
-  {
-    'srgb-round-trip': into('SRGB8_ALPHA8', ({ gl, fill }) => {
-      bindImage(gl, { format: 'SRGB8_ALPHA8', size: [SIDE, SIDE], seed: 2 });
-      fill({ fragment: `color = ${FETCH};` });
-    }),
-  },
 );
 
 type Box = [x0: number, y0: number, x1: number, y1: number];
@@ -105,11 +97,9 @@ function blit(given: Blit): Entry {
   const { from = [1, 2, 20, 13], to = [2, 1, 31, 30], filter = 'NEAREST', source = 'RGBA8', state = {} } = given;
   return into(given.destination ?? source, ({ gl }, destination) => {
     const image: Image = { format: source, size: [21, 14], seed: 2 };
-    const isDepth = source.startsWith('DEPTH');
-    const attachment = source.includes('STENCIL') ? gl.DEPTH_STENCIL_ATTACHMENT : gl.DEPTH_ATTACHMENT;
-    bindTarget(gl, bindImage(gl, image), isDepth ? attachment : undefined);
+    bindTarget(gl, bindImage(gl, image), source);
     gl.bindFramebuffer(gl.DRAW_FRAMEBUFFER, destination);
-    const mask = isDepth ? gl.DEPTH_BUFFER_BIT : gl.COLOR_BUFFER_BIT;
+    const mask = source.startsWith('DEPTH') ? gl.DEPTH_BUFFER_BIT : gl.COLOR_BUFFER_BIT;
     withState(gl, state, () => gl.blitFramebuffer(...from, ...to, mask, gl[filter]));
   });
 }
@@ -140,17 +130,20 @@ export const blits = group(
     } satisfies Record<string, Blit>,
     blit,
   ),
-  each('resolved-*', ['RGBA8', 'RGB8', 'R8', 'RGB565', 'RGB10_A2', 'RGBA16F', 'R11F_G11F_B10F'], (format) =>
-    into(format, ({ gl, draw }, destination) => {
-      gl.bindFramebuffer(gl.FRAMEBUFFER, gl.createFramebuffer());
-      const samples = gl.createRenderbuffer();
-      gl.bindRenderbuffer(gl.RENDERBUFFER, samples);
-      gl.renderbufferStorageMultisample(gl.RENDERBUFFER, 4, gl[format as EnumName], SIDE, SIDE);
-      gl.framebufferRenderbuffer(gl.FRAMEBUFFER, gl.COLOR_ATTACHMENT0, gl.RENDERBUFFER, samples);
-      clear(gl, { color: [0, 0, 1, 1] });
-      draw('TRIANGLE_FAN', '15,14 1,2 9,0 21,1 31,5 30,19 27,31 13,30 2,27 0,15', { flat: true });
-      gl.bindFramebuffer(gl.DRAW_FRAMEBUFFER, destination);
-      gl.blitFramebuffer(1, 3, 30, 31, 1, 3, 30, 31, gl.COLOR_BUFFER_BIT, gl.NEAREST);
-    }),
+  each(
+    'resolved-*',
+    ['RGBA8', 'RGB8', 'R8', 'SRGB8_ALPHA8', 'RGB565', 'RGB10_A2', 'RGBA16F', 'R11F_G11F_B10F'],
+    (format) =>
+      into(format, ({ gl, draw }, destination) => {
+        gl.bindFramebuffer(gl.FRAMEBUFFER, gl.createFramebuffer());
+        const samples = gl.createRenderbuffer();
+        gl.bindRenderbuffer(gl.RENDERBUFFER, samples);
+        gl.renderbufferStorageMultisample(gl.RENDERBUFFER, 4, gl[format as EnumName], SIDE, SIDE);
+        gl.framebufferRenderbuffer(gl.FRAMEBUFFER, gl.COLOR_ATTACHMENT0, gl.RENDERBUFFER, samples);
+        clear(gl, { color: [0, 0, 1, 1] });
+        draw('TRIANGLE_FAN', '15,14 1,2 9,0 21,1 31,5 30,19 27,31 13,30 2,27 0,15', { flat: true });
+        gl.bindFramebuffer(gl.DRAW_FRAMEBUFFER, destination);
+        gl.blitFramebuffer(1, 3, 30, 31, 1, 3, 30, 31, gl.COLOR_BUFFER_BIT, gl.NEAREST);
+      }),
   ),
 );

@@ -12,7 +12,7 @@ import { loadLevel } from './record.ts';
 import type { Request } from './request.ts';
 import { axesOf } from './wrap.ts';
 
-/** A pixel whose ellipse needs a larger box than this, in texels, is filtered linearly, so that every lookup ends. */
+/** A quad whose ellipses need a larger box than this, in texels, is filtered linearly, so that every lookup ends. */
 const MAX_BOX_AREA = 1 << 16;
 /** Past this many texels from the origin, adding 1 to a float no longer moves it reliably. */
 const MAX_DISTANCE = 1 << 22;
@@ -35,6 +35,11 @@ function ellipseOf([[ux, vx], [uy, vy]]: readonly (readonly Float4[])[]): Ellips
   const reach = [c, a].map((other) => Float4.of(2).div(d).mul(d.mul(other).mul(f).sqrt()));
   const scale = Float4.of(FALLOFF_STEPS - 1).div(f);
   return { a: a.mul(scale), b: b.mul(scale), c: c.mul(scale), reach };
+}
+
+function largestInQuad(value: Float4): Float4 {
+  const inRow = value.max(value.shuffle([1, 0, 3, 2]));
+  return inRow.max(inRow.shuffle([1, 0]));
 }
 
 /** Counts in every lane from `first` until the last lane has passed its `last`. The body gets the lanes that have not. */
@@ -65,8 +70,10 @@ export function sampleAnisotropically(key: TextureKey, record: Pointer, request:
   const { a, b, c, reach } = ellipseOf(gradients.map((steps) => steps.map((step, axis) => step.mul(sides[axis]))));
   const centre = coordinates.map((coordinate, axis) => coordinate.mul(sides[axis]).sub(0.5));
   const distance = centre[0].abs().add(centre[1].abs());
-  const bounded = reach[0]
-    .mul(reach[1])
+  // The lanes walk their boxes together, so the widest and the tallest decide how long that takes.
+  const [wide, tall] = reach.map((own) => largestInQuad(own.min(MAX_BOX_AREA)));
+  const bounded = wide
+    .mul(tall)
     .le(MAX_BOX_AREA / 4)
     .and(distance.lt(MAX_DISTANCE));
   const [left, bottom] = centre.map((middle, axis) => middle.sub(reach[axis]).floor().and(bounded));
