@@ -24,6 +24,7 @@ const DEFAULT_FLAGS = {
   alpha: true,
   depth: true,
   stencil: false,
+  antialias: true,
   premultipliedAlpha: true,
   preserveDrawingBuffer: false,
   failIfMajorPerformanceCaveat: false,
@@ -45,7 +46,7 @@ function resolveAttributes(options: ContextOptions): WebGLContextAttributes {
     return [name, given === undefined ? fallback : Boolean(given)];
   });
   const powerPreference = options.powerPreference ?? 'default';
-  return { ...Object.fromEntries(flags), antialias: false, desynchronized: false, powerPreference };
+  return { ...Object.fromEntries(flags), desynchronized: false, powerPreference };
 }
 
 /** The key of the method that gives a canvas its context. It keeps that method from users. */
@@ -178,7 +179,7 @@ export function createContext(width: number, height: number, options?: HeadlessO
 export function createContext(width: number, height: number, given?: HeadlessOptions): unknown {
   if ((width | 0) < 1 || (height | 0) < 1) return null;
   checkDrawingBufferSize(Math.trunc(width), Math.trunc(height));
-  const options = { ...given };
+  const options = { ...given, antialias: false };
   if (!resolveAttributes(options).alpha) options.premultipliedAlpha = false;
   return new Canvas(width, height)[OPEN](options, { version: options.createWebGL2Context ? 2 : 1, likeBrowser: false });
 }

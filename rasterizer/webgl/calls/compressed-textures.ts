@@ -7,7 +7,7 @@ import { checkNotNegative, invalidEnum, invalidOperation, invalidValue } from '.
 import { int, int64, optional, uint, view, type Converter } from '../idl.ts';
 import { convertPixels, movedTo, packedPixels, pixelsOfImage, type Box, type Size } from '../images/convert.ts';
 import { textureFormats, type InternalFormat } from '../images/internal-formats.ts';
-import { BLOCK_SIDE, blockBytes, decodeS3tc, type BlockKind } from '../images/s3tc.ts';
+import { BLOCK_SIDE, blockBytes, decodeBlocks, type BlockKind } from '../images/blocks.ts';
 import type { ImageStore } from '../images/store.ts';
 import { command, type Call, type Module, type Overloads } from '../module.ts';
 import { checkNoPixelBuffer, pixelBufferBytes } from './pixel-store.ts';
@@ -34,9 +34,10 @@ function checkLength(kind: BlockKind, { width, height, depth }: Size, data: Uint
 function decodeInto({ device }: Context, { image }: ImageStore, box: Box, kind: BlockKind, data: Uint8Array): void {
   if (image === null) return;
   const [columns, rows] = [blocksAcross(box.width), blocksAcross(box.height)];
-  const decoded = decodeS3tc(kind, data, columns, rows * box.depth);
+  const decoded = decodeBlocks(kind, data, columns, rows * box.depth);
   const texels = movedTo(pixelsOfImage(image, device.write(image)), box.x, box.y, box.z);
-  convertPixels(packedPixels(FORMATS.RGBA8, decoded, columns * BLOCK_SIDE, rows * BLOCK_SIDE), texels, box);
+  const format = image.format.encoding === 'snorm' ? FORMATS.RGBA8_SNORM : FORMATS.RGBA8;
+  convertPixels(packedPixels(format, decoded, columns * BLOCK_SIDE, rows * BLOCK_SIDE), texels, box);
 }
 
 function image(dimensions: Dimensions): Upload {

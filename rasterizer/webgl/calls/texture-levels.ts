@@ -4,7 +4,7 @@ import type { Context } from '../context.ts';
 import { checkEnum, checkNotNegative, checkSize, invalidOperation, invalidValue } from '../errors.ts';
 import type { Box, Size } from '../images/convert.ts';
 import { isColor, type InternalFormat } from '../images/internal-formats.ts';
-import { BLOCK_SIDE } from '../images/s3tc.ts';
+import { BLOCK_SIDE } from '../images/blocks.ts';
 import { createStore, type ImageStore } from '../images/store.ts';
 import { checkLevel, faceOfTarget, largestSide } from '../images/targets.ts';
 import { MAX_LAYERS } from '../limits.ts';

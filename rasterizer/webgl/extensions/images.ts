@@ -1,7 +1,7 @@
 // The extensions about textures and framebuffers. Most only unlock rows of the table in images/internal-formats.ts.
 import { GL } from '../../state/enums.ts';
 import { DRAW_BUFFER_PARAMETERS, drawBuffers } from '../calls/framebuffers.ts';
-import { ANISOTROPY, HALF_FLOAT_OES, S3TC, S3TC_SRGB, SRGB_ALPHA_EXT } from '../images/enums.ts';
+import { ANISOTROPY, HALF_FLOAT_OES, RGTC, S3TC, S3TC_SRGB, SRGB_ALPHA_EXT } from '../images/enums.ts';
 import { MAX_ANISOTROPY } from '../limits.ts';
 import type { Extension } from '../module.ts';
 
@@ -29,6 +29,7 @@ export const IMAGE_EXTENSIONS: readonly Extension[] = [
     versions: [1],
     enums: { ...suffixed('EXT', 'SRGB', 'SRGB8_ALPHA8', 'FRAMEBUFFER_ATTACHMENT_COLOR_ENCODING'), SRGB_ALPHA_EXT },
   },
+  { name: 'EXT_texture_compression_rgtc', versions: [1, 2], enums: RGTC },
   {
     name: 'EXT_texture_filter_anisotropic',
     versions: [1, 2],

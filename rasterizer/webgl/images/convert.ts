@@ -2,6 +2,7 @@
 // sRGB values pass as they are stored.
 import { isInteger, withoutSrgb, type Channel, type PixelFormat } from '../../state/formats.ts';
 import type { Image } from '../../state/resources.ts';
+import { decodeFloat, float32Bits } from '../../state/small-floats.ts';
 import { readTexel, writeTexel } from '../../state/texels.ts';
 import type { Swizzle } from './client-formats.ts';
 
@@ -83,10 +84,14 @@ function moveBytes(source: PixelFormat, destination: PixelFormat, routes: Route[
   };
 }
 
-/** As in the reference: a wider channel repeats the bits, a narrower colour is rounded and a narrower depth is cut. */
+/**
+ * As in the reference: a wider channel repeats the bits, a narrower depth is cut, and a narrower colour is
+ * rounded, to a byte first.
+ */
 function rescale(value: number, from: number, to: number, isDepth: boolean): number {
   // Only this conversion goes by way of float32.
   if (from === 32 && to === 24) return Math.trunc(Math.fround(Math.fround(value / 0xffffffff) * 0xffffff));
+  if (from > 8 && to < 8) return rescale(rescale(value, from, 8, false), 8, to, false);
   if (from > to) return isDepth ? value >>> (from - to) : Math.round((value * ((1 << to) - 1)) / ((1 << from) - 1));
   let repeated = 0;
   for (let shift = to - from; shift > -from; shift -= from) repeated |= shift < 0 ? value >>> -shift : value << shift;
@@ -119,6 +124,29 @@ function rescaleChannels(source: PixelFormat, destination: PixelFormat, routes: 
       }
       for (let byte = 0; byte < destination.bytes; byte++)
         to[into + x * destination.bytes + byte] = word >>> (8 * byte);
+    }
+  };
+}
+
+/** The bits of the half float next towards 0, given those of a float. */
+function cutToHalf(float: number): number {
+  const sign = (float >>> 16) & 0x8000;
+  const exponent = ((float >>> 23) & 0xff) - 127;
+  const fraction = float & 0x7fffff;
+  if (exponent === 128) return sign | (fraction === 0 ? 0x7c00 : 0x7e00);
+  if (exponent > 15) return sign | 0x7bff;
+  if (exponent < -14) return sign | ((fraction | 0x800000) >>> Math.min(-1 - exponent, 31));
+  return sign | ((exponent + 15) << 10) | (fraction >>> 13);
+}
+
+/** Between four floats and four half floats. Here alone the reference cuts a float short, and does not round it. */
+function recodeFloats(toHalf: boolean): RowConverter {
+  return (from, at, to, into, width) => {
+    const input = new DataView(from.buffer, from.byteOffset + at);
+    const output = new DataView(to.buffer, to.byteOffset + into);
+    for (let index = 0; index < 4 * width; index++) {
+      if (toHalf) output.setUint16(2 * index, cutToHalf(input.getUint32(4 * index, true)), true);
+      else output.setUint32(4 * index, float32Bits(decodeFloat(input.getUint16(2 * index, true), 16)), true);
     }
   };
 }
@@ -181,6 +209,8 @@ function rowConverter(
     }
   }
   if (sameKind && source.encoding === 'unorm') return rescaleChannels(source, destination, routes);
+  const fourToFour = given.length === 4 && routes.length === 4 && swizzle.every((from, to) => from === to);
+  if (sameKind && source.encoding === 'float' && fourToFour) return recodeFloats(source.bytes > destination.bytes);
   return throughNumbers(source, destination, swizzle, false);
 }
 

@@ -3,8 +3,8 @@ import type { BaseType } from '../../glsl/index.ts';
 import { GL } from '../../state/enums.ts';
 import { FORMATS, type PixelFormat } from '../../state/formats.ts';
 import { invalidEnum, invalidOperation, invalidValue } from '../errors.ts';
-import { HALF_FLOAT_OES, S3TC, S3TC_SRGB, SRGB_ALPHA_EXT } from './enums.ts';
-import type { BlockKind } from './s3tc.ts';
+import { BLOCKS, type BlockKind } from './blocks.ts';
+import { HALF_FLOAT_OES, RGTC, S3TC, S3TC_SRGB, SRGB_ALPHA_EXT } from './enums.ts';
 
 /** What decides which formats a context has. */
 export interface Features {
@@ -80,12 +80,17 @@ function unsizedFamily(type: number, suffix: string, uses: Uses = {}): InternalF
   ];
 }
 
-/** S3TC is decoded when it is uploaded. Each extension lists its formats in this order. */
-function compressed(ids: Record<string, number>, extension: string, rgb: string, rgba: string): InternalFormat[] {
-  return (['dxt1', 'dxt1-alpha', 'dxt3', 'dxt5'] as const).map((blocks, index) => ({
+/** The formats of an extension, in the order of its enums. Each is decoded into its storage when it is uploaded. */
+function compressed(
+  extension: string,
+  ids: Record<string, number>,
+  kinds: BlockKind[],
+  storages: string[],
+): InternalFormat[] {
+  return kinds.map((blocks, index) => ({
     id: Object.values(ids)[index],
     sized: true,
-    storage: FORMATS[blocks === 'dxt1' ? rgb : rgba],
+    storage: FORMATS[storages[index]],
     format: GL.NONE,
     types: [],
     blocks,
@@ -103,6 +108,9 @@ const INTEGER_TYPES: Record<string, Name> = {
   '32UI': 'UNSIGNED_INT',
   '32I': 'INT',
 };
+
+const S3TC_BLOCKS = [BLOCKS.dxt1, BLOCKS.dxt1, BLOCKS.dxt3, BLOCKS.dxt5];
+const RGTC_BLOCKS = [BLOCKS.red, BLOCKS.signedRed, BLOCKS.redGreen, BLOCKS.signedRedGreen];
 
 const inBothVersions = { renderable: always };
 const depthStencil = sized('DEPTH24_STENCIL8', 'DEPTH_STENCIL', ['UNSIGNED_INT_24_8']);
@@ -159,8 +167,14 @@ const TABLE: readonly InternalFormat[] = [
   // WebGL's own name for a renderbuffer of both.
   { ...depthStencil, id: GL.DEPTH_STENCIL, texturable: never, renderable: always },
 
-  ...compressed(S3TC, 'WEBGL_compressed_texture_s3tc', 'RGB8', 'RGBA8'),
-  ...compressed(S3TC_SRGB, 'WEBGL_compressed_texture_s3tc_srgb', 'SRGB8', 'SRGB8_ALPHA8'),
+  ...compressed('WEBGL_compressed_texture_s3tc', S3TC, S3TC_BLOCKS, ['RGB8', 'RGBA8', 'RGBA8', 'RGBA8']),
+  ...compressed('WEBGL_compressed_texture_s3tc_srgb', S3TC_SRGB, S3TC_BLOCKS, [
+    'SRGB8',
+    'SRGB8_ALPHA8',
+    'SRGB8_ALPHA8',
+    'SRGB8_ALPHA8',
+  ]),
+  ...compressed('EXT_texture_compression_rgtc', RGTC, RGTC_BLOCKS, ['R8', 'R8_SNORM', 'RG8', 'RG8_SNORM']),
 ];
 
 /** The kind of value that a shader writes to, or samples from, an image of this format. */
