@@ -123,12 +123,13 @@ function checkScope(script: Script, [ours, reference]: Frame[]): void {
 
 /** Keeps the first breach of each kind in each draw. It is of both sides if they share it, at a pixel that is equal. */
 function violationsOf([ours, reference]: Breach[][], frames: Frame[]): Violation[] {
-  const [our, their] = [ours, reference].map((breaches) => new Set(breaches.map((breach) => JSON.stringify(breach))));
+  const placeOf = ({ draw, fault, pixel }: Breach): string => `${draw} ${fault} ${pixel}`;
+  const [our, their] = [ours, reference].map((breaches) => new Set(breaches.map(placeOf)));
   const firsts = new Map<string, Violation>();
   for (const [at, breach] of [...ours, ...reference].entries()) {
-    const [text, pixel] = [JSON.stringify(breach), breach.pixel];
+    const [place, pixel] = [placeOf(breach), breach.pixel];
     const isEqual = pixel !== undefined && !differsAt(frames, pixel[1] * frames[0].width + pixel[0]);
-    const side = isEqual && our.has(text) && their.has(text) ? 'both' : at < ours.length ? 'ours' : 'reference';
+    const side = isEqual && our.has(place) && their.has(place) ? 'both' : at < ours.length ? 'ours' : 'reference';
     const key = `${side} ${breach.draw} ${breach.fault}`;
     if (!firsts.has(key)) firsts.set(key, { side, ...breach });
   }

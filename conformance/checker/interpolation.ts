@@ -4,7 +4,7 @@
 // values of some place within a subpixel of it, so a bound is the range over that square, plus rounding.
 import type { Primitive, Sheet, Vertex } from './candidates.ts';
 import { ratio, type Box } from './exact.ts';
-import { ANYTHING, clamp, hull, type Interval } from './latitude.ts';
+import { ANYTHING, clamp, hull, LEAST_PRECISION, type Interval } from './latitude.ts';
 import type { Input } from './shaders.ts';
 
 /** The drawing buffer has 24 bits of depth. */
@@ -75,7 +75,6 @@ function depthBound(primitive: Primitive, x: number, y: number, { state, latitud
 /** For the sample at the centre of a pixel. Depth is without polygon offset. */
 export function boundOf(primitive: Primitive, input: Input, x: number, y: number, sheet: Sheet): Interval {
   const { vertices, weights, sprite, reach, nearest } = primitive;
-  const { precision } = sheet.latitude;
   if (input.kind === 'depth') return depthBound(primitive, x, y, sheet);
   if (input.kind === 'facing') return primitive.isFront === undefined ? [0, 1] : hull(Number(primitive.isFront));
   if (input.kind === 'pointCoord') {
@@ -88,13 +87,13 @@ export function boundOf(primitive: Primitive, input: Input, x: number, y: number
   }
   if (input.kind === 'flat') return reach === Infinity ? ANYTHING : hull(vertices.at(-1)!.varyings[input.index]);
   const inverseW = rangeOf(primitive, [1, 1, 1], x, y, false);
-  if (input.kind === 'inverseW') return widened(inverseW, (precision * primitive.largest) / nearest ** 2);
+  if (input.kind === 'inverseW') return widened(inverseW, (LEAST_PRECISION * primitive.largest) / nearest ** 2);
 
   // The two planes are rounded at the largest size that they have: where w is smallest, or at the window's origin.
   const slope = (axis: number): number => Math.abs((weights ?? []).reduce((sum, plane) => sum + plane[axis], 0));
   const largest = 1 / nearest + ((slope(0) + slope(1)) * sheet.extent) / 4;
   const values = vertices.map(({ varyings }) => varyings[input.index]);
   const magnification = inverseW[0] > 0 ? Math.max(1, largest / inverseW[0]) : Infinity;
-  const error = precision * Math.max(...values.map(Math.abs)) * magnification;
+  const error = LEAST_PRECISION * Math.max(...values.map(Math.abs)) * magnification;
   return widened(rangeOf(primitive, values, x, y, true), error + 2 ** -126);
 }

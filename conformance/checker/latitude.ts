@@ -30,7 +30,7 @@ export interface Latitude {
 
 /** The least that the specification asks for (table 6.28 and section 2.1.1). */
 const LEAST_SUBPIXEL_BITS = 4;
-const LEAST_PRECISION = 1e-5;
+export const LEAST_PRECISION = 1e-5;
 /** Sixteen roundings of a float32. */
 const OWN_PRECISION = 2 ** -20;
 
