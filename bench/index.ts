@@ -1,4 +1,5 @@
 // The benchmark's command: our rasterizer against headless-gl, or ours alone under the profiler.
+// Its subcommands measure cold start and scaling.
 import { availableParallelism, cpus } from 'node:os';
 import { join } from 'node:path';
 import { Command } from 'commander';
@@ -6,14 +7,17 @@ import { integerFrom, pattern } from '../cli/arguments.ts';
 import { action, type Outcome, runProgram, Status } from '../cli/outcome.ts';
 import { table } from '../cli/table.ts';
 import { writeComparison } from '../golden/difference-picture.ts';
+import { coldStart } from './cold.ts';
 import { measure, WARM_UP_FRAMES } from './measure.ts';
+import { threadScaling, workScaling } from './scaling.ts';
 import { geometricMean, median, type Score, score } from './score.ts';
 import { SIZE, type Workload } from './workload.ts';
 import { workloads } from './workloads/index.ts';
 
 interface Options {
   filter?: RegExp;
-  threads: number;
+  threads?: number;
+  swiftshader?: boolean;
   frames: number;
   out: string;
   cpuProf?: boolean;
@@ -45,15 +49,22 @@ async function profile(options: Options): Promise<Outcome> {
 
 async function compare(options: Options): Promise<Outcome> {
   const { threads, frames, out } = options;
-  const scores: (Score & { name: string })[] = [];
+  const scores: (Score & { name: string; swiftshader?: { milliseconds: number; ratio: number } })[] = [];
+  const peers = ['ours', 'reference', ...(options.swiftshader ? ['swiftshader' as const] : [])] as const;
   let driver = '';
   for (const { name } of selected(options)) {
-    const sides = (['ours', 'reference'] as const).map((side) => ({ side, workload: name, threads }));
-    const [ours, reference] = await measure(sides, frames);
+    const [ours, reference, ...others] = await measure(
+      peers.map((side) => ({ side, workload: name, threads })),
+      frames,
+    );
     const result = score(ours, reference);
     if (result.differingPixels > 0 || !result.agree)
       await writeComparison(join(out, name), ours.image, reference.image);
-    scores.push({ name, ...result });
+    // SwiftShader rounds in other ways, so its picture is not compared.
+    const milliseconds = others.map((side) => median(side.milliseconds)).at(0);
+    const swiftshader =
+      milliseconds === undefined ? undefined : { milliseconds, ratio: milliseconds / result.milliseconds.ours };
+    scores.push({ name, ...result, swiftshader });
     driver = reference.driver;
   }
 
@@ -66,6 +77,10 @@ async function compare(options: Options): Promise<Outcome> {
     result.milliseconds.ours.toFixed(1),
     result.milliseconds.reference.toFixed(1),
     result.ratio.toFixed(2),
+    ...(result.swiftshader ? [result.swiftshader.milliseconds.toFixed(1), result.swiftshader.ratio.toFixed(2)] : []),
+    Object.values(result.peakMegabytes)
+      .map((peak) => peak?.toFixed(0))
+      .join(' / '),
     result.differingPixels,
     result.pixelsBeyondOneLevel,
     result.agree ? 'agree' : 'DIFFER',
@@ -73,9 +88,22 @@ async function compare(options: Options): Promise<Outcome> {
   const text = [
     `Reference: ${driver}`,
     `Machine:   ${machine}`,
-    `Threads:   ours ${threads}, the reference's ${referenceThreads}`,
+    `Threads:   ours ${threads ?? 'default'}, the reference's ${referenceThreads}`,
     `Frames:    ${SIZE}x${SIZE}, the median of ${frames} after ${WARM_UP_FRAMES} to warm up\n`,
-    table(['workload', 'ours ms', 'reference ms', 'speed', 'pixels differ', 'by over 1', 'pictures'], rows),
+    table(
+      [
+        'workload',
+        'ours ms',
+        'reference ms',
+        'speed',
+        ...(options.swiftshader ? ['SwiftShader ms', 'speed'] : []),
+        'peak MB',
+        'pixels differ',
+        'by over 1',
+        'pictures',
+      ],
+      rows,
+    ),
     `\nGeometric mean: ${mean.toFixed(2)} times the reference's speed.`,
     ...(agree ? [] : [`The pictures do not all agree, so the figures do not count. See ${out}.`]),
   ].join('\n');
@@ -83,14 +111,31 @@ async function compare(options: Options): Promise<Outcome> {
   return { status: agree ? Status.passed : Status.differences, json, text };
 }
 
-runProgram(
-  new Command('npm run bench --')
-    .description('Draw each workload with exact-gl and with headless-gl, and compare the times and the pictures.')
-    .option('--filter <regex>', 'only the workloads whose names match', pattern)
-    .option('--threads <count>', 'threads for our side', integerFrom(1), 1)
-    .option('--frames <count>', 'timed frames on each side', integerFrom(1), 9)
-    .option('--cpu-prof', 'run our side alone, and write a V8 profile for each workload')
-    .option('--out <folder>', 'where profiles and differing pictures go', join('out', 'bench'))
-    .option('--json', 'print one JSON document')
-    .action(action((options: Options) => (options.cpuProf ? profile(options) : compare(options)))),
-);
+const program = new Command('npm run bench --')
+  .description('Draw each workload with exact-gl and with headless-gl, and compare the times and the pictures.')
+  .enablePositionalOptions()
+  .option('--filter <regex>', 'only the workloads whose names match', pattern)
+  .option('--threads <count>', 'threads for our side (default: as a context chooses)', integerFrom(1))
+  .option('--swiftshader', "time Chromium's SwiftShader too")
+  .option('--cpu-prof', 'run our side alone, and write a V8 profile for each workload')
+  .option('--out <folder>', 'where profiles and differing pictures go', join('out', 'bench'))
+  .action(action((options: Options) => (options.cpuProf ? profile(options) : compare(options))));
+program
+  .command('cold')
+  .description('from the start of a process to its first picture')
+  .action(action(({ frames }: Options) => coldStart(frames)));
+program
+  .command('threads')
+  .description('the fragment-bound workloads on one thread and on more')
+  .option('--threads <count>', 'the larger number of threads', integerFrom(2), 2)
+  .action(action(({ threads, frames }: Required<Options>) => threadScaling(threads, frames)));
+program
+  .command('growth')
+  .description('ten times the triangles, draws or pixels, and the memory of a very large draw')
+  .action(action(({ frames }: Options) => workScaling(frames)));
+for (const command of [program, ...program.commands]) {
+  command
+    .option('--frames <count>', 'timed frames or runs on each side', integerFrom(1), 9)
+    .option('--json', 'print one JSON document');
+}
+runProgram(program);

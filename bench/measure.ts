@@ -2,7 +2,7 @@
 import { fork } from 'node:child_process';
 import { once } from 'node:events';
 import { extname } from 'node:path';
-import type { Assignment, Replies } from './side.ts';
+import type { Assignment, Replies } from './protocol.ts';
 
 /** Enough for V8 to optimise both the JavaScript and the generated code, and for llvmpipe to compile its shaders. */
 export const WARM_UP_FRAMES = 5;

@@ -14,6 +14,7 @@ export interface Score {
   milliseconds: { ours: number; reference: number };
   /** Our speed over the reference's: above 1, we are faster. */
   ratio: number;
+  peakMegabytes: { ours: number | null; reference: number | null };
   differingPixels: number;
   pixelsBeyondOneLevel: number;
   agree: boolean;
@@ -41,6 +42,7 @@ export function score(ours: Measurement, reference: Measurement): Score {
   return {
     milliseconds,
     ratio: milliseconds.reference / milliseconds.ours,
+    peakMegabytes: { ours: ours.peakMegabytes, reference: reference.peakMegabytes },
     differingPixels: beyond(0),
     pixelsBeyondOneLevel,
     agree: pixelsBeyondOneLevel <= width * height * MOST_BEYOND_ROUNDING && !isBlank(reference.image),

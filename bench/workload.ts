@@ -8,8 +8,10 @@ export const SIZE = 1024;
 export interface Workload {
   name: string;
   description: string;
+  /** The side of its drawing buffer, if that is not SIZE. */
+  size?: number;
   /** Compiles and uploads, which is not timed, and returns the function that draws one frame. */
-  setUp(gl: WebGL2RenderingContext): () => void;
+  setUp(gl: WebGL2RenderingContext): (() => void) | Promise<() => void>;
 }
 
 /** Numbers in [0, 1) that are the same on both sides. */
@@ -32,12 +34,12 @@ export function useShaders(
 /** Uploads interleaved floats, and points one attribute at each run of `sizes`, from `firstLocation` on. */
 export function setAttributes(
   gl: WebGL2RenderingContext,
-  floats: number[],
+  floats: number[] | Float32Array,
   sizes: number[],
   { firstLocation = 0, divisor = 0 } = {},
 ): void {
   gl.bindBuffer(gl.ARRAY_BUFFER, gl.createBuffer());
-  gl.bufferData(gl.ARRAY_BUFFER, new Float32Array(floats), gl.STATIC_DRAW);
+  gl.bufferData(gl.ARRAY_BUFFER, floats instanceof Float32Array ? floats : new Float32Array(floats), gl.STATIC_DRAW);
   const stride = sizes.reduce((sum, size) => sum + size) * Float32Array.BYTES_PER_ELEMENT;
   let offset = 0;
   sizes.forEach((size, index) => {
@@ -57,6 +59,16 @@ export function clear(gl: WebGL2RenderingContext): void {
   gl.clearColor(0.08, 0.09, 0.12, 1);
   gl.clear(gl.COLOR_BUFFER_BIT | gl.DEPTH_BUFFER_BIT);
 }
+
+export function blendOver(gl: WebGL2RenderingContext): void {
+  gl.enable(gl.BLEND);
+  gl.blendFuncSeparate(gl.SRC_ALPHA, gl.ONE_MINUS_SRC_ALPHA, gl.ONE, gl.ONE_MINUS_SRC_ALPHA);
+}
+
+export const TEXTURE_SHADER = `uniform sampler2D picture;
+  in vec2 uv;
+  out vec4 result;
+  void main() { result = texture(picture, uv); }`;
 
 /** The corners of a square from -1 to 1, as two triangles. */
 export const SQUARE = [

@@ -1,10 +1,12 @@
 // Workloads with few vertices, bound by the work for each fragment.
 import {
+  blendOver,
   clear,
   seededRandom,
   setAttributes,
   SIZE,
   SQUARE,
+  TEXTURE_SHADER,
   useShaders,
   VERTEX_COLOR_SHADERS,
   type Workload,
@@ -66,14 +68,10 @@ export const textures: Workload = {
         uv = coordinate;
         gl_Position = vec4(position, 0.0, 1.0);
       }`,
-      `uniform sampler2D picture;
-      in vec2 uv;
-      out vec4 result;
-      void main() { result = texture(picture, uv); }`,
+      TEXTURE_SHADER,
     );
     setAttributes(gl, vertices, [2, 2]);
-    gl.enable(gl.BLEND);
-    gl.blendFuncSeparate(gl.SRC_ALPHA, gl.ONE_MINUS_SRC_ALPHA, gl.ONE, gl.ONE_MINUS_SRC_ALPHA);
+    blendOver(gl);
     return () => {
       clear(gl);
       gl.drawArrays(gl.TRIANGLES, 0, layers * SQUARE.length);

@@ -1,5 +1,13 @@
 // Workloads of many small points and thin lines.
-import { clear, seededRandom, setAttributes, useShaders, VERTEX_COLOR_SHADERS, type Workload } from '../workload.ts';
+import {
+  blendOver,
+  clear,
+  seededRandom,
+  setAttributes,
+  useShaders,
+  VERTEX_COLOR_SHADERS,
+  type Workload,
+} from '../workload.ts';
 
 export const sprites: Workload = {
   name: 'sprites',
@@ -30,8 +38,7 @@ export const sprites: Workload = {
       }`,
     );
     setAttributes(gl, vertices, [2, 1, 3]);
-    gl.enable(gl.BLEND);
-    gl.blendFuncSeparate(gl.SRC_ALPHA, gl.ONE_MINUS_SRC_ALPHA, gl.ONE, gl.ONE_MINUS_SRC_ALPHA);
+    blendOver(gl);
     return () => {
       clear(gl);
       gl.drawArrays(gl.POINTS, 0, count);

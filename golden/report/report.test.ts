@@ -7,7 +7,7 @@ import { chromium } from 'playwright-core';
 import { PNG } from 'pngjs';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { findChromium } from '../../reference/chromium/index.ts';
+import { findChromium } from '../../reference/chromium/browser.ts';
 import { encodePng } from '../png.ts';
 import { entryOf } from '../run/entries.ts';
 import { writeJunit } from './junit.ts';

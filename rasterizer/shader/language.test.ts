@@ -107,7 +107,7 @@ test('an endless loop is reported, unless only helpers are left in it', () => {
   const code = 'float x = a.x; while (x != 1.0) { x = -x; if (x == 7.0) discard; } o.x = x + dFdx(x);';
   assert.is(run(code, [[1], [-1], [2], [1]]).endless, true);
   assert.is(run(code, [[1], [-1], [2], [7]], { covered: [1, 1, 0, 1] }).endless, false);
-  assert.is(run('for (;;) {}', LANES).endless, true);
+  assert.is(run('o = a; for (;;) {}', LANES).endless, true);
 });
 
 test('a NaN has one bit pattern', () => {

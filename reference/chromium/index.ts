@@ -1,68 +1,29 @@
 // The reference in an installed Chromium, driven through playwright-core. It draws with SwiftShader.
-import { extname } from 'node:path';
-import { fileURLToPath } from 'node:url';
-import { build } from 'esbuild';
 import pTimeout from 'p-timeout';
-import { type Browser, chromium, type JSHandle } from 'playwright-core';
-import which from 'which';
-import { messageOf } from '../../scene/errors.ts';
 import type { Frame } from '../../scene/frame.ts';
 import type { Recording } from '../../scene/recording.ts';
 import { requireExtensions } from '../measure/instrument.ts';
 import { type Reference, ReferenceFailure, ReferenceUnavailable, TIMEOUT_MS, Unsupported } from '../reference.ts';
+import { findChromium, firstLine, openPage, type OpenPage } from './browser.ts';
 import type * as Page from './page.ts';
 
-const SETTING = 'EXACT_GL_CHROMIUM';
-const COMMANDS = ['chromium', 'chromium-browser', 'google-chrome', 'chrome'];
-/** Playwright adds those that keep the browser off the network. */
-const FLAGS = ['--use-angle=swiftshader', '--enable-unsafe-swiftshader', '--disable-quic'];
-
-const firstLine = (error: unknown): string => messageOf(error).split('\n')[0];
-
-/** Throws `ReferenceUnavailable`. */
-export function findChromium(): string {
-  const setting = process.env[SETTING];
-  for (const command of setting ? [setting] : COMMANDS) {
-    const path = which.sync(command, { nothrow: true });
-    if (path !== null) return path;
-  }
-  throw new ReferenceUnavailable(
-    'browser',
-    setting
-      ? `${SETTING} is ${setting}, which is not a program. Set it to the path of Chromium or Chrome.`
-      : `None of ${COMMANDS.join(', ')} is on PATH. Set ${SETTING} to the browser's path, or install it. On Debian: sudo apt-get install chromium`,
-  );
-}
-
-/** An expression whose value is the module page.ts. */
-async function bundlePage(): Promise<string> {
-  const entry = fileURLToPath(new URL(`./page${extname(import.meta.url)}`, import.meta.url));
-  const { outputFiles } = await build({ entryPoints: [entry], bundle: true, globalName: 'page', write: false });
-  return `(() => { ${outputFiles[0].text}; return page; })()`;
-}
-
-interface Tab {
-  browser: Browser;
-  page: JSHandle<typeof Page>;
+interface Tab extends OpenPage<typeof Page> {
   identity: Page.Identity;
 }
 
-async function launch(executablePath: string, script: string): Promise<Tab> {
-  let browser: Browser | undefined;
+async function launch(): Promise<Tab> {
+  const { browser, page } = await openPage<typeof Page>(new URL('page', import.meta.url));
   try {
-    browser = await chromium.launch({ executablePath, args: FLAGS });
-    const page = await (await browser.newPage()).evaluateHandle<typeof Page>(script);
     return { browser, page, identity: await page.evaluate((module) => module.identify()) };
   } catch (error) {
-    await browser?.close();
-    throw new ReferenceUnavailable('browser', `${executablePath} does not start with WebGL 2: ${firstLine(error)}`);
+    await browser.close();
+    throw new ReferenceUnavailable('browser', `${findChromium()} does not start with WebGL 2: ${firstLine(error)}`);
   }
 }
 
 /** Rejects with `ReferenceUnavailable`. After a crash or a hang, a new browser takes the next scene. */
 export async function openChromium({ timeoutMs = TIMEOUT_MS } = {}): Promise<Reference> {
-  const [executable, script] = [findChromium(), await bundlePage()];
-  let tab: Tab | undefined = await launch(executable, script);
+  let tab: Tab | undefined = await launch();
   const { capabilities, hasFloatDepth = false } = tab.identity;
   const driver = `Chromium ${tab.browser.version()}, ${tab.identity.driver}`;
 
@@ -73,7 +34,7 @@ export async function openChromium({ timeoutMs = TIMEOUT_MS } = {}): Promise<Ref
 
   async function drawNow(recording: Recording): Promise<Frame> {
     requireExtensions(recording, capabilities);
-    tab ??= await launch(executable, script);
+    tab ??= await launch();
     const { data, ...rest } = recording;
     const args: Parameters<typeof Page.draw> = [JSON.stringify(rest), [...data], hasFloatDepth];
     const answer = await pTimeout(

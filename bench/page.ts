@@ -1,0 +1,20 @@
+// The part of the SwiftShader side that runs in Chromium.
+import { defineScene } from '../scene/scene.ts';
+import { type Frames, framesOf } from './frames.ts';
+import { SIZE } from './workload.ts';
+import { workloadNamed } from './workloads/index.ts';
+
+let frames: Frames;
+
+/** Returns the name of the driver. */
+export async function start(name: string): Promise<string> {
+  const workload = workloadNamed(name);
+  const canvas = Object.assign(document.createElement('canvas'), { width: SIZE, height: SIZE });
+  const { attributes } = defineScene({ name, draw: workload.setUp });
+  const gl = canvas.getContext('webgl2', { ...attributes, preserveDrawingBuffer: true })!;
+  frames = await framesOf(workload, gl);
+  return gl.getParameter(gl.getExtension('WEBGL_debug_renderer_info')!.UNMASKED_RENDERER_WEBGL);
+}
+
+export const frame = (): number => frames.draw();
+export const pixels = (): Uint8Array => frames.image.data;

@@ -1,0 +1,51 @@
+// Starts an installed Chromium, drawing with SwiftShader, and loads one of our modules into a page.
+import { extname } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { build } from 'esbuild';
+import { type Browser, chromium, type JSHandle } from 'playwright-core';
+import which from 'which';
+import { messageOf } from '../../scene/errors.ts';
+import { ReferenceUnavailable } from '../reference.ts';
+
+const SETTING = 'EXACT_GL_CHROMIUM';
+const COMMANDS = ['chromium', 'chromium-browser', 'google-chrome', 'chrome'];
+/** Playwright adds those that keep the browser off the network. */
+const FLAGS = ['--use-angle=swiftshader', '--enable-unsafe-swiftshader', '--disable-quic'];
+
+export const firstLine = (error: unknown): string => messageOf(error).split('\n')[0];
+
+/** Throws `ReferenceUnavailable`. */
+export function findChromium(): string {
+  const setting = process.env[SETTING];
+  for (const command of setting ? [setting] : COMMANDS) {
+    const path = which.sync(command, { nothrow: true });
+    if (path !== null) return path;
+  }
+  throw new ReferenceUnavailable(
+    'browser',
+    setting
+      ? `${SETTING} is ${setting}, which is not a program. Set it to the path of Chromium or Chrome.`
+      : `None of ${COMMANDS.join(', ')} is on PATH. Set ${SETTING} to the browser's path, or install it. On Debian: sudo apt-get install chromium`,
+  );
+}
+
+export interface OpenPage<Module> {
+  browser: Browser;
+  page: JSHandle<Module>;
+}
+
+/** `module` has no extension, since that depends on whether we run from source. Rejects with `ReferenceUnavailable`. */
+export async function openPage<Module>(module: URL): Promise<OpenPage<Module>> {
+  const executablePath = findChromium();
+  const entry = fileURLToPath(module) + extname(import.meta.url);
+  const { outputFiles } = await build({ entryPoints: [entry], bundle: true, globalName: 'page', write: false });
+  let browser: Browser | undefined;
+  try {
+    browser = await chromium.launch({ executablePath, args: FLAGS });
+    const script = `(() => { ${outputFiles[0].text}; return page; })()`;
+    return { browser, page: await (await browser.newPage()).evaluateHandle<Module>(script) };
+  } catch (error) {
+    await browser?.close();
+    throw new ReferenceUnavailable('browser', `${executablePath} does not start: ${firstLine(error)}`);
+  }
+}
