@@ -104,10 +104,11 @@ const isWithin = (tolerance: number, { color, differences }: Comparison): boolea
   color !== undefined && color.largest <= tolerance && differences.length === 1;
 
 /** What the checker's judgement adds to a comparison. */
-function applying({ rules, violations }: Judgement, { verdict, reason }: Comparison): Partial<Comparison> {
+function applying({ rules, violations, driverFault }: Judgement, { verdict, reason }: Comparison): Partial<Comparison> {
   const listed = violations.length > 0 ? { violations } : {};
   const [breach] = violations.filter(({ side }) => side !== 'both');
   if (verdict === 'exact') return listed;
+  if (driverFault !== undefined) return { ...listed, verdict: 'skipped', reason: driverFault };
   return {
     ...listed,
     ...(breach === undefined ? allowedBy(rules) : { reason: `${reason}. ${describeViolation(breach)}` }),

@@ -81,6 +81,7 @@ export async function measureFragments(
   const [width] = script.size;
   const derivation = new Derivation(script, 'fragments');
   derivation.call('enable', 'STENCIL_TEST');
+  derivation.call('depthFunc', 'ALWAYS');
   derivation.call('stencilOp', 'INCR', 'INCR', 'INCR');
   await derivation.run('fragments', script.size, replay, script.draws, (step) => {
     const { program, state, mode } = step;
@@ -116,6 +117,8 @@ export async function measureFragments(
     };
     setRasterState(derivation, step);
     derivation.toggle('SCISSOR_TEST', true);
+    // SwiftShader applies polygon offset only while it tests depth.
+    derivation.toggle('DEPTH_TEST', state.enabled.has('DEPTH_TEST'));
     const measured = [...program.readings.keys()].filter(matters);
     const values = program.readings.map(({ input }, pick) =>
       numbersOf(measured.includes(pick) ? peel(pick) : new Uint32Array(starts[counts.length]), input.type),

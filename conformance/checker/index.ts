@@ -32,6 +32,8 @@ export interface Judgement {
   rules: RuleName[];
   /** The first of each kind in each draw. Those of `both` sides are no cause of a difference. */
   violations: Violation[];
+  /** A known fault of the reference's driver, if it accounts for every violation. */
+  driverFault?: string;
 }
 
 /** What was measured on a side. */
@@ -47,12 +49,28 @@ const TRIGONOMETRY_ERROR = 2 ** -11;
  * The specification sets no precision for filtering. These take 8 bits of a texel and of each colour for granted, and
  * let the scale factor be off by the square root of 2, which is within what section 3.8.10.1 allows.
  */
-const SCALES = [Math.SQRT1_2, 1, Math.SQRT2];
-const FILTER_NUDGES = [-1, 1].flatMap((s) =>
-  [-1, 1].flatMap((t) =>
-    [-1, 1].flatMap((color) => SCALES.map((scale): Nudge => [s / 256, t / 256, color / 255, scale])),
-  ),
-);
+const SCALES = [Math.SQRT1_2, 1, 0, Math.SQRT2];
+const FILTER_ERROR = 1 / 255;
+
+/** No filter is prescribed for generating mipmaps, so their texels may be rounded otherwise once more. */
+function filterNudges({ recording }: Script): Nudge[] {
+  const error = FILTER_ERROR * (recording.calls.some(({ call }) => call === 'generateMipmap') ? 2 : 1);
+  return [-1, 1].flatMap((s) =>
+    [-1, 1].flatMap((t) =>
+      [-error, error].flatMap((color) => SCALES.map((scale): Nudge => [s / 256, t / 256, color, scale])),
+    ),
+  );
+}
+
+/** Where a driver is known to break the specification, its frame says nothing about ours. */
+const DRIVER_FAULTS = [
+  {
+    driver: 'SwiftShader',
+    shows: ({ columns }: VertexTable): boolean =>
+      columns[3].some((w, cell) => w === 0 && columns.slice(0, 3).some((column) => column[cell] !== 0)),
+    text: 'SwiftShader interpolates wrongly across a primitive that has a vertex at w = 0',
+  },
+];
 
 const errorOf = ({ program }: DrawStep, precision: number): number =>
   program.uses.trigonometry ? TRIGONOMETRY_ERROR : precision;
@@ -86,10 +104,9 @@ async function checkSide(
   if (breaches.length === 0) return { breaches, rule: 'shader-precision' };
 
   if (script.draws.some(({ program }) => program.uses.textures)) {
-    const nudges = side === ours ? SCALES.map((scale): Nudge => [0, 0, 0, scale]) : FILTER_NUDGES;
-    const nudged = await shade(script, ours.replay, side.fragments, ({ program: { uses } }) =>
-      // A shader's own derivatives are not free to change with the level of detail.
-      uses.textures ? nudges.filter(([, , , scale]) => scale === 1 || !uses.derivatives) : [],
+    const nudges = side === ours ? SCALES.map((scale): Nudge => [0, 0, 0, scale]) : filterNudges(script);
+    const nudged = await shade(script, ours.replay, side.fragments, ({ program }) =>
+      program.uses.textures ? nudges : [],
     );
     for (const [step, runs] of nudged) evidence.shaded.get(step)!.push(...runs);
     breaches = checkOutcome(script, evidence, leniency);
@@ -136,6 +153,19 @@ function violationsOf([ours, reference]: Breach[][], frames: Frame[]): Violation
   return [...firsts.values()];
 }
 
+function driverFaultBehind(
+  violations: Violation[],
+  { draws }: Script,
+  { frame, vertices }: Measurement,
+): string | undefined {
+  const causes = violations.filter(({ side }) => side !== 'both');
+  const isBehind = ({ driver, shows }: (typeof DRIVER_FAULTS)[number], { side, draw }: Violation): boolean =>
+    side === 'reference' &&
+    frame.driver.includes(driver) &&
+    draws.some((step) => step.draw === draw && shows(vertices.get(step)!));
+  return DRIVER_FAULTS.find((fault) => causes.length > 0 && causes.every((cause) => isBehind(fault, cause)))?.text;
+}
+
 /**
  * For frames of one size whose calls raised the same errors. Rejects with `Unjudged` for a scene that it cannot
  * follow, and with whatever a side's `replay` rejects with.
@@ -159,9 +189,15 @@ export async function check(
     const precision = errorOf(step, Math.max(ours.latitude.precision, reference.latitude.precision));
     compareVertices(step, ours.vertices.get(step)!, reference.vertices.get(step)!).forEach(
       ({ gap, text }, isVarying) => {
-        if (gap > precision + (isVarying * tolerance) / 255)
-          disagreements.push({ side: 'ours', draw: step.draw, fault: 'vertices', text });
-        else if (gap > 0) rules.add(gap > precision ? 'tolerance' : 'vertex-precision');
+        const filtering = isVarying === 1 && step.program.uses.vertexTextures ? 2 * FILTER_ERROR : 0;
+        const limits: [RuleName, number][] = [
+          ['vertex-precision', precision],
+          ['texture-filtering', precision + filtering],
+          ['tolerance', precision + filtering + (isVarying * tolerance) / 255],
+        ];
+        const rule = limits.find(([, limit]) => gap <= limit)?.[0];
+        if (rule === undefined) disagreements.push({ side: 'ours', draw: step.draw, fault: 'vertices', text });
+        else if (gap > 0) rules.add(rule);
       },
     );
     const sheets = measurements.map(({ vertices, fragments, latitude }, side): Sheet => {
@@ -177,11 +213,7 @@ export async function check(
   const own = await checkSide(script, ours, ours, 0);
   const theirs = await checkSide(script, reference, ours, tolerance);
   if (theirs.rule !== undefined) rules.add(theirs.rule);
-  return {
-    rules: naming.finish(),
-    violations: [
-      ...disagreements,
-      ...violationsOf([breaches[0].concat(own.breaches), breaches[1].concat(theirs.breaches)], frames),
-    ],
-  };
+  const both = [breaches[0].concat(own.breaches), breaches[1].concat(theirs.breaches)];
+  const violations = [...disagreements, ...violationsOf(both, frames)];
+  return { rules: naming.finish(), violations, driverFault: driverFaultBehind(violations, script, reference) };
 }

@@ -1,7 +1,7 @@
 // Names the rules that a scene's differences fall under. Whether they are allowed at all is decided elsewhere.
 import type { Frame } from '../../scene/frame.ts';
 import { RULES, type RuleName } from '../verdict.ts';
-import type { Sheet } from './candidates.ts';
+import type { Candidate, Sheet } from './candidates.ts';
 import type { Fragments } from './fragments.ts';
 import { clamp } from './latitude.ts';
 import { DEPTH } from './shaders.ts';
@@ -17,17 +17,15 @@ export function differsAt([ours, reference]: Frame[], number: number): boolean {
 /** Why the two sides have different numbers of fragments at a pixel. */
 function coverageRules(sheets: Sheet[], number: number): RuleName[] {
   const lists = sheets.map(({ candidates }) => candidates.get(number) ?? []);
-  const sizes = sheets.map(({ state, latitude }, side) =>
-    lists[side]
-      .map(({ primitive: { vertices } }) =>
-        vertices.length === 1 ? vertices[0].pointSize : vertices.length === 2 ? state.lineWidth[0] : 0,
-      )
-      .filter((size) => {
-        const limits = lists[side][0].primitive.vertices.length === 1 ? 'pointSizes' : 'lineWidths';
-        return size > 0 && clamp(size, latitude[limits]) !== clamp(size, sheets[1 - side].latitude[limits]);
-      }),
-  );
-  if (sizes.flat().length > 0) return ['size-limits'];
+  const isHeldOtherwise = ({ primitive: { vertices } }: Candidate): boolean => {
+    const sizes = sheets.map(({ state, latitude }) =>
+      vertices.length === 1
+        ? clamp(vertices[0].pointSize, latitude.pointSizes)
+        : clamp(state.lineWidth[0], latitude.lineWidths),
+    );
+    return vertices.length < 3 && sizes[0] !== sizes[1];
+  };
+  if (lists.flat().some(isHeldOtherwise)) return ['size-limits'];
   if (lists[1].some(({ rule, mayBeMissed }) => rule === 'steep-line-first-pixel' && mayBeMissed))
     return ['steep-line-first-pixel'];
   const rules = lists
@@ -77,7 +75,8 @@ export function rulesBehind(
       });
     },
     finish() {
-      for (const rule of unexplained.values()) rules.add(rule);
+      const isShaded = rules.has('shader-precision') || rules.has('texture-filtering') || rules.has('tolerance');
+      if (!isShaded) for (const rule of unexplained.values()) rules.add(rule);
       // Only a count or a read differs, which a close comparison of depths or a rounded colour brings about.
       if (rules.size === 0) rules.add('fixed-point-conversion');
       return (Object.keys(RULES) as RuleName[]).filter((name) => rules.has(name));

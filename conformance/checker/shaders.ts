@@ -35,7 +35,10 @@ export interface Program {
   varyings: Scalar[];
   /** The words of `fragments`, which `shading` takes in the same order. The first two are depth and facing. */
   readings: Reading[];
-  uses: Record<'depth' | 'facing' | 'fragDepth' | 'textures' | 'derivatives' | 'trigonometry', boolean>;
+  uses: Record<
+    'depth' | 'facing' | 'fragDepth' | 'textures' | 'vertexTextures' | 'derivatives' | 'trigonometry',
+    boolean
+  >;
 }
 
 export const [DEPTH, FACING] = [0, 1];
@@ -102,21 +105,38 @@ function fragmentInstrument(inert: string, readings: Reading[]): string {
 
 const COVER_ALL = `${VERSION}void main() { gl_Position = vec4((gl_VertexID & 1) * 4 - 1, (gl_VertexID & 2) * 2 - 1, 0, 1); }`;
 
-/** `exact_nudge` is a shift in texels on two axes, a change of each filtered colour, and a factor on derivatives. */
+const overloads = (types: string[], make: (type: string) => string): string => types.map(make).join('\n');
+
+/** What a lookup's coordinates and its result pass through. `exact_nudge` is a `Nudge`. */
 const NUDGES = `
 uniform highp vec4 exact_nudge;
-${['vec2', 'vec3', 'vec4']
-  .flatMap((type) =>
-    ['ivec2', 'ivec3'].map(
-      (size) =>
-        `highp ${type} exact_place(highp ${size} size, highp ${type} at) { at.xy += exact_nudge.xy / vec2(size); return at; }`,
-    ),
-  )
-  .join('\n')}
-${['float', 'vec4'].map((type) => `highp ${type} exact_filtered(highp ${type} texel) { return texel + exact_nudge.z; }`).join('\n')}
-${['ivec4', 'uvec4'].map((type) => `highp ${type} exact_filtered(highp ${type} texel) { return texel; }`).join('\n')}
+highp vec2 exact_step;
+${overloads(['vec2', 'vec3', 'vec4'], (type) =>
+  overloads(
+    ['ivec2', 'ivec3'],
+    (sizeType) => `highp ${type} exact_place(highp ${sizeType} size, highp ${type} at) {
+      if (exact_nudge == vec4(0, 0, 0, 1)) return at;
+      highp ${type} dx = dFdx(at), dy = dFdy(at);
+      highp float level = log2(max(max(length(dx.xy * vec2(size)), length(dy.xy * vec2(size))), 1e-9));
+      highp float scale = exact_nudge.w == 0.0 ? exp2(round(level) - level) : exact_nudge.w;
+      at += (scale - 1.0) * (exact_step.x * dx + exact_step.y * dy);
+      at.xy += exact_nudge.xy / vec2(size);
+      return at;
+    }`,
+  ),
+)}
+${overloads(['float', 'vec4'], (type) => `highp ${type} exact_filtered(highp ${type} texel) { return texel + exact_nudge.z; }`)}
+${overloads(['ivec4', 'uvec4'], (type) => `highp ${type} exact_filtered(highp ${type} texel) { return texel; }`)}
 `;
 const LOOKUPS = 'texture(?:Proj)?(?:Lod|Grad)?(?:Offset)?';
+
+function nudgedLookup(name: string, [sampler, place, ...rest]: string[]): string {
+  if (place === undefined) return `${name}(${sampler})`;
+  const scaled = (argument: string, at: number): string =>
+    name.includes('Grad') && at < 2 ? `(${argument}) * (exact_nudge.w == 0.0 ? 1.0 : exact_nudge.w)` : argument;
+  const args = [sampler, `exact_place(textureSize(${sampler}, 0), ${place})`, ...rest.map(scaled)];
+  return `exact_filtered(${name}(${args.join(',')}))`;
+}
 
 /**
  * A fragment takes a cell of one pixel or, if its shader needs derivatives, a whole quad. The quad's other
@@ -134,12 +154,9 @@ function shadingInstrument(detached: string, readings: Reading[], outputs: Scala
         : `if (exact_step[${axis}] != 0.0) ${target} += exact_step[${axis}] * ${value};`;
     return varying === undefined ? code : ifDeclared(varying, code);
   });
-  const nudged = rewriteCalls(detached, LOOKUPS, (name, [sampler, place, ...rest]) =>
-    place === undefined
-      ? `${name}(${sampler})`
-      : `exact_filtered(${name}(${[sampler, `exact_place(textureSize(${sampler}, 0), ${place})`, ...rest].join(',')}))`,
-  );
-  return `${VERSION}highp vec4 exact_FragCoord; highp vec2 exact_PointCoord; highp float exact_facing, exact_depth;${NUDGES}
+  const nudged = rewriteCalls(detached, LOOKUPS, nudgedLookup);
+  return `${VERSION}highp vec4 exact_FragCoord; highp vec2 exact_PointCoord; highp float exact_facing, exact_depth;
+    ${nudged === detached ? 'highp vec2 exact_step;' : NUDGES}
     ${nudged.replace(/\bgl_(FragCoord|PointCoord)\b/g, 'exact_$1').replace(/\bgl_FrontFacing\b/g, '(exact_facing > 0.5)')}
     ${WRITE}
     uniform ivec3 exact_table;
@@ -155,7 +172,7 @@ function shadingInstrument(detached: string, readings: Reading[], outputs: Scala
       ivec2 exact_pixel = ivec2(uvec2(${word(0)}) >> uvec2(0, 16) & 0xffffu);
       ivec2 exact_lane = ivec2(gl_FragCoord.xy) % exact_table.z;
       // The fragment keeps its own corner of the quad, since derivatives may be taken from any one.
-      vec2 exact_step = vec2(exact_lane - exact_pixel % exact_table.z) * exact_nudge.w;
+      exact_step = vec2(exact_lane - exact_pixel % exact_table.z);
       exact_FragCoord.xy = vec2(exact_pixel) + 0.5 + exact_step;
       ${loads.join('\n')}
       exact_depth = exact_FragCoord.z;
@@ -205,11 +222,13 @@ export function readProgram(vertexSource: string, fragmentSource: string, attrib
       fragment.split(new RegExp(`\\b${variable}\\b`)).length > 2 &&
       vertex.scalars.some((written) => written.expression === expression),
   );
+  const lookup = new RegExp(`\\b(${LOOKUPS}|texture2D|textureCube)\\s*\\(`);
   const uses = {
     depth: has(/\bgl_FragCoord\b(?!\.[xy]+\b)/),
     facing: has(/\bgl_FrontFacing\b/),
     fragDepth: has(/\bgl_FragDepth\b/),
-    textures: has(new RegExp(`\\b(${LOOKUPS}|texture2D|textureCube)\\s*\\(`)),
+    textures: has(lookup),
+    vertexTextures: lookup.test(vertex.text),
     derivatives: has(/\b(dFdx|dFdy|fwidth)\b/),
     trigonometry: /\ba?(sin|cos|tan)h?\s*\(/.test(fragment + vertex.text),
   };

@@ -7,7 +7,10 @@ import { FEED_WIDTH, FRAG_DEPTH, NOTHING } from './shaders.ts';
 import type { DrawStep, Script } from './steps.ts';
 import { squareFor } from './vertices.ts';
 
-/** A shift in texels on two axes, a change of each filtered colour, and a factor on derivatives. */
+/**
+ * A change to every texture lookup: a shift in texels on two axes, an addition to its result, and a factor on its scale.
+ * The factor 0 stands for the one that leads to the nearest whole level of detail.
+ */
 export type Nudge = [s: number, t: number, color: number, scale: number];
 
 export const NO_NUDGE: Nudge = [0, 0, 0, 1];

@@ -1,0 +1,112 @@
+import { test } from 'uvu';
+import * as assert from 'uvu/assert';
+import createContext from '../../rasterizer/index.ts';
+import { openReference } from '../../reference/open.ts';
+import { group } from '../cases/case.ts';
+import { fuzzScene } from '../fuzz/index.ts';
+import { validate } from '../validate.ts';
+
+const reference = await openReference({ processes: 1 });
+test.after(() => reference.close());
+
+const sceneOf = (paint) => group('checker', { scene: { size: [16, 16], paint } })[0];
+const judge = async (scene, options = {}) => (await validate(scene, reference, options)).comparison;
+
+/** exact-gl with the arguments of one method changed. Unless `name` is its own, it is taken for someone else's. */
+const changing = (method: string, change: (args, gl) => unknown[], name = 'exact-gl') => ({
+  createContext(...options) {
+    const gl = createContext(...options);
+    const [original, getParameter] = [gl[method].bind(gl), gl.getParameter.bind(gl)];
+    gl[method] = (...args) => original(...change(args, gl));
+    gl.getParameter = (parameter) => (parameter === gl.RENDERER ? name : getParameter(parameter));
+    return gl;
+  },
+});
+const editing = (from: string, to: string) =>
+  changing('shaderSource', ([shader, text]) => [shader, text.replace(from, to)]);
+
+const TRIANGLE = '1.3,1.2,0.2,1 14.6,2.1,0.5,3 6.2,14.7,0.7,2';
+const layers = sceneOf(({ draw, fill }) => {
+  fill({ color: [0.2, 0.4, 0.6, 1], depth: 'LESS' }, 0.5);
+  draw('TRIANGLES', TRIANGLE, {
+    depth: 'LESS',
+    polygonOffset: [1, 0],
+    stencil: { reference: 5, pass: 'REPLACE' },
+    blend: { color: ['CONSTANT_COLOR', 'ONE'] },
+    blendColor: [0.5, 0.5, 0.5, 0.5],
+  });
+});
+
+test("Mesa's lost pixel is allowed by its rule in a random scene, and wrong when strict", async () => {
+  const { verdict, rules, cause } = await judge(fuzzScene(5897));
+  // A later Mesa draws the pixel.
+  if (verdict === 'exact') return assert.not.match(reference.driver, 'LLVM 15.0.6');
+  assert.equal(
+    [verdict, rules.map(({ name, section }) => [name, section]), cause.draw, cause.fault],
+    ['allowed', [['steep-line-first-pixel', 'OpenGL ES 3.0, section 3.5.1']], 0, 'coverage'],
+  );
+  assert.is((await judge(fuzzScene(5897), { strict: true, findCause: false })).verdict, 'wrong');
+});
+
+test('fewer subpixel bits are allowed to another implementation, but exact-gl must have those that it claims', async () => {
+  const scene = sceneOf(({ draw }) => draw('TRIANGLES', '0.52,1 14.52,0.3 0.52,15', { color: [1, 1, 1, 1] }));
+  const coarse = (name?: string) => ({
+    findCause: false,
+    createContext: (width, height, options) =>
+      changing('flush', (args) => args, name).createContext(width, height, { ...options, rules: { subpixelBits: 4 } }),
+  });
+  const other = await judge(scene, coarse('another'));
+  assert.equal([other.verdict, other.rule], ['allowed', 'triangle-edges']);
+  const own = await judge(scene, coarse());
+  assert.equal([own.verdict, own.violations[0].side, own.violations[0].fault], ['wrong', 'ours', 'coverage']);
+});
+
+test('a fault in any stage is wrong, and is put down to its draw and its stage', async () => {
+  const faults = [
+    [
+      'coverage',
+      changing('drawArrays', ([mode, first, count], gl) => [mode === gl.TRIANGLES ? gl.LINE_LOOP : mode, first, count]),
+    ],
+    ['depth', changing('polygonOffset', ([, units]) => [0, units])],
+    ['stencil', changing('stencilFuncSeparate', ([face, test, value, mask]) => [face, test, value + 1, mask])],
+    ['color', changing('blendColor', (color) => color.map((channel) => channel * 0.9))],
+  ];
+  for (const [fault, options] of faults) {
+    const { verdict, cause, violations, unjudged } = await judge(layers, options);
+    assert.equal([verdict, cause.draw, cause.fault], ['wrong', 1, fault]);
+    assert.ok(unjudged ?? violations.some(({ side }) => side === 'ours'), fault);
+  }
+});
+
+test('a shader that is a little off is wrong, unless the tolerance covers it', async () => {
+  const scene = sceneOf(({ draw }) => draw('TRIANGLES', TRIANGLE, { fragment: 'color.r *= 0.5;' }));
+  const darker = { ...editing('color.r *= 0.5', 'color.r *= 0.48'), findCause: false };
+  assert.is((await judge(scene, { ...darker, tolerance: 2 })).verdict, 'wrong');
+  const { verdict, rule, tolerance } = await judge(scene, { ...darker, tolerance: 5 });
+  assert.equal([verdict, rule, tolerance], ['allowed', 'tolerance', 5]);
+});
+
+test('a vertex that is off by less than a subpixel is still wrong', async () => {
+  const scene = sceneOf(({ draw }) => draw('TRIANGLES', TRIANGLE, { depth: 'LESS' }));
+  const { verdict, violations } = await judge(
+    scene,
+    editing('gl_Position = position', 'gl_Position = position + 0.0002'),
+  );
+  assert.equal([verdict, violations[0].fault], ['wrong', 'vertices']);
+});
+
+test('a scene that the checker cannot follow is never allowed, and it says why', async () => {
+  const scene = sceneOf(({ gl, draw }) => {
+    gl.bindFramebuffer(gl.FRAMEBUFFER, gl.createFramebuffer());
+    gl.bindFramebuffer(gl.FRAMEBUFFER, null);
+    draw('TRIANGLES', TRIANGLE, { depth: 'LESS' });
+  });
+  const { verdict, unjudged } = await judge(scene, {
+    rules: { subpixelBits: 4 },
+    ...editing('color = vColor', 'color = vColor + 0.001'),
+  });
+  assert.is(verdict, 'wrong');
+  assert.match(unjudged, 'binds a framebuffer object');
+});
+
+test.run();
