@@ -50,8 +50,16 @@ export type Job =
   | { readonly kind: 'vertices'; readonly batch: Batch }
   /** Task n fills the nth segment, which starts with its SEGMENT record. */
   | { readonly kind: 'setup'; readonly batch: Batch; readonly segments: number }
-  /** Task n draws the tile whose number is the nth word of `tiles`. */
-  | { readonly kind: 'tiles'; readonly tiles: number; readonly starts: number; readonly columns: number };
+  | TileJob;
+
+/** The words at `tiles` name the tiles to draw. Each is cut into `bands` of rows, and each band is a task. */
+interface TileJob {
+  readonly kind: 'tiles';
+  readonly tiles: number;
+  readonly bands: number;
+  readonly starts: number;
+  readonly columns: number;
+}
 
 /** What a setup task reports: the word after its last primitive, and the corner at which it ran out of room or work. */
 export const SEGMENT = layout({ end: 4, stoppedAt: 4, primitivesClipped: 4, primitivesCulled: 4 });
@@ -122,15 +130,17 @@ function fillSegment({ views }: Workplace, batch: Batch, segment: number, task: 
 }
 
 /** Each call of a routine handles one draw's run of the tile's list. */
-function drawTile(place: Workplace, tile: number, starts: number, columns: number): void {
+function drawTile(place: Workplace, { tiles, bands, starts, columns }: TileJob, task: number): void {
   const { views, routines, thread } = place;
   const { i32, f64 } = views;
+  const tile = i32[(tiles >> 2) + Math.floor(task / bands)];
+  const rows = TILE_SIZE / bands;
   const x = (tile % columns) * TILE_SIZE;
-  const y = Math.floor(tile / columns) * TILE_SIZE;
+  const y = Math.floor(tile / columns) * TILE_SIZE + (task % bands) * rows;
   const last = i32[(starts >> 2) + tile + 1];
   for (let entry = i32[(starts >> 2) + tile]; entry < last && !gaveUp(place);) {
     const record = i32[(i32[entry >> 2] >> 2) + DRAW_FIELD];
-    entry = routines.get(i32[record >> 2])!.run(entry, last, x, y, thread);
+    entry = routines.get(i32[record >> 2])!.run(entry, last, x, y, rows, thread);
   }
   // Routines count in 32 bits, which is enough for one tile.
   const samples = (thread + THREAD.samplesPassed) >> 2;
@@ -142,7 +152,7 @@ function drawTile(place: Workplace, tile: number, starts: number, columns: numbe
 
 export function runTask(place: Workplace, job: Job, task: number): void {
   if (job.kind === 'tiles') {
-    drawTile(place, place.views.i32[(job.tiles >> 2) + task], job.starts, job.columns);
+    drawTile(place, job, task);
   } else if (job.kind === 'setup') {
     fillSegment(place, job.batch, job.segments + task * SEGMENT_BYTES, task);
   } else {

@@ -9,6 +9,9 @@ import { SEGMENT_BYTES } from './jobs.ts';
 
 const RECORD_WORDS = PRIMITIVE.size >> 2;
 
+/** Fewer tiles are cut into bands: threads can share those, and between short calls V8 can swap in optimised code. */
+const FEW_TILES = 12;
+
 export class Pass {
   readonly arena: Arena;
   /** The first word of each closed segment, and the word after its last primitive. */
@@ -72,7 +75,8 @@ export class Pass {
     for (let tile = 0, at = starts >> 2; tile < tileCount; tile++, at++) {
       if (i32[at] !== i32[at + 1]) i32[(tiles >> 2) + busy++] = tile;
     }
-    crew.startTiles({ kind: 'tiles', tiles, starts, columns }, busy);
+    const bands = busy < FEW_TILES ? 8 : 1;
+    crew.startTiles({ kind: 'tiles', tiles, bands, starts, columns }, busy * bands);
   }
 
   private close(): void {

@@ -25,18 +25,20 @@ function firstBytes(count: Int): Int4 {
 
 /** It is called as a fragment routine is, and handles one entry of the list. Rows are aligned to sixteen bytes. */
 export function buildClearRoutine(): CompiledRoutine {
-  const module = buildRoutine('clear', (entry, _last, tileX, tileY) => {
+  const module = buildRoutine('clear', (entry, _last, tileX, tileY, rows) => {
     const rectangle = Pointer.toConstant(entry).follow();
     const clear = rectangle.at(PRIMITIVE.draw).follow();
-    const { left, bottom, right, top } = windowInTile(rectangle, tileX, tileY);
+    const { left, bottom, right, top } = windowInTile(rectangle, tileX, tileY, rows);
     const [start, end] = [left, right].map((x) => x.mul(clear.at(CLEAR.texelBytes).loadInt()));
     const [value, mask] = [CLEAR.value, CLEAR.mask].map((field) => clear.at(field).loadVector());
     const forEachGroup = (write: (group: Pointer, offset: Int) => void): void =>
-      countUp(0, clear.at(CLEAR.samples).loadInt(), 1, (sample) =>
-        countUp(bottom, top, 1, (y) => {
-          const row = rowOf(clear.at(CLEAR.surface), y, sample);
-          countUp(start.and(~15), end, 16, (offset) => write(row.at(offset), offset));
-        }),
+      when(bottom.lt(top), () =>
+        countUp(0, clear.at(CLEAR.samples).loadInt(), 1, (sample) =>
+          countUp(bottom, top, 1, (y) => {
+            const row = rowOf(clear.at(CLEAR.surface), y, sample);
+            countUp(start.and(~15), end, 16, (offset) => write(row.at(offset), offset));
+          }),
+        ),
       );
 
     const aligned = start.or(end).and(15).isZero();

@@ -26,7 +26,7 @@ const JUST_UNDER_HALF = 0.5 - 1 / 0x200000000;
 /** Adding this leaves the nearest integer in a double's low word. */
 const ROUNDING_BIAS = 6755399441055744;
 
-/** The part of a primitive's bounds that lies in one tile. It is never empty; `right` and `top` are just outside. */
+/** The part of a primitive's bounds that lies in one tile. `right` and `top` are just outside. */
 export interface Window {
   readonly left: Int;
   readonly bottom: Int;
@@ -34,13 +34,14 @@ export interface Window {
   readonly top: Int;
 }
 
-export function windowInTile(primitive: Pointer, tileX: Int, tileY: Int): Window {
+/** `rows` may name a band of the tile, which the primitive can miss: then `bottom` is not below `top`. */
+export function windowInTile(primitive: Pointer, tileX: Int, tileY: Int, rows: Int | number = TILE_SIZE): Window {
   const [left, bottom, right, top] = [0, 4, 8, 12].map((offset) => primitive.at(PRIMITIVE.bounds + offset).loadInt());
   return {
     left: left.max(tileX),
     bottom: bottom.max(tileY),
     right: right.min(tileX.add(TILE_SIZE)),
-    top: top.min(tileY.add(TILE_SIZE)),
+    top: top.min(tileY.add(rows)),
   };
 }
 

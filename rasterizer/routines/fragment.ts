@@ -227,12 +227,13 @@ class PrimitiveStages {
 }
 
 /**
- * The routine takes the start and end of a list of primitives' addresses, the tile's first pixel, and the address of
- * the thread's memory. It stops at the first primitive of another draw, and returns that place in the list.
+ * The routine takes the start and end of a list of primitives' addresses, the first pixel and the number of rows of a
+ * tile or a band of one, and the address of the thread's memory.
+ * It stops at the first primitive of another draw, and returns that place in the list.
  */
 export function buildFragmentRoutine(parts: DrawLayout, key: FragmentKey): CompiledRoutine {
   const memory = new ThreadMemory();
-  const module = buildRoutine('fragment', (first, last, tileX, tileY, threadAddress) => {
+  const module = buildRoutine('fragment', (first, last, tileX, tileY, rows, threadAddress) => {
     const drawAt = (entry: Int): Pointer => Pointer.toConstant(entry).follow().at(PRIMITIVE.draw).follow();
     const draw = drawAt(first);
     const thread = Pointer.to(threadAddress);
@@ -242,7 +243,8 @@ export function buildFragmentRoutine(parts: DrawLayout, key: FragmentKey): Compi
       loop((repeat) => {
         const primitive = Pointer.toConstant(entry.value).follow();
         const stages = new PrimitiveStages({ parts, draw, thread, memory, abandon }, key, primitive, counts);
-        stages.draw(windowInTile(primitive, tileX, tileY));
+        const window = windowInTile(primitive, tileX, tileY, rows);
+        when(window.bottom.lt(window.top), () => stages.draw(window));
         entry.value = entry.value.add(4);
         const more = entry.value.lt(last);
         repeat(more.and(drawAt(more.select(entry.value, first)).address.eq(draw.address)));

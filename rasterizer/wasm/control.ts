@@ -73,6 +73,7 @@ export function subroutine<Inputs extends readonly Value[], Output extends Value
       const parameters = inputs.map((input) => input.with(recorder().parameter(input.node.type)));
       return body(...(parameters as unknown as Inputs)).map((output) => output.node);
     });
+    callee.wanted = new Set();
     subroutines.set(name, callee);
   }
   const operands = inputs.map((input) => input.node);

@@ -82,7 +82,7 @@ class FunctionEncoder {
       case 'call':
         code.byte(CALL);
         code.unsigned(this.indices.function(action.callee));
-        for (const result of action.results.toReversed()) {
+        for (const result of action.results.filter((_, i) => action.callee.wanted?.has(i)).reverse()) {
           if (result.uses > 0) this.set(result);
           else code.byte(DROP);
         }

@@ -92,6 +92,8 @@ export interface FunctionBody {
   readonly root: Region;
   readonly parameters: Node[];
   readonly results: Node[];
+  /** For a subroutine: the positions of the results that some caller uses. */
+  wanted?: Set<number>;
   /** Every value, in the order of their ids. */
   readonly nodes: Node[];
 }

@@ -30,10 +30,9 @@ function encodeModule(names: string[], functions: FunctionBody[]): Uint8Array<Ar
     function: (callee) => functions.indexOf(callee),
     global: (lanes) => globals.push(lanes) - 1,
   };
-  const bodies = functions.map((body) => {
-    schedule(body);
-    return encodeFunction(body, indices);
-  });
+  // A subroutine is finished before its callers, so in reverse each comes after all of them.
+  for (const body of [functions[0], ...functions.slice(1).reverse()]) schedule(body);
+  const bodies = functions.map((body) => encodeFunction(body, indices));
 
   const module = new ByteWriter();
   const section = (id: number, write: (out: ByteWriter) => void, into = module): void => {

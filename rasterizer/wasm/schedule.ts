@@ -5,7 +5,10 @@ import type { FunctionBody, Node, Region, Statement } from './ir.ts';
 /** A value with one use is computed inside its user's expression, up to this depth, which bounds recursion. */
 const MAX_NESTING = 32;
 
+/** Callers must be scheduled first. A result that none of them uses is not computed. */
 export function schedule(body: FunctionBody): void {
+  const { results, wanted } = body;
+  if (wanted !== undefined) results.splice(0, results.length, ...results.filter((_, i) => wanted.has(i)));
   markLive(body);
   findEarliest(body);
   place(body);
@@ -53,6 +56,8 @@ function markLive(body: FunctionBody): void {
   for (let node = pending.pop(); node !== undefined; node = pending.pop()) {
     if (node.pinnedIn === null) useAll(node.operands);
     else keep(node.statement);
+    const action = node.statement?.action;
+    if (action?.kind === 'call') action.callee.wanted?.add(action.results.indexOf(node));
   }
 }
 

@@ -208,10 +208,17 @@ export class Float4 extends Vector {
   roundSmallToInt(): Int4 { return this.add(ROUNDING_BIAS).asInt4().sub(floatToBits(ROUNDING_BIAS)); }
   /** Lanes 0 and 1. */
   low(): Double2 {
-    return this.known !== undefined ? Double2.of(this.known) : new Double2(this.apply('f64x2.promote_low_f32x4'));
+    if (this.known !== undefined) return Double2.of(this.known);
+    return this.halves?.[0].low() ?? new Double2(this.apply('f64x2.promote_low_f32x4'));
   }
   /** Lanes 2 and 3. */
-  high(): Double2 { return this.shuffle([1, 1]).low(); }
+  high(): Double2 { return (this.halves?.[1] ?? this.shuffle([1, 1])).low(); }
+  /** The two vectors whose low halves were joined into this one, so that a chain of fused steps never joins them. */
+  private get halves(): Float4[] | undefined {
+    const { instruction, immediates, operands } = this.node;
+    const isJoin = instruction?.name === 'i8x16.shuffle' && immediates!.every((byte, i) => byte === (i < 8 ? i : i + 8));
+    return isJoin ? operands.map((operand) => new Float4(operand)) : undefined;
+  }
   static fromDoubles(low: Double2, high: Double2): Float4 { return low.toFloat().shuffle([0, 2], high.toFloat()); }
 }
 

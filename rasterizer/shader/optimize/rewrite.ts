@@ -15,6 +15,7 @@ interface Rule {
   readonly exact: boolean;
   /** Two for each operation of the pattern whose operands can be swapped, multiplied. */
   readonly orders: number;
+  readonly needs: readonly string[];
 }
 
 function isProduct(node: Node): boolean {
@@ -49,13 +50,53 @@ function withoutConditions(pattern: Formula): Formula {
   return pattern.form === 'call' && pattern.name in CONDITIONS ? withoutConditions(pattern.args[0]) : pattern;
 }
 
-/** A quick test, two levels deep, that spares most nodes the search through every order. */
-function mayMatch(pattern: Formula, { args }: Node): boolean {
-  return (withoutConditions(pattern) as Call).args.every((part) => {
-    const inner = withoutConditions(part);
-    const wanted = inner.form === 'call' ? inner.name : inner.form === 'number' ? 'constant' : undefined;
-    return wanted === undefined || args.some((arg) => arg.current.kind === wanted);
-  });
+/** The kinds of node that a pattern wants among the operands. */
+function operandKinds(pattern: Formula): string[] {
+  return (withoutConditions(pattern) as Call).args
+    .map(withoutConditions)
+    .flatMap((part) =>
+      part.form === 'call' ? [part.name] : part.form === 'number' || 'KL'.includes(part.name) ? ['constant'] : [],
+    );
+}
+
+/** A quick test that spares most nodes the search through every order. */
+function mayMatch({ needs }: Rule, { args }: Node): boolean {
+  for (let need = 0; need < needs.length; need++) {
+    let arg = 0;
+    while (arg < args.length && args[arg].current.kind !== needs[need]) arg++;
+    if (arg === args.length) return false;
+  }
+  return true;
+}
+
+/** One try of a rule, with the operands of its commutative operations in one order. */
+class Attempt {
+  readonly bindings = new Map<string, Node>();
+
+  constructor(
+    private readonly exact: boolean,
+    private readonly joins: ReadonlySet<Node>,
+    /** One bit for each commutative operation. */
+    private swaps: number,
+  ) {}
+
+  fits(part: Formula, node: Node): boolean {
+    if (part.form === 'number') return node.known !== undefined && bitsToFloat(node.known) === part.value;
+    if (part.form === 'name') {
+      if ((node.known === undefined ? 'KL' : 'xy').includes(part.name)) return false;
+      if (!this.bindings.has(part.name)) this.bindings.set(part.name, node);
+      return this.bindings.get(part.name) === node;
+    }
+    if (node.kind !== part.name) return CONDITIONS[part.name]?.(node) === true && this.fits(part.args[0], node);
+    if ((node.exact && !this.exact) || this.joins.has(node)) return false;
+    let swap = 0;
+    if (COMMUTATIVE.has(part.name)) {
+      swap = this.swaps & 1;
+      this.swaps >>= 1;
+    }
+    for (let i = 0; i < part.args.length; i++) if (!this.fits(part.args[i], node.args[i ^ swap].current)) return false;
+    return true;
+  }
 }
 
 function match(
@@ -63,26 +104,9 @@ function match(
   root: Node,
   joins: ReadonlySet<Node>,
 ): Record<string, Node> | undefined {
-  let bindings: Record<string, Node> = {};
-  let swaps = 0;
-  function fits(part: Formula, node: Node): boolean {
-    const { known } = node;
-    if (part.form === 'number') return known !== undefined && bitsToFloat(known) === part.value;
-    if (part.form === 'name') {
-      if ((known === undefined ? 'KL' : 'xy').includes(part.name)) return false;
-      return (bindings[part.name] ??= node) === node;
-    }
-    const condition = CONDITIONS[part.name];
-    if (condition !== undefined) return condition(node) && fits(part.args[0], node);
-    if (node.kind !== part.name || (node.exact && !exact) || joins.has(node)) return false;
-    let swap = 0;
-    if (COMMUTATIVE.has(part.name)) [swap, swaps] = [swaps & 1, swaps >> 1];
-    return part.args.every((arg, i) => fits(arg, node.args[i ^ swap].current));
-  }
   for (let order = 0; order < orders; order++) {
-    bindings = {};
-    swaps = order;
-    if (fits(pattern, root)) return bindings;
+    const attempt = new Attempt(exact, joins, order);
+    if (attempt.fits(pattern, root)) return Object.fromEntries(attempt.bindings);
   }
   return undefined;
 }
@@ -96,7 +120,10 @@ function indexOf(groups: readonly RuleGroup[]): Map<string, Rule[]> {
   for (const { rules, exact = false } of groups) {
     for (const [pattern, replacement] of rules.map((rule) => rule.map(parseFormula))) {
       const { name } = withoutConditions(pattern) as Call;
-      index.set(name, [...(index.get(name) ?? []), { pattern, replacement, exact, orders: countOrders(pattern) }]);
+      index.set(name, [
+        ...(index.get(name) ?? []),
+        { pattern, replacement, exact, orders: countOrders(pattern), needs: operandKinds(pattern) },
+      ]);
     }
   }
   indexes.set(groups, index);
@@ -161,7 +188,7 @@ export function rewrite(graph: Graph, groups: readonly RuleGroup[]): boolean {
   for (const node of queue.reverse()) {
     if (node.replacement !== null) continue;
     for (const rule of index.get(node.kind) ?? []) {
-      const bindings = mayMatch(rule.pattern, node) ? match(rule, node, joins) : undefined;
+      const bindings = mayMatch(rule, node) ? match(rule, node, joins) : undefined;
       if (bindings === undefined) continue;
       replacer.replace(node, rule.replacement, bindings);
       for (const user of users.get(node) ?? []) queue.push(user);
