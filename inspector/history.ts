@@ -18,8 +18,8 @@ export interface PrimitiveEvent extends FromCall, Trace.FragmentTrace {
   part: number;
 }
 
-/** A call that writes pixels without drawing. With several samples a pixel, the values are those of sample 0. */
-export interface FillEvent extends FromCall, Trace.SampleChange {
+/** A call that writes pixels without drawing. */
+export interface FillEvent extends FromCall, Trace.PixelChange {
   type: 'clear' | 'blit' | 'resize';
   outcome: 'written' | 'scissored';
   /** For a clear: of `color`, `depth` and `stencil`, those that it names. */
@@ -43,19 +43,22 @@ export interface Explanation {
   pixel: [x: number, y: number];
   /** 0 is the drawing buffer. Framebuffer objects count from 1, in the order in which the scene made them. */
   framebuffer: number;
-  /** What the pixel holds in the end: for the drawing buffer, the bytes that `readPixels` gives. */
+  /**
+   * What the pixel holds in the end: for the drawing buffer, the bytes that `readPixels` gives. Null for a
+   * framebuffer object that has no colour, several samples, or no event.
+   */
   color: number[] | null;
   events: PixelEvent[];
   draws: DrawSummary[];
 }
 
-export function summaryOf(step: StepResult): DrawSummary {
+function summaryOf(step: StepResult): DrawSummary {
   const { call, method, framebuffer } = step;
   const parts = step.draws.map(({ target, state, funnel }) => ({ target, state, funnel }));
   return { draw: step.draw!, call, method, framebuffer, empty: whyEmpty(step), parts };
 }
 
-function eventsOf({ kind, call, method, draw, draws, clears, change, error }: StepResult): PixelEvent[] {
+export function eventsOf({ kind, call, method, draw, draws, clears, change, error }: StepResult): PixelEvent[] {
   if (kind === 'draw') {
     return draws.flatMap(({ fragments }, part) =>
       fragments.map(({ outcome, ...fragment }): PixelEvent => ({
@@ -76,7 +79,7 @@ function eventsOf({ kind, call, method, draw, draws, clears, change, error }: St
   }
   if (change === null || error !== null) return [];
   // Nothing watches where a blit lands, so it is listed only if it changed the pixel.
-  const changes = [...change.colors, change.depth, change.stencil];
+  const changes = (change.samples ?? [change]).flatMap(({ colors, depth, stencil }) => [...colors, depth, stencil]);
   const isChanged = changes.some((value) => value !== null && String(value.before) !== String(value.after));
   return kind === 'resize' || isChanged ? [{ type: kind, call, method, outcome: 'written', ...change }] : [];
 }
@@ -97,7 +100,8 @@ export function historyOf(recording: Recording, pixel: Trace.Pixel, framebuffer 
     const own = steps.filter((step) => step.framebuffer === framebuffer);
     const events = own.flatMap(eventsOf);
     const sizes = own.flatMap((step) => [...step.draws, ...step.clears]).map(({ target }) => target);
-    let color = events.at(-1)?.colors.at(0)?.after ?? null;
+    const last = events.at(-1);
+    let color = last?.samples === undefined ? (last?.colors.at(0)?.after ?? null) : null;
     if (framebuffer === 0) {
       const { width, height } = playback.tracing.drawingBuffer();
       checkInside(pixel, [...sizes, { width, height }], 'the drawing buffer');

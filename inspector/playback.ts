@@ -33,7 +33,7 @@ export interface StepResult extends Step {
   draws: Trace.DrawTrace[];
   clears: Trace.ClearTrace[];
   /** At the watched pixel, for a blit or a resize. */
-  change: Trace.SampleChange | null;
+  change: Trace.PixelChange | null;
 }
 
 export type Sources = Record<'vertex' | 'fragment', string>;

@@ -10,7 +10,7 @@ import { funnelOf } from './funnel.ts';
 import type { Go, Place } from './place.ts';
 import { stateControls } from './state-bar.ts';
 import { titleOf } from './steps-panel.ts';
-import { assemblyRows, clippingRows, cullingRows, nameOf, primitiveTable, vertexTable } from './tables.ts';
+import { assemblyRows, clippingRows, cullingRows, indexTable, nameOf, primitiveTable, vertexTable } from './tables.ts';
 import { box, button, capitalized, type Child, choice, definitions, refill, span, tabs } from './widgets.ts';
 
 const TITLES: Record<Place['stage'], string> = {
@@ -135,8 +135,7 @@ export class StagesPanel {
     if (part === undefined) return '';
     if (page === null) return funnelOf(part, method);
     const { state, target } = part;
-    const list =
-      page.total === 0 ? box('note', NONE[STAGE_FILTERS[stage]!]) : this.list(page, state, stage === 'vertices');
+    const list = page.total === 0 ? box('note', NONE[STAGE_FILTERS[stage]!]) : this.list(page, state, stage);
     const { selected } = page;
     if (selected === null || stage === 'vertices') return list;
     if (stage === 'coverage') {
@@ -153,8 +152,11 @@ export class StagesPanel {
     return box('split', list, details);
   }
 
-  private list(page: PrimitivePage, state: DrawState, byVertex: boolean): HTMLElement {
-    const table = (byVertex ? vertexTable : primitiveTable)(page, state);
+  private list(page: PrimitivePage, state: DrawState, stage: Place['stage']): HTMLElement {
+    const table = (stage === 'vertices' ? vertexTable : stage === 'coverage' ? indexTable : primitiveTable)(
+      page,
+      state,
+    );
     const list = element('div', { id: 'primitives', className: 'scroll', tabIndex: 0, ariaLabel: 'Primitives' }, table);
     list.onclick = ({ target }) => {
       const number = (target as Element).closest('tr')?.dataset.primitive;

@@ -36,6 +36,10 @@ function tableOf(page: PrimitivePage, head: string[], cellsOf: (primitive: Liste
   return element('table', { role: 'grid' }, row(head, 'th'), ...rows);
 }
 
+function indicesOf({ vertices }: ListedPrimitive): string {
+  return vertices.map(({ index }) => index).join(' ');
+}
+
 function numbering({ instances }: DrawState): [head: string[], cells: (primitive: ListedPrimitive) => string[]] {
   if (instances === 1) return [['#'], ({ primitive }) => [`${primitive}`]];
   return [['instance', '#'], ({ instance, primitive }) => [`${instance}`, `${primitive}`]];
@@ -44,11 +48,18 @@ function numbering({ instances }: DrawState): [head: string[], cells: (primitive
 export function primitiveTable(page: PrimitivePage, state: DrawState): HTMLElement {
   const [head, numbers] = numbering(state);
   return tableOf(page, [...head, 'indices', 'winding', 'facing', 'fate'], (primitive) => {
-    const { vertices, winding, facing, fate, polygon } = primitive;
+    const { winding, facing, fate, polygon } = primitive;
     const fates = span('', ...(polygon === null ? [] : [badge('cut'), ' ']), badge(fate));
-    const indices = vertices.map(({ index }) => index).join(' ');
-    return [[...numbers(primitive), indices, winding === null ? '' : WINDINGS[winding], facing ?? '', fates]];
+    return [
+      [...numbers(primitive), indicesOf(primitive), winding === null ? '' : WINDINGS[winding], facing ?? '', fates],
+    ];
   });
+}
+
+/** Narrow, to leave room for the grid. */
+export function indexTable(page: PrimitivePage, state: DrawState): HTMLElement {
+  const [head, numbers] = numbering(state);
+  return tableOf(page, [...head, 'indices'], (primitive) => [[...numbers(primitive), indicesOf(primitive)]]);
 }
 
 export function vertexTable(page: PrimitivePage, state: DrawState): HTMLElement {

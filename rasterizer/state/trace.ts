@@ -50,6 +50,11 @@ export interface SampleChange {
   stencil: Change<number> | null;
 }
 
+/** A pixel around an operation that is no draw: its sample 0 and, only if it has several, each of them. */
+export interface PixelChange extends SampleChange {
+  samples?: (SampleChange & { sample: number })[];
+}
+
 export interface SampleEvent extends SampleChange {
   sample: number;
   outcome: Outcome;
@@ -161,7 +166,7 @@ export interface ClearTrace {
   /** Of `color`, `depth` and `stencil`, those that it names. */
   buffers: string[];
   /** Null if no pixel is watched, or the framebuffer does not have it. */
-  pixel: (SampleChange & { outcome: 'written' | 'scissored' }) | null;
+  pixel: (PixelChange & { outcome: 'written' | 'scissored' }) | null;
 }
 
 export interface ListedVertex extends TracedVertex {

@@ -89,16 +89,18 @@ export class Tracer implements Interceptor {
     this.traces.push({ type: 'clear', target: targetInfo(target), buffers, pixel: change && { outcome, ...change } });
   }
 
-  /** How sample 0 of the watched pixel changed while `run` ran; null if the target has no such pixel. */
-  around(target: RenderTarget, run: () => void): Trace.SampleChange | null {
+  /** How the watched pixel changed while `run` ran; null if the target has no such pixel. */
+  around(target: RenderTarget, run: () => void): Trace.PixelChange | null {
     const { queue } = this.workshop;
     const { pixel } = this.request;
     if (!hasPixel(target, pixel)) return (run(), null);
     queue.flush();
-    const [before] = readPixel(queue.heap, target, pixel);
+    const before = readPixel(queue.heap, target, pixel);
     run();
     queue.flush();
-    return changeOf(target, before, readPixel(queue.heap, target, pixel)[0]);
+    const changes = readPixel(queue.heap, target, pixel).map((after, i) => changeOf(target, before[i], after));
+    const samples = changes.map((change, sample) => ({ sample, ...change }));
+    return { ...changes[0], ...(samples.length > 1 ? { samples } : {}) };
   }
 
   picture(target: RenderTarget): Trace.Picture {
