@@ -196,9 +196,9 @@ class Preprocessor {
       return;
     }
     for (const extension of name === 'all' ? this.available : [name]) {
-      // One set serves the whole shader, so an extension stays on once code may have used it.
+      // One set serves the whole shader, so the last directive about an extension decides.
       if (behavior !== 'disable') this.extensions.add(extension);
-      else if (!this.sawProgramToken) this.extensions.delete(extension);
+      else this.extensions.delete(extension);
     }
   }
 }

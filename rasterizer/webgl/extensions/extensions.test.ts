@@ -43,6 +43,8 @@ test('shaders see only the extensions that the context has enabled', () => {
     gl.getExtension(name);
     assert.ok(compiles(gl, source), name);
   }
+  const depth = '#extension GL_EXT_frag_depth : enable\nvoid main() { gl_FragDepthEXT = 1.0; }';
+  assert.equal([compiles(gl, depth), compiles(gl, `${depth}\n#extension all : disable`)], [true, false]);
 });
 
 test('WebGL 1 instancing needs one attribute that advances with the vertex', () => {
