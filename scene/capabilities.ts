@@ -14,7 +14,7 @@ export function capabilitiesOf(gl: Context): Capabilities {
   return { extensions: gl.getSupportedExtensions() ?? [], limits };
 }
 
-export function hasExtension({ extensions }: Capabilities, name: string): boolean {
+export function hasExtension({ extensions }: Pick<Capabilities, 'extensions'>, name: string): boolean {
   return extensions.some((extension) => extension.toLowerCase() === name.toLowerCase());
 }
 

@@ -17,6 +17,8 @@ let registering: Promise<void> | undefined;
 
 /** Through tsx a scene may be TypeScript, or import it. */
 async function registerHooks(): Promise<void> {
+  // Node has this from version 21 on, and PixiJS reads it as it loads.
+  globalThis.navigator ??= { userAgent: `Node.js/${parseInt(process.versions.node)}` } as Navigator;
   (await import('tsx/esm/api')).register();
   register(`./module-hooks${extname(import.meta.url)}`, import.meta.url);
 }

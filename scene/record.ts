@@ -1,15 +1,16 @@
-// Draws a scene on a context and writes down its calls. The scene gets a proxy of the real context, so that
-// `instanceof`, the constructor's name and every property are what a library expects.
+// Draws a scene on a context and writes down its calls.
+import { canvasPixels, isCanvasWithout2d } from './canvas-pixels.ts';
 import { hasExtension, sharedLimit } from './capabilities.ts';
 import { constantsOf } from './constants.ts';
 import { Encoder } from './encode.ts';
 import { SceneError } from './errors.ts';
 import type { Frame } from './frame.ts';
+import { intercept } from './intercept.ts';
 import { coreName, isRecorded, RESIZE, type Method } from './methods.ts';
 import { Observer, statisticsCounter } from './observe.ts';
 import type { Call, Capabilities, Recording, Value } from './recording.ts';
 import { render } from './render.ts';
-import type { CreateContext, Scene } from './scene.ts';
+import type { CreateContext, Scene, Size } from './scene.ts';
 
 export interface RecordOptions {
   /** Those of the implementation that will replay. The scene is offered no extension or limit beyond them. */
@@ -19,28 +20,9 @@ export interface RecordOptions {
 /** Methods that change nothing, and those that are not WebGL's at all. */
 const isQuery = (method: string): boolean => /^(get|is|_)/.test(method) || method in Object.prototype;
 
-/** Stands in for `target`, with each method replaced by what `wrap` makes of it, and `own` properties on top. */
-function intercept<T extends object>(
-  target: T,
-  wrap: (name: string, method: Method) => Method,
-  own = new Map<string | symbol, unknown>(),
-): T {
-  return new Proxy(target, {
-    get(_, key) {
-      if (own.has(key)) return own.get(key);
-      const value: unknown = Reflect.get(target, key);
-      if (typeof value !== 'function' || typeof key !== 'string' || key === 'constructor') return value;
-      own.set(key, wrap(key, value.bind(target) as Method));
-      return own.get(key);
-    },
-    set(_, key, value) {
-      // A library's patch of a method calls the wrapped method, so it must not be wrapped again.
-      if (typeof value !== 'function') return Reflect.set(target, key, value);
-      own.set(key, value);
-      return true;
-    },
-  });
-}
+/** A replay needs none of these extensions. They only read, or lose the context, after which a new take begins. */
+const leavesNoCalls = (extension: string): boolean =>
+  /^(EXACT_|WEBGL_debug_renderer_info$|WEBGL_lose_context$)/i.test(extension);
 
 /** `createVertexArrayOES` returns a `vertexArray`. */
 function kindReturnedBy(method: string): string {
@@ -48,33 +30,55 @@ function kindReturnedBy(method: string): string {
   return kind[0].toLowerCase() + kind.slice(1);
 }
 
-class Recorder {
+const sizeOf = (gl: WebGL2RenderingContext): Size => [gl.drawingBufferWidth, gl.drawingBufferHeight];
+
+/** What is recorded in one life of a context. A restored context keeps nothing from before it was lost. */
+class Take {
   readonly calls: Call[] = [];
+  readonly extensions = new Map<string, object>();
   readonly encoder: Encoder;
   readonly observer: Observer;
+  readonly firstSize: Size;
+  size: Size;
+
+  constructor(gl: WebGL2RenderingContext, webgl2: boolean) {
+    this.encoder = new Encoder(gl, webgl2);
+    this.observer = new Observer(gl, statisticsCounter(gl));
+    this.firstSize = this.size = sizeOf(gl);
+  }
+}
+
+class Recorder {
+  take: Take;
+  /** Whether the scene asked for an extension that only this side has. */
+  hasWithheld = false;
   /** What the scene draws on. */
   readonly context: WebGL2RenderingContext;
   readonly #gl: WebGL2RenderingContext;
+  readonly #createContext: CreateContext;
   readonly #capabilities: Capabilities | undefined;
-  readonly #extensions = new Map<string, object>();
+  /** The take in which each of the context's objects was made. */
+  readonly #origins = new WeakMap<object, Take>();
 
-  constructor(gl: WebGL2RenderingContext, webgl2: boolean, capabilities: Capabilities | undefined) {
+  constructor(gl: WebGL2RenderingContext, webgl2: boolean, createContext: CreateContext, capabilities?: Capabilities) {
     this.#gl = gl;
+    this.#createContext = createContext;
     this.#capabilities = capabilities;
-    this.encoder = new Encoder(gl, webgl2);
-    this.observer = new Observer(gl, statisticsCounter(gl));
+    this.take = new Take(gl, webgl2);
     const own = new Map<string | symbol, unknown>([
-      ['getError', () => this.observer.getError()],
+      ['getError', () => this.take.observer.getError()],
       ['getExtension', (name: string) => this.#getExtension(String(name))],
       ['getSupportedExtensions', () => gl.getSupportedExtensions()?.filter((name) => this.#offers(name)) ?? null],
       ['getParameter', (name: number) => this.#getParameter(name)],
     ]);
-    if (gl.canvas !== undefined && gl.canvas !== null) own.set('canvas', this.#interceptCanvas(gl.canvas));
+    const canvas = gl.canvas as Partial<EventTarget> | undefined;
+    canvas?.addEventListener?.('webglcontextrestored', () => (this.take = new Take(gl, webgl2)));
+    if (canvas) own.set('canvas', this.#interceptCanvas(canvas));
     this.context = intercept(gl, (name, method) => this.#wrap(name, method), own);
   }
 
   #offers(extension: string): boolean {
-    return this.#capabilities === undefined || hasExtension(this.#capabilities, extension);
+    return this.#capabilities === undefined || leavesNoCalls(extension) || hasExtension(this.#capabilities, extension);
   }
 
   #getParameter(parameter: number): unknown {
@@ -86,45 +90,64 @@ class Recorder {
   }
 
   #getExtension(name: string): object | null {
+    const { take } = this;
     const key = name.toLowerCase();
-    // These only read, and what a scene does with their answers is in its later calls.
-    if (key.startsWith('exact_')) return this.#gl.getExtension(name);
-    const known = this.#extensions.get(key);
+    if (leavesNoCalls(name) || this.#gl.isContextLost()) return this.#gl.getExtension(name);
+    const known = take.extensions.get(key);
     if (known !== undefined) return known;
-    const extension = this.#offers(name) ? (this.#gl.getExtension(name) as object | null) : null;
+    if (!this.#offers(name)) {
+      this.hasWithheld ||= hasExtension({ extensions: this.#gl.getSupportedExtensions() ?? [] }, name);
+      return null;
+    }
+    const extension = this.#gl.getExtension(name) as object | null;
     if (extension === null) return null;
 
-    const on = key.startsWith('stackgl_') ? undefined : this.encoder.name(extension, 'extension');
-    if (on !== undefined) this.calls.push({ call: 'getExtension', args: [{ text: name }], returns: on });
-    this.encoder.addConstants(extension);
+    const on = key.startsWith('stackgl_') ? undefined : take.encoder.name(extension, 'extension');
+    if (on !== undefined) take.calls.push({ call: 'getExtension', args: [{ text: name }], returns: on });
+    take.encoder.addConstants(extension);
     // A scene may tidy up after itself, but its picture is still to be read.
     const own = new Map(key === 'stackgl_destroy_context' ? [['destroy', () => undefined]] : []);
-    const proxy = intercept(extension, (method, invoke) => this.#wrap(method, invoke, on), own);
-    this.#extensions.set(key, proxy);
-    return proxy;
+    const wrap = (method: string, invoke: Method): Method => {
+      const recorded = method === RESIZE ? this.#noticingSize(invoke) : this.#wrap(method, invoke, on);
+      return (...args) => (take === this.take ? recorded : invoke)(...args);
+    };
+    take.extensions.set(key, intercept(extension, wrap, own));
+    return take.extensions.get(key)!;
   }
 
   #interceptCanvas(canvas: object): object {
-    const getContext =
-      (method: Method): Method =>
-      (...args) => {
-        const context = method(...args);
-        return context === this.#gl ? this.context : context;
-      };
-    const methods = intercept(canvas, (name, method) => (name === 'getContext' ? getContext(method) : method));
-    return new Proxy(methods, {
-      set: (_, key, value) => {
-        const accepted = Reflect.set(methods, key, value);
-        const { drawingBufferWidth, drawingBufferHeight } = this.#gl;
-        if (key === 'width' || key === 'height') {
-          this.calls.push({ call: RESIZE, args: [drawingBufferWidth, drawingBufferHeight] });
-        }
-        return accepted;
-      },
-    });
+    const wrap = (name: string, method: Method): Method =>
+      this.#noticingSize((...args) => {
+        const result = method(...args);
+        if (name === 'present') this.#notePresenting();
+        return result === this.#gl ? this.context : result;
+      });
+    return intercept(canvas, wrap, undefined, () => this.#noteSize());
+  }
+
+  #noticingSize(method: Method): Method {
+    return (...args) => {
+      const result = method(...args);
+      this.#noteSize();
+      return result;
+    };
+  }
+
+  /** Only a change of size clears the drawing buffer, so only a change is recorded. */
+  #noteSize(size = sizeOf(this.#gl)): void {
+    if (size.every((side, at) => side === this.take.size[at])) return;
+    this.take.size = size;
+    this.take.calls.push({ call: RESIZE, args: [...size] });
+  }
+
+  /** Presenting clears the drawing buffer whatever the state is, as a change of size and back does. */
+  #notePresenting(): void {
+    if (this.#gl.getContextAttributes()?.preserveDrawingBuffer !== false) return;
+    this.#noteSize([this.take.size[0] === 1 ? 2 : 1, 1]);
   }
 
   #wrap(name: string, method: Method, on?: string): Method {
+    if (/^tex(Sub)?Image/.test(name)) return (...args) => this.#upload(name, method, args);
     if (isRecorded(name)) return (...args) => this.#record(name, method, args, on);
     if (isQuery(name)) return method;
     return () => {
@@ -132,13 +155,36 @@ class Recorder {
     };
   }
 
-  #record(name: string, method: Method, args: unknown[], on: string | undefined): unknown {
-    const call: Call = { call: name, args: this.encoder.encodeArguments(name, args) };
+  /** Records a WebGL canvas as its pixels. Premultiplied ones go as they are, since light may exceed their alpha. */
+  #upload(name: string, method: Method, args: unknown[]): unknown {
+    const gl = this.#gl;
+    const source = args.at(-1) === this.context.canvas ? gl.canvas : args.at(-1);
+    if (!isCanvasWithout2d(source)) return this.#record(name, method, args);
+    const premultiplied = gl.getParameter(gl.UNPACK_PREMULTIPLY_ALPHA_WEBGL) === true;
+    const premultiply = (value: boolean): unknown =>
+      this.#record('pixelStorei', gl.pixelStorei.bind(gl) as Method, [gl.UNPACK_PREMULTIPLY_ALPHA_WEBGL, value]);
+    if (premultiplied) premultiply(false);
+    this.#record(name, method, args.with(-1, canvasPixels(source, premultiplied, this.#createContext)));
+    return premultiplied ? premultiply(true) : undefined;
+  }
+
+  #record(name: string, method: Method, args: unknown[], on?: string): unknown {
+    const { take } = this;
+    // A lost context ignores every call, and a restored one refuses the objects from before.
+    const hasNoEffect = this.#gl.isContextLost() || args.some((arg) => (this.#origins.get(arg!) ?? take) !== take);
+    const result = hasNoEffect ? method(...args) : this.#writeDown(name, method, args, on);
+    if (typeof result === 'object' && result !== null) this.#origins.set(result, take);
+    return result;
+  }
+
+  #writeDown(name: string, method: Method, args: unknown[], on: string | undefined): unknown {
+    const { calls, encoder, observer } = this.take;
+    const call: Call = { call: name, args: encoder.encodeArguments(name, args) };
     if (on !== undefined) call.on = on;
-    const result = this.observer.watch(this.calls.length, name, args, () => method(...args));
-    if (typeof result === 'object' && result !== null) call.returns = this.encoder.name(result, kindReturnedBy(name));
+    const result = observer.watch(calls.length, name, args, () => method(...args));
+    if (typeof result === 'object' && result !== null) call.returns = encoder.name(result, kindReturnedBy(name));
     else if (name === 'linkProgram') call.returns = this.#attributeLocations(args[0] as WebGLProgram);
-    this.calls.push(call);
+    calls.push(call);
     return result;
   }
 
@@ -154,25 +200,31 @@ class Recorder {
   }
 }
 
-/** Draws the scene once. The frame has depth, stencil and counts where the context has the EXACT_ extensions. */
+/** The frame has depth, stencil and counts where the context has the EXACT_ extensions. */
 export async function record(
   scene: Scene,
   createContext: CreateContext,
   { capabilities }: RecordOptions = {},
 ): Promise<{ recording: Recording; frame: Frame }> {
-  const { name, size, webgl2 } = scene;
+  const { name, webgl2 } = scene;
   const attributes = { ...scene.attributes };
   let recorder: Recorder | undefined;
   const draw = (gl: WebGL2RenderingContext): unknown => {
     // Asking for antialiasing is only a request, and a replay must match what was granted.
     attributes.antialias = gl.getContextAttributes()?.antialias ?? false;
-    recorder = new Recorder(gl, webgl2, capabilities);
+    recorder = new Recorder(gl, webgl2, createContext, capabilities);
     return scene.draw(recorder.context);
   };
-  const buffers = await render({ ...scene, draw }, createContext);
-  const { calls, encoder, observer } = recorder!;
-  return {
-    recording: { name, size, webgl2, attributes, calls, data: encoder.data },
-    frame: { ...buffers, draws: observer.draws, observations: observer.observations },
-  };
+  try {
+    const buffers = await render({ ...scene, draw }, createContext);
+    const { calls, encoder, observer, firstSize: size } = recorder!.take;
+    return {
+      recording: { name, size, webgl2, attributes, calls, data: encoder.data },
+      frame: { ...buffers, draws: observer.draws, observations: observer.observations },
+    };
+  } catch (error) {
+    // A scene that cannot do without the extension gets it, and the other side then says that it lacks it.
+    if (recorder?.hasWithheld) return record(scene, createContext);
+    throw error;
+  }
 }

@@ -42,7 +42,7 @@ function readFrame(gl: WebGL2RenderingContext): Frame {
   };
 }
 
-export async function render(scene: Scene, createContext: CreateContext): Promise<Frame> {
+async function renderOnce(scene: Scene, createContext: CreateContext): Promise<Frame> {
   const gl = openContext(scene, createContext);
   let whyLost = '';
   // Not every implementation's context has a canvas.
@@ -58,5 +58,21 @@ export async function render(scene: Scene, createContext: CreateContext): Promis
     return readFrame(gl);
   } finally {
     closeContext(gl);
+  }
+}
+
+/**
+ * Libraries expect some globals of a web page. They are installed only once a scene has missed one, and the scene is
+ * then drawn afresh, so that a scene with stand-ins of its own keeps them.
+ */
+export async function render(scene: Scene, createContext: CreateContext): Promise<Frame> {
+  try {
+    return await renderOnce(scene, createContext);
+  } catch (error) {
+    if (!(error instanceof ReferenceError)) throw error;
+    const { installPage, isPageGlobal } = await import('../rasterizer/page.ts');
+    if (!isPageGlobal(error.message.replace(' is not defined', ''))) throw error;
+    installPage();
+    return renderOnce(scene, createContext);
   }
 }
