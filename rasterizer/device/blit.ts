@@ -104,7 +104,10 @@ export class Blitter {
     this.host.finish();
 
     // Of integers, depths and stencil values, the first sample stands for the pixel.
-    if (source.image.samples > 1 && !isInteger(input.format)) return this.resolve(input, output, area);
+    if (source.image.samples > 1 && !isInteger(input.format)) {
+      const shift = up.sourceOf(0) * input.rowPitch + across.sourceOf(0) * input.format.bytes;
+      return this.resolve({ ...input, address: input.address + shift }, output, area);
+    }
     const colorMask =
       aspect === 'depth' || aspect === 'stencil' ? AS_COLOR[source.image.format.name][aspect] : ALL_CHANNELS;
     const isScaled = Math.abs(across.scale) !== 1 || Math.abs(up.scale) !== 1;

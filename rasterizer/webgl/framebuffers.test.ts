@@ -133,6 +133,17 @@ test('a canvas is antialiased unless told not to be, and createContext never is'
   assert.equal(red(createContext(1, 1, { createWebGL2Context: true, antialias: true })), [false, 0, 0]);
 });
 
+test('any part of an antialiased canvas can be read', () => {
+  const gl = createCanvas(4, 4).getContext('webgl2');
+  gl.viewport(3, 1, 1, 1);
+  drawHalfPixel(gl);
+  assert.equal(pixels(gl, 3, 1), [102, 102, 102, 102]);
+  assert.equal(
+    pixels(gl, 1, 1, 3, 2).filter((_, index) => index % 4 === 0),
+    [0, 0, 102, 0, 0, 0],
+  );
+});
+
 test('a new depth buffer is as far as can be', () => {
   const gl = openForImages(1, 1);
   framebuffer(gl);

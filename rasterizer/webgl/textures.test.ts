@@ -179,6 +179,10 @@ test("compressed blocks decode with llvmpipe's weights", () => {
   const ramp = [0, 100, 0b10010001, 0b1111, 0, 0, 0, 0];
   assert.equal(channel(block(s3tc.COMPRESSED_RGBA_S3TC_DXT5_EXT, ...ramp, ...redToBlack), 3), [100, 19, 0, 255]);
   assert.equal(channel(block(rgtc.COMPRESSED_SIGNED_RED_RGTC1_EXT, ...ramp), 0).slice(2), [-255, 255]);
+  texture(gl);
+  gl.texStorage2D(gl.TEXTURE_2D, 1, s3tc.COMPRESSED_RGBA_S3TC_DXT1_EXT, 4, 4);
+  assert.equal(sampleBytes(gl, CENTRE), block(s3tc.COMPRESSED_RGBA_S3TC_DXT1_EXT, ...new Uint8Array(8))[0]);
+  block(rgtc.COMPRESSED_SIGNED_RED_RGTC1_EXT, ...ramp);
   const format = rgtc.COMPRESSED_SIGNED_RED_RGTC1_EXT;
   raises(gl, 'INVALID_VALUE', () => gl.compressedTexImage2D(gl.TEXTURE_2D, 0, format, 8, 4, 0, new Uint8Array(8)));
   raises(gl, 'INVALID_OPERATION', () =>

@@ -59,9 +59,9 @@ function subImage(dimensions: Dimensions): Upload {
     const box = { x, y, z, width, height, depth };
     const address = addressLevel(context, dimensions, target, level);
     const [format, kind] = compressedFormat(context, id);
-    checkLength(kind, box, data);
     const store = levelHolding(address, box);
     if (store.format !== format) throw invalidOperation('the texture has another format');
+    checkLength(kind, box, data);
     const isWhole = (start: number, length: number, side: number): boolean =>
       start % BLOCK_SIDE === 0 && (length % BLOCK_SIDE === 0 || start + length === side);
     if (!isWhole(x, width, store.width) || !isWhole(y, height, store.height)) {

@@ -2,6 +2,7 @@
 import type { Device } from '../../device/index.ts';
 import type { Image } from '../../state/resources.ts';
 import { writeTexel } from '../../state/texels.ts';
+import { BLOCKS } from './blocks.ts';
 import type { Size } from './convert.ts';
 import type { InternalFormat } from './internal-formats.ts';
 
@@ -21,7 +22,9 @@ export function createStore(
   samples = 1,
 ): ImageStore {
   const image = width * height * depth > 0 ? device.createImage(format.storage, width, height, depth, samples) : null;
-  if (image?.format.depth) fillWithFarthestDepth(device.write(image), image);
+  if (image?.format.depth) fill(device, image, [1, 0]);
+  // A block of zeros decodes to opaque black in DXT1.
+  if (image && format.blocks === BLOCKS.dxt1) fill(device, image, [0, 0, 0, 1]);
   return { format, width, height, depth, samples, image };
 }
 
@@ -29,7 +32,9 @@ export function releaseStore(device: Device, store: ImageStore | null | undefine
   if (store?.image) device.release(store.image);
 }
 
-function fillWithFarthestDepth(bytes: Uint8Array, { format }: Image): void {
-  writeTexel(format, bytes, 0, [1, 0]);
+function fill(device: Device, image: Image, color: number[]): void {
+  const { format } = image;
+  const bytes = device.write(image);
+  writeTexel(format, bytes, 0, color);
   for (let filled = format.bytes; filled < bytes.length; filled *= 2) bytes.copyWithin(filled, 0, filled);
 }
