@@ -99,9 +99,12 @@ function allowedBy(names: RuleName[]): Partial<Comparison> {
   return { verdict: 'allowed', rule: names[0], rules, reason };
 }
 
-/** Whether nothing differs but the colours at the end, and those by no more than the tolerance. */
-const isWithin = (tolerance: number, { color, differences }: Comparison): boolean =>
-  color !== undefined && color.largest <= tolerance && differences.length === 1;
+/** Whether nothing differs but the colours at the end, those within the tolerance, and no earlier stage is at fault. */
+const isWithin = (tolerance: number, { color, differences, violations = [] }: Comparison): boolean =>
+  color !== undefined &&
+  color.largest <= tolerance &&
+  differences.length === 1 &&
+  violations.every(({ side, fault }) => side === 'both' || fault === 'color');
 
 /** What the checker's judgement adds to a comparison. */
 function applying({ rules, violations, driverFault }: Judgement, { verdict, reason }: Comparison): Partial<Comparison> {
@@ -153,6 +156,7 @@ export async function validate(scene: Scene, reference: Reference, options: Vali
     });
     if ('failure' in judgement) {
       comparison.unjudged = judgement.failure;
+      if (comparison.verdict === 'wrong') comparison.reason += `. The checker cannot judge this: ${judgement.failure}`;
       comparison.warnings.push(`the checker cannot judge this scene: ${judgement.failure}`);
     } else Object.assign(comparison, applying(judgement, comparison));
     if (comparison.verdict === 'wrong' && isWithin(tolerance, comparison))

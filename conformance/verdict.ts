@@ -30,7 +30,7 @@ export const RULES = {
   'point-edges': es('3.4.1', "A sample on a point's border, or within a subpixel of it, may fall on either side."),
   'size-limits': es('3.4 and 3.5', 'Each implementation holds point sizes and line widths to a range of its own.'),
   'wide-primitive-clipping': es(
-    '2.17',
+    '2.18',
     "Wide points and lines may stop at the viewport's edge, and WebGL may keep a point whose centre is beyond it.",
   ),
   interpolation: es('3.6.1', 'Varyings and depth may be interpolated from vertices that have moved by a subpixel.'),
@@ -74,7 +74,10 @@ export interface Violation {
 export function describeViolation({ side, draw, fault, pixel, text }: Violation): string {
   const who = { ours: 'Ours is', reference: 'The reference is', both: 'Both sides are' }[side];
   const where = `${draw === null ? '' : ` in draw ${draw}`}${pixel === undefined ? '' : ` at (${pixel.join(', ')})`}`;
-  return `${fault === 'vertices' ? 'The vertices differ' : `${who} out of bounds`}${where}: ${text}`;
+  if (fault === 'vertices') return `The vertices differ${where}: ${text}`;
+  // The reference's colours are held to our fragment shader, so either may be the one that is off.
+  if (side === 'reference' && fault === 'color') return `Our shader does not explain the reference${where}: ${text}`;
+  return `${who} out of bounds${where}: ${text}`;
 }
 
 export interface BufferDifference {

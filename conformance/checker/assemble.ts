@@ -1,4 +1,4 @@
-// Makes a draw's primitives from its vertices (section 2.6.1), and marks the samples of each.
+// Makes a draw's primitives from its vertices (section 2.7.1), and marks the samples of each.
 import { Sheet, type Vertex } from './candidates.ts';
 import type { Latitude } from './latitude.ts';
 import { joinLines, markLine, type Joint } from './line.ts';

@@ -1,5 +1,5 @@
 // Finds a shader's inputs and outputs in its text. The preprocessor is left to the implementation: each declaration
-// defines a macro, and whatever uses the variable is compiled only if that macro is defined.
+// defines a macro for each of its scalars, and whatever uses one is compiled only if that macro is defined.
 import { toEs300 } from '../../reference/measure/rewrite.ts';
 import { Unjudged } from './latitude.ts';
 
@@ -80,8 +80,9 @@ function leavesOf([type, typeLength, declarators]: string[], text: string): Leaf
   });
 }
 
-export const ifDeclared = ({ variable }: Scalar, code: string): string =>
-  `\n#ifdef exact_has_${variable}\n${code}\n#endif\n`;
+const macroOf = ({ expression }: Leaf): string => `exact_has_${expression.replace(/\W+/g, 'X')}`;
+
+export const ifDeclared = (scalar: Scalar, code: string): string => `\n#ifdef ${macroOf(scalar)}\n${code}\n#endif\n`;
 
 /**
  * Replaces each declaration with one of the qualifiers by what `rewrite` makes of it, given whole and as a plain
@@ -105,7 +106,7 @@ export function rewriteDeclarations(
     for (const leaf of leavesOf(typedNames, text)) {
       const variable = /^\w+/.exec(leaf.expression)![0];
       scalars.set(leaf.expression, { ...leaf, variable, isFlat: before.includes('flat') });
-      declared.add(`#define exact_has_${variable}\n`);
+      declared.add(`#define ${macroOf(leaf)}\n`);
     }
     const end = match.index + whole.length;
     rewritten += `${text.slice(copied, match.index)}${rewrite(text.slice(match.index, end), plain)}\n${[...declared].join('')}`;

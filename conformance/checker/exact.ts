@@ -1,5 +1,5 @@
 // Clipping and the viewport transformation in integers of any length, so that nothing is rounded until a window
-// coordinate is written down, and then by less than a millionth of a pixel (sections 2.12.1 and 2.17).
+// coordinate is written down, and then by less than a millionth of a pixel (sections 2.13 and 2.18).
 
 /** Clip x, y, z and w, and then their common denominator. */
 export type Position = readonly bigint[];

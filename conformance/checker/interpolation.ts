@@ -1,4 +1,4 @@
-// Bounds on what a fragment is given: varyings, depth, 1/w and gl_PointCoord (equations 3.2 to 3.4 and 3.9).
+// Bounds on what a fragment is given: varyings, depth, 1/w and gl_PointCoord (sections 3.4.1, 3.5.1 and 3.6.1).
 //
 // The planes are worked out exactly, from the unclipped vertices. Moving the vertices by a subpixel gives a sample the
 // values of some place within a subpixel of it, so a bound is the range over that square, plus rounding.

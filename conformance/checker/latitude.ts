@@ -28,7 +28,7 @@ export interface Latitude {
   rules?: Rules;
 }
 
-/** The least that the specification asks for (table 6.28 and section 2.1.1). */
+/** The least that the specification asks for (SUBPIXEL_BITS, and section 2.1.1). */
 const LEAST_SUBPIXEL_BITS = 4;
 export const LEAST_PRECISION = 1e-5;
 /** Sixteen roundings of a float32. */

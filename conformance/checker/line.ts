@@ -142,7 +142,7 @@ export function markLine(vertices: Vertex[], sheet: Sheet): Joint | undefined {
   const primitive: Primitive = {
     vertices,
     weights: lineWeights(vertices, course.axis, state.viewport),
-    // Equation 3.3 projects a sample onto the segment; going by the major axis alone is as far off as this.
+    // The specification projects a sample onto the segment; going by the major axis alone is as far off as this.
     reach: movement + (tracks.length > 1 ? 2 + width / 2 : 1 + (width - 1) / 4),
     nearest: Math.min(from.w, to.w),
     largest: largestCoordinate(vertices),

@@ -26,7 +26,7 @@ export function edgesOf(corners: readonly Corner[]): Edge[] {
   });
 }
 
-/** Twice the area, positive if the corners run counter-clockwise (equation 3.6). */
+/** Twice the area, positive if the corners run counter-clockwise. */
 export const doubleArea = (edges: Edge[]): bigint => edges.reduce((sum, { c }) => sum + c, 0n);
 
 /** The sum of the edges' extents on both axes. */

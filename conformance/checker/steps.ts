@@ -56,13 +56,16 @@ export interface Script {
   draws: DrawStep[];
 }
 
-const BEYOND_THE_CHECKER: [method: RegExp, reason: string][] = [
+/** Each pattern is for a call's method, followed by those of its arguments that are enums or handles. */
+const BEYOND_THE_CHECKER: [pattern: RegExp, reason: string][] = [
+  [/^bindFramebuffer \w+ @/, 'binds a framebuffer object'],
+  [/^drawBuffers(?! BACK$)/, 'turns the colour buffer off'],
+  [/^enable (DEPTH_CLAMP|CLIP_DISTANCE)|^blendFunc.*SRC1/, 'uses an extension that it does not know'],
   [/^(blitFramebuffer|copyTex)/, 'copies pixels out of a framebuffer'],
-  [/^beginTransformFeedback$/, 'uses transform feedback'],
-  [/^multiDraw|Base(Vertex|Instance)$/, 'is a kind of draw that it does not know'],
-  [/^(provokingVertex|clipControl|polygonMode|polygonOffsetClamp|loseContext)$/, 'changes the rules of drawing'],
-  [/^(enable|disable|colorMask|blend\w+)i$/, 'sets the state of one draw buffer'],
-  [/^drawBuffers$/, 'selects draw buffers'],
+  [/^beginTransformFeedback/, 'uses transform feedback'],
+  [/^multiDraw|^draw\w+Base/, 'is a kind of draw that it does not know'],
+  [/^(provokingVertex|clipControl|polygonMode|polygonOffsetClamp|loseContext)/, 'changes the rules of drawing'],
+  [/^(enable|disable|colorMask|blend\w+)i\b/, 'sets the state of one draw buffer'],
 ];
 
 /** The extensions of WebGL 1 whose calls and enums WebGL 2 has under the same names, less the suffix. */
@@ -71,7 +74,7 @@ const PROMOTED =
 
 /** Calls that neither change the drawing buffer nor feed a draw. */
 const WITHOUT_EFFECT =
-  /^(finish|flush|hint|readBuffer|sampleCoverage|getBufferSubData|queryCounter|invalidate\w+)$|Shader$|Program$|Sync$|Framebuffer|Query$|^bindAttribLocation$|^transformFeedbackVaryings$/;
+  /^(finish|flush|drawBuffers|readBuffer|sampleCoverage|getBufferSubData|queryCounter|invalidate\w+)$|Shader$|Program$|Sync$|Framebuffer|Query$|^bindAttribLocation$|^transformFeedbackVaryings$/;
 
 const INDEX_ARRAYS = { UNSIGNED_BYTE: Uint8Array, UNSIGNED_SHORT: Uint16Array, UNSIGNED_INT: Uint32Array };
 
@@ -115,11 +118,9 @@ class Reader {
     const method = coreName(given.call);
     const call = this.#promoted.has(given.on) ? { call: method, args: given.args, returns: given.returns } : given;
     const { args } = call;
-    const obstacle = BEYOND_THE_CHECKER.find(([pattern]) => pattern.test(method))?.[1];
+    const words = [method, ...args.flat().filter((value) => typeof value === 'string')].join(' ');
+    const obstacle = BEYOND_THE_CHECKER.find(([pattern]) => pattern.test(words))?.[1];
     if (obstacle !== undefined) throw new Unjudged(`call ${index} (${given.call}) ${obstacle}`);
-    if (method === 'bindFramebuffer' && args[1] !== null) {
-      throw new Unjudged(`call ${index} binds a framebuffer object, and it judges only the drawing buffer`);
-    }
     const state = stateAfter(this.#state, method, args);
     if (state !== undefined) this.#state = state;
     else if (isDraw(method)) this.#draw(call, draw);
