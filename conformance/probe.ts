@@ -88,7 +88,8 @@ const PROBES: Probe[] = [
         ],
         STYLE,
       ),
-    read: ({ isDrawn }) => ({ drawLevelStarts: isDrawn(1, 2) }),
+    // Where top edges own their samples, the fill rule draws that pixel in any case.
+    read: ({ isDrawn }, { horizontalEdge }) => ({ drawLevelStarts: isDrawn(1, 2) && horizontalEdge === 'bottom' }),
   },
   {
     // Halfway between texels of 2 and 3.

@@ -1,5 +1,5 @@
 // Takes the picture from what a test hands to an assertion.
-import { readColor } from '../scene/render.ts';
+import { readColor } from '../scene/read-color.ts';
 import type { Context } from '../scene/scene.ts';
 import { BYTES_PER_PIXEL, flipRows, type Image } from './image.ts';
 import { decodePng } from './png.ts';

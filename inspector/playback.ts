@@ -6,7 +6,7 @@ import type * as Trace from '../rasterizer/trace.ts';
 import { SceneError } from '../scene/errors.ts';
 import { isDraw, RESIZE } from '../scene/methods.ts';
 import type { Recording } from '../scene/recording.ts';
-import { readColor } from '../scene/render.ts';
+import { readColor } from '../scene/read-color.ts';
 import { replaySteps } from '../scene/replay.ts';
 import { closeContext, openContext } from '../scene/scene.ts';
 

@@ -1,7 +1,14 @@
 // Installs whatever a checkout lacks to run both the rasterizer and headless-gl.
 import { buildGl, glLoads, installPackages } from './npm-packages.mjs';
 import { lastLines, runQuietly, say } from './process.mjs';
-import { installCommand, isDebian, isRoot, missingBuildTools, missingPackages } from './system-packages.mjs';
+import {
+  installCommand,
+  isDebian,
+  isRoot,
+  missingBrowser,
+  missingBuildTools,
+  missingPackages,
+} from './system-packages.mjs';
 
 /** Never asks for a password. sudo clears the environment, hence `env`. */
 function aptGet(...args) {
@@ -11,7 +18,7 @@ function aptGet(...args) {
 
 function installSystemPackages(missing) {
   if (!isRoot() && !runQuietly('sudo', ['-n', 'true']).ok) return false;
-  say(`installing the system packages that headless-gl needs: ${missing.join(' ')}`);
+  say(`installing the system packages that the references need: ${missing.join(' ')}`);
   // One broken source fails the update, while the others may still serve the install.
   const update = aptGet('update');
   const install = aptGet('install', '-y', '--no-install-recommends', ...missing);
@@ -20,10 +27,10 @@ function installSystemPackages(missing) {
 }
 
 /** Goes on when headless-gl cannot be had: the caller knows whether it can do without. */
-export function setUp() {
+export function setUp({ browser = false } = {}) {
   installPackages(['gl']);
   const toBuild = !glLoads();
-  const missing = missingPackages({ toBuild });
+  const missing = [...missingPackages({ toBuild }), ...(browser ? missingBrowser() : [])];
   const systemReady = missing.length === 0 || installSystemPackages(missing);
   const built = !toBuild || buildGl({ fromSource: missingBuildTools().length === 0 });
   const command = (isDebian() ? systemReady : built) ? undefined : installCommand(missing);

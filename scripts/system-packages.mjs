@@ -49,6 +49,13 @@ export function missingBuildTools() {
   return Object.entries(BUILD_TOOLS).flatMap(([program, name]) => (onPath(program) ? [] : [name]));
 }
 
+/** @returns {string[]} The browser that some tests open. */
+export function missingBrowser() {
+  const hasOne =
+    Boolean(process.env.EXACT_GL_CHROMIUM) || ['chromium', 'chromium-browser', 'google-chrome'].some(onPath);
+  return isDebian() && !hasOne ? ['chromium'] : [];
+}
+
 /**
  * @param {{ toBuild: boolean }} needs Whether gl has yet to be compiled.
  * @returns {string[]} Empty on systems other than Debian and its relatives.

@@ -52,7 +52,7 @@ async function runNode(args) {
   return { status: code ?? signal, ...output };
 }
 
-setUp();
+setUp({ browser: true });
 
 const files = testFiles(ROOT).sort();
 // The longest come first, so that no core is left alone with one at the end.

@@ -67,8 +67,9 @@ export async function shrink(
   failure: Validation,
   reference: Reference,
   options: ValidateOptions = {},
+  budgetMs = BUDGET_MS,
 ): Promise<Validation | null> {
-  const deadline = performance.now() + BUDGET_MS;
+  const deadline = performance.now() + budgetMs;
   async function judge(recording: Recording, settings: ValidateOptions): Promise<Validation | null> {
     const validation = await validate(sceneOf(recording), reference, settings).catch((error: unknown) => {
       if (error instanceof ReferenceUnavailable) throw error;

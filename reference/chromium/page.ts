@@ -4,7 +4,7 @@ import { messageOf, SceneError } from '../../scene/errors.ts';
 import type { Frame } from '../../scene/frame.ts';
 import { Observer, type SampleCounter } from '../../scene/observe.ts';
 import type { Recording } from '../../scene/recording.ts';
-import { readColor } from '../../scene/render.ts';
+import { readColor } from '../../scene/read-color.ts';
 import { replaySteps } from '../../scene/replay.ts';
 import type { Surface } from '../../scene/scene.ts';
 import { Counter } from '../measure/count.ts';
