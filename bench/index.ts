@@ -1,5 +1,5 @@
 // The benchmark's command: our rasterizer against headless-gl, or ours alone under the profiler.
-// Its subcommands measure cold start and scaling.
+// Its subcommands measure cold start, scaling and memory.
 import { availableParallelism, cpus } from 'node:os';
 import { join } from 'node:path';
 import { Command } from 'commander';
@@ -9,6 +9,7 @@ import { table } from '../cli/table.ts';
 import { writeComparison } from '../golden/difference-picture.ts';
 import { coldStart } from './cold.ts';
 import { measure, WARM_UP_FRAMES } from './measure.ts';
+import { memoryRuns } from './memory.ts';
 import { threadScaling, workScaling } from './scaling.ts';
 import { geometricMean, median, type Score, score } from './score.ts';
 import { SIZE, type Workload } from './workload.ts';
@@ -138,4 +139,9 @@ for (const command of [program, ...program.commands]) {
     .option('--frames <count>', 'timed frames or runs on each side', integerFrom(1), 9)
     .option('--json', 'print one JSON document');
 }
+program
+  .command('memory')
+  .description('whether memory levels off over many contexts, resizes and programs')
+  .option('--json', 'print one JSON document')
+  .action(action(memoryRuns));
 runProgram(program);

@@ -115,10 +115,11 @@ export class Crew implements Client {
     this.failure = null;
   }
 
-  /** Makes the workers let go of the heap. */
-  dismiss(): void {
+  /** Makes the workers let go of the heap. Returns false after a failure, when one may still be writing to it. */
+  dismiss(): boolean {
     this.settle();
     pool?.forget(this.heapId);
+    return this.failure === null;
   }
 
   runTask({ job }: Posting, task: number): void {

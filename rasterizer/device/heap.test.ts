@@ -39,4 +39,18 @@ test('a block that does not fit is refused, and the heap goes on', () => {
   assert.is(heap.allocate(100, 'zeroed').address, FIRST);
 });
 
+test('the next heap gets a retired one’s memory as zeros, out of the old one’s reach', () => {
+  const old = new Heap();
+  const block = old.allocate(1000, 'zeroed');
+  old.u8.fill(7, block.address, block.address + 1000);
+  old.retire();
+  const next = new Heap();
+  assert.is(next.memory, old.memory);
+  const { address } = next.allocate(1000, 'zeroed');
+  old.free(block);
+  old.u8.fill(7);
+  assert.throws(() => old.allocate(1, 'zeroed'));
+  assert.ok(next.u8.subarray(address, address + 1000).every((byte) => byte === 0));
+});
+
 test.run();

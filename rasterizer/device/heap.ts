@@ -3,11 +3,17 @@ import { alignUp, type HeapViews, viewsOf } from '../state/layout.ts';
 import { OutOfMemoryError, type Resource } from '../state/resources.ts';
 import { TABLES, writeTables } from '../state/tables.ts';
 import { createMemory, MAX_PAGES, PAGE_SIZE } from '../wasm/index.ts';
+import { reportMemory } from './collector.ts';
 
 const ALIGNMENT = 64;
 /** Generated code loads whole vectors, which can reach this far past a block. */
 const OVERREAD = 16;
 const INITIAL_PAGES = 64;
+
+/** The memory of a retired heap, if it is no larger than this, serves the next one, which is quicker than new pages. */
+const MAX_SPARE_BYTES = 128 << 20;
+
+const spare: { memory: WebAssembly.Memory; fresh: number }[] = [];
 
 function footprint(size: number): number {
   return alignUp(size + OVERREAD, ALIGNMENT);
@@ -15,7 +21,8 @@ function footprint(size: number): number {
 
 /** The views are replaced when the heap grows. Old ones stay valid, but end where the heap used to. */
 export class Heap implements HeapViews {
-  readonly memory = createMemory(INITIAL_PAGES);
+  private readonly inherited = spare.pop();
+  readonly memory = this.inherited?.memory ?? createMemory(INITIAL_PAGES);
   u8 = new Uint8Array(this.memory.buffer);
   i32 = new Int32Array(this.memory.buffer);
   f32 = new Float32Array(this.memory.buffer);
@@ -24,7 +31,7 @@ export class Heap implements HeapViews {
   /** In the order of their addresses, and never touching. The tables come before them all. */
   private readonly gaps = [{ start: alignUp(TABLES.size, ALIGNMENT), end: MAX_PAGES * PAGE_SIZE }];
   /** Memory from here up has never been given out, so it is still zero. */
-  private fresh = 0;
+  private fresh = this.inherited?.fresh ?? 0;
 
   constructor() {
     writeTables(this);
@@ -41,6 +48,7 @@ export class Heap implements HeapViews {
     gap.start = end;
     if (gap.start === gap.end) this.gaps.splice(index, 1);
     if (contents === 'zeroed' && address < this.fresh) this.u8.fill(0, address, Math.min(end, this.fresh));
+    if (end > this.fresh) reportMemory(end - this.fresh);
     this.fresh = Math.max(this.fresh, end);
     return { address, size, lastUse: -1 };
   }
@@ -53,6 +61,14 @@ export class Heap implements HeapViews {
     if (gaps[index]?.start === gap.end) gap.end = gaps.splice(index, 1)[0].end;
     if (gaps[index - 1]?.end === gap.start) gaps[index - 1].end = gap.end;
     else gaps.splice(index, 0, gap);
+  }
+
+  /** Afterwards this heap is empty and has no room, so it cannot reach what the next one keeps in the memory. */
+  retire(): void {
+    if (this.u8.length <= MAX_SPARE_BYTES) spare[0] = { memory: this.memory, fresh: this.fresh };
+    this.gaps.length = 0;
+    this.free = () => {};
+    Object.assign(this, viewsOf(new ArrayBuffer(0)));
   }
 
   private growTo(end: number): void {

@@ -69,6 +69,7 @@ export class Device {
   private readonly crew: Crew;
   private readonly queue: Queue;
   private clearRoutine: InstalledRoutine | undefined;
+  private isDestroyed = false;
   private tracer: Interceptor | null = null;
 
   constructor({ rules, threads }: DeviceOptions) {
@@ -160,10 +161,12 @@ export class Device {
     return { ...this.queue.totals };
   }
 
-  /** Drops the queued work. The heap goes when the device is collected. */
+  /** Drops the queued work and gives up the heap. */
   destroy(): void {
-    this.crew.dismiss();
+    if (this.isDestroyed) return;
+    this.isDestroyed = true;
     this.queue.pass.reset();
+    if (this.crew.dismiss()) this.heap.retire();
   }
 
   private routinesOf(program: Program): ProgramRoutines {

@@ -3,6 +3,7 @@ import { deserialize } from 'node:v8';
 import { receiveMessageOnPort, workerData } from 'node:worker_threads';
 import { viewsOf } from '../../state/layout.ts';
 import { instantiate } from '../../wasm/memory.ts';
+import { reportMemory } from '../collector.ts';
 import { runTask, type Workplace } from '../jobs.ts';
 import { Board, type Slot, SLOTS } from './board.ts';
 import type { Message, Posting, WorkerData } from './messages.ts';
@@ -27,6 +28,7 @@ function readMessages(): void {
       const { memory, routines } = heaps.get(message.heap)!;
       routines.set(message.routine, { run: instantiate(message.module, memory) });
     } else {
+      reportMemory(heaps.get(message.heap)?.views.u8.length ?? 0);
       heaps.delete(message.heap);
     }
   }
