@@ -19,6 +19,9 @@ export class Node {
   statement: Statement | null = null;
   /** An earlier value that turned out to be the same as this one. */
   alias: Node | null = null;
+  /** Links the floating values whose newest operand is this one, for finding equal operations. */
+  lastUser: Node | null = null;
+  previousUser: Node | null = null;
 
   // Filled in by the scheduler.
   uses = 0;

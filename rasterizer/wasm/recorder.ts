@@ -22,9 +22,19 @@ function openScope(kind: Region['kind'], outer: Scope | null): Scope {
   return { region, outer, known: new Map(), written: new Set(), unseen: new Map(), guesses: [] };
 }
 
+/** Looking no further for an equal operation keeps building linear. A miss costs only a repeated instruction. */
+const MAX_SEARCH = 256;
+
+function sameList<T>(a: readonly T[] | null, b: readonly T[] | null): boolean {
+  if (a === null || b === null || a.length !== b.length) return a === b;
+  for (let i = 0; i < a.length; i++) if (a[i] !== b[i]) return false;
+  return true;
+}
+
 export class Recorder {
   private scope = openScope('block', null);
-  private readonly shared = new Map<string, Node>();
+  /** By their first lane. */
+  private readonly constants = new Map<number, Node[]>();
   readonly body: FunctionBody = { root: this.scope.region, parameters: [], results: [], nodes: [] };
 
   constructor(
@@ -40,29 +50,29 @@ export class Recorder {
   }
 
   constant(lanes: readonly number[]): Node {
-    const key = lanes.join();
-    let node = this.shared.get(key);
-    if (node === undefined) {
-      node = this.add(new Node(lanes.length === 1 ? 'i32' : 'v128', null, []));
-      node.constant = lanes;
-      this.shared.set(key, node);
-    }
+    const alike = this.constants.get(lanes[0]) ?? [];
+    for (const node of alike) if (sameList(node.constant, lanes)) return node;
+    const node = this.add(new Node(lanes.length === 1 ? 'i32' : 'v128', null, []));
+    node.constant = lanes;
+    this.constants.set(lanes[0], [...alike, node]);
     return node;
   }
 
   /** A floating value: arithmetic, or a load from memory that does not change while the function runs. */
   operation(name: OperationName | LoadName, operands: Node[], immediates?: readonly number[], offset = 0): Node {
-    let key = `${name}@${offset}`;
-    for (const operand of operands) key += ` ${operand.id}`;
-    if (immediates !== undefined) key += `#${immediates.join()}`;
-    let node = this.shared.get(key);
-    if (node === undefined) {
-      const simpler = simplify(INSTRUCTIONS[name], operands, immediates);
-      if (simpler === null) node = this.instructionNode(name, operands, immediates, offset);
-      else node = simpler instanceof Node ? simpler : this.constant(simpler);
-      this.shared.set(key, node);
+    const instruction = INSTRUCTIONS[name];
+    // An equal operation has the same newest operand, which seldom has many other users.
+    let newest = operands[0];
+    for (let i = 1; i < operands.length; i++) if (operands[i].id > newest.id) newest = operands[i];
+    for (let node = newest.lastUser, tried = 0; node !== null && tried++ < MAX_SEARCH; node = node.previousUser) {
+      if (node.instruction !== instruction || node.offset !== offset) continue;
+      if (sameList(node.operands, operands) && sameList(node.immediates, immediates ?? null)) return node;
     }
-    return node;
+    const simpler = simplify(instruction, operands, immediates);
+    if (simpler !== null) return simpler instanceof Node ? simpler : this.constant(simpler);
+    const node = this.instructionNode(name, operands, immediates, offset);
+    node.previousUser = newest.lastUser;
+    return (newest.lastUser = node);
   }
 
   /** A load from memory that may change, which therefore happens exactly here. */

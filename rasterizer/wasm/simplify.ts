@@ -38,11 +38,11 @@ export function isAll(node: Node, bits: number | undefined): boolean {
 }
 
 export function simplify(instruction: Instruction, operands: Node[], immediates?: readonly number[]): Simplified {
-  if (operands.every((operand) => operand.constant !== null)) {
+  if (operands[0].constant !== null && operands.every((operand) => operand.constant !== null)) {
     const folded = fold(instruction, operands, immediates);
     if (folded !== null) return folded;
   }
-  const [a, b, c] = operands;
+  const { 0: a, 1: b, 2: c } = operands;
   const identity = IDENTITIES[instruction.name];
   if (identity !== undefined) {
     if (isAll(b, identity.neutral)) return a;

@@ -89,7 +89,8 @@ export abstract class Vector extends Value {
    */
   shuffle(lanes: readonly number[], other: Vector = this): this {
     const size = 16 / lanes.length;
-    const bytes = Array.from({ length: 16 }, (_, at) => lanes[Math.floor(at / size)] * size + (at % size));
+    const bytes: number[] = [];
+    for (let at = 0; at < 16; at++) bytes.push(lanes[Math.floor(at / size)] * size + (at % size));
     return this.with(recorder().operation('i8x16.shuffle', [this.node, other.node], bytes));
   }
 }
