@@ -70,8 +70,8 @@ export function* replaySteps(
     try {
       run(call, index);
     } catch (error) {
-      // WebGL throws a TypeError for arguments of the wrong type, which only a damaged recording has.
-      if (!(error instanceof SceneError || error instanceof TypeError)) throw error;
+      // WebGL throws for arguments of the wrong type and for impossible sizes, which only a damaged recording has.
+      if (!(error instanceof SceneError || error instanceof TypeError || error instanceof RangeError)) throw error;
       throw new SceneError(`Cannot replay call ${index} (${call.call}) of ${recording.name}: ${error.message}`, {
         cause: error,
       });

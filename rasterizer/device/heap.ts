@@ -37,9 +37,13 @@ export class Heap implements HeapViews {
     writeTables(this);
   }
 
-  /** Gives the first gap that is large enough. Pages that are never written cost no real memory. */
-  allocate(size: number, contents: 'zeroed' | 'any'): Resource {
-    const index = this.gaps.findIndex(({ start, end }) => end - start >= footprint(size));
+  /**
+   * Gives the first gap that is large enough, short of the heap's last `reserve` bytes.
+   * Pages that are never written cost no real memory.
+   */
+  allocate(size: number, contents: 'zeroed' | 'any', reserve = 0): Resource {
+    const ceiling = MAX_PAGES * PAGE_SIZE - reserve;
+    const index = this.gaps.findIndex(({ start, end }) => Math.min(end, ceiling) - start >= footprint(size));
     if (index < 0) throw new OutOfMemoryError(`${size} more bytes do not fit in a context's 2 GiB.`);
     const gap = this.gaps[index];
     const address = gap.start;

@@ -6,7 +6,7 @@ import type { BlitDescription } from '../state/blit.ts';
 import type { ClearDescription, DrawDescription, IndexSource } from '../state/draw.ts';
 import type { PixelFormat } from '../state/formats.ts';
 import { alignUp } from '../state/layout.ts';
-import type { Image, Resource } from '../state/resources.ts';
+import { type Image, OutOfMemoryError, type Resource } from '../state/resources.ts';
 import type { Rules } from '../state/rules.ts';
 import type { PipelineStatistics } from '../state/statistics.ts';
 import { Batcher } from './batcher.ts';
@@ -37,6 +37,9 @@ export interface Interceptor {
   draw(routines: ProgramRoutines, draw: DrawDescription, range: IndexRange | null): void;
   clear(clear: ClearDescription, run: () => void): void;
 }
+
+/** Buffers and images leave this much of the heap free, so that a context which they have filled can still draw. */
+const DRAWING_RESERVE = 64 << 20;
 
 /** One module serves every device. */
 let compiledClear: CompiledRoutine | undefined;
@@ -80,7 +83,14 @@ export class Device {
 
   /** It starts as zeros. */
   createBuffer(size: number): Resource {
-    return this.heap.allocate(size, 'zeroed');
+    try {
+      return this.heap.allocate(size, 'zeroed', DRAWING_RESERVE);
+    } catch (error) {
+      if (!(error instanceof OutOfMemoryError)) throw error;
+      // Queued draws hold on to memory, their own and that of deleted images.
+      this.finish();
+      return this.heap.allocate(size, 'zeroed', DRAWING_RESERVE);
+    }
   }
 
   /** It starts as zeros. */

@@ -15,6 +15,8 @@ const EARLY_PASS_PRIMITIVES = 4096;
 const PASS_BYTES = 8 << 20;
 /** Between draws and instances, the queue is flushed once the arena holds this much. */
 const ARENA_BYTES = 16 << 20;
+/** It is flushed too once this much of deleted or replaced images waits for it. */
+const RELEASED_BYTES = 64 << 20;
 
 function sameAttachment(a: Attachment | null, b: Attachment | null): boolean {
   return a?.image === b?.image && a?.layer === b?.layer;
@@ -51,6 +53,7 @@ export class Queue {
   /** Counts flushes. A resource whose `lastUse` equals it is needed by a primitive in the queue. */
   private frame = 0;
   private readonly released: Resource[] = [];
+  private releasedBytes = 0;
 
   constructor(
     readonly heap: Heap,
@@ -62,7 +65,7 @@ export class Queue {
   }
 
   get isOverdue(): boolean {
-    return this.arena.used > ARENA_BYTES;
+    return this.arena.used > ARENA_BYTES || this.releasedBytes > RELEASED_BYTES;
   }
 
   /** Call before a draw or a clear. A change of target flushes, so a texture is complete before it is sampled. */
@@ -92,8 +95,9 @@ export class Queue {
   }
 
   release(resource: Resource): void {
-    if (resource.lastUse === this.frame) this.released.push(resource);
-    else this.heap.free(resource);
+    if (resource.lastUse !== this.frame) return this.heap.free(resource);
+    this.released.push(resource);
+    this.releasedBytes += resource.size;
   }
 
   /** Call after adding primitives. */
@@ -117,6 +121,7 @@ export class Queue {
     this.arena.reset();
     this.crew.routines.clear();
     for (const resource of this.released.splice(0)) this.heap.free(resource);
+    this.releasedBytes = 0;
     this.frame++;
   }
 

@@ -167,6 +167,15 @@ export class Context {
     }
   }
 
+  /** For reading the picture from outside the context's own calls: it may be this that finds the context lost. */
+  finishDrawing(): void {
+    try {
+      if (!this.lost) this.device.finish();
+    } catch (error) {
+      this.absorb('finish', error);
+    }
+  }
+
   /** Turns what a call threw into an error flag or a lost context, and throws anything else on to the user. */
   absorb(call: string, error: unknown): void {
     if (error instanceof GlError) this.flag(call, error);

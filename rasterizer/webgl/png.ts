@@ -11,6 +11,7 @@ interface Picture {
 
 /** What a browser would show. A canvas with no context, or a lost one, is transparent. */
 export function pictureOf(size: { width: number; height: number }, context: Context | undefined): Picture {
+  context?.finishDrawing();
   const shown = context?.lost === false && size.width * size.height > 0 ? context : undefined;
   const { width, height } = shown?.drawingBuffer ?? size;
   const data = new Uint8ClampedArray(4 * width * height);

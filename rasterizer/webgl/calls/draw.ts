@@ -2,7 +2,7 @@
 import type { IndexSource, StencilFace } from '../../state/draw.ts';
 import { GL } from '../../state/enums.ts';
 import type { Context } from '../context.ts';
-import { checkNotNegative, invalidEnum, invalidOperation, invalidValue } from '../errors.ts';
+import { checkNotNegative, GlError, invalidEnum, invalidOperation, invalidValue } from '../errors.ts';
 import { int, int64, uint } from '../idl.ts';
 import { command, type Module } from '../module.ts';
 import type { Executable } from '../objects/program.ts';
@@ -12,6 +12,8 @@ import { checkCapture, reserveCapture, resolveUniformBlocks } from './draw-range
 
 const MAX_STENCIL = 0xff;
 const MAX_VERTEX_NUMBER = 0x7fffffff;
+/** Of all instances together. No buffer bounds a draw without attribute arrays, which could otherwise run for years. */
+const MAX_DRAWN_VERTICES = 1 << 28;
 
 function clampedReference({ reference }: StencilFace): number {
   return Math.min(Math.max(reference, 0), MAX_STENCIL);
@@ -70,6 +72,11 @@ function resolveAttributes(context: Context, executable: Executable, lastVertex:
   }
 }
 
+function checkAmount(count: number, instanceCount: number): void {
+  if (count * instanceCount <= MAX_DRAWN_VERTICES) return;
+  throw new GlError('OUT_OF_MEMORY', `a draw has at most ${MAX_DRAWN_VERTICES} vertices in all instances; split it up`);
+}
+
 function submit(
   context: Context,
   mode: number,
@@ -108,6 +115,7 @@ export function checkArrays(
   if (lastVertex > MAX_VERTEX_NUMBER) throw invalidOperation('the vertex numbers overflow');
   resolveAttributes(context, executable, lastVertex, instanceCount);
   if (context.transformFeedback.capturing) checkCapture(context, mode, count, instanceCount);
+  checkAmount(count, instanceCount);
   return lastVertex >= 0;
 }
 
@@ -152,6 +160,7 @@ export function checkElements(
     if (lastVertex > MAX_VERTEX_NUMBER) throw invalidOperation('an index is above MAX_ELEMENT_INDEX');
   }
   resolveAttributes(context, executable, lastVertex, instanceCount);
+  checkAmount(count, instanceCount);
   return lastVertex >= 0;
 }
 

@@ -1,5 +1,6 @@
 // The pictures that a texture can be filled from: ImageData and its look-alikes, our own canvases, and 2D canvases.
 import { FORMATS } from '../../state/formats.ts';
+import { MAX_IMAGE_SIZE } from '../../state/limits.ts';
 import { bytesOf } from '../bytes.ts';
 import { CANVAS_CONTEXTS } from '../context.ts';
 import { drawingBufferPixels } from '../drawing-buffer.ts';
@@ -34,6 +35,7 @@ function straightBytes(source: Picture): Uint8Array {
   const { width, height } = source;
   if (width * height === 0) return new Uint8Array(0);
   const data = source.data ?? source.getContext?.('2d')?.getImageData(0, 0, width, height).data;
+  if (!data && Math.max(width, height) > MAX_IMAGE_SIZE) throw invalidValue('the canvas is too large');
   if (!data) return new Uint8Array(4 * width * height);
   if (data.byteLength !== 4 * width * height) {
     throw invalidValue(`a picture of ${width}x${height} has ${4 * width * height} bytes, not ${data.byteLength}`);
@@ -45,6 +47,7 @@ function straightBytes(source: Picture): Uint8Array {
 export function readPicture(source: Picture, premultiplied: boolean): Pixels {
   const { width, height } = source;
   const context = CANVAS_CONTEXTS.get(source);
+  context?.finishDrawing();
   if (context?.lost === false && width * height > 0) {
     const { device, drawingBuffer, settings } = context;
     if (width > drawingBuffer.width || height > drawingBuffer.height) throw invalidValue('the canvas is too large');
