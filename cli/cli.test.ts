@@ -59,6 +59,16 @@ test('record and render need no reference, and a scene that prints or leaves a t
   assert.equal((await readPng(join(folder, 'new/picture.png'))).data, POINT_PIXELS);
 });
 
+test('explain and inspect need no reference, and JSON keeps a NaN', () => {
+  const point = scene('nan.mjs', POINT.replace('vec4(1, 0, 0, 1)', 'vec4(1, 0, 0.0 / (gl_FragCoord.x - 0.5), 1)'));
+  const { status, events } = json(`explain ${point} --pixel 0,0`, NO_REFERENCE);
+  const { draw, outcome, shader } = events.at(-1);
+  assert.equal([status, draw, outcome, shader.outputs.color], [0, 0, 'written', [1, 0, 'NaN', 1]]);
+  assert.is(cli(`explain ${point} --pixel 4,0`).status, 2);
+  assert.is(json(`inspect ${point} --out page.html`, NO_REFERENCE).status, 0);
+  assert.match(readFileSync(join(folder, 'page.html'), 'utf8'), '<title>nan - exact-gl inspector</title>');
+});
+
 test('an output never replaces the scene', () => {
   const source = readFileSync(join(folder, scene('kept.mjs', '')), 'utf8');
   assert.match(json('record kept.mjs --out ./kept.mjs').error.message, 'would replace the scene');
@@ -86,6 +96,7 @@ test('validate exits with 1 and writes the pictures when the sides differ', () =
   const { status, stdout } = cli(`validate ${twoFaced} --out evidence`);
   assert.is(status, 1, stdout);
   assert.match(stdout, 'wrong, 8 of 8 pixels differ');
+  assert.match(stdout, 'exact-gl explain two-faced.mjs --pixel 0,0');
   for (const role of ['ours', 'reference', 'difference']) {
     assert.ok(existsSync(join(folder, `evidence/two-faced.${role}.png`)), role);
   }

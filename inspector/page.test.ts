@@ -8,7 +8,7 @@ import * as assert from 'uvu/assert';
 import * as bunny from '../examples/bunny.ts';
 import * as strips from '../examples/tour/strips.ts';
 import createContext from '../rasterizer/index.ts';
-import { findChromium } from '../reference/chromium/index.ts';
+import { findChromium } from '../reference/chromium/browser.ts';
 import { sceneFrom } from '../scene/load.ts';
 import { render } from '../scene/render.ts';
 import * as outcomes from './fixtures/outcomes.mjs';
@@ -93,7 +93,7 @@ test('a click on a pixel gives its history, and the arrow keys move on from it',
     'depth-failed',
   ]);
   // Draws 0, 4, 5 and 6 cover it.
-  assert.match(await text('#status'), '1 of 4 passed');
+  assert.match(await text('#status'), '1 of 4 samples passed');
   await press('Shift+ArrowUp');
   assert.equal([await hash(), await texts('#events .badge')], ['#pixel=2,7', ['written']]);
 });

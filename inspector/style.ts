@@ -11,7 +11,7 @@ export const STYLE = `
 [hidden] { display: none !important; }
 body { margin: 0; height: 100vh; background: var(--back); color: var(--text); display: grid;
   grid-template: "top top top" auto "steps picture history" minmax(220px, 1fr) "steps stages history" minmax(250px, 42vh)
-    / 220px minmax(0, 1fr) minmax(320px, 29vw); }
+    / 240px minmax(0, 1fr) minmax(320px, 29vw); }
 h1, h2, h3, p, figure, pre, dl, dd { margin: 0; }
 h1 { font-size: 15px; overflow-wrap: anywhere; }
 h2, h3 { font-size: 13px; }
@@ -56,6 +56,7 @@ body[aria-busy=true] #busy::after { content: "Drawing…"; color: var(--warn); a
 .viewer { flex: 1; min-height: 0; min-width: 0; position: relative; background: #0c0d10; }
 .viewer canvas { position: absolute; width: 100%; height: 100%; cursor: crosshair; touch-action: none; }
 #status { flex-wrap: nowrap; white-space: nowrap; overflow: hidden; min-height: 30px; border-bottom: 0; }
+#status > .mono { overflow: hidden; text-overflow: ellipsis; }
 .swatch { display: inline-block; width: 12px; height: 12px; border: 1px solid #fff6; border-radius: 2px; vertical-align: -2px; margin-right: 4px; }
 .key { margin-left: 8px; }
 .changed > select, .changed > input { border-color: var(--warn); color: var(--warn); }
@@ -96,9 +97,9 @@ tr.restart > td { color: var(--warn); border-top: 1px dashed; text-align: center
 .fill.samples { background: var(--good); }
 .fill.vertices { background: var(--cut); }
 .why { padding: 6px 10px; background: #3b2226; color: #ffc9c9; }
-.diagrams { display: flex; gap: 8px; margin-bottom: 8px; }
-.diagrams figure { flex: 0 1 170px; min-width: 0; color: var(--faint); font-size: 11px; }
-svg { display: block; width: 100%; background: #0c0d10; border: 1px solid var(--line); font-size: 6.5px; fill: var(--text); }
+.diagrams { display: flex; gap: 8px; margin: 4px 0 8px; }
+.diagrams figure { flex: 0 1 150px; min-width: 0; display: flex; flex-direction: column-reverse; justify-content: flex-end; color: var(--faint); font-size: 11px; }
+svg { display: block; width: 100%; background: #0c0d10; border: 1px solid var(--line); font-size: 8px; fill: var(--text); }
 pre { white-space: pre-wrap; overflow-wrap: anywhere; }
 dialog { background: var(--panel); color: inherit; border: 1px solid var(--line); border-radius: 8px; max-width: 520px; }
 dialog dd { font: inherit; }

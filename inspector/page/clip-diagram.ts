@@ -51,8 +51,11 @@ function diagram({ vertices, polygon, fate }: ListedPrimitive, projection: Proje
   const volume = projection.volume(1.1 * Math.max(...vertices.map(({ clip }) => Math.abs(clip[3]))) || 1);
   const ranges = [0, 1].map((axis) => [...before, ...volume].map((point) => point[axis]));
   const [middleX, middleY] = ranges.map((values) => (Math.min(...values) + Math.max(...values)) / 2);
-  const scale = 78 / Math.max(...ranges.map((values) => Math.max(...values) - Math.min(...values)));
-  const place = ([x, y]: Point): Point => [50 + (x - middleX) * scale, 50 - (y - middleY) * scale];
+  const [scaleX, scaleY] = ranges.map((values) => 76 / (Math.max(...values) - Math.min(...values)));
+  const place = ([x, y]: Point): Point => [50 + (x - middleX) * scaleX, 50 - (y - middleY) * scaleY];
+  // Vertices that fall on one spot share a label.
+  const labelOf = (point: Point): string =>
+    vertices.flatMap(({ index }, i) => (`${before[i]}` === `${point}` ? [index] : [])).join(' ');
   const outline = (points: Point[], style: Record<string, string | number>): Element =>
     shape('polygon', {
       points: points.map(place).join(' '),
@@ -69,9 +72,7 @@ function diagram({ vertices, polygon, fate }: ListedPrimitive, projection: Proje
     ...after.map(place).map(([cx, cy]) => shape('circle', { cx, cy, r: 1.3, fill: INK.selected })),
     ...before
       .map(place)
-      .map(([x, y], i) =>
-        shape('text', { x, y: y + (y > 50 ? 7 : -3), 'text-anchor': 'middle' }, `${vertices[i].index}`),
-      ),
+      .map(([x, y], i) => shape('text', { x, y: y + (y > 50 ? 9 : -3), 'text-anchor': 'middle' }, labelOf(before[i]))),
   );
   return figure(projection.caption, drawing);
 }
@@ -81,5 +82,6 @@ export function clipDiagrams(primitive: ListedPrimitive): HTMLElement {
   if (!clips.flat().every(Number.isFinite))
     return box('note', 'A position is NaN or infinite, so there is nothing to draw.');
   const projections: Projection[] = PROJECTIONS[clips.every(([, , , w]) => w > 0) ? 'divided' : 'homogeneous'];
-  return box('diagrams', ...projections.map((projection) => diagram(primitive, projection)));
+  const key = box('faint', 'Blue is the clip volume, dashed is before, and yellow is after.');
+  return box('', key, box('diagrams', ...projections.map((projection) => diagram(primitive, projection))));
 }

@@ -49,6 +49,8 @@ export interface PrimitivePage {
   /** How many match the filter, and which of those is the first row. */
   total: number;
   first: number;
+  /** Whether the draw has more primitives than can be listed. */
+  isPartial: boolean;
   rows: Trace.ListedPrimitive[];
   selected: (Trace.ListedPrimitive & { coverage: Trace.PrimitiveCoverage }) | null;
   /** Numbers of primitives to go to. */
@@ -156,19 +158,21 @@ export class Engine {
     };
   }
 
-  /** Of the draw that was shown last: the page that holds `wanted`, or else `hint` if that matches, or the first. */
-  primitives(part: number, filter: Filter, wanted: number | null, hint: number | null): PrimitivePage {
+  /** Of the draw that was shown last: the page that holds `wanted`, or else the first hint that matches, or the start. */
+  primitives(part: number, filter: Filter, wanted: number | null, hints: number[]): PrimitivePage {
     const { tracer } = this.live!.playback.tracing;
     const listing = tracer.listings[part];
     const numbers = Array.from({ length: listing.length }, (_, i) => i).filter((i) => FILTERS[filter](listing, i));
-    const fallback = hint !== null && numbers.includes(hint) ? hint : numbers.at(0);
+    const fallback = hints.find((hint) => hint < listing.length && FILTERS[filter](listing, hint)) ?? numbers.at(0);
     const number = wanted !== null && wanted < listing.length ? wanted : fallback;
-    if (number === undefined) return { total: 0, first: 0, rows: [], selected: null, moves: {} };
+    if (number === undefined)
+      return { total: 0, first: 0, isPartial: listing.isFull, rows: [], selected: null, moves: {} };
     const at = numbers.findLastIndex((other) => other <= number);
     const first = Math.max(at - (at % PAGE_LENGTH), 0);
     return {
       total: numbers.length,
       first,
+      isPartial: listing.isFull,
       rows: numbers.slice(first, first + PAGE_LENGTH).map((row) => listing.describe(row)),
       selected: { ...listing.describe(number), coverage: tracer.coverage(listing, number) },
       moves: {

@@ -15,10 +15,10 @@ export function listedNumber({ draws }: Explanation, { draw, part, instance, pri
   return (instance * funnel.primitives) / state.instances + primitive;
 }
 
-/** The primitive of a step that gave the pixel its colour, or else the last that came to it. */
-export function decisiveEvent({ events }: Explanation, call: number): PrimitiveEvent | undefined {
+/** The primitives of a step at the pixel, latest first, and those that were written before the rest. */
+export function eventsOfStep({ events }: Explanation, call: number): PrimitiveEvent[] {
   const own = events.filter((event): event is PrimitiveEvent => event.type === 'primitive' && event.call === call);
-  return own.findLast(({ outcome }) => outcome === 'written') ?? own.at(-1);
+  return own.reverse().sort((a, b) => Number(b.outcome === 'written') - Number(a.outcome === 'written'));
 }
 
 /** What the pixel held after it, or for a fragment that was dropped, what the shader gave. */
@@ -59,7 +59,7 @@ export class HistoryPanel {
     const final =
       color === null ? [] : [framebuffer === 0 ? swatch(`rgb(${color.slice(0, 3).join()})`) : '', vector(color)];
     this.foot.replaceChildren('After the last step:', span('mono', ...final));
-    const decisive = decisiveEvent(history, step.call);
+    const decisive = eventsOfStep(history, step.call).at(0);
     refill(
       this.list,
       ...(events.length === 0 ? [box('note', 'Nothing is drawn at this pixel.')] : []),

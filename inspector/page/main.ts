@@ -5,7 +5,7 @@ import type { Explanation } from '../history.ts';
 import type { Row } from '../wording.ts';
 import { connect } from './client.ts';
 import type { Overview, StepSummary } from './engine.ts';
-import { decisiveEvent, HistoryPanel, listedNumber } from './history-panel.ts';
+import { eventsOfStep, HistoryPanel, listedNumber } from './history-panel.ts';
 import type { Payload } from './payload.ts';
 import { PicturePanel } from './picture-panel.ts';
 import { formatPlace, type Go, parsePlace, type Place, STAGES, VIEWS } from './place.ts';
@@ -110,11 +110,15 @@ async function visit(asked: Place): Promise<void> {
   const story: Explanation | string =
     pixel === null ? NO_PIXEL : await ask('history', [pixel, step.framebuffer, changes]).catch(messageOf);
   historyPanel.show(story, step);
-  const event = typeof story === 'string' ? undefined : decisiveEvent(story, step.call);
-  const hint = event?.part === here.part ? listedNumber(story as Explanation, event) : null;
+  const hints =
+    typeof story === 'string'
+      ? []
+      : eventsOfStep(story, step.call).flatMap((event) =>
+          event.part === here.part ? [listedNumber(story, event)] : [],
+        );
   const filter = STAGE_FILTERS[here.stage];
   const hasList = filter !== undefined && step.parts.length > 0;
-  const page = hasList ? await ask('primitives', [here.part, filter, here.primitive, hint], [index, changes]) : null;
+  const page = hasList ? await ask('primitives', [here.part, filter, here.primitive, hints], [index, changes]) : null;
   picturePanel.show(here, step, shown, page?.selected ?? null);
   stagesPanel.show(here, step, shown, page);
 }

@@ -34,7 +34,7 @@ function valuesAt({ picture, overdraw }: Shown, { buffer }: Place, [x, y]: Pixel
     color && vector([...color]),
     picture.depth && `depth ${number(picture.depth[at])}`,
     picture.stencil && `stencil ${picture.stencil[at]}`,
-    `${overdraw?.passed[at] ?? 0} of ${overdraw?.covered[at] ?? 0} passed`,
+    `${overdraw?.passed[at] ?? 0} of ${overdraw?.covered[at] ?? 0} samples passed`,
   ];
   return values.filter(Boolean).join(' · ');
 }

@@ -120,11 +120,14 @@ export class StagesPanel {
       ?.scrollIntoView({ block: 'nearest', container: 'nearest' } as ScrollIntoViewOptions);
   }
 
-  private pager({ first, rows, total, moves }: PrimitivePage): Child[] {
+  private pager({ first, rows, total, isPartial, moves }: PrimitivePage): Child[] {
     if (total === 0) return [];
     const turn = (text: string, title: string, how: 'previousPage' | 'nextPage'): Child =>
       button(text, title, moves[how] === undefined ? null : () => this.move(how), how);
-    const range = span('push faint', `${first + 1}–${first + rows.length} of ${total.toLocaleString('en')}`);
+    const range = span(
+      'push faint',
+      `${first + 1}–${first + rows.length} of ${isPartial ? 'the first ' : ''}${total.toLocaleString('en')}`,
+    );
     return [range, span('', turn('‹', 'The page before', 'previousPage'), turn('›', 'The next page', 'nextPage'))];
   }
 

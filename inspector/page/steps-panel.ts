@@ -19,7 +19,7 @@ function detailOf({ kind, parts, buffers, problem }: StepSummary): Node {
     parts.reduce((all, { funnel }) => all + funnel[field], 0);
   return span(
     'faint',
-    `${counted(sum('primitives'), nounOf(parts[0].state))} → ${sum('samplesPassed').toLocaleString('en')}`,
+    `${counted(sum('primitives'), nounOf(parts[0].state))} → ${counted(sum('samplesPassed'), 'sample')}`,
   );
 }
 

@@ -88,7 +88,7 @@ function colouringOf({ overdraw, added }: Shown, picture: Picture, { view, buffe
               : FAILED,
         legend: [
           [PASSED, 'passed'],
-          [FAILED, 'covered, but failed or discarded'],
+          [FAILED, 'dropped'],
         ],
       };
   }
