@@ -88,7 +88,9 @@ function checkComplete(parts: Part[]): void {
 export async function mergeReports(paths: string[]): Promise<ConformanceReport | FuzzReport> {
   const parts = (await Promise.all(paths.map(readPart))).sort((a, b) => a.shard.index - b.shard.index);
   checkComplete(parts);
-  const shared = Object.fromEntries(SHARED.flatMap((name) => (name in parts[0] ? [[name, parts[0][name]]] : [])));
+  const shared = Object.fromEntries(
+    SHARED.flatMap((name) => (name in parts[0] ? [[name, parts[0][name]]] : [])),
+  ) as Pick<Part, (typeof SHARED)[number]>;
   const sum = (numberOf: (part: Part) => number): number => parts.reduce((total, part) => total + numberOf(part), 0);
   if (parts[0].seed !== undefined) {
     const cases = parts.flatMap((part) => part.cases as FuzzReport['cases']).sort((a, b) => a.seed - b.seed);
@@ -108,5 +110,5 @@ export async function mergeReports(paths: string[]): Promise<ConformanceReport |
   if (cases.length !== sum((part) => part.cases.length)) {
     throw new Error('The shards are not of one run: they were dealt from different lists of cases.');
   }
-  return { ...shared, summary: tally(cases), groups: tallyByGroup(cases), cases } as ConformanceReport;
+  return { ...shared, summary: tally(cases), groups: tallyByGroup(cases), cases };
 }

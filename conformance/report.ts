@@ -9,7 +9,7 @@ import type { CaseResult } from './run.ts';
 import { describeRules, type Setup } from './session.ts';
 import type { ConformanceReport, FuzzReport } from './suites.ts';
 import { groupOf } from './summary.ts';
-import type { Verdict } from './verdict.ts';
+import { describeViolation, type Verdict } from './verdict.ts';
 
 const SEVERITIES: Record<Verdict, Severity> = {
   wrong: 'failed',
@@ -44,7 +44,7 @@ export function findingsOf({
   return [
     ...rules.map(({ name, section, text }) => `Allowed by ${name} (${section}): ${text}`),
     ...(cause === undefined ? [] : [`First differs at ${where}, in ${cause.fault.replace('color', 'colour')}`]),
-    ...violations.map(({ side, text }) => `Outside the specification (${side}): ${text}`),
+    ...violations.map(describeViolation),
     ...(unjudged === undefined ? [] : [`The checker could not judge it: ${unjudged}`]),
     ...differences,
     ...(shrunk === undefined ? [] : [`Shrunk to ${shrunk.draws} draw(s) in ${shrunk.calls} calls: ${shrunk.module}`]),

@@ -1,4 +1,4 @@
-// The program behind `npm run faults`: plants each fault in turn, and looks for a case of the catalogue that is then wrong.
+// The program behind `npm run faults`: plants each fault in turn, and looks for a case that is then wrong.
 import { parseArgs } from 'node:util';
 import type { CreateContext, Scene } from '../../scene/scene.ts';
 import { catalogue } from '../cases/index.ts';

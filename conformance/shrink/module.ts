@@ -62,10 +62,10 @@ export function moduleOf({ size, webgl2, attributes, calls, data }: Recording): 
     return value.array === 'ArrayBuffer' ? buffer : `new ${value.array}(${buffer})`;
   }
 
-  function spellValue(value: Value, { args }: Call): string {
+  function spellValue(value: Value, args: Value[]): string {
     if (typeof value === 'string') return spellWord(value);
     if (typeof value !== 'object' || value === null) return String(value);
-    if (Array.isArray(value)) return `[${value.map((item) => spellValue(item, { call: '', args })).join(', ')}]`;
+    if (Array.isArray(value)) return `[${value.map((item) => spellValue(item, args)).join(', ')}]`;
     if ('array' in value) return spellStored(value as Value & ArrayValue);
     if ('text' in value) return spellText(value.text as string);
     if ('block' in value)
@@ -77,7 +77,7 @@ export function moduleOf({ size, webgl2, attributes, calls, data }: Recording): 
   const boundNames = new Set<string>();
   function statementsOf(call: Call): string[] {
     const { call: method, on = '@gl', returns } = call;
-    const args = call.args.map((value) => spellValue(value, call));
+    const args = call.args.map((value) => spellValue(value, call.args));
     if (method === RESIZE) return [`Object.assign(gl.canvas, { width: ${args[0]}, height: ${args[1]} });`];
     const statement = `${on.slice(1)}.${method}(${args.join(', ')});`;
     if (method === 'bindAttribLocation') boundNames.add(statement);
