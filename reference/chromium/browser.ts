@@ -2,7 +2,7 @@
 import { extname } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
-import { type Browser, chromium, type JSHandle } from 'playwright-core';
+import type { Browser, BrowserType, JSHandle } from 'playwright-core';
 import which from 'which';
 import { messageOf } from '../../scene/errors.ts';
 import { ReferenceUnavailable } from '../reference.ts';
@@ -29,6 +29,16 @@ export function findChromium(): string {
   );
 }
 
+/** It is large and only this reference needs it, so it is an optional peer dependency. */
+async function loadPlaywright(): Promise<BrowserType> {
+  try {
+    return (await import('playwright-core')).chromium;
+  } catch (error) {
+    const remedy = 'To install it, run: npm install --save-dev playwright-core';
+    throw new ReferenceUnavailable('browser', `playwright-core does not load (${firstLine(error)}). ${remedy}`);
+  }
+}
+
 export interface OpenPage<Module> {
   browser: Browser;
   page: JSHandle<Module>;
@@ -37,6 +47,7 @@ export interface OpenPage<Module> {
 /** `module` has no extension, since that depends on whether we run from source. Rejects with `ReferenceUnavailable`. */
 export async function openPage<Module>(module: URL): Promise<OpenPage<Module>> {
   const executablePath = findChromium();
+  const chromium = await loadPlaywright();
   const entry = fileURLToPath(module) + extname(import.meta.url);
   const { outputFiles } = await build({ entryPoints: [entry], bundle: true, globalName: 'page', write: false });
   let browser: Browser | undefined;
