@@ -25,8 +25,6 @@ process.on('message', async (job: Job) => {
   const outcome = await current.outcome;
   close();
   watcher.destroyAll();
-  // gl-conformance's pages share this process's timers, and a page must not be blamed for an earlier one's.
-  const busy = job.suite === 'gl-conformance' && process.getActiveResourcesInfo().includes('Timeout');
-  process.send!({ outcome, reusable: !busy && process.memoryUsage.rss() < MOST_BYTES } satisfies Reply);
+  process.send!({ outcome, reusable: process.memoryUsage.rss() < MOST_BYTES } satisfies Reply);
 });
 process.send!('ready');

@@ -1,7 +1,7 @@
 // Runs a page of npm's gl-conformance: a CommonJS function that reports through the interface of tape.
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
-import { setTimeout } from 'node:timers';
+import { setInterval, setTimeout } from 'node:timers';
 import type { Context, Subject, SubjectCanvas, Watcher } from './subject.ts';
 
 const require = createRequire(import.meta.url);
@@ -55,9 +55,14 @@ export function startNpmPage(subject: Subject, watcher: Watcher): () => void {
     // Only the canvases of the page's markup have an id, and only they are shown.
     for (const [gl, canvas] of canvases) if (Object(gl.canvas).id !== '') canvas.present?.();
   };
-  const setTimeoutOrFrame = (callback: () => void, delay?: number, ...args: []): NodeJS.Timeout =>
-    setTimeout(delay === FRAME_DELAY ? () => (callback(), showFrame()) : callback, delay, ...args);
-  Object.assign(globalThis, { setTimeout: setTimeoutOrFrame });
+  // The pages share this process's timers, so a page's own end with it.
+  const timers: NodeJS.Timeout[] = [];
+  const kept = (timer: NodeJS.Timeout): NodeJS.Timeout => (timers.push(timer), timer);
+  Object.assign(globalThis, {
+    setTimeout: (callback: () => void, delay?: number, ...args: []) =>
+      kept(setTimeout(delay === FRAME_DELAY ? () => (callback(), showFrame()) : callback, delay, ...args)),
+    setInterval: (...args: [() => void]) => kept(setInterval(...args)),
+  });
   for (const holder of [globalThis, windowPrototype]) Object.assign(holder, subject.classes);
   const path = join(tally.job.root, `${tally.job.name.replace('/', '_')}.js`);
   try {
@@ -65,5 +70,8 @@ export function startNpmPage(subject: Subject, watcher: Watcher): () => void {
   } catch (error) {
     tally.crash(error);
   }
-  return () => delete require.cache[path];
+  return () => {
+    timers.forEach(clearTimeout);
+    delete require.cache[path];
+  };
 }

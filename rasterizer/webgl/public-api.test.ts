@@ -74,12 +74,14 @@ test('presenting clears the picture unless it is preserved, and the same size ne
   }
 });
 
-test('built-in attributes are active and have no location', () => {
+test('built-in attributes and uniforms are active and have no location', () => {
   const gl = open();
-  const program = use(gl, 'void main() { gl_Position = vec4(gl_VertexID); }');
+  const program = use(gl, 'void main() { gl_Position = vec4(gl_VertexID) * gl_DepthRange.far; }');
   assert.is(gl.getProgramParameter(program, gl.ACTIVE_ATTRIBUTES), 1);
   assert.equal({ ...gl.getActiveAttrib(program, 0) }, { name: 'gl_VertexID', type: gl.INT, size: 1 });
   assert.is(gl.getAttribLocation(program, 'gl_VertexID'), -1);
+  assert.is(gl.getActiveUniform(program, 1).name, 'gl_DepthRange.far');
+  assert.is(gl.getUniformLocation(program, 'gl_DepthRange.far'), null);
 });
 
 test('an output that the shader never names keeps its pixels', () => {

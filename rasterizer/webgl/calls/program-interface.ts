@@ -22,10 +22,8 @@ const UNIFORM_PARAMETERS: Record<number, ((uniform: AnyUniform) => unknown) | un
   [GL.UNIFORM_IS_ROW_MAJOR]: (uniform) => uniform.rowMajor ?? false,
 };
 
-/** The default block's uniforms, then those of the named blocks. */
-function activeUniforms(context: Context, program: WebGLProgram): AnyUniform[] {
-  const linked = existing(context, program).executable?.linked;
-  return linked ? [...linked.uniforms.active, ...linked.uniformBlocks.uniforms] : [];
+function activeUniforms(context: Context, program: WebGLProgram): readonly AnyUniform[] {
+  return existing(context, program).executable?.activeUniforms ?? [];
 }
 
 function activeBlocks(context: Context, program: WebGLProgram): readonly UniformBlock[] {

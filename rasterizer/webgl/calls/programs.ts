@@ -74,7 +74,7 @@ function getProgramParameter(context: Context, program: WebGLProgram, name: numb
     case GL.ACTIVE_ATTRIBUTES:
       return program.executable?.activeAttributes.length ?? 0;
     case GL.ACTIVE_UNIFORMS:
-      return linked ? linked.uniforms.active.length + linked.uniformBlocks.uniforms.length : 0;
+      return program.executable?.activeUniforms.length ?? 0;
   }
   if (context.version === 2) {
     if (name === GL.ACTIVE_UNIFORM_BLOCKS) return linked?.uniformBlocks.blocks.length ?? 0;

@@ -1,13 +1,28 @@
 // A program object, the result of linking it, and the handles that describe that result.
 import type { Device } from '../../device/index.ts';
-import { INT } from '../../glsl/index.ts';
-import type { Attribute, BaseType, DefaultUniform, LinkOptions, Program, Stage } from '../../glsl/index.ts';
+import { FLOAT, INT } from '../../glsl/index.ts';
+import type {
+  ActiveUniform,
+  Attribute,
+  BaseType,
+  DefaultUniform,
+  LinkOptions,
+  Program,
+  Stage,
+} from '../../glsl/index.ts';
 import type { BufferRange, TextureBinding } from '../../state/draw.ts';
 import { MAX_DRAW_BUFFERS, MAX_VERTEX_ATTRIBS } from '../../state/limits.ts';
 import { Concealed, fromContext } from '../handles.ts';
 import { WebGLObject } from './object.ts';
 import type { WebGLShader } from './shader.ts';
 import { Words } from './words.ts';
+
+const DEPTH_RANGE = ['near', 'far', 'diff'].map((field) => ({
+  name: `gl_DepthRange.${field}`,
+  type: FLOAT,
+  size: 1,
+  isArray: false,
+}));
 
 /** One successful link, with the values of its uniforms. */
 export class Executable {
@@ -18,6 +33,8 @@ export class Executable {
   readonly outputBases: (BaseType | undefined)[] = [];
   /** As `getActiveAttrib` lists them: with the built-in ones, which have no location. */
   readonly activeAttributes: readonly Pick<Attribute, 'name' | 'type'>[];
+  /** As `getActiveUniform` lists them: the default block's, those of the named blocks, then the built-in ones. */
+  readonly activeUniforms: readonly ActiveUniform[];
   /** By sampler slot, looked up at each draw. */
   readonly textures: (TextureBinding | null)[];
   /** By uniform block: its binding point, and the range that is looked up there at each draw. */
@@ -33,6 +50,14 @@ export class Executable {
     this.activeAttributes = [
       ...linked.attributes,
       ...builtIns.flatMap(([name, read]) => (read ? { name, type: INT } : [])),
+    ];
+    const readsDepthRange = [...linked.vertex.active, ...linked.fragment.active].some(
+      ({ name }) => name === 'gl_DepthRange',
+    );
+    this.activeUniforms = [
+      ...linked.uniforms.active,
+      ...linked.uniformBlocks.uniforms,
+      ...(readsDepthRange ? DEPTH_RANGE : []),
     ];
     this.values = new Words(linked.uniforms.words);
     this.textures = linked.uniforms.samplers.map(() => null);
