@@ -47,6 +47,7 @@ test('a task that fails on a worker is reported, and does not hang', () => {
 
 test('a bad number of threads is refused, by the name under which it was given', () => {
   assert.throws(() => createContext(1, 1, { threads: 0 }), /option threads is 0. Use a whole number from 1 to 64/);
+  assert.throws(() => createContext(1, 1, { threads: 65 }), /option threads is 65/);
   const { EXACT_GL_THREADS = '' } = process.env;
   process.env.EXACT_GL_THREADS = 'many';
   try {
