@@ -37,7 +37,7 @@ export interface Judgement {
 }
 
 /** What was measured on a side. */
-export interface Measurement extends Side {
+interface Measurement extends Side {
   vertices: Map<DrawStep, VertexTable>;
   fragments: Map<DrawStep, Fragments>;
 }

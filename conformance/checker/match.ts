@@ -7,7 +7,7 @@ import { boundOf } from './interpolation.ts';
 import { clamp, hull, type Interval } from './latitude.ts';
 import { DEPTH, type Reading } from './shaders.ts';
 
-export interface Finding extends Pick<Violation, 'fault' | 'text'> {
+interface Finding extends Pick<Violation, 'fault' | 'text'> {
   pixel: Pixel;
 }
 

@@ -25,7 +25,7 @@ interface Settings {
   clearStencil: number[];
 }
 
-export interface StencilFace {
+interface StencilFace {
   stencilFunc: [comparison: string, reference: number, mask: number];
   stencilOp: string[];
   stencilMask: number[];

@@ -41,7 +41,7 @@ export interface ReadStep {
   offset: number;
 }
 
-export type Step =
+type Step =
   | DrawStep
   | ClearStep
   | ReadStep
@@ -181,7 +181,7 @@ class Reader {
     return true;
   }
 
-  #array(value: Value): TypedArray | undefined {
+  #array(value: Value): TypedArray | Uint8Array | undefined {
     if (typeof value !== 'object' || value === null) return undefined;
     const array = decode(value, { handles: new Map(), data: this.#recording.data, constant: Number });
     return array instanceof ArrayBuffer || array instanceof DataView ? bytesOf(array) : (array as TypedArray);

@@ -109,7 +109,7 @@ export function verticesOf(
 }
 
 /** The largest difference between the two sides' vertices, over the size of the variable that it is in. */
-export interface VertexGap {
+interface VertexGap {
   gap: number;
   text: string;
 }
