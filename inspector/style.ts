@@ -55,6 +55,7 @@ body[aria-busy=true] #busy::after { content: "Drawing…"; color: var(--warn); a
 
 .viewer { flex: 1; min-height: 0; min-width: 0; position: relative; background: #0c0d10; }
 .viewer canvas { position: absolute; width: 100%; height: 100%; cursor: crosshair; touch-action: none; }
+.zoom { position: absolute; top: 6px; right: 6px; display: flex; gap: 3px; }
 #status { flex-wrap: nowrap; white-space: nowrap; overflow: hidden; min-height: 30px; border-bottom: 0; }
 #status > .mono { overflow: hidden; text-overflow: ellipsis; }
 .swatch { display: inline-block; width: 12px; height: 12px; border: 1px solid #fff6; border-radius: 2px; vertical-align: -2px; margin-right: 4px; }
@@ -100,7 +101,7 @@ tr.restart > td { color: var(--warn); border-top: 1px dashed; text-align: center
 .diagrams { display: flex; gap: 8px; margin: 4px 0 8px; }
 .diagrams figure { flex: 0 1 150px; min-width: 0; display: flex; flex-direction: column-reverse; justify-content: flex-end; color: var(--faint); font-size: 11px; }
 svg { display: block; width: 100%; background: #0c0d10; border: 1px solid var(--line); font-size: 8px; fill: var(--text); }
-pre { white-space: pre-wrap; overflow-wrap: anywhere; }
+pre { tab-size: 2; }
 dialog { background: var(--panel); color: inherit; border: 1px solid var(--line); border-radius: 8px; max-width: 520px; }
 dialog dd { font: inherit; }
 dialog h2, dialog p { margin-bottom: 10px; }

@@ -226,9 +226,7 @@ export function coverage(
     for (let tileX = left & -TILE_SIZE; tileX < right; tileX += TILE_SIZE) {
       const end = routine(out.start << 2, tileX, tileY, bench.quads);
       for (let quad = bench.quads; quad < end; quad += QUAD_ENTRY.size) {
-        const [x, y, mask] = [QUAD_ENTRY.x, QUAD_ENTRY.y, QUAD_ENTRY.masks].map(
-          (at) => heap.i32[(quad + at) >> 2],
-        );
+        const [x, y, mask] = [QUAD_ENTRY.x, QUAD_ENTRY.y, QUAD_ENTRY.masks].map((at) => heap.i32[(quad + at) >> 2]);
         for (const lane of [0, 1, 2, 3]) if (((mask >> lane) & 1) === 1) pixels.push([x + (lane & 1), y + (lane >> 1)]);
       }
     }

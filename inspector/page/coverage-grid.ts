@@ -2,10 +2,10 @@
 import { paint } from '../../golden/report/page/pixels.ts';
 import type { Pixel, PrimitiveCoverage, TargetInfo } from '../../rasterizer/trace.ts';
 import { INK, paintCoverage } from './overlays.ts';
-import type { Go } from './place.ts';
 import { type Extent, Viewer } from './viewer.ts';
 import { box, button, counted, refill, span, swatch } from './widgets.ts';
 
+/** In CSS pixels, for a pixel with one sample. */
 const LEAST_SCALE = 12;
 const COVERED = [36, 78, 62];
 const EMPTY = [20, 22, 27];
@@ -23,7 +23,7 @@ export class CoverageGrid {
   private readonly viewer: Viewer;
   private made: { coverage: PrimitiveCoverage; image: HTMLCanvasElement; key: string } | null = null;
 
-  constructor(pin: (pixel: Pixel) => ReturnType<Go>) {
+  constructor(pin: (pixel: Pixel) => void) {
     this.viewer = new Viewer('grid', 'The samples that the primitive covers', pin);
     this.element = box('pane', this.bar, this.viewer.element);
     this.element.style.flex = '2.2';
@@ -33,6 +33,7 @@ export class CoverageGrid {
     const { viewer } = this;
     const { width, height } = target;
     const key = JSON.stringify(coverage.outlines);
+    const scale = LEAST_SCALE * Math.sqrt(target.samples);
     const isNew = this.made?.key !== key;
     if (this.made?.coverage !== coverage) {
       const data = new Uint8ClampedArray(4 * width * height);
@@ -42,9 +43,11 @@ export class CoverageGrid {
     viewer.show(this.made.image, (lens) => paintCoverage(lens, coverage, target), pixel);
 
     const corners = [...new Map(coverage.outlines.flat().map((corner) => [`${corner}`, corner])).values()];
-    const look = ([x, y]: readonly number[]): void => viewer.frame(extentOf(corners), LEAST_SCALE, [x, y]);
+    const look = ([x, y]: readonly number[]): void => viewer.frame(extentOf(corners), scale, [x, y]);
     const isAtPixel = pixel !== null && coverage.samples[pixel[1] * width + pixel[0]] > 0;
-    if (isNew && corners.length > 0) look(isAtPixel ? pixel : corners[0]);
+    const first = coverage.samples.findIndex((mask) => mask > 0);
+    const start = first < 0 ? corners[0] : [first % width, Math.floor(first / width)];
+    if (isNew && corners.length > 0) look(isAtPixel ? pixel : start);
     let corner = 0;
     const hasCorners = corners.length > 0;
     const count = coverage.samples.reduce((sum, mask) => sum + bitsIn(mask), 0);
@@ -58,11 +61,7 @@ export class CoverageGrid {
         'Look at each corner in turn',
         hasCorners
           ? () =>
-              viewer.frame(
-                [0, 0, Infinity, Infinity],
-                LEAST_SCALE,
-                corners[++corner % corners.length] as [number, number],
-              )
+              viewer.frame([0, 0, Infinity, Infinity], scale, corners[++corner % corners.length] as [number, number])
           : null,
         'corner',
       ),

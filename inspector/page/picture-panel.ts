@@ -50,6 +50,14 @@ export class PicturePanel {
   constructor(private readonly go: Go) {
     const label = 'The picture. The arrow keys move the picked pixel.';
     this.viewer = new Viewer('canvas', label, (pixel) => go({ pixel, primitive: null }));
+    this.viewer.element.append(
+      box(
+        'zoom',
+        button('−', 'Zoom out (-)', () => this.viewer.zoom(1 / 2)),
+        button('+', 'Zoom in (+)', () => this.viewer.zoom(2)),
+        button('Fit', 'Show all of it (0)', () => this.viewer.frame()),
+      ),
+    );
     const status = element('div', { id: 'status', className: 'bar' }, this.values, this.legend);
     this.element = element('main', { id: 'picture', className: 'pane' }, this.bar, this.viewer.element, status);
   }
@@ -80,7 +88,7 @@ export class PicturePanel {
   }
 
   private fillBar({ view, buffer }: Place, { framebuffer }: StepSummary, { picture }: Shown): void {
-    const { go, viewer } = this;
+    const { go } = this;
     const { width, height, samples = 1, colors = [] } = picture?.target ?? {};
     const buffers = colors.flatMap((format, i) => (format === null ? [] : [`${i}: ${format}`]));
     const chosen = `${buffer}: ${colors[buffer]}`;
@@ -95,12 +103,6 @@ export class PicturePanel {
       tabs('view', TITLES, view, (name) => go({ view: name })),
       ...(buffers.length > 1 ? [choice('buffer', buffers, chosen, (text) => go({ buffer: parseInt(text) }))] : []),
       span('push faint', facts.filter(Boolean).join(', ')),
-      span(
-        '',
-        button('−', 'Zoom out (-)', () => viewer.zoom(1 / 2), 'zoom-out'),
-        button('+', 'Zoom in (+)', () => viewer.zoom(2), 'zoom-in'),
-        button('Fit', 'Show all of it (0)', () => viewer.frame(), 'zoom-fit'),
-      ),
     );
   }
 }
