@@ -1,7 +1,7 @@
 // `exact-gl/pipeline`: the geometry stages on plain arrays. Each function copies its arguments into the records that
 // the pipeline uses, calls the very stage that draws use, and copies the result out.
 import { Heap } from './device/heap.ts';
-import { Assembler, primitiveKind, VERTICES_OF } from './geometry/assemble.ts';
+import { Assembler, MODES, primitiveKind, VERTICES_OF } from './geometry/assemble.ts';
 import { classifyVertices, clipLine, clipTriangle, MAX_CORNERS, MAX_NEW_VERTICES } from './geometry/clip.ts';
 import { isFrontFacing, signedArea } from './geometry/cull.ts';
 import { polygonOffset as offsetOf } from './geometry/offset.ts';
@@ -22,7 +22,6 @@ import { PRIMITIVE, type PrimitiveKind, TILE_SIZE, VERTEX } from './state/record
 import { DEFAULT_RULES } from './state/rules.ts';
 import { instantiate, type Routine } from './wasm/index.ts';
 
-const MODES = ['POINTS', 'LINES', 'LINE_LOOP', 'LINE_STRIP', 'TRIANGLES', 'TRIANGLE_STRIP', 'TRIANGLE_FAN'] as const;
 const KINDS = ['point', 'line', 'triangle'] as const;
 const MAX_VARYINGS = 128;
 /** In words. */

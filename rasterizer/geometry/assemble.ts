@@ -4,6 +4,17 @@ import type { PrimitiveKind } from '../state/records.ts';
 
 const { POINTS, LINES, LINE_LOOP, LINE_STRIP, TRIANGLES, TRIANGLE_STRIP, TRIANGLE_FAN } = GL;
 
+/** By the value of their enums. */
+export const MODES = [
+  'POINTS',
+  'LINES',
+  'LINE_LOOP',
+  'LINE_STRIP',
+  'TRIANGLES',
+  'TRIANGLE_STRIP',
+  'TRIANGLE_FAN',
+] as const;
+
 export const VERTICES_OF: Readonly<Record<PrimitiveKind, number>> = { point: 1, line: 2, triangle: 3 };
 
 export function primitiveKind(mode: number): PrimitiveKind {

@@ -1,10 +1,10 @@
 // A draw's state by the names of its enums, and the way back for the state that may be changed.
+import { MODES } from '../../geometry/assemble.ts';
 import type { DrawDescription, Rectangle, RenderTarget, StencilFace } from '../../state/draw.ts';
 import { GL } from '../../state/enums.ts';
 import type { DrawState, StateChanges, StencilState, TargetInfo } from '../../state/trace.ts';
 
 /** Several enums share each of the smallest numbers. Above those, the first name of a number is the usual one. */
-const MODES = ['POINTS', 'LINES', 'LINE_LOOP', 'LINE_STRIP', 'TRIANGLES', 'TRIANGLE_STRIP', 'TRIANGLE_FAN'];
 const NAMES = new Map<number, string>([
   ...Object.entries(GL)
     .map(([name, value]) => [value, name] as const)
