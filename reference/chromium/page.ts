@@ -109,7 +109,7 @@ async function drawRecording(recording: Recording, hasFloatDepth: boolean): Prom
     return await withContext({ ...recording, webgl2: true }, async (gl) => {
       gl.getExtension(FLOAT_TARGETS);
       const hasRewritten = rewriteShaders(gl, recording);
-      const drawn = await drawColor(recording, gl, new Counter(gl).on(hostOf(gl)));
+      const drawn = await drawColor(recording, gl, new Counter(gl).on(gl, hostOf(gl)));
       const frame = { ...drawn, ...readDepthStencil(gl, hasFloatDepth) };
       return untouched !== undefined || hasRewritten() ? reconcile(untouched ?? (await drawUntouched()), frame) : frame;
     });

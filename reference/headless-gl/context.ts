@@ -9,6 +9,7 @@ import { createNative, type Native } from './native.ts';
 import { objectMethods, Objects, type Methods } from './objects.ts';
 import { programMethods } from './programs.ts';
 import { queryMethods } from './queries.ts';
+import { renderTargetMethods } from './render-targets.ts';
 import { textureMethods } from './textures.ts';
 
 export interface Adapter {
@@ -63,6 +64,7 @@ export function adapt(native: Native, [width, height]: Size, options: ContextOpt
     framebufferMethods(native, objects, drawingBuffer, base),
     queryMethods(native, objects, { webgl2, conversion, prototype }, base),
   );
+  if ('READ_FRAMEBUFFER' in native) Object.assign(repaired, renderTargetMethods(native, objects, { ...repaired }));
   const extensions = extensionMethods(native, webgl2, repaired, {
     STACKGL_destroy_context: { destroy: () => native.destroy() },
     STACKGL_resize_drawingbuffer: { resize: (...size: [number, number]) => drawingBuffer.resize(...size) },

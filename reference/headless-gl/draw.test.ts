@@ -108,7 +108,7 @@ test('counts thousands of hits on one sample, and says when there are too many',
     useShader(gl);
     for (const times of [5000, 29695, 29696]) drawColumns(gl, 1, 0, times);
   });
-  assert.equal(counts, [8 * 5000, 8 * 29695, 'one sample was hit 29696 times or more']);
+  assert.equal(counts, [8 * 5000, 8 * 29695, 'the samples of one pixel were hit 29696 times or more']);
 });
 
 test("counts in the scene's own framebuffer, and leaves float targets off unless it asks", async () => {
@@ -214,12 +214,75 @@ test('says what it cannot run', async () => {
   const extension = { call: 'getExtension', args: [{ text: 'WEBGL_multi_draw' }], returns: '@extension1' };
   assert.match(await refusal({ calls: [extension] }), /^Unsupported: .*lacks the extension WEBGL_multi_draw/);
   assert.match(await refusal({ attributes: { antialias: true } }), /^Unsupported: .*antialiased/);
-  const calls = [
-    { call: 'createFramebuffer', args: [], returns: '@f' },
-    { call: 'bindFramebuffer', args: ['FRAMEBUFFER', '@f'] },
-    { call: 'drawBuffers', args: [['COLOR_ATTACHMENT0', 'COLOR_ATTACHMENT1']] },
-  ];
-  assert.match(await refusal({ calls }), /^Unsupported: .*only to COLOR_ATTACHMENT0/);
+});
+
+/** Binds an 8x8 framebuffer with this many colour attachments, and a depth buffer. */
+function useTargets(gl: WebGL2RenderingContext, count: number, samples = 0) {
+  const colors = Array.from({ length: count }, (_, at) => gl.COLOR_ATTACHMENT0 + at);
+  gl.bindFramebuffer(gl.FRAMEBUFFER, gl.createFramebuffer());
+  for (const point of [...colors, gl.DEPTH_ATTACHMENT]) {
+    const image = gl.createRenderbuffer();
+    gl.bindRenderbuffer(gl.RENDERBUFFER, image);
+    const format = point === gl.DEPTH_ATTACHMENT ? gl.DEPTH_COMPONENT24 : gl.RGBA8;
+    gl.renderbufferStorageMultisample(gl.RENDERBUFFER, samples, format, 8, 8);
+    gl.framebufferRenderbuffer(gl.FRAMEBUFFER, point, gl.RENDERBUFFER, image);
+  }
+  gl.drawBuffers(colors);
+  gl.enable(gl.DEPTH_TEST);
+}
+
+const withOutputs = (gl: WebGL2RenderingContext, declarations: string, main: string) =>
+  link(
+    gl,
+    '#version 300 es\nin vec4 position; void main() { gl_Position = position; }',
+    `#version 300 es\nprecision highp float; ${declarations}\nvoid main() { ${main} }`,
+  );
+
+test('counts each sample of a multisampled framebuffer, under its depth test and its clears', async () => {
+  const counts = await countsOf((gl) => {
+    useShader(gl);
+    useTargets(gl, 1, 4);
+    drawColumns(gl, 2.5, 0, 2);
+    drawColumns(gl, 8, 0.5);
+    gl.clearBufferfv(gl.DEPTH, 0, [0.9]);
+    drawColumns(gl, 8, 0.5);
+    gl.disable(gl.DEPTH_TEST);
+    for (const times of [15, 16]) drawColumns(gl, 1, 0, times);
+  });
+  assert.equal(counts, [80, 256 - 80, 256, 15 * 32, 'the samples of one pixel were hit 64 times or more']);
+});
+
+test('draws to, clears, reads and blits later colour attachments', async () => {
+  const { draws, observations, color } = await frameOf((gl) => {
+    useTargets(gl, 3);
+    gl.clearColor(0, 0, 1, 1);
+    gl.clear(gl.COLOR_BUFFER_BIT);
+    gl.clearBufferfv(gl.COLOR, 2, [1, 1, 0, 1]);
+    const declarations = 'layout(location = 0) out vec4 first; layout(location = 1) out vec4 rest[2];';
+    withOutputs(gl, declarations, 'first = vec4(0.2); rest[0] = vec4(0.4); rest[1] = vec4(0.6);');
+    // Each pass must find the depth buffer as the draw found it.
+    drawColumns(gl, 1, 0, 2);
+    for (const at of [0, 1, 2]) {
+      gl.readBuffer(gl.COLOR_ATTACHMENT0 + at);
+      gl.readPixels(0, 0, 2, 1, gl.RGBA, gl.UNSIGNED_BYTE, new Uint8Array(8));
+    }
+    gl.bindFramebuffer(gl.DRAW_FRAMEBUFFER, null);
+    gl.blitFramebuffer(0, 0, 8, 8, 0, 0, 8, 8, gl.COLOR_BUFFER_BIT, gl.NEAREST);
+  });
+  const read = observations.filter(({ kind }) => kind !== 'status').map(({ value }) => [...(value as Uint8Array)]);
+  assert.equal(read, [
+    [51, 51, 51, 51, 0, 0, 255, 255],
+    [102, 102, 102, 102, 0, 0, 255, 255],
+    [153, 153, 153, 153, 255, 255, 0, 255],
+  ]);
+  assert.equal([draws[0].samples, [...color.subarray(0, 8)]], [8, read[2]]);
+});
+
+test('refuses several outputs where one is an integer', () => {
+  const gl = createReferenceContext(8, 8, { createWebGL2Context: true }) as WebGL2RenderingContext;
+  useTargets(gl, 2);
+  withOutputs(gl, 'layout(location = 0) out vec4 a; layout(location = 1) out ivec4 b;', 'a = vec4(1); b = ivec4(1);');
+  assert.throws(() => drawColumns(gl), /only from floating-point outputs/);
 });
 
 test.run();

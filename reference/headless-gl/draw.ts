@@ -77,7 +77,7 @@ function drawMeasured(recording: Recording): { frame: Frame; hasRewritten: boole
   try {
     const adapter = open(native, recording);
     const hasRewritten = rewriteShaders(adapter.gl, recording);
-    const countSamples = counter.on({
+    const countSamples = counter.on(adapter.gl, {
       succeeds: (draw) => succeeds(native, draw),
       framebufferSize: () => framebufferSize(adapter),
     });

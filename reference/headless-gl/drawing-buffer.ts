@@ -4,6 +4,7 @@ import { Unsupported } from '../reference.ts';
 import { FRAMEBUFFER_BINDINGS, preserving } from '../measure/state.ts';
 import { raise, type Native } from './native.ts';
 import type { GLObject, Methods, Objects } from './objects.ts';
+import { MAX_DRAW_BUFFERS } from './outputs.ts';
 
 /** OES_depth24 and OES_packed_depth_stencil give WebGL 1 these formats too, though not their names. */
 const DEPTH_COMPONENT24 = 0x81a6;
@@ -139,21 +140,21 @@ export function framebufferMethods(gl: Native, objects: Objects, buffer: Drawing
     invalidateFramebuffer: invalidating('invalidateFramebuffer'),
     invalidateSubFramebuffer: invalidating('invalidateSubFramebuffer'),
 
-    // The binding turns BACK into the first attachment. What it makes of any other name is undefined behaviour.
+    // The binding turns BACK into the first attachment. What it makes of any other name is undefined behaviour,
+    // so these two only check the later attachments, which render-targets.ts deals with.
     drawBuffers(buffers: Iterable<number>) {
       const list = [...buffers];
+      if (list.length > MAX_DRAW_BUFFERS) return raise(gl, gl.INVALID_VALUE);
       const isDefault = buffer.isBoundTo(gl.FRAMEBUFFER);
       const isInPlace = (name: number, at: number): boolean =>
         name === gl.NONE || name === firstBuffer(gl.FRAMEBUFFER) + at;
       if ((isDefault && list.length !== 1) || !list.every(isInPlace)) return raise(gl, gl.INVALID_OPERATION);
-      if (list.some(isLaterAttachment)) throw new Unsupported('its WebGL 2 draws only to COLOR_ATTACHMENT0');
       return gl.drawBuffers((list[0] ?? gl.NONE) === gl.NONE ? [] : [gl.BACK]);
     },
     readBuffer(source: number) {
       if (source === gl.NONE || source === firstBuffer(gl.READ_FRAMEBUFFER)) return null;
-      if (isLaterAttachment(source) && !buffer.isBoundTo(gl.READ_FRAMEBUFFER)) {
-        throw new Unsupported('it reads only from COLOR_ATTACHMENT0');
-      }
+      const exists = isLaterAttachment(source) && source - gl.COLOR_ATTACHMENT0 < MAX_DRAW_BUFFERS;
+      if (exists && !buffer.isBoundTo(gl.READ_FRAMEBUFFER)) return null;
       const isBuffer = source === gl.BACK || source === gl.COLOR_ATTACHMENT0 || isLaterAttachment(source);
       return raise(gl, isBuffer ? gl.INVALID_OPERATION : gl.INVALID_ENUM);
     },

@@ -13,7 +13,7 @@ import { toEs300, withOutput } from './rewrite.ts';
 import type { GL } from './state.ts';
 
 export const FLOAT_TARGETS = 'EXT_color_buffer_float';
-const SHADER_EXTENSIONS = ['OES_standard_derivatives', 'EXT_shader_texture_lod'];
+const SHADER_EXTENSIONS = ['OES_standard_derivatives', 'EXT_shader_texture_lod', 'WEBGL_draw_buffers'];
 
 const extensionsOf = ({ calls }: Recording): string[] =>
   calls.filter(({ call }) => call === 'getExtension').map(({ args }) => String((args[0] as { text?: string })?.text));
