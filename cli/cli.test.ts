@@ -60,7 +60,7 @@ test('record and render need no reference, and a scene that prints or leaves a t
 });
 
 test('explain and inspect need no reference, and JSON keeps a NaN', () => {
-  const point = scene('nan.mjs', POINT.replace('vec4(1, 0, 0, 1)', 'vec4(1, 0, 0.0 / (gl_FragCoord.x - 0.5), 1)'));
+  const point = scene('nan.mjs', POINT.replace('vec4(1, 0, 0, 1)', 'vec4(1, 0, uintBitsToFloat(0x7fc00000u), 1)'));
   const { status, events } = json(`explain ${point} --pixel 0,0`, NO_REFERENCE);
   const { draw, outcome, shader } = events.at(-1);
   assert.equal([status, draw, outcome, shader.outputs.color], [0, 0, 'written', [1, 0, 'NaN', 1]]);
