@@ -45,6 +45,10 @@ export const RULES = {
   },
   'fixed-point-conversion': es('2.1.6', 'A colour or a depth may be stored as either of the two nearest values.'),
   'blend-precision': es('4.1.7', 'Blending need be no more precise than the colour buffer.'),
+  'render-target-rounding': es(
+    '2.1.6 and 4.1.8',
+    'A texture that is drawn into may hold either neighbouring value of its format, and sRGB encoding is approximate.',
+  ),
   tolerance: {
     section: 'OpenGL ES Shading Language 3.00, section 4.5',
     text: 'Colours differ by no more than the tolerance that was given for shader and filter precision.',

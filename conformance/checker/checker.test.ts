@@ -4,6 +4,7 @@ import createContext from '../../rasterizer/index.ts';
 import { openReference } from '../../reference/open.ts';
 import { group } from '../cases/case.ts';
 import { fuzzScene } from '../fuzz/index.ts';
+import { bindImage, bindTarget } from '../kit/images.ts';
 import { validate } from '../validate.ts';
 
 const reference = await openReference({ processes: 1 });
@@ -107,6 +108,23 @@ test('a scene that the checker cannot follow is never allowed, and it says why',
   });
   assert.is(verdict, 'wrong');
   assert.match(unjudged, 'binds a framebuffer object');
+});
+
+test('an sRGB target may be one level off, but not two', async () => {
+  const scene = sceneOf(({ gl, fill }) => {
+    const texture = bindImage(gl, { format: 'SRGB8_ALPHA8', size: [16, 16] });
+    bindTarget(gl, texture);
+    gl.clearColor(0.8, 0, 0, 1);
+    gl.clear(gl.COLOR_BUFFER_BIT);
+    gl.bindFramebuffer(gl.FRAMEBUFFER, null);
+    fill({ fragment: 'color = texelFetch(image, ivec2(0), 0);' });
+  });
+  // 0.8 is encoded as 231.1, and a level there is 0.0079.
+  const brighter = (levels: number) =>
+    changing('clearColor', ([red, ...rest]) => [red && red + levels * 0.0079, ...rest]);
+  const { verdict, rule } = await judge(scene, brighter(1));
+  assert.equal([verdict, rule], ['allowed', 'render-target-rounding']);
+  assert.is((await judge(scene, brighter(2))).verdict, 'wrong');
 });
 
 test.run();
