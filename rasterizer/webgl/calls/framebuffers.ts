@@ -20,6 +20,7 @@ const COLOR_ATTACHMENT_ENUMS = 32;
 
 const framebufferOrNull = nullable(instance(WebGLFramebuffer));
 const textureOrNull = nullable(instance(WebGLTexture));
+const enumList = sequence(uint);
 
 /** Null for the default framebuffer. */
 export function boundFramebuffer(context: Context, target: number): WebGLFramebuffer | null {
@@ -102,7 +103,7 @@ function checkBufferName(buffer: number): void {
   if (buffer !== GL.NONE && buffer !== GL.BACK && !isColorPoint(buffer)) throw invalidEnum('colour buffer', buffer);
 }
 
-export const drawBuffers = command([sequence(uint)], ({ framebuffers: { draw }, backBuffer }, buffers) => {
+export const drawBuffers = command([enumList], ({ framebuffers: { draw }, backBuffer }, buffers) => {
   if (buffers.length > MAX_DRAW_BUFFERS) throw invalidValue(`there are only ${MAX_DRAW_BUFFERS} draw buffers`);
   buffers.forEach(checkBufferName);
   if (draw === null) {
@@ -200,9 +201,9 @@ export const framebuffers: Module = {
       framebufferTextureLayer: command([uint, uint, textureOrNull, int, int], framebufferTextureLayer),
       drawBuffers,
       readBuffer: command([uint], readBuffer),
-      invalidateFramebuffer: command([uint, sequence(uint)], invalidate),
+      invalidateFramebuffer: command([uint, enumList], invalidate),
       invalidateSubFramebuffer: command(
-        [uint, sequence(uint), int, int, int, int],
+        [uint, enumList, int, int, int, int],
         (context, target, points, _x, _y, width, height) => {
           invalidate(context, target, points);
           checkSize(width, height);

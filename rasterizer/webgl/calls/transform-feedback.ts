@@ -80,7 +80,7 @@ export const transformFeedbacks: Module = {
         if (capture.program !== context.program) throw invalidOperation('the capture began with another program');
         capture.paused = false;
       }),
-      transformFeedbackVaryings: command([programObject, sequence(string), uint], chooseVaryings),
+      transformFeedbackVaryings: command([programObject, sequence<string>(string), uint], chooseVaryings),
     },
     parameters: {
       [GL.TRANSFORM_FEEDBACK_BINDING]: ({ transformFeedback, defaultTransformFeedback }) =>
