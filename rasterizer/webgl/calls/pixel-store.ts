@@ -71,6 +71,9 @@ function bytesOfMemory(context: Context, direction: Direction, memory: PixelMemo
   checkNoPixelBuffer(context, direction);
   if (!arrays.includes(classOf(memory.array)))
     throw invalidOperation(`the type needs a ${arrays.at(0) ?? 'pixel buffer'}`);
+  if (direction === 'unpack' && memory.start > (memory.array as Uint8Array).length) {
+    throw invalidOperation('the offset lies outside the array');
+  }
   return bytesOfElements(memory.array, memory.start);
 }
 
