@@ -110,6 +110,11 @@ test('an endless loop is reported, unless only helpers are left in it', () => {
   assert.is(run('o = a; for (;;) {}', LANES).endless, true);
 });
 
+test('a float too large for a uint saturates', () => {
+  const { bits } = run('o = vec4(uvec4(a) >> 16);', [[2 ** 32, 1e20, 2 ** 31, 65536]]);
+  assert.equal([...new Float32Array(Uint32Array.from(bits[0]).buffer)], [65535, 65535, 32768, 1]);
+});
+
 test('a NaN has one bit pattern', () => {
   const isCanonical = (value) => `floatBitsToUint(${value}) == 0x7fc00000u`;
   const { bits } = run(`float n = a.x / a.x; o = vec4(${['n', '-n', 'sqrt(a.y)', 'a.y'].map(isCanonical)});`, [

@@ -34,8 +34,8 @@ export function shiftLanes(counts: Int4, shift: (count: Int) => Int4): Int4 {
   return x.shuffle([0, 5, 0, 5], y).shuffle([0, 3], z.shuffle([2, 7, 2, 7], w));
 }
 
-/** Negative numbers wrap. */
+/** Negative numbers wrap. Those too large saturate, which GLSL leaves open and the Khronos suite relies on. */
 export function truncateToUint(x: Float4): Int4 {
   const low = truncateToInt(x);
-  return low.or(truncateToInt(x.sub(0x80000000)).and(low.shr(31)));
+  return low.or(truncateToInt(x.sub(0x80000000)).and(low.shr(31))).or(x.ge(0x100000000));
 }

@@ -115,7 +115,7 @@ const TABLE = {
   intToFloat: integer((a) => a.toFloat(), floatToBits),
   uintToFloat: integer((a) => a.toFloatUnsigned(), (a) => floatToBits(a >>> 0), 6),
   floatToInt: fromFloats(truncateToInt, (a) => (Math.abs(a) < 0x80000000 ? a : 0x80000000), 6),
-  floatToUint: fromFloats(truncateToUint, (a) => a, 14),
+  floatToUint: fromFloats(truncateToUint, (a) => Math.min(a, 0xffffffff), 16),
   halfToFloat: integer(halfToFloat, undefined, 12),
   floatToHalf: fromFloats(floatToHalf, undefined, 18),
   /** A float's bits, with one pattern for every NaN. */
