@@ -64,7 +64,7 @@ const EDITS: Record<string, Edit[]> = {
     ['linear filtering is half a texel off', 'textures', 'const half = SUBTEXELS / 2', 'const half = 0'],
     ['a mirrored texture only repeats', 'textures', 'centered(value.mul(0.5)).mul(2).abs()', 'fraction(value)'],
   ],
-  'routines/sampler/level-of-detail.ts': [['the level of detail goes by the shorter step', 'textures', ': alongX.max(alongY)', ': alongX.min(alongY)']],
+  'routines/sampler/level-of-detail.ts': [['the level of detail goes by the shorter step', 'mipmaps', ': alongX.max(alongY)', ': alongX.min(alongY)']],
   'routines/fragment.ts': [['gl_FrontFacing is inverted', 'glsl', '[this.frontFacing]', '[this.frontFacing.not()]']],
   'routines/stencil.ts': [
     ['stencil INCR wraps', 'stencil', 'stored.add(1).min(0xff)', 'stored.add(1)'],
