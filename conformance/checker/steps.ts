@@ -59,6 +59,7 @@ export interface Script {
 /** Each pattern is for a call's method, followed by those of its arguments that are enums or handles. */
 const BEYOND_THE_CHECKER: [pattern: RegExp, reason: string][] = [
   [/^bindFramebuffer \w+ @/, 'binds a framebuffer object'],
+  [/^(tex|sampler)Parameter.*ANISOTROPY/, 'asks for anisotropic filtering, which has no bounds'],
   [/^drawBuffers(?! BACK$)/, 'turns the colour buffer off'],
   [/^enable (DEPTH_CLAMP|CLIP_DISTANCE)|^blendFunc.*SRC1/, 'uses an extension that it does not know'],
   [/^(blitFramebuffer|copyTex)/, 'copies pixels out of a framebuffer'],
