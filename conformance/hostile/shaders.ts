@@ -21,22 +21,27 @@ const KINDS: [RegExp, readonly string[]][] = [
 
 function damage(random: Random, tokens: string[]): void {
   const at = random.integer(0, tokens.length - 1);
-  const [pattern, replacements] = random.pick(KINDS);
   const placesOf = (kind: RegExp): number[] => [...tokens.keys()].filter((index) => kind.test(tokens[index]));
   const edits = {
-    alike: () => (tokens[random.pick([at, ...placesOf(pattern)])] = random.pick(replacements)),
+    alike: () => {
+      const [pattern, replacements] = random.pick(KINDS);
+      const places = placesOf(pattern);
+      if (places.length > 0) tokens[random.pick(places)] = random.pick(replacements);
+      else edits.statement();
+    },
     name: () => {
       const names = [at, ...placesOf(/^[a-z_]\w*$/i)];
       tokens[random.pick(names)] = tokens[random.pick(names)];
     },
     statement: () => {
-      const ends = [at, ...placesOf(/^[;{}]$/)];
+      const ends = placesOf(/^[;{]$/);
+      if (ends.length === 0) return;
       const first = random.integer(0, ends.length - 1);
       tokens.splice(random.pick(ends) + 1, 0, ...tokens.slice(ends[first] + 1, (ends.at(first + 1) ?? 0) + 1));
     },
     splice: () => tokens.splice(at, random.integer(0, 3), ...times(random.integer(0, 3), () => random.pick(tokens))),
   };
-  edits[random.weighted({ alike: 3, name: 2, statement: 1, splice: 3 })]();
+  edits[random.weighted({ alike: 6, name: 2, statement: 2, splice: 2 })]();
 }
 
 export const shadersTrial: Trial = (random, original) => {
@@ -45,7 +50,7 @@ export const shadersTrial: Trial = (random, original) => {
   const chosen = random.pick(sources);
   const [shader, { text: source }] = chosen.args as [string, { text: string }];
   const tokens = [...(source.match(TOKEN) ?? [''])];
-  times(random.integer(1, 4), () => damage(random, tokens));
+  times(random.pick([1, 1, 2, 4]), () => damage(random, tokens));
   const text = tokens.join('');
 
   const stage = original.calls.find(({ returns }) => returns === shader)?.args[0] === 'VERTEX_SHADER';
