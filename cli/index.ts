@@ -111,10 +111,15 @@ command('golden', 'check scenes against stored pictures, or update those', () =>
   .option('--junit <file>', 'write JUnit XML too')
   .option('--out <folder>', 'where the review page and the pictures of failures go', 'out/golden');
 
-command('explain', "list everything that happened at one pixel, and why", () => import('./explain.ts'))
+command('explain', 'list everything that happened at one pixel, and why', () => import('./explain.ts'))
   .argument(...SCENE)
   .requiredOption('--pixel <x,y>', 'the pixel, from the bottom left', integers([2], '10,20'))
-  .option('--framebuffer <number>', 'a framebuffer object, counting from 1; 0 is the drawing buffer', integerFrom(0), 0);
+  .option(
+    '--framebuffer <number>',
+    'a framebuffer object, counting from 1; 0 is the drawing buffer',
+    integerFrom(0),
+    0,
+  );
 
 command('inspect', 'write a page that steps through the draws and their stages', () => import('./inspect.ts'))
   .argument(...SCENE)

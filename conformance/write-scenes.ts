@@ -1,6 +1,6 @@
 // Fills a folder with a scene module for each case of the catalogue, for the commands that take scene files.
-import { mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
-import { dirname, parse } from 'node:path';
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { stemIn } from '../golden/names.ts';
 import { catalogue } from './cases/index.ts';
 

@@ -4,7 +4,8 @@ import { GL } from '../state/enums.ts';
 /** Not an `Error`: it never reaches the user, so a stack trace would only cost time. */
 export class GlError {
   constructor(
-    readonly name: 'INVALID_ENUM' | 'INVALID_VALUE' | 'INVALID_OPERATION' | 'INVALID_FRAMEBUFFER_OPERATION' | 'OUT_OF_MEMORY',
+    readonly name:
+      'INVALID_ENUM' | 'INVALID_VALUE' | 'INVALID_OPERATION' | 'INVALID_FRAMEBUFFER_OPERATION' | 'OUT_OF_MEMORY',
     readonly reason: string,
   ) {}
 

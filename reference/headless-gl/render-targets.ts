@@ -86,7 +86,7 @@ class RenderTargets {
   drawOutput(index: number, draw: () => unknown): void {
     const gl = this.#gl;
     const program = gl.getParameter(gl.CURRENT_PROGRAM);
-    if (program === 0 || !gl.getParameter(gl.COLOR_WRITEMASK).includes(true)) return;
+    if (program === 0 || gl.getParameter(gl.COLOR_WRITEMASK).includes(true) === false) return;
     const chooser = gl.getUniformLocation(program, chooserOf(index));
     if (chooser < 0 || gl.getParameter(gl.SAMPLES) > 0 || isSet(gl, 'TRANSFORM_FEEDBACK_ACTIVE')) {
       throw new Unsupported(
