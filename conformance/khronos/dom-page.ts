@@ -29,7 +29,7 @@ function scriptLoader(read: Read, tally: Tally): ResourceLoader {
 
 function installRequests(window: DOMWindow, read: Read): void {
   window.fetch = async (url) => new Response(new Uint8Array(read(String(url))));
-  window.XMLHttpRequest = class {
+  const XMLHttpRequest = class {
     readyState = 0;
     status = 0;
     responseText = '';
@@ -53,6 +53,7 @@ function installRequests(window: DOMWindow, read: Read): void {
       else respond();
     }
   };
+  Object.assign(window, { XMLHttpRequest });
 }
 
 /** Starts the page, and returns the function that clears up after it. */
