@@ -1,5 +1,6 @@
 // The package's entry point: WebGL contexts that draw in software.
-import { createCanvas, createContext } from './webgl/canvas.ts';
+import { supplyGlobal } from './page.ts';
+import { Canvas, createCanvas, createContext } from './webgl/canvas.ts';
 import { CLASSES, installGlobals } from './webgl/classes.ts';
 
 export type { Rules } from './state/rules.ts';
@@ -27,6 +28,9 @@ export const {
   WebGLUniformLocation,
   WebGLVertexArrayObject,
 } = CLASSES;
+
+// The code that runs scenes knows an implementation only through its context, and finds this on the canvas.
+Object.defineProperty(Canvas.prototype, Symbol.for('exact-gl.supplyGlobal'), { value: supplyGlobal });
 
 /** What `require('exact-gl')` returns: a function, as `require('gl')` is. */
 const commonJs = Object.assign(

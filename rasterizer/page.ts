@@ -33,11 +33,16 @@ const PAGE = {
   cancelAnimationFrame: (request: number) => clearTimeout(request),
 };
 
-export const isPageGlobal = (name: string): boolean => Object.hasOwn(PAGE, name) || Object.hasOwn(CLASSES, name);
-
 /** Installs the WebGL classes, and those of the other globals that are missing. */
 export function installPage(): void {
   installGlobals();
   for (const [name, value] of Object.entries(PAGE))
     if (!(name in globalThis)) Object.assign(globalThis, { [name]: value });
+}
+
+/** Installs the page's globals if the one that is named is among them, and says whether it is. */
+export function supplyGlobal(name: string): boolean {
+  const isKnown = Object.hasOwn(PAGE, name) || Object.hasOwn(CLASSES, name);
+  if (isKnown) installPage();
+  return isKnown;
 }

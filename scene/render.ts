@@ -25,7 +25,15 @@ function readFrame(gl: WebGL2RenderingContext): Frame {
   };
 }
 
-async function renderOnce(scene: Scene, createContext: CreateContext): Promise<Frame> {
+/** Asks the implementation, through its canvas, to install the global of a web page that a library has missed. */
+function suppliesGlobal(gl: WebGL2RenderingContext, error: unknown): boolean {
+  const canvas = gl.canvas as unknown as Record<symbol, ((name: string) => boolean) | undefined> | undefined;
+  const supply = canvas?.[Symbol.for('exact-gl.supplyGlobal')];
+  return error instanceof ReferenceError && supply?.(error.message.replace(' is not defined', '')) === true;
+}
+
+/** A scene that misses a global is drawn afresh with it. None is installed before, since it may bring its own. */
+export async function render(scene: Scene, createContext: CreateContext, mayRetry = true): Promise<Frame> {
   const gl = openContext(scene, createContext);
   let whyLost = '';
   // Not every implementation's context has a canvas.
@@ -39,23 +47,10 @@ async function renderOnce(scene: Scene, createContext: CreateContext): Promise<F
     if (gl.isContextLost())
       throw new SceneError(`${scene.name} lost its context, and so its picture. ${whyLost}`.trim());
     return readFrame(gl);
+  } catch (error) {
+    if (!(mayRetry && suppliesGlobal(gl, error))) throw error;
   } finally {
     closeContext(gl);
   }
-}
-
-/**
- * Libraries expect some globals of a web page. They are installed only once a scene has missed one, and the scene is
- * then drawn afresh, so that a scene with stand-ins of its own keeps them.
- */
-export async function render(scene: Scene, createContext: CreateContext): Promise<Frame> {
-  try {
-    return await renderOnce(scene, createContext);
-  } catch (error) {
-    if (!(error instanceof ReferenceError)) throw error;
-    const { installPage, isPageGlobal } = await import('../rasterizer/page.ts');
-    if (!isPageGlobal(error.message.replace(' is not defined', ''))) throw error;
-    installPage();
-    return renderOnce(scene, createContext);
-  }
+  return render(scene, createContext, false);
 }
