@@ -72,7 +72,7 @@ export default function draw(gl: WebGLRenderingContext): void {
   const random = seeded(11);
   const trees = regl.buffer(Array.from({ length: 500 }, () => [2 * random() - 1, 2 * random() - 1]));
   regl.clear({ color: [0.8, 0.9, 0.96, 1], depth: 1 });
-  regl({ ...ON_GROUND, uniforms: { heights, camera } })(() => {
+  regl({ ...ON_GROUND, uniforms: { heights, camera: Array.from(camera) } })(() => {
     regl({
       attributes: { place: places, shape: { constant: [0, 0, 0] } },
       uniforms: { tint: [0, 0, 0, 0] },

@@ -49,13 +49,14 @@ function texturesOn(gl: WebGL2RenderingContext): object {
       src: Float32Array.from({ length: 16 ** 3 }, seeded(3)),
     },
   });
-  const samplers = twgl.createSamplers(gl, {
-    trilinear: { min: gl.LINEAR_MIPMAP_LINEAR, mag: gl.LINEAR },
-    linear: { minMag: gl.LINEAR, wrap: gl.MIRRORED_REPEAT },
-  });
+  const samplerWith = (options: twgl.TextureOptions): WebGLSampler => {
+    const sampler = gl.createSampler();
+    twgl.setSamplerParameters(gl, sampler, options);
+    return sampler;
+  };
   return {
-    patterns: { texture: patterns, sampler: samplers.trilinear },
-    noise: { texture: noise, sampler: samplers.linear },
+    patterns: { texture: patterns, sampler: samplerWith({ min: gl.LINEAR_MIPMAP_LINEAR, mag: gl.LINEAR }) },
+    noise: { texture: noise, sampler: samplerWith({ minMag: gl.LINEAR, wrap: gl.MIRRORED_REPEAT }) },
   };
 }
 
