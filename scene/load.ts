@@ -9,6 +9,10 @@ import { sceneOf } from './replay.ts';
 import { defineScene, type Scene, type SceneDefinition, type Surface } from './scene.ts';
 import { describeIssue, surfaceSchema } from './schema.ts';
 
+// Node has this from version 21 on, and PixiJS reads it as it loads.
+// It is set on import, so that `golden` does not take it for something that a scene left behind.
+globalThis.navigator ??= { userAgent: `Node.js/${parseInt(process.versions.node)}` } as Navigator;
+
 export const MODULE_EXTENSION = /^\.[cm]?[jt]sx?$/i;
 
 type Exports = Partial<Surface> & { default?: unknown };
@@ -17,8 +21,6 @@ let registering: Promise<void> | undefined;
 
 /** Through tsx a scene may be TypeScript, or import it. */
 async function registerHooks(): Promise<void> {
-  // Node has this from version 21 on, and PixiJS reads it as it loads.
-  globalThis.navigator ??= { userAgent: `Node.js/${parseInt(process.versions.node)}` } as Navigator;
   (await import('tsx/esm/api')).register();
   register(`./module-hooks${extname(import.meta.url)}`, import.meta.url);
 }
