@@ -5,7 +5,7 @@ import { catalogue } from './index.ts';
 
 const GROUPS = `glsl fetch draw-calls assembly clipping viewport scissor culling polygon-offset triangles lines points
   interpolation textures formats mipmaps cube-maps volumes shadows samplers render-targets blits
-  depth stencil blending mask clear read-pixels queries errors meshes batch`.split(/\s+/);
+  depth stencil blending mask clear multisample read-pixels queries errors meshes batch`.split(/\s+/);
 
 const names = catalogue.map(({ name }) => name);
 
