@@ -4,6 +4,7 @@ import { CLEAR } from '../routines/clear.ts';
 import { writeSurface } from '../routines/draw-record.ts';
 import type { Attachment, ClearDescription } from '../state/draw.ts';
 import type { Channel } from '../state/formats.ts';
+import { roundHalfEven } from '../state/small-floats.ts';
 import { colorMaskBits, packClearColor } from '../state/texels.ts';
 import type { Queue } from './queue.ts';
 import type { InstalledRoutine } from './threads/pool.ts';
@@ -14,10 +15,6 @@ const { fround } = Math;
 interface Fill {
   readonly value: Uint32Array;
   readonly mask: Uint32Array;
-}
-
-function roundHalfEven(value: number): number {
-  return Math.round(value) - (value % 2 === 0.5 ? 1 : 0);
 }
 
 /**
