@@ -24,7 +24,7 @@ export const RULES = {
   'line-rasterization': es('3.5.1', "A line's fragments may be one pixel from those of the diamond-exit rule."),
   'steep-line-first-pixel': es(
     '3.5.1',
-    'Mesa 22 loses the first pixel of a steep downward line that starts exactly on a pixel centre, ' +
+    'Mesa 22 loses the first pixel of a steep downward line that starts at the height of a pixel centre, ' +
       'which the diamond-exit rule draws.',
   ),
   'point-edges': es('3.4.1', "A sample on a point's border, or within a subpixel of it, may fall on either side."),

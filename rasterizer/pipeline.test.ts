@@ -142,6 +142,21 @@ test('a line between pixel centres has one pixel a step, with its first and with
   );
 });
 
+test('a steep strip leaves no gap at a joint that is level with a pixel centre, going down or up', () => {
+  const strip = [
+    [3.25, 14.2],
+    [4.25, 8.5],
+    [5.1, 1.8],
+  ];
+  for (const points of [strip, strip.toReversed()]) {
+    const rows = covered(hits('LINE_STRIP', points)).map(([, y]) => y);
+    assert.equal(
+      rows.filter((y) => y > 5 && y < 12).sort((a, b) => a - b),
+      [6, 7, 8, 9, 10, 11],
+    );
+  }
+});
+
 test('a draw longer than the queue shades each vertex once an instance and loses no primitive', () => {
   const context = counter();
   const { points, indices } = mesh(256, 0, () => 0);

@@ -83,5 +83,6 @@ export const lines = group(
     'first-pixel-straight-down': losesFirstPixel('LINES', '20.5,56.5 20.5,8.5'),
     'first-pixel-steeply-down': losesFirstPixel('LINES', '24.5,56.5 9.3,8.2 40.5,50.5 55.1,6.7'),
     'first-pixel-after-a-joint': losesFirstPixel('LINE_STRIP', '6.5,48.5 40.5,48.5 50.2,7.8'),
+    'first-pixel-beside-a-centre': losesFirstPixel('LINE_STRIP', '30.25,60.2 32.25,40.5 36.1,7.8'),
   },
 );

@@ -118,11 +118,9 @@ function trackOf({ ends, doubts, slack }: Segment, course: Course, width: number
   return { course, samples, first, end };
 }
 
-/** Whether the pixel is in the first row of a steep downward line that starts on a sample point. */
-function isLostByMesa({ ends: [from] }: Segment, { axis, direction }: Course, y: number, width: number): boolean {
-  const isCentred = (at: number): boolean => Math.abs(at - Math.floor(at / PIXEL) * PIXEL - HALF) <= PIXEL / 2 ** 14;
-  const isOnSample = isCentred(from.y) && (isCentred(from.x) || isCentred(from.x - (width - 1) * HALF));
-  return axis === 1 && direction < 0 && isOnSample && y === Math.floor(from.y / PIXEL);
+/** Whether the pixel is in the first row of a steep downward line that starts at the height of that row's centres. */
+function isLostByMesa({ ends: [from] }: Segment, { axis, direction }: Course, y: number): boolean {
+  return axis === 1 && direction < 0 && Math.abs(from.y - y * PIXEL - HALF) <= PIXEL / 2 ** 14;
 }
 
 /** Returns what `joinLines` needs, if the segment has one course. */
@@ -155,7 +153,7 @@ export function markLine(vertices: Vertex[], sheet: Sheet): Joint | undefined {
   }
   const columns: Joint['columns'] = new Map();
   for (const { column, x, y, isRequired } of samples) {
-    const isLost = latitude.losesFirstPixel && isLostByMesa(segment, course, y, width);
+    const isLost = latitude.losesFirstPixel && isLostByMesa(segment, course, y);
     const rule: RuleName = isLost ? 'steep-line-first-pixel' : 'line-rasterization';
     const candidate = sheet.addWide(x, y, primitive, isRequired ? undefined : rule);
     const members = columns.get(column) ?? [];

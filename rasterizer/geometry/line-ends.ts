@@ -51,14 +51,13 @@ export function startShift(
   const along = fromCentre(alongCoordinate);
   const across = fromCentre(acrossCoordinate);
   const forward = course.along > 0;
-  // The fill rule leaves out a parallelogram's top edge, and with it the first pixel of a line that goes down from
-  // that pixel's centre. Mesa 22 overlooks that and loses the pixel.
-  if (along === 0 && across === 0 && !xMajor && !forward) return backToBorder(along, course);
-
   const middle = crossing(acrossCoordinate, along, course.slope);
   const wanted =
     isInDiamond(along, across) ||
     (!isAhead(along, course.along, xMajor) && (!isAhead(across, course.across, !xMajor) || (middle > 0 && middle < 1)));
+  // The fill rule leaves out a parallelogram's top edge, and with it the first pixel of a line that goes down from
+  // the height of that pixel's centre. Mesa 22 overlooks that and loses the pixel.
+  if (wanted && along === 0 && !xMajor && !forward) return backToBorder(along, course);
   const reached = along === 0 ? (xMajor || drawLevelStarts) === forward : along < 0 === forward;
   return wanted === reached ? 0 : backToBorder(along, course);
 }

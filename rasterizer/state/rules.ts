@@ -5,7 +5,7 @@ export interface Rules {
   readonly subpixelBits: number;
   /** Where halves go as points and lines snap, and as a line's width is rounded. A triangle's corner goes to even. */
   readonly pointAndLineTies: 'away' | 'even';
-  /** Whether a steep line that starts level with a pixel's centre, and beside it, always draws a diamond that it exits. */
+  /** Whether a steep line that starts level with a pixel's centre reaches that centre going up, and not going down. */
   readonly drawLevelStarts: boolean;
   /** Which horizontal edge owns the samples that lie exactly on it. A left edge always owns its samples. */
   readonly horizontalEdge: 'bottom' | 'top';
