@@ -12,7 +12,7 @@ import { render } from '../scene/render.ts';
 import { replay, sceneOf } from '../scene/replay.ts';
 import { closeContext, type CreateContext, type Scene } from '../scene/scene.ts';
 import { findCause } from './cause.ts';
-import type { Replay } from './checker/derive.ts';
+import type { Replay } from './checker/measure/derive.ts';
 import { check, type Judgement, type Side } from './checker/index.ts';
 import { latitudeOf, Unjudged } from './checker/latitude.ts';
 import { isTargetRounding } from './checker/targets.ts';

@@ -7,19 +7,19 @@
 import type { Frame } from '../../scene/frame.ts';
 import type { Recording } from '../../scene/recording.ts';
 import type { RuleName, Violation } from '../verdict.ts';
-import { markDraw } from './assemble.ts';
-import { TO_EITHER_NEIGHBOUR, TO_NEAREST } from './blend.ts';
-import type { Sheet } from './candidates.ts';
-import type { Replay } from './derive.ts';
-import { measureFragments, type Fragments } from './fragments.ts';
+import { markDraw } from './samples/assemble.ts';
+import { TO_EITHER_NEIGHBOUR, TO_NEAREST } from './outcome/blend.ts';
+import type { Sheet } from './samples/candidates.ts';
+import type { Replay } from './measure/derive.ts';
+import { measureFragments, type Fragments } from './measure/fragments.ts';
 import { Unjudged, type Latitude } from './latitude.ts';
-import { matchFragments } from './match.ts';
-import { checkOutcome, forEachRead, type Breach, type Evidence, type Leniency } from './outcome.ts';
+import { matchFragments } from './samples/match.ts';
+import { checkOutcome, forEachRead, type Breach, type Evidence, type Leniency } from './outcome/outcome.ts';
 import { differsAt, rulesBehind } from './rules-behind.ts';
-import { FIRST_VARYING } from './shaders.ts';
-import { NO_NUDGE, shade, type Nudge } from './shading.ts';
-import { readScript, type DrawStep, type Script } from './steps.ts';
-import { compareVertices, measureVertices, verticesOf, type VertexTable } from './vertices.ts';
+import { FIRST_VARYING } from './instruments/shaders.ts';
+import { NO_NUDGE, shade, type Nudge } from './measure/shading.ts';
+import { readScript, type DrawStep, type Script } from './script/steps.ts';
+import { compareVertices, measureVertices, verticesOf, type VertexTable } from './measure/vertices.ts';
 
 export interface Side {
   frame: Frame;

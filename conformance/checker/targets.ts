@@ -5,7 +5,7 @@ import type { Frame } from '../../scene/frame.ts';
 import { hashOf } from '../../scene/hash.ts';
 import type { Call, Recording, Value } from '../../scene/recording.ts';
 import { compareFrames } from '../compare.ts';
-import type { Replay } from './derive.ts';
+import type { Replay } from './measure/derive.ts';
 
 /** The type in which a format is read and written, and each channel's bits: for a float, those of its fraction. */
 type Format = [type: 'UNSIGNED_BYTE' | 'UNSIGNED_INT_2_10_10_10_REV' | 'FLOAT', ...bits: number[]];

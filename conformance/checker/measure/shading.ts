@@ -2,9 +2,9 @@
 // reference drew must follow from this, which tells a permitted difference in the inputs from a fault in the shader.
 import { Derivation, type Replay } from './derive.ts';
 import type { Fragments } from './fragments.ts';
-import { Unjudged } from './latitude.ts';
-import { FEED_WIDTH, FRAG_DEPTH, NOTHING } from './shaders.ts';
-import type { DrawStep, Script } from './steps.ts';
+import { Unjudged } from '../latitude.ts';
+import { FEED_WIDTH, FRAG_DEPTH, NOTHING } from '../instruments/shaders.ts';
+import type { DrawStep, Script } from '../script/steps.ts';
 import { squareFor } from './vertices.ts';
 
 /**

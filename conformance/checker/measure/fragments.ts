@@ -3,10 +3,10 @@
 // A first recording counts the fragments at each pixel. In the second the stencil buffer counts them again, and lets
 // only the nth through, so the layers come apart in the order of their primitives.
 import { Derivation, type Replay } from './derive.ts';
-import type { Box } from './exact.ts';
-import { Unjudged } from './latitude.ts';
-import { COUNT, DEPTH, FACING } from './shaders.ts';
-import type { DrawStep, Script } from './steps.ts';
+import type { Box } from '../samples/exact.ts';
+import { Unjudged } from '../latitude.ts';
+import { COUNT, DEPTH, FACING } from '../instruments/shaders.ts';
+import type { DrawStep, Script } from '../script/steps.ts';
 import { numbersOf, type Numbers } from './vertices.ts';
 
 export interface Fragments {

@@ -1,13 +1,13 @@
 // Holds what one side ended with (its buffers, counts, reads and queries) to what its own fragments lead to.
-import type { Frame } from '../../scene/frame.ts';
-import type { Violation } from '../verdict.ts';
+import type { Frame } from '../../../scene/frame.ts';
+import type { Violation } from '../../verdict.ts';
 import type { Rounding } from './blend.ts';
-import type { Fragments } from './fragments.ts';
+import type { Fragments } from '../measure/fragments.ts';
 import { DEPTH_ROUNDING, Framebuffer, type Content, type Fragment } from './framebuffer.ts';
-import { hull, type Interval } from './latitude.ts';
-import { DEPTH, FACING, FRAG_DEPTH } from './shaders.ts';
-import type { Shaded } from './shading.ts';
-import type { DrawStep, ReadStep, Script } from './steps.ts';
+import { hull, type Interval } from '../latitude.ts';
+import { DEPTH, FACING, FRAG_DEPTH } from '../instruments/shaders.ts';
+import type { Shaded } from '../measure/shading.ts';
+import type { DrawStep, ReadStep, Script } from '../script/steps.ts';
 
 export type Breach = Omit<Violation, 'side'>;
 

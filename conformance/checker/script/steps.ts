@@ -1,13 +1,13 @@
 // Reads a recording as a list of steps: the calls that fill buffers and textures, and the clears, draws and reads of
 // the drawing buffer, each with the state that it was made in.
-import type { Frame } from '../../scene/frame.ts';
-import { coreName, isDraw, RESIZE } from '../../scene/methods.ts';
-import type { Call, Recording, Value } from '../../scene/recording.ts';
-import type { Size } from '../../scene/scene.ts';
-import { bytesOf, decode, type TypedArray } from '../../scene/values.ts';
-import type { Box } from './exact.ts';
-import { Unjudged } from './latitude.ts';
-import { readProgram, type Program } from './shaders.ts';
+import type { Frame } from '../../../scene/frame.ts';
+import { coreName, isDraw, RESIZE } from '../../../scene/methods.ts';
+import type { Call, Recording, Value } from '../../../scene/recording.ts';
+import type { Size } from '../../../scene/scene.ts';
+import { bytesOf, decode, type TypedArray } from '../../../scene/values.ts';
+import type { Box } from '../samples/exact.ts';
+import { Unjudged } from '../latitude.ts';
+import { readProgram, type Program } from '../instruments/shaders.ts';
 import { fraction, initialState, integer, stateAfter, type State } from './state.ts';
 
 export interface DrawStep {

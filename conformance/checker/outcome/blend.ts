@@ -1,6 +1,6 @@
 // Conversion to 8 bits (section 2.1.6) and blending (section 4.1.7), on intervals. Colours are in steps, from 0 to 255.
-import { clamp, hull, type Interval } from './latitude.ts';
-import type { State } from './state.ts';
+import { clamp, hull, type Interval } from '../latitude.ts';
+import type { State } from '../script/state.ts';
 
 /** The whole numbers that may be stored for the values in an interval. */
 export type Rounding = (values: Interval) => Interval;

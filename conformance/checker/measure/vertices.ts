@@ -1,12 +1,12 @@
 // Measures what each side's vertex shader makes of every vertex, and holds the two to each other.
-import type { Size } from '../../scene/scene.ts';
-import type { Vertex } from './candidates.ts';
-import type { ScalarType } from './declarations.ts';
+import type { Size } from '../../../scene/scene.ts';
+import type { Vertex } from '../samples/candidates.ts';
+import type { ScalarType } from '../instruments/declarations.ts';
 import { Derivation, type Replay } from './derive.ts';
-import { outcodeOf, positionOf, toWindow } from './exact.ts';
-import { Unjudged } from './latitude.ts';
-import { FIRST_VARYING, NOTHING, POINT_SIZE } from './shaders.ts';
-import type { DrawStep, Script } from './steps.ts';
+import { outcodeOf, positionOf, toWindow } from '../samples/exact.ts';
+import { Unjudged } from '../latitude.ts';
+import { FIRST_VARYING, NOTHING, POINT_SIZE } from '../instruments/shaders.ts';
+import type { DrawStep, Script } from '../script/steps.ts';
 
 export type Numbers = Float32Array | Int32Array | Uint32Array;
 

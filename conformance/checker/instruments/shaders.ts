@@ -4,7 +4,7 @@
 //   vertices    the scene's vertex shader, drawing each vertex as a point in a table
 //   fragments   the scene's vertex shader, and a fragment shader that reports what it is given
 //   shading     the scene's fragment shader, run on inputs that come from a texture
-import type { Value } from '../../scene/recording.ts';
+import type { Value } from '../../../scene/recording.ts';
 import { ifDeclared, plainName, plainText, rewriteCalls, rewriteDeclarations } from './declarations.ts';
 import type { Scalar, ScalarType } from './declarations.ts';
 

@@ -1,9 +1,9 @@
 // The state that decides what a draw or a clear does, followed through a recording's calls. It is never asked of an
 // implementation, which might be wrong about it.
-import type { Value } from '../../scene/recording.ts';
-import type { Size } from '../../scene/scene.ts';
-import type { Box } from './exact.ts';
-import { clamp } from './latitude.ts';
+import type { Value } from '../../../scene/recording.ts';
+import type { Size } from '../../../scene/scene.ts';
+import type { Box } from '../samples/exact.ts';
+import { clamp } from '../latitude.ts';
 
 /** Each setting has the name and the arguments of the call that sets it. */
 interface Settings {

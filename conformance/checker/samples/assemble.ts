@@ -1,9 +1,9 @@
 // Makes a draw's primitives from its vertices (section 2.7.1), and marks the samples of each.
 import { Sheet, type Vertex } from './candidates.ts';
-import type { Latitude } from './latitude.ts';
+import type { Latitude } from '../latitude.ts';
 import { joinLines, markLine, type Joint } from './line.ts';
 import { markPoint } from './point.ts';
-import type { DrawStep } from './steps.ts';
+import type { DrawStep } from '../script/steps.ts';
 import { closeSeams, markTriangle, type Seams } from './triangle.ts';
 
 const count = <Item>(length: number, make: (n: number) => Item): Item[] =>

@@ -1,12 +1,12 @@
 // Every content that the drawing buffer may have, given a side's fragments: the stencil test, the depth test, blending
 // and the write masks (sections 4.1 and 4.2), followed down each way that a close comparison of depths can go.
-import type { Pixel } from '../verdict.ts';
+import type { Pixel } from '../../verdict.ts';
 import { blend, inSteps, type Rounding } from './blend.ts';
-import { contains, regionOf } from './candidates.ts';
-import { DEPTH_STEPS } from './interpolation.ts';
-import { clamp, hull, Unjudged, type Interval } from './latitude.ts';
-import type { State } from './state.ts';
-import type { ClearStep, Script } from './steps.ts';
+import { contains, regionOf } from '../samples/candidates.ts';
+import { DEPTH_STEPS } from '../samples/interpolation.ts';
+import { clamp, hull, Unjudged, type Interval } from '../latitude.ts';
+import type { State } from '../script/state.ts';
+import type { ClearStep, Script } from '../script/steps.ts';
 
 /** One thing that a pixel may hold. Colour is in whole steps; depth is in steps, before it is rounded. */
 export interface Content {

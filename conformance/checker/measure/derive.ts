@@ -1,12 +1,12 @@
 // Builds a recording that measures another: it has the scene's buffers and textures, and in place of each draw some
 // passes with an instrument, each read back. Any WebGL 2 implementation can replay it.
-import type { Frame } from '../../scene/frame.ts';
-import type { Call, Recording, Value } from '../../scene/recording.ts';
-import type { Size } from '../../scene/scene.ts';
-import type { Box } from './exact.ts';
-import { Unjudged } from './latitude.ts';
-import type { Instrument, Program } from './shaders.ts';
-import type { DrawStep, Script } from './steps.ts';
+import type { Frame } from '../../../scene/frame.ts';
+import type { Call, Recording, Value } from '../../../scene/recording.ts';
+import type { Size } from '../../../scene/scene.ts';
+import type { Box } from '../samples/exact.ts';
+import { Unjudged } from '../latitude.ts';
+import type { Instrument, Program } from '../instruments/shaders.ts';
+import type { DrawStep, Script } from '../script/steps.ts';
 
 /** Replays a recording on one side. */
 export type Replay = (recording: Recording) => Promise<Frame>;
