@@ -6,7 +6,7 @@ import type { Call, Recording } from '../scene/recording.ts';
 import type { Replay } from './checker/measure/derive.ts';
 import { countFragments } from './checker/measure/fragments.ts';
 import { Unjudged } from './checker/latitude.ts';
-import { readScript } from './checker/script/steps.ts';
+import { readScript } from './checker/script/read.ts';
 import { compareFrames, isMiscounted } from './compare.ts';
 import type { Cause, Comparison } from './verdict.ts';
 
@@ -36,7 +36,9 @@ async function coverageDiffers(beginning: Recording, ours: Frame, draw: number, 
     const script = readScript(beginning, ours);
     const draws = script.draws.filter((step) => step.draw === draw);
     const masks = await Promise.all(replays.map((replay) => countFragments({ ...script, draws }, replay, false)));
-    return draws.some((step) => masks[0].get(step)!.some((word, pixel) => word !== masks[1].get(step)![pixel]));
+    return draws.some((step) =>
+      masks[0].get(step)!.fragments.some((word, cell) => word !== masks[1].get(step)!.fragments[cell]),
+    );
   } catch (error) {
     if (error instanceof Unjudged) return false;
     throw error;

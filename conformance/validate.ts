@@ -15,7 +15,6 @@ import { findCause } from './cause.ts';
 import type { Replay } from './checker/measure/derive.ts';
 import { check, type Judgement, type Side } from './checker/index.ts';
 import { latitudeOf, Unjudged } from './checker/latitude.ts';
-import { isTargetRounding } from './checker/targets.ts';
 import { compareFrames, isBeyondRules } from './compare.ts';
 import { describeViolation, RULES, type Comparison, type RuleName, type Validation } from './verdict.ts';
 
@@ -105,7 +104,7 @@ const isWithin = (tolerance: number, { color, differences, violations = [] }: Co
   color !== undefined &&
   color.largest <= tolerance &&
   differences.length === 1 &&
-  violations.every(({ side, fault }) => side === 'both' || fault === 'color');
+  violations.every(({ side, fault }) => side === 'both' || fault === 'color' || fault === 'texture');
 
 /** What the checker's judgement adds to a comparison. */
 function applying({ rules, violations, driverFault }: Judgement, { verdict, reason }: Comparison): Partial<Comparison> {
@@ -155,10 +154,7 @@ export async function validate(scene: Scene, reference: Reference, options: Vali
       ];
       return check(recording, sides, tolerance);
     });
-    const mayBeRounding = 'failure' in judgement && comparison.verdict === 'wrong';
-    if (mayBeRounding && (await attempt(() => isTargetRounding(recording, [ours, theirs], replays))) === true) {
-      Object.assign(comparison, allowedBy(['render-target-rounding']));
-    } else if ('failure' in judgement) {
+    if ('failure' in judgement) {
       comparison.unjudged = judgement.failure;
       if (comparison.verdict === 'wrong') comparison.reason += `. The checker cannot judge this: ${judgement.failure}`;
       comparison.warnings.push(`the checker cannot judge this scene: ${judgement.failure}`);

@@ -33,12 +33,21 @@ export const RULES = {
     '2.18',
     "Wide points and lines may stop at the viewport's edge, and WebGL may keep a point whose centre is beyond it.",
   ),
+  multisampling: es(
+    '3.3 and 4.1.3',
+    'Samples may be anywhere in a pixel, and a coverage or a resolve may round either way.',
+  ),
   interpolation: es('3.6.1', 'Varyings and depth may be interpolated from vertices that have moved by a subpixel.'),
   'polygon-offset': es(
     '3.6.2',
     "The unit of polygon offset is the implementation's, and the slope may be approximate.",
   ),
   'texture-filtering': es('3.8.10', 'Texel coordinates, filter weights and the level of detail may be approximate.'),
+  'anisotropic-filtering': {
+    section: 'EXT_texture_filter_anisotropic',
+    text: "The filter is the implementation's own, so a result need only lie among the texels under the pixel.",
+  },
+  'mipmap-generation': es('3.8.10.5', 'No filter is prescribed, so a texel need only lie among those that it covers.'),
   'shader-precision': {
     section: 'OpenGL ES Shading Language 3.00, section 4.5.1',
     text: "A fragment shader's operations and built-in functions may differ in their last bits.",
@@ -49,6 +58,7 @@ export const RULES = {
     '2.1.6 and 4.1.8',
     'A texture that is drawn into may hold either neighbouring value of its format, and sRGB encoding is approximate.',
   ),
+  'blit-filtering': es('4.3.3', 'A blit that scales filters as a texture lookup does, and is as approximate.'),
   tolerance: {
     section: 'OpenGL ES Shading Language 3.00, section 4.5',
     text: 'Colours differ by no more than the tolerance that was given for shader and filter precision.',
@@ -70,7 +80,7 @@ export interface Cause {
 export interface Violation {
   side: 'ours' | 'reference' | 'both';
   draw: number | null;
-  fault: Cause['fault'] | 'vertices' | 'interpolation';
+  fault: Cause['fault'] | 'vertices' | 'interpolation' | 'texture' | 'upload';
   pixel?: Pixel;
   text: string;
 }
@@ -79,6 +89,7 @@ export function describeViolation({ side, draw, fault, pixel, text }: Violation)
   const who = { ours: 'Ours is', reference: 'The reference is', both: 'Both sides are' }[side];
   const where = `${draw === null ? '' : ` in draw ${draw}`}${pixel === undefined ? '' : ` at (${pixel.join(', ')})`}`;
   if (fault === 'vertices') return `The vertices differ${where}: ${text}`;
+  if (fault === 'upload') return `The uploads differ: ${text}`;
   // The reference's colours are held to our fragment shader, so either may be the one that is off.
   if (side === 'reference' && fault === 'color') return `Our shader does not explain the reference${where}: ${text}`;
   return `${who} out of bounds${where}: ${text}`;

@@ -1,32 +1,10 @@
 // Four samples a pixel: coverage, depth and stencil for each sample, centroid varyings and the coverage operations.
 
-import { BACKGROUND, type Painter, type Style, WHITE } from '../kit/painter.ts';
+import { multisampled } from '../kit/multisample.ts';
+import { type Painter, type Style, WHITE } from '../kit/painter.ts';
 import { useProgram } from '../kit/program.ts';
 import { Random, times } from '../kit/random.ts';
-import { clear } from '../kit/state.ts';
 import { each, group, type Paint, sized } from './case.ts';
-
-/** Paints into a multisampled framebuffer, and resolves that into the drawing buffer. */
-function multisampled(paint: Paint): Paint {
-  return (painter) => {
-    const { gl } = painter;
-    const { drawingBufferWidth: width, drawingBufferHeight: height } = gl;
-    gl.bindFramebuffer(gl.FRAMEBUFFER, gl.createFramebuffer());
-    for (const [attachment, format] of [
-      [gl.COLOR_ATTACHMENT0, gl.RGBA8],
-      [gl.DEPTH_STENCIL_ATTACHMENT, gl.DEPTH24_STENCIL8],
-    ]) {
-      const renderbuffer = gl.createRenderbuffer();
-      gl.bindRenderbuffer(gl.RENDERBUFFER, renderbuffer);
-      gl.renderbufferStorageMultisample(gl.RENDERBUFFER, 4, format, width, height);
-      gl.framebufferRenderbuffer(gl.FRAMEBUFFER, attachment, gl.RENDERBUFFER, renderbuffer);
-    }
-    clear(gl, { color: BACKGROUND, depth: 1, stencil: 0 });
-    paint(painter);
-    gl.bindFramebuffer(gl.DRAW_FRAMEBUFFER, null);
-    gl.blitFramebuffer(0, 0, width, height, 0, 0, width, height, gl.COLOR_BUFFER_BIT, gl.NEAREST);
-  };
-}
 
 /** Vertices in perspective over a window of this side, a little past it, and on a grid if one is given. */
 function scattered(count: number, side: number, seed: number, grid?: number): number[][] {

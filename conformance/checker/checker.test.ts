@@ -5,6 +5,7 @@ import { openReference } from '../../reference/open.ts';
 import { group } from '../cases/case.ts';
 import { fuzzScene } from '../fuzz/index.ts';
 import { bindImage, bindTarget } from '../kit/images.ts';
+import { multisampled } from '../kit/multisample.ts';
 import { validate } from '../validate.ts';
 
 const reference = await openReference({ processes: 1 });
@@ -98,16 +99,98 @@ test('a vertex that is off by less than a subpixel is still wrong', async () => 
 
 test('a scene that the checker cannot follow is never allowed, and it says why', async () => {
   const scene = sceneOf(({ gl, draw }) => {
-    gl.bindFramebuffer(gl.FRAMEBUFFER, gl.createFramebuffer());
-    gl.bindFramebuffer(gl.FRAMEBUFFER, null);
     draw('TRIANGLES', TRIANGLE, { depth: 'LESS' });
+    gl.bindBuffer(gl.PIXEL_PACK_BUFFER, gl.createBuffer());
+    gl.bufferData(gl.PIXEL_PACK_BUFFER, 4, gl.STREAM_READ);
+    gl.readPixels(0, 0, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, 0);
   });
   const { verdict, unjudged } = await judge(scene, {
     rules: { subpixelBits: 4 },
     ...editing('color = vColor', 'color = vColor + 0.001'),
   });
   assert.is(verdict, 'wrong');
-  assert.match(unjudged, 'binds a framebuffer object');
+  assert.match(unjudged, 'reads pixels into a buffer');
+});
+
+const faultsIn = ({ verdict, violations = [] }) => [
+  verdict,
+  ...new Set(violations.map(({ side, fault }) => `${side} ${fault}`)),
+];
+const quickly = (options) => ({ ...options, findCause: false });
+
+test('a lookup is held to the texels, the filter and the level that the scene asked for', async () => {
+  const scene = sceneOf(({ gl, fill }) => {
+    bindImage(gl, { size: [16, 16], mipmap: 'noise', set: { MIN_FILTER: 'LINEAR_MIPMAP_LINEAR', MIN_LOD: 0.25 } });
+    fill({ fragment: 'color = texture(image, vUv * 1.3);' });
+  });
+  const setting = (name: string, value: (gl) => number) =>
+    quickly(
+      changing('texParameterf', ([target, key, given], gl) => [target, key, key === gl[name] ? value(gl) : given]),
+    );
+  assert.equal(
+    faultsIn(
+      await judge(
+        scene,
+        setting('TEXTURE_MIN_LOD', () => 0.42),
+      ),
+    ),
+    ['allowed'],
+  );
+  assert.equal(
+    faultsIn(
+      await judge(
+        scene,
+        setting('TEXTURE_MIN_LOD', () => 0.7),
+      ),
+    ),
+    ['wrong', 'ours texture'],
+  );
+  const nearest = setting('TEXTURE_MIN_FILTER', (gl) => gl.NEAREST_MIPMAP_LINEAR);
+  assert.equal(faultsIn(await judge(scene, nearest)), ['wrong', 'ours texture']);
+});
+
+test('an upload that is one step off in one texel is wrong', async () => {
+  const scene = sceneOf(({ gl, fill }) => {
+    bindImage(gl, { size: [3, 2] });
+    fill({ fragment: 'color = texture(image, vUv);' });
+  });
+  const flipped = changing('texImage2D', (args) =>
+    args[3] === 3 ? args.with(8, args[8].with(5, args[8][5] ^ 1)) : args,
+  );
+  assert.equal(faultsIn(await judge(scene, quickly(flipped))), ['wrong', 'ours upload']);
+});
+
+test('a blit is followed, and one that is a pixel off is wrong', async () => {
+  const scene = sceneOf(({ gl }) => {
+    bindTarget(gl, bindImage(gl, { size: [7, 5] }));
+    gl.bindFramebuffer(gl.DRAW_FRAMEBUFFER, null);
+    gl.blitFramebuffer(0, 0, 7, 5, 1, 1, 15, 14, gl.COLOR_BUFFER_BIT, gl.LINEAR);
+  });
+  assert.equal(faultsIn(await judge(scene, { audit: true })), ['exact']);
+  const wider = changing('blitFramebuffer', (args) => args.with(6, 16));
+  assert.equal(faultsIn(await judge(scene, quickly(wider))), ['wrong', 'ours color']);
+});
+
+test('another implementation may have its samples anywhere in the pixel, but not beyond it', async () => {
+  const scene = sceneOf(multisampled(({ draw }) => draw('TRIANGLES', TRIANGLE, { color: [1, 1, 1, 1] })));
+  const moved = (pixels: number, name?: string) =>
+    quickly(
+      changing(
+        'shaderSource',
+        ([shader, text]) => [
+          shader,
+          // The instrument that measures vertices is spared, as if only the rasterizer were off.
+          text.includes('exact_table')
+            ? text
+            : text.replace('gl_Position = position', `$& + vec4(${pixels / 8} * position.w, 0, 0, 0)`),
+        ],
+        name,
+      ),
+    );
+  const { verdict, rules } = await judge(scene, moved(0.1, 'another'));
+  assert.equal([verdict, rules.map(({ name }) => name).includes('multisampling')], ['allowed', true]);
+  assert.equal(faultsIn(await judge(scene, moved(0.1))), ['wrong', 'ours coverage']);
+  assert.equal(faultsIn(await judge(scene, moved(0.9, 'another'))), ['wrong', 'ours coverage']);
 });
 
 test('an sRGB target may be one level off, but not two', async () => {

@@ -3,23 +3,29 @@
 // A scene that differs is allowed only if every link of this chain holds:
 //   1. the two sides' vertex shaders agree, within the precision of floating point;
 //   2. on each side, the fragments are among those that its vertices permit, with values inside their bounds;
-//   3. on each side, the buffers and counts follow from its fragments and from one and the same fragment shader.
+//   3. the two sides hold the same uploads, and on each side a lookup's result follows from its own texels;
+//   4. on each side, the images and counts follow from its fragments and from one and the same fragment shader.
 import type { Frame } from '../../scene/frame.ts';
 import type { Recording } from '../../scene/recording.ts';
 import type { RuleName, Violation } from '../verdict.ts';
-import { markDraw } from './samples/assemble.ts';
-import { TO_EITHER_NEIGHBOUR, TO_NEAREST } from './outcome/blend.ts';
-import type { Sheet } from './samples/candidates.ts';
+import { driverFaultBehind } from './driver-faults.ts';
+import { FIRST_VARYING } from './instruments/shaders.ts';
+import { Unjudged, type Breach, type Latitude } from './latitude.ts';
 import type { Replay } from './measure/derive.ts';
 import { measureFragments, type Fragments } from './measure/fragments.ts';
-import { Unjudged, type Latitude } from './latitude.ts';
-import { matchFragments } from './samples/match.ts';
-import { checkOutcome, forEachRead, type Breach, type Evidence, type Leniency } from './outcome/outcome.ts';
+import { shade } from './measure/shading.ts';
+import { measureTexels, type Texels } from './measure/texels.ts';
+import { compareVertices, measureVertices, type VertexTable } from './measure/vertices.ts';
+import { checkOutcome, type Evidence, type Leniency } from './outcome/outcome.ts';
+import { forEachRead, valuesRead } from './outcome/reads.ts';
 import { differsAt, rulesBehind } from './rules-behind.ts';
-import { FIRST_VARYING } from './instruments/shaders.ts';
-import { NO_NUDGE, shade, type Nudge } from './measure/shading.ts';
-import { readScript, type DrawStep, type Script } from './script/steps.ts';
-import { compareVertices, measureVertices, verticesOf, type VertexTable } from './measure/vertices.ts';
+import { markDraw } from './samples/assemble.ts';
+import type { Sheet } from './samples/candidates.ts';
+import { matchFragments } from './samples/match.ts';
+import { readScript } from './script/read.ts';
+import type { DrawStep, Script } from './script/steps.ts';
+import { checkTextures, compareTexels } from './texture/check.ts';
+import { FILTER_ERROR } from './texture/lookup.ts';
 
 export interface Side {
   frame: Frame;
@@ -40,37 +46,11 @@ export interface Judgement {
 interface Measurement extends Side {
   vertices: Map<DrawStep, VertexTable>;
   fragments: Map<DrawStep, Fragments>;
+  texels: Texels;
 }
 
 /** GLSL ES 3.00 leaves the precision of these functions open, and 3.10 bounds the error of sin and cos by this. */
 const TRIGONOMETRY_ERROR = 2 ** -11;
-
-/**
- * The specification sets no precision for filtering. These take 8 bits of a texel and of each colour for granted, and
- * let the scale factor be off by the square root of 2, which is within what section 3.8.10.1 allows.
- */
-const SCALES = [Math.SQRT1_2, 1, 0, Math.SQRT2];
-const FILTER_ERROR = 1 / 255;
-
-/** No filter is prescribed for generating mipmaps, so their texels may be rounded otherwise once more. */
-function filterNudges({ recording }: Script): Nudge[] {
-  const error = FILTER_ERROR * (recording.calls.some(({ call }) => call === 'generateMipmap') ? 2 : 1);
-  return [-1, 1].flatMap((s) =>
-    [-1, 1].flatMap((t) =>
-      [-error, error].flatMap((color) => SCALES.map((scale): Nudge => [s / 256, t / 256, color, scale])),
-    ),
-  );
-}
-
-/** Where a driver is known to break the specification, its frame says nothing about ours. */
-const DRIVER_FAULTS = [
-  {
-    driver: 'SwiftShader',
-    shows: ({ columns }: VertexTable): boolean =>
-      columns[3].some((w, cell) => w === 0 && columns.slice(0, 3).some((column) => column[cell] !== 0)),
-    text: 'SwiftShader interpolates wrongly across a primitive that has a vertex at w = 0',
-  },
-];
 
 const errorOf = ({ program }: DrawStep, precision: number): number =>
   program.uses.trigonometry ? TRIGONOMETRY_ERROR : precision;
@@ -79,41 +59,45 @@ async function measure(script: Script, side: Side): Promise<Measurement> {
   const vertices = await measureVertices(script, side.replay);
   const isZero = (step: DrawStep, varying: number): boolean =>
     vertices.get(step)!.columns[FIRST_VARYING + varying].every((value) => value === 0);
-  return { ...side, vertices, fragments: await measureFragments(script, side.replay, isZero) };
+  const fragments = await measureFragments(script, side.replay, isZero);
+  return { ...side, vertices, fragments, texels: await measureTexels(script, side.replay) };
 }
 
-/**
- * Holds a side's outcome to our fragment shader, with no more leniency than it takes, and returns the rule that it
- * took. Our own side gets only a change in the level of detail, since a quad is not rebuilt to the last bit.
- */
+/** Holds a side's lookups and its outcome to our fragment shader, with no more leniency than it takes. */
 async function checkSide(
   script: Script,
   side: Measurement,
   ours: Measurement,
-  tolerance: number,
-): Promise<{ breaches: Breach[]; rule?: RuleName }> {
-  const { precision, rules } = side.latitude;
-  const evidence: Evidence = { ...side, shaded: await shade(script, ours.replay, side.fragments, () => [NO_NUDGE]) };
-  const round = rules === undefined ? TO_EITHER_NEIGHBOUR : TO_NEAREST;
-  const leniency: Leniency = { round, shaderError: () => 0, tolerance: 0 };
-  let breaches = checkOutcome(script, evidence, leniency);
-  if (breaches.length === 0) return { breaches };
-
-  leniency.shaderError = (step) => (side === ours ? precision : errorOf(step, precision));
-  breaches = checkOutcome(script, evidence, leniency);
-  if (breaches.length === 0) return { breaches, rule: 'shader-precision' };
-
-  if (script.draws.some(({ program }) => program.uses.textures)) {
-    const nudges = side === ours ? SCALES.map((scale): Nudge => [0, 0, 0, scale]) : filterNudges(script);
-    const nudged = await shade(script, ours.replay, side.fragments, ({ program }) =>
-      program.uses.textures ? nudges : [],
-    );
-    for (const [step, runs] of nudged) evidence.shaded.get(step)!.push(...runs);
-    breaches = checkOutcome(script, evidence, leniency);
-    if (breaches.length === 0) return { breaches, rule: 'texture-filtering' };
-  }
-  if (tolerance === 0) return { breaches };
-  return { breaches: checkOutcome(script, evidence, { ...leniency, tolerance }), rule: 'tolerance' };
+  { tolerance, rules }: { tolerance: number; rules: Set<RuleName> },
+): Promise<Breach[]> {
+  const [{ precision }, isOwn] = [side.latitude, side.latitude.rules !== undefined];
+  const evidence: Evidence = { ...side, shaded: await shade(script, ours.replay, side.fragments) };
+  const shaderError = (step?: DrawStep): number =>
+    side === ours || step === undefined ? precision : errorOf(step, precision);
+  const leastOf = (attempts: [RuleName | undefined, () => Breach[]][]): Breach[] => {
+    let breaches: Breach[] = [];
+    for (const [rule, attempt] of attempts.filter(([rule]) => rule !== 'tolerance' || tolerance > 0)) {
+      breaches = attempt();
+      if (breaches.length === 0 && rule !== undefined) rules.add(rule);
+      if (breaches.length === 0) break;
+    }
+    return breaches;
+  };
+  const lookups = (tolerance: number) => (): Breach[] =>
+    checkTextures(script, evidence, (step) => ({ isOwn, precision: shaderError(step), tolerance }));
+  const outcome = (leniency: Omit<Leniency, 'isOwn'>) => (): Breach[] =>
+    checkOutcome(script, evidence, { ...leniency, isOwn });
+  return [
+    ...leastOf([
+      [undefined, lookups(0)],
+      ['tolerance', lookups(tolerance / 255)],
+    ]),
+    ...leastOf([
+      [undefined, outcome({ shaderError: () => 0, tolerance: 0 })],
+      ['shader-precision', outcome({ shaderError, tolerance: 0 })],
+      ['tolerance', outcome({ shaderError, tolerance: tolerance / 255 })],
+    ]),
+  ];
 }
 
 /** Throws unless everything that differs between the frames is something that the checker follows. */
@@ -122,48 +106,41 @@ function checkScope(script: Script, [ours, reference]: Frame[]): void {
   ours.draws.forEach(({ samples }, draw) => {
     const other = reference.draws[draw].samples;
     if (judged.has(draw) || samples === null || other === null || samples === other) return;
-    throw new Unjudged(`the counts of draw ${draw} differ, and it leaves nothing in the drawing buffer`);
+    throw new Unjudged(`the counts of draw ${draw} differ, though it draws nothing`);
   });
   const theirs = new Map(reference.observations.map(({ call, value }) => [call, value]));
   for (const { call, method, value } of ours.observations) {
     const [other, step] = [theirs.get(call), script.steps.find((step) => 'index' in step && step.index === call)];
     let isExplained = value === other || other === undefined || step?.kind === 'query';
     if (value instanceof Uint8Array && other instanceof Uint8Array) {
-      const rest = Uint8Array.from(value);
-      if (step?.kind === 'read') forEachRead(step, script, (_, at) => rest.set(other.subarray(at, at + 4), at));
-      isExplained = rest.every((byte, at) => byte === other[at]);
+      const [rest, their] = [value, other].map((bytes) => (step?.kind === 'read' ? valuesRead(step, bytes) : bytes));
+      if (step?.kind === 'read') forEachRead(step, (_, at) => rest.set(their.subarray(at, at + 4), at));
+      isExplained = rest.every((element, at) => Object.is(element, their[at]));
     }
     if (!isExplained)
-      throw new Unjudged(`what call ${call} (${method}) gives differs outside the drawing buffer's pixels`);
+      throw new Unjudged(`what call ${call} (${method}) gives differs, and is not the colour of a pixel`);
   }
 }
 
-/** Keeps the first breach of each kind in each draw. It is of both sides if they share it, at a pixel that is equal. */
-function violationsOf([ours, reference]: Breach[][], frames: Frame[]): Violation[] {
-  const placeOf = ({ draw, fault, pixel }: Breach): string => `${draw} ${fault} ${pixel}`;
+/**
+ * Keeps the first breach of each kind in each draw. It is of both sides if they share it word for word, or at a pixel of
+ * the drawing buffer that is equal.
+ */
+function violationsOf([ours, reference]: Breach[][], { draws }: Script, frames: Frame[]): Violation[] {
+  const shown = new Set<number | null>(draws.filter(({ target }) => target.isDrawingBuffer).map(({ draw }) => draw));
+  const isEqual = ({ draw, pixel }: Breach): boolean =>
+    pixel !== undefined && shown.has(draw) && !differsAt(frames, pixel[1] * frames[0].width + pixel[0]);
+  const placeOf = (breach: Breach): string =>
+    `${breach.draw} ${breach.fault} ${breach.pixel} ${isEqual(breach) ? '' : breach.text}`;
   const [our, their] = [ours, reference].map((breaches) => new Set(breaches.map(placeOf)));
   const firsts = new Map<string, Violation>();
   for (const [at, breach] of [...ours, ...reference].entries()) {
-    const [place, pixel] = [placeOf(breach), breach.pixel];
-    const isEqual = pixel !== undefined && !differsAt(frames, pixel[1] * frames[0].width + pixel[0]);
-    const side = isEqual && our.has(place) && their.has(place) ? 'both' : at < ours.length ? 'ours' : 'reference';
+    const place = placeOf(breach);
+    const side = our.has(place) && their.has(place) ? 'both' : at < ours.length ? 'ours' : 'reference';
     const key = `${side} ${breach.draw} ${breach.fault}`;
     if (!firsts.has(key)) firsts.set(key, { side, ...breach });
   }
   return [...firsts.values()];
-}
-
-function driverFaultBehind(
-  violations: Violation[],
-  { draws }: Script,
-  { frame, vertices }: Measurement,
-): string | undefined {
-  const causes = violations.filter(({ side }) => side !== 'both');
-  const isBehind = ({ driver, shows }: (typeof DRIVER_FAULTS)[number], { side, draw }: Violation): boolean =>
-    side === 'reference' &&
-    frame.driver.includes(driver) &&
-    draws.some((step) => step.draw === draw && shows(vertices.get(step)!));
-  return DRIVER_FAULTS.find((fault) => causes.length > 0 && causes.every((cause) => isBehind(fault, cause)))?.text;
 }
 
 /**
@@ -189,7 +166,7 @@ export async function check(
     const precision = errorOf(step, Math.max(ours.latitude.precision, reference.latitude.precision));
     compareVertices(step, ours.vertices.get(step)!, reference.vertices.get(step)!).forEach(
       ({ gap, text }, isVarying) => {
-        const filtering = isVarying === 1 && step.program.uses.vertexTextures ? 2 * FILTER_ERROR : 0;
+        const filtering = isVarying === 1 && step.program.uses.vertexTextures ? FILTER_ERROR : 0;
         const limits: [RuleName, number][] = [
           ['vertex-precision', precision],
           ['texture-filtering', precision + filtering],
@@ -200,20 +177,27 @@ export async function check(
         else if (gap > 0) rules.add(rule);
       },
     );
-    const sheets = measurements.map(({ vertices, fragments, latitude }, side): Sheet => {
-      const sheet = markDraw(step, verticesOf(step, vertices.get(step)!), latitude, script.size);
-      for (const finding of matchFragments(sheet, step.program.readings, fragments.get(step)!)) {
-        breaches[side].push({ draw: step.draw, ...finding });
-      }
-      return sheet;
-    });
-    naming.draw(step, sheets);
+    const cells = step.target.size[0] * step.target.size[1];
+    for (let sample = 0; sample < step.target.samples; sample++) {
+      const sheets = measurements.map(({ vertices, fragments, latitude }, side): Sheet => {
+        const [sheet, all] = [markDraw(step, vertices.get(step)!, latitude, sample), fragments.get(step)!];
+        const starts = all.starts.subarray(sample * cells, (sample + 1) * cells + 1);
+        for (const finding of matchFragments(sheet, step.program.readings, { ...all, starts })) {
+          breaches[side].push({ draw: step.draw, ...finding });
+        }
+        return sheet;
+      });
+      naming.draw(step, sheets, sample);
+    }
   }
+  const text = compareTexels(script, [ours.texels, reference.texels], rules);
+  if (text !== undefined) disagreements.push({ side: 'ours', draw: null, fault: 'upload', text });
 
-  const own = await checkSide(script, ours, ours, 0);
-  const theirs = await checkSide(script, reference, ours, tolerance);
-  if (theirs.rule !== undefined) rules.add(theirs.rule);
-  const both = [breaches[0].concat(own.breaches), breaches[1].concat(theirs.breaches)];
-  const violations = [...disagreements, ...violationsOf(both, frames)];
+  const own = await checkSide(script, ours, ours, { tolerance: 0, rules: new Set() });
+  const theirs = await checkSide(script, reference, ours, { tolerance, rules });
+  const violations = [
+    ...disagreements,
+    ...violationsOf([breaches[0].concat(own), breaches[1].concat(theirs)], script, frames),
+  ];
   return { rules: naming.finish(), violations, driverFault: driverFaultBehind(violations, script, reference) };
 }

@@ -2,6 +2,7 @@
 // held to the choices that it claims to make.
 import type { Rules } from '../../rasterizer/state/rules.ts';
 import type { Capabilities } from '../../scene/recording.ts';
+import type { Violation } from '../verdict.ts';
 
 export type Interval = [low: number, high: number];
 
@@ -10,6 +11,28 @@ export const ANYTHING: Interval = [-Infinity, Infinity];
 export const clamp = (value: number, [low, high]: Interval): number => Math.min(Math.max(value, low), high);
 
 export const hull = (...values: number[]): Interval => [Math.min(...values), Math.max(...values)];
+
+export const isWithin = (value: number, [low, high]: Interval): boolean => value >= low && value <= high;
+
+export const widened = ([low, high]: Interval, by: number): Interval =>
+  Number.isNaN(by) ? ANYTHING : [low - by, high + by];
+
+/** Channel by channel. */
+export const hullOf = (colors: Interval[][]): Interval[] =>
+  colors.reduce((all, color) =>
+    all.map(([low, high], at) => [Math.min(low, color[at][0]), Math.max(high, color[at][1])]),
+  );
+
+const short = (value: number): number => (Number.isInteger(value) ? value : Number(value.toPrecision(5)));
+
+export const spelled = (values: (number | Interval)[]): string =>
+  values.map((value) => [...new Set([value].flat().map(short))].join('..')).join(',');
+
+/** Something that a side did and may not. */
+export type Breach = Omit<Violation, 'side'>;
+
+/** Of every multisampled image. */
+export const SAMPLES = 4;
 
 /** Thrown for whatever the checker cannot judge. The message says why. */
 export class Unjudged extends Error {

@@ -34,49 +34,68 @@ function coverageRules(sheets: Sheet[], number: number): RuleName[] {
   return rules.includes('wide-primitive-clipping') ? ['wide-primitive-clipping'] : rules;
 }
 
-/** Why the same number of fragments at a pixel have different values, if they have. */
-function valueRules([ours, reference]: Fragments[], number: number): RuleName[] {
-  const count = ours.starts[number + 1] - ours.starts[number];
+/** Why the same number of fragments at a sample have different values, if they have. */
+function valueRules({ bindings }: DrawStep, [ours, reference]: Fragments[], cell: number): RuleName[] {
+  const count = ours.starts[cell + 1] - ours.starts[cell];
   const differ = (our?: ArrayLike<number>, their?: ArrayLike<number>): boolean => {
     for (let layer = 0; layer < count; layer++) {
-      if (!Object.is(our?.[ours.starts[number] + layer], their?.[reference.starts[number] + layer])) return true;
+      if (!Object.is(our?.[ours.starts[cell] + layer], their?.[reference.starts[cell] + layer])) return true;
     }
     return false;
   };
   const picks = ours.measured.filter((pick) => differ(ours.values[pick], reference.values[pick]));
   const isOffset = ours.plainDepths !== undefined && !differ(ours.plainDepths, reference.plainDepths);
-  return picks.map((pick) => (pick === DEPTH && isOffset ? 'polygon-offset' : 'interpolation'));
+  const rules = picks.map((pick): RuleName => (pick === DEPTH && isOffset ? 'polygon-offset' : 'interpolation'));
+  const isFiltered = ours.results.some((words, lookup) =>
+    words.slice(0, 4).some((word, at) => differ(word, reference.results[lookup]?.[at])),
+  );
+  const filtersLinearly = bindings.some(
+    ({ parameters }) => `${parameters.MIN_FILTER}${parameters.MAG_FILTER}` !== 'NEARESTNEAREST',
+  );
+  if (!isFiltered || !filtersLinearly) return rules;
+  const isAnisotropic = bindings.some(({ parameters }) => parameters.MAX_ANISOTROPY > 1);
+  return [...rules, isAnisotropic ? 'anisotropic-filtering' : 'texture-filtering'];
 }
 
-/** Adds to `rules`: `draw` for each draw in turn, and then `finish`, which returns them in the order of the table. */
+/** Adds to `rules`: `draw` for each draw and sample in turn, and then `finish`, which returns them in order. */
 export function rulesBehind(
-  { size: [width, height] }: Script,
+  { steps, drawingBuffer }: Script,
   sides: { frame: Frame; fragments: Map<DrawStep, Fragments> }[],
   rules: Set<RuleName>,
-): { draw(step: DrawStep, sheets: Sheet[]): void; finish(): RuleName[] } {
+): { draw(step: DrawStep, sheets: Sheet[], sample: number): void; finish(): RuleName[] } {
   const frames = sides.map(({ frame }) => frame);
-  const differing = Array.from({ length: width * height }, (_, number) => differsAt(frames, number));
+  const differing = Array.from({ length: frames[0].width * frames[0].height }, (_, number) =>
+    differsAt(frames, number),
+  );
   /** For each pixel that differs though its fragments are alike so far, the rule of its last write. */
   const unexplained = new Map<number, RuleName>();
   differing.forEach((differs, number) => differs && unexplained.set(number, 'fixed-point-conversion'));
   return {
-    draw(step, sheets) {
+    draw(step, sheets, sample) {
+      const { size, samples, colors } = step.target;
       const fragments = sides.map((side) => side.fragments.get(step)!);
       const isMiscounted = frames[0].draws[step.draw].samples !== frames[1].draws[step.draw].samples;
-      differing.forEach((differs, number) => {
-        const [our, their] = fragments.map(({ starts }) => starts[number + 1] - starts[number]);
-        if (our + their === 0 || !(differs || (isMiscounted && our !== their))) return;
-        const found = our === their ? valueRules(fragments, number) : coverageRules(sheets, number);
+      // Where a pixel of any other image ends up is not known, so each of its differences counts.
+      const isShown = colors[0]?.image === drawingBuffer.colors[0]!.image;
+      for (let number = 0; number < size[0] * size[1]; number++) {
+        const cell = sample * size[0] * size[1] + number;
+        const [our, their] = fragments.map(({ starts }) => starts[cell + 1] - starts[cell]);
+        if (our + their === 0 || !(!isShown || differing[number] || (isMiscounted && our !== their))) continue;
+        const coverage = (): RuleName[] => (samples > 1 ? ['multisampling'] : coverageRules(sheets, number));
+        const found = our === their ? valueRules(step, fragments, cell) : coverage();
         for (const rule of found) rules.add(rule);
+        if (!isShown || !unexplained.has(number)) continue;
         if (found.length > 0) unexplained.delete(number);
-        if (!unexplained.has(number)) return;
-        if (step.program.uses.textures) unexplained.set(number, 'texture-filtering');
         else if (step.state.enabled.has('BLEND')) unexplained.set(number, 'blend-precision');
-      });
+      }
     },
     finish() {
-      const isShaded = rules.has('shader-precision') || rules.has('texture-filtering') || rules.has('tolerance');
-      if (!isShaded) for (const rule of unexplained.values()) rules.add(rule);
+      const causes = ['shader-precision', 'tolerance', 'render-target-rounding', 'mipmap-generation'] as const;
+      const copies = steps.filter((step) => step.kind === 'copy');
+      const isCopied = unexplained.size > 0 || rules.has('render-target-rounding');
+      if (isCopied && copies.some(({ source }) => source.samples > 1)) rules.add('multisampling');
+      else if (!causes.some((rule) => rules.has(rule))) for (const rule of unexplained.values()) rules.add(rule);
+      if (isCopied && copies.some(({ isLinear }) => isLinear)) rules.add('blit-filtering');
       // Only a count or a read differs, which a close comparison of depths or a rounded colour brings about.
       if (rules.size === 0) rules.add('fixed-point-conversion');
       return (Object.keys(RULES) as RuleName[]).filter((name) => rules.has(name));

@@ -9,8 +9,14 @@ import { ReferenceUnavailable } from '../reference.ts';
 
 const SETTING = 'EXACT_GL_CHROMIUM';
 const COMMANDS = ['chromium', 'chromium-browser', 'google-chrome', 'chrome'];
-/** Playwright adds those that keep the browser off the network. */
-const FLAGS = ['--use-angle=swiftshader', '--enable-unsafe-swiftshader', '--disable-quic'];
+/** Playwright adds those that keep the browser off the network. One scene's crash must not take WebGL from the next. */
+const FLAGS = [
+  '--use-angle=swiftshader',
+  '--enable-unsafe-swiftshader',
+  '--disable-quic',
+  '--disable-domain-blocking-for-3d-apis',
+  '--disable-gpu-process-crash-limit',
+];
 
 export const firstLine = (error: unknown): string => messageOf(error).split('\n')[0];
 

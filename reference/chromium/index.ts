@@ -11,6 +11,14 @@ interface Tab extends OpenPage<typeof Page> {
   identity: Page.Identity;
 }
 
+const FATAL_ARRAY = "Chromium 156's compiler crashes on a lowp or mediump array that has no initializer";
+
+const hasFatalArray = ({ calls }: Recording): boolean =>
+  calls.some(
+    ({ call, args }) =>
+      call === 'shaderSource' && /#version 300[^]*\b(low|medium)p \w+ \w+\[\w+\];/.test(JSON.stringify(args[1])),
+  );
+
 async function launch(): Promise<Tab> {
   const { browser, page } = await openPage<typeof Page>(new URL('page', import.meta.url));
   try {
@@ -57,6 +65,8 @@ export async function openChromium({ timeoutMs = TIMEOUT_MS } = {}): Promise<Ref
         return drawNow(recording).catch(async (error: unknown) => {
           if (error instanceof Unsupported) throw new Unsupported(`Chromium cannot run this: ${error.message}`);
           await shut();
+          if (firstLine(error).includes('context was lost') && hasFatalArray(recording))
+            throw new Unsupported(FATAL_ARRAY);
           throw new ReferenceFailure(`The reference failed: ${firstLine(error)}`);
         });
       });

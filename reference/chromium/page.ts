@@ -20,6 +20,15 @@ export type Identity = Pick<Reference, 'driver' | 'capabilities' | 'hasFloatDept
 const ONE_PIXEL: Surface = { size: [1, 1], webgl2: true, attributes: { stencil: true, antialias: false } };
 const QUERY_PATIENCE_MS = 2000;
 
+/** When the GPU process dies, reads give zeros for a while before `isContextLost` says so. A compile needs the process. */
+function isAlive(gl: GL): boolean {
+  const shader = gl.createShader(gl.VERTEX_SHADER);
+  if (shader === null) return false;
+  gl.shaderSource(shader, 'void main() {}');
+  gl.compileShader(shader);
+  return gl.getShaderParameter(shader, gl.COMPILE_STATUS) === true;
+}
+
 /** A canvas outside the document is never composited, so its drawing buffer is never cleared behind our back. */
 async function withContext<T>({ size, webgl2, attributes }: Surface, use: (gl: GL) => T | Promise<T>): Promise<T> {
   const canvas = Object.assign(document.createElement('canvas'), { width: size[0], height: size[1] });
@@ -31,7 +40,7 @@ async function withContext<T>({ size, webgl2, attributes }: Surface, use: (gl: G
       throw new Unsupported(`it has no drawing buffer of ${size.join('x')}`);
     }
     const result = await use(gl);
-    if (gl.isContextLost()) throw new Error('the context was lost');
+    if (!isAlive(gl)) throw new Error('the context was lost');
     return result;
   } finally {
     lifeline?.loseContext();

@@ -12,6 +12,8 @@ export interface Scalar {
   expression: string;
   type: ScalarType;
   isFlat: boolean;
+  /** For an output: four times its location, and its component. */
+  slot: number;
 }
 
 /** Names that a shader in GLSL ES 1.00 may use for its own, and that 3.00 has taken. */
@@ -103,12 +105,15 @@ export function rewriteDeclarations(
   for (const match of topLevelOf(text).matchAll(pattern)) {
     const [whole, before, plain, ...typedNames] = match;
     const declared = new Set<string>();
-    for (const leaf of leavesOf(typedNames, text)) {
+    const end = match.index + whole.length;
+    const location = Number(/\blocation\s*=\s*(\d+)/.exec(text.slice(match.index, end))?.[1] ?? 0);
+    const components = Number(/vec(\d)$/.exec(typedNames[0])?.[1] ?? 1);
+    for (const [at, leaf] of leavesOf(typedNames, text).entries()) {
+      const slot = 4 * (location + Math.floor(at / components)) + (at % components);
       const variable = /^\w+/.exec(leaf.expression)![0];
-      scalars.set(leaf.expression, { ...leaf, variable, isFlat: before.includes('flat') });
+      scalars.set(leaf.expression, { ...leaf, variable, isFlat: before.includes('flat'), slot });
       declared.add(`#define ${macroOf(leaf)}\n`);
     }
-    const end = match.index + whole.length;
     rewritten += `${text.slice(copied, match.index)}${rewrite(text.slice(match.index, end), plain)}\n${[...declared].join('')}`;
     copied = end;
   }

@@ -1,11 +1,11 @@
 // Measures what each side's vertex shader makes of every vertex, and holds the two to each other.
-import type { Size } from '../../../scene/scene.ts';
 import type { Vertex } from '../samples/candidates.ts';
 import type { ScalarType } from '../instruments/declarations.ts';
-import { Derivation, type Replay } from './derive.ts';
-import { outcodeOf, positionOf, toWindow } from '../samples/exact.ts';
+import { Derivation, squareFor, type Replay } from './derive.ts';
+import { outcodeOf, positionOf, toWindow, type Box } from '../samples/exact.ts';
 import { Unjudged } from '../latitude.ts';
-import { FIRST_VARYING, NOTHING, POINT_SIZE } from '../instruments/shaders.ts';
+import { FIRST_VARYING, POINT_SIZE } from '../instruments/shaders.ts';
+import { NOTHING } from '../instruments/words.ts';
 import type { DrawStep, Script } from '../script/steps.ts';
 
 export type Numbers = Float32Array | Int32Array | Uint32Array;
@@ -22,17 +22,6 @@ export interface VertexTable {
   columns: Numbers[];
 }
 
-/** Every WebGL 2 implementation can draw this wide. */
-const LARGEST_SIDE = 2048;
-
-/** The side of the smallest square with that many pixels, as a power of two, whose pixel centres are exact in floats. */
-export function squareFor(pixels: number): number {
-  let side = 2;
-  while (side * side < pixels) side *= 2;
-  if (side > LARGEST_SIDE) throw new Unjudged('a draw has too many vertices or fragments');
-  return side;
-}
-
 function emptyTable({ runs }: DrawStep): VertexTable {
   const ids = runs.flat();
   const lowest = ids.reduce((least, id) => Math.min(least, id), ids[0] ?? 0);
@@ -41,18 +30,17 @@ function emptyTable({ runs }: DrawStep): VertexTable {
 
 export async function measureVertices(script: Script, replay: Replay): Promise<Map<DrawStep, VertexTable>> {
   const tables = new Map(script.draws.map((step) => [step, emptyTable(step)]));
-  const side = script.draws.reduce(
-    (most, step) => Math.max(most, squareFor(tables.get(step)!.span * step.instances)),
-    2,
-  );
-  const size: Size = [side, side];
-  const derivation = new Derivation(script, 'vertices');
-  derivation.call('clearColor', 1, 1, 1, 1);
-  await derivation.run('vertices', size, replay, script.draws, (step) => {
+  const derivation = new Derivation(script);
+  const needsTextures = script.draws.some(({ program }) => program.uses.vertexTextures);
+  await derivation.run('vertices', replay, { wanted: script.draws, needsTextures }, (step) => {
     const { lowest, span, columns } = tables.get(step)!;
     const types = [...Array<ScalarType>(FIRST_VARYING).fill('float'), ...step.program.varyings.map(({ type }) => type)];
+    const side = squareFor(span * step.instances);
     const rows = Math.ceil((span * step.instances) / side);
     let unused: Uint32Array;
+    derivation.enter([side, side]);
+    derivation.set({ clearColor: [1, 1, 1, 1] });
+    derivation.useInstrument(step, 'vertices');
     derivation.uniform('uniform3i', 'exact_table', lowest, span, side);
     derivation.call('clear', 'COLOR_BUFFER_BIT');
     types.forEach((type, pick) => {
@@ -78,7 +66,7 @@ export async function measureVertices(script: Script, replay: Replay): Promise<M
 
 /** Makes each vertex once. */
 export function verticesOf(
-  { state }: DrawStep,
+  viewport: Box,
   { lowest, span, columns }: VertexTable,
 ): (id: number, instance: number) => Vertex {
   const made = new Map<number, Vertex>();
@@ -90,8 +78,7 @@ export function verticesOf(
     const clip = values.slice(0, POINT_SIZE);
     const position = clip.every(Number.isFinite) ? positionOf(clip) : undefined;
     const outcode = position === undefined ? 0 : outcodeOf(position);
-    const window =
-      position !== undefined && outcode === 0 && clip[3] > 0 ? toWindow(position, state.viewport) : undefined;
+    const window = position !== undefined && outcode === 0 && clip[3] > 0 ? toWindow(position, viewport) : undefined;
     const place = places.get(String(clip)) ?? places.size;
     places.set(String(clip), place);
     const vertex = {

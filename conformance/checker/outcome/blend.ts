@@ -1,60 +1,74 @@
-// Conversion to 8 bits (section 2.1.6) and blending (section 4.1.7), on intervals. Colours are in steps, from 0 to 255.
-import { clamp, hull, type Interval } from '../latitude.ts';
+// Blending (section 4.1.7), on intervals.
+import { hull, widened, type Interval } from '../latitude.ts';
+import type { Format } from '../script/formats.ts';
 import type { State } from '../script/state.ts';
+import { isEncoded, loaded, saturated, stored } from './rounding.ts';
 
-/** The whole numbers that may be stored for the values in an interval. */
-export type Rounding = (values: Interval) => Interval;
-
-const within =
-  (distance: number): Rounding =>
-  ([low, high]) => [Math.ceil(low - distance), Math.floor(high + distance)];
-
-/** The margin is for the rounding of a float32 that stands for a whole step, or for half of one. */
-const MARGIN = 2 ** -10;
-export const TO_NEAREST = within(0.5 + MARGIN);
-export const TO_EITHER_NEIGHBOUR = within(1 - MARGIN);
-
-const STEPS: Interval = [0, 255];
-
-const saturated = ([low, high]: Interval): Interval => [clamp(low, STEPS), clamp(high, STEPS)];
-const inverse = ([low, high]: Interval): Interval => [255 - high, 255 - low];
+const inverse = ([low, high]: Interval): Interval => [1 - high, 1 - low];
 const both = (pick: typeof Math.min, a: Interval, b: Interval): Interval => [pick(a[0], b[0]), pick(a[1], b[1])];
-
-/** From the range 0 to 1. */
-export const inSteps = ([low, high]: Interval): Interval => saturated([low * 255, high * 255]);
+const product = (a: Interval, b: Interval): Interval => hull(a[0] * b[0], a[0] * b[1], a[1] * b[0], a[1] * b[1]);
 
 /** The blend factor that stands for a colour, or for its alpha. */
 function factorOf(name: string, channel: number, colors: Record<string, Interval[]>): Interval {
-  if (name === 'ZERO' || name === 'ONE') return hull(name === 'ONE' ? 255 : 0);
+  if (name === 'ZERO' || name === 'ONE') return hull(Number(name === 'ONE'));
   if (name === 'SRC_ALPHA_SATURATE') {
-    return channel === 3 ? hull(255) : both(Math.min, colors.SRC[3], inverse(colors.DST[3]));
+    return channel === 3 ? hull(1) : both(Math.min, colors.SRC[3], inverse(colors.DST[3]));
   }
   const [, oneMinus, color, part] = /^(ONE_MINUS_)?(SRC|DST|CONSTANT)_(COLOR|ALPHA)$/.exec(name)!;
   const factor = colors[color][part === 'ALPHA' ? 3 : channel];
   return oneMinus ? inverse(factor) : factor;
 }
 
-/** Any operand and either product may have been rounded to the buffer's precision, or not. */
-export function blend(source: Interval[], destination: Interval[], state: State, round: Rounding): Interval[] {
-  const perhapsRounded = (values: Interval): Interval => hull(...values, ...saturated(round(values)));
+/** A product of bytes may be scaled by 257/65536 in place of 1/255. */
+const PRODUCT_ERROR = 2 ** -16;
+
+const BYTES: Format = { kind: 'unorm', bits: [8, 8, 8, 8] };
+
+/** Any operand and either product may have been rounded to the buffer's precision, or not. The sum has yet to be. */
+export function blend(
+  source: Interval[],
+  destination: Interval[],
+  state: State,
+  format: Format,
+  isOwn: boolean,
+): Interval[] {
+  // One channel is blended by interpolating, which rounds down.
+  const isNearest = isOwn && format.bits.length > 1;
+  const perhapsRounded = (given: Interval, channel: number): Interval => {
+    const values = saturated(format, given);
+    // A channel that the buffer lacks, or has few bits of, is as precise as its best; a small float has a sign here.
+    const bits = Math.max(...format.bits);
+    const working =
+      format.kind === 'float'
+        ? { ...format, bits: [Math.max(bits, 10)] }
+        : bits > 8
+          ? { ...format, bits: [bits] }
+          : BYTES;
+    return isEncoded(format, channel) ? values : hull(...values, ...stored(working, 0, values, isNearest));
+  };
   const colors = {
     SRC: source.map(perhapsRounded),
-    DST: destination,
-    CONSTANT: state.blendColor.map((value) => perhapsRounded(inSteps(hull(value)))),
+    DST: destination.map((values, channel) => loaded(format, channel, values)),
+    CONSTANT: state.blendColor.map((value, channel) => perhapsRounded(hull(value), channel)),
   };
   return source.map((_, channel) => {
     const half = Number(channel === 3);
-    const operands = [colors.SRC[channel], destination[channel]];
+    const operands = [colors.SRC[channel], colors.DST[channel]];
     const equation = state.blendEquationSeparate[half];
     if (equation === 'MIN' || equation === 'MAX') {
-      return round(both(equation === 'MIN' ? Math.min : Math.max, operands[0], operands[1]));
+      return both(equation === 'MIN' ? Math.min : Math.max, operands[0], operands[1]);
     }
-    const [first, second] = operands.map(([low, high], at) => {
-      const factor = factorOf(state.blendFuncSeparate[2 * half + at], channel, colors);
-      return perhapsRounded([(low * factor[0]) / 255, (high * factor[1]) / 255]);
-    });
-    if (equation === 'FUNC_ADD') return saturated(round([first[0] + second[0], first[1] + second[1]]));
+    const [first, second] = operands.map((operand, at) =>
+      perhapsRounded(
+        widened(
+          product(operand, factorOf(state.blendFuncSeparate[2 * half + at], channel, colors)),
+          format.kind === 'float' ? 0 : PRODUCT_ERROR,
+        ),
+        channel,
+      ),
+    );
+    if (equation === 'FUNC_ADD') return [first[0] + second[0], first[1] + second[1]];
     const [from, taken] = equation === 'FUNC_SUBTRACT' ? [first, second] : [second, first];
-    return saturated(round([from[0] - taken[1], from[1] - taken[0]]));
+    return [from[0] - taken[1], from[1] - taken[0]];
   });
 }

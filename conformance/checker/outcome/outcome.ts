@@ -1,165 +1,220 @@
-// Holds what one side ended with (its buffers, counts, reads and queries) to what its own fragments lead to.
+// Holds what one side ended with (its buffers, textures, counts, reads and queries) to what its own fragments lead to.
 import type { Frame } from '../../../scene/frame.ts';
-import type { Violation } from '../../verdict.ts';
-import type { Rounding } from './blend.ts';
-import type { Fragments } from '../measure/fragments.ts';
-import { DEPTH_ROUNDING, Framebuffer, type Content, type Fragment } from './framebuffer.ts';
-import { hull, type Interval } from '../latitude.ts';
-import { DEPTH, FACING, FRAG_DEPTH } from '../instruments/shaders.ts';
-import type { Shaded } from '../measure/shading.ts';
-import type { DrawStep, ReadStep, Script } from '../script/steps.ts';
+import type { Pixel } from '../../verdict.ts';
+import { hullOf, isWithin, spelled, widened, type Breach, type Interval } from '../latitude.ts';
+import { DEPTH_STEPS } from '../samples/interpolation.ts';
+import type { Format } from '../script/formats.ts';
+import { surfacesOf, type Surface } from '../script/framebuffers.ts';
+import type { Image } from '../script/textures.ts';
+import type { DrawStep, LookStep, ReadStep, Script } from '../script/steps.ts';
+import { nameOfTexel, type TextureEvidence } from '../texture/check.ts';
+import { depthRounding } from './compare.ts';
+import { copy } from './copy.ts';
+import { fragmentsOf } from './fragment.ts';
+import type { Content } from './framebuffer.ts';
+import { forEachRead, valuesRead } from './reads.ts';
+import { isEncoded, stepAt, toSrgb } from './rounding.ts';
+import { Surfaces } from './surfaces.ts';
 
-export type Breach = Omit<Violation, 'side'>;
-
-export interface Evidence {
+export interface Evidence extends TextureEvidence {
   frame: Frame;
-  fragments: Map<DrawStep, Fragments>;
-  /** A fragment's results may be anywhere between those of these runs. */
-  shaded: Map<DrawStep, Shaded[]>;
 }
 
 export interface Leniency {
-  round: Rounding;
+  isOwn: boolean;
   /** By how much a draw's fragment shader may be off, relative to a result of at least 1. */
   shaderError(step: DrawStep): number;
-  /** In steps of colour. */
+  /** On a colour, as a part of 1. */
   tolerance: number;
 }
 
-function fragmentOf(step: DrawStep, at: number, { fragments, shaded }: Evidence, error: number): Fragment | undefined {
-  const runs = shaded.get(step)!;
-  const kept = runs.filter(({ isDiscarded }) => isDiscarded[at] === 0);
-  if (kept.length === 0) return undefined;
-  const output = (pick: number): Interval => {
-    // A NaN is stored as 0. The specification leaves that open, but a wrong NaN must not excuse any colour.
-    const [low, high] = hull(...kept.map(({ outputs }) => outputs[pick][at] || 0));
-    return [low - error, high + error];
-  };
-  const { values } = fragments.get(step)!;
-  return {
-    color: [0, 1, 2, 3].map(output),
-    depth: step.program.uses.fragDepth ? output(FRAG_DEPTH) : hull(values[DEPTH][at] || 0),
-    isFront: values[FACING][at] === 1,
-    mayBeDiscarded: kept.length < runs.length,
-  };
+/** How a value that was read or looked up stands to the colours that may be stored. */
+interface Reading {
+  values: number[];
+  /** What is stored, in the reading's own units. */
+  convert(stored: Interval, channel: number): Interval;
 }
 
-const hasColor = ({ color }: Content, bytes: Uint8Array, at: number, tolerance: number): boolean =>
-  color.every(
-    ([low, high], channel) => bytes[at + channel] >= low - tolerance && bytes[at + channel] <= high + tolerance,
-  );
+const hasColor = ({ values, convert }: Reading, { color }: Content): boolean =>
+  values.every((value, at) => isWithin(value, convert(color[at], at)) || Number.isNaN(color[at][0] - color[at][1]));
 
-const spelled = (intervals: Interval[]): string =>
-  intervals.map(([low, high]) => (low === high ? low : `${low}..${high}`)).join(',');
+const describeColor = ({ values, convert }: Reading, contents: Content[]): string =>
+  `${spelled(values)}, where its fragments lead to ${spelled(hullOf(contents.map(({ color }) => color)).map(convert))}`;
 
-const describeColor = (contents: Content[], bytes: Uint8Array, at: number): string =>
-  `${bytes.subarray(at, at + 4)}, where its fragments lead to ${spelled(contents[0].color)}`;
+/** A value of a format is within half a step of what a lookup gives for it. */
+const asLookedUp = (values: number[], format: Format, tolerance: number): Reading => ({
+  values,
+  convert: ([low, high], channel) => {
+    const error = (end: number): number =>
+      (Number.isFinite(end) ? 0.499 * stepAt(format, channel, end) : 0) + tolerance;
+    return [low - error(low), high + error(high)];
+  },
+});
 
-/** Calls `visit` with the number of each pixel that a read copies, and where in the array it goes (section 4.3.2). */
-export function forEachRead(
-  { state: { pixelStore }, box: [left, bottom, width, height], offset }: ReadStep,
-  { size }: Script,
-  visit: (number: number, at: number) => void,
-): void {
-  const { PACK_ALIGNMENT = 4, PACK_ROW_LENGTH = 0, PACK_SKIP_PIXELS = 0, PACK_SKIP_ROWS = 0 } = pixelStore;
-  const stride = Math.ceil((4 * (PACK_ROW_LENGTH || width)) / PACK_ALIGNMENT) * PACK_ALIGNMENT;
-  for (let y = Math.max(bottom, 0); y < Math.min(bottom + height, size[1]); y++) {
-    for (let x = Math.max(left, 0); x < Math.min(left + width, size[0]); x++) {
-      visit(y * size[0] + x, offset + (y - bottom + PACK_SKIP_ROWS) * stride + 4 * (x - left + PACK_SKIP_PIXELS));
+/** An sRGB image is read as it is stored, and any other size of channel is rounded to a byte. */
+const asBytes = (values: number[], format: Format, tolerance: number): Reading => ({
+  values,
+  convert: (stored, channel) => {
+    const [low, high] = stored.map((end) => 255 * (isEncoded(format, channel) ? toSrgb(end) : end));
+    const error = ((format.bits[channel] ?? 8) === 8 ? 0.499 : 0.999) + 255 * tolerance;
+    return [Math.ceil(low - error), Math.floor(high + error)];
+  },
+});
+
+class Outcome {
+  readonly breaches: Breach[] = [];
+  readonly miscounts: Breach[] = [];
+  readonly surfaces: Surfaces;
+  readonly #evidence: Evidence;
+  readonly #leniency: Leniency;
+  /** The last draw into each cell of each layer of an image. */
+  readonly #lastDraws = new Map<Image, (number | undefined)[][]>();
+  readonly #observed: Map<number, unknown>;
+
+  constructor(evidence: Evidence, leniency: Leniency) {
+    [this.#evidence, this.#leniency, this.surfaces] = [evidence, leniency, new Surfaces(leniency.isOwn)];
+    this.#observed = new Map(evidence.frame.observations.map(({ call, value }) => [call, value]));
+  }
+
+  #lastDrawsInto({ image, layer }: Surface): (number | undefined)[] {
+    if (!this.#lastDraws.has(image)) this.#lastDraws.set(image, []);
+    return (this.#lastDraws.get(image)![layer] ??= []);
+  }
+
+  draw(step: DrawStep): void {
+    const { draw, state, target } = step;
+    const [fragments, shaded] = [this.#evidence.fragments.get(step)!, this.#evidence.shaded.get(step)];
+    const passed: Interval = [0, 0];
+    if (shaded !== undefined) {
+      const framebuffer = this.surfaces.open(target);
+      const lastDraws = surfacesOf(target).map((surface) => this.#lastDrawsInto(surface));
+      const fragmentAt = fragmentsOf(step, fragments, shaded, {
+        ...this.#leniency,
+        error: this.#leniency.shaderError(step),
+      });
+      for (let cell = 0; cell < framebuffer.cells.length; cell++) {
+        for (let at = fragments.starts[cell]; at < fragments.starts[cell + 1]; at++) {
+          const fragment = fragmentAt(at, Math.floor(cell / (target.size[0] * target.size[1])));
+          const [fewest, most] = fragment === undefined ? [0, 0] : framebuffer.draw(cell, fragment, state);
+          [passed[0], passed[1]] = [passed[0] + fewest, passed[1] + most];
+          for (const cells of lastDraws) cells[cell] = draw;
+        }
+      }
     }
+    const { samples } = this.#evidence.frame.draws[draw];
+    if (samples === null || isWithin(samples, passed)) return;
+    const fault = state.enabled.has('DEPTH_TEST')
+      ? 'depth'
+      : state.enabled.has('STENCIL_TEST')
+        ? 'stencil'
+        : 'coverage';
+    this.miscounts.push({
+      draw,
+      fault,
+      text: `${samples} samples pass, where its fragments lead to ${spelled([passed])}`,
+    });
+  }
+
+  query(index: number, draws: number[]): void {
+    const counts = draws.map((number) => this.#evidence.frame.draws[number].samples);
+    if (!this.#observed.has(index)) return;
+    if (!counts.includes(null) && this.#observed.get(index) === Number(counts.some(Boolean))) return;
+    const text = `call ${index} gives a query's result that the counts do not bear out`;
+    this.breaches.push({ draw: null, fault: 'coverage', text });
+  }
+
+  read(step: ReadStep): void {
+    const { colors, size } = step.source;
+    const [plane, { format }] = [this.surfaces.peek(colors[0]!), colors[0]!.image];
+    const values = valuesRead(step, this.#observed.get(step.index) as Uint8Array);
+    const as = values instanceof Uint8Array ? asBytes : asLookedUp;
+    forEachRead(step, (cell, at) => {
+      const reading = as([...values.subarray(at, at + 4)], format, this.#leniency.tolerance);
+      if (plane[cell].some((content) => hasColor(reading, content))) return;
+      const text = `call ${step.index} reads ${describeColor(reading, plane[cell])}`;
+      const pixel: Pixel = [cell % size[0], Math.floor(cell / size[0])];
+      this.breaches.push({
+        draw: this.#lastDrawsInto(colors[0]!)[cell] ?? null,
+        fault: 'color',
+        pixel,
+        text,
+      });
+    });
+  }
+
+  /** What was drawn into a texture must be what it holds. Then that is known, and bounds need not add up further. */
+  look(step: LookStep): void {
+    const { image, origin } = step;
+    const { format, size } = image;
+    const texels = this.#evidence.texels.get(step)!;
+    const fault = format.kind === 'depth' ? 'depth' : 'color';
+    for (let layer = 0; origin === 'drawing' && layer < size[2]; layer++) {
+      const plane = this.surfaces.plane({ image, layer });
+      for (const [cell, contents] of plane.entries()) {
+        const texel = layer * plane.length + cell;
+        const values = [...texels.subarray(4 * texel, 4 * texel + (fault === 'depth' ? 1 : 4))];
+        const held =
+          fault === 'depth'
+            ? contents.map((one) => ({ ...one, color: [widened(one.depth, depthRounding(format))] }))
+            : contents;
+        const reading = asLookedUp(values, format, fault === 'depth' ? 0 : this.#leniency.tolerance);
+        if (held.some((content) => hasColor(reading, content))) continue;
+        const text = `${nameOfTexel(image, texel)} is ${describeColor(reading, held)}`;
+        this.breaches.push({ draw: this.#lastDrawsInto({ image, layer })[cell] ?? null, fault, text });
+      }
+    }
+    // A lookup does not show stencil.
+    if (origin !== 'drawing' || fault !== 'depth') this.surfaces.fill(image, texels);
+  }
+
+  finish({ drawingBuffer }: Script): void {
+    const { frame } = this.#evidence;
+    const { format } = drawingBuffer.colors[0]!.image;
+    this.surfaces.open(drawingBuffer).cells.forEach((contents, cell) => {
+      const color = asBytes([...frame.color.subarray(4 * cell, 4 * cell + 4)], format, this.#leniency.tolerance);
+      const breach = checkPixel(contents, color, frame.depth?.[cell], frame.stencil?.[cell]);
+      const pixel: Pixel = [cell % frame.width, Math.floor(cell / frame.width)];
+      if (breach !== undefined)
+        this.breaches.push({ ...breach, draw: this.#lastDrawsInto(drawingBuffer.colors[0]!)[cell] ?? null, pixel });
+    });
   }
 }
 
 function checkPixel(
   contents: Content[],
-  number: number,
-  frame: Frame,
-  tolerance: number,
+  color: Reading,
+  depth?: number,
+  stencil?: number,
 ): Omit<Breach, 'draw'> | undefined {
-  const [depth, stencil] = [frame.depth?.[number], frame.stencil?.[number]];
+  const rounding = depthRounding({ kind: 'depth', bits: [24] });
   const byDepth = contents.filter(
-    ({ depth: [low, high] }) =>
-      depth === undefined || (depth >= low - DEPTH_ROUNDING && depth <= high + DEPTH_ROUNDING),
+    (content) => depth === undefined || isWithin(depth / DEPTH_STEPS, widened(content.depth, rounding)),
   );
-  const byStencil = contents.filter((content) => stencil === undefined || content.stencil === stencil);
   if (byDepth.length === 0) {
-    return {
-      fault: 'depth',
-      text: `the depth is ${depth}, where its fragments lead to ${Math.round(contents[0].depth[0])}`,
-    };
+    const expected = Math.round(contents[0].depth[0] * DEPTH_STEPS);
+    return { fault: 'depth', text: `the depth is ${depth}, where its fragments lead to ${expected}` };
   }
-  const byBoth = byDepth.filter((content) => byStencil.includes(content));
+  const byBoth = byDepth.filter((content) => stencil === undefined || content.stencil === stencil);
   if (byBoth.length === 0) {
     return {
       fault: 'stencil',
       text: `the stencil value is ${stencil}, where its fragments lead to ${byDepth[0].stencil}`,
     };
   }
-  if (byBoth.some((content) => hasColor(content, frame.color, 4 * number, tolerance))) return undefined;
-  return { fault: 'color', text: `the colour is ${describeColor(byBoth, frame.color, 4 * number)}` };
+  if (byBoth.some((content) => hasColor(color, content))) return undefined;
+  return { fault: 'color', text: `the colour is ${describeColor(color, byBoth)}` };
 }
 
-export function checkOutcome(
-  script: Script,
-  evidence: Evidence,
-  { round, shaderError, tolerance }: Leniency,
-): Breach[] {
-  const { frame } = evidence;
-  const framebuffer = new Framebuffer(script, round);
-  const { pixels } = framebuffer;
-  const lastDraws = Array<number | null>(pixels.length).fill(null);
-  const observed = new Map(frame.observations.map(({ call, value }) => [call, value]));
-  const [breaches, miscounts]: Breach[][] = [[], []];
-
-  const draw = (step: DrawStep): void => {
-    const { starts } = evidence.fragments.get(step)!;
-    const error = shaderError(step);
-    const passed: Interval = [0, 0];
-    for (let number = 0; number < pixels.length; number++) {
-      for (let at = starts[number]; at < starts[number + 1]; at++) {
-        const fragment = fragmentOf(step, at, evidence, error);
-        const [fewest, most] = fragment === undefined ? [0, 0] : framebuffer.draw(number, fragment, step.state);
-        [passed[0], passed[1], lastDraws[number]] = [passed[0] + fewest, passed[1] + most, step.draw];
-      }
-    }
-    const { samples } = frame.draws[step.draw];
-    if (samples === null || (samples >= passed[0] && samples <= passed[1])) return;
-    const { enabled } = step.state;
-    const fault = enabled.has('DEPTH_TEST') ? 'depth' : enabled.has('STENCIL_TEST') ? 'stencil' : 'coverage';
-    miscounts.push({
-      draw: step.draw,
-      fault,
-      text: `${samples} samples pass, where its fragments lead to ${spelled([passed])}`,
-    });
-  };
-
+export function checkOutcome(script: Script, evidence: Evidence, leniency: Leniency): Breach[] {
+  const outcome = new Outcome(evidence, leniency);
   for (const step of script.steps) {
-    if (step.kind === 'clear') framebuffer.clear(step);
-    else if (step.kind === 'draw') draw(step);
-    else if (step.kind === 'query') {
-      const counts = step.draws.map((number) => frame.draws[number].samples);
-      if (
-        !observed.has(step.index) ||
-        (!counts.includes(null) && observed.get(step.index) === Number(counts.some(Boolean)))
-      )
-        continue;
-      breaches.push({
-        draw: null,
-        fault: 'coverage',
-        text: `call ${step.index} gives a query's result that the counts do not bear out`,
-      });
-    } else if (step.kind === 'read') {
-      const bytes = observed.get(step.index) as Uint8Array;
-      forEachRead(step, script, (number, at) => {
-        if (pixels[number].some((content) => hasColor(content, bytes, at, tolerance))) return;
-        const text = `call ${step.index} reads ${describeColor(pixels[number], bytes, at)}`;
-        breaches.push({ draw: lastDraws[number], fault: 'color', pixel: framebuffer.pixelOf(number), text });
-      });
-    }
+    if (step.kind === 'clear') outcome.surfaces.open(step.target).clear(step);
+    else if (step.kind === 'copy') copy(step, outcome.surfaces, leniency.isOwn);
+    else if (step.kind === 'draw') outcome.draw(step);
+    else if (step.kind === 'query') outcome.query(step.index, step.draws);
+    else if (step.kind === 'read') outcome.read(step);
+    else if (step.kind === 'look') outcome.look(step);
   }
-  pixels.forEach((contents, number) => {
-    const breach = checkPixel(contents, number, frame, tolerance);
-    if (breach !== undefined) breaches.push({ ...breach, draw: lastDraws[number], pixel: framebuffer.pixelOf(number) });
-  });
-  return [...breaches, ...miscounts];
+  outcome.finish(script);
+  return [...outcome.breaches, ...outcome.miscounts];
 }

@@ -2,7 +2,9 @@
 import { Sheet, type Vertex } from './candidates.ts';
 import type { Latitude } from '../latitude.ts';
 import { joinLines, markLine, type Joint } from './line.ts';
+import { verticesOf, type VertexTable } from '../measure/vertices.ts';
 import { markPoint } from './point.ts';
+import { markRectangle } from './rectangle.ts';
 import type { DrawStep } from '../script/steps.ts';
 import { closeSeams, markTriangle, type Seams } from './triangle.ts';
 
@@ -21,12 +23,13 @@ const PRIMITIVES: Record<string, (length: number) => number[][]> = {
 };
 
 export function markDraw(
-  { mode, runs, instances, state }: DrawStep,
-  vertexAt: (id: number, instance: number) => Vertex,
+  { mode, runs, instances, state, target }: DrawStep,
+  table: VertexTable,
   latitude: Latitude,
-  size: readonly number[],
+  sample = 0,
 ): Sheet {
-  const sheet = new Sheet(state, latitude, size);
+  const sheet = new Sheet(state, latitude, target.size, target.samples > 1 ? sample : undefined);
+  const vertexAt = verticesOf(sheet.state.viewport, table);
   const seams: Seams = new Map();
   for (let instance = 0; instance < instances; instance++) {
     for (const run of runs) {
@@ -36,6 +39,7 @@ export function markDraw(
         const isOutside = vertices.reduce((planes, { outcode }) => planes & outcode, -1) !== 0;
         if (vertices.some(({ position }) => position === undefined)) sheet.addEverywhere(vertices);
         else if (vertices.length === 1) markPoint(vertices[0], sheet);
+        else if (vertices.length === 2 && sheet.isMultisampled) markRectangle(vertices, sheet);
         else if (isOutside) continue;
         else if (vertices.length === 3) markTriangle(vertices, sheet, seams);
         else {

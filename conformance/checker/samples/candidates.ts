@@ -74,7 +74,15 @@ export const regionOf = ([x, y, width, height]: Box): Region => ({
 export const contains = ({ columns, rows }: Region, x: number, y: number): boolean =>
   x >= columns[0] && x <= columns[1] && y >= rows[0] && y <= rows[1];
 
-/** The candidates of one draw on one side. */
+/** Where exact-gl has its samples, from a pixel's centre. Anyone else may have them anywhere in the pixel. */
+export const OWN_SAMPLES = [
+  [-1, -3],
+  [3, -1],
+  [-3, 1],
+  [1, 3],
+].map((eighths) => eighths.map((count) => count / 8));
+
+/** The candidates of one draw on one side. With multisampling, they are those for one sample of each pixel. */
 export class Sheet {
   /** By pixel number, in the order of the primitives. */
   readonly candidates = new Map<number, Candidate[]>();
@@ -86,12 +94,26 @@ export class Sheet {
   readonly subpixel: number;
   /** How far from the origin a window coordinate can be, in pixels. */
   readonly extent: number;
+  /** How far a sample may be from where it is taken to be, in parts of a pixel. */
+  readonly spread: number;
+  /** How far from a sample its values may be taken, in pixels: anywhere in the pixel, if it has several. */
+  readonly reach: number;
+  readonly isMultisampled: boolean;
+  /** The viewport is moved so that the sample falls on the pixel's centre. */
   readonly state: State;
   readonly latitude: Latitude;
   readonly width: number;
 
-  constructor(state: State, latitude: Latitude, [width, height]: readonly number[]) {
-    [this.state, this.latitude, this.width] = [state, latitude, width];
+  constructor(state: State, latitude: Latitude, [width, height]: readonly number[], sample?: number) {
+    const isPlaced = sample !== undefined && latitude.rules !== undefined;
+    const [[left, bottom, ...size], [dx, dy]] = [state.viewport, isPlaced ? OWN_SAMPLES[sample] : [0, 0]];
+    [this.state, this.latitude, this.width] = [
+      { ...state, viewport: [left - dx, bottom - dy, ...size] },
+      latitude,
+      width,
+    ];
+    this.isMultisampled = sample !== undefined;
+    [this.spread, this.reach] = isPlaced ? [0, 7 / 8] : this.isMultisampled ? [PIXEL / 2, 1 / 2] : [0, 0];
     const window = regionOf([0, 0, width, height]);
     const box = state.enabled.has('SCISSOR_TEST') ? regionOf(state.scissor) : window;
     this.region = { columns: overlap(window.columns, box.columns), rows: overlap(window.rows, box.rows) };

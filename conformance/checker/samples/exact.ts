@@ -50,14 +50,18 @@ export const NEAR_AND_FAR = 0b110000;
 /**
  * Clips a polygon, or a segment if it has two corners. The near and far planes first move outwards by `margin`, in
  * clip coordinates: where a primitive meets them at a shallow angle, a rounding error moves the cut a long way.
+ * The other four move outwards by `guard`, in normalized device coordinates.
  */
-export function clip(corners: readonly Position[], margin: number): Position[] {
+export function clip(corners: readonly Position[], margin: number, guard = 0): Position[] {
   const shift = BigInt(Math.round(margin * FLOAT_SCALE));
+  const band = BigInt(Math.ceil(guard * PIXEL));
   const isSegment = corners.length === 2;
   let kept = [...corners];
   for (const plane of PLANES) {
     const distances = kept.map(
-      (corner) => distance(corner, plane) + (plane.axis === 2 ? (shift * corner[4]) / BigInt(FLOAT_SCALE) : 0n),
+      (corner) =>
+        distance(corner, plane) +
+        (plane.axis === 2 ? (shift * corner[4]) / BigInt(FLOAT_SCALE) : (band * corner[3]) / BigInt(PIXEL)),
     );
     kept = kept.flatMap((corner, at, all) => {
       const next = (at + 1) % all.length;

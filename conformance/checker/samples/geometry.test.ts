@@ -4,7 +4,6 @@ import { markDraw } from './assemble.ts';
 import { latitudeOf } from '../latitude.ts';
 import { matchFragments } from './match.ts';
 import { initialState } from '../script/state.ts';
-import { verticesOf } from '../measure/vertices.ts';
 
 const SIDE = 8;
 const LIMITS = { ALIASED_LINE_WIDTH_RANGE: [1, 8], ALIASED_POINT_SIZE_RANGE: [1, 8] };
@@ -15,8 +14,14 @@ const OWN = latitudeOf('exact-gl', LIMITS, { rules: { subpixelBits: 8, horizonta
 function mark(mode: string, points: number[][], latitude = ANY_DRIVER, state = {}) {
   const words = points.map(([x, y, z = 0, size = 1]) => [x / 4 - 1, y / 4 - 1, z, 1, size]);
   const columns = [0, 1, 2, 3, 4].map((at) => Float32Array.from(words, (vertex) => vertex[at]));
-  const step = { mode, runs: [[...points.keys()]], instances: 1, state: { ...initialState([SIDE, SIDE]), ...state } };
-  return markDraw(step, verticesOf(step, { lowest: 0, span: points.length, columns }), latitude, [SIDE, SIDE]);
+  const step = {
+    mode,
+    runs: [[...points.keys()]],
+    instances: 1,
+    target: { size: [SIDE, SIDE], samples: 1 },
+    state: { ...initialState([SIDE, SIDE]), ...state },
+  };
+  return markDraw(step, { lowest: 0, span: points.length, columns }, latitude);
 }
 
 /** Rows from the bottom up: # is required, ? is optional and . is forbidden. */

@@ -4,7 +4,7 @@
 // values of some place within a subpixel of it, so a bound is the range over that square, plus rounding.
 import type { Primitive, Sheet, Vertex } from './candidates.ts';
 import { ratio, type Box } from './exact.ts';
-import { ANYTHING, clamp, hull, LEAST_PRECISION, type Interval } from '../latitude.ts';
+import { ANYTHING, clamp, hull, LEAST_PRECISION, widened, type Interval } from '../latitude.ts';
 import type { Input } from '../instruments/shaders.ts';
 
 /** The drawing buffer has 24 bits of depth. */
@@ -58,8 +58,6 @@ function rangeOf({ weights, reach }: Primitive, values: number[], x: number, y: 
   }
   return [low, high];
 }
-
-const widened = ([low, high]: Interval, by: number): Interval => (Number.isNaN(by) ? ANYTHING : [low - by, high + by]);
 
 function depthBound(primitive: Primitive, x: number, y: number, { state, latitude }: Sheet): Interval {
   const [near, far] = state.depthRange;

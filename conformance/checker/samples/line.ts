@@ -17,7 +17,7 @@ interface Course {
 }
 
 /** What clipping leaves. `doubts` is how much further in each end may be, and `slack` how far both may move. */
-interface Segment {
+export interface Segment {
   ends: WindowPoint[];
   isClipped: boolean[];
   doubts: number[];
@@ -43,7 +43,7 @@ export interface Joint {
   end: Interval;
 }
 
-function segmentOf(vertices: Vertex[], sheet: Sheet): Segment | 'outside' | 'undefined' {
+export function segmentOf(vertices: Vertex[], sheet: Sheet, guard = 0): Segment | 'outside' | 'undefined' {
   const isClipped = vertices.map(({ window }) => window === undefined);
   const slack = sheet.subpixel + sheet.roundingError();
   if (!isClipped.includes(true))
@@ -51,7 +51,7 @@ function segmentOf(vertices: Vertex[], sheet: Sheet): Segment | 'outside' | 'und
   const largest = largestCoordinate(vertices);
   const margin = vertices.some(({ clip: [, , z, w] }) => Math.abs(z) > w) ? sheet.latitude.precision * largest : 0;
   const positions = vertices.map(({ position }) => position!);
-  const clipped = [clip(positions, -margin), clip(positions, margin)];
+  const clipped = [clip(positions, -margin), clip(positions, margin, guard)];
   if (clipped[1].length === 0) return 'outside';
   if (clipped.flat().some((position) => position[3] <= 0n)) return 'undefined';
   const [inner, ends] = clipped.map((pair) => pair.map((end) => toWindow(end, sheet.state.viewport)));

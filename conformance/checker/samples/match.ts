@@ -6,6 +6,7 @@ import type { Fragments } from '../measure/fragments.ts';
 import { boundOf } from './interpolation.ts';
 import { clamp, hull, type Interval } from '../latitude.ts';
 import { DEPTH, type Reading } from '../instruments/shaders.ts';
+import { TWIST } from '../instruments/words.ts';
 
 interface Finding extends Pick<Violation, 'fault' | 'text'> {
   pixel: Pixel;
@@ -56,6 +57,8 @@ function misfitOf(
   const { values, measured, plainDepths } = fragments;
   for (const pick of measured) {
     const reading = readings[pick];
+    // A twist only shapes the quad that a level of detail is bounded by.
+    if (reading.axis === TWIST) continue;
     const { kind, expression } = reading.input;
     const value = (pick === DEPTH && plainDepths !== undefined ? plainDepths : values[pick])[fragment];
     const bound = boundFor(primitive, reading, value, pixel, sheet);

@@ -22,7 +22,7 @@ export function markPoint(vertex: Vertex, sheet: Sheet): void {
     const snapped = half % sheet.subpixel === 0 ? sheet.snap(coordinate, centre.isExact) : undefined;
     const side: Interval = [(snapped ?? coordinate) - half, (snapped ?? coordinate) + half];
     // Both the centre and the size may snap.
-    const slack = snapped === undefined ? movement + sheet.subpixel : 0;
+    const slack = (snapped === undefined ? movement + sheet.subpixel : 0) + sheet.spread;
     if (slack > 0 || latitude.rules === undefined) return [samplesIn(side, slack), samplesIn(side, -slack - 1)];
     const filled = samplesIn(ownsLowEdge ? [side[0], side[1] - 1] : [side[0] + 1, side[1]], 0);
     return [filled, filled];
@@ -33,7 +33,7 @@ export function markPoint(vertex: Vertex, sheet: Sheet): void {
   const primitive: Primitive = {
     vertices: [vertex],
     weights: [[0, 0, 1 / w]],
-    reach: (movement + sheet.subpixel) / PIXEL,
+    reach: (movement + sheet.subpixel) / PIXEL + sheet.reach,
     nearest: w,
     largest: largestCoordinate([vertex]),
     isFront: true,

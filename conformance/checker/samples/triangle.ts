@@ -92,7 +92,7 @@ export function markTriangle(vertices: Vertex[], sheet: Sheet, seams: Seams): vo
   if (outline === undefined) return sheet.addEverywhere(vertices);
   const { inner, outer, slack } = outline;
   if (outer.length === 0) return;
-  const { columns, rows } = boundsOf(outer, slack, sheet.region);
+  const { columns, rows } = boundsOf(outer, slack + sheet.spread, sheet.region);
   if (columns[0] > columns[1] || rows[0] > rows[1]) return;
 
   const directed = edgesOf(outer);
@@ -106,7 +106,7 @@ export function markTriangle(vertices: Vertex[], sheet: Sheet, seams: Seams): vo
   const primitive: Primitive = {
     vertices,
     weights: triangleWeights(vertices, state.viewport),
-    reach: outline.movement / PIXEL,
+    reach: outline.movement / PIXEL + sheet.reach,
     nearest: outline.nearest,
     largest: largestCoordinate(vertices),
     isFront: mayTurnOver ? undefined : isFront,
@@ -121,10 +121,12 @@ export function markTriangle(vertices: Vertex[], sheet: Sheet, seams: Seams): vo
   const byFillRule = (edge: Edge): Edge => (owns(edge, fillRule!) ? edge : open(edge));
   const possible = inwards(directed)
     .filter(isLong)
-    .map((edge) => (fillRule === undefined ? moved(edge, slack) : byFillRule(edge)));
+    .map((edge) => (fillRule === undefined ? moved(edge, slack + sheet.spread) : byFillRule(edge)));
   const innerEdges = mayTurnOver ? [] : inwards(edgesOf(inner)).filter(isLong);
-  const certain = innerEdges.map((edge) => (fillRule === undefined ? open(moved(edge, -slack)) : byFillRule(edge)));
-  const core = boundsOf(inner, -slack, sheet.region);
+  const certain = innerEdges.map((edge) =>
+    fillRule === undefined ? open(moved(edge, -slack - sheet.spread)) : byFillRule(edge),
+  );
+  const core = boundsOf(inner, -slack - sheet.spread, sheet.region);
 
   for (let y = rows[0]; y <= rows[1]; y++) {
     const [first, last] = possible.map((edge) => spanOf(edge, y)).reduce(overlap, columns);

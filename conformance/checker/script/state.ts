@@ -1,9 +1,9 @@
 // The state that decides what a draw or a clear does, followed through a recording's calls. It is never asked of an
 // implementation, which might be wrong about it.
-import type { Value } from '../../../scene/recording.ts';
+import type { Call, Value } from '../../../scene/recording.ts';
 import type { Size } from '../../../scene/scene.ts';
 import type { Box } from '../samples/exact.ts';
-import { clamp } from '../latitude.ts';
+import { flag, float, fraction, integer, word } from './arguments.ts';
 
 /** Each setting has the name and the arguments of the call that sets it. */
 interface Settings {
@@ -23,6 +23,7 @@ interface Settings {
   clearColor: number[];
   clearDepth: number[];
   clearStencil: number[];
+  sampleCoverage: [value: number, invert: boolean];
 }
 
 interface StencilFace {
@@ -57,21 +58,16 @@ export function initialState([width, height]: Size): State {
     clearColor: [0, 0, 0, 0],
     clearDepth: [1],
     clearStencil: [0],
-    enabled: new Set(),
+    sampleCoverage: [1, false],
+    enabled: new Set(['DITHER']),
     front: face,
     back: face,
     pixelStore: {},
   };
 }
 
-export const integer = (value: Value): number => Number(value) | 0;
-export const fraction = (value: Value): number => clamp(Math.fround(Number(value)) || 0, [0, 1]);
-const float = (value: Value): number => Math.fround(Number(value));
-const flag = (value: Value): boolean => value !== 'undefined' && Boolean(value);
-const word = (value: Value): string => String(value).replace(/_EXT$/, '');
-
 /** How WebGL converts each setting's arguments. */
-const CONVERSIONS: Record<keyof Settings, (value: Value) => unknown> = {
+const CONVERSIONS: Record<keyof Settings, (value: Value, at: number) => unknown> = {
   viewport: integer,
   scissor: integer,
   depthRange: fraction,
@@ -84,10 +80,11 @@ const CONVERSIONS: Record<keyof Settings, (value: Value) => unknown> = {
   colorMask: flag,
   blendFuncSeparate: word,
   blendEquationSeparate: word,
-  blendColor: fraction,
-  clearColor: fraction,
+  blendColor: float,
+  clearColor: float,
   clearDepth: fraction,
   clearStencil: integer,
+  sampleCoverage: (value, at) => (at === 0 ? fraction(value) : flag(value)),
 };
 
 /** The state after a call that raised no error, or nothing if the call sets none of it. */
@@ -114,4 +111,21 @@ export function stateAfter(state: State, method: string, args: Value[]): State |
     front: faces === 'BACK' ? state.front : { ...state.front, [setting]: values },
     back: faces === 'FRONT' ? state.back : { ...state.back, [setting]: values },
   };
+}
+
+/** The calls that lead from one state to another. How pixels are packed is left as it is. */
+export function callsBetween(from: State, to: State): Call[] {
+  const calls: Call[] = [];
+  const set = (call: string, old: readonly Value[], args: readonly Value[], ...face: string[]): void => {
+    if (String(old) !== String(args)) calls.push({ call, args: [...face, ...args] });
+  };
+  for (const name of Object.keys(CONVERSIONS) as (keyof Settings)[]) set(name, from[name], to[name]);
+  for (const face of ['front', 'back'] as const) {
+    for (const name of ['stencilFunc', 'stencilOp', 'stencilMask'] as const) {
+      set(`${name}Separate`, from[face][name], to[face][name], face.toUpperCase());
+    }
+  }
+  for (const name of from.enabled) if (!to.enabled.has(name)) calls.push({ call: 'disable', args: [name] });
+  for (const name of to.enabled) if (!from.enabled.has(name)) calls.push({ call: 'enable', args: [name] });
+  return calls;
 }
