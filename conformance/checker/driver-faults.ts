@@ -6,21 +6,20 @@ import type { DrawStep, Script } from './script/steps.ts';
 import { CUBE } from './script/textures.ts';
 
 interface DriverFault {
-  /** Part of the driver's name. */
-  driver: string;
+  driver: RegExp;
   shows(violation: Violation, step: DrawStep, vertices: VertexTable): boolean;
   text: string;
 }
 
 const DRIVER_FAULTS: DriverFault[] = [
   {
-    driver: 'SwiftShader',
+    driver: /SwiftShader/,
     shows: (_, __, { columns }) =>
       columns[3].some((w, cell) => w === 0 && columns.slice(0, 3).some((column) => column[cell] !== 0)),
     text: 'SwiftShader interpolates wrongly across a primitive that has a vertex at w = 0',
   },
   {
-    driver: 'SwiftShader',
+    driver: /SwiftShader/,
     shows: ({ fault }, { program, bindings }) =>
       fault === 'texture' &&
       program.sites.some(({ hasOffset }) => hasOffset) &&
@@ -28,7 +27,7 @@ const DRIVER_FAULTS: DriverFault[] = [
     text: "SwiftShader adds a lookup's offset twice in the second of two levels",
   },
   {
-    driver: 'SwiftShader',
+    driver: /SwiftShader/,
     shows: ({ fault }, { program, bindings }) =>
       fault === 'texture' &&
       program.sites.some(({ mode }) => mode === 'grad') &&
@@ -36,19 +35,20 @@ const DRIVER_FAULTS: DriverFault[] = [
     text: "SwiftShader chooses a cube map's level from gradients that it has not projected onto the face",
   },
   {
-    driver: 'SwiftShader',
+    driver: /SwiftShader/,
     shows: ({ fault }, { mode, state }) =>
       fault === 'depth' && !mode.startsWith('TRIANGLE') && state.enabled.has('POLYGON_OFFSET_FILL'),
     text: 'SwiftShader gives points and lines a polygon offset',
   },
   {
-    driver: 'SwiftShader',
+    driver: /SwiftShader/,
     shows: ({ fault }, { mode }, { columns }) =>
       fault === 'coverage' && mode.startsWith('LINE') && columns[3].some((w) => w < 0),
     text: 'SwiftShader loses some lines that have a vertex behind the eye',
   },
   {
-    driver: 'llvmpipe',
+    // Mesa 22 comes with LLVM 15.
+    driver: /llvmpipe \(LLVM (?!15\.)/,
     shows: ({ fault }, { state, target: { colors } }) =>
       fault === 'color' &&
       state.enabled.has('BLEND') &&
@@ -67,7 +67,7 @@ export function driverFaultBehind(
   const causes = violations.filter(({ side }) => side !== 'both');
   const isBehind = ({ driver, shows }: DriverFault, violation: Violation): boolean =>
     violation.side === 'reference' &&
-    frame.driver.includes(driver) &&
+    driver.test(frame.driver) &&
     draws.some((step) => step.draw === violation.draw && shows(violation, step, vertices.get(step)!));
   return DRIVER_FAULTS.find((fault) => causes.length > 0 && causes.every((cause) => isBehind(fault, cause)))?.text;
 }

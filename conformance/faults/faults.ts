@@ -65,6 +65,21 @@ const EDITS: Record<string, Edit[]> = {
     ['a mirrored texture only repeats', 'textures', 'centered(value.mul(0.5)).mul(2).abs()', 'fraction(value)'],
   ],
   'routines/sampler/level-of-detail.ts': [['the level of detail goes by the shorter step', 'mipmaps', ': alongX.max(alongY)', ': alongX.min(alongY)']],
+  'routines/sampler/sample.ts': [['two levels are never mixed', 'mipmaps', "if (mipFilter === 'nearest') return color;", 'return color;']],
+  'routines/sampler/cube.ts': [
+    ['cube maps have seams', 'cube-maps', 'return [s, t, onto.face];', 'return [x.max(0).min(last), y.max(0).min(last), from];'],
+    ["a cube map's level of detail is one too high", 'cube-maps', '.mul(minor)).mul(half)', '.mul(minor)).mul(inverse)'],
+  ],
+  'state/samples.ts': [['a sample is an eighth of a pixel off', 'multisample', '[3 / 8, -1 / 8]', '[2 / 8, -1 / 8]']],
+  'routines/multisample.ts': [
+    ['sample coverage is never inverted', 'multisample', 'sampleCoverageInvert ? ~bits : bits', 'bits'],
+    ['alpha to coverage keeps a sample too many', 'multisample', 'alpha.gt(sample / SAMPLES)', 'alpha.gt((sample - 1) / SAMPLES)'],
+  ],
+  'routines/resolve.ts': [['a resolve takes the first sample', 'multisample', 'samples.map((words) => decodeTexels(format, words))', 'samples.map(() => decodeTexels(format, samples[0]))']],
+  'device/blit.ts': [
+    ['a linear blit is nearest', 'blits', "linear ? 'linear' : 'nearest'", "'nearest'"],
+    ['mipmaps are made by picking texels', 'mipmaps', "filter: 'linear',", "filter: 'nearest',"],
+  ],
   'routines/fragment.ts': [['gl_FrontFacing is inverted', 'glsl', '[this.frontFacing]', '[this.frontFacing.not()]']],
   'routines/stencil.ts': [
     ['stencil INCR wraps', 'stencil', 'stored.add(1).min(0xff)', 'stored.add(1)'],
