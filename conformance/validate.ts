@@ -15,6 +15,7 @@ import { findCause } from './cause.ts';
 import type { Replay } from './checker/measure/derive.ts';
 import { check, type Judgement, type Side } from './checker/index.ts';
 import { latitudeOf, Unjudged } from './checker/latitude.ts';
+import { isTargetRounding } from './checker/targets.ts';
 import { compareFrames, isBeyondRules } from './compare.ts';
 import { describeViolation, RULES, type Comparison, type RuleName, type Validation } from './verdict.ts';
 
@@ -154,7 +155,10 @@ export async function validate(scene: Scene, reference: Reference, options: Vali
       ];
       return check(recording, sides, tolerance);
     });
-    if ('failure' in judgement) {
+    const mayBeRounding = 'failure' in judgement && comparison.verdict === 'wrong';
+    if (mayBeRounding && (await attempt(() => isTargetRounding(recording, [ours, theirs], replays))) === true) {
+      Object.assign(comparison, allowedBy(['render-target-rounding']));
+    } else if ('failure' in judgement) {
       comparison.unjudged = judgement.failure;
       if (comparison.verdict === 'wrong') comparison.reason += `. The checker cannot judge this: ${judgement.failure}`;
       comparison.warnings.push(`the checker cannot judge this scene: ${judgement.failure}`);

@@ -193,21 +193,28 @@ test('another implementation may have its samples anywhere in the pixel, but not
   assert.equal(faultsIn(await judge(scene, moved(0.9, 'another'))), ['wrong', 'ours coverage']);
 });
 
-test('an sRGB target may be one level off, but not two', async () => {
-  const scene = sceneOf(({ gl, fill }) => {
-    const texture = bindImage(gl, { format: 'SRGB8_ALPHA8', size: [16, 16] });
-    bindTarget(gl, texture);
-    gl.clearColor(0.8, 0, 0, 1);
-    gl.clear(gl.COLOR_BUFFER_BIT);
-    gl.bindFramebuffer(gl.FRAMEBUFFER, null);
-    fill({ fragment: 'color = texelFetch(image, ivec2(0), 0);' });
+for (const [how, side] of [
+  ['fragment by fragment', 16],
+  ['past the limit on fragments', 1024],
+]) {
+  test(`an sRGB target may be one level off, but not two, ${how}`, async () => {
+    const paint = ({ gl, fill }) => {
+      const texture = bindImage(gl, { format: 'SRGB8_ALPHA8', size: [16, 16] });
+      bindTarget(gl, texture);
+      gl.clearColor(0.8, 0, 0, 1);
+      gl.clear(gl.COLOR_BUFFER_BIT);
+      gl.bindFramebuffer(gl.FRAMEBUFFER, null);
+      fill({ fragment: 'color = texelFetch(image, ivec2(0), 0);' });
+    };
+    const [scene] = group('checker', { scene: { size: [side, side], paint } });
+    // 0.8 is encoded as 231.1, and a level there is 0.0079.
+    const brighter = (levels: number) =>
+      quickly(changing('clearColor', ([red, ...rest]) => [red && red + levels * 0.0079, ...rest]));
+    const { verdict, rule } = await judge(scene, brighter(1));
+    assert.equal([verdict, rule], ['allowed', 'render-target-rounding']);
+    const further = await judge(scene, brighter(2));
+    assert.equal([further.verdict, /the limit is/.test(further.unjudged)], ['wrong', side > 16]);
   });
-  // 0.8 is encoded as 231.1, and a level there is 0.0079.
-  const brighter = (levels: number) =>
-    changing('clearColor', ([red, ...rest]) => [red && red + levels * 0.0079, ...rest]);
-  const { verdict, rule } = await judge(scene, brighter(1));
-  assert.equal([verdict, rule], ['allowed', 'render-target-rounding']);
-  assert.is((await judge(scene, brighter(2))).verdict, 'wrong');
-});
+}
 
 test.run();

@@ -26,6 +26,8 @@ export interface Fragments {
 /** The stencil buffer counts no further. */
 const [MOST_LAYERS, MOST_MULTISAMPLED_LAYERS] = [254, 62];
 const MOST_LOOKUPS = 254;
+/** Of a scene's fragments and their lookups together. Judging this many takes about two minutes. */
+const MOST_WORK = 2 ** 20;
 
 const needsTextures = (draws: DrawStep[]): boolean => draws.some(({ bindings }) => bindings.length > 0);
 
@@ -160,6 +162,12 @@ export async function measureFragments(
   isZero: (step: DrawStep, varying: number) => boolean,
 ): Promise<Map<DrawStep, Fragments>> {
   const allCounts = await countFragments(script, replay);
+  const work = [...allCounts.values()].reduce(
+    (sum, { fragments, lookups }) => sum + (1 + lookups) * fragments.reduce((total, count) => total + count, 0),
+    0,
+  );
+  if (work > MOST_WORK)
+    throw new Unjudged(`the scene has ${work} fragments and lookups, and the limit is ${MOST_WORK}`);
   const all = new Map<DrawStep, Fragments>();
   const derivation = new Derivation(script);
   const options = { wanted: script.draws, needsTextures: needsTextures(script.draws) };
