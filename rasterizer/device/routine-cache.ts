@@ -4,10 +4,16 @@ import { buildFragmentRoutine, type FragmentKey } from '../routines/fragment.ts'
 import type { CompiledRoutine } from '../routines/resources.ts';
 import { buildVertexRoutine, type VertexKey, vertexRecordSize } from '../routines/vertex.ts';
 import type { Program } from '../shader/index.ts';
+import { Recent } from '../state/recent.ts';
 import { sameKey } from './keys.ts';
 import type { InstalledRoutine } from './threads/pool.ts';
 
 const MAX_VARIANTS = 256;
+
+/** Modules belong to no heap, so a device can take over those that another has built. */
+const modules = new Recent<CompiledRoutine>(128);
+const programNumbers = new WeakMap<Program, number>();
+let programsSeen = 0;
 
 /** Makes a routine ready to run on one heap. */
 export type Install = (compiled: CompiledRoutine) => InstalledRoutine;
@@ -40,7 +46,11 @@ export class ProgramRoutines {
   constructor(program: Program, install: Install) {
     const parts = (this.parts = new DrawLayout(program));
     this.vertexBytes = vertexRecordSize(program);
-    this.vertex = new Variants((key) => install(buildVertexRoutine(parts, key)));
-    this.fragment = new Variants((key) => install(buildFragmentRoutine(parts, key)));
+    const number = programNumbers.get(program) ?? programsSeen++;
+    programNumbers.set(program, number);
+    const variants = <Key>(build: (parts: DrawLayout, key: Key) => CompiledRoutine): Variants<Key> =>
+      new Variants((key) => install(modules.get(JSON.stringify([number, key]), () => build(parts, key))));
+    this.vertex = variants(buildVertexRoutine);
+    this.fragment = variants(buildFragmentRoutine);
   }
 }

@@ -1,11 +1,9 @@
 // Program objects: attaching shaders, linking, and choosing the one that draws.
-import { refusalOf } from '../../device/index.ts';
-import { linkProgram, type LinkResult } from '../../glsl/index.ts';
 import { GL } from '../../state/enums.ts';
+import { link } from '../compiler.ts';
 import type { Context } from '../context.ts';
 import { invalidEnum, invalidOperation, invalidValue } from '../errors.ts';
 import { instance, nullable, string, uint } from '../idl.ts';
-import { SHADER_LIMITS } from '../limits.ts';
 import { command, creator, getter, type Module } from '../module.ts';
 import { checkExists, checkUsable, isDeletable, swapHold } from '../objects/object.ts';
 import { Executable, WebGLProgram } from '../objects/program.ts';
@@ -49,16 +47,6 @@ export function samplersConflict({ linked, values }: Executable): boolean {
 }
 
 export const SAMPLER_CONFLICT = 'samplers of different types use the same texture unit';
-
-function link({ shaders, attributeBindings, transformFeedback }: WebGLProgram): LinkResult {
-  const vertex = shaders.get('vertex')?.compiled;
-  const fragment = shaders.get('fragment')?.compiled;
-  const failure = (reason: string): LinkResult => ({ program: undefined, log: `ERROR: ${reason}\n` });
-  if (!vertex || !fragment) return failure(`no compiled ${vertex ? 'fragment' : 'vertex'} shader is attached`);
-  const result = linkProgram(vertex, fragment, { limits: SHADER_LIMITS, attributeBindings, transformFeedback });
-  const refusal = result.program && refusalOf(result.program);
-  return refusal === undefined ? result : failure(refusal);
-}
 
 function getProgramParameter(context: Context, program: WebGLProgram, name: number): unknown {
   const linked = existing(context, program).executable?.linked;
@@ -127,7 +115,8 @@ export const programs: Module = {
         existing(context, program);
         if ([...context.activeFeedbacks].some(({ capture }) => capture?.program === program))
           throw invalidOperation('transform feedback uses the program');
-        const result = link(program);
+        const { shaders } = program;
+        const result = link(shaders.get('vertex')?.compilation, shaders.get('fragment')?.compilation, program);
         program.executable = result.program ? new Executable(result.program) : null;
         program.log = result.log;
         program.validated = false;

@@ -1,10 +1,9 @@
 // Shader objects and their compilation.
-import { compileShader } from '../../glsl/index.ts';
 import { GL } from '../../state/enums.ts';
+import { compile } from '../compiler.ts';
 import type { Context } from '../context.ts';
 import { checkEnum, invalidEnum } from '../errors.ts';
 import { instance, nullable, string, uint } from '../idl.ts';
-import { SHADER_LIMITS } from '../limits.ts';
 import { command, evenWhenLost, getter, type Module } from '../module.ts';
 import { checkExists, isDeletable } from '../objects/object.ts';
 import { WebGLShader, WebGLShaderPrecisionFormat } from '../objects/shader.ts';
@@ -24,7 +23,7 @@ function getShaderParameter(context: Context, shader: WebGLShader, name: number)
   checkExists(context.owner, shader);
   if (name === GL.SHADER_TYPE) return SHADER_TYPES[shader.stage];
   if (name === GL.DELETE_STATUS) return shader.deleted;
-  if (name === GL.COMPILE_STATUS) return shader.compiled !== undefined;
+  if (name === GL.COMPILE_STATUS) return shader.compilation?.shader !== undefined;
   throw invalidEnum('shader parameter', name);
 }
 
@@ -46,16 +45,10 @@ export const shaders: Module = {
       }),
       compileShader: command([shaderObject], (context, shader) => {
         const { stage, source } = existing(context, shader);
-        const result = compileShader(stage, source, {
-          webgl: context.version,
-          limits: SHADER_LIMITS,
-          extensions: context.glslExtensions,
-        });
-        shader.compiled = result.shader;
-        shader.log = result.log;
+        shader.compilation = compile(stage, source, { webgl: context.version, extensions: context.glslExtensions });
       }),
       getShaderSource: getter([shaderObject], (context, shader) => existing(context, shader).source),
-      getShaderInfoLog: getter([shaderObject], (context, shader) => existing(context, shader).log),
+      getShaderInfoLog: getter([shaderObject], (context, shader) => existing(context, shader).compilation?.log ?? ''),
       getShaderParameter: getter([shaderObject, uint], getShaderParameter),
       // Every precision is computed in 32 bits.
       getShaderPrecisionFormat: getter([uint, uint], (_, type, precision) => {

@@ -1,13 +1,13 @@
 // A shader object.
-import type { Shader, Stage } from '../../glsl/index.ts';
+import type { Stage } from '../../glsl/index.ts';
+import type { Compilation } from '../compiler.ts';
 import { fromContext } from '../handles.ts';
 import { WebGLObject } from './object.ts';
 
 export class WebGLShader extends WebGLObject {
   source = '';
-  log = '';
-  /** Undefined unless the last compilation succeeded. */
-  compiled: Shader | undefined;
+  /** The last one. */
+  compilation: Compilation | undefined;
 
   constructor(
     owner: symbol,
