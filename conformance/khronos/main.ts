@@ -7,7 +7,7 @@ import { Argument, Command, InvalidArgumentError } from 'commander';
 import { build } from 'esbuild';
 import { ensureDisplay } from '../../reference/display.ts';
 import { glConformanceRoot, listPages, ROOT_LIST } from './lists.ts';
-import { SUITES, type PageResult, type Suite } from './page.ts';
+import { SUITES, type Job, type PageResult, type Suite } from './page.ts';
 import { countByFolder, findSurprises, type ExpectedFailures } from './report.ts';
 import { Runner } from './runner.ts';
 
@@ -18,6 +18,7 @@ interface Options {
   shard: [number, number];
   failed?: boolean;
   drawing?: boolean;
+  bail?: boolean;
   timeout: number;
   jobs: number;
   out: string;
@@ -57,19 +58,19 @@ function readJson<T>(path: string): T {
   return JSON.parse(readFileSync(path, 'utf8'));
 }
 
-async function runPage(runner: Runner, suite: Suite, root: string, name: string, drawing = false): Promise<PageResult> {
+async function runPage(runner: Runner, job: Job, drawing = false): Promise<PageResult> {
   const start = performance.now();
-  const outcome = await runner.run({ suite, root, name, withoutDrawing: false });
-  const result = { name, ...outcome, seconds: Math.round(performance.now() - start) / 1000 };
+  const outcome = await runner.run(job);
+  const result = { name: job.name, ...outcome, seconds: Math.round(performance.now() - start) / 1000 };
   if (!drawing) return result;
   const mayNeed = outcome.drew && (outcome.status === 'passed' || outcome.status === 'failed');
-  const blind = mayNeed ? await runner.run({ suite, root, name, withoutDrawing: true }) : undefined;
+  const blind = mayNeed ? await runner.run({ ...job, withoutDrawing: true, bail: true }) : undefined;
   return { ...result, needsDrawing: blind?.status === 'failed' };
 }
 
 async function main(suite: Suite, options: Options): Promise<void> {
   const root = findRoot(suite, options.tests);
-  const own = options.subject === 'exact-gl';
+  const [own, bail] = [options.subject === 'exact-gl', options.bail ?? false];
   mkdirSync(options.out, { recursive: true });
   const resultsPath = join(options.out, `${suite}${own ? '' : '.other-subject'}.json`);
   const stored = existsSync(resultsPath) ? readJson<PageResult[]>(resultsPath) : [];
@@ -89,7 +90,7 @@ async function main(suite: Suite, options: Options): Promise<void> {
   const work = async (): Promise<void> => {
     const runner = new Runner(subjectPath, options.timeout);
     for (const name of queue) {
-      const result = await runPage(runner, suite, root, name, options.drawing);
+      const result = await runPage(runner, { suite, root, name, withoutDrawing: false, bail }, options.drawing);
       writeFileSync(resultsPath, JSON.stringify([...known.set(name, result).values()], null, 1));
       const { newFailures, unexpectedPasses } = findSurprises([result], expected);
       if (newFailures.length > 0)
@@ -117,6 +118,7 @@ await new Command('npm run khronos --')
   .option('--shard <i/n>', 'only every n-th page, starting at the i-th', parseShard, [1, 1])
   .option('--failed', 'run only pages that failed or have not run, and keep the other results')
   .option('--drawing', 'also run each page with draw calls ignored, to count those that need drawing')
+  .option('--bail', 'stop each page at its first failure')
   .option('--timeout <seconds>', 'time limit for each page', parseCount, 120)
   .option('--jobs <count>', 'pages to run at once', parseCount, availableParallelism())
   .option('--out <folder>', 'where results go', join('out', 'khronos'))

@@ -9,8 +9,10 @@ export interface Job {
   root: string;
   /** The page's path within the suite. */
   name: string;
-  /** Ignore every draw call and stop at the first failure, to learn whether the page can tell. */
+  /** Ignore every draw call, to learn whether the page can tell. */
   withoutDrawing: boolean;
+  /** Stop at the first failure. */
+  bail: boolean;
 }
 
 /** `absent`: the page tests an extension that is not offered. `browser`: it needs what only a browser has. */
@@ -63,7 +65,7 @@ export class Tally {
     if (this.#absent !== undefined && text.includes('this is legal')) this.finish();
     if (success) return;
     if (this.#failures++ < MESSAGES_KEPT) this.#messages.push(text.slice(0, MESSAGE_LENGTH));
-    if (this.job.withoutDrawing) this.finish();
+    if (this.job.bail) this.finish();
   }
 
   /** A page about an extension passes without it, so the extension that the page is named after is watched for. */

@@ -15,7 +15,7 @@ function write(name, text) {
   writeFileSync(join(root, name), text);
 }
 
-function run(script, { name = 'a/page.html', withoutDrawing = false, on = runner } = {}) {
+function run(script, { name = 'a/page.html', withoutDrawing = false, bail = false, on = runner } = {}) {
   write(
     name,
     `<canvas width=2 height=2></canvas><script>
@@ -26,7 +26,7 @@ function run(script, { name = 'a/page.html', withoutDrawing = false, on = runner
       parent.webglTestHarness.notifyFinished();
     </script>`,
   );
-  return on.run({ suite: 'webgl1', root, name, withoutDrawing });
+  return on.run({ suite: 'webgl1', root, name, withoutDrawing, bail });
 }
 
 test.after(() => {

@@ -49,7 +49,8 @@ export class Runner {
 
   async #start(): Promise<ChildProcess> {
     const child = fork(CHILD, [this.subjectPath], {
-      execArgv: ['--import', import.meta.resolve('tsx'), '--expose-gc', '--no-warnings'],
+      // dEQP's reference renderer makes an array for each pixel that it touches.
+      execArgv: ['--import', import.meta.resolve('tsx'), '--expose-gc', '--no-warnings', '--min-semi-space-size=32'],
       // Pages are small, and several run at once.
       env: { ...process.env, EXACT_GL_THREADS: '1' },
       stdio: ['ignore', 'ignore', 'inherit', 'ipc'],
