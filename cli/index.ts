@@ -79,6 +79,7 @@ judging(
 judging(command('fuzz', 'validate seeded random scenes, and shrink those that are wrong', () => import('./fuzz.ts')))
   .option('--count <scenes>', 'how many scenes', integerFrom(1), 100)
   .option('--seed <first>', 'the seed of the first scene; the others count up from it', integerFrom(0), 1)
+  .option('--images', 'scenes with textures of every kind, framebuffer objects and multisampling')
   .option(...SHARD)
   .option(...JUNIT)
   .option('--no-shrink', 'leave the scenes that are wrong as they are');

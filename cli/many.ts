@@ -1,5 +1,5 @@
 // What `conformance`, `fuzz` and `merge` share: progress while the cases run, and the report at the end.
-import { flagsOf, writeReports } from '../conformance/report.ts';
+import { flagsOf, fuzzAgain, writeReports } from '../conformance/report.ts';
 import type { CaseResult } from '../conformance/run.ts';
 import { describeRules, type Setup } from '../conformance/session.ts';
 import type { ConformanceReport, FuzzReport } from '../conformance/suites.ts';
@@ -73,14 +73,14 @@ function conformanceLines(report: ConformanceReport): [before: string[], after: 
 
 function fuzzLines(report: FuzzReport): [before: string[], after: string[]] {
   const { driver, seed, count, shard, summary, exactWithWarnings, cases } = report;
-  const seeds = cases.filter(({ verdict }) => verdict === 'wrong').map((result) => String(result.seed));
-  const again = (): string => commandLine('exact-gl', 'fuzz', '--count', '1', '--seed', seeds[0], ...flagsOf(report));
+  const seeds = cases.filter(({ verdict }) => verdict === 'wrong').map((result) => result.seed);
+  const again = (): string => commandLine('exact-gl', ...fuzzAgain(seeds[0], report), ...flagsOf(report));
   const part = shard === undefined ? '' : `, shard ${shard.index} of ${shard.count}`;
   return [
     [],
     [
       ...(seeds.length > 0
-        ? [`Seeds that are wrong: ${atMost(MOST_LISTED, seeds).join(' ')}`, `To run one again: ${again()}`]
+        ? [`Seeds that are wrong: ${atMost(MOST_LISTED, seeds.map(String)).join(' ')}`, `To run one again: ${again()}`]
         : []),
       ...(exactWithWarnings > 0 ? [`Exact, but with a warning such as a blank picture: ${exactWithWarnings}`] : []),
       `Reference: ${driver}`,

@@ -22,6 +22,7 @@ const SHARED = [
   'filter',
   'seed',
   'count',
+  'images',
 ] as const;
 
 const words = z.array(z.string());

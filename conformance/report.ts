@@ -31,6 +31,11 @@ export function flagsOf({ reference, subject, tolerance, strict }: Setup): strin
   ];
 }
 
+/** The command that runs one scene of the fuzzer, without `flagsOf`. */
+export function fuzzAgain(seed: number, { images }: Partial<FuzzReport>): string[] {
+  return ['fuzz', ...(images ? ['--images'] : []), '--count', '1', '--seed', String(seed)];
+}
+
 /** Everything that is known about a difference, in a line each. */
 export function findingsOf({
   rules = [],
@@ -67,7 +72,7 @@ async function picturesOf(result: CaseResult): Promise<PictureSet[]> {
   return sets;
 }
 
-function entryOf(result: CaseResult & { seed?: number }, setup: Setup): ReportEntry {
+function entryOf(result: CaseResult & { seed?: number }, setup: Setup & Partial<FuzzReport>): ReportEntry {
   const { name, verdict, reason, rules, warnings, seed, shrunk, files } = result;
   const command = (purpose: string, ...words: (string | undefined)[]): { purpose: string; line: string }[] =>
     words.includes(undefined)
@@ -81,7 +86,7 @@ function entryOf(result: CaseResult & { seed?: number }, setup: Setup): ReportEn
     summary: rules?.map((rule) => rule.name).join(', ') ?? reason?.split('\n')[0],
     details: [...findingsOf(result), ...warnings.map((warning) => `Warning: ${warning}`)],
     commands: [
-      ...command('Run it again', 'fuzz', '--count', '1', '--seed', seed?.toString()),
+      ...(seed === undefined ? [] : command('Run it again', ...fuzzAgain(seed, setup))),
       ...command(
         'Replay it',
         'validate',

@@ -50,9 +50,7 @@ export function runCases(
   async function runCase(scene: Scene): Promise<CaseResult> {
     let validation: Validation;
     try {
-      validation = await validate(scene, reference, {
-        ...options,
-      });
+      validation = await validate(scene, reference, options);
     } catch (error) {
       if (error instanceof ReferenceUnavailable) throw error;
       return { name: scene.name, ...threw(error, reference.driver), files: [] };

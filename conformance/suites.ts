@@ -2,7 +2,7 @@
 import { sceneFrom, type SceneSource } from '../scene/load.ts';
 import type { Scene } from '../scene/scene.ts';
 import { catalogue } from './cases/index.ts';
-import { fuzzScene } from './fuzz/index.ts';
+import { fuzzScene, imageScene } from './fuzz/index.ts';
 import { type CaseResult, resultOf, runCases } from './run.ts';
 import { type Shard, shardOf } from './shard.ts';
 import { type Options, type Setup, withSession } from './session.ts';
@@ -27,6 +27,8 @@ export interface FuzzOptions extends ManyOptions {
   count?: number;
   /** That of the first scene, 1 by default; the others count up from it. */
   seed?: number;
+  /** Draws from the family with textures of every kind, framebuffer objects and multisampling. */
+  images?: boolean;
 }
 
 export interface ConformanceReport extends Setup {
@@ -40,6 +42,7 @@ export interface ConformanceReport extends Setup {
 export interface FuzzReport extends ConformanceReport {
   seed: number;
   count: number;
+  images?: true;
   exactWithWarnings: number;
   differingSeeds: number[];
   /** Exact scenes are only counted, so that a long run holds on to little. */
@@ -50,9 +53,7 @@ export interface FuzzReport extends ConformanceReport {
 export async function validateScene(source: SceneSource, options: Options = {}): Promise<Setup & CaseResult> {
   const scene = await sceneFrom(source, 'scene');
   return withSession(options, async ({ reference, setup, options: given }) => {
-    const validation = await validate(scene, reference, {
-      ...given,
-    });
+    const validation = await validate(scene, reference, given);
     return { ...setup, ...(await resultOf(validation, reference, given)) };
   });
 }
@@ -92,7 +93,7 @@ const MOST_SCENES = 2 ** 24;
 
 /** Validates seeded random scenes. */
 export async function runFuzz(options: FuzzOptions = {}): Promise<FuzzReport> {
-  const { count = 100, seed: firstSeed = 1, shard, onResult } = options;
+  const { count = 100, seed: firstSeed = 1, images, shard, onResult } = options;
   if (!(Number.isInteger(count) && count >= 1 && count <= MOST_SCENES)) {
     throw new RangeError(`The count must be a whole number from 1 to ${MOST_SCENES}, not ${count}.`);
   }
@@ -104,7 +105,7 @@ export async function runFuzz(options: FuzzOptions = {}): Promise<FuzzReport> {
     shard,
   );
   function* scenes(): Generator<Scene> {
-    for (const seed of seeds) yield fuzzScene(seed);
+    for (const seed of seeds) yield images ? imageScene(seed) : fuzzScene(seed);
   }
 
   return withSession({ ...options, shrink: options.shrink ?? true }, async (session) => {
@@ -116,6 +117,15 @@ export async function runFuzz(options: FuzzOptions = {}): Promise<FuzzReport> {
       else if (result.warnings.length > 0) exactWithWarnings++;
       onResult?.(result, seeds.length);
     }
-    return { ...session.setup, shard, seed: firstSeed, count, ...fuzzTotals(cases, done), exactWithWarnings, cases };
+    return {
+      ...session.setup,
+      shard,
+      seed: firstSeed,
+      count,
+      ...(images && { images }),
+      ...fuzzTotals(cases, done),
+      exactWithWarnings,
+      cases,
+    };
   });
 }

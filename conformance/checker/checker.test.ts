@@ -193,6 +193,15 @@ test('another implementation may have its samples anywhere in the pixel, but not
   assert.equal(faultsIn(await judge(scene, moved(0.9, 'another'))), ['wrong', 'ours coverage']);
 });
 
+test("Mesa 22's samples outside the scissor box skip a scene, but do not excuse a fault of ours", async () => {
+  const scene = sceneOf(multisampled(({ fill }) => fill({ color: [1, 1, 1, 1], scissor: [4, 5, 6, 7] })));
+  const { verdict, reason } = await judge(scene, { findCause: false });
+  if (reference.driver.includes('LLVM 15.')) assert.equal([verdict, /scissor box/.test(reason)], ['skipped', true]);
+  else assert.is(verdict, 'exact');
+  const wider = changing('scissor', ([x, y, width, height]) => [x, y, width + 1, height]);
+  assert.is((await judge(scene, quickly(wider))).verdict, 'wrong');
+});
+
 for (const [how, side] of [
   ['fragment by fragment', 16],
   ['past the limit on fragments', 1024],

@@ -8,6 +8,8 @@ import { CUBE } from './script/textures.ts';
 interface DriverFault {
   driver: RegExp;
   shows(violation: Violation, step: DrawStep, vertices: VertexTable): boolean;
+  /** Whether it can show outside the draw, where a violation is put down to another or to none. */
+  strays?: true;
   text: string;
 }
 
@@ -48,6 +50,12 @@ const DRIVER_FAULTS: DriverFault[] = [
   },
   {
     // Mesa 22 comes with LLVM 15.
+    driver: /llvmpipe \(LLVM 15\./,
+    shows: (_, { state, target }) => target.samples > 1 && state.enabled.has('SCISSOR_TEST'),
+    strays: true,
+    text: 'Mesa 22 draws samples just left of and below the scissor box',
+  },
+  {
     driver: /llvmpipe \(LLVM (?!15\.)/,
     shows: ({ fault }, { state, target: { colors } }) =>
       fault === 'color' &&
@@ -65,9 +73,9 @@ export function driverFaultBehind(
   { frame, vertices }: { frame: Frame; vertices: Map<DrawStep, VertexTable> },
 ): string | undefined {
   const causes = violations.filter(({ side }) => side !== 'both');
-  const isBehind = ({ driver, shows }: DriverFault, violation: Violation): boolean =>
+  const isBehind = ({ driver, shows, strays }: DriverFault, violation: Violation): boolean =>
     violation.side === 'reference' &&
     driver.test(frame.driver) &&
-    draws.some((step) => step.draw === violation.draw && shows(violation, step, vertices.get(step)!));
+    draws.some((step) => (strays || step.draw === violation.draw) && shows(violation, step, vertices.get(step)!));
   return DRIVER_FAULTS.find((fault) => causes.length > 0 && causes.every((cause) => isBehind(fault, cause)))?.text;
 }

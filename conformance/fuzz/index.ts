@@ -3,6 +3,8 @@
 import { defineScene, type Scene, type Size } from '../../scene/scene.ts';
 import { Random } from '../kit/random.ts';
 import { drawPlan } from './draw.ts';
+import { drawImagePlan } from './images/draw.ts';
+import { imagePlan } from './images/plan.ts';
 import type { Plan } from './plan.ts';
 import { randomDraw } from './random-draw.ts';
 import { firstClear, laterClear } from './random-state.ts';
@@ -32,4 +34,10 @@ export function fuzzPlan(seed: number): Plan {
 export function fuzzScene(seed: number): Scene {
   const plan = fuzzPlan(seed);
   return defineScene({ name: `fuzz/${seed}`, size: plan.size, draw: (gl) => drawPlan(gl, plan) });
+}
+
+/** The same for the family with textures of every kind, framebuffer objects and multisampling. */
+export function imageScene(seed: number): Scene {
+  const plan = imagePlan(seed);
+  return defineScene({ name: `fuzz/images-${seed}`, size: plan.size, draw: (gl) => drawImagePlan(gl, plan) });
 }

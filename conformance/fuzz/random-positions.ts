@@ -21,8 +21,9 @@ export function randomPositions(
   width: number,
   height: number,
   triangles: boolean,
+  mayBeCompact = true,
 ): AttributeArray {
-  const kind = random.weighted({ window: 14, clipSpace: 5, compact: 2 });
+  const kind = random.weighted({ window: 14, clipSpace: 5, compact: mayBeCompact ? 2 : 0 });
   if (kind === 'clipSpace') return { values: times(count, () => clipSpaceVertex(random).map(Math.fround)) };
   if (kind === 'compact') return compactPositions(random, count);
 

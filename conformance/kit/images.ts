@@ -78,6 +78,21 @@ const UPLOADS: Record<string, Upload> = {
 
 export const TEXTURE_FORMATS = Object.keys(UPLOADS);
 
+/** The colour formats that can be drawn into. */
+export const RENDERABLE_FORMATS = TEXTURE_FORMATS.filter(
+  (format) => !/SNORM|SRGB8$|DEPTH|E5|^RGB(16|32|8U?I)/.test(format),
+);
+
+export const isBlendable = (format: string): boolean => prefixOf(format) === '' && !format.endsWith('32F');
+export const isFilterable = (format: string): boolean => prefixOf(format) === '' && !format.startsWith('DEPTH');
+
+export const MIPMAP_FILTERS = [
+  'NEAREST_MIPMAP_NEAREST',
+  'LINEAR_MIPMAP_NEAREST',
+  'NEAREST_MIPMAP_LINEAR',
+  'LINEAR_MIPMAP_LINEAR',
+] as const;
+
 const TARGETS = {
   '2D': 'TEXTURE_2D',
   '3D': 'TEXTURE_3D',
@@ -139,13 +154,24 @@ export function bindImage(gl: GL, { kind = '2D', format = 'RGBA8', size, mipmap,
   return texture;
 }
 
+function attachmentFor(gl: GL, format: string): GLenum {
+  if (!format.startsWith('DEPTH')) return gl.COLOR_ATTACHMENT0;
+  return format.includes('STENCIL') ? gl.DEPTH_STENCIL_ATTACHMENT : gl.DEPTH_ATTACHMENT;
+}
+
+/** Gives the bound framebuffer a new renderbuffer. */
+export function attachRenderbuffer(gl: GL, format: string, [width, height]: readonly number[], samples: number): void {
+  const renderbuffer = gl.createRenderbuffer();
+  gl.bindRenderbuffer(gl.RENDERBUFFER, renderbuffer);
+  gl.renderbufferStorageMultisample(gl.RENDERBUFFER, samples, gl[format as EnumName], width, height);
+  gl.framebufferRenderbuffer(gl.FRAMEBUFFER, attachmentFor(gl, format), gl.RENDERBUFFER, renderbuffer);
+}
+
 /** Makes a framebuffer that draws to a texture, and binds it for reading and drawing. */
 export function bindTarget(gl: GL, texture: WebGLTexture, format = 'RGBA8'): WebGLFramebuffer {
-  const depth = format.includes('STENCIL') ? gl.DEPTH_STENCIL_ATTACHMENT : gl.DEPTH_ATTACHMENT;
-  const attachment = format.startsWith('DEPTH') ? depth : gl.COLOR_ATTACHMENT0;
   const framebuffer = gl.createFramebuffer();
   gl.bindFramebuffer(gl.FRAMEBUFFER, framebuffer);
-  gl.framebufferTexture2D(gl.FRAMEBUFFER, attachment, gl.TEXTURE_2D, texture, 0);
+  gl.framebufferTexture2D(gl.FRAMEBUFFER, attachmentFor(gl, format), gl.TEXTURE_2D, texture, 0);
   return framebuffer;
 }
 
@@ -155,12 +181,16 @@ export function prefixOf(format = 'RGBA8'): '' | 'i' | 'u' {
 }
 
 /** Shows a lookup of an image. Signed values are moved into view, and all bytes of an integer count. */
-export function showing({ kind = '2D', format, set }: Omit<Image, 'size'>, lookup: string): Style {
+export function showing(
+  { kind = '2D', format, set }: Omit<Image, 'size'>,
+  lookup: string,
+  store = (color: string): string => color,
+): Style {
   const prefix = prefixOf(format);
   const floats = format?.endsWith('SNORM') ? 'value * 0.5 + 0.5' : 'value';
   const shown = prefix === '' ? floats : `vec4(uvec4(value) % 251u) / 255.0`;
   return {
     sampler: `${prefix}sampler${kind}${set?.COMPARE_MODE === undefined ? '' : 'Shadow'}`,
-    fragment: `${prefix}vec4 value = ${prefix}vec4(${lookup}); color = ${shown};`,
+    fragment: `${prefix}vec4 value = ${prefix}vec4(${lookup}); color = ${store(shown)};`,
   };
 }

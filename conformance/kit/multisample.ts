@@ -1,5 +1,6 @@
 // A drawing buffer with four samples a pixel, on any reference.
 
+import { attachRenderbuffer } from './images.ts';
 import { BACKGROUND, type Painter } from './painter.ts';
 import { clear } from './state.ts';
 
@@ -9,15 +10,7 @@ export function multisampled(paint: (painter: Painter) => void): (painter: Paint
     const { gl } = painter;
     const { drawingBufferWidth: width, drawingBufferHeight: height } = gl;
     gl.bindFramebuffer(gl.FRAMEBUFFER, gl.createFramebuffer());
-    for (const [attachment, format] of [
-      [gl.COLOR_ATTACHMENT0, gl.RGBA8],
-      [gl.DEPTH_STENCIL_ATTACHMENT, gl.DEPTH24_STENCIL8],
-    ]) {
-      const renderbuffer = gl.createRenderbuffer();
-      gl.bindRenderbuffer(gl.RENDERBUFFER, renderbuffer);
-      gl.renderbufferStorageMultisample(gl.RENDERBUFFER, 4, format, width, height);
-      gl.framebufferRenderbuffer(gl.FRAMEBUFFER, attachment, gl.RENDERBUFFER, renderbuffer);
-    }
+    for (const format of ['RGBA8', 'DEPTH24_STENCIL8']) attachRenderbuffer(gl, format, [width, height], 4);
     clear(gl, { color: BACKGROUND, depth: 1, stencil: 0 });
     paint(painter);
     gl.bindFramebuffer(gl.DRAW_FRAMEBUFFER, null);

@@ -3,9 +3,10 @@
 import {
   bindImage,
   type Image,
+  isFilterable,
+  MIPMAP_FILTERS,
   type Settings,
   parametersOf,
-  prefixOf,
   showing,
   TEXTURE_FORMATS,
 } from '../../kit/images.ts';
@@ -14,17 +15,9 @@ import { WRAPS } from '../../kit/texture.ts';
 import { each, group, rows, sized } from '../case.ts';
 import { flat, floor, levelsOf, LINEAR, SIDE, TRILINEAR } from './lookups.ts';
 
-const MIPMAP_FILTERS = [
-  'NEAREST_MIPMAP_NEAREST',
-  'LINEAR_MIPMAP_NEAREST',
-  'NEAREST_MIPMAP_LINEAR',
-  'LINEAR_MIPMAP_LINEAR',
-] as const;
 /** One format for each arithmetic of filtering, and the two that libraries use most. */
 const COMMON_FORMATS = ['RGBA8', 'SRGB8_ALPHA8', 'RGBA16F'];
 const WIDE = 'vUv * 2.7 - 0.83';
-
-const isFilterable = (format: string): boolean => prefixOf(format) === '' && !format.startsWith('DEPTH');
 
 export const formats = group(
   'formats',

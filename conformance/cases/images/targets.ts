@@ -1,21 +1,21 @@
 // Drawing into images of every renderable format, and blits between them.
 
 import {
+  attachRenderbuffer,
   bindImage,
   bindTarget,
-  type EnumName,
   type Image,
+  isBlendable,
   prefixOf,
+  RENDERABLE_FORMATS,
   showing,
-  TEXTURE_FORMATS,
 } from '../../kit/images.ts';
 import type { Painter, Style } from '../../kit/painter.ts';
 import { clear, type State, withState } from '../../kit/state.ts';
 import { each, type Entry, group, rows, sized } from '../case.ts';
 import { SIDE } from './lookups.ts';
 
-const RENDERABLE = TEXTURE_FORMATS.filter((format) => !/SNORM|SRGB8$|DEPTH|E5|^RGB(16|32|8U?I)/.test(format));
-const BLENDABLE = RENDERABLE.filter((format) => prefixOf(format) === '' && !format.endsWith('32F'));
+const BLENDABLE = RENDERABLE_FORMATS.filter(isBlendable);
 
 const FETCH = 'texelFetch(image, ivec2(gl_FragCoord.xy), 0)';
 
@@ -62,7 +62,7 @@ const BLENDS: State[] = [
 
 export const renderTargets = group(
   'render-targets',
-  each('*', RENDERABLE, (format) =>
+  each('*', RENDERABLE_FORMATS, (format) =>
     into(format, ({ rectangle }) => {
       rectangle([1, 1, 29, 14], gradient(format));
       rectangle([3, 17, 28, 14], { ...gradient(format), colorMask: [false, true, true, false] });
@@ -136,10 +136,7 @@ export const blits = group(
     (format) =>
       into(format, ({ gl, draw }, destination) => {
         gl.bindFramebuffer(gl.FRAMEBUFFER, gl.createFramebuffer());
-        const samples = gl.createRenderbuffer();
-        gl.bindRenderbuffer(gl.RENDERBUFFER, samples);
-        gl.renderbufferStorageMultisample(gl.RENDERBUFFER, 4, gl[format as EnumName], SIDE, SIDE);
-        gl.framebufferRenderbuffer(gl.FRAMEBUFFER, gl.COLOR_ATTACHMENT0, gl.RENDERBUFFER, samples);
+        attachRenderbuffer(gl, format, [SIDE, SIDE], 4);
         clear(gl, { color: [0, 0, 1, 1] });
         draw('TRIANGLE_FAN', '15,14 1,2 9,0 21,1 31,5 30,19 27,31 13,30 2,27 0,15', { flat: true });
         gl.bindFramebuffer(gl.DRAW_FRAMEBUFFER, destination);

@@ -67,14 +67,15 @@ function enter(derivation: Derivation, step: DrawStep, more: string[]): Set<stri
 /** Draws one layer, or else all, and gives `receive` the word at each cell of a box, in parts that add up to it. */
 function pass(
   derivation: Derivation,
-  { call, target: { size, samples } }: DrawStep,
+  { call, state, target: { size, samples } }: DrawStep,
   { box, layer }: { box: Box; layer?: number },
   receive: (cell: number, part: number) => void,
 ): void {
   const [left, bottom, width] = box;
   const layerMask = samples > 1 ? LAYER_MASK : 255;
   const mask = layer === undefined ? 255 - layerMask : 255;
-  derivation.set({ scissor: box });
+  // Mesa 22 misplaces a scissor box among samples, so they get none that the scene did not have.
+  derivation.set({ scissor: samples > 1 ? visibleBox(state, size) : box });
   for (let sample = 0; sample < samples; sample++) {
     const stencilFunc: State['front']['stencilFunc'] = ['EQUAL', (sample << FIRST_SAMPLE_BIT) + (layer ?? 0), mask];
     setStencil(derivation, { stencilFunc, stencilOp: ['INCR', 'INCR', 'INCR'], stencilMask: [layerMask] });
