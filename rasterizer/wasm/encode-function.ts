@@ -27,7 +27,9 @@ export interface ModuleIndices {
 }
 
 export function laneBytes(lanes: readonly number[]): number[] {
-  return lanes.flatMap((lane) => [0, 8, 16, 24].map((shift) => (lane >>> shift) & 0xff));
+  const bytes: number[] = [];
+  for (let at = 0; at < 16; at++) bytes.push((lanes[at >> 2] >>> (8 * (at & 3))) & 0xff);
+  return bytes;
 }
 
 /** Scalars and zero cost less to make again than to keep. */
@@ -108,7 +110,7 @@ class FunctionEncoder {
   private compute(node: Node): void {
     const { code } = this;
     if (node.constant === null) {
-      for (const operand of node.operands) this.push(operand);
+      for (let i = 0; i < node.operands.length; i++) this.push(node.operands[i]);
       this.instruction(node.instruction as Instruction, node.offset, node.immediates);
     } else if (node.type === 'i32') {
       code.byte(I32_CONST);

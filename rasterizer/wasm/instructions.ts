@@ -70,16 +70,9 @@ const SCALAR = {
 
 const SCALAR_LOADS = {
   'i32.load': [0x28],
-  'i32.load8_s': [0x2c],
-  'i32.load8_u': [0x2d],
-  'i32.load16_s': [0x2e],
-  'i32.load16_u': [0x2f],
 } satisfies Record<string, Row>;
 
-const SCALAR_STORES = { 'i32.store': [0x36], 'i32.store8': [0x3a], 'i32.store16': [0x3b] } satisfies Record<
-  string,
-  Row
->;
+const SCALAR_STORES = { 'i32.store': [0x36] } satisfies Record<string, Row>;
 
 const VECTOR_LOADS = {
   'v128.load': [0],
@@ -129,7 +122,6 @@ const VECTOR = {
   'i8x16.min_u': [119],
   'i8x16.max_u': [121],
 
-  'i16x8.q15mulr_sat_s': [130],
   'i16x8.narrow_i32x4_s': [133],
   'i16x8.narrow_i32x4_u': [134],
   'i16x8.extend_low_i8x16_u': [137],

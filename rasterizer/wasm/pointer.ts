@@ -41,10 +41,6 @@ export class Pointer {
     return new Int(this.load('i32.load'));
   }
 
-  loadSmallInt(bits: 8 | 16, signed: boolean): Int {
-    return new Int(this.load(`i32.load${bits}_${signed ? 's' : 'u'}`));
-  }
-
   /** Loads an address of constant memory. */
   follow(): Pointer {
     return Pointer.toConstant(this.loadInt());
@@ -78,10 +74,6 @@ export class Pointer {
 
   store(value: Int | Vector): void {
     this.emitStore(value instanceof Int ? 'i32.store' : 'v128.store', value);
-  }
-
-  storeSmallInt(value: Int, bits: 8 | 16): void {
-    this.emitStore(`i32.store${bits}`, value);
   }
 
   storeLane(vector: Vector, bits: LaneBits, lane: number): void {

@@ -15,14 +15,13 @@ export abstract class Value {
   /** This type's constant for a JavaScript number, in every lane. */
   protected abstract literal(value: number): Node;
 
-  protected apply(name: OperationName, ...others: (Value | number)[]): Node {
-    const operands = [this.node];
-    for (const other of others) operands.push(typeof other === 'number' ? this.literal(other) : other.node);
-    return recorder().operation(name, operands);
+  protected apply(name: OperationName, other?: Value | number): Node {
+    if (other === undefined) return recorder().operation(name, [this.node]);
+    return recorder().operation(name, [this.node, typeof other === 'number' ? this.literal(other) : other.node]);
   }
 
-  protected same(name: OperationName, ...others: (Value | number)[]): this {
-    return this.with(this.apply(name, ...others));
+  protected same(name: OperationName, other?: Value | number): this {
+    return this.with(this.apply(name, other));
   }
 
   /** `other` on the left and this value on the right. */
@@ -255,8 +254,6 @@ export class Short8 extends Vector {
   add(other: Short8 | number): Short8 { return this.same('i16x8.add', other); }
   sub(other: Short8 | number): Short8 { return this.same('i16x8.sub', other); }
   mul(other: Short8 | number): Short8 { return this.same('i16x8.mul', other); }
-  /** `(this * other + 2^14) >> 15`, signed. */
-  mulRounded(other: Short8 | number): Short8 { return this.same('i16x8.q15mulr_sat_s', other); }
   minUnsigned(other: Short8 | number): Short8 { return this.same('i16x8.min_u', other); }
   maxUnsigned(other: Short8 | number): Short8 { return this.same('i16x8.max_u', other); }
   shl(count: number): Short8 { return this.same('i16x8.shl', Int.of(count)); }

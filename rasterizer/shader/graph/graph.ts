@@ -4,6 +4,8 @@ import { SHADER_LIMITS, ShaderTooLarge } from '../limits.ts';
 import { type Kind, Node } from './node.ts';
 import { OPERATIONS } from './operations.ts';
 
+const isConstant = ({ kind }: Node): boolean => kind === 'constant';
+
 export class Graph {
   body: Node[] = [];
   /** What the shader hands on. */
@@ -68,9 +70,9 @@ export class Graph {
 
   /** The result of an operation, if it is a constant or one of the arguments. No rounding changes here. */
   simplify(kind: Kind, args: readonly Node[], detail?: Node['detail']): Node | undefined {
-    const [a, b, c] = args;
+    const { 0: a, 1: b, 2: c } = args;
     const operation = OPERATIONS[kind];
-    if (operation?.fold !== undefined && args.every((arg) => arg.kind === 'constant')) {
+    if (operation?.fold !== undefined && args.every(isConstant)) {
       return this.bits(operation.fold(...args.map((arg) => arg.detail as number)));
     }
     switch (kind) {

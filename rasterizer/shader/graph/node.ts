@@ -63,6 +63,8 @@ type Detail = number | BuiltInComponent | Area | TextureCall | readonly number[]
 export class Node {
   /** What a guard or a loop holds. */
   body: Node[] | null = null;
+  /** The guard or loop that held it at the last tidying. */
+  region: Node | null = null;
   /** Set once another node stands for this one. */
   replacement: Node | null = null;
   /** How many live nodes and outputs name this one. */
@@ -95,7 +97,8 @@ export class Node {
 
 /** Visits nodes in the order in which they run, a guard or loop before its body. */
 export function forEachNode(body: readonly Node[], visit: (node: Node) => void): void {
-  for (const node of body) {
+  for (let at = 0; at < body.length; at++) {
+    const node = body[at];
     visit(node);
     if (node.body !== null) forEachNode(node.body, visit);
   }

@@ -33,6 +33,17 @@ function countPasses(graph: Graph, loop: Node, nodes: readonly Node[]): number |
   return undefined;
 }
 
+/** Nothing unless the loop is an innermost one, and short. */
+function passesToUnroll(graph: Graph, loop: Node): number | undefined {
+  const nodes = nodesOf(loop);
+  const size = nodes.filter(({ kind }) => !UNCOUNTED.has(kind)).length;
+  if (size > MAX_UNROLLED_SIZE || nodes.some(({ kind }) => kind === 'loop')) return undefined;
+  const passes = countPasses(graph, loop, nodes);
+  const fits =
+    passes !== undefined && size * (passes - 1) <= MAX_UNROLLED_SIZE && graph.hasRoomFor(nodes.length * passes);
+  return fits ? passes : undefined;
+}
+
 /** Appends one copy of the body for each pass. */
 function unroll(graph: Graph, loop: Node, nodes: readonly Node[], passes: number): void {
   const carried = nodes.filter(({ kind }) => kind === 'carried');
@@ -66,13 +77,10 @@ export function unrollLoops(graph: Graph): boolean {
   function visit(body: readonly Node[]): Node[] {
     const result: Node[] = [];
     for (const node of body) {
-      const nodes = node.kind === 'loop' ? nodesOf(node) : [];
-      const size = nodes.filter(({ kind }) => !UNCOUNTED.has(kind)).length;
-      const innermost = node.kind === 'loop' && !nodes.some(({ kind }) => kind === 'loop');
-      const passes = innermost && size <= MAX_UNROLLED_SIZE ? countPasses(graph, node, nodes) : undefined;
-      if (passes !== undefined && size * (passes - 1) <= MAX_UNROLLED_SIZE && graph.hasRoomFor(nodes.length * passes)) {
+      const passes = node.kind === 'loop' ? passesToUnroll(graph, node) : undefined;
+      if (passes !== undefined) {
         graph.cursor = result;
-        unroll(graph, node, nodes, passes);
+        unroll(graph, node, nodesOf(node), passes);
         changed = true;
       } else {
         node.body &&= visit(node.body);
@@ -88,9 +96,10 @@ export function unrollLoops(graph: Graph): boolean {
 /** When all lanes leave a loop together, its mask of active lanes is full in every pass. Returns whether any is. */
 export function dropLoopMasks(graph: Graph): boolean {
   let changed = false;
-  findVariation(graph);
-  forEachNode(graph.body, (loop) => {
-    if (loop.kind !== 'loop') return;
+  const loops: Node[] = [];
+  forEachNode(graph.body, (node) => node.kind === 'loop' && loops.push(node));
+  if (loops.length > 0) findVariation(graph);
+  for (const loop of loops) {
     const [again] = loop.args;
     for (const node of loop.body as Node[]) {
       if (node.kind !== 'carried' || node.varies || node.args[0] !== graph.true) continue;
@@ -98,6 +107,6 @@ export function dropLoopMasks(graph: Graph): boolean {
       node.replacement = graph.true;
       changed = true;
     }
-  });
+  }
   return changed;
 }

@@ -9,25 +9,34 @@ const EFFECTS: ReadonlySet<Kind> = new Set(['store', 'clear', 'discard', 'loop']
 const UNSHARED: ReadonlySet<Kind> = new Set([...EFFECTS, 'load', 'alive', 'carried', 'table']);
 const PER_LANE: ReadonlySet<Kind> = new Set(['input', 'builtIn', 'texture', 'load', 'alive']);
 
-export function updateArgs({ args }: Node): void {
+function updateArgs({ args }: Node): void {
   for (let i = 0; i < args.length; i++) args[i] = args[i].current;
 }
 
-function keyOf({ kind, args, detail }: Node): string {
-  if (COMMUTATIVE.has(kind) && args[0].id > args[1].id) return `${kind} 0 ${args[1].id} ${args[0].id}`;
-  let key = `${kind} ${typeof detail === 'number' ? detail : JSON.stringify(detail)}`;
-  for (const arg of args) key += ` ${arg.id}`;
-  return key;
+/** Equal operations have equal hashes. */
+function hashOf({ kind, args, detail }: Node): number {
+  let hash = kind.charCodeAt(kind.length - 1) + (typeof detail === 'number' ? 31 * detail : 0);
+  for (let i = 0; i < args.length; i++) hash += Math.imul(args[i].id, 2654435761) ^ (args[i].id >> 3);
+  return hash & 0x3fffffff;
+}
+
+function isSame(a: Node, b: Node): boolean {
+  if (a.kind !== b.kind || a.args.length !== b.args.length) return false;
+  if (a.detail !== b.detail && JSON.stringify(a.detail) !== JSON.stringify(b.detail)) return false;
+  if (a.args[0] === b.args[1] && a.args[1] === b.args[0] && COMMUTATIVE.has(a.kind)) return true;
+  return a.args.every((arg, i) => arg === b.args[i]);
 }
 
 /** Returns whether another pass may find more. */
 function share(graph: Graph): boolean {
-  const available = new Map<string, Node>();
+  /** By their hashes. One whose place is taken goes to the next, and the last to come is the first to leave. */
+  const available = new Map<number, Node>();
   let again = false;
 
   /** Copies what remains of `body` to `kept`. What it makes available is listed in `keys`. */
-  function visit(body: readonly Node[], guardMask: Node, kept: Node[], keys: string[]): Node[] {
-    for (const node of body) {
+  function visit(body: readonly Node[], guardMask: Node, kept: Node[], keys: number[]): Node[] {
+    for (let at = 0; at < body.length; at++) {
+      const node = body[at];
       if (node.replacement !== null) continue;
       updateArgs(node);
       if (node.body !== null) {
@@ -39,8 +48,8 @@ function share(graph: Graph): boolean {
       }
       let equal = graph.simplify(node.kind, node.args, node.detail);
       if (equal === undefined && !UNSHARED.has(node.kind)) {
-        const key = keyOf(node);
-        equal = available.get(key);
+        let key = hashOf(node);
+        while ((equal = available.get(key)) !== undefined && !isSame(equal, node)) key++;
         if (equal === undefined) available.set(keys[keys.push(key) - 1], node);
         else equal.exact ||= node.exact;
       }
@@ -51,7 +60,7 @@ function share(graph: Graph): boolean {
   }
 
   function visitRegion(region: Node, guardMask: Node): Node {
-    const keys: string[] = [];
+    const keys: number[] = [];
     region.body = visit(region.body as Node[], guardMask, [], keys);
     for (const key of keys) available.delete(key);
     updateArgs(region);
@@ -77,17 +86,16 @@ function sweep(graph: Graph): void {
   const use = (node: Node): void => {
     if (node.uses++ === 0) pending.push(node);
   };
-  const regionOf = new Map<Node, Node>();
+  for (const node of graph.body) node.region = null;
   forEachNode(graph.body, (node) => {
     node.uses = 0;
-    for (const inner of node.body ?? []) regionOf.set(inner, node);
+    if (node.body !== null) for (const inner of node.body) inner.region = node;
     if (EFFECTS.has(node.kind)) use(node);
   });
   graph.outputs.forEach(use);
   for (let node = pending.pop(); node !== undefined; node = pending.pop()) {
     node.args.forEach(use);
-    const region = regionOf.get(node);
-    if (region !== undefined) use(region);
+    if (node.region !== null) use(node.region);
   }
   const live = (body: Node[]): Node[] => body.filter(({ uses }) => uses > 0);
   graph.body = live(graph.body);
