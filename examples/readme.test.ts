@@ -1,29 +1,14 @@
-// Runs the README's code samples as they stand, with the package's public names resolved to their sources.
-import { execFileSync } from 'node:child_process';
+// Runs the README's code samples.
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { PNG } from 'pngjs';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
+import { ROOT, run, samplesOf } from './fixtures/samples.mjs';
 
-const ROOT = new URL('../', import.meta.url);
-const read = (path) => readFileSync(new URL(path, ROOT), 'utf8');
-const samples = Array.from(read('README.md').matchAll(/```js\r?\n(.*?)```/gs), ([, code]) => code);
+const samples = samplesOf('README.md');
 const lengthOf = (sample) => sample.split('\n').filter((line) => line.trim() !== '').length;
-
-function sourceOf(specifier) {
-  if (!specifier.startsWith('exact-gl')) return import.meta.resolve(specifier);
-  const entry = JSON.parse(read('package.json')).exports[specifier.replace(/^exact-gl/, '.')];
-  assert.ok(entry, `${specifier} is not public`);
-  return new URL(entry.default.replace('dist/', '').replace(/\.js$/, '.ts'), ROOT);
-}
-
-function run(sample, cwd) {
-  const code = sample.replace(/from '(.*?)'/g, (_, specifier) => `from ${JSON.stringify(sourceOf(specifier))}`);
-  const options = { cwd, input: code, encoding: 'utf8', env: { ...process.env, FORCE_COLOR: '0' } };
-  return execFileSync(process.execPath, ['--import', sourceOf('tsx'), '--input-type=module'], options).trim();
-}
 
 test('the first sample draws a batch and validates it, in about 20 lines', () => {
   const [sample] = samples;
@@ -48,6 +33,11 @@ test('the three.js sample writes a PNG, in about ten lines', () => {
   );
   const share = lengths.filter((length) => Math.abs(length - 1) < 0.01).length / lengths.length;
   assert.ok(share > 0.2 && share < 0.6, `${share} of the pixels show a normal`);
+});
+
+test('the plain context clears to orange', () => {
+  const sample = samples.find((code) => code.includes('readPixels'));
+  assert.is(run(`${sample} console.log(pixels[0], pixels[2]);`, ROOT), '255 0');
 });
 
 test.run();
