@@ -39,7 +39,7 @@ const REFUSALS: [string, string, RegExp][] = [
     /:22: no earlier call returns @buffer1/,
   ],
   ['an unknown method', text.replace('"viewport"', '"constructor"'), /:3: call: is not a WebGL method/],
-  ['a huge array', text.replace('"zeros":32', '"zeros":9e9'), /:23: args\.1/],
+  ['a huge array', text.replace('"zeros":32', `"zeros":${2 ** 28 + 1}`), /:23: args\.1/],
   ['two recordings', text + text, /:31: there is more after the end line/],
   ['a huge file', ' '.repeat(2 ** 28 + 1), /may take 256 MiB/],
 ];

@@ -11,6 +11,8 @@ import { setUp } from './set-up.mjs';
 
 const NOT_SOURCE = ['.git', 'node_modules', 'dist', 'out'];
 const TIME_LIMIT_MS = 10 * 60_000;
+/** Input past a limit must be refused before it fills this. */
+const SMALL_HEAP = '--max-old-space-size=1024';
 /** ESLint and tsc take a gigabyte each, and the catalogue starts processes of its own. */
 const MOST_AT_ONCE = 4;
 
@@ -24,7 +26,7 @@ function testFiles(folder) {
 
 function uvuCheck(file) {
   const pattern = `^${basename(file).replaceAll('.', '\\.')}$`;
-  const args = ['--import', 'tsx', 'node_modules/uvu/bin.js', dirname(file), pattern, '--no-color'];
+  const args = [SMALL_HEAP, '--import', 'tsx', 'node_modules/uvu/bin.js', dirname(file), pattern, '--no-color'];
   return { name: file, args, judge: judgeUvu };
 }
 

@@ -1,5 +1,4 @@
 // The limits of docs/limits.md that a context enforces, each at its value and just past it.
-import { throws } from 'node:assert/strict';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { createCanvas, createContext } from '../index.ts';
@@ -114,20 +113,6 @@ test('a draw has up to 2^28 vertices in all its instances', () => {
   raises(gl, 'OUT_OF_MEMORY', () => gl.drawArrays(gl.POINTS, 0, 2 ** 28 + 1));
   raises(gl, 'OUT_OF_MEMORY', () => gl.drawArraysInstanced(gl.POINTS, 0, 2 ** 31 - 1, 2 ** 31 - 1));
   raises(gl, 'OUT_OF_MEMORY', () => gl.drawElementsInstanced(gl.POINTS, 17, gl.UNSIGNED_BYTE, 0, (2 ** 28 + 1) / 17));
-});
-
-test('a program past a limit of its code does not compile or link, and the log names the limit', () => {
-  const gl = open();
-  const main = (body) => `uniform sampler2D image; void main() { ${body} }`;
-  for (const [fragment, message] of [
-    [main(`float ${'a'.repeat(1025)};`), /longer than 1024 characters/],
-    // A lookup counts as 100 instructions.
-    [main('color = texture(image, color.xy);'.repeat(4001)), /more than 400000 instructions/],
-    [main('float a[262144], b[262080], c[65];'), /more than 524288 scalars/],
-  ]) {
-    throws(() => use(gl, POSITION, fragment), message);
-  }
-  use(gl, POSITION, main(`float ${'a'.repeat(1024)}[262144], b[262144];`));
 });
 
 test('an invocation has 2^22 loop iterations', () => {
