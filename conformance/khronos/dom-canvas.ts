@@ -5,7 +5,7 @@ import { intercept, type Context, type Subject, type SubjectCanvas, type Watcher
 
 const UPLOADS = ['texImage2D', 'texSubImage2D', 'texImage3D', 'texSubImage3D'];
 const CONTEXT_EVENTS = ['webglcontextlost', 'webglcontextrestored', 'webglcontextcreationerror'];
-const BROWSER_ONLY = ['createImageBitmap', 'Worker', 'VideoFrame'];
+const BROWSER_ONLY = ['createImageBitmap', 'ImageBitmap', 'ImageDecoder', 'Worker', 'VideoFrame'];
 
 class ImageData {
   readonly data: Uint8ClampedArray;
