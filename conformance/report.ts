@@ -32,7 +32,7 @@ export function flagsOf({ reference, subject, tolerance, strict }: Setup): strin
 }
 
 /** The command that runs one scene of the fuzzer, without `flagsOf`. */
-export function fuzzAgain(seed: number, { images }: Partial<FuzzReport>): string[] {
+export function fuzzAgain(seed: number, { images }: Pick<FuzzReport, 'images'>): string[] {
   return ['fuzz', ...(images ? ['--images'] : []), '--count', '1', '--seed', String(seed)];
 }
 
@@ -72,7 +72,7 @@ async function picturesOf(result: CaseResult): Promise<PictureSet[]> {
   return sets;
 }
 
-function entryOf(result: CaseResult & { seed?: number }, setup: Setup & Partial<FuzzReport>): ReportEntry {
+function entryOf(result: CaseResult & { seed?: number }, setup: Setup & Pick<FuzzReport, 'images'>): ReportEntry {
   const { name, verdict, reason, rules, warnings, seed, shrunk, files } = result;
   const command = (purpose: string, ...words: (string | undefined)[]): { purpose: string; line: string }[] =>
     words.includes(undefined)

@@ -3,25 +3,18 @@ import fc from 'fast-check';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import createContext from './index.ts';
+import { link } from './webgl/fixtures/helpers.mjs';
 
 const SIZE = 128;
 
 /** A context whose draws add 1 to red wherever they cover a sample. Positions are window x and y. */
 function counter(options = {}) {
   const gl = createContext(SIZE, SIZE, { createWebGL2Context: true, ...options });
-  const program = gl.createProgram();
-  const sources = {
-    [gl.VERTEX_SHADER]: `attribute vec3 p; void main() { gl_Position = vec4(p.xy / ${SIZE / 2}.0 - 1.0, 0, 1); gl_PointSize = p.z; }`,
-    [gl.FRAGMENT_SHADER]: 'void main() { gl_FragColor = vec4(1.0 / 255.0); }',
-  };
-  for (const [type, source] of Object.entries(sources)) {
-    const shader = gl.createShader(Number(type));
-    gl.shaderSource(shader, source);
-    gl.compileShader(shader);
-    gl.attachShader(program, shader);
-  }
-  gl.linkProgram(program);
-  gl.useProgram(program);
+  link(
+    gl,
+    `attribute vec3 p; void main() { gl_Position = vec4(p.xy / ${SIZE / 2}.0 - 1.0, 0, 1); gl_PointSize = p.z; }`,
+    'void main() { gl_FragColor = vec4(1.0 / 255.0); }',
+  );
   gl.enable(gl.BLEND);
   gl.blendFunc(gl.ONE, gl.ONE);
   gl.bindBuffer(gl.ARRAY_BUFFER, gl.createBuffer());

@@ -1,4 +1,5 @@
 // Workloads for the two dearest ways to smooth a picture: between mip levels, and between samples.
+import { attachRenderbuffer } from '../../conformance/kit/images.ts';
 import {
   blendOver,
   clear,
@@ -61,15 +62,7 @@ export const multisample: Workload = {
     const drawInstances = await instances.setUp(gl);
     const framebuffer = gl.createFramebuffer();
     gl.bindFramebuffer(gl.FRAMEBUFFER, framebuffer);
-    for (const [attachment, format] of [
-      [gl.COLOR_ATTACHMENT0, gl.RGBA8],
-      [gl.DEPTH_ATTACHMENT, gl.DEPTH_COMPONENT24],
-    ]) {
-      const renderbuffer = gl.createRenderbuffer();
-      gl.bindRenderbuffer(gl.RENDERBUFFER, renderbuffer);
-      gl.renderbufferStorageMultisample(gl.RENDERBUFFER, 4, format, SIZE, SIZE);
-      gl.framebufferRenderbuffer(gl.FRAMEBUFFER, attachment, gl.RENDERBUFFER, renderbuffer);
-    }
+    for (const format of ['RGBA8', 'DEPTH_COMPONENT24']) attachRenderbuffer(gl, format, [SIZE, SIZE], 4);
     return () => {
       gl.bindFramebuffer(gl.FRAMEBUFFER, framebuffer);
       drawInstances();

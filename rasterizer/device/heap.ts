@@ -32,6 +32,7 @@ export class Heap implements HeapViews {
   private readonly gaps = [{ start: alignUp(TABLES.size, ALIGNMENT), end: MAX_PAGES * PAGE_SIZE }];
   /** Memory from here up has never been given out, so it is still zero. */
   private fresh = this.inherited?.fresh ?? 0;
+  private isRetired = false;
 
   constructor() {
     writeTables(this);
@@ -59,6 +60,7 @@ export class Heap implements HeapViews {
 
   free({ address, size }: Resource): void {
     const { gaps } = this;
+    if (this.isRetired) return;
     const gap = { start: address, end: address + footprint(size) };
     let index = gaps.findIndex(({ start }) => start > address);
     if (index < 0) index = gaps.length;
@@ -71,7 +73,7 @@ export class Heap implements HeapViews {
   retire(): void {
     if (this.u8.length <= MAX_SPARE_BYTES) spare[0] = { memory: this.memory, fresh: this.fresh };
     this.gaps.length = 0;
-    this.free = () => {};
+    this.isRetired = true;
     Object.assign(this, viewsOf(new ArrayBuffer(0)));
   }
 

@@ -300,7 +300,7 @@ export const WEBGL1_ENUMS = {
   BROWSER_DEFAULT_WEBGL: 0x9244,
 } as const;
 
-export const WEBGL2_ENUMS = {
+const WEBGL2_ENUMS = {
   READ_BUFFER: 0x0c02,
   UNPACK_ROW_LENGTH: 0x0cf2,
   UNPACK_SKIP_ROWS: 0x0cf3,

@@ -49,7 +49,7 @@ export function fragmentsOf(
     if (discarded?.[at] === 1) return undefined;
     const output = (values: Shaded['depths']): Interval => {
       // A NaN is stored as 0. The specification leaves that open, but a wrong NaN must not excuse any colour.
-      const value = values?.[at] || 0;
+      const value = (values?.[at] ?? 0) || 0;
       const isInexact = values instanceof Float32Array && Number.isFinite(value);
       return widened(hull(value), isInexact ? error * Math.max(1, Math.abs(value)) : 0);
     };

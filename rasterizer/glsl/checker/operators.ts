@@ -22,7 +22,7 @@ function arithmeticType(operator: BinaryOperator, left: NumericType, right: Nume
 }
 
 /** Whether values of a type can be assigned and compared whole. */
-export function isCopyable(context: Context, type: Type): boolean {
+function isCopyable(context: Context, type: Type): boolean {
   return type !== VOID && type.samplers === 0 && (context.version === 300 || !holdsArray(type));
 }
 

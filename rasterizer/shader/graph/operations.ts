@@ -1,6 +1,7 @@
 // The scalar operations that every shader is made of: what each costs, its value for constants, and its SIMD code.
 // A value is 32 bits with no type. A boolean is all ones or zero.
 import * as elementary from '../../glsl/constants/elementary.ts';
+import { roundHalfEven } from '../../state/small-floats.ts';
 import { bitsToFloat, Float4, floatToBits, Int4, type Vector } from '../../wasm/index.ts';
 import { floatToHalf, halfToFloat } from '../half.ts';
 import { cosine, exp2, log2, power, sine, truncateToInt } from './approximations.ts';
@@ -32,7 +33,6 @@ const float = (emit: FloatCode, fold?: Compute, cost = 1): Operation => ({
 });
 
 const mask = (holds: boolean): number => (holds ? -1 : 0);
-const roundToEven = (x: number): number => (Math.abs(x % 1) === 0.5 ? 2 * Math.round(x / 2) : Math.round(x));
 const rounded = Math.fround;
 
 /** A NaN on one side gives the other side. Wasm's `pick` gives its second operand, so a number there is enough. */
@@ -57,7 +57,7 @@ const TABLE = {
   floor: float((a) => a.floor(), Math.floor),
   ceil: float((a) => a.ceil(), Math.ceil),
   trunc: float((a) => a.trunc(), Math.trunc),
-  round: float((a) => a.round(), roundToEven),
+  round: float((a) => a.round(), roundHalfEven),
   fract: float((a) => a.sub(a.floor()), (a) => a - Math.floor(a), 2),
   min: ignoringNaN('min'),
   max: ignoringNaN('max'),
