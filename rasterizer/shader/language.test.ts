@@ -115,6 +115,11 @@ test('a float too large for a uint saturates', () => {
   assert.equal([...new Float32Array(Uint32Array.from(bits[0]).buffer)], [65535, 65535, 32768, 1]);
 });
 
+test('the highest int survives being a float, and anything larger becomes the lowest', () => {
+  const { bits } = run('o = vec4(ivec4(a) >> 16);', [[2 ** 31, 2 ** 31 + 256, NaN, -(2 ** 31)]]);
+  assert.equal([...new Float32Array(Uint32Array.from(bits[0]).buffer)], [32767, -32768, -32768, -32768]);
+});
+
 test('a NaN has one bit pattern', () => {
   const isCanonical = (value) => `floatBitsToUint(${value}) == 0x7fc00000u`;
   const { bits } = run(`float n = a.x / a.x; o = vec4(${['n', '-n', 'sqrt(a.y)', 'a.y'].map(isCanonical)});`, [

@@ -1,5 +1,5 @@
 // The integer operations that Wasm SIMD lacks. Where GLSL leaves a result undefined, these give the reference's.
-import type { Float4, Int, Int4 } from '../../wasm/index.ts';
+import { type Float4, type Int, Int4 } from '../../wasm/index.ts';
 import { truncateToInt } from './approximations.ts';
 
 /** Doubles divide 32-bit integers exactly enough to truncate, and never trap. */
@@ -32,6 +32,14 @@ export function shiftLanes(counts: Int4, shift: (count: Int) => Int4): Int4 {
   const [x, y, z, w] = [0, 1, 2, 3].map((lane) => shift(counts.lane(lane)));
   if ([y, z, w].every(({ node }) => node === x.node)) return x;
   return x.shuffle([0, 5, 0, 5], y).shuffle([0, 3], z.shuffle([2, 7, 2, 7], w));
+}
+
+/**
+ * What is out of range gives the lowest integer, except for 2^31. The highest integer becomes that as a float, and the
+ * Khronos suite relies on getting it back.
+ */
+export function truncateToSigned(x: Float4): Int4 {
+  return x.le(0x80000000).select(x.toInt(), Int4.of(-0x80000000));
 }
 
 /** Negative numbers wrap. Those too large saturate, which GLSL leaves open and the Khronos suite relies on. */

@@ -4,8 +4,8 @@ import * as elementary from '../../glsl/constants/elementary.ts';
 import { roundHalfEven } from '../../state/small-floats.ts';
 import { bitsToFloat, Float4, floatToBits, Int4, type Vector } from '../../wasm/index.ts';
 import { floatToHalf, halfToFloat } from '../half.ts';
-import { cosine, exp2, log2, power, sine, truncateToInt } from './approximations.ts';
-import { divide, remainder, shiftLanes, truncateToUint } from './integers.ts';
+import { cosine, exp2, log2, power, sine } from './approximations.ts';
+import { divide, remainder, shiftLanes, truncateToSigned, truncateToUint } from './integers.ts';
 
 export interface Operation {
   /** Roughly, in instructions. */
@@ -114,7 +114,7 @@ const TABLE = {
   boolToFloat: integer((a) => Float4.of(1).and(a), (a) => a & floatToBits(1)),
   intToFloat: integer((a) => a.toFloat(), floatToBits),
   uintToFloat: integer((a) => a.toFloatUnsigned(), (a) => floatToBits(a >>> 0), 6),
-  floatToInt: fromFloats(truncateToInt, (a) => (Math.abs(a) < 0x80000000 ? a : 0x80000000), 6),
+  floatToInt: fromFloats(truncateToSigned, (a) => (Math.abs(a) <= 0x80000000 ? Math.min(a, 0x7fffffff) : 0x80000000), 6),
   floatToUint: fromFloats(truncateToUint, (a) => Math.min(a, 0xffffffff), 16),
   halfToFloat: integer(halfToFloat, undefined, 12),
   floatToHalf: fromFloats(floatToHalf, undefined, 18),
