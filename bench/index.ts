@@ -142,6 +142,7 @@ for (const command of [program, ...program.commands]) {
 program
   .command('memory')
   .description('whether memory levels off over many contexts, resizes and programs')
+  .option('--scale <factor>', 'makes each run this many times as long', integerFrom(1), 1)
   .option('--json', 'print one JSON document')
-  .action(action(memoryRuns));
+  .action(action(({ scale }: { scale: number }) => memoryRuns(scale)));
 runProgram(program);

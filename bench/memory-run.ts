@@ -56,7 +56,8 @@ const RUNS: Record<string, [steps: number, start: () => (step: number) => unknow
 
 if (process.argv.length < 3) console.log(JSON.stringify(Object.keys(RUNS)));
 else {
-  const [steps, start] = RUNS[process.argv[2]];
+  const [usualSteps, start] = RUNS[process.argv[2]];
+  const steps = usualSteps * Number(process.argv[3]);
   const repeat = start();
   const megabytes = [];
   for (let step = 1; step <= steps; step++) {

@@ -10,9 +10,9 @@ function ask<Answer>(...args: string[]): Answer {
   return JSON.parse(execFileSync(process.execPath, [...process.execArgv, RUN, ...args], { encoding: 'utf8' }));
 }
 
-export async function memoryRuns(): Promise<Outcome> {
+export async function memoryRuns(scale: number): Promise<Outcome> {
   const runs = ask<string[]>().map((name) => {
-    const { steps, megabytes } = ask<{ steps: number; megabytes: number[] }>(name);
+    const { steps, megabytes } = ask<{ steps: number; megabytes: number[] }>(name, String(scale));
     return { name, steps, peaks: [0, 25, 50, 75].map((start) => Math.max(...megabytes.slice(start, start + 25))) };
   });
   const rows = runs.map(({ name, steps, peaks }) => [name, steps, ...peaks]);

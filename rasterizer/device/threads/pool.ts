@@ -11,7 +11,7 @@ const START_AFTER = 10;
 const PATIENCE = 120_000;
 /** Workers keep a heap alive, so they know only the last few, and only so many routines of each. */
 const MAX_HEAPS = 4;
-const MAX_ROUTINES = 1024;
+const MAX_ROUTINES = 256;
 
 export interface InstalledRoutine {
   readonly id: number;
