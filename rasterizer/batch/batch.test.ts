@@ -114,6 +114,22 @@ test('a batch draws nothing in a lost context, and draws again in the restored o
   assert.is(batch.vertexArrayCount, 1);
 });
 
+test('a shader can be used while its context is lost, and set up in a handler of its return', async () => {
+  const canvas = createCanvas(2, 2);
+  canvas.addEventListener('webglcontextlost', (event) => event.preventDefault());
+  let program;
+  canvas.addEventListener('webglcontextrestored', () => (program = shader.program));
+  const { gl, shader } = open(canvas.getContext('webgl2', { antialias: false }));
+  const extension = gl.getExtension('WEBGL_lose_context');
+  extension.loseContext();
+  await once(canvas, 'webglcontextlost');
+  assert.is(shader.uniform('any'), null);
+  await setTimeout();
+  extension.restoreContext();
+  await once(canvas, 'webglcontextrestored');
+  assert.is(shader.program, program);
+});
+
 test('an indexed draw passes its known range', () => {
   const { calls, gl, shader } = open();
   const vertices = new VertexBuffer(POSITION, { length: 400 });

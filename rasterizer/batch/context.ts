@@ -20,11 +20,10 @@ export function contextOf(gl: GL): Context {
   if (context === undefined) {
     if (gl?.RGBA32F === undefined) throw new BatchError('Batches need a WebGL 2 context.');
     context = { gl, isHeadlessGl: gl.getParameter(gl.VENDOR) === 'stack-gl' };
+    if (gl.isContextLost()) return context;
     contexts.set(gl, context);
     if (context.isHeadlessGl) gl.enable(PRIMITIVE_RESTART_FIXED_INDEX);
-    for (const event of ['webglcontextlost', 'webglcontextrestored']) {
-      gl.canvas?.addEventListener?.(event, () => contexts.delete(gl), { once: true });
-    }
+    gl.canvas?.addEventListener?.('webglcontextlost', () => contexts.delete(gl), { once: true });
   }
   return context;
 }

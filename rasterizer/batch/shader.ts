@@ -91,6 +91,7 @@ export class Shader {
   /** The link, checked. A shader made from sources is built again once a lost context is restored. */
   get [LINK](): Link {
     if (this.#isReleased) throw new BatchError('Cannot use the shader: it has been released.');
+    if (this.gl.isContextLost()) return this.#link;
     if (this.#sources !== undefined && this.#link.context !== contextOf(this.gl)) this.#replace(this.#sources);
     this.#link.refresh();
     if (this.#link.inputs === undefined) {
