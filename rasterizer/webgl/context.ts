@@ -113,7 +113,7 @@ export class Context {
   /** By target. Targets that exclude each other share one key. */
   readonly activeQueries = new Map<number, WebGLQuery>();
 
-  /** Filled in anew for each draw, so that a draw allocates nothing. */
+  /** Filled in anew for each draw, so that describing one allocates nothing. */
   readonly draw: DrawDescription;
   readonly indexSource = { buffer: { address: 0, size: 0, lastUse: 0 }, type: 0, offset: 0, restart: false };
 
@@ -159,9 +159,12 @@ export class Context {
   resize(): void {
     if (this.lost) return;
     try {
+      // A canvas takes what fits, so it first makes room. Any other context keeps its old buffer if it has none.
       const old = this.drawingBuffer;
-      this.drawingBuffer = this.newDrawingBuffer(this.settings.size);
-      releaseDrawingBuffer(this.device, old);
+      const { likeBrowser, size } = this.settings;
+      if (likeBrowser) releaseDrawingBuffer(this.device, old);
+      this.drawingBuffer = this.newDrawingBuffer(size);
+      if (!likeBrowser) releaseDrawingBuffer(this.device, old);
     } catch (error) {
       this.absorb('resize', error);
     }

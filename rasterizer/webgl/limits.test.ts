@@ -41,6 +41,20 @@ test('a drawing buffer has sides up to 16384; a canvas holds a longer one to tha
   assert.is(createCanvas(16385, 1).getContext('webgl').drawingBufferWidth, 16384);
 });
 
+test('a resize that finds no memory keeps the old size, and a canvas needs room for one buffer only', () => {
+  const gl = open();
+  fillMemory(gl);
+  const resize = () => gl.getExtension('STACKGL_resize_drawingbuffer').resize(16384, 16384);
+  for (let attempt = 0; attempt < 2; attempt++) raises(gl, 'OUT_OF_MEMORY', resize);
+  assert.equal([gl.canvas.width, gl.drawingBufferWidth], [4, 4]);
+
+  const canvas = createCanvas(64, 64);
+  const other = canvas.getContext('webgl2');
+  fillMemory(other);
+  canvas.present();
+  assert.is(other.drawingBufferWidth, 64);
+});
+
 test('textures and renderbuffers have their stated sides', () => {
   const gl = open();
   const bytes = [gl.RGBA, gl.UNSIGNED_BYTE, null];
