@@ -3,7 +3,7 @@ import { componentBases, type NumericType, type Program, type Shader, type Varia
 import { planCalls } from './emit/cost.ts';
 import type { BuiltInInput } from './environment.ts';
 import type { Graph } from './graph/graph.ts';
-import type { Node } from './graph/node.ts';
+import { DEFAULT_BLOCK, type Node } from './graph/node.ts';
 import { SHADER_LIMITS, ShaderTooLarge } from './limits.ts';
 import { markExact } from './lower/invariance.ts';
 import { range } from './lower/linear-algebra.ts';
@@ -62,6 +62,7 @@ function lower(program: Program, shader: Shader): CompiledShader {
  */
 function forwardVaryings(program: Program, vertex: CompiledShader, fragment: Graph): boolean {
   const inputs = new Map(fragment.body.filter(({ kind }) => kind === 'input').map((node) => [node.detail, node]));
+  const { smooth, centroid } = program.varyings;
   const firstWithValue = new Map<string, Node>();
   const forwarded: Node[] = (fragment.cursor = []);
   for (const [variable, start] of vertex.outputs) {
@@ -72,10 +73,10 @@ function forwardVaryings(program: Program, vertex: CompiledShader, fragment: Gra
       const input = inputs.get(offset + component);
       const value = vertex.graph.outputs[start + component];
       if (input === undefined) continue;
-      const key = `${value.id} ${variable.interpolation} ${variable.centroid}`;
+      const key = `${value.id} ${offset < smooth} ${offset < smooth + centroid}`;
       const word = value.kind === 'uniform' ? value.args[0].known : undefined;
       if (value.known !== undefined) input.replacement = fragment.bits(value.known);
-      else if (word !== undefined && (value.detail as number) < 0)
+      else if (word !== undefined && value.detail === DEFAULT_BLOCK)
         input.replacement = fragment.make('uniform', [fragment.bits(word)], value.detail);
       else input.replacement = firstWithValue.get(key) ?? null;
       if (input.replacement === null) firstWithValue.set(key, input);

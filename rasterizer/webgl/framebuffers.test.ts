@@ -156,4 +156,20 @@ test('a new depth buffer is as far as can be', () => {
   assert.equal(pixels(gl), [255, 255, 255, 255]);
 });
 
+test('a centroid input stays inside its triangle, though a plain one has the same value', () => {
+  const gl = createCanvas(1, 1).getContext('webgl2');
+  // The triangle covers the leftmost sample alone. The value is 0 on its edge, and negative at the pixel's centre.
+  use(
+    gl,
+    `out float plain, inside;
+    void main() {
+      gl_Position = vec4(gl_VertexID == 0 ? -9.0 : -0.5, gl_VertexID == 0 ? 0.0 : float(gl_VertexID) * 18.0 - 27.0, 0, 1);
+      plain = inside = -0.5 - gl_Position.x;
+    }`,
+    'in float plain; centroid in float inside; void main() { color = vec4(plain < 0.0, inside > 0.0, 0, 1); }',
+  );
+  gl.drawArrays(gl.TRIANGLES, 0, 3);
+  assert.equal(pixels(gl), [64, 64, 0, 64]);
+});
+
 test.run();
