@@ -124,6 +124,11 @@ cases('limits', 'vertex', ES3, { webgl: 2 }, [
   [`struct S0 { int a; };${repeat(4, (i) => `struct S${i + 1} { S${i} a; };`)}`, "'S4' : structures nest deeper than WebGL's limit of 4"],
 ]);
 
+test("gl_DepthRange's type can be named", () => {
+  const source = main('gl_DepthRangeParameters range = gl_DepthRange; gl_Position = vec4(range.far);');
+  assert.is(compileShader('vertex', source, { webgl: 1 }).log, '');
+});
+
 test('a byte-order mark may come before #version, and a blank line may not', () => {
   assert.is(compileShader('vertex', `\uFEFF${ES3}${main('')}`, { webgl: 2 }).log, '');
   assert.is(

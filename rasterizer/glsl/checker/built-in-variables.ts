@@ -14,7 +14,7 @@ interface BuiltInVariable {
 }
 
 const VEC4 = numericType('float', 4);
-const DEPTH_RANGE = structType(
+export const DEPTH_RANGE = structType(
   'gl_DepthRangeParameters',
   ['near', 'far', 'diff'].map((name) => ({ name, type: FLOAT, precision: 'highp' })),
 );

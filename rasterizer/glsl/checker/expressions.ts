@@ -5,6 +5,7 @@ import type { ArraySize, ExpressionSyntax } from '../parser/syntax.ts';
 import type { Expression } from '../tree.ts';
 import { arrayType, BUILT_IN_TYPES, INT, UINT, VOID, type Type } from '../types.ts';
 import { checkIndex, checkMember, selectField } from './access.ts';
+import { DEPTH_RANGE } from './built-in-variables.ts';
 import { checkCall, checkConstructor } from './calls.ts';
 import { constant, type Context } from './context.ts';
 import {
@@ -20,6 +21,7 @@ type SyntaxOf<Kind> = Extract<ExpressionSyntax, { kind: Kind }>;
 
 export function typeNamed(context: Context, name: string): Type | undefined {
   if (WORD_CLASSES[context.version].has(name)) return BUILT_IN_TYPES.get(name);
+  if (name === DEPTH_RANGE.name) return DEPTH_RANGE;
   const meaning = context.lookUp(name);
   return meaning?.kind === 'struct' ? meaning.type : undefined;
 }
