@@ -1,4 +1,5 @@
 // `exact-gl validate`: draws one scene on both sides and compares.
+import { isMiscounted } from '../conformance/compare.ts';
 import { findingsOf } from '../conformance/report.ts';
 import type { Options } from '../conformance/session.ts';
 import { validateScene } from '../conformance/suites.ts';
@@ -22,8 +23,7 @@ const MOST_LINES = 20;
 
 /** Draws whose counts differ come first, so that a long table never hides them. */
 function samplesTable(draws: DrawComparison[]): string[] {
-  const differs = ({ samples: { ours, reference } }: DrawComparison): number =>
-    Number(reference !== null && ours !== reference);
+  const differs = (draw: DrawComparison): number => Number(isMiscounted(draw));
   const shown = draws.toSorted((a, b) => differs(b) - differs(a)).slice(0, MOST_LINES);
   const rows = shown.map((entry) => {
     const { draw, method, samples, reason } = entry;
@@ -54,7 +54,7 @@ export async function run(options: Options, sceneFile: string): Promise<Outcome>
   const result = await validateScene(scene, options);
   const { name, verdict, driver, reason, differingPixels, differences, draws, warnings, files } = result;
   const compared = verdict === 'exact' || differences.length > 0;
-  const details = compared ? findingsOf(result) : [reason!];
+  const details = [...(verdict === 'skipped' || !compared ? [reason!] : []), ...(compared ? findingsOf(result) : [])];
   const text = [
     `${name}: ${verdict}${compared ? `, ${differingPixels} of ${scene.size[0] * scene.size[1]} pixels differ` : ''}`,
     `Reference: ${driver}`,
