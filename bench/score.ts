@@ -1,6 +1,6 @@
 // Turns the two sides' measurements into a ratio, and decides whether they drew the same picture.
 import { compareImages } from '../golden/compare.ts';
-import { BYTES_PER_PIXEL, type Image } from '../golden/image.ts';
+import { isBlank } from '../golden/image.ts';
 import type { Measurement } from './measure.ts';
 
 /**
@@ -29,10 +29,6 @@ export function geometricMean(values: number[]): number {
   return Math.exp(values.reduce((sum, value) => sum + Math.log(value), 0) / values.length);
 }
 
-function isBlank({ data }: Image): boolean {
-  return data.every((level, at) => level === data[at % BYTES_PER_PIXEL]);
-}
-
 /** Two blank pictures never agree: nothing shows that the work was done. */
 export function score(ours: Measurement, reference: Measurement): Score {
   const milliseconds = { ours: median(ours.milliseconds), reference: median(reference.milliseconds) };
@@ -45,6 +41,6 @@ export function score(ours: Measurement, reference: Measurement): Score {
     peakMegabytes: { ours: ours.peakMegabytes, reference: reference.peakMegabytes },
     differingPixels: beyond(0),
     pixelsBeyondOneLevel,
-    agree: pixelsBeyondOneLevel <= width * height * MOST_BEYOND_ROUNDING && !isBlank(reference.image),
+    agree: pixelsBeyondOneLevel <= width * height * MOST_BEYOND_ROUNDING && !isBlank(reference.image.data),
   };
 }

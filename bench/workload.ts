@@ -2,7 +2,7 @@
 import { DIALECTS, useProgram } from '../conformance/kit/program.ts';
 import { Random } from '../conformance/kit/random.ts';
 
-/** The width and height of every workload's drawing buffer. */
+/** The width and height of a workload's drawing buffer, unless it has its own `size`. */
 export const SIZE = 1024;
 
 export interface Workload {

@@ -13,7 +13,7 @@ import { type RunOptions, runScenes, type SceneResult } from '../golden/run/run.
 import { unusedBaselines } from '../golden/store.ts';
 import { checkTolerance, describeTolerance, type Tolerance } from '../golden/tolerance.ts';
 import { type Outcome, Status } from './outcome.ts';
-import { progressBar } from './progress.ts';
+import { createProgress } from './progress.ts';
 import { atMost, counted } from './words.ts';
 
 interface Options extends Pick<RunOptions, 'dir' | 'out' | 'timeout' | 'isolate' | 'jobs'> {
@@ -74,8 +74,15 @@ function select(scenes: SceneFile[], { filter, only, shard }: Options): SceneFil
 
 async function drawAll(scenes: SceneFile[], options: RunOptions): Promise<SceneResult[]> {
   const results: SceneResult[] = [];
-  for await (const result of progressBar(runScenes(scenes, options), scenes.length, 'failed', hasFailed))
-    results.push(result);
+  const { step, stop } = createProgress('failed');
+  try {
+    for await (const result of runScenes(scenes, options)) {
+      step(hasFailed(result), scenes.length);
+      results.push(result);
+    }
+  } finally {
+    stop();
+  }
   return results;
 }
 

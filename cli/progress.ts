@@ -22,21 +22,3 @@ export function createProgress(word: string): { step(isWrong: boolean, total: nu
     stop: () => bar.stop(),
   };
 }
-
-/** Passes the results on, showing the progress. */
-export async function* progressBar<Result>(
-  results: AsyncIterable<Result>,
-  total: number,
-  word: string,
-  isWrong: (result: Result) => boolean,
-): AsyncGenerator<Result> {
-  const progress = createProgress(word);
-  try {
-    for await (const result of results) {
-      progress.step(isWrong(result), total);
-      yield result;
-    }
-  } finally {
-    progress.stop();
-  }
-}

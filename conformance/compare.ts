@@ -1,6 +1,7 @@
 // Compares our frame with the reference's, exactly. Any difference is `wrong` until a rule is found for it.
 import type { Frame, Observation } from '../scene/frame.ts';
 import type { BufferDifference, Comparison, DrawComparison } from './verdict.ts';
+import { isBlank } from '../golden/image.ts';
 
 const BUFFERS = [
   { name: 'color', label: 'colour', channels: 4 },
@@ -115,8 +116,6 @@ export function isBeyondRules(ours: Frame, reference: Frame): boolean {
   return our !== their;
 }
 
-const isBlank = ({ color }: Frame): boolean => color.every((byte, at) => byte === color[at % 4]);
-
 export function compareFrames(ours: Frame, reference: Frame): Comparison {
   const { width, height } = ours;
   const draws = compareDraws(ours, reference);
@@ -151,7 +150,8 @@ export function compareFrames(ours: Frame, reference: Frame): Comparison {
     const count = draws.filter((draw) => draw.reason === reason).length;
     warnings.push(`samples of ${plural(count, 'draw')} not compared: ${reason}`);
   }
-  if (isBlank(ours) && isBlank(reference)) warnings.push('both images are blank: each is one colour all over');
+  if (isBlank(ours.color) && isBlank(reference.color))
+    warnings.push('both images are blank: each is one colour all over');
 
   const differingPixels = marks.reduce((sum, mark) => sum + mark, 0);
   const findings = { driver: reference.driver, differingPixels, ...buffers, draws, differences, warnings };

@@ -1,6 +1,6 @@
 // A reference made of frames that headless-gl drew earlier, for machines on which it cannot run.
 // The folder holds `reference.json`, with the driver and its capabilities, and one archive for each group of cases.
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { mkdir, readdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
@@ -24,7 +24,7 @@ const REMEDY = 'Run "npm run record-frames" in a checkout where headless-gl work
 
 /** Covers every call and every byte of data, so any change to a case makes its frame stale. */
 function keyOf(recording: Recording): string {
-  return createHash('sha256').update(formatRecording(recording)).digest('base64url');
+  return hash('sha256', formatRecording(recording), 'base64url');
 }
 
 /** Replaces the frames in `folder`. */

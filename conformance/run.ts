@@ -1,6 +1,6 @@
 // Runs many cases against one reference. While the reference's process replays one case, we draw the next.
 import { pMapIterable } from 'p-map';
-import { type Reference, ReferenceUnavailable } from '../reference/reference.ts';
+import type { Reference } from '../reference/reference.ts';
 import { messageOf } from '../scene/errors.ts';
 import type { Scene } from '../scene/scene.ts';
 import { type Shrunk, writeEvidence, writeShrunk } from './evidence.ts';
@@ -52,7 +52,6 @@ export function runCases(
     try {
       validation = await validate(scene, reference, options);
     } catch (error) {
-      if (error instanceof ReferenceUnavailable) throw error;
       return { name: scene.name, ...threw(error, reference.driver), files: [] };
     }
     if (validation.comparison.verdict === 'wrong') wrong++;

@@ -17,7 +17,7 @@ const OPENERS = {
 export type ReferenceName = keyof typeof OPENERS;
 
 export interface Options {
-  /** `headless-gl` by default. `auto` falls back on the frames recorded from it, which only a checkout has. */
+  /** `headless-gl` by default. `auto` falls back on the frames recorded from it. */
   reference?: ReferenceName | 'auto';
   /** The implementation under test, or the path of a module that exports it by default. exact-gl unless given. */
   subject?: CreateContext | string;

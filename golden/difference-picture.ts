@@ -1,4 +1,4 @@
-// Draws where two images differ.
+// Shows where two images differ: a picture of the difference, written beside the two.
 import pixelmatch from 'pixelmatch';
 import { BYTES_PER_PIXEL, type Image } from './image.ts';
 import { writePng } from './png.ts';

@@ -36,3 +36,6 @@ export function imageOf(frame: Frame, buffer: 'color' | 'depth' | 'stencil'): Im
   values.forEach((value, index) => pixels.setUint32(index * BYTES_PER_PIXEL, ((value * toRgb) << 8) | 0xff));
   return { width, height, data: new Uint8Array(pixels.buffer) };
 }
+
+/** Whether all pixels have one colour. */
+export const isBlank = (rgba: Image['data']): boolean => rgba.every((byte, at) => byte === rgba[at % 4]);

@@ -1,5 +1,5 @@
 // The folder of baselines: one upright PNG for each name, at a path that means the same on every file system.
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { mkdirSync, readdirSync, statSync } from 'node:fs';
 import { dirname, join, relative, sep } from 'node:path';
 import { globSync } from 'tinyglobby';
@@ -19,8 +19,8 @@ const STORED = /\.png(\.\d{6,10})?$/i;
 
 function shortened(part: string): string {
   if (Buffer.byteLength(part) <= MAX_PART_BYTES) return part;
-  const hash = createHash('sha256').update(part).digest('hex').slice(0, 16);
-  return `${[...part].slice(0, KEPT_CHARACTERS).join('')}-${hash}`;
+  const digest = hash('sha256', part).slice(0, 16);
+  return `${[...part].slice(0, KEPT_CHARACTERS).join('')}-${digest}`;
 }
 
 /** The path of a name's files in a folder, without an extension. Slashes make subfolders. */

@@ -15,7 +15,7 @@ body { margin: 0; height: 100vh; background: var(--back); color: var(--text); di
 h1, h2, h3, p, figure, pre, dl, dd { margin: 0; }
 h1 { font-size: 15px; overflow-wrap: anywhere; }
 h2, h3 { font-size: 13px; }
-code, pre, td, dd, kbd, .mono { font-family: ui-monospace, "DejaVu Sans Mono", monospace; font-size: 11.5px; }
+code, pre, td, dd, .mono { font-family: ui-monospace, "DejaVu Sans Mono", monospace; font-size: 11.5px; }
 button, select, input { font: inherit; color: inherit; background: var(--raised); border: 1px solid var(--line);
   border-radius: 4px; padding: 2px 8px; }
 button { cursor: pointer; }

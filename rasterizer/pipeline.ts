@@ -21,9 +21,9 @@ import { MAX_IMAGE_SIZE } from './state/limits.ts';
 import { PRIMITIVE, type PrimitiveKind, TILE_SIZE, VERTEX } from './state/records.ts';
 import { DEFAULT_RULES } from './state/rules.ts';
 import { instantiate, type Routine } from './wasm/index.ts';
+import { MAX_VARYINGS } from './state/limits.ts';
 
 const KINDS = ['point', 'line', 'triangle'] as const;
-const MAX_VARYINGS = 128;
 /** In words. */
 const STRIDE = (VERTEX.size >> 2) + MAX_VARYINGS;
 const BUFFER_WORDS = MAX_CORNERS * (PRIMITIVE.size >> 2) + MAX_NEW_VERTICES * STRIDE;

@@ -17,11 +17,11 @@ export interface Tracing {
   drawingBuffer(): RenderTarget;
 }
 
-/** `gl` must be one of our contexts, made with one thread. */
+/** `gl` must be one of our contexts. */
 export function startTracing(gl: WebGLRenderingContext | WebGL2RenderingContext): Tracing {
   const context = (gl as unknown as Facade)[CONTEXT];
   return {
-    tracer: context.device.intercept((workshop, cache) => new Tracer(workshop, cache)),
+    tracer: context.device.intercept((workshop, batcher) => new Tracer(workshop, batcher)),
     drawTarget: () =>
       gl.checkFramebufferStatus(gl.FRAMEBUFFER) === gl.FRAMEBUFFER_COMPLETE ? context.drawTarget : null,
     takeError() {

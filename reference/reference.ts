@@ -9,8 +9,6 @@ export interface Reference {
   /** Such as `ANGLE (Mesa/X.org, llvmpipe (LLVM 15.0.6 256 bits), OpenGL 4.5)`. */
   readonly driver: string;
   readonly capabilities: { webgl1: Capabilities; webgl2: Capabilities };
-  /** It keeps a 24-bit depth buffer in floats. Frames then hold the nearest 24-bit value. */
-  readonly hasFloatDepth?: boolean;
   /**
    * Replays a recording on a context in its initial state. Calls may overlap. Rejects with
    * `Unsupported` or `ReferenceFailure`, and stays usable after either.

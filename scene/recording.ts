@@ -10,7 +10,7 @@ export interface Call {
   args: Value[];
   /** The handle of the extension object that has the method; absent for the context's own methods. */
   on?: string;
-  /** The handle that names the call's result from here on, or the location or index that it gave. */
+  /** The handle that names the call's result from here on, or for `linkProgram` the attributes' locations. */
   returns?: Value;
 }
 

@@ -1,4 +1,4 @@
-// Runs other programs from the root of the checkout. Everything in scripts/ works before any package is installed.
+// Runs other programs from the root of the checkout. It imports no package, so it works before any is installed.
 import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 

@@ -52,7 +52,7 @@ export function missingBuildTools() {
 /** @returns {string[]} The browser that some tests open. */
 export function missingBrowser() {
   const hasOne =
-    Boolean(process.env.EXACT_GL_CHROMIUM) || ['chromium', 'chromium-browser', 'google-chrome'].some(onPath);
+    Boolean(process.env.EXACT_GL_CHROMIUM) || ['chromium', 'chromium-browser', 'google-chrome', 'chrome'].some(onPath);
   return isDebian() && !hasOne ? ['chromium'] : [];
 }
 

@@ -5,6 +5,7 @@ import { compareImages } from '../../golden/compare.ts';
 import { closeContext, type CreateContext, defineScene, openContext } from '../../scene/scene.ts';
 import { WARM_UP_FRAMES } from '../measure.ts';
 import { median } from '../score.ts';
+import { isBlank } from '../../golden/image.ts';
 
 export const SIZE = 512;
 
@@ -50,8 +51,7 @@ export function measureWays(createContext: CreateContext, { tufts, blades, movin
   }
   for (const { name, gl, image } of runs) {
     const differing = compareImages(image, runs[0].image, 1)?.pixels ?? 0;
-    const isBlank = new Set(new Uint32Array(image.data.buffer)).size === 1;
-    if (gl.getError() !== gl.NO_ERROR || isBlank || differing > SIZE * SIZE * MOST_BEYOND_ROUNDING) {
+    if (gl.getError() !== gl.NO_ERROR || isBlank(image.data) || differing > SIZE * SIZE * MOST_BEYOND_ROUNDING) {
       throw new Error(
         `The ${name} field raised a GL error, is blank, or differs from the first (${differing} pixels).`,
       );

@@ -18,7 +18,7 @@ export const METHODS = [
   'drawRangeElements',
   'drawElementsInstanced',
 ] as const;
-const INDEX_ARRAYS = { UNSIGNED_BYTE: Uint8Array, UNSIGNED_SHORT: Uint16Array, UNSIGNED_INT: Uint32Array };
+export const INDEX_ARRAYS = { UNSIGNED_BYTE: Uint8Array, UNSIGNED_SHORT: Uint16Array, UNSIGNED_INT: Uint32Array };
 
 export type Mode = (typeof MODES)[number];
 export type Method = (typeof METHODS)[number];

@@ -1,5 +1,5 @@
 // Shrinks a scene that is wrong to the few draws, primitives and state calls that still make it so.
-import { type Reference, ReferenceUnavailable } from '../../reference/reference.ts';
+import type { Reference } from '../../reference/reference.ts';
 import { isDraw } from '../../scene/methods.ts';
 import type { Call, Recording } from '../../scene/recording.ts';
 import { sceneOf } from '../../scene/replay.ts';
@@ -71,10 +71,7 @@ export async function shrink(
 ): Promise<Validation | null> {
   const deadline = performance.now() + budgetMs;
   async function judge(recording: Recording, settings: ValidateOptions): Promise<Validation | null> {
-    const validation = await validate(sceneOf(recording), reference, settings).catch((error: unknown) => {
-      if (error instanceof ReferenceUnavailable) throw error;
-      return null;
-    });
+    const validation = await validate(sceneOf(recording), reference, settings).catch(() => null);
     return validation !== null && failsAlike(failure, validation) ? validation : null;
   }
 

@@ -3,6 +3,7 @@ import { coreName } from '../../scene/methods.ts';
 import type { Call, Recording, Value } from '../../scene/recording.ts';
 import { bytesOf, decode } from '../../scene/values.ts';
 import { reduce } from './reduce.ts';
+import { INDEX_ARRAYS, type IndexType } from '../kit/draw-call.ts';
 
 /** Where each draw call has these among its arguments. `start` is the first vertex, or the offset of the indices. */
 const PARAMETERS: Record<string, { start: number; count: number; type?: number; instances?: number } | undefined> = {
@@ -12,8 +13,6 @@ const PARAMETERS: Record<string, { start: number; count: number; type?: number; 
   drawElementsInstanced: { count: 1, type: 2, start: 3, instances: 4 },
   drawRangeElements: { count: 3, type: 4, start: 5 },
 };
-const INDEX_ARRAYS = { UNSIGNED_BYTE: Uint8Array, UNSIGNED_SHORT: Uint16Array, UNSIGNED_INT: Uint32Array };
-type IndexType = keyof typeof INDEX_ARRAYS;
 
 /** A strip, a fan or a loop can lose single vertices. The other modes lose whole primitives. */
 const VERTICES_TOGETHER: Record<string, number | undefined> = { LINES: 2, TRIANGLES: 3 };

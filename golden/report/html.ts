@@ -1,5 +1,5 @@
 // Builds pages that need no other file, and in which text stays text.
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 
@@ -34,11 +34,11 @@ export async function page(title: string, style: string, body: Markup, script: U
     write: false,
   });
   const code = outputFiles[0].text;
-  const hash = createHash('sha256').update(code).digest('base64');
+  const digest = hash('sha256', code, 'base64');
   return markup`<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-${hash}' ${allowed}">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-${digest}' ${allowed}">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>${title}</title>
 <style>${new Markup(style)}</style>

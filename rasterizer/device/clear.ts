@@ -39,7 +39,7 @@ function depthStencilFill({ target, depth, stencil, stencilMask }: ClearDescript
   const stencilChannel = target.stencil?.image.format.stencil;
   if (depth !== null && depthChannel !== undefined) {
     const masked = stencil !== null && stencilChannel !== undefined && (stencilMask & 0xff) % 0xff !== 0;
-    put(depthChannel, storedDepth(Math.min(Math.max(depth, 0), 1), depthChannel, scissored || masked), -1);
+    put(depthChannel, storedDepth(depth, depthChannel, scissored || masked), -1);
   }
   if (stencil !== null && stencilChannel !== undefined) put(stencilChannel, stencil, stencilMask);
   return fill;
@@ -63,10 +63,15 @@ function addFill(queue: Queue, routine: InstalledRoutine, attachment: Attachment
   queue.advance();
 }
 
-export function queueClear(queue: Queue, routine: InstalledRoutine, clear: ClearDescription): void {
-  const { target, scissor, colors, colorMask } = clear;
+export function clearedBounds({ target, scissor }: ClearDescription): Bounds {
   const bounds = { left: 0, bottom: 0, right: target.width, top: target.height };
   if (scissor !== null) cutBounds(bounds, scissor);
+  return bounds;
+}
+
+export function queueClear(queue: Queue, routine: InstalledRoutine, clear: ClearDescription): void {
+  const { target, colors, colorMask } = clear;
+  const bounds = clearedBounds(clear);
   if (bounds.left >= bounds.right || bounds.bottom >= bounds.top) return;
 
   const scissored = bounds.right - bounds.left < target.width || bounds.top - bounds.bottom < target.height;

@@ -23,6 +23,10 @@ export function makeToken(kind: Token['kind'], text: string, line: number): Toke
   return { kind, text, line, startsLine: kind === 'end', followsSpace: true, frozen: false };
 }
 
+export function spell(tokens: readonly Token[]): string {
+  return tokens.map((token, i) => (i > 0 && token.followsSpace ? ' ' : '') + token.text).join('');
+}
+
 /** Removes each backslash and newline pair, and lists where in the result they were. */
 function joinContinuedLines(source: string): { text: string; joints: number[] } {
   const pieces = source

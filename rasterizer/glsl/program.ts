@@ -137,13 +137,9 @@ export interface TransformFeedback {
 export interface ProgramFlags {
   readonly usesDiscard: boolean;
   readonly writesFragDepth: boolean;
-  readonly writesPointSize: boolean;
   readonly readsFragCoord: boolean;
-  readonly readsPointCoord: boolean;
-  readonly readsFrontFacing: boolean;
   readonly readsVertexID: boolean;
   readonly readsInstanceID: boolean;
-  readonly readsDrawID: boolean;
 }
 
 export interface Program {

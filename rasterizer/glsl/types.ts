@@ -182,6 +182,15 @@ export function elementType(type: Type): Type {
   return type.kind === 'array' ? type.element : type;
 }
 
+export function elementCount(type: Type): number {
+  return type.kind === 'array' ? type.length : 1;
+}
+
+/** Whether `*` between these types is the linear-algebra product. */
+export function isMatrixProduct(left: NumericType, right: NumericType): boolean {
+  return (left.columns > 1 || right.columns > 1) && left.rows > 1 && right.rows > 1;
+}
+
 export function holdsArray(type: Type): boolean {
   return type.kind === 'array' || (type.kind === 'struct' && type.holdsArray);
 }

@@ -4,7 +4,7 @@ import { FORMATS, isInteger, type PixelFormat } from '../state/formats.ts';
 import { type HeapViews, layout } from '../state/layout.ts';
 import { DEFAULT_RULES } from '../state/rules.ts';
 import { colorMaskBits } from '../state/texels.ts';
-import { Float4, type Int4, type Pointer, transpose, type Vector } from '../wasm/index.ts';
+import { Float4, type Int4, type Pointer, type Vector } from '../wasm/index.ts';
 import { blend, type BlendKey, blendKey } from './blend.ts';
 import { byteArithmetic, type ByteRules, floatArithmetic, wordArithmetic } from './blend-arithmetic.ts';
 import { extractChannel, withDefaults } from './channels.ts';
@@ -20,6 +20,7 @@ import {
   toUnorm,
   widen,
 } from './texel-formats.ts';
+import { loadQuadTexels, storeQuadTexels } from './quad-texels.ts';
 
 type ColorBlend = BlendKey & ByteRules;
 
@@ -49,32 +50,6 @@ export const BLEND = layout({ constant: 16 });
 
 export function writeBlendRecord({ f32 }: HeapViews, address: number, state: FragmentState): void {
   if (state.blend.enabled) f32.set(state.blend.color, (address + BLEND.constant) >> 2);
-}
-
-/** The words of a quad's texels. Above a texel of under four bytes is garbage. */
-export function loadQuad(bytes: number, lower: Pointer, upper: Pointer): Int4[] {
-  if (bytes === 16) return transpose([lower, lower.at(16), upper, upper.at(16)].map((texel) => texel.loadVector()));
-  if (bytes === 8) {
-    const [low, high] = [lower.loadVector(), upper.loadVector()];
-    return [low.shuffle([0, 2, 4, 6], high), low.shuffle([1, 3, 5, 7], high)];
-  }
-  if (bytes === 4) return [upper.loadLane(lower.loadLow(64), 64, 1)];
-  if (bytes === 2) return [upper.loadLane(lower.loadLow(32), 32, 1).asShort8().low()];
-  return [upper.loadLane(lower.loadSplat(16), 16, 1).asByte16().low().low()];
-}
-
-export function storeQuad(bytes: number, lower: Pointer, upper: Pointer, words: readonly Int4[]): void {
-  if (bytes === 16) {
-    const texels = transpose(words);
-    [lower, lower.at(16), upper, upper.at(16)].forEach((texel, lane) => texel.store(texels[lane]));
-  } else if (bytes === 8) {
-    lower.store(words[0].shuffle([0, 4, 1, 5], words[1]));
-    upper.store(words[0].shuffle([2, 6, 3, 7], words[1]));
-  } else {
-    const lowBytes = Array.from({ length: 16 }, (_, at) => (4 * Math.floor(at / bytes) + (at % bytes)) % 16);
-    const packed = bytes === 4 ? words[0] : words[0].shuffle(lowBytes);
-    [lower, upper].forEach((row, index) => row.storeLane(packed, (16 * bytes) as 16 | 32 | 64, index));
-  }
 }
 
 /** How a class of formats turns a colour into texels. `over` is null when there is no blending. */
@@ -153,7 +128,7 @@ export function writeColor(
 ): void {
   if (key.colorMask === 0) return;
   const format = FORMATS[key.format];
-  const stored = loadQuad(format.bytes, lowerRow, upperRow);
+  const stored = loadQuadTexels(format.bytes, lowerRow, upperRow);
   const constant = [0, 4, 8, 12].map((at) =>
     blendRecord
       .at(BLEND.constant + at)
@@ -163,5 +138,5 @@ export function writeColor(
   const words = colorToTexels(format, color, key.blend === null ? null : { key: key.blend, stored, constant });
   const writable = colorMaskBits(format, key.colorMask);
   const merged = words.map((word, index) => mask.and(writable[index]).select(word, stored[index]));
-  storeQuad(format.bytes, lowerRow, upperRow, merged);
+  storeQuadTexels(format.bytes, lowerRow, upperRow, merged);
 }

@@ -3,11 +3,13 @@ import type { FragmentState, RenderTarget } from '../state/draw.ts';
 import { GL } from '../state/enums.ts';
 import { type Channel, FORMATS } from '../state/formats.ts';
 import { type Float4, Int4, type Pointer } from '../wasm/index.ts';
+import { extractChannel } from './channels.ts';
 import { compare } from './compare.ts';
 import { quantizeDepth } from './depth.ts';
 import { DRAW } from './draw-record.ts';
 import type { FragmentProbe } from './probes.ts';
 import { type Quad, quadRows } from './quad.ts';
+import { loadQuadTexels, storeQuadTexels } from './quad-texels.ts';
 import { stencilKey, type StencilKey, testStencil } from './stencil.ts';
 
 export interface DepthStencilKey {
@@ -28,36 +30,6 @@ export function depthStencilKey(target: RenderTarget, state: FragmentState): Dep
     depth: depth === null ? null : { func: state.depthFunc, write: state.depthMask },
     stencil: stencil === null ? null : [stencilKey(state.stencilFront), stencilKey(state.stencilBack)],
   };
-}
-
-/** The 32-bit words of a quad's texels: one vector, or two for texels of eight bytes. */
-function loadWords([lower, upper]: Pointer[], bytes: number): Int4[] {
-  if (bytes === 8) {
-    const [below, above] = [lower.loadVector(), upper.loadVector()];
-    return [below.shuffle([0, 2, 4, 6], above), below.shuffle([1, 3, 5, 7], above)];
-  }
-  const packed = upper.loadLane(lower.loadLane(Int4.of(0), rowBits(bytes), 0), rowBits(bytes), 1);
-  return [bytes === 4 ? packed : bytes === 2 ? packed.asShort8().low() : packed.asByte16().low().low()];
-}
-
-function storeWords([lower, upper]: Pointer[], bytes: number, [first, second]: Int4[]): void {
-  if (bytes === 8) {
-    lower.store(first.shuffle([0, 4, 1, 5], second));
-    upper.store(first.shuffle([2, 6, 3, 7], second));
-    return;
-  }
-  const shorts = first.narrowUnsigned(first);
-  const packed = bytes === 4 ? first : bytes === 2 ? shorts : shorts.narrowUnsigned(shorts);
-  lower.storeLane(packed, rowBits(bytes), 0);
-  upper.storeLane(packed, rowBits(bytes), 1);
-}
-
-function rowBits(texelBytes: number): 16 | 32 | 64 {
-  return (16 * texelBytes) as 16 | 32 | 64;
-}
-
-function extract(words: Int4[], { offset, bits }: Channel): Int4 {
-  return words[offset >> 5].shrUnsigned(offset & 31).and(-1 >>> (32 - bits));
 }
 
 /** Flips the bits of one channel from `old` to `value`, in the given lanes. */
@@ -85,7 +57,7 @@ export function testDepthStencil(key: DepthStencilKey, draw: Pointer, fragments:
   const { quad, sample, z, frontFacing } = fragments;
   const { bytes, depth: depthChannel, stencil: stencilChannel } = FORMATS[key.format];
   const rows = quadRows(draw.at(DRAW.depthStencil), bytes, quad, sample);
-  const stored = loadWords(rows, bytes);
+  const stored = loadQuadTexels(bytes, ...rows);
   const words = [...stored];
 
   let depthPassed = Int4.of(-1);
@@ -93,7 +65,7 @@ export function testDepthStencil(key: DepthStencilKey, draw: Pointer, fragments:
   let testedDepth: Int4 | null = null;
   let writeDepth: ((lanes: Int4) => void) | null = null;
   if (key.depth !== null && depthChannel !== undefined && z !== null) {
-    const [incoming, old] = [quantizeDepth(z, depthChannel.bits), extract(stored, depthChannel)];
+    const [incoming, old] = [quantizeDepth(z, depthChannel.bits), extractChannel(stored, depthChannel)];
     depthPassed = compare(key.depth.func, incoming, old);
     testedDepth = incoming;
     if (key.depth.write) writeDepth = (lanes) => replace(words, depthChannel, old, incoming, lanes);
@@ -101,7 +73,7 @@ export function testDepthStencil(key: DepthStencilKey, draw: Pointer, fragments:
 
   let changes = writeDepth !== null;
   if (key.stencil !== null && stencilChannel !== undefined) {
-    const old = extract(stored, stencilChannel);
+    const old = extractChannel(stored, stencilChannel);
     const front = testStencil(key.stencil[0], draw.at(DRAW.stencilFront), old, depthPassed);
     const back = testStencil(key.stencil[1], draw.at(DRAW.stencilBack), old, depthPassed);
     stencilPassed = frontFacing.select(front.passed, back.passed);
@@ -114,6 +86,6 @@ export function testDepthStencil(key: DepthStencilKey, draw: Pointer, fragments:
   fragments.probe?.tested(quad, stencilPassed, depthPassed, testedDepth, sample);
   const passed = quad.mask.and(depthPassed).and(stencilPassed);
   writeDepth?.(passed);
-  if (update && changes) storeWords(rows, bytes, words);
+  if (update && changes) storeQuadTexels(bytes, ...rows, words);
   return passed;
 }

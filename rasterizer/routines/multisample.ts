@@ -2,8 +2,7 @@
 import type { FragmentState } from '../state/draw.ts';
 import { sampleOffsets } from '../state/samples.ts';
 import { Float4, type Int4, type Pointer } from '../wasm/index.ts';
-
-const SAMPLES = 4;
+import { MAX_SAMPLES } from '../state/limits.ts';
 
 export interface MultisampleKey {
   readonly alphaToCoverage: boolean;
@@ -18,7 +17,7 @@ export function sampleCoverageBits({
   sampleCoverageInvert,
 }: FragmentState): number {
   if (!sampleCoverage) return -1;
-  const bits = (1 << Math.floor(sampleCoverageValue * SAMPLES)) - 1;
+  const bits = (1 << Math.floor(sampleCoverageValue * MAX_SAMPLES)) - 1;
   return sampleCoverageInvert ? ~bits : bits;
 }
 
@@ -35,7 +34,7 @@ export function applySampleCoverage(masks: readonly Int4[], bits: Pointer): Int4
 
 /** Each quarter of alpha that is begun keeps one more sample. */
 export function applyAlphaToCoverage(masks: readonly Int4[], alpha: Float4): Int4[] {
-  return masks.map((mask, sample) => mask.and(alpha.gt(sample / SAMPLES)));
+  return masks.map((mask, sample) => mask.and(alpha.gt(sample / MAX_SAMPLES)));
 }
 
 /** Where `centroid` varyings are taken, from the centre: there if all samples or none are covered, else at the first. */
@@ -44,7 +43,7 @@ export function centroidOffsets(masks: readonly Int4[]): Float4[] {
   return [0, 1].map((axis) =>
     masks
       .reduceRight(
-        (later, mask, sample) => mask.select(Float4.of(sampleOffsets(SAMPLES)[sample][axis]), later),
+        (later, mask, sample) => mask.select(Float4.of(sampleOffsets(MAX_SAMPLES)[sample][axis]), later),
         Float4.of(0),
       )
       .andNot(all),

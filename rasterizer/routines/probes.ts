@@ -6,9 +6,7 @@ import { MAX_DRAW_BUFFERS } from '../state/limits.ts';
 import { PRIMITIVE } from '../state/records.ts';
 import { type Float4, Int, Int4, Pointer, type Vector, when } from '../wasm/index.ts';
 import { laneXs, laneYs, type Quad } from './quad.ts';
-
-const MAX_SAMPLES = 4;
-const MAX_VARYINGS = 128;
+import { MAX_SAMPLES, MAX_VARYINGS } from '../state/limits.ts';
 
 /** What can be said of a sample on its way through the fragment routine. */
 export const MARKS = ['covered', 'stencilFailed', 'depthFailed', 'discarded', 'passed'] as const;

@@ -1,9 +1,10 @@
 // The resolve routine: averages the four samples of each pixel in a band of rows (OpenGL ES 3.0, section 4.3.3).
 import type { PixelFormat } from '../state/formats.ts';
 import { buildRoutine, countUp, Float4, type Int, type Int4, Pointer, Variable, when } from '../wasm/index.ts';
-import { colorToTexels, loadQuad, storeQuad } from './color.ts';
+import { colorToTexels } from './color.ts';
 import { laneXs, laneYs } from './quad.ts';
 import { decodeTexels } from './texel-formats.ts';
+import { loadQuadTexels, storeQuadTexels } from './quad-texels.ts';
 
 /** The samples are summed as floats, in order, and sRGB ones as linear values. */
 function average(format: PixelFormat, samples: readonly (readonly Int4[])[]): Int4[] {
@@ -27,7 +28,9 @@ export function buildResolveRoutine(format: PixelFormat): WebAssembly.Module {
           const lower = Pointer.to(address.add(y.mul(pitch))).at(x.mul(bytes));
           return [lower, lower.at(pitch)];
         };
-        const samples = [0, 1, 2, 3].map((i) => loadQuad(bytes, ...rows(source.add(samplePitch.mul(i)), sourcePitch)));
+        const samples = [0, 1, 2, 3].map((i) =>
+          loadQuadTexels(bytes, ...rows(source.add(samplePitch.mul(i)), sourcePitch)),
+        );
         const differences = samples.flatMap((words) => words.map((word, i) => word.xor(samples[0][i])));
         const result = samples[0].map((word) => new Variable(word));
         // Away from the edges of primitives the samples are equal, and so is their average.
@@ -36,8 +39,8 @@ export function buildResolveRoutine(format: PixelFormat): WebAssembly.Module {
         });
         const columns = laneXs(x).ge(left.splat()).and(laneXs(x).lt(right.splat()));
         const inside = columns.and(laneYs(y).ge(bottom.splat())).and(laneYs(y).lt(top.splat()));
-        const stored = loadQuad(bytes, ...rows(target, targetPitch));
-        storeQuad(
+        const stored = loadQuadTexels(bytes, ...rows(target, targetPitch));
+        storeQuadTexels(
           bytes,
           ...rows(target, targetPitch),
           stored.map((old, i) => inside.select(result[i].value, old)),

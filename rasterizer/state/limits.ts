@@ -5,3 +5,6 @@ export const MAX_DRAW_BUFFERS = 8;
 /** For the sides of textures, renderbuffers and the viewport. */
 export const MAX_IMAGE_SIZE = 16384;
 export const MAX_TEXTURE_LEVELS = 15;
+export const MAX_SAMPLES = 4;
+/** The scalars that a vertex record has room for, besides its position. */
+export const MAX_VARYINGS = 128;

@@ -69,7 +69,7 @@ test('constant folding gives what the instruction gives', () => {
   const samples = fc.sample(fc.array(lane, { minLength: 3, maxLength: 3 }), { seed: 1, numRuns: 40 });
   for (const { name, fold } of Object.values(INSTRUCTIONS)) {
     if (fold === undefined) continue;
-    const unary = /eqz|clz|splat|\.not|abs|neg|trunc|convert|ceil|floor|sqrt/.test(name);
+    const unary = /eqz|splat|\.not|abs|neg|trunc|convert|ceil|floor|sqrt/.test(name);
     const arity = unary ? 1 : name.includes('select') ? 3 : 2;
     const isScalar = (i) => /^(i32\.|select)|splat/.test(name) || (i === 1 && /\.sh/.test(name));
     const build = (values) => {

@@ -48,24 +48,17 @@ const SCALAR = {
   'i32.eq': [0x46, (a, b) => Number(a === b)],
   'i32.ne': [0x47, (a, b) => Number(a !== b)],
   'i32.lt_s': [0x48, (a, b) => Number(a < b)],
-  'i32.lt_u': [0x49, (a, b) => Number(a >>> 0 < b >>> 0)],
   'i32.le_s': [0x4c, (a, b) => Number(a <= b)],
-  'i32.clz': [0x67, Math.clz32],
-  'i32.ctz': [0x68],
   'i32.popcnt': [0x69],
   'i32.add': [0x6a, (a, b) => a + b],
   'i32.sub': [0x6b, (a, b) => a - b],
   'i32.mul': [0x6c, Math.imul],
-  'i32.div_s': [0x6d],
   'i32.div_u': [0x6e],
-  'i32.rem_s': [0x6f],
-  'i32.rem_u': [0x70],
   'i32.and': [0x71, (a, b) => a & b],
   'i32.or': [0x72, (a, b) => a | b],
   'i32.xor': [0x73, (a, b) => a ^ b],
   'i32.shl': [0x74, (a, b) => a << b],
   'i32.shr_s': [0x75, (a, b) => a >> b],
-  'i32.shr_u': [0x76, (a, b) => a >>> b],
 } satisfies Record<string, Row>;
 
 const SCALAR_LOADS = {
@@ -76,11 +69,9 @@ const SCALAR_STORES = { 'i32.store': [0x36] } satisfies Record<string, Row>;
 
 const VECTOR_LOADS = {
   'v128.load': [0],
-  'v128.load8_splat': [7],
   'v128.load16_splat': [8],
   'v128.load32_splat': [9],
   'v128.load64_splat': [10],
-  'v128.load8_lane': [84],
   'v128.load16_lane': [85],
   'v128.load32_lane': [86],
   'v128.load64_lane': [87],
@@ -90,7 +81,6 @@ const VECTOR_LOADS = {
 
 const VECTOR_STORES = {
   'v128.store': [11],
-  'v128.store8_lane': [88],
   'v128.store16_lane': [89],
   'v128.store32_lane': [90],
   'v128.store64_lane': [91],
@@ -116,18 +106,11 @@ const VECTOR = {
   'v128.bitselect': [82, (a, b, choice) => (a & choice) | (b & ~choice)],
 
   'i8x16.lt_s': [37],
-  'i8x16.narrow_i16x8_u': [102],
   'i8x16.add_sat_u': [112],
   'i8x16.sub_sat_u': [115],
-  'i8x16.min_u': [119],
-  'i8x16.max_u': [121],
 
-  'i16x8.narrow_i32x4_s': [133],
-  'i16x8.narrow_i32x4_u': [134],
   'i16x8.extend_low_i8x16_u': [137],
-  'i16x8.extend_high_i8x16_u': [138],
   'i16x8.shl': [139],
-  'i16x8.shr_s': [140],
   'i16x8.shr_u': [141],
   'i16x8.add': [142],
   'i16x8.sub': [145],
@@ -144,7 +127,6 @@ const VECTOR = {
   'i32x4.abs': [160, Math.abs],
   'i32x4.neg': [161, (a) => -a],
   'i32x4.extend_low_i16x8_u': [169],
-  'i32x4.extend_high_i16x8_u': [170],
   'i32x4.shl': [171, (a, b) => a << b],
   'i32x4.shr_s': [172, (a, b) => a >> b],
   'i32x4.shr_u': [173, (a, b) => a >>> b],
@@ -156,7 +138,6 @@ const VECTOR = {
   'i32x4.max_s': [184, (a, b) => Math.max(a, b)],
   'i32x4.max_u': [185, (a, b) => Math.max(a >>> 0, b >>> 0)],
   'i32x4.trunc_sat_f32x4_s': [248, (a) => Math.min(Math.max(bitsToFloat(a), -0x80000000), 0x7fffffff)],
-  'i32x4.trunc_sat_f32x4_u': [249, (a) => Math.min(Math.max(bitsToFloat(a), 0), 0xffffffff)],
   'i32x4.trunc_sat_f64x2_s_zero': [252],
   'i32x4.trunc_sat_f64x2_u_zero': [253],
 
@@ -183,7 +164,6 @@ const VECTOR = {
 
   'f64x2.lt': [73],
   'f64x2.promote_low_f32x4': [95],
-  'f64x2.floor': [117],
   'f64x2.add': [240],
   'f64x2.sub': [241],
   'f64x2.mul': [242],

@@ -4,7 +4,7 @@ import type { Node } from './ir.ts';
 import { recorder } from './recorder.ts';
 import { Int, Int4, type Value, type Vector } from './values.ts';
 
-type LaneBits = 8 | 16 | 32 | 64;
+type LaneBits = 16 | 32 | 64;
 
 export class Pointer {
   private constructor(

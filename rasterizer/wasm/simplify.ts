@@ -16,7 +16,6 @@ const IDENTITIES: Record<string, { neutral: number; absorbing?: number; commutes
   'i32.or': { neutral: 0, absorbing: -1, commutes: true },
   'i32.shl': { neutral: 0 },
   'i32.shr_s': { neutral: 0 },
-  'i32.shr_u': { neutral: 0 },
   'v128.and': { neutral: -1, absorbing: 0, commutes: true },
   'v128.or': { neutral: 0, absorbing: -1, commutes: true },
   'v128.xor': { neutral: 0, commutes: true },

@@ -50,7 +50,6 @@ export class Int extends Value {
   xor(other: Int | number): Int { return this.same('i32.xor', other); }
   shl(count: Int | number): Int { return this.same('i32.shl', count); }
   shr(count: Int | number): Int { return this.same('i32.shr_s', count); }
-  shrUnsigned(count: Int | number): Int { return this.same('i32.shr_u', count); }
   countOnes(): Int { return this.same('i32.popcnt'); }
   isZero(): Int { return this.same('i32.eqz'); }
   eq(other: Int | number): Int { return this.same('i32.eq', other); }
@@ -59,7 +58,6 @@ export class Int extends Value {
   le(other: Int | number): Int { return this.same('i32.le_s', other); }
   gt(other: Int | number): Int { return new Int(this.reversed('i32.lt_s', other)); }
   ge(other: Int | number): Int { return new Int(this.reversed('i32.le_s', other)); }
-  ltUnsigned(other: Int | number): Int { return this.same('i32.lt_u', other); }
   min(other: Int | number): Int { return this.lt(other).select(this, other); }
   max(other: Int | number): Int { return this.gt(other).select(this, other); }
   select(ifTrue: Int | number, ifFalse: Int | number): Int {
@@ -148,9 +146,6 @@ export class Int4 extends Vector {
   /** Lanes 0 and 1. */
   toDouble(): Double2 { return new Double2(this.apply('f64x2.convert_low_i32x4_s')); }
   toDoubleUnsigned(): Double2 { return new Double2(this.apply('f64x2.convert_low_i32x4_u')); }
-  /** These lanes and then those of `high`, saturated to 16 bits. */
-  narrow(high: Int4): Short8 { return new Short8(this.apply('i16x8.narrow_i32x4_s', high)); }
-  narrowUnsigned(high: Int4): Short8 { return new Short8(this.apply('i16x8.narrow_i32x4_u', high)); }
 }
 
 /** Adding this leaves a float no fraction bits, so the sum's low bits are the nearest integer. */
@@ -203,7 +198,6 @@ export class Float4 extends Vector {
 
   /** Truncates and saturates; a NaN gives 0. */
   toInt(): Int4 { return new Int4(this.apply('i32x4.trunc_sat_f32x4_s')); }
-  toIntUnsigned(): Int4 { return new Int4(this.apply('i32x4.trunc_sat_f32x4_u')); }
   /** Rounds half to even, faster than `round().toInt()`, but only for magnitudes below 2^22. */
   roundSmallToInt(): Int4 { return this.add(ROUNDING_BIAS).asInt4().sub(floatToBits(ROUNDING_BIAS)); }
   /** Lanes 0 and 1. */
@@ -234,7 +228,6 @@ export class Double2 extends Vector {
   sub(other: Double2 | number): Double2 { return this.same('f64x2.sub', other); }
   mul(other: Double2 | number): Double2 { return this.same('f64x2.mul', other); }
   div(other: Double2 | number): Double2 { return this.same('f64x2.div', other); }
-  floor(): Double2 { return this.same('f64x2.floor'); }
   /** A NaN on either side gives `other`. */
   min(other: Double2 | number): Double2 { return new Double2(this.reversed('f64x2.pmin', other)); }
   max(other: Double2 | number): Double2 { return new Double2(this.reversed('f64x2.pmax', other)); }
@@ -257,13 +250,9 @@ export class Short8 extends Vector {
   minUnsigned(other: Short8 | number): Short8 { return this.same('i16x8.min_u', other); }
   maxUnsigned(other: Short8 | number): Short8 { return this.same('i16x8.max_u', other); }
   shl(count: number): Short8 { return this.same('i16x8.shl', Int.of(count)); }
-  shr(count: number): Short8 { return this.same('i16x8.shr_s', Int.of(count)); }
   shrUnsigned(count: number): Short8 { return this.same('i16x8.shr_u', Int.of(count)); }
   /** Lanes 0 to 3, unsigned. */
   low(): Int4 { return new Int4(this.apply('i32x4.extend_low_i16x8_u')); }
-  high(): Int4 { return new Int4(this.apply('i32x4.extend_high_i16x8_u')); }
-  /** These signed lanes and then those of `high`, saturated to [0, 255]. */
-  narrowUnsigned(high: Short8): Byte16 { return new Byte16(this.apply('i8x16.narrow_i16x8_u', high)); }
 }
 
 /** Sixteen unsigned bytes. */
@@ -276,11 +265,8 @@ export class Byte16 extends Vector {
   subSaturated(other: Byte16): Byte16 { return this.same('i8x16.sub_sat_u', other); }
   /** For bytes below 128. */
   lt(other: Byte16): Int4 { return new Int4(this.apply('i8x16.lt_s', other)); }
-  min(other: Byte16): Byte16 { return this.same('i8x16.min_u', other); }
-  max(other: Byte16): Byte16 { return this.same('i8x16.max_u', other); }
   /** Lanes 0 to 7. */
   low(): Short8 { return new Short8(this.apply('i16x8.extend_low_i8x16_u')); }
-  high(): Short8 { return new Short8(this.apply('i16x8.extend_high_i8x16_u')); }
 }
 
 /** Swaps the rows and columns of a 4x4 matrix of 32-bit lanes. */

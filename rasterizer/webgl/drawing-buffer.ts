@@ -2,12 +2,11 @@
 import type { Device } from '../device/index.ts';
 import type { Attachment, Rectangle, RenderTarget } from '../state/draw.ts';
 import { FORMATS } from '../state/formats.ts';
-import { MAX_IMAGE_SIZE } from '../state/limits.ts';
+import { MAX_IMAGE_SIZE, MAX_SAMPLES } from '../state/limits.ts';
 import type { Image } from '../state/resources.ts';
 import { convertPixels, movedTo, packedPixels, pixelsOfImage, type Pixels } from './images/convert.ts';
 import { formatStoredAs } from './images/internal-formats.ts';
 import { createStore } from './images/store.ts';
-import { MAX_SAMPLES } from './limits.ts';
 
 export interface DrawingBuffer extends RenderTarget {
   readonly color: Image;
@@ -81,8 +80,4 @@ export function drawingBufferPixels(device: Device, { color, width, height }: Dr
     convertPixels(pixels, packedPixels(FORMATS.RGBA8, bytes, width, height), color),
   );
   return bytes;
-}
-
-export function texelWords(bytes: Uint8Array): Uint32Array {
-  return new Uint32Array(bytes.buffer, bytes.byteOffset, bytes.length / 4);
 }

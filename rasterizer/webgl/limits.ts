@@ -29,5 +29,4 @@ export const UNIFORM_BUFFER_OFFSET_ALIGNMENT = 16;
 export const TEXTURE_UNITS = SHADER_LIMITS.maxCombinedTextureImageUnits;
 export const MAX_3D_SIZE = 2048;
 export const MAX_LAYERS = 2048;
-export const MAX_SAMPLES = 4;
 export const MAX_ANISOTROPY = 16;

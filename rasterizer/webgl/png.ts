@@ -1,4 +1,4 @@
-// The picture of a canvas as a PNG file. This alone needs Node, and it loads pngjs only when it is called.
+// The picture of a canvas as a PNG file. It needs Node, and loads pngjs only when it is called.
 import type { Context } from './context.ts';
 import { drawingBufferPixels } from './drawing-buffer.ts';
 

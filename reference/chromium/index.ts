@@ -32,7 +32,7 @@ async function launch(): Promise<Tab> {
 /** Rejects with `ReferenceUnavailable`. After a crash or a hang, a new browser takes the next scene. */
 export async function openChromium({ timeoutMs = TIMEOUT_MS } = {}): Promise<Reference> {
   let tab: Tab | undefined = await launch();
-  const { capabilities, hasFloatDepth = false } = tab.identity;
+  const { capabilities, hasFloatDepth } = tab.identity;
   const driver = `Chromium ${tab.browser.version()}, ${tab.identity.driver}`;
 
   async function shut(): Promise<void> {
@@ -58,7 +58,6 @@ export async function openChromium({ timeoutMs = TIMEOUT_MS } = {}): Promise<Ref
   return {
     driver,
     capabilities,
-    hasFloatDepth,
     draw(recording) {
       const drawn = queue.then(async () => {
         if (isClosed) throw new ReferenceFailure('The reference was closed.');

@@ -15,7 +15,7 @@ import { takeErrors, type GL } from '../measure/state.ts';
 import { type Reference, Unsupported } from '../reference.ts';
 import { hostOf } from './host.ts';
 
-export type Identity = Pick<Reference, 'driver' | 'capabilities' | 'hasFloatDepth'>;
+export type Identity = Pick<Reference, 'driver' | 'capabilities'> & { hasFloatDepth: boolean };
 
 const ONE_PIXEL: Surface = { size: [1, 1], webgl2: true, attributes: { stencil: true, antialias: false } };
 const QUERY_PATIENCE_MS = 2000;

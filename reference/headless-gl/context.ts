@@ -2,7 +2,8 @@
 // functions themselves, so it adds next to nothing to a benchmark. What it cannot do throws `Unsupported`.
 import type { Context, ContextOptions, CreateContext, Size } from '../../scene/scene.ts';
 import { arrayMethods } from './arrays.ts';
-import { DrawingBuffer, framebufferMethods } from './drawing-buffer.ts';
+import { DrawingBuffer } from './drawing-buffer.ts';
+import { framebufferMethods } from './framebuffers.ts';
 import { extensionMethods } from './extensions.ts';
 import { instanceArrayMethods } from './instance-arrays.ts';
 import { createNative, type Native } from './native.ts';

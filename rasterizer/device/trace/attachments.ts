@@ -54,7 +54,7 @@ export function hasPixel({ width, height }: RenderTarget, pixel: Pixel | null | 
 
 /** By sample. The queue must have been drawn. */
 export function readPixel(views: HeapViews, { samples, colors, depth, stencil }: RenderTarget, pixel: Pixel): Stored[] {
-  return Array.from({ length: Math.max(samples, 1) }, (_, sample) => ({
+  return Array.from({ length: samples }, (_, sample) => ({
     colors: colors.map((attachment) => attachment && storedColor(views, attachment, pixel, sample)),
     depth: depth && depthAt(views, depth, ...pixel, sample),
     stencil: stencil && stencilAt(views, stencil, ...pixel, sample),

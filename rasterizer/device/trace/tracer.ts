@@ -1,5 +1,4 @@
 // The tracer of a device. Draws and clears pass through it, and it reports on those that it has a request for.
-import { cutBounds } from '../../geometry/settings.ts';
 import type { ClearDescription, DrawDescription, RenderTarget } from '../../state/draw.ts';
 import { sampleOffsets } from '../../state/samples.ts';
 import type * as Trace from '../../state/trace.ts';
@@ -14,6 +13,7 @@ import { type Pixel, ProbeBlock, SampleMap } from './probe-block.ts';
 import { Rehearsals, withWeights } from './rehearsal.ts';
 import { stateOf, targetInfo, withChanges } from './state.ts';
 import { Watcher } from './watcher.ts';
+import { clearedBounds } from '../clear.ts';
 
 export interface TraceRequest {
   /** False draws without probes, and reports nothing. */
@@ -69,15 +69,14 @@ export class Tracer implements Interceptor {
   }
 
   clear(clear: ClearDescription, run: () => void): void {
-    const { target, scissor } = clear;
+    const { target } = clear;
     if (!this.request.probes) return run();
     const named = {
       color: clear.colors.some((color) => color !== null),
       depth: clear.depth !== null,
       stencil: clear.stencil !== null,
     };
-    const bounds = { left: 0, bottom: 0, right: target.width, top: target.height };
-    if (scissor !== null) cutBounds(bounds, scissor);
+    const bounds = clearedBounds(clear);
     const isInside = (x: number, y: number): boolean =>
       x >= bounds.left && x < bounds.right && y >= bounds.bottom && y < bounds.top;
     const startsPicture = named.color || target.colors.every((color) => color === null);

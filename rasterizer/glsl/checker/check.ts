@@ -9,6 +9,7 @@ import { Context, type FunctionRecord } from './context.ts';
 import { calleesFirst, checkFunction } from './functions.ts';
 import { checkDefaultPrecision } from './specifiers.ts';
 import { checkVariables, makeInvariant } from './variables.ts';
+import { elementCount } from '../types.ts';
 
 /** GLSL ES 3.00, section 4.3.8.2. */
 function checkOutputLocations({ declaredInterface, limits }: Context): void {
@@ -17,7 +18,7 @@ function checkOutputLocations({ declaredInterface, limits }: Context): void {
   for (const { name, type, line, location } of outputs) {
     if (location === undefined && outputs.length > 1) fail(line, name, 'with several outputs, each needs a location');
     const first = location ?? 0;
-    const end = first + (type.kind === 'array' ? type.length : 1);
+    const end = first + elementCount(type);
     if (end > limits.maxDrawBuffers) fail(line, name, `does not fit in the ${limits.maxDrawBuffers} draw buffers`);
     for (let at = first; at < end; at++) {
       if (taken.has(at)) fail(line, name, `another output has location ${at}`);

@@ -1,8 +1,8 @@
 // The types that operators take and give (GLSL ES 3.00, sections 5.8 and 5.9).
-import { foldBinary, foldUnary, isMatrixProduct } from '../constants/operators.ts';
+import { foldBinary, foldUnary } from '../constants/operators.ts';
 import { fail } from '../diagnostics.ts';
 import type { ArithmeticOperator, BinaryOperator, Expression, UnaryOperator } from '../tree.ts';
-import { BOOL, holdsArray, numericType, VOID, type NumericType, type Type } from '../types.ts';
+import { BOOL, holdsArray, isMatrixProduct, numericType, VOID, type NumericType, type Type } from '../types.ts';
 import { checkWrite } from './access.ts';
 import { constant, type Context } from './context.ts';
 

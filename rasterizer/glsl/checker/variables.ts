@@ -2,7 +2,7 @@
 import { fail } from '../diagnostics.ts';
 import type { Declarator, Qualifiers, VariablesSyntax } from '../parser/syntax.ts';
 import type { Expression, Statement, Storage } from '../tree.ts';
-import { elementType, holdsArray, VOID, type Type } from '../types.ts';
+import { elementType, VOID, type Type } from '../types.ts';
 import { makeVariable } from './built-in-variables.ts';
 import type { Context } from './context.ts';
 import { applySize, checkExpression } from './expressions.ts';
@@ -97,7 +97,7 @@ function checkInitializer(
     fail(line, name, 'cannot have an initializer');
   if (type.kind === 'array') context.requireVersion300(line, name, 'initializing an array');
   // GLSL ES 1.00 cannot assign a structure that holds an array, and initializing counts as assigning.
-  if (value.type !== type || holdsArray(type)) checkAssignable(context, type, value, line);
+  checkAssignable(context, type, value, line);
   if (storage === 'local' || value.kind === 'constant') return;
   if (storage === 'global' && context.version === 100 && isLegacyGlobalInitializer(value)) return;
   fail(line, name, 'the initializer must be a constant expression');

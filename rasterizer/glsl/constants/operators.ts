@@ -1,6 +1,6 @@
 // Operators and constructors on constants, in float32, int32 and uint32.
 import type { ArithmeticOperator, BinaryOperator, Constant, UnaryOperator } from '../tree.ts';
-import type { BaseType, NumericType, Type } from '../types.ts';
+import { type BaseType, isMatrixProduct, type NumericType, type Type } from '../types.ts';
 
 type Values = readonly number[];
 
@@ -50,11 +50,6 @@ export const componentOf = (values: Values, i: number): number => values[values.
 
 export function dot(a: Values, b: Values): number {
   return a.map((value, i) => Math.fround(value * b[i])).reduce((sum, term) => Math.fround(sum + term));
-}
-
-/** Whether `*` between these types is the linear-algebra product. */
-export function isMatrixProduct(left: NumericType, right: NumericType): boolean {
-  return (left.columns > 1 || right.columns > 1) && left.rows > 1 && right.rows > 1;
 }
 
 function matrixProduct(left: Values, right: Values, inner: number): number[] {

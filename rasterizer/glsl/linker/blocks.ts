@@ -2,7 +2,7 @@
 import type { Limits } from '../options.ts';
 import type { BlockLayout, BlockUniform, UniformBlock, UniformBlocks } from '../program.ts';
 import type { Shader, Variable } from '../tree.ts';
-import { elementType, type Type } from '../types.ts';
+import { elementCount, elementType, type Type } from '../types.ts';
 import { declared, describeLeaf, refuse, requireWithin, sameType } from './interface.ts';
 import { std140 } from './std140.ts';
 
@@ -35,11 +35,9 @@ function members(name: string, type: Type, layout: BlockLayout, offset: number):
   return [{ ...leaf, offset, arrayStride, matrixStride, rowMajor: rowStride > columnStride }];
 }
 
-const elementCount = ({ type }: Variable): number => (type.kind === 'array' ? type.length : 1);
-
 function blocksOf(shader: Shader, limit: number): { byName: Map<string, Variable>; count: number } {
   const variables = declared(shader, 'block');
-  const count = variables.reduce((sum, variable) => sum + elementCount(variable), 0);
+  const count = variables.reduce((sum, variable) => sum + elementCount(variable.type), 0);
   requireWithin(count, limit, `uniform blocks in the ${shader.stage} shader`);
   return { byName: new Map(variables.map((variable) => [elementType(variable.type).name, variable])), count };
 }
@@ -69,7 +67,7 @@ export function linkUniformBlocks(vertex: Shader, fragment: Shader, limits: Limi
       vertex: v !== undefined && vertex.active.has(v),
       fragment: f !== undefined && fragment.active.has(f),
     };
-    for (let i = 0; i < elementCount(variable); i++) {
+    for (let i = 0; i < elementCount(variable.type); i++) {
       const fullName = variable.type.kind === 'array' ? `${name}[${i}]` : name;
       blocks.push({ name: fullName, byteSize, layout, members: memberIndices, ...stages });
     }

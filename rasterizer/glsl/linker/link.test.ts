@@ -94,7 +94,7 @@ test('blocks follow std140', () => {
 test('flags count only code that main can reach', () => {
   const { program } = link('| gl_PointSize = float(gl_InstanceID);', 'void idle() { discard; } | gl_FragDepth = 0.0;');
   const set = Object.keys(program.flags).filter((flag) => program.flags[flag]);
-  assert.equal(set, ['writesFragDepth', 'writesPointSize', 'readsInstanceID']);
+  assert.equal(set, ['writesFragDepth', 'readsInstanceID']);
 });
 
 // prettier-ignore

@@ -2,7 +2,7 @@
 import { DEFAULT_LIMITS, type LinkOptions } from '../options.ts';
 import type { FragmentOutput, Program, ProgramFlags } from '../program.ts';
 import type { Shader } from '../tree.ts';
-import { elementType, type NumericType, type StructType } from '../types.ts';
+import { elementCount, elementType, type NumericType, type StructType } from '../types.ts';
 import { linkAttributes } from './attributes.ts';
 import { linkUniformBlocks } from './blocks.ts';
 import { findCaptures, layOutFeedback } from './feedback.ts';
@@ -35,7 +35,7 @@ function fragmentOutputs(fragment: Shader): FragmentOutput[] {
       variable,
       type: elementType(variable.type) as NumericType,
       location: variable.location ?? 0,
-      size: variable.type.kind === 'array' ? variable.type.length : 1,
+      size: elementCount(variable.type),
       broadcast: variable.name === 'gl_FragColor' && fragment.extensions.has('GL_EXT_draw_buffers'),
     }))
     .sort((a, b) => a.location - b.location);
@@ -49,13 +49,9 @@ function programFlags(vertex: Shader, fragment: Shader): ProgramFlags {
   return {
     usesDiscard: fragment.usesDiscard,
     writesFragDepth: uses(fragment, 'gl_FragDepth'),
-    writesPointSize: uses(vertex, 'gl_PointSize'),
     readsFragCoord: uses(fragment, 'gl_FragCoord'),
-    readsPointCoord: uses(fragment, 'gl_PointCoord'),
-    readsFrontFacing: uses(fragment, 'gl_FrontFacing'),
     readsVertexID: uses(vertex, 'gl_VertexID'),
     readsInstanceID: uses(vertex, 'gl_InstanceID'),
-    readsDrawID: uses(vertex, 'gl_DrawID'),
   };
 }
 

@@ -1,6 +1,6 @@
 // Macro definition and expansion, which follow C++ without `#` and `##` (GLSL ES 3.00, section 3.4).
 import { COMPILER_LIMITS, fail } from '../diagnostics.ts';
-import { makeToken, type Token } from '../lexer.ts';
+import { makeToken, spell, type Token } from '../lexer.ts';
 
 interface Macro {
   /** Undefined for a macro that takes no parentheses. */
@@ -11,8 +11,7 @@ interface Macro {
 }
 
 function spelling(macro: Macro): string {
-  const body = macro.body.map((token, i) => (i > 0 && token.followsSpace ? ' ' : '') + token.text);
-  return JSON.stringify([macro.parameters === undefined ? null : [...macro.parameters.keys()], body]);
+  return JSON.stringify([macro.parameters === undefined ? null : [...macro.parameters.keys()], spell(macro.body)]);
 }
 
 export class Macros {

@@ -1,6 +1,6 @@
 // The preprocessor's directives (GLSL ES 3.00, section 3.4).
 import { fail } from '../diagnostics.ts';
-import { tokenize, type Token } from '../lexer.ts';
+import { spell, tokenize, type Token } from '../lexer.ts';
 import type { CompileOptions } from '../options.ts';
 import type { LanguageVersion } from '../tree.ts';
 import { evaluateExpressions } from './condition.ts';
@@ -201,10 +201,6 @@ class Preprocessor {
       else this.extensions.delete(extension);
     }
   }
-}
-
-function spell(tokens: readonly Token[]): string {
-  return tokens.map((token, i) => (i > 0 && token.followsSpace ? ' ' : '') + token.text).join('');
 }
 
 /** Appends any warnings, as lines of the info log, to `warnings`. */

@@ -12,7 +12,7 @@ export function invariantHolders(shader: Shader): ReadonlySet<Holder> {
   const sources = new Map<Holder, Syntax[]>();
   const feed = (holder: Holder, source: Syntax): unknown =>
     sources.get(holder)?.push(source) ?? sources.set(holder, [source]);
-  for (const callee of new Set([...shader.functions, shader.main])) {
+  for (const callee of shader.functions) {
     forEachPart(callee === shader.main ? [...shader.globals, ...callee.body] : callee.body, (node) => {
       for (const target of targetsOf(node)) feed(rootOf(target), node);
       if (node.kind === 'declare') feed(node.variable, node);

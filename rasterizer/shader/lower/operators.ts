@@ -1,5 +1,12 @@
 // Operators, conversions and constructors, on values that have already been evaluated (GLSL ES 3.00, chapter 5).
-import { type BaseType, type BinaryOperator, componentBases, type NumericType, type Type } from '../../glsl/index.ts';
+import {
+  type BaseType,
+  type BinaryOperator,
+  componentBases,
+  isMatrixProduct,
+  type NumericType,
+  type Type,
+} from '../../glsl/index.ts';
 import type { Graph } from '../graph/graph.ts';
 import type { Node } from '../graph/node.ts';
 import type { OperationName } from '../graph/operations.ts';
@@ -51,7 +58,7 @@ export function binary(
     return [results.reduce((a, b) => graph.op(operator === '==' ? 'and' : 'or', a, b))];
   }
   const [a, b] = [leftType, rightType] as NumericType[];
-  if (operator === '*' && a.columns * b.columns > 1 && a.rows > 1 && b.rows > 1) return product(graph, left, a, right);
+  if (operator === '*' && isMatrixProduct(a, b)) return product(graph, left, a, right);
   return componentWise([left, right], ([x, y]) => applyOperator(graph, operator, a.base, x, y));
 }
 

@@ -14,15 +14,14 @@ export interface Moment {
   readonly accesses: number;
 }
 
-function findSingleUses({ globals, functions, main }: Shader): Set<Variable> {
+function findSingleUses({ globals, functions }: Shader): Set<Variable> {
   const mentions = new Map<Variable, number>();
   const writes = new Map<Variable, number>();
   const count = (counts: Map<Variable, number>, variable: Variable, by = 1): unknown =>
     counts.set(variable, (counts.get(variable) ?? 0) + by);
   const initialize = (variable: Variable): unknown => [mentions, writes].map((counts) => count(counts, variable));
-  const all = [...new Set([...functions, main])];
-  for (const { parameters } of all) parameters.filter(({ direction }) => direction !== 'out').forEach(initialize);
-  forEachPart([...globals, ...all.flatMap(({ body }) => body)], (node) => {
+  for (const { parameters } of functions) parameters.filter(({ direction }) => direction !== 'out').forEach(initialize);
+  forEachPart([...globals, ...functions.flatMap(({ body }) => body)], (node) => {
     if (node.kind === 'variable') count(mentions, node.variable);
     if (node.kind === 'declare' && node.initializer !== undefined) initialize(node.variable);
     const whole = node.kind === 'assign' && node.operator === undefined && node.target.kind === 'variable';

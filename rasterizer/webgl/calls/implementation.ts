@@ -1,7 +1,7 @@
 // The context as a whole: errors, flushing, its attributes, and the names and limits that it reports.
 import { GL } from '../../state/enums.ts';
-import { MAX_IMAGE_SIZE } from '../../state/limits.ts';
-import { MAX_3D_SIZE, MAX_LAYERS, MAX_SAMPLES } from '../limits.ts';
+import { MAX_IMAGE_SIZE, MAX_SAMPLES } from '../../state/limits.ts';
+import { MAX_3D_SIZE, MAX_LAYERS } from '../limits.ts';
 import { SHADER_LIMITS as LIMITS, UNIFORM_BUFFER_BINDINGS, UNIFORM_BUFFER_OFFSET_ALIGNMENT } from '../limits.ts';
 import { command, evenWhenLost, getter, type Feature, type Module } from '../module.ts';
 
@@ -25,7 +25,7 @@ export const implementation: Module = {
       ),
       isContextLost: getter([], () => false, true),
       getContextAttributes: getter([], ({ settings }) => ({ ...settings.attributes })),
-      // Nothing draws in the background, so queued work can only finish in finite time by finishing now.
+      // No thread starts queued work by itself, so it can only finish in finite time by finishing now.
       flush: command([], ({ device }) => device.finish()),
       finish: command([], ({ device }) => device.finish()),
     },

@@ -7,7 +7,8 @@ import { sequence, string, uint } from '../idl.ts';
 import { command, getter, type Module } from '../module.ts';
 import { WebGLActiveInfo, WebGLUniformLocation, type WebGLProgram } from '../objects/program.ts';
 import { bindingPoint } from './indexed-buffers.ts';
-import { checkName, executableOf, existing, programObject } from './programs.ts';
+import { checkName, executableOf, programObject } from './programs.ts';
+import { existing } from '../objects/object.ts';
 
 /** A uniform of the default block has none of a block member's fields. */
 type AnyUniform = ActiveUniform & Partial<BlockUniform>;

@@ -5,7 +5,7 @@ import type { Context } from '../context.ts';
 import { invalidEnum, invalidOperation, invalidValue } from '../errors.ts';
 import { instance, nullable, string, uint } from '../idl.ts';
 import { command, creator, getter, type Module } from '../module.ts';
-import { checkExists, checkUsable, isDeletable, swapHold } from '../objects/object.ts';
+import { checkExists, existing, checkUsable, isDeletable, swapHold } from '../objects/object.ts';
 import { Executable, WebGLProgram } from '../objects/program.ts';
 import { shaderObject } from './shaders.ts';
 import { checkAttributeIndex } from './vertex-attributes.ts';
@@ -21,11 +21,6 @@ export function checkName(context: Context, name: string): void {
   const limit = MAX_NAME_LENGTH[context.version];
   if (name.length > limit) throw invalidValue(`a name has at most ${limit} characters`);
   if (FOREIGN_CHARACTER.test(name)) throw invalidValue('the name has a character that GLSL does not allow');
-}
-
-export function existing(context: Context, program: WebGLProgram): WebGLProgram {
-  checkExists(context.owner, program);
-  return program;
 }
 
 export function executableOf(context: Context, program: WebGLProgram): Executable {

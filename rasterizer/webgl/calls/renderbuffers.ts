@@ -1,13 +1,12 @@
 // Renderbuffer objects: binding them, giving them storage, and what they report.
 import { GL } from '../../state/enums.ts';
 import { isInteger } from '../../state/formats.ts';
-import { MAX_IMAGE_SIZE } from '../../state/limits.ts';
+import { MAX_IMAGE_SIZE, MAX_SAMPLES } from '../../state/limits.ts';
 import type { Context } from '../context.ts';
 import { checkEnum, checkNotNegative, checkSize, invalidEnum, invalidOperation, invalidValue } from '../errors.ts';
 import { instance, int, nullable, uint } from '../idl.ts';
 import { renderbufferFormat, type InternalFormat } from '../images/internal-formats.ts';
 import { createStore } from '../images/store.ts';
-import { MAX_SAMPLES } from '../limits.ts';
 import { command, creator, getter, type Module } from '../module.ts';
 import { checkUsable, isDeletable, isLive } from '../objects/object.ts';
 import { WebGLRenderbuffer } from '../objects/renderbuffer.ts';

@@ -5,7 +5,7 @@ import type { Context } from '../context.ts';
 import { checkEnum, invalidEnum } from '../errors.ts';
 import { instance, nullable, string, uint } from '../idl.ts';
 import { command, evenWhenLost, getter, type Module } from '../module.ts';
-import { checkExists, isDeletable } from '../objects/object.ts';
+import { checkExists, existing, isDeletable } from '../objects/object.ts';
 import { WebGLShader, WebGLShaderPrecisionFormat } from '../objects/shader.ts';
 
 const SHADER_TYPES = { vertex: GL.VERTEX_SHADER, fragment: GL.FRAGMENT_SHADER };
@@ -13,11 +13,6 @@ const FLOAT_PRECISIONS: number[] = [GL.LOW_FLOAT, GL.MEDIUM_FLOAT, GL.HIGH_FLOAT
 const INT_PRECISIONS = [GL.LOW_INT, GL.MEDIUM_INT, GL.HIGH_INT];
 
 export const shaderObject = instance(WebGLShader);
-
-function existing(context: Context, shader: WebGLShader): WebGLShader {
-  checkExists(context.owner, shader);
-  return shader;
-}
 
 function getShaderParameter(context: Context, shader: WebGLShader, name: number): unknown {
   checkExists(context.owner, shader);

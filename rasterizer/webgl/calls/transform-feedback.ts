@@ -5,10 +5,10 @@ import { checkEnum, invalidOperation, invalidValue } from '../errors.ts';
 import { instance, nullable, sequence, string, uint } from '../idl.ts';
 import { SHADER_LIMITS } from '../limits.ts';
 import { command, creator, getter, type Module } from '../module.ts';
-import { checkUsable, isDeletable, isLive } from '../objects/object.ts';
+import { checkUsable, isDeletable, isLive, existing } from '../objects/object.ts';
 import type { WebGLProgram } from '../objects/program.ts';
 import { WebGLTransformFeedback, type Capture } from '../objects/transform-feedback.ts';
-import { existing, programObject } from './programs.ts';
+import { programObject } from './programs.ts';
 
 const feedbackOrNull = nullable(instance(WebGLTransformFeedback));
 

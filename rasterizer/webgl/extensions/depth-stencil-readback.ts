@@ -1,6 +1,5 @@
 // EXACT_depth_stencil_readback: the stored depth and stencil values, which `readPixels` cannot reach.
 import type { Context } from '../context.ts';
-import { texelWords } from '../drawing-buffer.ts';
 import { invalidOperation } from '../errors.ts';
 import { getter, type Extension } from '../module.ts';
 
@@ -19,7 +18,8 @@ function read<Values extends Uint32Array | Uint8Array>(
   const channel = image?.format[aspect];
   if (!image || !channel) throw invalidOperation(`the context has no ${aspect} buffer`);
   const { width, height, rowPitch } = image;
-  const words = texelWords(device.read(image));
+  const bytes = device.read(image);
+  const words = new Uint32Array(bytes.buffer, bytes.byteOffset, bytes.length / 4);
   const mask = (1 << channel.bits) - 1;
   const values = new List(width * height);
   for (let y = 0; y < height; y++) {

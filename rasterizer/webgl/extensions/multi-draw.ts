@@ -9,7 +9,7 @@ import { command, type Extension } from '../module.ts';
 type Column = readonly [list: ArrayLike<number>, offset: number];
 type Row = (first: number, second: number, instanceCount?: number) => unknown;
 
-/** An error in any of the draws stops them all. */
+/** An error in any of the draws stops them all, except that transform feedback may run out of room part way. */
 function drawAll(context: Context, drawCount: number, columns: Column[], check: Row, draw: Row): void {
   checkNotNegative('draw count', drawCount);
   if (columns.some(([values, offset]) => offset < 0 || offset + drawCount > values.length)) {

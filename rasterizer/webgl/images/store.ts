@@ -28,7 +28,7 @@ export function createStore(
   return { format, width, height, depth, samples, image };
 }
 
-export function releaseStore(device: Device, store: ImageStore | null | undefined): void {
+export function releaseStore(device: Device, store: ImageStore | undefined): void {
   if (store?.image) device.release(store.image);
 }
 

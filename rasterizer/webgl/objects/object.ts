@@ -69,3 +69,8 @@ export function isDeletable<T extends WebGLObject>(owner: symbol, object: T | nu
 export function isLive<T extends WebGLObject>(owner: symbol, object: T | null): object is T {
   return object !== null && object.owner === owner && !object.deleted;
 }
+
+export function existing<T extends WebGLObject>({ owner }: { owner: symbol }, object: T): T {
+  checkExists(owner, object);
+  return object;
+}
