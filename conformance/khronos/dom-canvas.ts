@@ -98,11 +98,13 @@ export function installCanvas(window: DOMWindow, subject: Subject, watcher: Watc
     for (const name of UPLOADS.filter((upload) => upload in gl)) {
       intercept(gl, name, (call, args) => call(...args.map(toUploadArgument)));
     }
-    // Pages add methods to their own realm's arrays.
-    intercept(gl, 'getAttachedShaders', (call, args) => {
-      const shaders = call(...args);
-      return Array.isArray(shaders) ? window.Array.from(shaders) : shaders;
-    });
+    // Pages add methods to their own realm's arrays, and compare their constructors.
+    for (const name of ['getAttachedShaders', 'getUniform']) {
+      intercept(gl, name, (call, args) => {
+        const result = call(...args);
+        return Array.isArray(result) ? window.Array.from(result) : result;
+      });
+    }
     return Object.defineProperty(gl, 'canvas', { value: this, enumerable: true, configurable: true });
   }
 
