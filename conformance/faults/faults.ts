@@ -73,7 +73,7 @@ const EDITS: Record<string, Edit[]> = {
   'state/samples.ts': [['a sample is an eighth of a pixel off', 'multisample', '[3 / 8, -1 / 8]', '[2 / 8, -1 / 8]']],
   'routines/multisample.ts': [
     ['sample coverage is never inverted', 'multisample', 'sampleCoverageInvert ? ~bits : bits', 'bits'],
-    ['alpha to coverage keeps a sample too many', 'multisample', 'alpha.gt(sample / SAMPLES)', 'alpha.gt((sample - 1) / SAMPLES)'],
+    ['alpha to coverage keeps a sample too many', 'multisample', 'alpha.gt(sample / MAX_SAMPLES)', 'alpha.gt((sample - 1) / MAX_SAMPLES)'],
   ],
   'routines/resolve.ts': [['a resolve takes the first sample', 'multisample', 'samples.map((words) => decodeTexels(format, words))', 'samples.map(() => decodeTexels(format, samples[0]))']],
   'device/blit.ts': [
