@@ -99,7 +99,7 @@ export function installCanvas(window: DOMWindow, subject: Subject, watcher: Watc
       intercept(gl, name, (call, args) => call(...args.map(toUploadArgument)));
     }
     // Pages add methods to their own realm's arrays, and compare their constructors.
-    for (const name of ['getAttachedShaders', 'getUniform']) {
+    for (const name of ['getAttachedShaders', 'getParameter', 'getUniform']) {
       intercept(gl, name, (call, args) => {
         const result = call(...args);
         return Array.isArray(result) ? window.Array.from(result) : result;
