@@ -63,8 +63,8 @@ export function startDomPage(subject: Subject, watcher: Watcher): () => void {
   const url = `${ORIGIN}/${name}${name.includes('?') ? '&' : '?'}webglVersion=${suite === 'webgl2' ? 2 : 1}&quiet=1`;
   const read: Read = (relative) => readFileSync(join(root, new URL(relative, url).pathname));
   const virtualConsole = new VirtualConsole().on('jsdomError', (error) => {
-    const { type, detail } = error as Error & { type: string; detail: unknown };
-    if (type === 'unhandled exception' || type === 'resource loading') tally.crash(detail);
+    const { type, cause } = error as Error & { type: string };
+    if (type === 'unhandled-exception' || type === 'resource-loading') tally.crash(cause);
   });
   let open = true;
 

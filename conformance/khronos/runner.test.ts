@@ -48,6 +48,8 @@ test('a page passes only if it asserts something and nothing goes wrong', async 
   assert.equal((await run("check(true, 'one'); check(false, 'two')")).messages, ['two']);
   assert.equal((await run('')).messages, ['The page asserted nothing.']);
   assert.match((await run("check(true, ''); gl.nothing()")).messages[0], /^Uncaught TypeError/);
+  const missing = "check(true, '')</script><script src=missing.js></script><script>";
+  assert.match((await run(missing)).messages[0], /ENOENT.*missing\.js/);
   const absent = "check(gl.getExtension('EXT_unheard_of') === null, '')";
   assert.is(await status(absent, { name: 'extensions/ext-unheard-of.html' }), 'absent');
   const video = "document.createElement('video').play()";
