@@ -79,17 +79,18 @@ const PROBES: Probe[] = [
     read: ({ depth }) => ({ padPolygonOffset: depth(1, 0) === 257 }),
   },
   {
+    // The start is on a corner of two diamonds. The rule decides whether the left pixel is drawn.
     draw: ({ draw }, bottom) =>
       draw(
         'LINES',
         [
-          [1.25, bottom + 2.5],
-          [1.25, bottom + 0.25],
+          [2, bottom + 2.5],
+          [2, bottom + 0.25],
         ],
         STYLE,
       ),
-    // Where top edges own their samples, the fill rule draws that pixel in any case.
-    read: ({ isDrawn }, { horizontalEdge }) => ({ drawLevelStarts: isDrawn(1, 2) && horizontalEdge === 'bottom' }),
+    // The rule is written for a parallelogram whose bottom edge owns its samples.
+    read: ({ isDrawn }, { horizontalEdge }) => ({ drawLevelStarts: !isDrawn(1, 2) && horizontalEdge === 'bottom' }),
   },
   {
     // Halfway between texels of 2 and 3.
