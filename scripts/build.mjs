@@ -3,5 +3,5 @@ import { compile } from './compile.mjs';
 import { installPackages } from './npm-packages.mjs';
 
 installPackages();
-// Checking types is left to `npm test`, so that an install from git does not wait for it.
+// Checking types is left to `npm run test:long`, so that an install from git does not wait for it.
 compile('--noCheck');

@@ -1,10 +1,10 @@
-// `npm test`: every check, each in a process of its own, as many at a time as there are cores.
+// `npm test`, and with `--long`, `npm run test:long`. Each check has a process, and each core runs one at a time.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readdirSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { performance } from 'node:perf_hooks';
-import { basename, dirname, join, relative } from 'node:path';
+import { basename, dirname, join, normalize, relative } from 'node:path';
 import { judgeCatalogue, judgeStatus, judgeUvu } from './outcomes.mjs';
 import { CLI, ROOT } from './process.mjs';
 import { setUp } from './set-up.mjs';
@@ -15,6 +15,17 @@ const TIME_LIMIT_MS = 10 * 60_000;
 const SMALL_HEAP = '--max-old-space-size=1024';
 /** ESLint and tsc take a gigabyte each, and the catalogue starts processes of its own. */
 const MOST_AT_ONCE = 4;
+/** These start many programs or a browser, or go through the whole catalogue again. */
+const LONG_FILES = [
+  'cli/cli.test.ts',
+  'cli/golden.test.ts',
+  'inspector/catalogue.test.ts',
+  'golden/runners.test.ts',
+  'examples/manual.test.ts',
+  'examples/libraries/libraries.test.ts',
+  'inspector/page.test.ts',
+  'conformance/suites.test.ts',
+].map(normalize);
 
 function testFiles(folder) {
   return readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
@@ -56,16 +67,20 @@ async function runNode(args) {
 
 setUp({ browser: true });
 
-const files = testFiles(ROOT).sort();
+const long = process.argv.includes('--long');
+const files = long ? LONG_FILES : testFiles(ROOT).filter((file) => !LONG_FILES.includes(file));
+const wholeTree = long
+  ? [
+      { name: 'ESLint', args: ['node_modules/eslint/bin/eslint.js', '--max-warnings=0', '.'], judge: judgeStatus },
+      { name: 'tsc', args: ['node_modules/typescript/bin/tsc', '--noEmit'], judge: judgeStatus },
+      { name: 'Prettier', args: ['node_modules/prettier/bin/prettier.cjs', '--check', '.'], judge: judgeStatus },
+    ]
+  : [
+      catalogueCheck('the catalogue against headless-gl', 'headless-gl'),
+      asOneCheck(catalogueCheck('the catalogue against the recorded frames', 'recorded')),
+    ];
 // The longest come first, so that no core is left alone with one at the end.
-const checks = [
-  catalogueCheck('the catalogue against headless-gl', 'headless-gl'),
-  { name: 'ESLint', args: ['node_modules/eslint/bin/eslint.js', '--max-warnings=0', '.'], judge: judgeStatus },
-  { name: 'tsc', args: ['node_modules/typescript/bin/tsc', '--noEmit'], judge: judgeStatus },
-  { name: 'Prettier', args: ['node_modules/prettier/bin/prettier.cjs', '--check', '.'], judge: judgeStatus },
-  asOneCheck(catalogueCheck('the catalogue against the recorded frames', 'recorded')),
-  ...files.map(uvuCheck),
-].values();
+const checks = [...wholeTree, ...files.map(uvuCheck)].values();
 
 const failures = files.length === 0 ? [{ name: 'uvu', failed: 1, report: 'There is no test file.' }] : [];
 let totalPassed = 0;

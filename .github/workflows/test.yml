@@ -18,3 +18,6 @@ jobs:
       - uses: actions/checkout@v4
       # It installs the npm packages and the system packages that it needs.
       - run: npm test
+      - run: npm run test:long
+      - run: npm run golden
+      - run: npm run khronos -- gl-conformance
