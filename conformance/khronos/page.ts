@@ -58,8 +58,8 @@ export class Tally {
 
   report(success: boolean, message: unknown): void {
     const text = String(message);
-    // The suite's epilogue asserts this on every page, whatever WebGL did.
-    if (success && text.startsWith('successfullyParsed')) return;
+    // The suite's epilogue asserts this on every page, whatever WebGL did. dEQP puts a test's name before it.
+    if (success && text.endsWith('successfullyParsed is true')) return;
     this.#assertions++;
     // Some pages never finish once they have said this.
     if (this.#absent !== undefined && text.includes('this is legal')) this.finish();

@@ -47,6 +47,7 @@ test('a page passes only if it asserts something and nothing goes wrong', async 
   assert.is(await status("check(gl.drawingBufferWidth === 2 && gl instanceof WebGLRenderingContext, '')"), 'passed');
   assert.equal((await run("check(true, 'one'); check(false, 'two')")).messages, ['two']);
   assert.equal((await run('')).messages, ['The page asserted nothing.']);
+  assert.is(await status("check(true, 'a.skipped.test: successfullyParsed is true')"), 'failed');
   assert.match((await run("check(true, ''); gl.nothing()")).messages[0], /^Uncaught TypeError/);
   const missing = "check(true, '')</script><script src=missing.js></script><script>";
   assert.match((await run(missing)).messages[0], /ENOENT.*missing\.js/);
