@@ -104,6 +104,7 @@ test('a batch draws nothing in a lost context, and draws again in the restored o
   const lost = once(canvas, 'webglcontextlost');
   extension.loseContext();
   batch.draw(shader);
+  assert.not(gl.isTexture(cover().bindAsTexture(gl, 'position', 0)));
   await lost;
   await setTimeout();
   const restored = once(canvas, 'webglcontextrestored');

@@ -155,6 +155,8 @@ export class VertexBuffer extends SharedBuffer {
   bindAsTexture(gl: GL, name: string, unit: number): WebGLTexture {
     const context = contextOf(gl);
     const attribute = this.#attribute(name);
+    // A lost context reports no limits and binds nothing.
+    if (gl.isContextLost()) return gl.createTexture();
     const { version, label } = this[STORAGE];
     checkWhole(`The texture unit for ${label}`, unit, 0, gl.getParameter(gl.MAX_COMBINED_TEXTURE_IMAGE_UNITS) - 1);
     const size = dataTextureSize(gl, this.#describe(name), this.#length * attribute.columns);
