@@ -17,8 +17,6 @@ export type Answer = { memory: number } & ({ frame: Frame } | { unsupported: str
 export interface ChildOptions {
   /** How long one scene may take before the child counts as hung. */
   timeoutMs?: number;
-  /** The resident size at which the child is replaced, since drivers leak. */
-  memoryLimit?: number;
 }
 
 interface Request {
@@ -28,6 +26,8 @@ interface Request {
 }
 
 const START_TIMEOUT_MS = 60_000;
+/** The resident size at which the child is replaced, since drivers leak. */
+const MOST_BYTES = 768 * 2 ** 20;
 const TICK_MS = 100;
 const KEPT_ERROR_OUTPUT = 600;
 
@@ -107,7 +107,7 @@ async function greeted(child: Child): Promise<Identity> {
 /** Starts the module `entry`, which speaks in `Greeting` and `Answer`. */
 export async function openChildReference(
   entry: URL,
-  { timeoutMs = TIMEOUT_MS, memoryLimit = 768 * 2 ** 20 }: ChildOptions = {},
+  { timeoutMs = TIMEOUT_MS }: ChildOptions = {},
 ): Promise<Reference> {
   let child = new Child(entry);
   const identity = await greeted(child);
@@ -122,7 +122,7 @@ export async function openChildReference(
       await greeted(child);
     }
     const reply = (await child.next(timeoutMs)) as Answer;
-    if (reply.memory > memoryLimit) await child.stop();
+    if (reply.memory > MOST_BYTES) await child.stop();
     if ('frame' in reply) request.resolve(reply.frame);
     else if ('unsupported' in reply) request.reject(new Unsupported(reply.unsupported));
     else request.reject(new ReferenceFailure(`The reference failed: ${reply.failure}`));
