@@ -32,20 +32,21 @@ export interface Surface {
   readonly depthBits: number;
 }
 
+/** Fields that may hold fractions start as NaN: if the first fraction came later, V8 would compile the stages again. */
 export class GeometrySettings {
   /** The viewport transformation: window = normalized device coordinate * scale + centre. */
-  readonly scaleX: number;
-  readonly scaleY: number;
-  readonly scaleZ: number;
-  readonly centreX: number;
-  readonly centreY: number;
-  readonly centreZ: number;
+  readonly scaleX: number = NaN;
+  readonly scaleY: number = NaN;
+  readonly scaleZ: number = NaN;
+  readonly centreX: number = NaN;
+  readonly centreY: number = NaN;
+  readonly centreZ: number = NaN;
   /** Window coordinates snap to multiples of 2^gridShift subpixels. */
   readonly gridShift: number;
   readonly gridPerPixel: number;
   readonly tiesToEven: boolean;
   /** The half pixel comes off before snapping, in pixels, or after it, in subpixels. */
-  readonly earlyShift: number;
+  readonly earlyShift: number = NaN;
   readonly lateShift: number;
   /** How far from a pixel's centre its samples lie, in subpixels; 0 without multisampling. */
   readonly sampleReach: number;
@@ -56,15 +57,15 @@ export class GeometrySettings {
   readonly frontIsCounterClockwise: boolean;
   readonly cullFront: boolean;
   readonly cullBack: boolean;
-  readonly offsetFactor: number;
-  readonly offsetUnits: number;
-  readonly offsetSteps: number;
+  readonly offsetFactor: number = NaN;
+  readonly offsetUnits: number = NaN;
+  readonly offsetSteps: number = NaN;
   /** 32 where the unit of polygon offset is that of floats. */
   readonly depthBits: number;
   /** In pixels; whole ones without multisampling. */
-  readonly lineWidth: number;
+  readonly lineWidth: number = NaN;
   readonly drawLevelStarts: boolean;
-  readonly maxPointSize: number;
+  readonly maxPointSize: number = NaN;
   readonly keepOutsidePoints: boolean;
 
   constructor(
@@ -86,7 +87,7 @@ export class GeometrySettings {
     this.earlyShift = earlyShift(surface.samples);
     this.lateShift = ((0.5 - this.earlyShift) * SUBPIXELS) | 0;
     this.sampleReach = surface.samples > 1 ? (SAMPLE_REACH * SUBPIXELS) | 0 : 0;
-    this.region = { left: 0, bottom: 0, right: surface.width, top: surface.height };
+    this.region = { left: 0, bottom: 0, right: surface.width | 0, top: surface.height | 0 };
     if (raster.scissorTest) cutBounds(this.region, raster.scissor);
     if (kind === 'triangle' || rules.cutWidePrimitives) cutBounds(this.region, viewport);
     this.topEdgeOwns = rules.horizontalEdge === 'top' ? 1 : 0;

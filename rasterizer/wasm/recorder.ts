@@ -51,7 +51,7 @@ export class Recorder {
 
   constant(lanes: readonly number[]): Node {
     const alike = this.constants.get(lanes[0]) ?? [];
-    for (const node of alike) if (sameList(node.constant, lanes)) return node;
+    for (let i = 0; i < alike.length; i++) if (sameList(alike[i].constant, lanes)) return alike[i];
     const node = this.add(new Node(lanes.length === 1 ? 'i32' : 'v128', null, []));
     node.constant = lanes;
     this.constants.set(lanes[0], [...alike, node]);

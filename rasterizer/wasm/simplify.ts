@@ -31,9 +31,17 @@ const IDENTITIES: Record<string, { neutral: number; absorbing?: number; commutes
   'f32x4.div': { neutral: ONE },
 };
 
-/** Whether every lane of a value is known to hold these bits. */
+/** What every lane of a value holds, if that is known and the same. */
+export function uniformBits({ constant }: Node): number | undefined {
+  if (constant === null) return undefined;
+  const bits = constant[0];
+  return constant.length === 1 || (constant[1] === bits && constant[2] === bits && constant[3] === bits)
+    ? bits
+    : undefined;
+}
+
 export function isAll(node: Node, bits: number | undefined): boolean {
-  return node.constant !== null && node.constant.every((lane) => lane === bits);
+  return node.constant !== null && bits !== undefined && uniformBits(node) === bits;
 }
 
 export function simplify(instruction: Instruction, operands: Node[], immediates?: readonly number[]): Simplified {
@@ -43,7 +51,7 @@ export function simplify(instruction: Instruction, operands: Node[], immediates?
   }
   const { 0: a, 1: b, 2: c } = operands;
   const identity = IDENTITIES[instruction.name];
-  if (identity !== undefined) {
+  if (identity !== undefined && (a.constant !== null || b.constant !== null)) {
     if (isAll(b, identity.neutral)) return a;
     if (isAll(b, identity.absorbing)) return b;
     if (identity.commutes && isAll(a, identity.neutral)) return b;

@@ -3,6 +3,7 @@
 import { bitsToFloat, floatToBits, type OperationName } from './instructions.ts';
 import type { Node } from './ir.ts';
 import { recorder } from './recorder.ts';
+import { uniformBits } from './simplify.ts';
 
 export abstract class Value {
   constructor(readonly node: Node) {}
@@ -101,8 +102,7 @@ export class Int4 extends Vector {
   protected literal(value: number): Node { return Int4.of(value).node; }
   /** The value, if it is known while building and the same in every lane. */
   get known(): number | undefined {
-    const lanes = this.node.constant;
-    return lanes?.every((lane) => lane === lanes[0]) ? lanes[0] : undefined;
+    return uniformBits(this.node);
   }
 
   add(other: Int4 | number): Int4 { return this.same('i32x4.add', other); }
@@ -128,8 +128,8 @@ export class Int4 extends Vector {
 
   /** As a mask: takes `ifSet` where its bits are ones and `ifClear` elsewhere. */
   select<T extends Vector>(ifSet: T, ifClear: T): T {
-    if (ifClear.asInt4().known === 0) return ifSet.and(this);
-    if (ifSet.asInt4().known === 0) return ifClear.andNot(this);
+    if (uniformBits(ifClear.node) === 0) return ifSet.and(this);
+    if (uniformBits(ifSet.node) === 0) return ifClear.andNot(this);
     return ifSet.with(recorder().operation('v128.bitselect', [ifSet.node, ifClear.node, this.node]));
   }
   any(): Int { return new Int(this.apply('v128.any_true')); }
@@ -155,12 +155,12 @@ const ROUNDING_BIAS = 0xc00000;
 // prettier-ignore
 export class Float4 extends Vector {
   static of(x: number, y = x, z = x, w = x): Float4 {
-    return new Float4(recorder().constant([x, y, z, w].map(floatToBits)));
+    return new Float4(recorder().constant([floatToBits(x), floatToBits(y), floatToBits(z), floatToBits(w)]));
   }
   protected literal(value: number): Node { return Float4.of(value).node; }
   /** The value, if it is known while building and the same in every lane. */
   get known(): number | undefined {
-    const bits = this.asInt4().known;
+    const bits = uniformBits(this.node);
     return bits === undefined ? undefined : bitsToFloat(bits);
   }
 
@@ -192,7 +192,8 @@ export class Float4 extends Vector {
 
   /** `this * factor + addend` rounded once, by way of doubles, since Wasm has no exact fused multiply-add. */
   fusedMulAdd(factor: Float4 | number, addend: Float4 | number): Float4 {
-    const [b, c] = [factor, addend].map((value) => (typeof value === 'number' ? Float4.of(value) : value));
+    const b = typeof factor === 'number' ? Float4.of(factor) : factor;
+    const c = typeof addend === 'number' ? Float4.of(addend) : addend;
     return Float4.fromDoubles(this.low().mul(b.low()).add(c.low()), this.high().mul(b.high()).add(c.high()));
   }
 
@@ -216,11 +217,16 @@ export class Float4 extends Vector {
   static fromDoubles(low: Double2, high: Double2): Float4 { return low.toFloat().shuffle([0, 2], high.toFloat()); }
 }
 
+const doubles = new Float64Array(2);
+const doubleWords = new Int32Array(doubles.buffer);
+
 /** Two float64 numbers. */
 // prettier-ignore
 export class Double2 extends Vector {
   static of(x: number, y = x): Double2 {
-    return new Double2(recorder().constant([...new Int32Array(Float64Array.of(x, y).buffer)]));
+    doubles[0] = x;
+    doubles[1] = y;
+    return new Double2(recorder().constant([doubleWords[0], doubleWords[1], doubleWords[2], doubleWords[3]]));
   }
   protected literal(value: number): Node { return Double2.of(value).node; }
 

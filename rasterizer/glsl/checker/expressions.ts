@@ -47,7 +47,8 @@ export function applySize(
     if (value.kind !== 'constant' || (value.type !== INT && value.type !== UINT)) {
       fail(line, '[', "an array's size must be a constant integer");
     }
-    [length] = value.values;
+    // Constants are doubles to the engine, and every offset that follows from one would be too.
+    length = Math.min(value.values[0], 0x7fffffff) | 0;
   }
   if (length === undefined) fail(line, '[]', 'the array needs a size or an array initializer');
   if (length <= 0) fail(line, '[', "an array's size must be greater than zero");

@@ -6,7 +6,11 @@ import type { Node } from '../graph/node.ts';
 
 type Values = readonly Node[];
 
-export const range = (length: number): number[] => Array.from({ length }, (_, index) => index);
+export function range(length: number): number[] {
+  const indices: number[] = [];
+  while (indices.length < length) indices.push(indices.length);
+  return indices;
+}
 
 /** Sums from the last component to the first. */
 export function dot(graph: Graph, a: Values, b: Values): Node {

@@ -69,6 +69,12 @@ export class Pattern {
     this.orders = this.operands.reduce((orders, operand) => orders * operand.orders, this.commutes ? 2 : 1);
   }
 
+  /** Whether it may fit a node whose first two operands are of these kinds. A lone operand stands for both. */
+  allowsOperands(first: string, second: string): boolean {
+    const allows = (at: number, kind: string): boolean => (this.operands.at(at)?.kind ?? kind) === kind;
+    return (allows(0, first) && allows(1, second)) || (this.commutes && allows(0, second) && allows(1, first));
+  }
+
   /** What the names stand for, in the first order of operands that fits. */
   match(node: Node, isClosed: Test): Bindings | undefined {
     if (!this.resembles(node)) return undefined;

@@ -1,32 +1,12 @@
 // Applies a table of rules to a graph, in the order in which the reference would.
-import { type Bindings, build, type Formula, parseFormula } from '../graph/formula.ts';
+import { type Bindings, build, type Formula } from '../graph/formula.ts';
 import type { Graph } from '../graph/graph.ts';
 import { forEachNode, type Kind, type Node } from '../graph/node.ts';
 import { findJoins } from './branches.ts';
-import { Pattern } from './pattern.ts';
+import { RuleTable } from './rule-table.ts';
 import type { RuleGroup } from './rules.ts';
 
-interface Rule {
-  readonly pattern: Pattern;
-  readonly replacement: Formula;
-  readonly exact: boolean;
-}
-
-const indexes = new Map<readonly RuleGroup[], Map<string, Rule[]>>();
-
-/** By the operation that they replace. */
-function indexOf(groups: readonly RuleGroup[]): Map<string, Rule[]> {
-  const index = indexes.get(groups) ?? new Map<string, Rule[]>();
-  if (index.size > 0) return index;
-  for (const { rules, exact = false } of groups) {
-    for (const [left, replacement] of rules.map((rule) => rule.map(parseFormula))) {
-      const pattern = new Pattern(left);
-      index.set(pattern.kind!, [...(index.get(pattern.kind!) ?? []), { pattern, replacement, exact }]);
-    }
-  }
-  indexes.set(groups, index);
-  return index;
-}
+const tables = new Map<readonly RuleGroup[], RuleTable>();
 
 /** Replaces nodes with formulas, keeping the counts of uses. A replaced node's operands stay until the next tidying. */
 export class Replacer {
@@ -67,37 +47,45 @@ export class Replacer {
   }
 }
 
+/** The nodes that name each node, by its id. */
+type Users = (Node[] | undefined)[];
+
+function noteUses(users: Users, nodes: readonly Node[]): void {
+  for (let i = 0; i < nodes.length; i++) {
+    const { args } = nodes[i];
+    for (let at = 0; at < args.length; at++) {
+      const { id } = args[at].current;
+      if (users[id]?.push(nodes[i]) === undefined) users[id] = [nodes[i]];
+    }
+  }
+}
+
 /** One pass from the last node to the first, then over the users of what changed. Returns whether anything did. */
 export function rewrite(graph: Graph, groups: readonly RuleGroup[]): boolean {
-  const index = indexOf(groups);
+  const table = tables.get(groups) ?? new RuleTable(groups);
+  tables.set(groups, table);
   const replacer = new Replacer(graph);
   const joins = findJoins(graph);
   const isJoin = (node: Node): boolean => joins.has(node);
   const isJoinOrExact = (node: Node): boolean => node.exact || joins.has(node);
-  const users = new Map<Node, Node[]>();
-  const noteUses = (node: Node): void => {
-    for (let at = 0; at < node.args.length; at++) {
-      const { current } = node.args[at];
-      if (users.get(current)?.push(node) === undefined) users.set(current, [node]);
-    }
-  };
-  const queue: Node[] = [];
-  forEachNode(graph.body, (node) => {
-    if (!index.has(node.kind)) return;
-    queue.push(node);
-    noteUses(node);
-  });
+  const nodes: Node[] = [];
+  forEachNode(graph.body, (node) => table.replaces(node.kind) && nodes.push(node));
+  // The last pass changes nothing, and so never needs these.
+  let users: Users | undefined;
 
-  for (const node of queue.reverse()) {
+  const queue = nodes.toReversed();
+  for (let next = 0; next < queue.length; next++) {
+    const node = queue[next];
     if (node.replacement !== null) continue;
-    const rules = index.get(node.kind) ?? [];
+    const rules = table.candidates(node);
     for (let at = 0; at < rules.length; at++) {
       const rule = rules[at];
       const bindings = rule.pattern.match(node, rule.exact ? isJoin : isJoinOrExact);
       if (bindings === undefined) continue;
+      if (users === undefined) noteUses((users = new Array(graph.size)), nodes);
       replacer.replace(node, rule.replacement, bindings);
-      for (const user of users.get(node) ?? []) queue.push(user);
-      for (const user of graph.cursor) noteUses(user);
+      for (const user of users[node.id] ?? []) queue.push(user);
+      noteUses(users, graph.cursor);
       break;
     }
   }
