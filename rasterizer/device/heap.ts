@@ -1,7 +1,7 @@
 // The heap: one block of shared Wasm memory for each context, and the allocator that divides it.
 import { alignUp, type HeapViews, viewsOf } from '../state/layout.ts';
 import { OutOfMemoryError, type Resource } from '../state/resources.ts';
-import { TABLES, writeTables } from '../state/tables.ts';
+import { TABLES } from '../state/tables.ts';
 import { createMemory, MAX_PAGES, PAGE_SIZE } from '../wasm/index.ts';
 import { reportMemory } from './collector.ts';
 
@@ -33,10 +33,6 @@ export class Heap implements HeapViews {
   /** Memory from here up has never been given out, so it is still zero. */
   private fresh = this.inherited?.fresh ?? 0;
   private isRetired = false;
-
-  constructor() {
-    writeTables(this);
-  }
 
   /**
    * Gives the first gap that is large enough, short of the heap's last `reserve` bytes.

@@ -9,6 +9,7 @@ import { alignUp } from '../state/layout.ts';
 import { type Image, OutOfMemoryError, type Resource } from '../state/resources.ts';
 import type { Rules } from '../state/rules.ts';
 import type { PipelineStatistics } from '../state/statistics.ts';
+import { writeRootTable, writeSrgbTable } from '../state/tables.ts';
 import { Batcher } from './batcher.ts';
 import { Blitter } from './blit.ts';
 import { queueClear } from './clear.ts';
@@ -95,6 +96,7 @@ export class Device {
 
   /** It starts as zeros. */
   createImage(format: PixelFormat, width: number, height: number, depth = 1, samples = 1): Image {
+    if (format.encoding === 'srgb') for (const write of [writeSrgbTable, writeRootTable]) write(this.heap);
     const rowPitch = rowPitchFor(alignUp(width, 2) * format.bytes);
     const samplePitch = rowPitch * alignUp(height, 2);
     const slicePitch = samplePitch * samples;
@@ -159,6 +161,11 @@ export class Device {
     new DrawCall(this.queue, this.batcher, this.routinesOf(program), draw, this.rules).run(null);
     this.finish();
     Object.assign(this.queue.totals, totals);
+  }
+
+  /** Call before long work of another kind, so that workers can draw meanwhile. */
+  startDrawing(): void {
+    this.queue.startEarly();
   }
 
   finish(): void {

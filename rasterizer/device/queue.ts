@@ -107,6 +107,11 @@ export class Queue {
     if (isEarly || primitives >= PASS_PRIMITIVES || arena.used > PASS_BYTES) this.startPass();
   }
 
+  /** Gives idle workers what is queued, and does not wait for them. */
+  startEarly(): void {
+    if (this.crew.hasIdleWorkers) this.startPass();
+  }
+
   /** Draws every primitive. Records and vertices stay, so a draw can go on. */
   drawPrimitives(): void {
     this.startPass();

@@ -12,15 +12,18 @@ function toLinear(encoded: number): number {
   return encoded <= 0.04045 ? encoded / 12.92 : power((encoded + 0.055) / 1.055);
 }
 
-/** The linear value of each byte. */
-export const SRGB_TO_LINEAR = Float32Array.from({ length: 256 }, (_, byte) => toLinear(byte / 255));
-
+let linearValues: Float32Array | undefined;
 /** The linear value from which each byte is nearer than the one before. */
-const THRESHOLDS = Float64Array.from({ length: 256 }, (_, byte) => toLinear((byte - 0.5) / 255));
+let thresholds: Float64Array | undefined;
+
+export function srgbToLinear(byte: number): number {
+  return (linearValues ??= Float32Array.from({ length: 256 }, (_, each) => toLinear(each / 255)))[byte];
+}
 
 /** The nearest byte. A NaN gives 0. */
 export function linearToSrgb(linear: number): number {
+  thresholds ??= Float64Array.from({ length: 256 }, (_, each) => toLinear((each - 0.5) / 255));
   let byte = 0;
-  for (let bit = 128; bit > 0; bit >>= 1) if (linear >= THRESHOLDS[byte + bit]) byte += bit;
+  for (let bit = 128; bit > 0; bit >>= 1) if (linear >= thresholds[byte + bit]) byte += bit;
   return byte;
 }

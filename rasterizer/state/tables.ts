@@ -30,12 +30,15 @@ function falloff(step: number): number {
   return Math.round(1e6 * fround(1 / growth)) / 1e6;
 }
 
-const SRGB = Float32Array.from({ length: 256 }, (_, byte) => approximateLinear(byte));
-const FALLOFF = Float32Array.from({ length: FALLOFF_STEPS }, (_, step) => falloff(step));
-const ROOTS = Float32Array.from({ length: ROOT_ESTIMATES }, (_, input) => estimateRoot(input));
-
-export function writeTables({ f32 }: HeapViews): void {
-  f32.set(SRGB, TABLES.srgbToLinear >> 2);
-  f32.set(FALLOFF, TABLES.falloff >> 2);
-  f32.set(ROOTS, TABLES.inverseRoot >> 2);
+/** Few programs need a table, and working them all out would add a tenth to the time to a first picture. */
+function writer(address: number, length: number, entry: (index: number) => number): (views: HeapViews) => void {
+  let table: Float32Array | undefined;
+  return ({ f32 }) => {
+    const isWritten = f32[(address >> 2) + length - 1] !== 0;
+    if (!isWritten) f32.set((table ??= Float32Array.from({ length }, (_, index) => entry(index))), address >> 2);
+  };
 }
+
+export const writeSrgbTable = writer(TABLES.srgbToLinear, 256, approximateLinear);
+export const writeFalloffTable = writer(TABLES.falloff, FALLOFF_STEPS, falloff);
+export const writeRootTable = writer(TABLES.inverseRoot, ROOT_ESTIMATES, estimateRoot);

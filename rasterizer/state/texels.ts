@@ -9,7 +9,7 @@ import {
   sharedExponentStep,
   truncateToHalf,
 } from './small-floats.ts';
-import { linearToSrgb, SRGB_TO_LINEAR } from './srgb.ts';
+import { linearToSrgb, srgbToLinear } from './srgb.ts';
 
 const { fround } = Math;
 
@@ -52,7 +52,7 @@ function decodeChannel(encoding: Encoding, word: number, { offset, bits }: Chann
     case 'snorm':
       return Math.max(fround(signed(field, bits) * fround(1 / ones(bits - 1))), -1);
     case 'srgb':
-      return SRGB_TO_LINEAR[field];
+      return srgbToLinear(field);
     case 'float':
       return decodeFloat(field, bits);
     case 'shared-exponent':

@@ -47,12 +47,13 @@ export function applySize(
     if (value.kind !== 'constant' || (value.type !== INT && value.type !== UINT)) {
       fail(line, '[', "an array's size must be a constant integer");
     }
-    // Constants are doubles to the engine, and every offset that follows from one would be too.
-    length = Math.min(value.values[0], 0x7fffffff) | 0;
+    [length] = value.values;
   }
   if (length === undefined) fail(line, '[]', 'the array needs a size or an array initializer');
   if (length <= 0) fail(line, '[', "an array's size must be greater than zero");
-  return checkSize(arrayType(element, length), line);
+  // V8 holds a constant as a double. Every offset that follows from it would be one too, and slow the compiler.
+  const integer = length | 0;
+  return checkSize(arrayType(element, integer === length ? integer : length), line);
 }
 
 function checkName(context: Context, { name, line }: SyntaxOf<'name'>): Expression {

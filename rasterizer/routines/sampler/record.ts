@@ -2,6 +2,7 @@
 import type { TextureBinding } from '../../state/draw.ts';
 import { GL } from '../../state/enums.ts';
 import { type HeapViews, layout } from '../../state/layout.ts';
+import { writeFalloffTable } from '../../state/tables.ts';
 import { Int, type Int4, type Pointer, transpose } from '../../wasm/index.ts';
 import type { TextureKey } from './key.ts';
 
@@ -19,9 +20,11 @@ export function textureRecordSize(binding: TextureBinding | null): number {
   return binding === null ? 0 : TEXTURE.size + binding.levels.length * entrySize(binding.target);
 }
 
-export function writeTextureRecord({ i32, f32 }: HeapViews, address: number, binding: TextureBinding | null): void {
+export function writeTextureRecord(views: HeapViews, address: number, binding: TextureBinding | null): void {
   if (binding === null) return;
+  const { i32, f32 } = views;
   const { target, levels, sampler } = binding;
+  if (sampler.maxAnisotropy > 1) writeFalloffTable(views);
   i32[(address + TEXTURE.lastLevel) >> 2] = levels.length - 1;
   f32[(address + TEXTURE.minLod) >> 2] = sampler.minLod;
   f32[(address + TEXTURE.maxLod) >> 2] = sampler.maxLod;

@@ -40,6 +40,7 @@ export const shaders: Module = {
       }),
       compileShader: command([shaderObject], (context, shader) => {
         const { stage, source } = existing(context, shader);
+        context.device.startDrawing();
         shader.compilation = compile(stage, source, { webgl: context.version, extensions: context.glslExtensions });
       }),
       getShaderSource: getter([shaderObject], (context, shader) => existing(context, shader).source),
