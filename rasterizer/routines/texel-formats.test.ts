@@ -3,6 +3,7 @@ import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { Heap } from '../device/heap.ts';
 import { FORMATS } from '../state/formats.ts';
+import { writeRootTable, writeSrgbTable } from '../state/tables.ts';
 import { buildRoutine, instantiate, Pointer } from '../wasm/index.ts';
 import { colorToTexels } from './color.ts';
 import { decodeTexels } from './texel-formats.ts';
@@ -52,6 +53,8 @@ for (const [name, width, fractionBits] of [
 }
 
 test('sRGB stays within a step of the true curve, and every byte survives a round trip', () => {
+  writeSrgbTable(heap);
+  writeRootTable(heap);
   const [decode, encode] = [decoder('SRGB8_ALPHA8'), encoder('SRGB8_ALPHA8')];
   const curve = (linear) => 255 * (linear < 0.0031308 ? 12.92 * linear : 1.055 * linear ** (1 / 2.4) - 0.055);
   for (let byte = 0; byte < 256; byte++) {
