@@ -9,7 +9,7 @@ import { either } from './either.ts';
 import type { TextureKey } from './key.ts';
 import type { Level } from './record.ts';
 import type { Request } from './request.ts';
-import { loadTexels, type Texel } from './texels.ts';
+import { loadNeighbours, loadTexels, type Texel } from './texels.ts';
 import { type Axis, fixedSpan, floatSpan, nearestTexel, seamlessSpan, type Span, SUBTEXELS } from './wrap.ts';
 
 /** One kind of arithmetic. A colour on its way through the filters is a list of `Part`. */
@@ -55,14 +55,14 @@ export function fixedPointFiltering(key: TextureKey, { layer }: Request): Filter
       const [across, ...others] = axes.map(fixedSpan);
       const alongRow = (row: Texel): ColorPairs => {
         // One load gets a texel and what follows it, which at a clamped edge has no weight and at a seam is replaced.
-        const words = loadTexels(format, level, [across.first, ...row], 2);
-        const second = new Variable(words.at(1) ?? words[0].shrUnsigned(8 * format.bytes));
+        const [[first], [following]] = loadNeighbours(format, level, [across.first, ...row]);
+        const second = new Variable(following);
         if (axes[0].wrap !== 'clamp') {
           when(across.second.eq(0).signBits(), () => {
             second.value = loadTexels(format, level, [across.second, ...row])[0];
           });
         }
-        return fixedLerp(split(words[0]), split(second.value), across.weight);
+        return fixedLerp(split(first), split(second.value), across.weight);
       };
       return acrossRows(others, layer, alongRow, fixedLerp);
     },
@@ -97,8 +97,21 @@ function cornerSum(texels: readonly Floats[], missing: readonly Int4[], across: 
 export function floatFiltering(key: TextureKey, { layer, reference }: Request): Filtering<Float4> {
   const format = FORMATS[key.format];
   const firstLerp = key.compare === null ? floatLerp : shadowLerp;
-  const read = (level: Level, texel: Texel): Floats => {
-    const color = decodeTexels(format, loadTexels(format, level, texel)).map((channel) => channel.asFloat4());
+  const wordsInTexel = Math.ceil(format.bytes / 4);
+
+  /** The words of some texels: by `apart` if any lane is `irregular`, and otherwise as pairs that start at `lefts`. */
+  const load = (level: Level, lefts: readonly Texel[], irregular: Int4, apart: () => readonly Texel[]): Int4[][] => {
+    const words = either(
+      irregular.signBits(),
+      () => apart().flatMap((texel) => loadTexels(format, level, texel)),
+      () => lefts.flatMap((texel) => loadNeighbours(format, level, texel).flat()),
+      2 * lefts.length * wordsInTexel,
+    );
+    return Array.from({ length: 2 * lefts.length }, (_, i) => words.slice(i * wordsInTexel, (i + 1) * wordsInTexel));
+  };
+
+  const decode = (words: readonly Int4[]): Floats => {
+    const color = decodeTexels(format, words).map((channel) => channel.asFloat4());
     if (key.compare === null || reference === undefined) return color;
     return [Float4.of(1).and(compare(key.compare, reference, color[0]))];
   };
@@ -108,9 +121,8 @@ export function floatFiltering(key: TextureKey, { layer, reference }: Request): 
     const square = [up.first, up.second].flatMap((y) => [across.first, across.second].map((x) => [x, y, ...layer]));
     const outside = square.map(([x, y]) => [side.leUnsigned(x), side.leUnsigned(y)]);
     const atEdge = outside.flat().reduce((any, one) => any.or(one));
-    const moved = (): Int4[] => square.flatMap((texel) => overSeam(texel, side));
-    const places = either(atEdge.signBits(), moved, () => square.flat(), 12);
-    const texels = square.map((_, i) => read(level, places.slice(3 * i, 3 * i + 3)));
+    const moved = (): Texel[] => square.map((texel) => overSeam(texel, side));
+    const texels = load(level, [square[0], square[2]], atEdge, moved).map(decode);
     const missing = outside.map(([x, y]) => x.and(y));
     const row = (first: number): Floats => firstLerp(texels[first], texels[first + 1], across.weight);
     return either(
@@ -121,7 +133,8 @@ export function floatFiltering(key: TextureKey, { layer, reference }: Request): 
   };
 
   return {
-    nearest: (level, axes) => read(level, [...axes.map((axis) => nearestTexel(axis, false)), ...layer]),
+    nearest: (level, axes) =>
+      decode(loadTexels(format, level, [...axes.map((axis) => nearestTexel(axis, false)), ...layer])),
 
     linear(level, axes, nearestLanes) {
       const spans = axes.map(key.seamless ? seamlessSpan : floatSpan).map(({ weight, ...texels }) => ({
@@ -130,9 +143,17 @@ export function floatFiltering(key: TextureKey, { layer, reference }: Request): 
       }));
       if (key.seamless) return overSeams(level, spans);
       const [{ first, second, weight }, ...others] = spans;
-      const alongRow = (row: Texel): Floats =>
-        firstLerp(read(level, [first, ...row]), read(level, [second, ...row]), weight);
-      return acrossRows(others, layer, alongRow, floatLerp);
+      const rows = acrossRows<Texel[], Float4>(
+        others,
+        layer,
+        (row) => [row],
+        (from, to) => [...from, ...to],
+      );
+      const apart = (): Texel[] => rows.flatMap((row) => [first, second].map((x) => [x, ...row]));
+      const lefts = rows.map((row) => [first, ...row]);
+      const texels = load(level, lefts, second.ne(first.add(1)), apart).map(decode);
+      const alongNextRow = (): Floats => firstLerp(texels.shift()!, texels.shift()!, weight);
+      return acrossRows(others, layer, alongNextRow, floatLerp);
     },
 
     mix: floatLerp,

@@ -8,6 +8,8 @@ const SUBROUTINE_COST = 60;
 const MAX_COPIES = 200;
 /** Building a larger shader twice over takes longer than it is likely to save. */
 const MAX_PAIRED_COST = 4000;
+/** With more arithmetic than this around a lookup, the processor has enough to do. */
+const MAX_PAIRED_LOOKUP_COST = 150;
 
 const instructionsOf = ({ kind }: Node): number => OPERATIONS[kind]?.cost ?? COSTS[kind] ?? 2;
 
@@ -28,10 +30,12 @@ export function planCalls(body: readonly Node[]): { calls: ReadonlySet<Node>; si
 }
 
 /**
- * A loop that feeds on its own result leaves the processor waiting, so a second quad runs beside the first at little
- * cost. Not so with derivatives, whose values in divergent code would then depend on the other quad.
+ * A loop that feeds on its own result leaves the processor waiting, and so does a lone texture lookup, so a second quad
+ * runs beside the first at little cost. Not so with derivatives in divergent code, which would depend on the other quad.
  */
 export function quadsAtOnce(body: readonly Node[]): number {
+  const has = (kind: Kind): boolean => body.some((node) => node.kind === kind);
+  if (has('texture') && !has('guard') && !has('loop')) return costOf(body) <= MAX_PAIRED_LOOKUP_COST ? 2 : 1;
   let loops = false;
   let derivatives = false;
   forEachNode(body, (node) => {
