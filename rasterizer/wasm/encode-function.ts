@@ -1,24 +1,29 @@
 // Writes a scheduled function as Wasm instructions, reusing each local as soon as its value is dead.
 import { ByteWriter } from './bytes.ts';
+import { Fences } from './fences.ts';
 import type { Instruction, WasmType } from './instructions.ts';
 import type { FunctionBody, Node, Region, Slot, Statement } from './ir.ts';
+import {
+  BLOCK,
+  BR,
+  BR_IF,
+  CALL,
+  DROP,
+  ELSE,
+  END,
+  GLOBAL_GET,
+  I32_CONST,
+  IF,
+  LOCAL_GET,
+  LOCAL_SET,
+  LOOP,
+  NO_RESULT,
+  TYPE_CODES,
+  V128_CONST,
+} from './opcodes.ts';
 import { isAll } from './simplify.ts';
 
-export const TYPE_CODES: Record<WasmType, number> = { i32: 0x7f, v128: 0x7b };
-export const V128_CONST = [0xfd, 12];
-export const END = 0x0b;
-
-const REGION_OPCODES: Record<Region['kind'], number> = { block: 0x02, loop: 0x03, if: 0x04 };
-const ELSE = 0x05;
-const BR = 0x0c;
-const BR_IF = 0x0d;
-const CALL = 0x10;
-const DROP = 0x1a;
-const LOCAL_GET = 0x20;
-const LOCAL_SET = 0x21;
-const GLOBAL_GET = 0x23;
-const NO_RESULT = 0x40;
-const I32_CONST = 0x41;
+const REGION_OPCODES: Record<Region['kind'], number> = { block: BLOCK, loop: LOOP, if: IF };
 
 /** The numbers of what a function refers to in its module. */
 export interface ModuleIndices {
@@ -40,6 +45,7 @@ function isCheapConstant(node: Node): boolean {
 class FunctionEncoder {
   readonly code = new ByteWriter();
   readonly locals: WasmType[];
+  private readonly fences = new Fences(this.code);
   private readonly free: Record<WasmType, number[]> = { i32: [], v128: [] };
   /** The loops being written, outermost first, each with the locals that must last until it ends. */
   private readonly loops: { region: Region; held: (Node | Slot)[] }[] = [];
@@ -67,7 +73,9 @@ class FunctionEncoder {
       if (isCheapConstant(node)) continue;
       this.compute(node);
       this.set(node);
+      this.fences.afterValue(node);
     }
+    if (action.kind === 'nest' || action.kind === 'call') this.fences.restart();
     if (action.kind !== 'load') for (const operand of operands) this.push(operand);
     switch (action.kind) {
       case 'load':
@@ -96,6 +104,7 @@ class FunctionEncoder {
         action.regions.forEach((inner, index) => {
           code.all(index === 0 ? [REGION_OPCODES[inner.kind], NO_RESULT] : [ELSE]);
           this.region(inner);
+          this.fences.restart();
         });
         if (action.regions.length > 0) code.byte(END);
     }
@@ -110,6 +119,7 @@ class FunctionEncoder {
   private compute(node: Node): void {
     const { code } = this;
     if (node.constant === null) {
+      this.fences.countInstruction();
       for (let i = 0; i < node.operands.length; i++) this.push(node.operands[i]);
       this.instruction(node.instruction as Instruction, node.offset, node.immediates);
     } else if (node.type === 'i32') {

@@ -30,6 +30,8 @@ export class Node {
   /** The value is computed in region `home`, before statement number `position`. */
   home: Region | null = null;
   position = 0;
+  /** Whether all of its uses are in regions inside its home, and not in the home itself. */
+  isForInnerRegions = false;
   /** How deep the value sits in its only user's expression, or 0 if it is kept in a local. */
   nesting = 0;
   /** Its Wasm local, once the encoder has given it one. */

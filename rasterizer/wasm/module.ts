@@ -1,8 +1,9 @@
 // Builds a routine: a Wasm module with one exported function, which works on the heap that it imports.
 import { ByteWriter } from './bytes.ts';
-import { encodeFunction, END, laneBytes, type ModuleIndices, TYPE_CODES, V128_CONST } from './encode-function.ts';
+import { encodeFunction, laneBytes, type ModuleIndices } from './encode-function.ts';
 import type { FunctionBody } from './ir.ts';
 import { MAX_PAGES } from './memory.ts';
+import { END, I32_CONST, TYPE_CODES, V128_CONST } from './opcodes.ts';
 import { recordFunction, recorder } from './recorder.ts';
 import { schedule } from './schedule.ts';
 import { Int } from './values.ts';
@@ -25,7 +26,8 @@ export function buildRoutine(name: string, body: (...parameters: Int[]) => Int |
 }
 
 function encodeModule(names: string[], functions: FunctionBody[]): Uint8Array<ArrayBuffer> {
-  const globals: (readonly number[])[] = [];
+  // The lanes that each starts with. The first two are the fences'.
+  const globals: (readonly number[])[] = [[0], [0, 0, 0, 0]];
   const indices: ModuleIndices = {
     function: (callee) => functions.indexOf(callee),
     global: (lanes) => globals.push(lanes) - 1,
@@ -59,7 +61,13 @@ function encodeModule(names: string[], functions: FunctionBody[]): Uint8Array<Ar
   section(SECTIONS.function, (out) => out.list(functions, (_, index) => out.unsigned(index)));
   // The globals are mutable only so that V8 does not turn them back into constants.
   section(SECTIONS.global, (out) =>
-    out.list(globals, (lanes) => out.all([TYPE_CODES.v128, MUTABLE, ...V128_CONST, ...laneBytes(lanes), END])),
+    out.list(globals, (lanes) => {
+      if (lanes.length === 1) return out.all([TYPE_CODES.i32, MUTABLE, I32_CONST, lanes[0], END]);
+      out.all([TYPE_CODES.v128, MUTABLE]);
+      out.all(V128_CONST);
+      out.all(laneBytes(lanes));
+      out.byte(END);
+    }),
   );
   section(SECTIONS.export, (out) => {
     out.unsigned(1);

@@ -4,6 +4,8 @@ import type { FunctionBody, Node, Region, Statement } from './ir.ts';
 
 /** A value with one use is computed inside its user's expression, up to this depth, which bounds recursion. */
 const MAX_NESTING = 32;
+/** It must also have been built shortly before its user. Putting it off for longer would keep its operands alive. */
+const MAX_NESTED_DISTANCE = 12;
 
 /** Callers must be scheduled first. A result that none of them uses is not computed. */
 export function schedule(body: FunctionBody): void {
@@ -82,6 +84,7 @@ function noteUse(node: Node, region: Region, position: number, userNesting: numb
     node.position = position;
     return;
   }
+  const [homeSoFar, usedIn] = [node.home, region];
   while (node.home !== region) {
     if (node.home.depth >= region.depth) {
       const owner = node.home.owner as Statement;
@@ -92,6 +95,7 @@ function noteUse(node: Node, region: Region, position: number, userNesting: numb
     }
   }
   node.position = Math.min(node.position, position);
+  node.isForInnerRegions = usedIn !== region && (node.isForInnerRegions || homeSoFar !== region);
 }
 
 function place(body: FunctionBody): void {
@@ -121,6 +125,7 @@ function place(body: FunctionBody): void {
         node.home = owner.region;
         node.position = owner.position;
         node.nesting = 0;
+        node.isForInnerRegions = false;
       }
       region = owner.region;
     }
@@ -130,6 +135,10 @@ function place(body: FunctionBody): void {
     }
     const home = node.home as Region;
     if (node.nesting === 0) (home.statements[node.position].prelude ??= []).push(node);
-    for (const operand of node.operands) noteUse(operand, home, node.position, node.nesting);
+    for (let at = 0; at < node.operands.length; at++) {
+      const operand = node.operands[at];
+      const isFar = node.id - operand.id > MAX_NESTED_DISTANCE && operand.constant === null;
+      noteUse(operand, home, node.position, isFar ? MAX_NESTING : node.nesting);
+    }
   }
 }
