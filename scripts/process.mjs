@@ -24,8 +24,8 @@ export function runQuietly(command, args, options) {
 }
 
 /** Runs Node in the terminal, and ends this process too if it fails. */
-export function runNode(args) {
-  const { status } = spawnSync(process.execPath, args, { cwd: ROOT, stdio: 'inherit' });
+export function runNode(args, stdout = 'inherit') {
+  const { status } = spawnSync(process.execPath, args, { cwd: ROOT, stdio: ['inherit', stdout, 'inherit'] });
   if (status !== 0) process.exit(status ?? 2);
 }
 
