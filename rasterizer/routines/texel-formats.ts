@@ -16,18 +16,39 @@ export function lookUp(table: number, index: Int4): Float4 {
 }
 
 /** Moves a float of 16, 11 or 10 bits into the low end of float32's range, and scales it up, subnormals included. */
-function fromSmallFloat(words: readonly Int4[], { offset, bits }: Channel): Float4 {
+function fromSmallFloat(words: readonly Int4[], { offset, bits }: Channel, isFinite: boolean): Float4 {
   const fractionBits = fractionBitsOf(bits);
-  const atTop = words[offset >> 5].shl(32 - (offset % 32) - bits);
-  const fields = ((32 << fractionBits) - 1) << (FLOAT_FRACTION_BITS - fractionBits);
-  const moved = bits === 16 ? atTop.shr(3).and(0x80000000 | fields) : atTop.shrUnsigned(4).and(fields);
+  const shift = FLOAT_FRACTION_BITS - fractionBits;
+  const word = words[offset >> 5];
+  const fields = ((32 << fractionBits) - 1) << shift;
+  // Both ways of moving a half copy its sign into the top bit.
+  const half = (): Int4 => (offset % 32 === 0 ? word.asShort8().dot(Int4.of(1 << shift).asShort8()) : word.shr(3));
+  const short = (): Int4 => word.shl(32 - (offset % 32) - bits).shrUnsigned(4);
+  const moved = bits === 16 ? half().and(0x80000000 | fields) : short().and(fields);
+  const scaled = moved.asFloat4().mul(Int4.of((127 + REBIAS) << FLOAT_FRACTION_BITS).asFloat4());
+  if (isFinite) return scaled;
   const notFinite = moved.and(31 << FLOAT_FRACTION_BITS).eq(31 << FLOAT_FRACTION_BITS);
-  const scale = Int4.of((127 + REBIAS) << FLOAT_FRACTION_BITS).asFloat4();
-  return moved.asFloat4().mul(scale).or(notFinite.and(0x7f800000));
+  return scaled.or(notFinite.and(0x7f800000));
 }
 
-/** The channels that the format has, or its depth. Those of an integer format are integers. */
-export function decodeTexels({ encoding, channels, depth }: PixelFormat, words: readonly Int4[]): Vector[] {
+export const hasHalves = ({ encoding, channels }: PixelFormat): boolean =>
+  encoding === 'float' && channels[0]?.bits === 16;
+
+/** Not 0 if any half of any of the words is an infinity or a NaN: an exponent of all ones carries into the sign. */
+export function anyHalfNotFinite(words: readonly Int4[]): Int {
+  const exponents = words.map((word) => word.asShort8().and(0x7c00)).reduce((a, b) => a.maxUnsigned(b));
+  return exponents.add(0x0400).and(0x8000).asInt4().any();
+}
+
+/**
+ * The channels that the format has, or its depth. Those of an integer format are integers.
+ * Small floats take half the work if they are known to be finite.
+ */
+export function decodeTexels(
+  { encoding, channels, depth }: PixelFormat,
+  words: readonly Int4[],
+  areFinite = false,
+): Vector[] {
   return (depth === undefined ? channels : [depth]).map((channel, index) => {
     const field = extractChannel(words, channel);
     if (encoding === 'srgb') return index < 3 ? lookUp(TABLES.srgbToLinear, field) : unormToFloat(field, 8);
@@ -35,7 +56,7 @@ export function decodeTexels({ encoding, channels, depth }: PixelFormat, words: 
       const step = words[0].shrUnsigned(27).add(REBIAS - channel.bits);
       return field.toFloat().mul(step.shl(FLOAT_FRACTION_BITS).asFloat4());
     }
-    if (encoding === 'float' && channel.bits < 32) return fromSmallFloat(words, channel);
+    if (encoding === 'float' && channel.bits < 32) return fromSmallFloat(words, channel, areFinite);
     return decodeChannel(words, channel, encoding);
   });
 }

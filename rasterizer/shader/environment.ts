@@ -11,7 +11,7 @@ export type BuiltInInput =
 /** How a lookup chooses its level of detail. A vertex shader never asks for `implicit`. */
 export type LevelOfDetail =
   | { readonly kind: 'implicit'; readonly bias?: Float4 }
-  | { readonly kind: 'explicit'; readonly level: Float4 }
+  | { readonly kind: 'explicit'; readonly level: Float4; readonly isUniform?: boolean }
   | { readonly kind: 'gradient'; readonly dx: readonly Float4[]; readonly dy: readonly Float4[] };
 
 export interface TextureLookup {

@@ -64,8 +64,9 @@ export function simplify(instruction: Instruction, operands: Node[], immediates?
     case 'v128.andnot':
       return a === b || isAll(a, 0) || isAll(b, -1) ? [0, 0, 0, 0] : null;
     case 'v128.not':
-    case 'f32x4.neg':
       return a.instruction === instruction ? a.operands[0] : null;
+    case 'v128.xor':
+      return a.instruction === instruction && a.operands[1] === b ? a.operands[0] : null;
     case 'v128.bitselect':
       return a === b || isAll(c, -1) ? a : isAll(c, 0) ? b : null;
     case 'select':

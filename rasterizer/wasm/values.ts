@@ -130,6 +130,7 @@ export class Int4 extends Vector {
   select<T extends Vector>(ifSet: T, ifClear: T): T {
     if (uniformBits(ifClear.node) === 0) return ifSet.and(this);
     if (uniformBits(ifSet.node) === 0) return ifClear.andNot(this);
+    if (uniformBits(ifSet.node) === -1) return ifClear.or(this);
     return ifSet.with(recorder().operation('v128.bitselect', [ifSet.node, ifClear.node, this.node]));
   }
   any(): Int { return new Int(this.apply('v128.any_true')); }
@@ -150,6 +151,7 @@ export class Int4 extends Vector {
 
 /** Adding this leaves a float no fraction bits, so the sum's low bits are the nearest integer. */
 const ROUNDING_BIAS = 0xc00000;
+const SIGN_BIT = 0x80000000;
 
 /** Four float32 numbers. */
 // prettier-ignore
@@ -165,12 +167,17 @@ export class Float4 extends Vector {
   }
 
   add(other: Float4 | number): Float4 { return this.same('f32x4.add', other); }
-  sub(other: Float4 | number): Float4 { return this.same('f32x4.sub', other); }
+  sub(other: Float4 | number): Float4 {
+    const [mine, theirs] = [this.halves, typeof other === 'number' ? undefined : other.halves];
+    if (mine === undefined || theirs === undefined) return this.same('f32x4.sub', other);
+    return mine[0].sub(theirs[0]).shuffle([0, 2], mine[1].sub(theirs[1]));
+  }
   mul(other: Float4 | number): Float4 { return this.same('f32x4.mul', other); }
   div(other: Float4 | number): Float4 { return this.same('f32x4.div', other); }
   reciprocal(): Float4 { return new Float4(this.reversed('f32x4.div', 1)); }
-  neg(): Float4 { return this.same('f32x4.neg'); }
-  abs(): Float4 { return this.same('f32x4.abs'); }
+  // For Wasm's own `neg` and `abs`, V8 makes the mask anew at each use.
+  neg(): Float4 { return this.xor(Int4.of(SIGN_BIT)); }
+  abs(): Float4 { return this.and(Int4.of(~SIGN_BIT)); }
   sqrt(): Float4 { return this.same('f32x4.sqrt'); }
   floor(): Float4 { return this.same('f32x4.floor'); }
   ceil(): Float4 { return this.same('f32x4.ceil'); }
@@ -257,6 +264,8 @@ export class Short8 extends Vector {
   maxUnsigned(other: Short8 | number): Short8 { return this.same('i16x8.max_u', other); }
   shl(count: number): Short8 { return this.same('i16x8.shl', Int.of(count)); }
   shrUnsigned(count: number): Short8 { return this.same('i16x8.shr_u', Int.of(count)); }
+  /** The sum of two products of signed numbers in each 32-bit lane. */
+  dot(other: Short8): Int4 { return new Int4(this.apply('i32x4.dot_i16x8_s', other)); }
   /** Lanes 0 to 3, unsigned. */
   low(): Int4 { return new Int4(this.apply('i32x4.extend_low_i16x8_u')); }
 }

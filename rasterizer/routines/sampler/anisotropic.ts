@@ -5,7 +5,7 @@ import { FALLOFF_STEPS, TABLES } from '../../state/tables.ts';
 import { Float4, Int, Int4, loop, type Pointer, Variable, when } from '../../wasm/index.ts';
 import { lookUp } from '../texel-formats.ts';
 import { either } from './either.ts';
-import { floatFiltering } from './filter.ts';
+import { floatFiltering } from './float-filter.ts';
 import type { TextureKey } from './key.ts';
 import { chooseLevels } from './level-of-detail.ts';
 import { loadLevel } from './record.ts';

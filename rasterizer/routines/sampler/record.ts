@@ -46,6 +46,8 @@ export function writeTextureRecord(views: HeapViews, address: number, binding: T
 /** The image that each lane reads. */
 export interface Level {
   readonly rowPitch: Int4;
+  /** The same as one number, if all lanes read one level. */
+  readonly sharedRowPitch: Int | null;
   /** Width and height, and then the slices of a 3D texture or the layers of an array. */
   readonly size: readonly Int4[];
   /** Where a slice, a layer or a face starts. */
@@ -67,13 +69,16 @@ export function loadLevel({ target }: TextureKey, record: Pointer, index: Int | 
     return transpose(groups)[(at & 15) >> 2];
   };
   const isVolume = target === GL.TEXTURE_3D || target === GL.TEXTURE_2D_ARRAY;
+  const height = target === GL.TEXTURE_CUBE_MAP ? LEVEL.width : LEVEL.height;
   return {
     rowPitch: field(LEVEL.rowPitch),
-    size: [LEVEL.width, LEVEL.height, ...(isVolume ? [LEVEL.depth] : [])].map(field),
+    sharedRowPitch: offset instanceof Int ? entries.at(LEVEL.rowPitch).at(offset).loadInt() : null,
+    size: [LEVEL.width, height, ...(isVolume ? [LEVEL.depth] : [])].map(field),
     sliceAddress(slice) {
       if (slice === undefined) return field(LEVEL.address);
       if (isVolume) return field(LEVEL.address).add(slice.mul(field(LEVEL.slicePitch)));
-      return entries.at(LEVEL.faces).gather(slice.shl(2).add(offset instanceof Int ? offset.splat() : offset));
+      const faces = entries.at(LEVEL.faces);
+      return offset instanceof Int ? faces.at(offset).gather(slice.shl(2)) : faces.gather(slice.shl(2).add(offset));
     },
   };
 }

@@ -16,6 +16,8 @@ export interface Request {
   readonly offset?: readonly number[];
   /** An explicit level of detail. */
   readonly level?: Float4;
+  /** Whether it happens to be the same in all lanes, which changes no result. */
+  readonly levelIsUniform: boolean;
   readonly bias?: Float4;
   /** Each lane's derivatives along x and along y. Without them or a level, the quad's differences serve. */
   readonly gradients?: readonly (readonly Float4[])[];
@@ -39,6 +41,7 @@ export function toRequest(key: TextureKey, record: Pointer, lookup: TextureLooku
     reference: FORMATS[key.format].encoding === 'unorm' ? reference?.clamp(0, 1) : reference,
     offset,
     level: lod.kind === 'explicit' ? lod.level : undefined,
+    levelIsUniform: lod.kind === 'explicit' && lod.isUniform === true,
     bias: lod.kind === 'implicit' ? lod.bias : undefined,
     gradients: lod.kind === 'gradient' ? [lod.dx, lod.dy] : undefined,
     perQuad: lod.kind === 'implicit' && lod.bias === undefined,

@@ -5,7 +5,9 @@ import { Float4, Int, type Int4, Pointer, subroutine, type Vector } from '../../
 import { fitsBytes } from '../texel-formats.ts';
 import { sampleAnisotropically } from './anisotropic.ts';
 import { either } from './either.ts';
-import { type Filtering, fixedPointFiltering, floatFiltering } from './filter.ts';
+import type { Filtering } from './filter.ts';
+import { fixedPointFiltering } from './fixed-point-filter.ts';
+import { floatFiltering } from './float-filter.ts';
 import type { Filter, TextureKey } from './key.ts';
 import { chooseLevels } from './level-of-detail.ts';
 import { loadLevel } from './record.ts';
@@ -33,7 +35,8 @@ function filterLookup<Part extends Vector>(
   // A magnified lane has level 0 and no weight on the next, so it may come this way too.
   const inChosenLevels = (filter: Filter): readonly Part[] => {
     if (mipFilter === 'none') return inLevel(filter, Int.of(0));
-    const inChosen = (index: Int4): readonly Part[] => inLevel(filter, request.perQuad ? index.lane(0) : index);
+    const isShared = request.perQuad || request.levelIsUniform;
+    const inChosen = (index: Int4): readonly Part[] => inLevel(filter, isShared ? index.lane(0) : index);
     const color = inChosen(level);
     if (mipFilter === 'nearest') return color;
     const withNext = (): readonly Part[] => filtering.mix(color, inChosen(nextLevel), nextWeight);
@@ -82,7 +85,9 @@ function mapValues(
 function callSampleInFloats(key: TextureKey, record: Pointer, lookup: TextureLookup): readonly Vector[] {
   const values: Float4[] = [];
   mapValues(lookup, (value) => (values.push(value), value));
-  const name = ['sample', ...Object.values(key), lookup.lod.kind, values.length, lookup.offset].join(' ');
+  const { lod, offset } = lookup;
+  const lodKind = lod.kind === 'explicit' && lod.isUniform ? 'uniform' : lod.kind;
+  const name = ['sample', ...Object.values(key), lodKind, values.length, offset].join(' ');
   return subroutine<[Int, ...Float4[]], Float4>(name, [record.address, ...values], Float4, (address, ...parameters) => {
     let next = 0;
     const inner = mapValues(lookup, () => parameters[next++]);

@@ -78,14 +78,15 @@ class Emitter {
     }
   }
 
-  /** A variable for each of the nodes in each set. */
+  /** A variable for each of the nodes in each set. The sets share it, and so what follows from it, if no lane differs. */
   private variablesFor(
     nodes: readonly Node[],
     initial: (lanes: Lanes, node: Node) => Int4,
   ): { lanes: Lanes; node: Node; variable: Variable<Int4> }[] {
-    return nodes.flatMap((node) =>
-      this.sets.map((lanes) => ({ lanes, node, variable: new Variable(initial(lanes, node)) })),
-    );
+    return nodes.flatMap((node) => {
+      const shared = node.varies ? null : new Variable(initial(this.sets[0], node));
+      return this.sets.map((lanes) => ({ lanes, node, variable: shared ?? new Variable(initial(lanes, node)) }));
+    });
   }
 
   /** `build` makes the region, and calls `save` at its end to let the values out. */
@@ -121,7 +122,7 @@ class Emitter {
         for (const { lanes, node, variable } of carried) variable.value = lanes.valueOf(node.args[1]);
         iterations.value = iterations.value.add(1 + Math.floor(costOf(body) / SHADER_LIMITS.iterationCost));
         // With every fragment discarded, the body was skipped and its values mean nothing.
-        const anyAlive = this.discards ? this.any(({ alive }) => alive) : 1;
+        const anyAlive = this.discards ? this.any(({ alive }) => alive) : -1;
         when(this.wanted(goesOn).and(anyAlive), () => {
           repeat(iterations.value.lt(SHADER_LIMITS.helperIterations));
           when(

@@ -1,7 +1,7 @@
 // Builds the nodes that do not branch, for four invocations at once, one in each lane.
 import { Int4, subroutine, Variable, type Vector } from '../../wasm/index.ts';
 import type { Invocations } from '../environment.ts';
-import type { BuiltInComponent, Kind, Node, TextureCall } from '../graph/node.ts';
+import type { BuiltInComponent, Kind, Node } from '../graph/node.ts';
 import { type Operation, OPERATIONS } from '../graph/operations.ts';
 import { emitLookup } from './lookup.ts';
 import { Memory } from './memory.ts';
@@ -52,7 +52,7 @@ export class Lanes {
       case 'clear':
         return memory[node.kind](node);
       case 'texture':
-        return void this.lookups.set(node, emitLookup(environment, node.detail as TextureCall, args));
+        return void this.lookups.set(node, emitLookup(environment, node, args));
       case 'part':
         return this.lookups.get(node.args[0])?.[node.detail as number];
       case 'discard':
