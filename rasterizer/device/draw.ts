@@ -67,10 +67,14 @@ export class DrawCall {
   run(range: IndexRange | null): void {
     const { batcher, queue } = this;
     const { mode, first, count, instanceCount } = this.draw;
-    const run: VertexRun =
-      range === null
-        ? { mode, indices: null, first, count, restartIndex: -1 }
-        : { mode, indices: range.indices, first: 0, count, restartIndex: range.restartIndex };
+    const run: VertexRun = {
+      mode,
+      indices: range?.indices ?? null,
+      first: range === null ? first : 0,
+      count,
+      restartIndex: range?.restartIndex ?? -1,
+      isUnbroken: range === null || range.restarts === 0,
+    };
     const indexRange = range === null ? count : range.max + 1;
 
     this.begin();

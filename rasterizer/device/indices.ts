@@ -19,6 +19,7 @@ export interface IndexRange {
   readonly restartIndex: number;
   /** Restarts left out; -1 if nothing else is there. */
   readonly max: number;
+  readonly restarts: number;
 }
 
 function measure(heap: Heap, source: IndexSource, count: number): IndexRange {
@@ -26,8 +27,12 @@ function measure(heap: Heap, source: IndexSource, count: number): IndexRange {
   const indices = new IndexArray(heap.memory.buffer, source.buffer.address + source.offset, count);
   const restartIndex = source.restart ? -1 >>> (32 - 8 * IndexArray.BYTES_PER_ELEMENT) : -1;
   let max = -1;
-  for (let i = 0; i < count; i++) if (indices[i] > max && indices[i] !== restartIndex) max = indices[i];
-  return { source: { ...source }, indices, restartIndex, max };
+  let restarts = 0;
+  for (let i = 0; i < count; i++) {
+    if (indices[i] === restartIndex) restarts++;
+    else if (indices[i] > max) max = indices[i];
+  }
+  return { source: { ...source }, indices, restartIndex, max, restarts };
 }
 
 export class IndexRanges {

@@ -30,6 +30,8 @@ export interface VertexRun {
   readonly count: number;
   /** The index that ends one strip, fan, loop or list and starts another; -1 for none. */
   readonly restartIndex: number;
+  /** Whether it is known that no index is that one, which only saves time. */
+  readonly isUnbroken?: boolean;
 }
 
 /**
@@ -52,6 +54,26 @@ export class Assembler {
 
   /** Writes the vertex indices of the next primitives, one primitive after another, and returns how many indices. */
   next(out: Uint32Array): number {
+    const { mode, isUnbroken = false } = this.run;
+    const isList = mode === TRIANGLES || mode === LINES || mode === POINTS;
+    return isList && isUnbroken ? this.copy(out) : this.walk(out);
+  }
+
+  /** A list with no restarts is its own primitives. */
+  private copy(out: Uint32Array): number {
+    const { mode, indices, first, count } = this.run;
+    const size = VERTICES_OF[primitiveKind(mode)];
+    const start = first + this.position;
+    const room = Math.min(count - this.position, out.length);
+    const written = room - (room % size);
+    if (indices === null) for (let i = 0; i < written; i++) out[i] = start + i;
+    else for (let i = 0; i < written; i++) out[i] = indices[start + i];
+    this.position += written;
+    if (this.position + size > count) this.position = count + 1;
+    return written;
+  }
+
+  private walk(out: Uint32Array): number {
     const { mode, indices, first, count, restartIndex } = this.run;
     let { position, length, opening, beforePrevious, previous } = this;
     let written = 0;

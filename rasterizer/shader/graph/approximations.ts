@@ -1,8 +1,9 @@
 // Sine, cosine, exponential and logarithm as the reference approximates them: the same coefficients, summed in the
 // same order and fused in the same places. docs/shader-arithmetic.md gives the formulas.
-import { Float4, floatToBits, type Int4 } from '../../wasm/index.ts';
+import { bitsToFloat, Double2, Float4, floatToBits, type Int4 } from '../../wasm/index.ts';
 
 const SIGN = 0x80000000;
+const INFINITY_BITS = 0x7f800000;
 const FRACTION_BITS = 23;
 const EXPONENT_BIAS = 127;
 const SMALLEST_NORMAL = 1.1754943508222875e-38;
@@ -23,15 +24,25 @@ function horner(x: Float4, coefficients: readonly number[]): Float4 {
   return coefficients.map((value) => Float4.of(value)).reduceRight((sum, term) => x.fusedMulAdd(sum, term));
 }
 
-/** Sums the even and the odd powers apart. */
+/**
+ * Added to a double with the exponent of the float `like`, this leaves it just the fraction bits of a float. So a fused
+ * step whose result has a known exponent is rounded with no conversion to float and back, in half the time.
+ */
+const roundingBias = (like: number): number => bitsToFloat(floatToBits(like) & INFINITY_BITS) * (3 << 28);
+
+/** Sums the even and the odd powers apart. No step may take a sum out of the exponent of its lowest coefficient. */
 function polynomial(x: Float4, coefficients: readonly number[]): Float4 {
-  const [even, odd] = [0, 1].map((parity) =>
-    horner(
-      x.mul(x),
-      coefficients.filter((_, i) => i % 2 === parity),
-    ),
-  );
-  return odd.fusedMulAdd(x, even);
+  const [low, high] = (['low', 'high'] as const).map((half) => {
+    const square = x.mul(x)[half]();
+    const sumFrom = (power: number): Double2 => {
+      const [term, bias] = [Math.fround(coefficients[power]), roundingBias(coefficients[power])];
+      if (power + 2 >= coefficients.length) return Double2.of(term);
+      const higher = square.mul(sumFrom(power + 2));
+      return higher.add(term + bias).sub(bias);
+    };
+    return sumFrom(1).mul(x[half]()).add(sumFrom(0));
+  });
+  return Float4.fromDoubles(low, high);
 }
 
 /** Truncates as x86 does: a NaN, or anything out of range, gives the lowest integer. */
