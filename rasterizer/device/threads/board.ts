@@ -15,6 +15,8 @@ const UNFINISHED = 1;
 const SERIAL = 2;
 const LENGTH = 3;
 const FAILED = 4;
+/** The tasks that workers have taken. */
+const FROM_END = 5;
 
 const THREADS_SHIFT = 24;
 const HEADER_BYTES = 4 * SLOT_WORDS * 3;
@@ -37,20 +39,28 @@ export class Board {
     new Uint8Array(this.buffer, HEADER_BYTES + slot * JOB_BYTES, JOB_BYTES).set(job);
     words[at(slot, LENGTH)] = job.length;
     words[at(slot, UNFINISHED)] = tasks;
-    words[at(slot, FAILED)] = 0;
+    words[at(slot, FAILED)] = words[at(slot, FROM_END)] = 0;
     words[at(slot, SERIAL)]++;
     Atomics.store(words, at(slot, OPEN), tasks | (threads << THREADS_SHIFT));
     this.ring();
   }
 
-  /** Takes a task, and returns how many were open until then; 0 if there is none for this thread. */
-  take(slot: Slot, thread: number): number {
+  /** Takes the right to one task, if there is one for this thread. */
+  take(slot: Slot, thread: number): boolean {
     for (;;) {
       const word = Atomics.load(this.words, at(slot, OPEN));
       const open = word & ((1 << THREADS_SHIFT) - 1);
-      if (open === 0 || thread >= word >> THREADS_SHIFT) return 0;
-      if (Atomics.compareExchange(this.words, at(slot, OPEN), word, word - 1) === word) return open;
+      if (open === 0 || thread >= word >> THREADS_SHIFT) return false;
+      if (Atomics.compareExchange(this.words, at(slot, OPEN), word, word - 1) === word) return true;
     }
+  }
+
+  /**
+   * Which task a worker has taken, with 1 for the last. The thread that posted the job counts up from the first, so it
+   * keeps to its own vertices and tiles from job to job, and less memory moves between the cores' caches.
+   */
+  nextFromEnd(slot: Slot): number {
+    return Atomics.add(this.words, at(slot, FROM_END), 1) + 1;
   }
 
   /** Tells one job from the next. Like `job`, it holds still for a thread that has taken a task. */

@@ -69,9 +69,9 @@ export class Pool {
     const { board } = this;
     const { client, posting } = posted;
     this.tasksShared += posted.open;
-    for (let open = board.take(slot, 0); open > 0; open = board.take(slot, 0)) {
+    for (let task = posting.tasks - posted.open; board.take(slot, 0); task++) {
       try {
-        client.runTask(posting, posting.tasks - open);
+        client.runTask(posting, task);
       } catch (error) {
         client.fail(`Drawing failed: ${String(error)}`);
       }

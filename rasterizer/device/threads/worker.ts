@@ -34,7 +34,7 @@ function readMessages(): void {
   }
 }
 
-function work(slot: Slot, open: number): void {
+function work(slot: Slot): void {
   const serial = board.serial(slot);
   if (postings[slot]?.serial !== serial) {
     readMessages();
@@ -48,15 +48,14 @@ function work(slot: Slot, open: number): void {
     Object.assign(place.views, viewsOf(place.memory.buffer));
   }
   place.thread = threadMemory + thread * threadBytes;
-  runTask(place, job, tasks - open);
+  runTask(place, job, tasks - board.nextFromEnd(slot));
 }
 
 function tryTask(slot: Slot): boolean {
-  const open = board.take(slot, thread);
-  if (open === 0) return false;
+  if (!board.take(slot, thread)) return false;
   let failed = true;
   try {
-    work(slot, open);
+    work(slot);
     failed = false;
   } catch (error) {
     port.postMessage(String(error));
