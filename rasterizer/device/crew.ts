@@ -42,7 +42,7 @@ export class Crew implements Client {
   private readonly heapId = heapsMade++;
   private routinesMade = 0;
   private threadMemory: Resource;
-  private threadBytes = CACHE_LINE;
+  private threadBytes = alignUp(THREAD.size, CACHE_LINE);
   private isAlone: boolean;
   private tilesPosted = false;
   private failure: string | null = null;

@@ -47,6 +47,7 @@ export function shaderResources(
         draw.at(parts.textures + 4 * slot).follow(),
       ),
     allocate: (bytes) => memory.allocate(thread, bytes),
+    memo: thread.at(THREAD.memo),
     reportEndlessLoop: () => {
       thread.at(THREAD.endlessLoop).store(Int.of(1));
       abandon();

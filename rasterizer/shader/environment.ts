@@ -42,6 +42,8 @@ export interface ShaderEnvironment {
   builtIn(name: BuiltInInput, component: number): Vector;
   /** Reserves memory of this thread's own, aligned to 16 bytes. It holds garbage. */
   allocate(bytes: number): Pointer;
+  /** This thread's `THREAD.memo`. */
+  readonly memo: Pointer;
   /** Builds the code that reports an invocation which has used up its budget of loop iterations. */
   reportEndlessLoop(): void;
 }

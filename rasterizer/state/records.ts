@@ -44,6 +44,8 @@ export const PRIMITIVE = layout({
   depthOffset: 4,
 });
 
+export const MEMO_ENTRIES = 2048;
+
 /** The start of each thread's own memory. Routines take what they need after it. */
 export const THREAD = layout({
   /** In the tile that is being drawn. */
@@ -53,4 +55,6 @@ export const THREAD = layout({
   totalSamples: 8,
   totalFragments: 8,
   endlessLoop: 4,
+  /** Results that shaders remember. It starts as zeros. */
+  memo: 16 * MEMO_ENTRIES,
 });

@@ -13,6 +13,8 @@ const MAX_PAIRED_LOOKUP_COST = 150;
 
 const instructionsOf = ({ kind }: Node): number => OPERATIONS[kind]?.cost ?? COSTS[kind] ?? 2;
 
+export const isCostly = ({ kind }: Node): boolean => (OPERATIONS[kind]?.cost ?? 0) >= SUBROUTINE_COST;
+
 export function costOf(body: readonly Node[]): number {
   let cost = 0;
   forEachNode(body, (node) => (cost += node.kind === 'clear' ? 4 * (node.detail as Area).words : instructionsOf(node)));
@@ -22,7 +24,7 @@ export function costOf(body: readonly Node[]): number {
 /** The nodes to build as calls, and the size of the shader's code if they are. */
 export function planCalls(body: readonly Node[]): { calls: ReadonlySet<Node>; size: number } {
   const calls = new Set<Node>();
-  forEachNode(body, (node) => (OPERATIONS[node.kind]?.cost ?? 0) >= SUBROUTINE_COST && calls.add(node));
+  forEachNode(body, (node) => isCostly(node) && calls.add(node));
   if (calls.size <= MAX_COPIES) calls.clear();
   let size = 0;
   forEachNode(body, (node) => (size += calls.has(node) ? 2 : instructionsOf(node)));

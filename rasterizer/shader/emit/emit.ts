@@ -5,7 +5,8 @@ import type { Graph } from '../graph/graph.ts';
 import { forEachNode, type Node, takesDerivatives } from '../graph/node.ts';
 import { SHADER_LIMITS } from '../limits.ts';
 import { costOf, planCalls } from './cost.ts';
-import { Lanes } from './lanes.ts';
+import { callOperation, Lanes } from './lanes.ts';
+import { Memo } from './memo.ts';
 
 /** A guard over less work than this costs more than it saves. */
 const MIN_GUARDED_COST = 24;
@@ -40,6 +41,7 @@ function findEscapes(graph: Graph): Map<Node, Set<Node>> {
 class Emitter {
   readonly sets: Lanes[];
   private readonly escapes: Map<Node, Set<Node>>;
+  private readonly memo: Memo;
   private readonly iterations = new Variable(Int.of(0));
   /** Whether helper lanes must take every branch and iteration of their own. */
   private needsHelpers = false;
@@ -48,6 +50,7 @@ class Emitter {
   constructor(graph: Graph, invocations: readonly Invocations[]) {
     const { calls } = planCalls(graph.body);
     this.escapes = findEscapes(graph);
+    this.memo = new Memo(graph.body, invocations[0].environment.memo);
     this.sets = invocations.map((four) => new Lanes(four, calls));
     forEachNode(graph.body, (node) => {
       for (const { memory } of this.sets) memory.prepare(node);
@@ -74,8 +77,15 @@ class Emitter {
   private emit(body: readonly Node[]): void {
     for (const node of body) {
       if (node.kind === 'guard' || node.kind === 'loop') this[node.kind](node, node.body as Node[]);
+      else if (this.memo.serves(node)) this.recall(node);
       else for (const lanes of this.sets) lanes.emit(node);
     }
+  }
+
+  private recall(node: Node): void {
+    const args = node.args.map((arg) => this.sets[0].valueOf(arg));
+    const value = this.memo.recall(node, args, () => callOperation(node.kind, args));
+    for (const { values } of this.sets) values.set(node, value);
   }
 
   /** A variable for each of the nodes in each set. The sets share it, and so what follows from it, if no lane differs. */
@@ -120,6 +130,7 @@ class Emitter {
         this.emit(body);
         save();
         for (const { lanes, node, variable } of carried) variable.value = lanes.valueOf(node.args[1]);
+        this.memo.countPass();
         iterations.value = iterations.value.add(1 + Math.floor(costOf(body) / SHADER_LIMITS.iterationCost));
         // With every fragment discarded, the body was skipped and its values mean nothing.
         const anyAlive = this.discards ? this.any(({ alive }) => alive) : -1;

@@ -1,5 +1,5 @@
 // Builds the nodes that do not branch, for four invocations at once, one in each lane.
-import { Int4, subroutine, Variable, type Vector } from '../../wasm/index.ts';
+import { Int4, subroutine, Variable, type Vector, when } from '../../wasm/index.ts';
 import type { Invocations } from '../environment.ts';
 import type { BuiltInComponent, Kind, Node } from '../graph/node.ts';
 import { type Operation, OPERATIONS } from '../graph/operations.ts';
@@ -7,6 +7,12 @@ import { emitLookup } from './lookup.ts';
 import { Memory } from './memory.ts';
 
 const SHIFTS: ReadonlySet<Kind> = new Set(['shl', 'ishr', 'ushr']);
+
+/** Builds an operation as a call of a function that the whole routine shares. */
+export function callOperation(kind: Kind, args: readonly Int4[]): Int4 {
+  const { emit } = OPERATIONS[kind] as Operation;
+  return subroutine(kind, args, Int4, (...parameters) => [emit(...parameters).asInt4()])[0];
+}
 
 export class Lanes {
   readonly values = new Map<Node, Int4>();
@@ -67,10 +73,15 @@ export class Lanes {
   }
 
   private operation(node: Node, args: Int4[]): Vector {
-    const { emit } = OPERATIONS[node.kind] as Operation;
+    const { emit, shortcut } = OPERATIONS[node.kind] as Operation;
     // As a splat, a count that is the same in all lanes needs one shift, not four.
     if (SHIFTS.has(node.kind) && !node.args[1].varies) args[1] = args[1].lane(0).splat();
-    if (!this.calls.has(node)) return emit(...args);
-    return subroutine(node.kind, args, Int4, (...parameters) => [emit(...parameters).asInt4()])[0];
+    if (this.calls.has(node)) return callOperation(node.kind, args);
+    // A condition would keep a value that all lanes share from moving out of the loop over quads.
+    if (shortcut === undefined || !node.varies) return emit(...args);
+    const { value, holds } = shortcut(args[0].asFloat4());
+    const result = new Variable(value.asInt4());
+    when(holds.signBits().ne(0b1111), () => (result.value = callOperation(node.kind, args)));
+    return result.value;
   }
 }

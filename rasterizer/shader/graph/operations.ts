@@ -4,13 +4,15 @@ import * as elementary from '../../glsl/constants/elementary.ts';
 import { roundHalfEven } from '../../state/small-floats.ts';
 import { bitsToFloat, Float4, floatToBits, Int4, type Vector } from '../../wasm/index.ts';
 import { floatToHalf, halfToFloat } from '../half.ts';
-import { cosine, exp2, log2, power, sine } from './approximations.ts';
+import { cosine, cosineOfSmall, exp2, log2, power, sine, sineOfSmall } from './approximations.ts';
 import { divide, remainder, shiftLanes, truncateToSigned, truncateToUint } from './integers.ts';
 
 export interface Operation {
   /** Roughly, in instructions. */
   readonly cost: number;
   readonly emit: (...args: Int4[]) => Vector;
+  /** Quicker code, which gives the same value in the lanes where it `holds`. */
+  readonly shortcut?: (x: Float4) => { value: Float4; holds: Int4 };
   readonly fold?: (...bits: number[]) => number;
   /** Whether the result is a float that the CPU may have made, with a NaN of its own choosing. */
   readonly float?: boolean;
@@ -65,8 +67,8 @@ const TABLE = {
   sqrt: float((a) => a.sqrt(), Math.sqrt, 5),
   rsqrt: float((a) => a.sqrt().reciprocal(), (a) => 1 / rounded(Math.sqrt(a)), 10),
   // The reference approximates these at run time, but folds constants to the nearest float.
-  sin: float(sine, elementary.sin, 100),
-  cos: float(cosine, elementary.cos, 100),
+  sin: { ...float(sine, elementary.sin, 100), shortcut: sineOfSmall },
+  cos: { ...float(cosine, elementary.cos, 100), shortcut: cosineOfSmall },
   exp2: float(exp2, elementary.exp2, 60),
   log2: float(log2, elementary.log2, 60),
   pow: float(power, elementary.pow, 120),
