@@ -65,6 +65,34 @@ function lerpAll(key: TextureKey, texels: readonly Floats[], weights: readonly F
 }
 
 /**
+ * Passes over half-float images mostly read along texels' centres or edges. A weight of 0 or a power of two makes an
+ * exact product, which needs no fusing.
+ */
+function lerpHalves(texels: readonly Floats[], weights: readonly Float4[]): Floats {
+  const channels = texels[0].length;
+  return weights.reduce((colors, weight) => {
+    const plain = (from: Floats, to: Floats): Floats => from.map((start, i) => weight.mul(to[i].sub(start)).add(start));
+    const mixed = either(
+      weight.asInt4().and(0x007fffff).any(),
+      () => lerpPairs(colors, (from, to) => floatLerp(from, to, weight)).flat(),
+      () => lerpPairs(colors, plain).flat(),
+      (colors.length / 2) * channels,
+    );
+    return Array.from({ length: colors.length / 2 }, (_, i) => mixed.slice(i * channels, (i + 1) * channels));
+  }, texels)[0];
+}
+
+/** Away from a shadow's edge all texels give one answer, and so does any mix of them by finite weights. */
+function lerpShadows(key: TextureKey, texels: readonly Floats[], weights: readonly Float4[]): Floats {
+  const differing = texels.map(([result]) => result.xor(texels[0][0])).reduce((any, one) => any.or(one));
+  return either(
+    differing.asInt4().any(),
+    () => lerpAll(key, texels, weights),
+    () => texels[0],
+  );
+}
+
+/**
  * Also right for infinite halves and, given the masks of `missing` texels, at a cube's corner. Both are rare, so this
  * is a function of its own, and the common case shares no code with it.
  */
@@ -135,7 +163,12 @@ export function floatFiltering(key: TextureKey, { layer, reference }: Request): 
         ({ weight }) => nearestLanes?.select(Float4.of(1).and(weight.gt(0.5)), weight) ?? weight,
       );
       const footprint = { words, weights, reference };
-      const mix = (): Floats => lerpAll(key, decodeAll(key, footprint, hasHalves(format)), weights);
+      const mix = (): Floats => {
+        const texels = decodeAll(key, footprint, hasHalves(format));
+        if (key.compare !== null && key.wraps.every((wrap) => wrap === 'clamp'))
+          return lerpShadows(key, texels, weights);
+        return hasHalves(format) && !key.seamless ? lerpHalves(texels, weights) : lerpAll(key, texels, weights);
+      };
       const notFinite = hasHalves(format) ? anyHalfNotFinite(words) : undefined;
       const needsCare = corner?.any.or(notFinite ?? 0) ?? notFinite;
       if (needsCare === undefined) return mix();
