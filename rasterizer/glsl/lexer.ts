@@ -12,12 +12,12 @@ export interface Token {
   readonly frozen: boolean;
 }
 
-const PATTERNS = {
-  word: /\w+/y,
-  // As in C, a number takes in whatever letters follow it. The parser says whether it is well formed.
-  number: /0[xX][\w.]*|(?:[eE][+-]|[\w.]){1,2048}/y,
-  symbol: /<<=?|>>=?|\+\+|--|&&|\|\||\^\^|[-+*/%<>=!&|^]=?|[()[\]{}.,;:?~#]/y,
-};
+const WORD = /\w+/y;
+/** As in C, a number takes in whatever letters follow it. The parser says whether it is well formed. */
+const NUMBER = /0[xX][\w.]*|(?:[eE][+-]|[\w.]){1,2048}/y;
+const SYMBOL = /<<=?|>>=?|\+\+|--|&&|\|\||\^\^|[-+*/%<>=!&|^]=?|[()[\]{}.,;:?~#]/y;
+const REST_OF_LINE = /[^\n]*/y;
+const PLAIN_TEXT = /[^\n/]*/y;
 
 export function makeToken(kind: Token['kind'], text: string, line: number): Token {
   return { kind, text, line, startsLine: kind === 'end', followsSpace: true, frozen: false };
@@ -37,60 +37,93 @@ function joinContinuedLines(source: string): { text: string; joints: number[] } 
   return { text: pieces.join(''), joints: pieces.slice(0, -1).map((piece) => (length += piece.length)) };
 }
 
-const isDigit = (char: string | undefined): boolean => char !== undefined && char >= '0' && char <= '9';
+const isDigit = (char: string): boolean => char >= '0' && char <= '9';
 const isLetter = (char: string): boolean =>
   (char >= 'a' && char <= 'z') || (char >= 'A' && char <= 'Z') || char === '_';
 
-/** The last token is always of kind `end`. */
-export function tokenize(source: string): Token[] {
-  if (source.length > COMPILER_LIMITS.sourceCharacters) {
-    fail(1, 'source', `longer than the limit of ${COMPILER_LIMITS.sourceCharacters} characters`);
-  }
-  const { text, joints } = joinContinuedLines(source);
-  const tokens: Token[] = [];
-  let line = 1;
-  let joint = 0;
-  let startsLine = true;
-  let followsSpace = false;
-  for (let at = 0; at < text.length;) {
-    for (; joint < joints.length && joints[joint] <= at; joint++) line++;
-    const char = text[at];
-    if (char === '\n') {
-      line++;
-      at++;
-      startsLine = followsSpace = true;
-    } else if (char === ' ' || char === '\t' || char === '\v' || char === '\f') {
-      at++;
-      followsSpace = true;
-    } else if (char === '/' && text[at + 1] === '/') {
-      const end = text.indexOf('\n', at);
-      at = end < 0 ? text.length : end;
-    } else if (char === '/' && text[at + 1] === '*') {
-      const end = text.indexOf('*/', at + 2);
-      if (end < 0) fail(line, '/*', 'this comment is never closed');
-      for (; at < end + 2; at++) if (text[at] === '\n') line++;
-      followsSpace = true;
-    } else {
-      const isNumber = isDigit(char) || (char === '.' && isDigit(text[at + 1]));
-      const kind = isNumber ? 'number' : isLetter(char) ? 'word' : 'symbol';
-      const pattern = PATTERNS[kind];
-      pattern.lastIndex = at;
-      const valid = pattern.test(text);
-      const end = valid ? pattern.lastIndex : at + 1;
-      tokens.push({
-        kind: valid ? kind : 'invalid',
-        text: text.slice(at, end),
-        line,
-        startsLine,
-        followsSpace,
-        frozen: false,
-      });
-      at = end;
-      startsLine = followsSpace = false;
+/** Makes tokens only as they are asked for, since most of a library's shader lies in groups that `#if` leaves out. */
+export class Lexer {
+  private readonly text: string;
+  private readonly joints: number[];
+  private at = 0;
+  /** Without the joints, which are counted apart. */
+  private line = 1;
+  private joint = 0;
+  private startsLine = true;
+
+  constructor(source: string) {
+    if (source.length > COMPILER_LIMITS.sourceCharacters) {
+      fail(1, 'source', `longer than the limit of ${COMPILER_LIMITS.sourceCharacters} characters`);
     }
+    ({ text: this.text, joints: this.joints } = joinContinuedLines(source));
   }
-  tokens.push(makeToken('end', '', line));
-  return tokens;
+
+  /** Past the last token come those of kind `end`. */
+  next(): Token {
+    const followsSpace = this.skipSpace();
+    const { text, at, startsLine } = this;
+    const line = this.lineNumber();
+    if (at === text.length) return makeToken('end', '', line);
+    const char = text.charAt(at);
+    const isNumber = isDigit(char) || (char === '.' && isDigit(text.charAt(at + 1)));
+    const kind = isNumber ? 'number' : isLetter(char) ? 'word' : 'symbol';
+    const pattern = isNumber ? NUMBER : kind === 'word' ? WORD : SYMBOL;
+    pattern.lastIndex = at;
+    const valid = pattern.test(text);
+    this.at = valid ? pattern.lastIndex : at + 1;
+    this.startsLine = false;
+    return {
+      kind: valid ? kind : 'invalid',
+      text: text.slice(at, this.at),
+      line,
+      startsLine,
+      followsSpace,
+      frozen: false,
+    };
+  }
+
+  /** Passes over the rest of the line, but stops where a comment may start. */
+  skipAhead(): void {
+    this.skipMatch(PLAIN_TEXT);
+  }
+
+  private skipMatch(pattern: RegExp): void {
+    pattern.lastIndex = this.at;
+    pattern.test(this.text);
+    this.at = pattern.lastIndex;
+  }
+
+  private lineNumber(): number {
+    const { joints } = this;
+    while (this.joint < joints.length && joints[this.joint] <= this.at) this.joint++;
+    return this.line + this.joint;
+  }
+
+  /** Comments too. Returns whether there was any. */
+  private skipSpace(): boolean {
+    const { text, at: start } = this;
+    while (this.at < text.length) {
+      const char = text.charAt(this.at);
+      if (char === ' ' || char === '\t' || char === '\v' || char === '\f') this.at++;
+      else if (char === '\n') {
+        this.at++;
+        this.line++;
+        this.startsLine = true;
+      } else if (char !== '/' || !this.skipComment()) break;
+    }
+    return this.at > start;
+  }
+
+  private skipComment(): boolean {
+    const { text, at } = this;
+    if (text.startsWith('//', at)) this.skipMatch(REST_OF_LINE);
+    else if (text.startsWith('/*', at)) {
+      const end = text.indexOf('*/', at + 2);
+      if (end < 0) fail(this.lineNumber(), '/*', 'this comment is never closed');
+      for (; this.at < end + 2; this.at++) if (text[this.at] === '\n') this.line++;
+    }
+    return this.at > at;
+  }
 }
 
 /** The value of a decimal, octal or hexadecimal literal, or undefined if the text is not one. */

@@ -2,7 +2,7 @@
 
 export class ByteWriter {
   private bytes = new Uint8Array(1024);
-  private length = 0;
+  length = 0;
 
   byte(value: number): void {
     this.reserve(1);
@@ -11,7 +11,8 @@ export class ByteWriter {
 
   all(values: ArrayLike<number>): void {
     this.reserve(values.length);
-    for (let i = 0; i < values.length; i++) this.bytes[this.length++] = values[i];
+    this.bytes.set(values, this.length);
+    this.length += values.length;
   }
 
   /** LEB128. */
@@ -24,6 +25,19 @@ export class ByteWriter {
   signed(value: number): void {
     for (; value < -0x40 || value >= 0x40; value >>= 7) this.byte(value | 0x80);
     this.byte(value & 0x7f);
+  }
+
+  /** Leaves room for a number below 2^21, and returns where. */
+  blank(): number {
+    this.reserve(3);
+    return (this.length += 3) - 3;
+  }
+
+  /** LEB128, padded to the size of a blank. */
+  fillBlank(at: number, value: number): void {
+    this.bytes[at] = value | 0x80;
+    this.bytes[at + 1] = (value >> 7) | 0x80;
+    this.bytes[at + 2] = value >> 14;
   }
 
   /** A length, and then that many bytes. */

@@ -1,7 +1,7 @@
-// Variables, conditions, loops and subroutines, for generated code.
+// Variables, conditions and loops, for generated code.
 // A JavaScript function that builds code is inlined wherever it is called; `subroutine` is for the exceptions.
 import type { Region, Slot } from './ir.ts';
-import { recordFunction, recorder } from './recorder.ts';
+import { recorder } from './recorder.ts';
 import { Int, type Value } from './values.ts';
 
 /** The only way for a value to leave a condition or loop, or to reach the next pass of one. */
@@ -54,30 +54,4 @@ export function countUp(start: Int | number, end: Int | number, step: number, bo
     index.value = index.value.add(step);
     repeat(index.value.lt(end));
   });
-}
-
-/**
- * Calls a Wasm function of its own, which is built the first time that the module sees its name. The body may use
- * no value but its parameters and must store nothing: a call whose results go unused is dropped.
- */
-export function subroutine<Inputs extends readonly Value[], Output extends Value>(
-  name: string,
-  inputs: readonly [...Inputs],
-  OutputType: new (node: Value['node']) => Output,
-  body: (...parameters: Inputs) => readonly Output[],
-): Output[] {
-  const { subroutines } = recorder();
-  let callee = subroutines.get(name);
-  if (callee === undefined) {
-    callee = recordFunction(subroutines, () => {
-      const parameters = inputs.map((input) => input.with(recorder().parameter(input.node.type)));
-      return body(...(parameters as unknown as Inputs)).map((output) => output.node);
-    });
-    callee.wanted = new Set();
-    subroutines.set(name, callee);
-  }
-  const operands = inputs.map((input) => input.node);
-  return recorder()
-    .call(callee, operands)
-    .map((node) => new OutputType(node));
 }

@@ -2,7 +2,7 @@
 import { ByteWriter } from './bytes.ts';
 import { Fences } from './fences.ts';
 import type { Instruction, WasmType } from './instructions.ts';
-import type { FunctionBody, Node, Region, Slot, Statement } from './ir.ts';
+import type { CompiledFunction, FunctionBody, Node, Region, Slot, Statement } from './ir.ts';
 import {
   BLOCK,
   BR,
@@ -18,18 +18,12 @@ import {
   LOCAL_SET,
   LOOP,
   NO_RESULT,
-  TYPE_CODES,
   V128_CONST,
 } from './opcodes.ts';
+import { schedule } from './schedule.ts';
 import { isAll } from './simplify.ts';
 
 const REGION_OPCODES: Record<Region['kind'], number> = { block: BLOCK, loop: LOOP, if: IF };
-
-/** The numbers of what a function refers to in its module. */
-export interface ModuleIndices {
-  function(callee: FunctionBody): number;
-  global(lanes: readonly number[]): number;
-}
 
 export function laneBytes(lanes: readonly number[]): number[] {
   const bytes: number[] = [];
@@ -45,15 +39,14 @@ function isCheapConstant(node: Node): boolean {
 class FunctionEncoder {
   readonly code = new ByteWriter();
   readonly locals: WasmType[];
+  readonly calls: CompiledFunction['calls'][number][] = [];
+  readonly constants: CompiledFunction['constants'][number][] = [];
   private readonly fences = new Fences(this.code);
   private readonly free: Record<WasmType, number[]> = { i32: [], v128: [] };
   /** The loops being written, outermost first, each with the locals that must last until it ends. */
   private readonly loops: { region: Region; held: (Node | Slot)[] }[] = [];
 
-  constructor(
-    body: FunctionBody,
-    private readonly indices: ModuleIndices,
-  ) {
+  constructor(body: FunctionBody) {
     this.locals = body.parameters.map((parameter, index) => {
       parameter.local = index;
       return parameter.type;
@@ -91,8 +84,8 @@ class FunctionEncoder {
         return this.release(action.slot);
       case 'call':
         code.byte(CALL);
-        code.unsigned(this.indices.function(action.callee));
-        for (const result of action.results.filter((_, i) => action.callee.wanted?.has(i)).reverse()) {
+        this.calls.push({ at: code.blank(), callee: action.callee.compile() });
+        for (const result of action.results.filter((_, i) => action.callee.wanted & (1 << i)).reverse()) {
           if (result.uses > 0) this.set(result);
           else code.byte(DROP);
         }
@@ -130,12 +123,13 @@ class FunctionEncoder {
     } else {
       // V8 builds a vector constant from scalars, and does so again inside loops. Reading a global is one load.
       code.byte(GLOBAL_GET);
-      code.unsigned(this.indices.global(node.constant));
+      this.constants.push({ at: code.blank(), lanes: node.constant });
     }
   }
 
   private instruction(instruction: Instruction, offset: number, immediates: readonly number[] | null): void {
-    this.code.all(instruction.opcode);
+    const { opcode } = instruction;
+    for (let i = 0; i < opcode.length; i++) this.code.byte(opcode[i]);
     if (instruction.accessesMemory) {
       this.code.byte(0); // No promise of alignment.
       this.code.unsigned(offset);
@@ -164,12 +158,11 @@ class FunctionEncoder {
   }
 }
 
-/** The function's entry in the code section, without its size. */
-export function encodeFunction(body: FunctionBody, indices: ModuleIndices): Uint8Array {
-  const { code, locals } = new FunctionEncoder(body, indices);
-  const entry = new ByteWriter();
-  entry.list(locals.slice(body.parameters.length), (type) => entry.all([1, TYPE_CODES[type]]));
-  entry.all(code.finish());
-  entry.byte(END);
-  return entry.finish();
+/** `wanted` has a bit for each result to keep. A body can be compiled only once. */
+export function compileFunction(name: string, recorded: FunctionBody, wanted = -1): CompiledFunction {
+  const body = { ...recorded, results: recorded.results.filter((_, i) => wanted & (1 << i)) };
+  schedule(body);
+  const { code, locals, calls, constants } = new FunctionEncoder(body);
+  const [parameters, results] = [body.parameters, body.results].map((nodes) => nodes.map(({ type }) => type));
+  return { name, parameters, results, locals: locals.slice(parameters.length), code: code.finish(), calls, constants };
 }

@@ -63,7 +63,7 @@ export type Action =
   | { kind: 'store'; instruction: Instruction; offset: number; lane?: number }
   | { kind: 'read'; slot: Slot; value: Node }
   | { kind: 'write'; slot: Slot; overwritten: boolean }
-  | { kind: 'call'; callee: FunctionBody; results: Node[] }
+  | { kind: 'call'; callee: Callee; results: Node[] }
   | { kind: 'branch'; target: Region }
   | { kind: 'nest'; regions: Region[] };
 
@@ -97,8 +97,28 @@ export interface FunctionBody {
   readonly root: Region;
   readonly parameters: Node[];
   readonly results: Node[];
-  /** For a subroutine: the positions of the results that some caller uses. */
-  wanted?: Set<number>;
   /** Every value, in the order of their ids. */
   readonly nodes: Node[];
+}
+
+/** A subroutine, as one function that calls it sees it. */
+export interface Callee {
+  readonly resultTypes: readonly WasmType[];
+  /** A bit for each result that any of the calls uses, once the caller is scheduled. */
+  wanted: number;
+  /** A function with just those results. */
+  compile(): CompiledFunction;
+}
+
+/** A function that is ready for any module, but for the numbers that the module gives to functions and constants. */
+export interface CompiledFunction {
+  readonly name: string;
+  readonly parameters: readonly WasmType[];
+  readonly results: readonly WasmType[];
+  /** Those after the parameters. */
+  readonly locals: readonly WasmType[];
+  readonly code: Uint8Array;
+  /** The blanks in the code. */
+  readonly calls: readonly { readonly at: number; readonly callee: CompiledFunction }[];
+  readonly constants: readonly { readonly at: number; readonly lanes: readonly number[] }[];
 }

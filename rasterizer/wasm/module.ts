@@ -1,11 +1,10 @@
 // Builds a routine: a Wasm module with one exported function, which works on the heap that it imports.
 import { ByteWriter } from './bytes.ts';
-import { encodeFunction, laneBytes, type ModuleIndices } from './encode-function.ts';
-import type { FunctionBody } from './ir.ts';
+import { compileFunction, laneBytes } from './encode-function.ts';
+import type { CompiledFunction } from './ir.ts';
 import { MAX_PAGES } from './memory.ts';
 import { END, I32_CONST, TYPE_CODES, V128_CONST } from './opcodes.ts';
 import { recordFunction, recorder } from './recorder.ts';
-import { schedule } from './schedule.ts';
 import { Int } from './values.ts';
 
 const HEADER = [0x00, 0x61, 0x73, 0x6d, 1, 0, 0, 0];
@@ -17,24 +16,33 @@ const FUNCTION_NAMES = 1;
 
 /** The routine takes as many integers as `body` declares, and returns the one that `body` returns, if any. */
 export function buildRoutine(name: string, body: (...parameters: Int[]) => Int | void): WebAssembly.Module {
-  const subroutines = new Map<string, FunctionBody>();
-  const main = recordFunction(subroutines, () => {
+  const main = recordFunction(() => {
     const result = body(...Array.from({ length: body.length }, () => new Int(recorder().parameter('i32'))));
     return result instanceof Int ? [result.node] : [];
   });
-  return new WebAssembly.Module(encodeModule([name, ...subroutines.keys()], [main, ...subroutines.values()]));
+  return new WebAssembly.Module(encodeModule(compileFunction(name, main)));
 }
 
-function encodeModule(names: string[], functions: FunctionBody[]): Uint8Array<ArrayBuffer> {
+/** A function's entry in the code section, without its size. Its constants are added to `globals`. */
+function link(compiled: CompiledFunction, functions: CompiledFunction[], globals: (readonly number[])[]): Uint8Array {
+  const entry = new ByteWriter();
+  entry.list(compiled.locals, (type) => entry.all([1, TYPE_CODES[type]]));
+  const start = entry.length;
+  entry.all(compiled.code);
+  for (const { at, callee } of compiled.calls) entry.fillBlank(start + at, functions.indexOf(callee));
+  for (const { at, lanes } of compiled.constants) entry.fillBlank(start + at, globals.push(lanes) - 1);
+  entry.byte(END);
+  return entry.finish();
+}
+
+function encodeModule(main: CompiledFunction): Uint8Array<ArrayBuffer> {
+  // A set's iterator also meets what is added on the way.
+  const reached = new Set([main]);
+  for (const { calls } of reached) for (const { callee } of calls) reached.add(callee);
+  const functions = [...reached];
   // The lanes that each starts with. The first two are the fences'.
   const globals: (readonly number[])[] = [[0], [0, 0, 0, 0]];
-  const indices: ModuleIndices = {
-    function: (callee) => functions.indexOf(callee),
-    global: (lanes) => globals.push(lanes) - 1,
-  };
-  // A subroutine is finished before its callers, so in reverse each comes after all of them.
-  for (const body of [functions[0], ...functions.slice(1).reverse()]) schedule(body);
-  const bodies = functions.map((body) => encodeFunction(body, indices));
+  const bodies = functions.map((compiled) => link(compiled, functions, globals));
 
   const module = new ByteWriter();
   const section = (id: number, write: (out: ByteWriter) => void, into = module): void => {
@@ -47,7 +55,7 @@ function encodeModule(names: string[], functions: FunctionBody[]): Uint8Array<Ar
   section(SECTIONS.type, (out) =>
     out.list(functions, ({ parameters, results }) => {
       out.byte(FUNCTION_TYPE);
-      for (const values of [parameters, results]) out.list(values, ({ type }) => out.byte(TYPE_CODES[type]));
+      for (const values of [parameters, results]) out.list(values, (type) => out.byte(TYPE_CODES[type]));
     }),
   );
   section(SECTIONS.import, (out) => {
@@ -79,7 +87,7 @@ function encodeModule(names: string[], functions: FunctionBody[]): Uint8Array<Ar
   section(SECTIONS.custom, (custom) => {
     custom.name('name');
     const writeNames = (out: ByteWriter): void =>
-      out.list(names, (name, index) => {
+      out.list(functions, ({ name }, index) => {
         out.unsigned(index);
         out.name(name);
       });

@@ -1,7 +1,7 @@
 // Records one function's operations as the builder's typed values ask for them. On the way it shares equal
 // operations and hands a variable's last value straight to its readers, so most variables never reach the Wasm.
 import { INSTRUCTIONS, type LoadName, type OperationName, type WasmType } from './instructions.ts';
-import { type Action, type FunctionBody, Node, Region, Slot, type Statement } from './ir.ts';
+import { type Action, type Callee, type FunctionBody, Node, Region, Slot, type Statement } from './ir.ts';
 import { simplify } from './simplify.ts';
 
 /** A region that is still being built. */
@@ -36,11 +36,8 @@ export class Recorder {
   /** By their first lane. */
   private readonly constants = new Map<number, Node[]>();
   readonly body: FunctionBody = { root: this.scope.region, parameters: [], results: [], nodes: [] };
-
-  constructor(
-    /** The module's subroutines by name, shared by all of its functions. */
-    readonly subroutines: Map<string, FunctionBody>,
-  ) {}
+  /** The subroutines that it calls, by name. */
+  readonly callees = new Map<string, Callee>();
 
   parameter(type: WasmType): Node {
     const node = this.add(new Node(type, null, []));
@@ -81,8 +78,8 @@ export class Recorder {
     return this.pin(value, this.append({ kind: 'load', value }, operands));
   }
 
-  call(callee: FunctionBody, operands: Node[]): Node[] {
-    const results = callee.results.map((result) => this.add(new Node(result.type, null, [])));
+  call(callee: Callee, operands: Node[]): Node[] {
+    const results = callee.resultTypes.map((type) => this.add(new Node(type, null, [])));
     const statement = this.append({ kind: 'call', callee, results }, operands);
     return results.map((result) => this.pin(result, statement));
   }
@@ -186,9 +183,9 @@ export function recorder(): Recorder {
   return active;
 }
 
-export function recordFunction(subroutines: Map<string, FunctionBody>, build: () => Node[]): FunctionBody {
+export function recordFunction(build: () => Node[]): FunctionBody {
   const outer = active;
-  const inner = (active = new Recorder(subroutines));
+  const inner = (active = new Recorder());
   try {
     inner.body.results.push(...build());
     return inner.body;

@@ -7,10 +7,7 @@ const MAX_NESTING = 32;
 /** It must also have been built shortly before its user. Putting it off for longer would keep its operands alive. */
 const MAX_NESTED_DISTANCE = 12;
 
-/** Callers must be scheduled first. A result that none of them uses is not computed. */
 export function schedule(body: FunctionBody): void {
-  const { results, wanted } = body;
-  if (wanted !== undefined) results.splice(0, results.length, ...results.filter((_, i) => wanted.has(i)));
   markLive(body);
   findEarliest(body);
   place(body);
@@ -59,7 +56,7 @@ function markLive(body: FunctionBody): void {
     if (node.pinnedIn === null) useAll(node.operands);
     else keep(node.statement);
     const action = node.statement?.action;
-    if (action?.kind === 'call') action.callee.wanted?.add(action.results.indexOf(node));
+    if (action?.kind === 'call') action.callee.wanted |= 1 << action.results.indexOf(node);
   }
 }
 

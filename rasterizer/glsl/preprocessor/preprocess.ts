@@ -1,6 +1,6 @@
 // The preprocessor's directives (GLSL ES 3.00, section 3.4).
 import { fail } from '../diagnostics.ts';
-import { spell, tokenize, type Token } from '../lexer.ts';
+import { Lexer, spell, type Token } from '../lexer.ts';
 import type { CompileOptions } from '../options.ts';
 import type { LanguageVersion } from '../tree.ts';
 import { evaluateExpressions } from './condition.ts';
@@ -36,7 +36,9 @@ interface Conditional {
 }
 
 class Preprocessor {
-  private readonly input: readonly Token[];
+  private readonly lexer: Lexer;
+  /** The first that has not been taken. */
+  private token: Token;
   private readonly options: CompileOptions;
   private readonly warnings: string[];
   private readonly macros = new Macros();
@@ -46,34 +48,38 @@ class Preprocessor {
   private available: readonly string[] = [];
   private version: LanguageVersion = 100;
   private invariantAll: number | undefined;
-  private at = 0;
   /** What `#line` adds to the lexer's line numbers. */
   private lineShift = 0;
   private sawProgramToken = false;
   private skipping = false;
 
   constructor(source: string, options: CompileOptions, warnings: string[]) {
-    this.input = tokenize(source);
+    this.lexer = new Lexer(source);
+    this.token = this.lexer.next();
     this.options = options;
     this.warnings = warnings;
   }
 
   run(): Preprocessed {
-    this.readVersion();
+    const firstLine = this.token.text === '#' ? this.takeLine() : [];
+    const namesVersion = firstLine.at(1)?.text === 'version';
+    if (namesVersion) this.readVersion(firstLine);
     const { version, extensions, macros } = this;
     this.available = (this.options.extensions ?? []).filter((name) => EXTENSIONS.get(name)?.includes(version));
     for (const name of ['GL_ES', 'GL_FRAGMENT_PRECISION_HIGH', ...this.available]) macros.predefine(name, 1);
     for (const name of ['__LINE__', '__FILE__']) macros.predefine(name, 0);
     macros.predefine('__VERSION__', version);
+    if (!namesVersion) this.directive(firstLine);
     const tokens = this.expander.remaining();
-    tokens.push(this.input[this.at]);
+    tokens.push(this.token);
     const unclosed = this.conditionals.at(-1);
     if (unclosed !== undefined) fail(unclosed.line, '#if', 'no #endif closes this');
     return { tokens, version, extensions, invariantAll: this.invariantAll };
   }
 
   private take(): Token {
-    const token = this.input[this.at++];
+    const { token } = this;
+    this.token = this.lexer.next();
     token.line += this.lineShift;
     const longest = MAX_TOKEN_LENGTH[this.options.webgl];
     if (token.text.length > longest && !this.skipping) {
@@ -84,26 +90,26 @@ class Preprocessor {
 
   private takeLine(): Token[] {
     const tokens = [this.take()];
-    while (!this.input[this.at].startsLine) tokens.push(this.take());
+    while (!this.token.startsLine) tokens.push(this.take());
     return tokens;
   }
 
   private nextProgramToken(): Token {
     for (;;) {
-      const token = this.input[this.at];
+      const { token } = this;
       if (token.kind === 'end') return token;
       if (token.text === '#' && token.startsLine) this.directive(this.takeLine());
-      else if (this.skipping) this.at++;
-      else {
+      else if (this.skipping) {
+        this.lexer.skipAhead();
+        this.token = this.lexer.next();
+      } else {
         this.sawProgramToken = true;
         return this.take();
       }
     }
   }
 
-  private readVersion(): void {
-    if (this.input[0].text !== '#' || this.input[1].text !== 'version' || this.input[1].startsLine) return;
-    const [{ line }, , ...operands] = this.takeLine();
+  private readVersion([{ line }, , ...operands]: readonly Token[]): void {
     const version = operands.map((token) => token.text).join(' ');
     if (version === '100') return;
     if (version !== '300 es') fail(line, version, "unsupported version; use '100' or '300 es'");
@@ -113,7 +119,7 @@ class Preprocessor {
   }
 
   private directive(tokens: readonly Token[]): void {
-    if (tokens.length === 1) return;
+    if (tokens.length <= 1) return;
     const { text: name, line } = tokens[1];
     const operands = tokens.slice(2);
     if (name === 'if' || name === 'ifdef' || name === 'ifndef') {

@@ -85,9 +85,17 @@ function mapValues(
 function callSampleInFloats(key: TextureKey, record: Pointer, lookup: TextureLookup): readonly Vector[] {
   const values: Float4[] = [];
   mapValues(lookup, (value) => (values.push(value), value));
-  const { lod, offset } = lookup;
+  const { coordinates, lod, offset, reference } = lookup;
   const lodKind = lod.kind === 'explicit' && lod.isUniform ? 'uniform' : lod.kind;
-  const name = ['sample', ...Object.values(key), lodKind, values.length, offset].join(' ');
+  const name = [
+    'sample',
+    ...Object.values(key),
+    lodKind,
+    coordinates.length,
+    reference && 'shadow',
+    values.length,
+    offset,
+  ].join(' ');
   return subroutine<[Int, ...Float4[]], Float4>(name, [record.address, ...values], Float4, (address, ...parameters) => {
     let next = 0;
     const inner = mapValues(lookup, () => parameters[next++]);

@@ -61,7 +61,8 @@ export class Flow {
     const { cursor } = graph;
     for (const step of steps) {
       if (!this.reachable) break;
-      const [{ mask }, discards] = [this.path, this.discards];
+      const { mask } = this.path;
+      const { discards } = this;
       run(step);
       if (step === steps.at(-1)) break;
       if (this.path.mask !== mask) this.openGuard(this.running);
@@ -182,14 +183,14 @@ export class Flow {
     if (a.mask === graph.zero) return b;
     if (b.mask === graph.zero) return a;
     const values: Path['values'] = new Map();
-    for (const [holder, first] of a.values) {
+    a.values.forEach((first, holder) => {
       const second = b.values.get(holder);
-      if (second === undefined) continue;
+      if (second === undefined) return;
       values.set(
         holder,
         first === second ? first : first.map((value, i) => graph.op('select', choice, value, second[i])),
       );
-    }
+    });
     return { mask: graph.op('or', a.mask, b.mask), values };
   }
 

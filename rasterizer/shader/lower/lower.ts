@@ -81,8 +81,8 @@ export class Lowering {
         ? { form: 'plain', type: arg.type, values: places.read(targets[i]) }
         : undefined;
     });
-    const outer = new Set(flow.values.keys());
-    this.graph.spend(outer.size >> 6);
+    const outer = places.declared.length;
+    this.graph.spend(flow.values.size >> 6);
     parameters.forEach((parameter, i) => this.declare(parameter, inputs[i], from));
     flow.values.set(callee, new Array<Node>(type.components).fill(this.graph.zero));
 
@@ -102,7 +102,8 @@ export class Lowering {
 
     result ??= { form: 'plain', type, values: flow.values.get(callee) as Values };
     targets.forEach((target, i) => this.write(args[i], target, places.read(places.of(parameters[i]))));
-    for (const holder of flow.values.keys()) if (!outer.has(holder)) flow.values.delete(holder);
+    for (const variable of places.declared.splice(outer)) flow.values.delete(variable);
+    flow.values.delete(callee);
     return passed(result);
   }
 

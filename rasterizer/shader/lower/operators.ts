@@ -49,7 +49,7 @@ export function componentWise(args: readonly Values[], apply: (scalars: Node[]) 
 export function binary(
   graph: Graph,
   operator: EagerOperator,
-  [leftType, rightType]: readonly Type[],
+  { 0: leftType, 1: rightType }: readonly Type[],
   left: Values,
   right: Values,
 ): Values {
@@ -57,9 +57,13 @@ export function binary(
     const results = componentBases(leftType).map((base, i) => applyOperator(graph, operator, base, left[i], right[i]));
     return [results.reduce((a, b) => graph.op(operator === '==' ? 'and' : 'or', a, b))];
   }
-  const [a, b] = [leftType, rightType] as NumericType[];
-  if (operator === '*' && isMatrixProduct(a, b)) return product(graph, left, a, right);
-  return componentWise([left, right], ([x, y]) => applyOperator(graph, operator, a.base, x, y));
+  const a = leftType as NumericType;
+  if (operator === '*' && isMatrixProduct(a, rightType as NumericType)) return product(graph, left, a, right);
+  const results: Node[] = [];
+  // A scalar serves every component.
+  for (let i = 0; i < left.length || i < right.length; i++)
+    results.push(applyOperator(graph, operator, a.base, left[i % left.length], right[i % right.length]));
+  return results;
 }
 
 /** The reference hands a shader from one compiler to the next as text, with this many digits in a fraction. */

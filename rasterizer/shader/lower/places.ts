@@ -46,6 +46,8 @@ export interface Place {
 }
 
 export class Places {
+  /** The variables that have values in the flow, oldest first. A call takes its own off when it returns. */
+  readonly declared: Variable[] = [];
   private readonly areas = new Map<Variable, Area>();
   private memoryComponents = 0;
 
@@ -60,6 +62,7 @@ export class Places {
     const { graph } = this;
     const words = variable.type.components;
     if (words <= MAX_REGISTER_COMPONENTS || variable.storage === 'in' || variable.type.samplers > 0) {
+      this.declared.push(variable);
       this.flow.values.set(variable, values ?? new Array<Node>(words).fill(graph.zero));
       return;
     }
