@@ -159,8 +159,8 @@ class FunctionEncoder {
 }
 
 /** `wanted` has a bit for each result to keep. A body can be compiled only once. */
-export function compileFunction(name: string, recorded: FunctionBody, wanted = -1): CompiledFunction {
-  const body = { ...recorded, results: recorded.results.filter((_, i) => wanted & (1 << i)) };
+export function compileFunction(name: string, body: FunctionBody, wanted = -1): CompiledFunction {
+  body.results.splice(0, Infinity, ...body.results.filter((_, i) => wanted & (1 << i)));
   schedule(body);
   const { code, locals, calls, constants } = new FunctionEncoder(body);
   const [parameters, results] = [body.parameters, body.results].map((nodes) => nodes.map(({ type }) => type));

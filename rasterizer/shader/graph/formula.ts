@@ -1,6 +1,7 @@
 // The notation of the tables of built-in functions and rewrites: infix float arithmetic, with calls for other operations.
 import type { Graph } from './graph.ts';
 import type { Kind, Node } from './node.ts';
+import { OPERATIONS } from './operations.ts';
 
 export type Formula =
   | { readonly form: 'number'; readonly value: number }
@@ -13,6 +14,9 @@ const INFIX: Partial<Record<string, string>>[] = [
   { '+': 'add', '-': 'sub' },
   { '*': 'mul', '/': 'div' },
 ];
+
+/** Each operation's name as one string for all formulas, which the engine then compares by address. */
+const NAMES = new Map(Object.keys(OPERATIONS).map((name) => [name, name]));
 
 const parsed = new Map<string, Formula>();
 
@@ -48,7 +52,7 @@ export function parseFormula(text: string): Formula {
     if (!Number.isNaN(Number(token))) return { form: 'number', value: Number(token) };
     if (peek() !== '(') return { form: 'name', name: token };
     tokens.pop();
-    return { form: 'call', name: token, args: list() };
+    return { form: 'call', name: NAMES.get(token) ?? token, args: list() };
   }
 
   const formula = infix(0);
@@ -67,10 +71,9 @@ export function build(
 ): Node {
   if (formula.form === 'number') return graph.float(formula.value);
   if (formula.form === 'name') return bindings[formula.name];
-  return call(
-    formula.name,
-    formula.args.map((arg) => build(graph, arg, bindings, call)),
-  );
+  const args: Node[] = [];
+  for (let i = 0; i < formula.args.length; i++) args.push(build(graph, formula.args[i], bindings, call));
+  return call(formula.name, args);
 }
 
 export function compute(graph: Graph, text: string, bindings: Bindings): Node {

@@ -58,7 +58,7 @@ export interface TextureCall {
   readonly slots: readonly number[];
 }
 
-type Detail = number | BuiltInComponent | Area | TextureCall | readonly number[];
+type Detail = null | number | BuiltInComponent | Area | TextureCall | readonly number[];
 
 export class Node {
   /** What a guard or a loop holds. */
@@ -78,7 +78,7 @@ export class Node {
     readonly id: number,
     readonly kind: Kind,
     readonly args: Node[],
-    readonly detail: Detail = 0,
+    readonly detail: Detail = null,
   ) {}
 
   /** The bits of a constant. */

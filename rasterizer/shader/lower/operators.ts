@@ -33,6 +33,7 @@ const OPERATORS: Record<Exclude<EagerOperator, '>' | '<='>, readonly OperationNa
   '==': ['eq', 'ieq', 'ieq'],
   '!=': ['ne', 'ine', 'ine'],
 };
+const TO_FLOAT = { int: 'intToFloat', uint: 'uintToFloat', bool: 'boolToFloat' } as const;
 const COLUMN: Record<BaseType, number> = { float: 0, int: 1, bool: 1, uint: 2 };
 
 export function applyOperator(graph: Graph, operator: EagerOperator, base: BaseType, a: Node, b: Node): Node {
@@ -77,7 +78,7 @@ export function literal(graph: Graph, base: BaseType, value: number): Node {
 function convert(graph: Graph, value: Node, from: BaseType, to: BaseType): Node {
   if (from === to) return value;
   if (to === 'bool') return applyOperator(graph, '!=', from, value, graph.zero);
-  if (to === 'float') return graph.op(`${from as Exclude<BaseType, 'float'>}ToFloat`, value);
+  if (to === 'float') return graph.op(TO_FLOAT[from as keyof typeof TO_FLOAT], value);
   if (from === 'float') return graph.op(to === 'int' ? 'floatToInt' : 'floatToUint', value);
   return from === 'bool' ? graph.op('ineg', value) : value;
 }

@@ -2,7 +2,7 @@
 import { bitsToFloat } from '../../wasm/index.ts';
 import type { Bindings, Formula } from '../graph/formula.ts';
 import type { Node } from '../graph/node.ts';
-import { COMMUTATIVE, OPERATIONS } from '../graph/operations.ts';
+import { COMMUTATIVE } from '../graph/operations.ts';
 
 type Test = (node: Node) => boolean;
 
@@ -28,9 +28,6 @@ const CONDITIONS: Partial<Record<string, Test>> = {
   nonNegative: (node) => isNonNegative(node),
   nonProduct: (node) => !isProduct(node),
 };
-
-/** Each kind's name as one string for all patterns, which the engine then compares by address. */
-const KINDS = new Map(['constant', ...Object.keys(OPERATIONS)].map((kind) => [kind, kind]));
 
 /** One try of a rule, with the operands of its commutative operations in one order. */
 interface Attempt {
@@ -62,7 +59,7 @@ export class Pattern {
       if ('KL'.includes(formula.name)) this.kind = 'constant';
       if ('xy'.includes(formula.name)) this.test = ({ kind }) => kind !== 'constant';
     } else {
-      this.kind = KINDS.get(formula.name)!;
+      this.kind = formula.name;
       this.operands = formula.args.map((arg) => new Pattern(arg));
       this.commutes = COMMUTATIVE.has(formula.name);
     }
@@ -107,6 +104,8 @@ export class Pattern {
     if (this.operands.length > 0 && attempt.isClosed(node)) return false;
     const swap = this.commutes ? attempt.swaps & 1 : 0;
     if (this.commutes) attempt.swaps >>= 1;
-    return this.operands.every((operand, at) => operand.fits(node.args[at ^ swap].current, attempt));
+    for (let at = 0; at < this.operands.length; at++)
+      if (!this.operands[at].fits(node.args[at ^ swap].current, attempt)) return false;
+    return true;
   }
 }

@@ -24,7 +24,8 @@ function isSame(a: Node, b: Node): boolean {
   if (a.kind !== b.kind || a.args.length !== b.args.length) return false;
   if (a.detail !== b.detail && JSON.stringify(a.detail) !== JSON.stringify(b.detail)) return false;
   if (a.args[0] === b.args[1] && a.args[1] === b.args[0] && COMMUTATIVE.has(a.kind)) return true;
-  return a.args.every((arg, i) => arg === b.args[i]);
+  for (let i = 0; i < a.args.length; i++) if (a.args[i] !== b.args[i]) return false;
+  return true;
 }
 
 /** Returns whether another pass may find more. */
@@ -80,26 +81,41 @@ function share(graph: Graph): boolean {
   return again;
 }
 
+/** Gives each effect one use, and lists it. All other nodes get none. */
+function resetUses(body: readonly Node[], region: Node | null, effects: Node[]): void {
+  for (let at = 0; at < body.length; at++) {
+    const node = body[at];
+    node.region = region;
+    node.uses = EFFECTS.has(node.kind) ? 1 : 0;
+    if (node.uses > 0) effects.push(node);
+    if (node.body !== null) resetUses(node.body, node, effects);
+  }
+}
+
+function dropUnused(body: Node[]): void {
+  let kept = 0;
+  for (let at = 0; at < body.length; at++) {
+    const node = body[at];
+    if (node.uses === 0) continue;
+    body[kept++] = node;
+    if (node.body !== null) dropUnused(node.body);
+  }
+  body.length = kept;
+}
+
 /** Drops what no output or effect needs, and counts the uses of the rest. */
 function sweep(graph: Graph): void {
   const pending: Node[] = [];
   const use = (node: Node): void => {
     if (node.uses++ === 0) pending.push(node);
   };
-  for (const node of graph.body) node.region = null;
-  forEachNode(graph.body, (node) => {
-    node.uses = 0;
-    if (node.body !== null) for (const inner of node.body) inner.region = node;
-    if (EFFECTS.has(node.kind)) use(node);
-  });
+  resetUses(graph.body, null, pending);
   graph.outputs.forEach(use);
   for (let node = pending.pop(); node !== undefined; node = pending.pop()) {
-    node.args.forEach(use);
+    for (let i = 0; i < node.args.length; i++) use(node.args[i]);
     if (node.region !== null) use(node.region);
   }
-  const live = (body: Node[]): Node[] => body.filter(({ uses }) => uses > 0);
-  graph.body = live(graph.body);
-  forEachNode(graph.body, (node) => (node.body &&= live(node.body)));
+  dropUnused(graph.body);
 }
 
 export function tidy(graph: Graph): void {
