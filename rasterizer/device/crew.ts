@@ -147,9 +147,10 @@ export class Crew implements Client {
         sharer.post(slot, this, posting, tasks - task);
         return true;
       }
-      const began = sharer === null ? 0 : performance.now();
+      // Whole milliseconds add up to the right sum, and Node takes several to load `performance`.
+      const began = Date.now();
       runTask(this.workplace, job, task);
-      sharer?.noteUnsharedTime(performance.now() - began);
+      sharer?.noteUnsharedTime(Date.now() - began);
     }
     return false;
   }

@@ -181,7 +181,7 @@ function describe(rows: Record<string, Row>, result: WasmType | null, simd: bool
   return Object.entries(rows).map(([name, [code, fold]]) => {
     // SIMD opcodes follow a prefix byte, as an unsigned LEB128 number.
     const opcode = !simd ? [code] : code < 0x80 ? [0xfd, code] : [0xfd, code, 1];
-    return [name, { name, opcode, result, accessesMemory: /\.(load|store)/.test(name), fold }];
+    return [name, { name, opcode, result, accessesMemory: name.includes('.load') || name.includes('.store'), fold }];
   });
 }
 

@@ -71,12 +71,12 @@ export function expectManyProperties(target: object): void {
 }
 
 export function defineMethods(target: object, calls: Feature['calls'] = {}): void {
-  for (const [name, call] of Object.entries(calls)) {
-    const value = Object.defineProperty(method(name, call), 'name', { value: name });
+  for (const name in calls) {
+    const value = Object.defineProperty(method(name, calls[name]), 'name', { value: name });
     Object.defineProperty(target, name, { value, enumerable: true, writable: true, configurable: true });
   }
 }
 
 export function defineEnums(target: object, enums: Readonly<Record<string, number>> = {}): void {
-  for (const [name, value] of Object.entries(enums)) Object.defineProperty(target, name, { value, enumerable: true });
+  for (const name in enums) Object.defineProperty(target, name, { value: enums[name], enumerable: true });
 }

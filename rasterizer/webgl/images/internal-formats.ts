@@ -47,14 +47,23 @@ type Name = keyof typeof GL;
 type Uses = Partial<Pick<InternalFormat, 'texturable' | 'renderable' | 'filterable'>>;
 
 function sized(name: string, format: Name, types: Name[], uses: Uses = {}): InternalFormat {
-  const conditions = { texturable: webgl2, renderable: webgl2, filterable: always, ...uses };
-  const layout = { storage: FORMATS[name], format: GL[format], types: types.map((type) => GL[type]) };
-  return { id: GL[name as Name], sized: true, ...layout, ...conditions };
+  const { texturable = webgl2, renderable = webgl2, filterable = always } = uses;
+  const [id, storage, enums] = [GL[name as Name], FORMATS[name], types.map((type) => GL[type])];
+  return { id, sized: true, storage, format: GL[format], types: enums, texturable, renderable, filterable };
 }
 
 function unsized(format: number, type: number, storage: string, uses: Uses = {}): InternalFormat {
-  const conditions = { texturable: always, renderable: always, filterable: always, ...uses };
-  return { id: format, sized: false, storage: FORMATS[storage], format, types: [type], ...conditions };
+  const { texturable = always, renderable = always, filterable = always } = uses;
+  return {
+    id: format,
+    sized: false,
+    storage: FORMATS[storage],
+    format,
+    types: [type],
+    texturable,
+    renderable,
+    filterable,
+  };
 }
 
 /** R, RG, RGB and RGBA. Three channels cannot be drawn to unless `rgb` says so. */
