@@ -10,7 +10,9 @@ import { THREE_SCENES } from './workloads/three.ts';
 
 type Run = [args: string[], env?: NodeJS.ProcessEnv];
 
-const FIRST_PICTURE = join(import.meta.dirname, `first-picture${extname(import.meta.url)}`);
+const [FIRST_PICTURE, ONE_TRIANGLE] = ['first-picture', 'one-triangle'].map((name) =>
+  join(import.meta.dirname, name + extname(import.meta.url)),
+);
 
 /** The clock stops at the process's first output. */
 async function time([args, env]: Run): Promise<number> {
@@ -36,7 +38,7 @@ async function medians(runs: Run[], rounds: number): Promise<number[]> {
 export async function coldStart(rounds: number): Promise<Outcome> {
   // headless-gl is spared the start of an X server.
   await ensureDisplay();
-  const [node, triangle] = await medians([[['-p', '0']], [[FIRST_PICTURE, 'ours', 'triangle']]], 3 * rounds);
+  const [node, triangle] = await medians([[['-p', '0']], [[ONE_TRIANGLE]]], 3 * rounds);
   const scenes = [];
   for (const name of Object.keys(THREE_SCENES)) {
     const reference = [FIRST_PICTURE, 'reference', name];

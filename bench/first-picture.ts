@@ -1,4 +1,4 @@
-// A process that draws one picture, says so, and ends. Arguments: the side, and a three.js scene or `triangle`.
+// A process that draws one picture, says so, and ends. Arguments: the side, and a three.js scene.
 import { defineScene, openContext } from '../scene/scene.ts';
 import { framesOf } from './frames.ts';
 import { load } from './implementations.ts';
@@ -6,12 +6,7 @@ import { THREE_SCENES } from './workloads/three.ts';
 
 const [side, name] = process.argv.slice(2) as ['ours' | 'reference', string];
 
-async function triangle(): ReturnType<(typeof THREE_SCENES)[string][1]> {
-  const { size, default: draw } = await import('../examples/triangle.ts');
-  return { size, setUp: (gl) => () => draw(gl) };
-}
-
-const scene = await (name === 'triangle' ? triangle() : THREE_SCENES[name][1]());
+const scene = await THREE_SCENES[name][1]();
 const { createContext } = await load(side);
 const gl = openContext(defineScene({ name, draw: scene.setUp, size: [scene.size[0], scene.size[1]] }), createContext);
 (await framesOf(scene, gl)).draw();

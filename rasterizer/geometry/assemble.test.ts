@@ -7,8 +7,15 @@ import { VertexCache } from './vertex-cache.ts';
 
 const MODES = ['POINTS', 'LINES', 'LINE_LOOP', 'LINE_STRIP', 'TRIANGLES', 'TRIANGLE_STRIP', 'TRIANGLE_FAN'];
 
-function assemble(mode, indices, { restartIndex = -1, room = 1000 } = {}) {
-  const assembler = new Assembler({ mode: GL[mode], indices, first: 0, count: indices.length, restartIndex });
+function assemble(mode, indices, { restartIndex = -1, room = 1000, isUnbroken = false } = {}) {
+  const assembler = new Assembler({
+    mode: GL[mode],
+    indices,
+    first: 0,
+    count: indices.length,
+    restartIndex,
+    isUnbroken,
+  });
   const out = new Uint32Array(room);
   const all = [];
   while (!assembler.done) all.push(...out.subarray(0, assembler.next(out)));
@@ -59,6 +66,16 @@ test('a restart equals separate draws, wherever the batches end', () => {
       );
     }),
     { seed: 2, numRuns: 500 },
+  );
+});
+
+test('knowing that there are no restarts changes nothing', () => {
+  const anyIndices = fc.array(fc.nat(254), { maxLength: 30 });
+  fc.assert(
+    fc.property(fc.constantFrom(...MODES), anyIndices, fc.integer({ min: 3, max: 12 }), (mode, indices, room) =>
+      assert.equal(assemble(mode, indices, { room, isUnbroken: true }), assemble(mode, indices)),
+    ),
+    { seed: 4, numRuns: 500 },
   );
 });
 

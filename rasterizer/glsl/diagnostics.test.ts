@@ -27,6 +27,7 @@ cases('preprocessor', 'vertex', ES3, { webgl: 2 }, [
   ['// a \\\n b\n/* \n */ $', "'$' : invalid character", 4],
   ['#line 40\n\n@', "'@' : invalid character", 41],
   ['#if 0\n"text" #odd\n#odd\n#endif // é', ''],
+  ['#if 0\na / b /*\n#endif\n*/ c // /*\nd \\\n#endif\n/**/ #endif\n$', "'$' : invalid character", 8],
   ['#if 1 || NOTHING / 0\n#else\n#error\n#endif', ''],
   ['#if NOTHING\n#endif', "'NOTHING' : undefined macro in a preprocessor expression"],
   ['#if 1', "'#if' : no #endif closes this"],

@@ -51,6 +51,37 @@ test('transpose, gather and subroutines move the right lanes', () => {
   assert.equal([...words.subarray(16, 32)], [4, 12, 20, 28, 2, 2, 2, 2, 15, 0, 2, 1, 0, 2, -2, 8]);
 });
 
+test('routines share a subroutine, which is built again only for other results', () => {
+  let builds = 0;
+  const resultOf = (position) => {
+    const inner = (x) => subroutine('plus seven', [x], Int4, (y) => [y.add(7)])[0];
+    const body = (x) => (builds++, [inner(x), x.mul(3)]);
+    return compile((x) => subroutine('shared', [x.splat()], Int4, body)[position].lane(0))(10);
+  };
+  assert.equal([0, 1, 0, 1].map(resultOf), [17, 30, 17, 30]);
+  assert.is(builds, 2);
+});
+
+test('fences in a long stretch with many live values change no result', () => {
+  const starts = Array.from({ length: 40 }, (_, i) => i);
+  const mixed = (values, step) => starts.reduce((all) => all.map((one, i) => step(one, all.at(i - 1))), values);
+  const routine = compile((x) => {
+    const values = mixed(
+      starts.map((start) => x.splat().add(start)),
+      (one, other) => one.mul(3).xor(other),
+    );
+    return values.reduce((sum, value) => sum.add(value)).lane(2);
+  });
+  const expected = mixed(
+    starts.map((start) => 5 + start),
+    (one, other) => Math.imul(one, 3) ^ other,
+  );
+  assert.is(
+    routine(5),
+    expected.reduce((sum, value) => (sum + value) | 0),
+  );
+});
+
 test('a value cannot leave its region', () => {
   const escape = (address) => {
     let loaded;

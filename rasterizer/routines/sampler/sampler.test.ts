@@ -3,6 +3,7 @@ import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { GL } from '../../state/enums.ts';
 import { FORMATS } from '../../state/formats.ts';
+import { decodeFloat } from '../../state/small-floats.ts';
 import { buildRoutine, createMemory, Float4, instantiate, Int4, Pointer } from '../../wasm/index.ts';
 import { createSampler, samplerKey, writeTextureRecord } from './index.ts';
 
@@ -97,6 +98,30 @@ test('nearest and bilinear lookups agree with plain arithmetic', () => {
     });
   };
   fc.assert(fc.property(anySize, anyWraps, anyFilter, anyPositions, anyOffset, agrees), { seed: 1, numRuns: 600 });
+});
+
+test('half floats are mixed in fused steps, be they subnormal or infinite, and at any weight', () => {
+  const { fround } = Math;
+  const anyHalf = fc.oneof(
+    { arbitrary: fc.integer({ min: 0, max: 0xffff }), weight: 6 },
+    fc.constantFrom(0, 0x8000, 1, 0x3ff, 0x7bff, 0x7c00, 0xfc00),
+  );
+  const anyWeights = fc.oneof(
+    lanes(fc.constantFrom(0, 0.25, 0.5)),
+    lanes(fc.nat(2 ** 22 - 1).map((steps) => steps / 2 ** 22)),
+  );
+  const agrees = (halves, across, up) => {
+    const binding = texture(2, 2, () => 0, { wrapS: GL.CLAMP_TO_EDGE, wrapT: GL.CLAMP_TO_EDGE }, FORMATS.RG16F);
+    const [[{ address, rowPitch }]] = binding.levels;
+    halves.forEach((bits, i) => (views.i32[(address + (i >> 1) * rowPitch) / 4 + (i & 1)] = bits * 0x10001));
+    const inputs = [across, up].map((weights) => weights.map((weight) => (weight + 0.5) / 2));
+    const [red, green] = run(binding, inputs, (sampler, coordinates) => sampler.sample({ coordinates, lod: IMPLICIT }));
+    const lerp = (from, to, weight) => fround(weight * fround(to - from) + from);
+    const [a, b, c, d] = halves.map((bits) => decodeFloat(bits, 16));
+    const expected = across.map((weight, lane) => lerp(lerp(a, b, weight), lerp(c, d, weight), up[lane]));
+    for (const channel of [red, green]) assert.ok(channel.every((value, lane) => Object.is(value, expected[lane])));
+  };
+  fc.assert(fc.property(lanes(anyHalf), anyWeights, anyWeights, agrees), { seed: 7, numRuns: 300 });
 });
 
 test('no coordinate or level reads outside the texture', () => {
