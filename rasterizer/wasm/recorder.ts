@@ -26,7 +26,7 @@ function openScope(kind: Region['kind'], outer: Scope | null): Scope {
 const MAX_SEARCH = 256;
 
 function sameList<T>(a: readonly T[] | null, b: readonly T[] | null): boolean {
-  if (a === null || b === null || a.length !== b.length) return a === b;
+  if (a === b || a === null || b === null || a.length !== b.length) return a === b;
   for (let i = 0; i < a.length; i++) if (a[i] !== b[i]) return false;
   return true;
 }

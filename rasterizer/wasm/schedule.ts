@@ -61,11 +61,12 @@ function markLive(body: FunctionBody): void {
 }
 
 function findEarliest({ root, nodes }: FunctionBody): void {
-  for (const node of nodes) {
+  for (let i = 0; i < nodes.length; i++) {
+    const node = nodes[i];
     if (node.uses === 0) continue;
     let earliest = node.pinnedIn ?? root;
-    for (const operand of node.operands) {
-      const region = operand.earliest as Region;
+    for (let at = 0; at < node.operands.length; at++) {
+      const region = node.operands[at].earliest as Region;
       if (region.depth > earliest.depth) earliest = region;
     }
     node.earliest = earliest;
@@ -81,7 +82,8 @@ function noteUse(node: Node, region: Region, position: number, userNesting: numb
     node.position = position;
     return;
   }
-  const [homeSoFar, usedIn] = [node.home, region];
+  const homeSoFar = node.home;
+  const usedIn = region;
   while (node.home !== region) {
     if (node.home.depth >= region.depth) {
       const owner = node.home.owner as Statement;

@@ -67,6 +67,25 @@ export class Int extends Value {
   splat(): Int4 { return new Int4(this.apply('i32x4.splat')); }
 }
 
+function bytesOfLanes(lanes: readonly number[]): number[] {
+  const size = 16 / lanes.length;
+  const bytes: number[] = [];
+  for (let at = 0; at < 16; at++) bytes.push(lanes[Math.floor(at / size)] * size + (at % size));
+  return bytes;
+}
+
+const shuffled = (a: Node, b: Node, bytes: readonly number[]): Node =>
+  recorder().operation('i8x16.shuffle', [a, b], bytes);
+
+/** The two shuffles of every fused step. */
+const HIGH_HALF = bytesOfLanes([1, 1]);
+const LOW_HALVES = bytesOfLanes([0, 2]);
+
+/** The two vectors whose low halves were joined into this one, so that a chain of fused steps never joins them. */
+const halvesOf = ({ immediates, operands }: Node): Node[] | null => (immediates === LOW_HALVES ? operands : null);
+
+const promoted = (floats: Node): Double2 => new Double2(recorder().operation('f64x2.promote_low_f32x4', [floats]));
+
 // prettier-ignore
 export abstract class Vector extends Value {
   asInt4(): Int4 { return new Int4(this.node); }
@@ -86,10 +105,7 @@ export abstract class Vector extends Value {
    * 2 for 64 bits, 4 for 32, 8 for 16, 16 for bytes.
    */
   shuffle(lanes: readonly number[], other: Vector = this): this {
-    const size = 16 / lanes.length;
-    const bytes: number[] = [];
-    for (let at = 0; at < 16; at++) bytes.push(lanes[Math.floor(at / size)] * size + (at % size));
-    return this.with(recorder().operation('i8x16.shuffle', [this.node, other.node], bytes));
+    return this.with(shuffled(this.node, other.node, bytesOfLanes(lanes)));
   }
 }
 
@@ -168,9 +184,11 @@ export class Float4 extends Vector {
 
   add(other: Float4 | number): Float4 { return this.same('f32x4.add', other); }
   sub(other: Float4 | number): Float4 {
-    const [mine, theirs] = [this.halves, typeof other === 'number' ? undefined : other.halves];
-    if (mine === undefined || theirs === undefined) return this.same('f32x4.sub', other);
-    return mine[0].sub(theirs[0]).shuffle([0, 2], mine[1].sub(theirs[1]));
+    const mine = halvesOf(this.node);
+    const theirs = typeof other === 'number' ? null : halvesOf(other.node);
+    if (mine === null || theirs === null) return this.same('f32x4.sub', other);
+    const differences = mine.map((half, i) => recorder().operation('f32x4.sub', [half, theirs[i]]));
+    return new Float4(shuffled(differences[0], differences[1], LOW_HALVES));
   }
   mul(other: Float4 | number): Float4 { return this.same('f32x4.mul', other); }
   div(other: Float4 | number): Float4 { return this.same('f32x4.div', other); }
@@ -210,18 +228,17 @@ export class Float4 extends Vector {
   roundSmallToInt(): Int4 { return this.add(ROUNDING_BIAS).asInt4().sub(floatToBits(ROUNDING_BIAS)); }
   /** Lanes 0 and 1. */
   low(): Double2 {
-    if (this.known !== undefined) return Double2.of(this.known);
-    return this.halves?.[0].low() ?? new Double2(this.apply('f64x2.promote_low_f32x4'));
+    const { known, node } = this;
+    return known !== undefined ? Double2.of(known) : promoted(halvesOf(node)?.[0] ?? node);
   }
   /** Lanes 2 and 3. */
-  high(): Double2 { return (this.halves?.[1] ?? this.shuffle([1, 1])).low(); }
-  /** The two vectors whose low halves were joined into this one, so that a chain of fused steps never joins them. */
-  private get halves(): Float4[] | undefined {
-    const { instruction, immediates, operands } = this.node;
-    const isJoin = instruction?.name === 'i8x16.shuffle' && immediates!.every((byte, i) => byte === (i < 8 ? i : i + 8));
-    return isJoin ? operands.map((operand) => new Float4(operand)) : undefined;
+  high(): Double2 {
+    const { known, node } = this;
+    return known !== undefined ? Double2.of(known) : promoted(halvesOf(node)?.[1] ?? shuffled(node, node, HIGH_HALF));
   }
-  static fromDoubles(low: Double2, high: Double2): Float4 { return low.toFloat().shuffle([0, 2], high.toFloat()); }
+  static fromDoubles(low: Double2, high: Double2): Float4 {
+    return new Float4(shuffled(low.toFloat().node, high.toFloat().node, LOW_HALVES));
+  }
 }
 
 const doubles = new Float64Array(2);

@@ -44,7 +44,8 @@ export class Lanes {
   private compute(node: Node): Vector | void {
     const { memory } = this;
     const { environment } = this.invocations;
-    const args = node.args.map((arg) => this.valueOf(arg));
+    const args: Int4[] = [];
+    for (let at = 0; at < node.args.length; at++) args.push(this.valueOf(node.args[at]));
     switch (node.kind) {
       case 'input':
         return environment.input(node.detail as number);

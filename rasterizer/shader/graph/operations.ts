@@ -25,7 +25,7 @@ const integer = (emit: Operation['emit'], fold?: Compute, cost = 1): Operation =
 
 const fromFloats = (emit: FloatCode, fold?: Compute, cost = 1): Operation => ({
   cost,
-  emit: (...args) => emit(...args.map((arg) => arg.asFloat4())),
+  emit: (a, b = a, c = a) => emit(a.asFloat4(), b.asFloat4(), c.asFloat4()),
   fold: fold && ((...bits) => fold(...bits.map(bitsToFloat))),
 });
 

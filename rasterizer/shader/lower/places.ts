@@ -151,6 +151,7 @@ export class Places {
       return words.map((word) => graph.append('load', [this.address(place, word)], home.area));
     const values =
       home.kind === 'registers' ? this.flow.values.get(home.variable) : (home as { values: readonly Node[] }).values;
+    if (shifts.length === 1 && shifts[0] === 0) return words.map((word) => (values as Node[])[offset + word]);
     return words.map((word) => this.choose(shift, shifts, (by) => (values as Node[])[offset + by + word]));
   }
 

@@ -3,9 +3,10 @@ import type { Expression, Statement, UserFunction, Variable } from '../../glsl/i
 
 export type Syntax = Expression | Statement;
 
+const present = (part: Syntax | undefined): Syntax[] => (part === undefined ? [] : [part]);
+
 /** In the order of evaluation. */
 export function children(node: Syntax): readonly Syntax[] {
-  const present = (...parts: (Syntax | undefined)[]): Syntax[] => parts.filter((part) => part !== undefined);
   switch (node.kind) {
     case 'index':
       return [node.target, node.index];
@@ -49,7 +50,8 @@ export function forEachPart(roots: readonly Syntax[], visit: (node: Syntax) => v
   const pending = [...roots];
   for (let node = pending.pop(); node !== undefined; node = pending.pop()) {
     visit(node);
-    for (const child of children(node)) pending.push(child);
+    const parts = children(node);
+    for (let i = 0; i < parts.length; i++) pending.push(parts[i]);
   }
 }
 

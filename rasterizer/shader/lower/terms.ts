@@ -121,7 +121,8 @@ export class Terms {
   private simplify(term: Term): Term {
     if (!isChain(term)) return term;
     const { form } = term;
-    const [left, right] = [this.simplify(term.left), this.simplify(term.right)];
+    const left = this.simplify(term.left);
+    const right = this.simplify(term.right);
     // Two products with a vector are less work than one of two matrices.
     if (
       form === '*' &&
@@ -133,7 +134,8 @@ export class Terms {
     ) {
       return this.chain(form, left.left, this.chain(form, left.right, right));
     }
-    const [constant, other] = isConstant(left) ? [left, right] : [right, left];
+    const constant = isConstant(left) ? left : right;
+    const other = constant === left ? right : left;
     if (!isConstant(constant) || isMatrix(constant) || isMatrix(other)) return this.chain(form, left, right);
     const neutral = this.graph.float(form === '+' ? 0 : 1);
     if (other.type === term.type && constant.values.every((value) => value === neutral)) return other;

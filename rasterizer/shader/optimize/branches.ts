@@ -8,8 +8,11 @@ const FREE: ReadonlySet<Kind> = new Set(['neg', 'abs', 'ineg', 'iabs', 'and', 'o
 
 function isShort(body: readonly Node[]): boolean {
   let operations = 0;
-  forEachNode(body, ({ kind }) => (operations += FREE.has(kind) ? 0 : kind in OPERATIONS ? 1 : Infinity));
-  return operations <= MAX_SHORT_OPERATIONS;
+  const fits = ({ kind, body: inner }: Node): boolean => {
+    operations += FREE.has(kind) ? 0 : kind in OPERATIONS ? 1 : Infinity;
+    return operations <= MAX_SHORT_OPERATIONS && (inner === null || inner.every(fits));
+  };
+  return body.every(fits);
 }
 
 /** The selects that join the paths of a branch or loop which the reference keeps. */
