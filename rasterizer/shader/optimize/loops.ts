@@ -15,6 +15,15 @@ function nodesOf(loop: Node): Node[] {
   return nodes;
 }
 
+/** Those of a loop's nodes that decide whether it goes on. */
+function controlOf(loop: Node, nodes: readonly Node[]): Node[] {
+  const inside = new Set(nodes);
+  // A set's iterator also meets what is added on the way.
+  const needed = new Set(loop.args);
+  for (const node of needed) if (inside.has(node)) for (const arg of node.args) needed.add(arg);
+  return nodes.filter((node) => needed.has(node));
+}
+
 /** The most passes that a loop can make, if constants show it to be few. A `for` loop's last pass only tests. */
 function countPasses(graph: Graph, loop: Node, nodes: readonly Node[]): number | undefined {
   const carried = nodes.filter(({ kind }) => kind === 'carried');
@@ -38,7 +47,7 @@ function passesToUnroll(graph: Graph, loop: Node): number | undefined {
   const nodes = nodesOf(loop);
   const size = nodes.filter(({ kind }) => !UNCOUNTED.has(kind)).length;
   if (size > MAX_UNROLLED_SIZE || nodes.some(({ kind }) => kind === 'loop')) return undefined;
-  const passes = countPasses(graph, loop, nodes);
+  const passes = countPasses(graph, loop, controlOf(loop, nodes));
   const fits =
     passes !== undefined && size * (passes - 1) <= MAX_UNROLLED_SIZE && graph.hasRoomFor(nodes.length * passes);
   return fits ? passes : undefined;
