@@ -17,6 +17,8 @@ const FILES = {
   'scène.js': `export default function draw(gl) { ${RED} }`,
   'scène.ts': `export default function draw(gl: WebGL2RenderingContext): void { ${RED} }`,
   'require.cjs': `const gl = require('exact-gl')(1, 1); ${RED} console.log(gl.canvas.toDataURL());`,
+  'dropped.cjs': `for (let i = 0; i < 300; i++) { const gl = require('exact-gl')(1024, 1024); ${RED} gl.finish(); }
+    console.log(process.resourceUsage().maxRSS >> 10);`,
   'page.mjs': `import { createCanvas } from 'exact-gl';
     import 'exact-gl/batch';
     import 'exact-gl/pipeline';
@@ -69,6 +71,8 @@ async function checkWithoutReference(tarball) {
   const { build } = await import('esbuild');
   const folder = install(AWKWARD, tarball, '--omit=optional');
   assert.match(run(folder, process.execPath, ['require.cjs']), /data:image\/png/);
+  // Uncollected, the contexts' colours alone would take 1,200 MB.
+  assert.ok(Number(run(folder, process.execPath, ['dropped.cjs'])) < 600, 'Dropped contexts are not collected.');
   cli(folder, ['render', 'scène.ts', '--out', 'red.png']);
   cli(folder, ['record', 'scène.js', '--out', 'red.jsonl']);
   cli(folder, ['inspect', 'red.jsonl', '--out', 'red.html']);

@@ -9,7 +9,6 @@ let unreported = 0;
 export function reportMemory(bytes: number): void {
   unreported += bytes;
   if (unreported < STEP) return;
-  unreported = 0;
-  // It is never written, so it takes no real memory.
-  new ArrayBuffer(STEP);
+  // It is never written, so it takes no real memory. Unless something reads it, a minifier leaves it out.
+  unreported %= new ArrayBuffer(STEP).byteLength;
 }
