@@ -44,6 +44,8 @@ export const PRIMITIVE = layout({
   depthOffset: 4,
 });
 
+/** A result that a shader remembers. An entry of zeros names no operation. */
+export const MEMO_ENTRY = layout({ arguments: 8, operation: 4, result: 4 });
 export const MEMO_ENTRIES = 2048;
 
 /** The start of each thread's own memory. Routines take what they need after it. */
@@ -56,5 +58,5 @@ export const THREAD = layout({
   totalFragments: 8,
   endlessLoop: 4,
   /** Results that shaders remember. It starts as zeros. */
-  memo: 16 * MEMO_ENTRIES,
+  memo: MEMO_ENTRY.size * MEMO_ENTRIES,
 });

@@ -1,14 +1,12 @@
 // Remembers costly results that change from pass to pass of a loop, but not from lane to lane, such as the sines of a
 // filter's sample pattern. Every quad asks for the same ones in the same order, so only the first computes them.
-import { MEMO_ENTRIES } from '../../state/records.ts';
+import { MEMO_ENTRIES, MEMO_ENTRY } from '../../state/records.ts';
 import { Int, Int4, type Pointer, Variable, when } from '../../wasm/index.ts';
 import { forEachNode, type Node } from '../graph/node.ts';
 import { OPERATIONS } from '../graph/operations.ts';
 import { isCostly } from './cost.ts';
 
-/** An entry has two arguments, the operation's number, and the result. Entries of zeros name no operation. */
-const ENTRY_BYTES = 16;
-const RESULT = 12;
+/** An entry's two arguments and its operation. */
 const QUESTION_LANES = 0b0111;
 const KINDS = Object.keys(OPERATIONS);
 
@@ -42,10 +40,10 @@ export class Memo {
   /** An entry holds the whole question, so one that another pass, draw or shader left can never give a wrong answer. */
   recall(node: Node, [first, second = first]: readonly Int4[], compute: () => Int4): Int4 {
     const index = this.passes.value.add(this.places.get(node) as number).and(MEMO_ENTRIES - 1);
-    const entry = this.table.at(index.mul(ENTRY_BYTES));
+    const entry = this.table.at(index.mul(MEMO_ENTRY.size));
     const question = first.shuffle([0, 4, 1, 5], second).shuffle([0, 2], Int4.of(KINDS.indexOf(node.kind) + 1));
     const agreeing = entry.loadVector().eq(question).signBits();
     when(agreeing.and(QUESTION_LANES).ne(QUESTION_LANES), () => entry.store(question.shuffle([0, 1, 2, 7], compute())));
-    return entry.at(RESULT).loadSplat();
+    return entry.at(MEMO_ENTRY.result).loadSplat();
   }
 }

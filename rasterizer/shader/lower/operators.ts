@@ -60,11 +60,7 @@ export function binary(
   }
   const a = leftType as NumericType;
   if (operator === '*' && isMatrixProduct(a, rightType as NumericType)) return product(graph, left, a, right);
-  const results: Node[] = [];
-  // A scalar serves every component.
-  for (let i = 0; i < left.length || i < right.length; i++)
-    results.push(applyOperator(graph, operator, a.base, left[i % left.length], right[i % right.length]));
-  return results;
+  return componentWise([left, right], (pair) => applyOperator(graph, operator, a.base, pair[0], pair[1]));
 }
 
 /** The reference hands a shader from one compiler to the next as text, with this many digits in a fraction. */

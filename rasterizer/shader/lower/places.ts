@@ -151,7 +151,6 @@ export class Places {
       return words.map((word) => graph.append('load', [this.address(place, word)], home.area));
     const values =
       home.kind === 'registers' ? this.flow.values.get(home.variable) : (home as { values: readonly Node[] }).values;
-    if (shifts.length === 1 && shifts[0] === 0) return words.map((word) => (values as Node[])[offset + word]);
     return words.map((word) => this.choose(shift, shifts, (by) => (values as Node[])[offset + by + word]));
   }
 
@@ -218,6 +217,7 @@ export class Places {
 
   /** The value for whichever of `options` the selector equals. */
   private choose(selector: Node, options: readonly number[], valueFor: (option: number) => Node): Node {
+    if (options.length === 1) return valueFor(options[0]);
     const { graph } = this;
     const values = options.map(valueFor);
     graph.spend(options.length >> 4);
