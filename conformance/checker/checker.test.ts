@@ -149,6 +149,21 @@ test('a lookup is held to the texels, the filter and the level that the scene as
   assert.equal(faultsIn(await judge(scene, nearest)), ['wrong', 'ours texture']);
 });
 
+// A flat texture is measured as fractions and looked up as bytes. For this cube map it is the other way round.
+for (const [kind, place, set] of [
+  ['2D', 'vUv', {}],
+  ['Cube', 'vec3(vUv - 0.5, 1)', { MIN_FILTER: 'LINEAR' }],
+]) {
+  test(`a 5-bit texel of a ${kind} texture may be its exact fraction or its byte`, async () => {
+    const scene = sceneOf(({ gl, fill }) => {
+      bindImage(gl, { kind, size: [4, 4], format: 'RGB565', set });
+      fill({ sampler: `sampler${kind}`, fragment: `color = vec4(texture(image, ${place}).rgb, 0.5);` });
+    });
+    // Only frames that differ are judged.
+    assert.equal(faultsIn(await judge(scene, quickly(editing('rgb, 0.5)', 'rgb, 0.499995)')))), ['allowed']);
+  });
+}
+
 test('an upload that is one step off in one texel is wrong', async () => {
   const scene = sceneOf(({ gl, fill }) => {
     bindImage(gl, { size: [3, 2] });

@@ -3,7 +3,7 @@ import type { Site } from '../instruments/lookups.ts';
 import { clamp, hull, hullOf, isWithin, widened, type Interval } from '../latitude.ts';
 import type { Numbers } from '../measure/vertices.ts';
 import { COMPARISONS, ordersOf } from '../outcome/compare.ts';
-import { isInteger } from '../script/formats.ts';
+import { type Format, isInteger } from '../script/formats.ts';
 import { CUBE, type Binding, type Image } from '../script/textures.ts';
 import { facesMet, placeOn, texelsAround } from './cube.ts';
 import { linearOver, texelsIn, type Grid } from './filter.ts';
@@ -58,9 +58,20 @@ const WRAPS: Record<string, (at: number, size: number) => number> = {
 
 const exactly = (values: number[]): Result => ({ from: values.map((value) => hull(value)) });
 
-export function texelAt(texels: Numbers, { size }: Image, [x, y, z]: number[]): Interval[] {
+/**
+ * Of a channel with fewer than 8 bits, one kind of lookup may give the exact fraction (equation 2.1), and another the
+ * byte that repeating its bits makes. Only one kind was measured.
+ */
+function readingsOf({ kind, bits }: Format, channel: number, measured: number): Interval {
+  const steps = 2 ** (bits[channel] ?? 8) - 1;
+  if (kind !== 'unorm' || steps >= 255) return [measured, measured];
+  const fraction = Math.round(measured * steps) / steps;
+  return hull(measured, fraction, Math.min(Math.floor(256 * fraction), 255) / 255);
+}
+
+export function texelAt(texels: Numbers, { size, format }: Image, [x, y, z]: number[]): Interval[] {
   const first = 4 * ((z * size[1] + y) * size[0] + x);
-  return [0, 1, 2, 3].map((channel) => [texels[first + channel], texels[first + channel]]);
+  return [0, 1, 2, 3].map((channel) => readingsOf(format, channel, texels[first + channel]));
 }
 
 /** What a lookup makes of one face or layer: the coordinates on it, and how far they may be off. */
