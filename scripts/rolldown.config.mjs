@@ -2,9 +2,11 @@
 // replaced by bundles, which share their common code.
 // Rolldown leaves a top-level `const` one. esbuild makes it a `var`, which V8 must read and check at each use.
 import { readdirSync } from 'node:fs';
+import { noInlining } from './no-inlining.mjs';
 
 const options = {
   platform: 'node',
+  plugins: [noInlining],
   transform: { target: 'node20' },
   output: {
     dir: 'dist/rasterizer',

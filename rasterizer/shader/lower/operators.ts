@@ -43,8 +43,14 @@ export function applyOperator(graph: Graph, operator: EagerOperator, base: BaseT
 
 /** A scalar argument serves every component. */
 export function componentWise(args: readonly Values[], apply: (scalars: Node[]) => Node): Node[] {
-  const size = Math.max(...args.map((arg) => arg.length));
-  return range(size).map((i) => apply(args.map((arg) => arg[i % arg.length])));
+  const results: Node[] = [];
+  // Once V8 has optimised `map`, it makes another kind of array, and all code that reads nodes would be compiled anew.
+  for (let i = 0; args.some((arg) => i < arg.length); i++) {
+    const scalars: Node[] = [];
+    for (const arg of args) scalars.push(arg[i % arg.length]);
+    results.push(apply(scalars));
+  }
+  return results;
 }
 
 export function binary(

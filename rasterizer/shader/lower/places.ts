@@ -38,11 +38,16 @@ export interface Place {
   readonly shift: Node;
   readonly shifts: readonly number[];
   /** For a swizzle or a column of a row-major matrix: the words from `offset` to each component. */
-  readonly picks?: readonly number[];
+  readonly picks: readonly number[] | undefined;
   /** In a uniform block. */
-  readonly layout?: BlockLayout;
+  readonly layout: BlockLayout | undefined;
   /** In the default block: the slot of the first sampler. */
-  readonly slot?: Node;
+  readonly slot: Node | undefined;
+}
+
+/** V8 gives the result of each spread a new hidden class, and would have dozens for places. */
+function changed({ home, type, offset, shift, shifts, picks, layout, slot }: Place, changes: Partial<Place>): Place {
+  return Object.assign({ home, type, offset, shift, shifts, picks, layout, slot }, changes);
 }
 
 export class Places {
@@ -86,7 +91,7 @@ export class Places {
     const offset = uniforms.offsets.get(variable);
     if (offset !== undefined) {
       const slot = this.graph.bits(uniforms.firstSlots.get(variable) ?? 0);
-      return { ...this.whole({ kind: 'uniform', block: DEFAULT_BLOCK }, type), offset, slot };
+      return changed(this.whole({ kind: 'uniform', block: DEFAULT_BLOCK }, type), { offset, slot });
     }
     const area = this.areas.get(variable);
     return this.whole(area === undefined ? { kind: 'registers', variable } : { kind: 'memory', area }, type);
@@ -104,13 +109,13 @@ export class Places {
         : undefined;
     const offset = place.offset + (member === undefined ? field.offset : member.offset / WORD);
     const slot = place.slot && graph.op('iadd', place.slot, graph.bits(field.samplerOffset));
-    return { ...place, type: field.type, offset, layout: member?.layout, slot };
+    return changed(place, { type: field.type, offset, layout: member?.layout, slot });
   }
 
   swizzle(place: Place, components: readonly number[]): Place {
     const words = this.wordsOf(place);
     const type = numericType((place.type as NumericType).base, components.length);
-    return { ...place, type, picks: components.map((component) => words[component]) };
+    return changed(place, { type, picks: components.map((component) => words[component]) });
   }
 
   element(place: Place, index: Node, unsigned = false): Place {
@@ -126,16 +131,16 @@ export class Places {
         type.samplers > 0 && place.slot !== undefined
           ? graph.op('iadd', place.slot, graph.op('imul', held, graph.bits(type.samplers)))
           : undefined;
-      if (layout?.kind !== 'array') return this.step({ ...place, type, slot }, held, count, type.components);
-      return this.step({ ...place, type, layout: layout.element }, held, count, layout.stride / WORD);
+      if (layout?.kind !== 'array') return this.step(changed(place, { type, slot }), held, count, type.components);
+      return this.step(changed(place, { type, layout: layout.element }), held, count, layout.stride / WORD);
     }
     if (whole.columns > 1) {
       const stride = layout?.kind === 'numeric' ? layout.columnStride / WORD : whole.rows;
-      return this.step({ ...place, type: numericType(whole.base, whole.rows) }, held, count, stride);
+      return this.step(changed(place, { type: numericType(whole.base, whole.rows) }), held, count, stride);
     }
     if (held.known !== undefined) return this.swizzle(place, [held.known]);
     const words = this.wordsOf(place);
-    const scalar = { ...place, type: numericType(whole.base), picks: [0] };
+    const scalar = changed(place, { type: numericType(whole.base), picks: [0] });
     if (words.every((word, i) => word === i)) return this.step(scalar, held, count, 1);
     const word = this.choose(held, range(count), (i) => graph.bits(words[i]));
     return this.step(scalar, word, Math.max(...words) + 1, 1);
@@ -187,19 +192,29 @@ export class Places {
   }
 
   private whole(home: Home, type: Type): Place {
-    return { home, type, offset: 0, shift: this.graph.zero, shifts: [0] };
+    return {
+      home,
+      type,
+      offset: 0,
+      shift: this.graph.zero,
+      shifts: [0],
+      picks: undefined,
+      layout: undefined,
+      slot: undefined,
+    };
   }
 
   private block(block: number, type: Type): Place {
-    return { ...this.whole({ kind: 'uniform', block }, type), layout: this.program.uniformBlocks.blocks[block].layout };
+    const { layout } = this.program.uniformBlocks.blocks[block];
+    return changed(this.whole({ kind: 'uniform', block }, type), { layout });
   }
 
   private step(place: Place, index: Node, count: number, stride: number): Place {
-    if (index.known !== undefined) return { ...place, offset: place.offset + index.known * stride };
+    if (index.known !== undefined) return changed(place, { offset: place.offset + index.known * stride });
     const { graph } = this;
     const shift = graph.op('iadd', place.shift, graph.op('imul', index, graph.bits(stride)));
-    if (place.home.kind === 'memory' || place.home.kind === 'uniform') return { ...place, shift };
-    return { ...place, shift, shifts: place.shifts.flatMap((by) => range(count).map((i) => by + i * stride)) };
+    if (place.home.kind === 'memory' || place.home.kind === 'uniform') return changed(place, { shift });
+    return changed(place, { shift, shifts: place.shifts.flatMap((by) => range(count).map((i) => by + i * stride)) });
   }
 
   private wordsOf({ type, picks, layout }: Place): readonly number[] {

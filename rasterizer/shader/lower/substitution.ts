@@ -60,7 +60,7 @@ export class Substitution {
     this.lastWrite.set(variable, this.accesses.push(variable));
     if (whole === undefined || !this.singleUses.has(variable) || sizeOf(whole.term) > MAX_TERM_SIZE)
       this.pending.delete(variable);
-    else this.pending.set(variable, { ...whole, to: this.now });
+    else this.pending.set(variable, { term: whole.term, from: whole.from, to: this.now });
   }
 
   /** Whether the reference sees only a variable here, or a swizzle or texture lookup of variables. */
