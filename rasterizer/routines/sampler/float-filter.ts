@@ -6,17 +6,12 @@ import { anyHalfNotFinite, decodeTexels, hasHalves } from '../texel-formats.ts';
 import { overSeam } from './cube.ts';
 import { either } from './either.ts';
 import { cornersOf, type Filtering, lerpPairs } from './filter.ts';
+import { floatLerp, type Floats, lerpHalves } from './float-lerp.ts';
 import type { TextureKey } from './key.ts';
 import type { Level } from './record.ts';
 import type { Request } from './request.ts';
 import { loadSquare, loadTexels, type Texel } from './texels.ts';
 import { floatSpan, nearestTexel, seamlessSpan, type Span } from './wrap.ts';
-
-type Floats = readonly Float4[];
-
-function floatLerp(from: Floats, to: Floats, weight: Float4): Floats {
-  return from.map((start, index) => weight.fusedMulAdd(to[index].sub(start), start));
-}
 
 /** Between two results of a comparison, each 0 or 1. */
 function shadowLerp([from]: Floats, [to]: Floats, weight: Float4): Floats {
@@ -61,24 +56,6 @@ function lerpAll(key: TextureKey, texels: readonly Floats[], weights: readonly F
   return weights.reduce((colors, weight, axis) => {
     const lerp = axis === 0 && key.compare !== null ? shadowLerp : floatLerp;
     return lerpPairs(colors, (from, to) => lerp(from, to, weight));
-  }, texels)[0];
-}
-
-/**
- * Passes over half-float images mostly read along texels' centres or edges. A weight of 0 or a power of two makes an
- * exact product, which needs no fusing.
- */
-function lerpHalves(texels: readonly Floats[], weights: readonly Float4[]): Floats {
-  const channels = texels[0].length;
-  return weights.reduce((colors, weight) => {
-    const plain = (from: Floats, to: Floats): Floats => from.map((start, i) => weight.mul(to[i].sub(start)).add(start));
-    const mixed = either(
-      weight.asInt4().and(0x007fffff).any(),
-      () => lerpPairs(colors, (from, to) => floatLerp(from, to, weight)).flat(),
-      () => lerpPairs(colors, plain).flat(),
-      (colors.length / 2) * channels,
-    );
-    return Array.from({ length: colors.length / 2 }, (_, i) => mixed.slice(i * channels, (i + 1) * channels));
   }, texels)[0];
 }
 
@@ -167,7 +144,7 @@ export function floatFiltering(key: TextureKey, { layer, reference }: Request): 
         const texels = decodeAll(key, footprint, hasHalves(format));
         if (key.compare !== null && key.wraps.every((wrap) => wrap === 'clamp'))
           return lerpShadows(key, texels, weights);
-        return hasHalves(format) && !key.seamless ? lerpHalves(texels, weights) : lerpAll(key, texels, weights);
+        return hasHalves(format) ? lerpHalves(words, texels, weights, key.seamless) : lerpAll(key, texels, weights);
       };
       const notFinite = hasHalves(format) ? anyHalfNotFinite(words) : undefined;
       const needsCare = corner?.any.or(notFinite ?? 0) ?? notFinite;

@@ -100,15 +100,19 @@ test('nearest and bilinear lookups agree with plain arithmetic', () => {
   fc.assert(fc.property(anySize, anyWraps, anyFilter, anyPositions, anyOffset, agrees), { seed: 1, numRuns: 600 });
 });
 
-test('half floats are mixed in fused steps, be they subnormal or infinite, and at any weight', () => {
+test('half floats are mixed in fused steps, be they subnormal, infinite or close together, and at any weight', () => {
   const { fround } = Math;
   const anyHalf = fc.oneof(
     { arbitrary: fc.integer({ min: 0, max: 0xffff }), weight: 6 },
     fc.constantFrom(0, 0x8000, 1, 0x3ff, 0x7bff, 0x7c00, 0xfc00),
   );
+  const closeHalves = fc
+    .tuple(anyHalf, lanes(fc.noBias(fc.integer({ min: -0x400, max: 0x400 }))))
+    .map(([middle, steps]) => steps.map((step) => (middle + step) & 0xffff));
   const anyWeights = fc.oneof(
     lanes(fc.constantFrom(0, 0.25, 0.5)),
-    lanes(fc.nat(2 ** 22 - 1).map((steps) => steps / 2 ** 22)),
+    lanes(fc.noBias(fc.nat(2 ** 23 - 1)).map((steps) => steps / 2 ** 23)),
+    lanes(fc.noBias(fc.nat(2 ** 23 - 1)).map((steps) => steps / 2 ** 24)),
   );
   const agrees = (halves, across, up) => {
     const binding = texture(2, 2, () => 0, { wrapS: GL.CLAMP_TO_EDGE, wrapT: GL.CLAMP_TO_EDGE }, FORMATS.RG16F);
@@ -121,7 +125,8 @@ test('half floats are mixed in fused steps, be they subnormal or infinite, and a
     const expected = across.map((weight, lane) => lerp(lerp(a, b, weight), lerp(c, d, weight), up[lane]));
     for (const channel of [red, green]) assert.ok(channel.every((value, lane) => Object.is(value, expected[lane])));
   };
-  fc.assert(fc.property(lanes(anyHalf), anyWeights, anyWeights, agrees), { seed: 7, numRuns: 300 });
+  const anyHalves = fc.oneof(lanes(anyHalf), closeHalves);
+  fc.assert(fc.property(anyHalves, anyWeights, anyWeights, agrees), { seed: 7, numRuns: 800 });
 });
 
 test('no coordinate or level reads outside the texture', () => {
