@@ -1,9 +1,10 @@
 // A build step that keeps V8 from inlining the shader compiler's busiest functions.
 //
 // V8 optimises a busy function on a background thread, together with all that it can inline, and starts again whenever
-// a shader takes a new path through any of that. So the lexer, for one, was optimised ten times over, for a compiler
+// a shader takes a new path through any of that. So the lexer, for one, would be optimised six times over, for a compiler
 // that runs for under a second. With few cores those threads take their time from the one that draws.
 // Nothing turns inlining off for one function, but V8 inlines none that has over 460 bytes of bytecode.
+import { realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import ts from 'typescript';
 import { ROOT } from './process.mjs';
@@ -38,10 +39,12 @@ const FUNCTIONS = {
   'wasm/encode-function.ts': ['push', 'compute', 'instruction', 'get', 'set'],
 };
 
-/** About 500 bytes that never run, since none of the functions is called with `new`. */
+/** That many bytes, which never run, since none of the functions is called with `new`. */
 const BALLAST = 'if (new.target) [[[[]]]] = new.target;';
 
-const namesByPath = new Map(Object.entries(FUNCTIONS).map(([file, names]) => [join(ROOT, 'rasterizer', file), names]));
+const namesByPath = new Map(
+  Object.entries(FUNCTIONS).map(([file, names]) => [realpathSync(join(ROOT, 'rasterizer', file)), names]),
+);
 
 /** Where the body of each named function and method starts. */
 function bodiesIn(node, starts = new Map()) {
