@@ -1,8 +1,8 @@
 // A build step that keeps V8 from inlining the shader compiler's busiest functions.
 //
 // V8 optimises a busy function on a background thread, together with all that it can inline, and starts again whenever
-// a shader takes a new path through any of that. So the lexer, for one, would be optimised six times over, for a compiler
-// that runs for under a second. With few cores those threads take their time from the one that draws.
+// a shader takes a new path through any of that. So the lexer, for one, would be optimised six times over, for a
+// compiler that runs for under a second. With few cores those threads take their time from the one that draws.
 // Nothing turns inlining off for one function, but V8 inlines none that has over 460 bytes of bytecode.
 import { realpathSync } from 'node:fs';
 import { join } from 'node:path';

@@ -2,7 +2,16 @@
 // replaced by bundles, which share their common code.
 // Rolldown leaves a top-level `const` one. esbuild makes it a `var`, which V8 must read and check at each use.
 import { readdirSync } from 'node:fs';
+import { replacePlugin } from 'rolldown/plugins';
+import { GL } from '../dist/rasterizer/state/enums.js';
+import { eagerFunctions } from './eager-functions.mjs';
 import { noInlining } from './no-inlining.mjs';
+
+/** A number costs nothing, where V8 looks a property up anew at each place that runs for the first time. */
+const enumsAsNumbers = replacePlugin(
+  Object.fromEntries(Object.entries(GL).map(([name, value]) => [`GL.${name}`, `(${value})`])),
+  { sourcemap: true },
+);
 
 const options = {
   platform: 'node',
@@ -24,6 +33,12 @@ const options = {
 const entries = readdirSync('rasterizer').filter((name) => /^[^.]+\.ts$/.test(name));
 
 export default [
-  { ...options, input: entries.map((name) => `rasterizer/${name}`) },
+  {
+    ...options,
+    input: entries.map((name) => `rasterizer/${name}`),
+    plugins: [noInlining, eagerFunctions, enumsAsNumbers],
+    // All that a context needs goes into one file.
+    output: { ...options.output, codeSplitting: { groups: [{ name: 'core', test: /rasterizer[\\/]page\.ts$/ }] } },
+  },
   { ...options, input: 'rasterizer/device/threads/worker.ts' },
 ];
