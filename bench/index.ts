@@ -60,7 +60,7 @@ async function compare(options: Options): Promise<Outcome> {
     );
     const result = score(ours, reference);
     if (result.differingPixels > 0 || !result.agree)
-      await writeComparison(join(out, name), ours.image, reference.image);
+      writeComparison(join(out, name), ours.image, reference.image);
     // SwiftShader rounds in other ways, so its picture is not compared.
     const milliseconds = others.map((side) => median(side.milliseconds)).at(0);
     const swiftshader =

@@ -1,11 +1,10 @@
 // Where a command that makes one file puts it.
 import { statSync } from 'node:fs';
-import { mkdir } from 'node:fs/promises';
-import { dirname, extname, parse } from 'node:path';
+import { extname, parse } from 'node:path';
 import { stemIn } from '../golden/names.ts';
 
 /** `out` is a folder if it is one already, ends in a slash or has no extension. The file is then named after the scene's. */
-export async function destination(out: string, sceneFile: string, extension: string): Promise<string> {
+export function destination(out: string, sceneFile: string, extension: string): string {
   const isFolder =
     statSync(out, { throwIfNoEntry: false })?.isDirectory() ?? (/[\\/]$/.test(out) || extname(out) === '');
   const file = isFolder ? stemIn(out, parse(sceneFile).name) + extension : out;
@@ -13,6 +12,5 @@ export async function destination(out: string, sceneFile: string, extension: str
   if (target !== undefined && target.ino === source?.ino && target.dev === source.dev) {
     throw new Error(`Writing ${file} would replace the scene itself. Choose another place with --out.`);
   }
-  await mkdir(dirname(file), { recursive: true });
   return file;
 }

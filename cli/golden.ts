@@ -125,7 +125,7 @@ export async function run(options: Options, action: string, ...operands: string[
   const report = { title: `Golden ${action}`, facts, entries };
   const page = join(out, 'index.html');
   await writeReviewPage(page, report);
-  if (junit !== undefined) await writeJunit(junit, report);
+  if (junit !== undefined) writeJunit(junit, report);
 
   const counts = Object.keys(SEVERITY).map(
     (status) => [status, results.filter((result) => result.status === status).length] as const,

@@ -1,5 +1,5 @@
 // `exact-gl record`: writes a scene's WebGL calls to a recording.
-import { writeFile } from 'node:fs/promises';
+import { writeWholeFile } from '../golden/write-file.ts';
 import createContext from '../rasterizer/index.ts';
 import { formatRecording } from '../scene/format.ts';
 import { loadScene } from '../scene/load.ts';
@@ -10,8 +10,8 @@ import { counted } from './words.ts';
 
 export async function run({ out }: { out: string }, sceneFile: string): Promise<Outcome> {
   const { recording, frame } = await record(await loadScene(sceneFile), createContext);
-  const file = await destination(out, sceneFile, '.jsonl');
-  await writeFile(file, formatRecording(recording));
+  const file = destination(out, sceneFile, '.jsonl');
+  writeWholeFile(file, formatRecording(recording));
   const [calls, draws] = [recording.calls.length, frame.draws.length];
   return {
     status: Status.passed,

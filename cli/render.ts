@@ -10,8 +10,8 @@ import { type Outcome, Status } from './outcome.ts';
 export async function run({ out }: { out: string }, sceneFile: string): Promise<Outcome> {
   const scene = await loadScene(sceneFile);
   const frame = await render(scene, createContext);
-  const file = await destination(out, sceneFile, '.png');
-  await writePng(file, imageOf(frame, 'color'));
+  const file = destination(out, sceneFile, '.png');
+  writePng(file, imageOf(frame, 'color'));
   const { width, height, driver } = frame;
   return {
     status: Status.passed,

@@ -1,9 +1,8 @@
 // Writes the files that show a difference and reproduce it.
-import { mkdir, writeFile } from 'node:fs/promises';
-import { dirname } from 'node:path';
 import { writeComparison } from '../golden/difference-picture.ts';
 import { imageOf } from '../golden/image.ts';
 import { stemIn } from '../golden/names.ts';
+import { writeWholeFile } from '../golden/write-file.ts';
 import { formatRecording } from '../scene/format.ts';
 import { moduleOf } from './shrink/module.ts';
 import type { Validation } from './verdict.ts';
@@ -12,10 +11,7 @@ import type { Validation } from './verdict.ts';
  * For a scene that is `wrong` or `allowed`: the three pictures of its colour, those of depth and of stencil where they
  * differ, and its recording. Returns the paths.
  */
-export async function writeEvidence(
-  folder: string,
-  { name, comparison, recording, ours, reference }: Validation,
-): Promise<string[]> {
+export function writeEvidence(folder: string, { name, comparison, recording, ours, reference }: Validation): string[] {
   if (comparison.verdict === 'exact' || comparison.verdict === 'skipped') return [];
   const stem = stemIn(folder, name);
   const files: string[] = [];
@@ -23,11 +19,10 @@ export async function writeEvidence(
     if (reference === null || (buffer !== 'color' && comparison[buffer] === undefined)) continue;
     const [oursImage, referenceImage] = [imageOf(ours, buffer), imageOf(reference, buffer)];
     if (oursImage === null || referenceImage === null) continue;
-    files.push(...(await writeComparison(buffer === 'color' ? stem : `${stem}.${buffer}`, oursImage, referenceImage)));
+    files.push(...writeComparison(buffer === 'color' ? stem : `${stem}.${buffer}`, oursImage, referenceImage));
   }
   const recordingFile = `${stem}.calls.jsonl`;
-  await mkdir(dirname(stem), { recursive: true });
-  await writeFile(recordingFile, formatRecording(recording));
+  writeWholeFile(recordingFile, formatRecording(recording));
   return [...files, recordingFile];
 }
 
@@ -40,11 +35,11 @@ export interface Shrunk {
 }
 
 /** Writes the same files as `NAME.shrunk.*`, and a scene module. */
-export async function writeShrunk(folder: string, validation: Validation): Promise<[Shrunk, files: string[]]> {
+export function writeShrunk(folder: string, validation: Validation): [Shrunk, files: string[]] {
   const { recording, ours } = validation;
   const name = `${validation.name}.shrunk`;
-  const files = await writeEvidence(folder, { ...validation, name });
+  const files = writeEvidence(folder, { ...validation, name });
   const module = `${stemIn(folder, name)}.mjs`;
-  await writeFile(module, moduleOf(recording));
+  writeWholeFile(module, moduleOf(recording));
   return [{ draws: ours.draws.length, calls: recording.calls.length, module }, [...files, module]];
 }

@@ -2,10 +2,11 @@
 // The folder holds `reference.json`, with the driver and its capabilities, and one archive for each group of cases.
 import { hash } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { mkdir, readdir, readFile, rm, writeFile } from 'node:fs/promises';
+import { readdir, readFile, rm } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { type FrameArchive, packFrames, unpackFrames } from '../golden/frame-archive.ts';
+import { writeWholeFile } from '../golden/write-file.ts';
 import { type Reference, Unsupported } from '../reference/reference.ts';
 import { formatRecording } from '../scene/format.ts';
 import type { Frame } from '../scene/frame.ts';
@@ -37,9 +38,8 @@ export async function saveRecordedReference(
   for (const { recording, frame } of drawn) {
     (archives[groupOf(recording.name) + ARCHIVE] ??= {})[recording.name] = { key: keyOf(recording), frame };
   }
-  await mkdir(folder, { recursive: true });
-  for (const [file, archive] of Object.entries(archives)) await writeFile(join(folder, file), packFrames(archive));
-  await writeFile(join(folder, MANIFEST), `${JSON.stringify({ driver, capabilities }, null, 2)}\n`);
+  for (const [file, archive] of Object.entries(archives)) writeWholeFile(join(folder, file), packFrames(archive));
+  writeWholeFile(join(folder, MANIFEST), `${JSON.stringify({ driver, capabilities }, null, 2)}\n`);
   for (const file of await readdir(folder)) {
     if (file.endsWith(ARCHIVE) && !(file in archives)) await rm(join(folder, file));
   }

@@ -1,10 +1,11 @@
 // Writes a run's report: as JSON, which `merge` reads; as an HTML page by group; and as JUnit XML.
-import { mkdir, readFile, writeFile } from 'node:fs/promises';
+import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { writeJunit } from '../golden/report/junit.ts';
 import type { Picture, PictureSet, ReportEntry, Severity } from '../golden/report/report.ts';
 import { writeReviewPage } from '../golden/report/review-page.ts';
 import { commandLine } from '../golden/report/shell.ts';
+import { writeWholeFile } from '../golden/write-file.ts';
 import type { CaseResult } from './run.ts';
 import { describeRules, type Setup } from './session.ts';
 import type { ConformanceReport, FuzzReport } from './suites.ts';
@@ -119,7 +120,7 @@ export async function writeReports(
     ...(shard && { Shard: `${shard.index} of ${shard.count}` }),
   };
   const page = { title: `exact-gl ${isFuzz ? 'fuzz' : 'conformance'}`, facts, entries };
-  if (junit !== undefined) await writeJunit(junit, page);
+  if (junit !== undefined) writeJunit(junit, page);
   if (out === undefined) return junit === undefined ? [] : [junit];
 
   const differing = (['wrong', 'allowed'] as const).flatMap((wanted) =>
@@ -130,8 +131,7 @@ export async function writeReports(
     out,
     `${isFuzz ? 'fuzz' : 'conformance'}${shard === undefined ? '' : `.${shard.index}-of-${shard.count}`}`,
   );
-  await mkdir(out, { recursive: true });
-  await writeFile(`${stem}.json`, `${JSON.stringify({ ...report, out }, null, 2)}\n`);
+  writeWholeFile(`${stem}.json`, `${JSON.stringify({ ...report, out }, null, 2)}\n`);
   await writeReviewPage(`${stem}.html`, page);
   return [`${stem}.html`, `${stem}.json`, ...(junit === undefined ? [] : [junit])];
 }

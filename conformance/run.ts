@@ -32,11 +32,11 @@ export async function resultOf(validation: Validation, reference: Reference, opt
   const { name, comparison } = validation;
   const { out } = options;
   if (out === undefined) return { name, ...comparison, files: [] };
-  const files = await writeEvidence(out, validation);
+  const files = writeEvidence(out, validation);
   const smallest =
     options.shrink && comparison.verdict === 'wrong' ? await shrink(validation, reference, options) : null;
   if (smallest === null) return { name, ...comparison, files };
-  const [shrunk, shrunkFiles] = await writeShrunk(out, smallest);
+  const [shrunk, shrunkFiles] = writeShrunk(out, smallest);
   return { name, ...comparison, files: [...files, ...shrunkFiles], shrunk };
 }
 

@@ -2,9 +2,9 @@
 import { AssertionError } from 'node:assert';
 import { resolve } from 'node:path';
 import { collision, folded, stemOf } from './store.ts';
-import { type GoldenSubject, pictureOf } from './subject.ts';
+import { captureOf, type GoldenSubject } from './subject.ts';
 import { checkTolerance, type Tolerance } from './tolerance.ts';
-import { describeDifference, verify, type VerifyOptions } from './verify.ts';
+import { describeDifference, HOW_TO_MEND, verify, type VerifyOptions } from './verify.ts';
 
 export interface GoldenOptions {
   /** The folder of baselines. */
@@ -60,22 +60,21 @@ export function findFailure(
   if (earlier !== undefined && earlier !== stem) throw collision(`"${earlier}"`, `"${stem}"`, 'Rename one.');
   // Otherwise two pictures of one name would replace each other, and both pass.
   const write = earlier === undefined ? writePolicy(runner, update) : 'none';
-  const { status, baseline, reason, difference, files } = verify(stem, pictureOf(subject), {
-    dir,
-    out,
-    tolerance,
-    write,
-  });
+  const verification = verify(stem, captureOf(subject), { dir, out, tolerance, write });
+  const { status, baseline, causes = [], reason, difference, files } = verification;
+  const hasPassed = status === 'added' || status === 'updated' || status === 'passed';
   if (status === 'added' || status === 'updated')
     process.stderr.write(`exact-gl: ${status} the baseline ${baseline}\n`);
-  if (status === 'added' || status === 'updated' || status === 'passed') return void settled.set(key, stem);
+  if (hasPassed) for (const cause of causes) process.stderr.write(`exact-gl: warning for ${baseline}: ${cause}\n`);
+  if (hasPassed) return void settled.set(key, stem);
 
   const advice =
     earlier === undefined
       ? `To accept the picture, ${runner.howToUpdate} and commit the baseline.`
       : 'Another picture of this run has the same name. Give each its own.';
   const why = status === 'missing' ? ['In CI, a missing baseline is not written.'] : [];
-  return [reason, ...why, ...describeDifference(difference), ...files.map((file) => `See ${file}`), advice].join('\n');
+  const details = [...describeDifference(difference), ...files.map((file) => `See ${file}`)];
+  return [...causes, reason, ...why, ...details, status === 'faulty' ? HOW_TO_MEND : advice].join('\n');
 }
 
 /**

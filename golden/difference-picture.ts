@@ -31,13 +31,10 @@ export function differencePicture(actual: Image, expected: Image): Image {
 }
 
 /** Writes `STEM.ours.png`, `STEM.reference.png` and `STEM.difference.png`, and returns their paths. */
-export async function writeComparison(stem: string, ours: Image, reference: Image): Promise<string[]> {
-  const pictures = Object.entries({ ours, reference, difference: differencePicture(ours, reference) });
-  return Promise.all(
-    pictures.map(async ([role, image]) => {
-      const path = `${stem}.${role}.png`;
-      await writePng(path, image);
-      return path;
-    }),
-  );
+export function writeComparison(stem: string, ours: Image, reference: Image): string[] {
+  return Object.entries({ ours, reference, difference: differencePicture(ours, reference) }).map(([role, image]) => {
+    const path = `${stem}.${role}.png`;
+    writePng(path, image);
+    return path;
+  });
 }

@@ -1,10 +1,10 @@
 // Images to and from upright PNG files.
-import { mkdir, readFile, writeFile } from 'node:fs/promises';
-import { dirname } from 'node:path';
+import { readFile } from 'node:fs/promises';
 import { constants } from 'node:zlib';
 import { PNG } from 'pngjs';
 import { BYTES_PER_PIXEL, flipRows, type Image } from './image.ts';
 import { checkStructure } from './png-structure.ts';
+import { writeWholeFile } from './write-file.ts';
 
 /** An 8-bit level `v` is saved in 16 bits as `v * 257`. */
 const WIDE_LEVEL = 257;
@@ -38,10 +38,8 @@ export async function readPng(path: string): Promise<Image> {
   return decodePng(await readFile(path), path);
 }
 
-/** Makes the folder too. */
-export async function writePng(path: string, image: Image): Promise<void> {
-  await mkdir(dirname(path), { recursive: true });
-  await writeFile(path, encodePng(image));
+export function writePng(path: string, image: Image): void {
+  writeWholeFile(path, encodePng(image));
 }
 
 function parse(file: Buffer): { width: number; height: number; data: Uint8Array | Uint16Array } {

@@ -1,21 +1,18 @@
 // The folder of baselines: one upright PNG for each name, at a path that means the same on every file system.
 import { hash } from 'node:crypto';
-import { mkdirSync, readdirSync, statSync } from 'node:fs';
-import { dirname, join, relative, sep } from 'node:path';
+import { readdirSync, statSync } from 'node:fs';
+import { join, relative, sep } from 'node:path';
 import { globSync } from 'tinyglobby';
-import writeFileAtomic from 'write-file-atomic';
 import type { Image } from './image.ts';
 import { stemIn } from './names.ts';
 import { MAX_PIXELS } from './png-structure.ts';
 import { encodePng } from './png.ts';
+import { TEMPORARY_SUFFIX, writeWholeFile } from './write-file.ts';
 
 /** File systems allow 255 bytes, and an extension and the suffix of a temporary file have to fit too. */
 const MAX_PART_BYTES = 200;
 /** Characters of up to four bytes, which leave room for a hash. */
 const KEPT_CHARACTERS = 45;
-
-/** A baseline, or the temporary file that a killed update left beside one. */
-const STORED = /\.png(\.\d{6,10})?$/i;
 
 function shortened(part: string): string {
   if (Buffer.byteLength(part) <= MAX_PART_BYTES) return part;
@@ -60,20 +57,18 @@ export function locateBaseline(dir: string, name: string): string {
   }, dir);
 }
 
-/** The file is written under another name, flushed and then renamed, so it is never seen in part. */
 export function writeBaseline(path: string, image: Image): void {
   if (image.width * image.height > MAX_PIXELS) {
     throw new Error(
       `Cannot write ${path}: it would be ${image.width}x${image.height}, and the limit is ${MAX_PIXELS} pixels.`,
     );
   }
-  mkdirSync(dirname(path), { recursive: true });
-  writeFileAtomic.sync(path, encodePng(image, 'small'));
+  writeWholeFile(path, encodePng(image, 'small'));
 }
 
 /** The stored files that belong to none of the names. Links are not followed, so these are all inside `dir`. */
 export function unusedBaselines(dir: string, names: string[]): string[] {
   const used = new Set(names.map((name) => folded(`${stemOf(dir, name)}.png`)));
   const files = globSync('**', { cwd: dir, followSymbolicLinks: false }).map((file) => join(dir, file));
-  return files.filter((file) => STORED.test(file) && !used.has(folded(file))).sort();
+  return files.filter((file) => /\.png$/i.test(file.replace(TEMPORARY_SUFFIX, '')) && !used.has(folded(file))).sort();
 }

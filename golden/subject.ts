@@ -1,4 +1,5 @@
 // Takes the picture from what a test hands to an assertion.
+import { callLogOf, type Diagnosis, diagnose } from '../scene/faults.ts';
 import { readColor } from '../scene/read-color.ts';
 import type { Context } from '../scene/scene.ts';
 import { BYTES_PER_PIXEL, flipRows, type Image } from './image.ts';
@@ -22,8 +23,15 @@ interface CanvasLike {
 /** A WebGL context, a canvas, an image, or the bytes of a PNG file. */
 export type GoldenSubject = Context | CanvasLike | GoldenImage | Uint8Array;
 
+/** A picture, and what is known to be wrong with it. */
+export interface Capture extends Diagnosis {
+  image: Image;
+  /** Whether its colours are multiplied by its alpha, as a context's are by default. */
+  isPremultiplied: boolean;
+}
+
 /** The test may go on drawing, so every setting that the read changes is put back. */
-function readContext(gl: WebGL2RenderingContext): Image {
+function readContext(gl: WebGL2RenderingContext): Capture {
   gl.finish();
   if (gl.isContextLost()) throw new Error('The context is lost, and so is its picture.');
   const isWebGL2 = gl.PIXEL_PACK_BUFFER !== undefined;
@@ -48,15 +56,19 @@ function readContext(gl: WebGL2RenderingContext): Image {
   }
   const data = readColor(gl);
   for (const step of undo) step();
-  return { width: gl.drawingBufferWidth, height: gl.drawingBufferHeight, data };
+  const image = { width: gl.drawingBufferWidth, height: gl.drawingBufferHeight, data };
+  return { image, isPremultiplied: gl.getContextAttributes()?.premultipliedAlpha === true, ...diagnose(callLogOf(gl)) };
 }
 
-function readCanvas(canvas: CanvasLike): Image {
+/** Nothing is known of how it was drawn. */
+const plainCapture = (image: Image): Capture => ({ image, isPremultiplied: false, faults: [], hints: [] });
+
+function readCanvas(canvas: CanvasLike): Capture {
   const gl = canvas.getContext('webgl2') ?? canvas.getContext('webgl') ?? undefined;
   if (gl !== undefined) return readContext(gl as WebGL2RenderingContext);
   const flat = (canvas.getContext('2d') ?? undefined) as CanvasRenderingContext2D | undefined;
   if (flat === undefined) throw new TypeError('The canvas has no WebGL or 2D context to read.');
-  return readImage(flat.getImageData(0, 0, canvas.width, canvas.height));
+  return plainCapture(readImage(flat.getImageData(0, 0, canvas.width, canvas.height)));
 }
 
 /** A test runner may have its own typed arrays, on which `instanceof` fails. */
@@ -74,12 +86,12 @@ function readImage({ width, height, data, firstRow = 'top' }: GoldenImage): Imag
   return firstRow === 'top' ? { ...image, data: flipRows(image) } : image;
 }
 
-export function pictureOf(subject: unknown): Image {
-  if (isBytes(subject)) return decodePng(Buffer.from(subject), 'the bytes under test');
+export function captureOf(subject: unknown): Capture {
+  if (isBytes(subject)) return plainCapture(decodePng(Buffer.from(subject), 'the bytes under test'));
   if (typeof subject === 'object' && subject !== null) {
     if ('readPixels' in subject) return readContext(subject as WebGL2RenderingContext);
     if ('getContext' in subject) return readCanvas(subject as CanvasLike);
-    if ('data' in subject) return readImage(subject as GoldenImage);
+    if ('data' in subject) return plainCapture(readImage(subject as GoldenImage));
   }
   throw new TypeError(
     'Expected a WebGL context, a canvas, an image ({ width, height, data }) or the bytes of a PNG file, ' +

@@ -1,13 +1,14 @@
 // Holds one picture to its baseline. The command and the test runners' assertions all come through here.
-import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { messageOf } from '../scene/errors.ts';
 import type { ImageDifference } from './compare.ts';
 import { differencePicture } from './difference-picture.ts';
 import type { Image } from './image.ts';
 import { decodePng, encodePng } from './png.ts';
 import { locateBaseline, stemOf, writeBaseline } from './store.ts';
+import type { Capture } from './subject.ts';
 import { differenceBeyond, type Tolerance } from './tolerance.ts';
+import { writeWholeFile } from './write-file.ts';
 
 export interface VerifyOptions {
   dir: string;
@@ -19,13 +20,16 @@ export interface VerifyOptions {
 }
 
 export interface Verification {
-  status: 'passed' | 'added' | 'updated' | 'changed' | 'missing' | 'unreadable';
+  /** `faulty` is a picture with a fault behind it that no baseline vouches for. */
+  status: 'passed' | 'added' | 'updated' | 'changed' | 'missing' | 'unreadable' | 'faulty';
   baseline: string;
+  /** What went wrong as the picture was drawn, or may have. Each can have several lines, and they are shown first. */
+  causes?: string[];
   /** One line on how the picture and its baseline differ, or differed. */
   reason?: string;
   difference?: ImageDifference;
   /** As PNG files. */
-  pictures: { baseline?: Buffer; actual?: Buffer };
+  pictures: { baseline?: Buffer; actual?: Buffer; isPremultiplied?: boolean };
   /** What was written to `out`. */
   files: string[];
 }
@@ -68,30 +72,36 @@ function examine(actual: Image, baseline: string, tolerance: Tolerance): Finding
 function writeEvidence(stem: string, pictures: Record<string, Buffer | undefined>): string[] {
   return ['baseline', 'actual', 'difference'].flatMap((role) => {
     const [path, picture] = [`${stem}.${role}.png`, pictures[role]];
-    rmSync(path, { force: true });
-    if (picture === undefined) return [];
-    mkdirSync(dirname(path), { recursive: true });
-    writeFileSync(path, picture);
-    return [path];
+    if (picture === undefined) rmSync(path, { force: true });
+    else writeWholeFile(path, picture);
+    return picture === undefined ? [] : [path];
   });
 }
 
-export function verify(name: string, actual: Image, { dir, out, tolerance, write }: VerifyOptions): Verification {
+export function verify(name: string, capture: Capture, { dir, out, tolerance, write }: VerifyOptions): Verification {
+  const { image: actual, isPremultiplied, faults, hints } = capture;
   const baseline = locateBaseline(dir, name);
   const stem = stemOf(out, name);
   const { expected, ...finding } = examine(actual, baseline, tolerance);
-  if (finding.status === 'passed') return { ...finding, baseline, pictures: {}, files: writeEvidence(stem, {}) };
+  const causes = finding.status === 'passed' ? faults : [...faults, ...hints];
+  const common = { baseline, ...(causes.length > 0 && { causes }) };
+  if (finding.status === 'passed') return { ...finding, ...common, pictures: {}, files: writeEvidence(stem, {}) };
 
-  const pictures = { baseline: expected && encodePng(expected), actual: encodePng(actual) };
-  if (write === 'all' || (write === 'missing' && finding.status === 'missing')) {
+  const pair = { baseline: expected && encodePng(expected), actual: encodePng(actual) };
+  const pictures = { ...pair, isPremultiplied };
+  if (faults.length > 0) finding.status = 'faulty';
+  else if (write === 'all' || (write === 'missing' && finding.status === 'missing')) {
     writeBaseline(baseline, actual);
     const written: Finding = finding.status === 'missing' ? { status: 'added' } : { ...finding, status: 'updated' };
-    return { ...written, baseline, pictures, files: writeEvidence(stem, {}) };
+    return { ...written, ...common, pictures, files: writeEvidence(stem, {}) };
   }
   const isPair = expected !== undefined && isSameSize(actual, expected);
   const difference = isPair ? encodePng(differencePicture(actual, expected)) : undefined;
-  return { ...finding, baseline, pictures, files: writeEvidence(stem, { ...pictures, difference }) };
+  return { ...finding, ...common, pictures, files: writeEvidence(stem, { ...pair, difference }) };
 }
+
+export const HOW_TO_MEND =
+  'A picture with a fault behind it is never stored. Mend the cause; if a GL error is meant, read it with getError.';
 
 export function describeDifference(difference: ImageDifference | undefined): string[] {
   if (difference === undefined) return [];

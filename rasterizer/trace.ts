@@ -6,6 +6,8 @@ import { CONTEXT, type Facade } from './webgl/context.ts';
 export type { Listing } from './device/trace/listing.ts';
 export type { Pixel } from './device/trace/probe-block.ts';
 export type { Tracer, TraceRequest } from './device/trace/tracer.ts';
+export type { CallLog, Rejection } from './webgl/call-log.ts';
+export type { BuildFailure } from './webgl/errors.ts';
 export type * from './state/trace.ts';
 
 export interface Tracing {

@@ -6,6 +6,8 @@ export type Context = WebGLRenderingContext | WebGL2RenderingContext;
 
 export interface ContextOptions extends WebGLContextAttributes {
   createWebGL2Context?: boolean;
+  /** How exact-gl is asked for `antialias`. */
+  multisample?: boolean;
 }
 
 /** headless-gl's signature, which exact-gl shares. */
@@ -35,9 +37,11 @@ export function defineScene({ name, draw, size = DEFAULT_SIZE, webgl2 = true, at
 }
 
 export function openContext(surface: Surface, createContext: CreateContext): WebGL2RenderingContext {
-  const [width, height] = surface.size;
-  const gl = createContext(width, height, { ...surface.attributes, createWebGL2Context: surface.webgl2 });
-  if (gl === null) throw new Error(`Could not create a WebGL ${surface.webgl2 ? 2 : 1} context of ${width}x${height}.`);
+  const { size, webgl2, attributes } = surface;
+  const [width, height] = size;
+  const options = { ...attributes, createWebGL2Context: webgl2, ...(attributes.antialias && { multisample: true }) };
+  const gl = createContext(width, height, options);
+  if (gl === null) throw new Error(`Could not create a WebGL ${webgl2 ? 2 : 1} context of ${width}x${height}.`);
   return gl as WebGL2RenderingContext;
 }
 

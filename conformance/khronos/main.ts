@@ -1,10 +1,11 @@
 // `npm run khronos`: runs a Khronos conformance suite on exact-gl or another subject. See docs/khronos.md.
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { availableParallelism } from 'node:os';
 import { join, resolve } from 'node:path';
 import { Argument, Command, InvalidArgumentError } from 'commander';
 import { build } from 'esbuild';
+import { writeWholeFile } from '../../golden/write-file.ts';
 import { ensureDisplay } from '../../reference/display.ts';
 import { glConformanceRoot, listPages, ROOT_LIST } from './lists.ts';
 import { SUITES, type Job, type PageResult, type Suite } from './page.ts';
@@ -91,7 +92,7 @@ async function main(suite: Suite, options: Options): Promise<void> {
     const runner = new Runner(subjectPath, options.timeout);
     for (const name of queue) {
       const result = await runPage(runner, { suite, root, name, withoutDrawing: false, bail }, options.drawing);
-      writeFileSync(resultsPath, JSON.stringify([...known.set(name, result).values()], null, 1));
+      writeWholeFile(resultsPath, JSON.stringify([...known.set(name, result).values()], null, 1));
       const { newFailures, unexpectedPasses } = findSurprises([result], expected);
       if (newFailures.length > 0)
         console.log(`FAIL ${name} (${result.failures}): ${result.messages[0].split('\n')[0]}`);

@@ -1,7 +1,6 @@
 // Writes a report as JUnit XML, which CI services turn into a list of tests.
-import { mkdir, writeFile } from 'node:fs/promises';
-import { dirname } from 'node:path';
 import junit, { type Builder } from 'junit-report-builder';
+import { writeWholeFile } from '../write-file.ts';
 import { groupsOf, type Report } from './report.ts';
 
 /** The library ends a CDATA section at the second `]]>` in it, even one that appears when it drops what XML forbids. */
@@ -10,8 +9,8 @@ function bodyOf(lines: string[]): string {
   return allowed.replaceAll(']]>', ']] >');
 }
 
-/** Makes the folder too. A group is a suite, and the facts are the properties of each. */
-export async function writeJunit(path: string, { title, facts, entries }: Report): Promise<void> {
+/** A group is a suite, and the facts are the properties of each. */
+export function writeJunit(path: string, { title, facts, entries }: Report): void {
   // Its declarations describe CommonJS, and its ES module is what loads.
   const builder = (junit as unknown as Builder).newBuilder().name(title);
   for (const [group, members] of groupsOf(entries)) {
@@ -28,6 +27,5 @@ export async function writeJunit(path: string, { title, facts, entries }: Report
       else if (severity === 'notice') test.standardOutput(text);
     }
   }
-  await mkdir(dirname(path), { recursive: true });
-  await writeFile(path, builder.build());
+  writeWholeFile(path, builder.build());
 }

@@ -1,8 +1,8 @@
 // Writes a report as one HTML file. The text is there without a script; page/ adds the viewers and the search.
-import { mkdir, writeFile } from 'node:fs/promises';
-import { dirname, extname } from 'node:path';
+import { extname } from 'node:path';
 import { pixelDataOf, sizeInHeader } from '../png-structure.ts';
 import { encodePng } from '../png.ts';
+import { writeWholeFile } from '../write-file.ts';
 import { markup, type Markup, page } from './html.ts';
 import type { PackedPicture, PackedSet } from './page/pixels.ts';
 import { groupsOf, type Picture, type PictureSet, type Report, type ReportEntry, type Severity } from './report.ts';
@@ -58,7 +58,6 @@ function groupTable(entries: ReportEntry[], statuses: string[]): Markup | undefi
 <table><tr><th></th>${head}</tr>${rows}</table></details>`;
 }
 
-/** Makes the folder too. */
 export async function writeReviewPage(path: string, { title, facts, entries }: Report): Promise<void> {
   const sorted = entries.toSorted((a, b) => RANK[a.severity] - RANK[b.severity]);
   const statuses = [...new Set(sorted.map(({ status }) => status))];
@@ -75,7 +74,6 @@ ${groupTable(entries, statuses)}
 </header>
 <main></main>`;
   const script = new URL(`page/main${extname(import.meta.url)}`, import.meta.url);
-  await mkdir(dirname(path), { recursive: true });
   const [start, end] = (await page(title, STYLE, body, script)).split(/(?=<\/main>)/);
   // One entry at a time: with many failures, the whole page would not fit in a string.
   function* parts(): Generator<string> {
@@ -83,5 +81,5 @@ ${groupTable(entries, statuses)}
     for (const entry of sorted) yield entryMarkup(entry).source;
     yield end;
   }
-  await writeFile(path, parts());
+  writeWholeFile(path, parts());
 }

@@ -7,9 +7,10 @@ import createContext from '../../rasterizer/index.ts';
 import { messageOf, NotAScene, SceneError } from '../../scene/errors.ts';
 import { loadScene } from '../../scene/load.ts';
 import { render } from '../../scene/render.ts';
-import { type Image, imageOf } from '../image.ts';
+import { imageOf } from '../image.ts';
+import type { Capture } from '../subject.ts';
 
-export type Drawing = { image: Image } | { error: string; stack: string[]; isHelper: boolean };
+export type Drawing = Capture | { error: string; stack: string[]; isHelper: boolean };
 
 /** A process is spent when the next scene could notice this one, or when it has grown large. */
 export type Reply = Drawing & { isSpent: boolean };
@@ -57,7 +58,9 @@ function failure(error: unknown): Drawing {
 }
 
 async function draw(file: string): Promise<Drawing> {
-  return { image: imageOf(await render(await loadScene(file), createContext), 'color') };
+  const scene = await loadScene(file);
+  const image = imageOf(await render(scene, createContext), 'color');
+  return { image, isPremultiplied: scene.attributes.premultipliedAlpha !== false, faults: [], hints: [] };
 }
 
 async function answer(file: string): Promise<void> {

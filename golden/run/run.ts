@@ -37,7 +37,7 @@ function judge(
     return { ...nothing, status: 'error', reason: drawing.error, stack: drawing.stack };
   }
   try {
-    return { name, file, ...verify(name, drawing.image, options) };
+    return { name, file, ...verify(name, drawing, options) };
   } catch (error) {
     return { ...nothing, status: 'error', reason: messageOf(error) };
   }

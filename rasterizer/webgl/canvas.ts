@@ -18,6 +18,8 @@ export interface ContextOptions extends WebGLContextAttributes {
 
 export interface HeadlessOptions extends ContextOptions {
   createWebGL2Context?: boolean;
+  /** Four samples a pixel. It stands in for `antialias`, which headless-gl ignores, and so `createContext` does too. */
+  multisample?: boolean;
 }
 
 const DEFAULT_FLAGS = {
@@ -179,7 +181,7 @@ export function createContext(width: number, height: number, options?: HeadlessO
 export function createContext(width: number, height: number, given?: HeadlessOptions): unknown {
   if ((width | 0) < 1 || (height | 0) < 1) return null;
   checkDrawingBufferSize(Math.trunc(width), Math.trunc(height));
-  const options = { ...given, antialias: false };
+  const options = { ...given, antialias: Boolean(given?.multisample) };
   if (!resolveAttributes(options).alpha) options.premultipliedAlpha = false;
   return new Canvas(width, height)[OPEN](options, { version: options.createWebGL2Context ? 2 : 1, likeBrowser: false });
 }

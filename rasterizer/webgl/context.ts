@@ -6,6 +6,7 @@ import { initialFragmentState, initialRasterState } from '../state/initial.ts';
 import { MAX_IMAGE_SIZE, MAX_VERTEX_ATTRIBS } from '../state/limits.ts';
 import { DeviceLostError, OutOfMemoryError } from '../state/resources.ts';
 import { resolveRules, type Rules } from '../state/rules.ts';
+import { CallLog } from './call-log.ts';
 import { createDrawingBuffer, releaseDrawingBuffer, type DrawingBuffer } from './drawing-buffer.ts';
 import { GlError } from './errors.ts';
 import { initialPixelLayout } from './initial-state.ts';
@@ -69,6 +70,7 @@ export class Context {
   /** The object that the user holds. */
   facade!: Facade;
   readonly errors = new Set<number>();
+  readonly log = new CallLog(this.errors);
   /** Kept with its reason for the inspector. */
   lastError: GlError | null = null;
   lost = false;
@@ -123,6 +125,7 @@ export class Context {
     this.rules = rules;
     this.device = new Device({ rules, threads: settings.threads });
     this.drawingBuffer = this.newDrawingBuffer(settings.size);
+    this.noteSizeShortfall();
     this.raster = initialRasterState(this.drawingBuffer.width, this.drawingBuffer.height);
     CANVAS_CONTEXTS.set(settings.canvas, this);
     this.indexSource.restart = this.version === 2;
@@ -165,6 +168,7 @@ export class Context {
       if (likeBrowser) releaseDrawingBuffer(this.device, old);
       this.drawingBuffer = this.newDrawingBuffer(size);
       if (!likeBrowser) releaseDrawingBuffer(this.device, old);
+      this.noteSizeShortfall();
     } catch (error) {
       this.absorb('resize', error);
     }
@@ -214,9 +218,21 @@ export class Context {
     }
   }
 
+  private noteSizeShortfall(): void {
+    const [asked, given] = [this.settings.size, this.drawingBuffer];
+    const shortfall =
+      given.width < asked.width || given.height < asked.height
+        ? `A drawing buffer of ${asked.width}x${asked.height} does not fit, so it is ${given.width}x${given.height}. ` +
+          `Make the canvas smaller${given.samples > 1 ? ', or turn off antialias' : ''}.`
+        : undefined;
+    if (shortfall !== undefined && shortfall !== this.log.sizeShortfall) console.warn(`exact-gl: ${shortfall}`);
+    this.log.sizeShortfall = shortfall;
+  }
+
   private flag(call: string, error: GlError): void {
     this.errors.add(error.code);
     this.lastError = error;
+    this.log.noteRejection(call, error);
     if (this.settings.likeBrowser && this.warnings++ < MAX_WARNINGS) {
       console.warn(`exact-gl: ${error.name} in ${call}: ${error.reason}`);
     }

@@ -1,5 +1,10 @@
 // GL errors. Validation throws one; the method that the user called catches it and sets the context's error flag.
+import type { Stage } from '../glsl/index.ts';
 import { GL } from '../state/enums.ts';
+
+/** A shader that did not compile, or a program whose compiled shaders did not link. */
+export type BuildFailure =
+  { step: 'compile'; stage: Stage; source: string; log: string } | { step: 'link'; log: string };
 
 /** Not an `Error`: it never reaches the user, so a stack trace would only cost time. */
 export class GlError {
@@ -7,6 +12,8 @@ export class GlError {
     readonly name:
       'INVALID_ENUM' | 'INVALID_VALUE' | 'INVALID_OPERATION' | 'INVALID_FRAMEBUFFER_OPERATION' | 'OUT_OF_MEMORY',
     readonly reason: string,
+    /** For a call that lacked a linked program: why there was none. */
+    readonly builds: readonly BuildFailure[] = [],
   ) {}
 
   get code(): number {
@@ -22,8 +29,8 @@ export function invalidValue(reason: string): GlError {
   return new GlError('INVALID_VALUE', reason);
 }
 
-export function invalidOperation(reason: string): GlError {
-  return new GlError('INVALID_OPERATION', reason);
+export function invalidOperation(reason: string, builds?: readonly BuildFailure[]): GlError {
+  return new GlError('INVALID_OPERATION', reason, builds);
 }
 
 export function checkEnum(what: string, value: number, allowed: readonly number[]): void {

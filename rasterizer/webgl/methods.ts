@@ -1,4 +1,5 @@
 // Turns declared calls into methods, which convert their arguments, heed a lost context and record GL errors.
+import { kindOfCall } from './call-log.ts';
 import { CONTEXT, type Context, type Facade } from './context.ts';
 import { conceal } from './handles.ts';
 import type { Converter } from './idl.ts';
@@ -19,10 +20,16 @@ function tooFewArguments(name: string, required: number, given: number): TypeErr
   return new TypeError(`${name} needs ${required} arguments, but got ${given}.`);
 }
 
+function ignore({ log }: Context, name: string, call: Call): unknown {
+  log.firstCallWhileLost ??= name;
+  return call.fallback;
+}
+
 function shortMethod(name: string, call: Call): Method {
   const { run, fallback, runsWhenLost = false } = call;
   const [toA = absent, toB = absent, toC = absent, toD = absent, toE = absent, toF = absent] = call.types;
   const required = requiredCount(call);
+  const kind = kindOfCall(name);
   return function (a, b, c, d, e, f) {
     const context = this[CONTEXT];
     if (arguments.length < required) throw tooFewArguments(name, required, arguments.length);
@@ -32,7 +39,8 @@ function shortMethod(name: string, call: Call): Method {
     d = toD(d);
     e = toE(e);
     f = toF(f);
-    if (context.lost && !runsWhenLost) return fallback;
+    if (context.lost && !runsWhenLost) return ignore(context, name, call);
+    if (kind !== 'other') context.log.counts[kind]++;
     try {
       return conceal(run(context, a, b, c, d, e, f));
     } catch (error) {
@@ -45,7 +53,9 @@ function shortMethod(name: string, call: Call): Method {
 function invoke(context: Context, name: string, call: Call, args: unknown[]): unknown {
   if (args.length < requiredCount(call)) throw tooFewArguments(name, requiredCount(call), args.length);
   const converted = call.types.map((convert, index) => convert(args[index]));
-  if (context.lost && !call.runsWhenLost) return call.fallback;
+  if (context.lost && !call.runsWhenLost) return ignore(context, name, call);
+  const kind = kindOfCall(name);
+  if (kind !== 'other') context.log.counts[kind]++;
   try {
     return conceal(call.run(context, ...converted));
   } catch (error) {

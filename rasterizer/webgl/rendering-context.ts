@@ -1,5 +1,6 @@
 // WebGL's two context classes, composed from the modules. To add a part of WebGL, add its module to the list.
 import { WEBGL1_ENUMS, GL } from '../state/enums.ts';
+import { CALL_LOG } from './call-log.ts';
 import { blits } from './calls/blit.ts';
 import { buffers } from './calls/buffers.ts';
 import { capabilities } from './calls/capabilities.ts';
@@ -97,6 +98,11 @@ function compose(version: 1 | 2): void {
       configurable: true,
     });
   }
+  Object.defineProperty(prototype, CALL_LOG, {
+    get(this: Facade) {
+      return this[CONTEXT].log;
+    },
+  });
 }
 
 compose(1);

@@ -35,7 +35,9 @@ function prepare(context: Context, mode: number, count: number, instanceCount: n
   checkNotNegative('count', count);
   checkNotNegative('instance count', instanceCount);
   const executable = context.program?.executable;
-  if (!executable) throw invalidOperation('no linked program is in use');
+  if (!executable) {
+    throw invalidOperation('no linked program is in use', context.program?.failure ?? context.log.lastFailedBuild);
+  }
   resolveUniformBlocks(context, executable);
   checkStencil(context);
   checkOutputs(context, executable);

@@ -17,10 +17,10 @@ export const implementation: Module = {
   webgl1: {
     calls: {
       getError: evenWhenLost(
-        getter([], ({ errors }) => {
-          const [oldest = GL.NO_ERROR] = errors;
-          errors.delete(oldest);
-          return oldest;
+        getter([], ({ log }) => {
+          const error = log.takeError();
+          log.noteRead(error);
+          return error;
         }),
       ),
       isContextLost: getter([], () => false, true),

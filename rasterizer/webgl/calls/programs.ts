@@ -25,7 +25,7 @@ export function checkName(context: Context, name: string): void {
 
 export function executableOf(context: Context, program: WebGLProgram): Executable {
   const { executable } = existing(context, program);
-  if (executable === null) throw invalidOperation('the program is not linked');
+  if (executable === null) throw invalidOperation('the program is not linked', program.failure);
   return executable;
 }
 
@@ -69,6 +69,21 @@ function getProgramParameter(context: Context, program: WebGLProgram, name: numb
   throw invalidEnum('program parameter', name);
 }
 
+/** Unlike OpenGL ES, WebGL drops the old executable when a link fails, even if it is in use. */
+function linkProgram(context: Context, program: WebGLProgram): void {
+  const { shaders } = existing(context, program);
+  if ([...context.activeFeedbacks].some(({ capture }) => capture?.program === program))
+    throw invalidOperation('transform feedback uses the program');
+  const result = link(shaders.get('vertex')?.compilation, shaders.get('fragment')?.compilation, program);
+  program.executable = result.program ? new Executable(result.program) : null;
+  program.log = result.log;
+  program.validated = false;
+  program.failure = [...shaders.values()].flatMap((shader) => shader.failure);
+  if (program.executable !== null) return;
+  if (program.failure.length === 0) program.failure = [{ step: 'link', log: result.log }];
+  context.log.lastFailedBuild = program.failure;
+}
+
 export const programs: Module = {
   webgl1: {
     calls: {
@@ -105,17 +120,7 @@ export const programs: Module = {
         if (RESERVED_PREFIX.test(name)) throw invalidOperation('the name has a reserved prefix');
         program.attributeBindings.set(name, index);
       }),
-      // Unlike OpenGL ES, WebGL drops the old executable when a link fails, even if it is in use.
-      linkProgram: command([programObject], (context, program) => {
-        existing(context, program);
-        if ([...context.activeFeedbacks].some(({ capture }) => capture?.program === program))
-          throw invalidOperation('transform feedback uses the program');
-        const { shaders } = program;
-        const result = link(shaders.get('vertex')?.compilation, shaders.get('fragment')?.compilation, program);
-        program.executable = result.program ? new Executable(result.program) : null;
-        program.log = result.log;
-        program.validated = false;
-      }),
+      linkProgram: command([programObject], linkProgram),
       validateProgram: command([programObject], (context, program) => {
         const { executable } = existing(context, program);
         program.validated = executable !== null && !samplersConflict(executable);

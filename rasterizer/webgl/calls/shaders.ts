@@ -22,6 +22,15 @@ function getShaderParameter(context: Context, shader: WebGLShader, name: number)
   throw invalidEnum('shader parameter', name);
 }
 
+function compileShader(context: Context, shader: WebGLShader): void {
+  const { stage, source } = existing(context, shader);
+  context.device.startDrawing();
+  shader.compilation = compile(stage, source, { webgl: context.version, extensions: context.glslExtensions });
+  const { shader: compiled, log } = shader.compilation;
+  shader.failure = compiled === undefined ? [{ step: 'compile', stage, source, log }] : [];
+  if (compiled === undefined) context.log.lastFailedBuild = shader.failure;
+}
+
 export const shaders: Module = {
   webgl1: {
     calls: {
@@ -38,11 +47,7 @@ export const shaders: Module = {
       shaderSource: command([shaderObject, string], (context, shader, source) => {
         existing(context, shader).source = source;
       }),
-      compileShader: command([shaderObject], (context, shader) => {
-        const { stage, source } = existing(context, shader);
-        context.device.startDrawing();
-        shader.compilation = compile(stage, source, { webgl: context.version, extensions: context.glslExtensions });
-      }),
+      compileShader: command([shaderObject], compileShader),
       getShaderSource: getter([shaderObject], (context, shader) => existing(context, shader).source),
       getShaderInfoLog: getter([shaderObject], (context, shader) => existing(context, shader).compilation?.log ?? ''),
       getShaderParameter: getter([shaderObject, uint], getShaderParameter),

@@ -12,6 +12,7 @@ import type {
 } from '../../glsl/index.ts';
 import type { BufferRange, TextureBinding } from '../../state/draw.ts';
 import { MAX_DRAW_BUFFERS, MAX_VERTEX_ATTRIBS } from '../../state/limits.ts';
+import type { BuildFailure } from '../errors.ts';
 import { Concealed, fromContext } from '../handles.ts';
 import { WebGLObject } from './object.ts';
 import type { WebGLShader } from './shader.ts';
@@ -80,6 +81,8 @@ export class WebGLProgram extends WebGLObject {
   validated = false;
   /** Null unless the last link succeeded. */
   executable: Executable | null = null;
+  /** Empty unless the last link failed. */
+  failure: readonly BuildFailure[] = [];
 
   protected override dispose(device: Device): void {
     for (const shader of this.shaders.values()) shader.letGo(device);

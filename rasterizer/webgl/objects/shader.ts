@@ -1,6 +1,7 @@
 // A shader object.
 import type { Stage } from '../../glsl/index.ts';
 import type { Compilation } from '../compiler.ts';
+import type { BuildFailure } from '../errors.ts';
 import { fromContext } from '../handles.ts';
 import { WebGLObject } from './object.ts';
 
@@ -8,6 +9,8 @@ export class WebGLShader extends WebGLObject {
   source = '';
   /** The last one. */
   compilation: Compilation | undefined;
+  /** Empty unless the last compilation failed. */
+  failure: readonly BuildFailure[] = [];
 
   constructor(
     owner: symbol,

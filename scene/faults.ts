@@ -1,0 +1,81 @@
+// Decides whether a picture has a fault behind it. Every command and assertion that takes a picture asks here.
+import type { BuildFailure, CallLog, Rejection } from '../rasterizer/trace.ts';
+import { messageOf } from './errors.ts';
+
+export interface Diagnosis {
+  /** Why the picture cannot be trusted, the cause before its effects. Each may have several lines. */
+  faults: string[];
+  /** What is no fault by itself, and may explain a picture that has changed. */
+  hints: string[];
+}
+
+/** What went on after a scene had ended. */
+export interface Aftermath {
+  /** What was thrown or rejected, with nobody to catch it. */
+  errors: unknown[];
+}
+
+/** Only exact-gl's contexts keep one. */
+export function callLogOf(gl: object): CallLog | undefined {
+  return (gl as Record<symbol, CallLog | undefined>)[Symbol.for('exact-gl.callLog')];
+}
+
+const MOST_LOG_LINES = 6;
+const MOST_SOURCE_CHARACTERS = 160;
+
+/** A log's line starts with the number of the source string and that of the line, as in `ERROR: 0:12:`. */
+function quotedLine(logLine: string, source: string): string[] {
+  const number = Number(/^\w+: \d+:(\d+):/.exec(logLine)?.[1]);
+  // After `#line`, the log's numbers are no longer places in the source.
+  const text = /^\s*#\s*line\b/m.test(source) ? undefined : source.split(/\r\n?|\n/)[number - 1]?.trim();
+  return text ? [`  ${number} | ${text.slice(0, MOST_SOURCE_CHARACTERS)}`] : [];
+}
+
+function describeBuild(failure: BuildFailure): string {
+  const lines = failure.log.split('\n').filter((line) => line !== '');
+  // The first line of a message is often all that is shown, so it must hold an error and not a warning.
+  const errors = lines.filter((line) => !line.startsWith('WARNING'));
+  const shown = errors.slice(0, MOST_LOG_LINES);
+  const more = errors.length > shown.length ? [`and ${errors.length - shown.length} more errors`] : [];
+  if (failure.step === 'link') return `A program did not link: ${[...shown, ...more].join('\n')}`;
+  const quoted = shown.flatMap((line) => [line, ...quotedLine(line, failure.source)]);
+  return `A ${failure.stage} shader did not compile: ${[...quoted, ...more].join('\n')}`;
+}
+
+function describeRejection({ method, draw, error }: Rejection): string {
+  const call = draw === undefined ? method : `draw ${draw} (${method})`;
+  return `WebGL rejected ${call} with ${error.name}: ${error.reason}.`;
+}
+
+const AWAIT_IT = 'Make draw async, and await what it starts.';
+
+function lateFaults({ firstCallWhileLost: lateCall }: CallLog, { errors }: Aftermath): string[] {
+  const call = lateCall === undefined ? [] : [`The scene called ${lateCall} after it had ended. ${AWAIT_IT}`];
+  return [...call, ...errors.map((error) => `Work that the scene did not await failed: ${messageOf(error)}`)];
+}
+
+/**
+ * `log` is that of the picture's context. A scene also has an `aftermath`, and by then its context is destroyed.
+ *
+ * A program that reads an error with `getError` knows of it, so the call that raised it is no fault.
+ */
+export function diagnose(log: CallLog | undefined, aftermath?: Aftermath): Diagnosis {
+  if (log === undefined) return { faults: [], hints: [] };
+  const { rejections, counts, sizeShortfall, lastFailedBuild } = log;
+  const late = aftermath === undefined ? [] : lateFaults(log, aftermath);
+  const isUndrawn = counts.draw + counts.clear === 0 && late.length === 0;
+  const builds = [...rejections.flatMap(({ error }) => error.builds), ...(isUndrawn ? lastFailedBuild : [])];
+  const faults = [
+    ...builds.map(describeBuild),
+    ...rejections.map(describeRejection),
+    ...(sizeShortfall === undefined ? [] : [sizeShortfall]),
+    ...late,
+  ];
+  if (isUndrawn) {
+    const advice = aftermath === undefined ? '' : ' A scene must draw with the gl that it is given, or on gl.canvas.';
+    faults.push(`Nothing was drawn: the context had no draw and no clear.${advice}`);
+  }
+  // Libraries compile shaders that are meant to fail, to find an implementation's limits.
+  const hints = lastFailedBuild.map(describeBuild).filter((hint) => !faults.includes(hint));
+  return { faults: [...new Set(faults)], hints };
+}
