@@ -139,7 +139,10 @@ test('conformance runs one shard of the cases that match', () => {
 test('without a live reference, auto compares with the recorded frames and says so', () => {
   const { status, stdout } = cli('conformance --reference auto --filter ^culling/', NO_REFERENCE);
   assert.is(status, 0, stdout);
-  assert.match(stdout, /frames recorded from headless-gl, not a live run, on ANGLE[^]* 0 wrong, 0 skipped/);
+  assert.match(
+    stdout,
+    /frames recorded from headless-gl, not a live run, on ANGLE[^]* 0 wrong, 0 undecided, 0 skipped/,
+  );
 });
 
 test('fuzz counts up from its seed', () => {

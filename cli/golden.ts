@@ -8,9 +8,9 @@ import { writeJunit } from '../golden/report/junit.ts';
 import type { ReportEntry } from '../golden/report/report.ts';
 import { writeReviewPage } from '../golden/report/review-page.ts';
 import { entryOf, SEVERITY } from '../golden/run/entries.ts';
-import { findScenes, isInside, namesInUse, type SceneFile } from '../golden/run/find-scenes.ts';
+import { findScenes, isInside, type SceneFile } from '../golden/run/find-scenes.ts';
 import { type RunOptions, runScenes, type SceneResult } from '../golden/run/run.ts';
-import { unusedBaselines } from '../golden/store.ts';
+import { findUnused, type Unused } from '../golden/run/unused.ts';
 import { checkTolerance, describeTolerance, type Tolerance } from '../golden/tolerance.ts';
 import { type Outcome, Status } from './outcome.ts';
 import { createProgress } from './progress.ts';
@@ -99,6 +99,19 @@ function describe(entries: ReportEntry[]): string[] {
   return [...atMost(MOST_LISTED, having('notice', 'skipped').map(headline)), ...atMost(MOST_LISTED, failures)];
 }
 
+function describeUnused(leftovers: Unused[], prune: boolean): string[] {
+  const section = (removable: boolean, word: string, advice: string[]): string[] => {
+    const files = leftovers
+      .filter(({ isRemovable }) => isRemovable === removable)
+      .map(({ file }) => `${word}  ${file}`);
+    return files.length === 0 ? [] : [...atMost(MOST_LISTED, files), ...advice];
+  };
+  return [
+    ...section(true, prune ? 'removed' : 'unused', prune ? [] : ['Their scenes are gone. --prune removes them.']),
+    ...section(false, 'unused', ['--prune leaves these, which another scene or tool may need. Remove them by hand.']),
+  ];
+}
+
 export async function run(options: Options, action: string, ...operands: string[]): Promise<Outcome> {
   const { dir, out, root, shard, prune = false, junit } = options;
   const tolerance = toleranceOf(options);
@@ -111,8 +124,11 @@ export async function run(options: Options, action: string, ...operands: string[
     throw new Error(`${results[0].reason} Nothing else was found to draw.`);
   }
 
-  const unused = unusedBaselines(dir, namesInUse(operands, root)).filter((file) => !isInside(out, file));
-  if (prune) for (const file of unused) rmSync(file);
+  const leftovers = findUnused(operands, scenes, options);
+  const unused = leftovers.map(({ file }) => file);
+  const removed = leftovers.filter(({ isRemovable }) => prune && isRemovable).map(({ file }) => file);
+  for (const file of removed) rmSync(file);
+  const kept = unused.filter((file) => !removed.includes(file));
 
   const entries = results.map((result) => entryOf(result, options));
   const facts = {
@@ -120,7 +136,8 @@ export async function run(options: Options, action: string, ...operands: string[
     Comparison: describeTolerance(tolerance),
     'Drawn by': `exact-gl ${createRequire(import.meta.url)('exact-gl/package.json').version}`,
     ...(shard && { Shard: `${shard.index}/${shard.count}` }),
-    ...(unused.length > 0 && { [prune ? 'Removed' : 'Unused']: atMost(MOST_LISTED, unused).join(', ') }),
+    ...(removed.length > 0 && { Removed: atMost(MOST_LISTED, removed).join(', ') }),
+    ...(kept.length > 0 && { Unused: atMost(MOST_LISTED, kept).join(', ') }),
   };
   const report = { title: `Golden ${action}`, facts, entries };
   const page = join(out, 'index.html');
@@ -133,11 +150,7 @@ export async function run(options: Options, action: string, ...operands: string[
   const failed = results.filter(hasFailed).length;
   const shown = counts.filter(([status, count]) => count > 0 || status === 'passed');
   const text = [
-    ...atMost(
-      MOST_LISTED,
-      unused.map((file) => `${prune ? 'removed' : 'unused'}  ${file}`),
-    ),
-    ...(unused.length > 0 && !prune ? ['"golden update --prune" removes what is unused.'] : []),
+    ...describeUnused(leftovers, prune),
     ...describe(entries),
     `Review page: ${page}`,
     `${counted(results.length, 'scene')}: ${shown.map(([status, count]) => `${count} ${status}`).join(', ')} (${facts.Comparison})`,
@@ -154,6 +167,7 @@ export async function run(options: Options, action: string, ...operands: string[
     })),
     unused,
     pruned: prune,
+    removed,
     page,
   };
   return { status: failed > 0 ? Status.differences : Status.passed, json, text };

@@ -97,7 +97,7 @@ command('golden', 'check scenes against stored pictures, or update those', () =>
   .option('--filter <regex>', 'only the scenes whose names match', pattern)
   .option('--only <name>', 'only the scene of this name; may be repeated', repeated(String))
   .option('--shard <i/n>', 'only the i-th of n equal parts, counting from 1', shard)
-  .option('--prune', 'with update: remove the baselines that no scene uses')
+  .option('--prune', 'with update: remove the baselines whose scenes are gone')
   .option('--tolerance <levels>', 'how far a channel may differ: N, or R,G,B,A', integers([1, 4], '2 or 2,2,2,0'))
   .option('--max-pixels <count>', 'how many pixels may differ', integerFrom(0))
   .option('--ignore <x,y,w,h>', 'a region, from the bottom left; may be repeated', repeated(integers([4], '0,0,64,16')))

@@ -4,6 +4,7 @@ import type { CaseResult } from '../conformance/run.ts';
 import { describeRules, type Setup } from '../conformance/session.ts';
 import type { ConformanceReport, FuzzReport } from '../conformance/suites.ts';
 import type { Tally } from '../conformance/summary.ts';
+import { isFailure, VERDICTS } from '../conformance/verdict.ts';
 import { commandLine } from '../golden/report/shell.ts';
 import { type Outcome, Status } from './outcome.ts';
 import { createProgress } from './progress.ts';
@@ -16,7 +17,7 @@ export interface ReportOptions {
 }
 
 const MOST_LISTED = 40;
-const COLUMNS = ['total', 'exact', 'allowed', 'wrong', 'skipped'] as const;
+const COLUMNS = ['total', ...VERDICTS] as const;
 const REFERENCES: Record<Setup['reference'], string> = {
   'headless-gl': 'headless-gl, live, on ',
   recorded: 'frames recorded from headless-gl, not a live run, on ',
@@ -26,8 +27,8 @@ const REFERENCES: Record<Setup['reference'], string> = {
 export async function withProgress<T>(
   work: (onResult: (result: CaseResult, total: number) => void) => Promise<T>,
 ): Promise<T> {
-  const { step, stop } = createProgress('wrong');
-  return work(({ verdict }, total) => step(verdict === 'wrong', total)).finally(stop);
+  const { step, stop } = createProgress('wrong or undecided');
+  return work((result, total) => step(isFailure(result), total)).finally(stop);
 }
 
 /** The lines that say who was compared with whom, and how. */
@@ -40,9 +41,9 @@ export function setupLines({ subject, referenceRules, tolerance, strict }: Setup
   ];
 }
 
-/** A line for each case that is not exact, the wrong ones first, and for each warning. */
+/** A line for each case that is not exact, the wrong ones first. The catalogue has many warnings by design. */
 function remarks(results: CaseResult[]): string[] {
-  const lines = (['wrong', 'skipped', 'allowed'] as const).flatMap((verdict) =>
+  const lines = (['wrong', 'undecided', 'skipped', 'allowed'] as const).flatMap((verdict) =>
     results
       .filter((result) => result.verdict === verdict)
       .flatMap(({ name, rules, rule, reason, shrunk }) => [
@@ -50,12 +51,17 @@ function remarks(results: CaseResult[]): string[] {
         ...(shrunk === undefined ? [] : [`         shrunk to ${counted(shrunk.draws, 'draw')}: ${shrunk.module}`]),
       ]),
   );
-  lines.push(...results.flatMap(({ name, warnings }) => warnings.map((warning) => `  warning  ${name}: ${warning}`)));
-  return lines.length > 0 ? [...atMost(MOST_LISTED, lines), COORDINATES, ''] : [];
+  const warned = results.filter(({ warnings }) => warnings.length > 0).length;
+  return [
+    ...(lines.length > 0 ? [...atMost(MOST_LISTED, lines), COORDINATES, ''] : []),
+    ...(warned > 0
+      ? [`The report has notes on ${counted(warned, 'case')}, such as a count that was not compared.`]
+      : []),
+  ];
 }
 
-function closingLine({ total, exact, allowed, wrong, skipped }: Tally, noun: string): string {
-  return `${counted(total, noun)}: ${exact} exact, ${allowed} allowed, ${wrong} wrong, ${skipped} skipped`;
+function closingLine(counts: Tally, noun: string): string {
+  return `${counted(counts.total, noun)}: ${VERDICTS.map((verdict) => `${counts[verdict]} ${verdict}`).join(', ')}`;
 }
 
 function conformanceLines(report: ConformanceReport): [before: string[], after: string[]] {
@@ -73,14 +79,17 @@ function conformanceLines(report: ConformanceReport): [before: string[], after: 
 
 function fuzzLines(report: FuzzReport): [before: string[], after: string[]] {
   const { driver, seed, count, shard, summary, exactWithWarnings, cases } = report;
-  const seeds = cases.filter(({ verdict }) => verdict === 'wrong').map((result) => result.seed);
+  const seeds = cases.filter(isFailure).map((result) => result.seed);
   const again = (): string => commandLine('exact-gl', ...fuzzAgain(seeds[0], report), ...flagsOf(report));
   const part = shard === undefined ? '' : `, shard ${shard.index} of ${shard.count}`;
   return [
     [],
     [
       ...(seeds.length > 0
-        ? [`Seeds that are wrong: ${atMost(MOST_LISTED, seeds.map(String)).join(' ')}`, `To run one again: ${again()}`]
+        ? [
+            `Seeds that are wrong or undecided: ${atMost(MOST_LISTED, seeds.map(String)).join(' ')}`,
+            `To run one again: ${again()}`,
+          ]
         : []),
       ...(exactWithWarnings > 0 ? [`Exact, but with a warning such as a blank picture: ${exactWithWarnings}`] : []),
       `Reference: ${driver}`,
@@ -90,8 +99,8 @@ function fuzzLines(report: FuzzReport): [before: string[], after: string[]] {
 }
 
 /** A run in which every case was skipped has shown nothing, so it has not passed. */
-function statusOf({ total, wrong, skipped }: Tally): Outcome['status'] {
-  if (wrong > 0) return Status.differences;
+function statusOf({ total, wrong, undecided, skipped }: Tally): Outcome['status'] {
+  if (wrong + undecided > 0) return Status.differences;
   return total > 0 && skipped === total ? Status.broken : Status.passed;
 }
 

@@ -16,6 +16,7 @@ const STATUS: Record<Verdict, Outcome['status']> = {
   exact: Status.passed,
   allowed: Status.passed,
   wrong: Status.differences,
+  undecided: Status.differences,
   skipped: Status.broken,
 };
 

@@ -28,7 +28,7 @@ test('equal frames are exact, and name the driver', () => {
   assert.equal(draws[1].samples, { ours: 5, reference: 5 });
 });
 
-test('one step in one value of any buffer is wrong, under alpha 0 too', () => {
+test('one step in one value of any buffer is a difference, under alpha 0 too', () => {
   for (const [buffer, at] of [
     ['color', 21],
     ['depth', 5],
@@ -41,12 +41,12 @@ test('one step in one value of any buffer is wrong, under alpha 0 too', () => {
     const { pixels, largest, first } = comparison[buffer]!;
     assert.equal(
       [comparison.verdict, comparison.differingPixels, pixels, largest, first.x, first.y],
-      ['wrong', 1, 1, 1, 2, 1],
+      ['undecided', 1, 1, 1, 2, 1],
     );
   }
 });
 
-test('equal pixels are wrong with another count, number of draws or size', () => {
+test('equal pixels still differ with another count, number of draws or size', () => {
   const changes: [(f) => unknown, string][] = [
     [(f) => f.draws[1].samples++, 'draw 1 (drawArrays) passes 6 samples, on the reference 5'],
     [(f) => f.draws.pop(), 'ours made 1 draw, the reference 2'],
@@ -54,7 +54,7 @@ test('equal pixels are wrong with another count, number of draws or size', () =>
   ];
   for (const [change, reason] of changes) {
     const comparison = compareFrames(frame(change), frame());
-    assert.equal([comparison.verdict, comparison.reason], ['wrong', reason]);
+    assert.equal([comparison.verdict, comparison.reason], ['undecided', reason]);
   }
 });
 

@@ -1,4 +1,4 @@
-// Compares our frame with the reference's, exactly. Any difference is `wrong` until a rule is found for it.
+// Compares our frame with the reference's, exactly. Any difference is `undecided` until the checker has judged it.
 import type { Frame, Observation } from '../scene/frame.ts';
 import type { BufferDifference, Comparison, DrawComparison } from './verdict.ts';
 import { isBlank } from '../golden/image.ts';
@@ -107,8 +107,8 @@ function compareObservations(ours: Frame, reference: Frame, warnings: string[]):
   return differences;
 }
 
-/** No rule covers another size, another number of draws, or a call that fails on one side only. */
-export function isBeyondRules(ours: Frame, reference: Frame): boolean {
+/** Whether the sides differ in size, in their number of draws, or in a call that fails on one of them only. */
+export function differsInCalls(ours: Frame, reference: Frame): boolean {
   const [our, their] = [ours, reference].map(({ width, height, draws, observations }) => {
     const outcomes = observations.filter(({ kind }) => kind === 'error' || kind === 'status');
     return JSON.stringify([width, height, draws.length, outcomes.map(({ call, value }) => [call, value])]);
@@ -156,5 +156,5 @@ export function compareFrames(ours: Frame, reference: Frame): Comparison {
   const differingPixels = marks.reduce((sum, mark) => sum + mark, 0);
   const findings = { driver: reference.driver, differingPixels, ...buffers, draws, differences, warnings };
   if (differences.length === 0) return { verdict: 'exact', ...findings };
-  return { verdict: 'wrong', reason: differences[0], ...findings };
+  return { verdict: 'undecided', reason: differences[0], ...findings };
 }

@@ -8,7 +8,7 @@ import { moduleOf } from './shrink/module.ts';
 import type { Validation } from './verdict.ts';
 
 /**
- * For a scene that is `wrong` or `allowed`: the three pictures of its colour, those of depth and of stencil where they
+ * For a scene that is `wrong`, `undecided` or `allowed`: the three pictures of its colour, those of depth and of stencil where they
  * differ, and its recording. Returns the paths.
  */
 export function writeEvidence(folder: string, { name, comparison, recording, ours, reference }: Validation): string[] {

@@ -8,6 +8,7 @@ import { describeIssue } from '../scene/schema.ts';
 import type { Shard } from './shard.ts';
 import type { ConformanceReport, FuzzReport } from './suites.ts';
 import { fuzzTotals, tally, tallyByGroup } from './summary.ts';
+import { VERDICTS } from './verdict.ts';
 
 type Part = ConformanceReport & Partial<FuzzReport> & { shard: Shard; out: string; path: string };
 
@@ -35,7 +36,7 @@ const partSchema = z.looseObject({
   cases: z.array(
     z.looseObject({
       name: z.string(),
-      verdict: z.enum(['exact', 'allowed', 'wrong', 'skipped']),
+      verdict: z.enum(VERDICTS),
       differences: words,
       warnings: words,
       files: words,

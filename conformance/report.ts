@@ -14,6 +14,7 @@ import { describeViolation, type Verdict } from './verdict.ts';
 
 const SEVERITIES: Record<Verdict, Severity> = {
   wrong: 'failed',
+  undecided: 'failed',
   allowed: 'notice',
   skipped: 'skipped',
   exact: 'passed',
@@ -123,7 +124,7 @@ export async function writeReports(
   if (junit !== undefined) writeJunit(junit, page);
   if (out === undefined) return junit === undefined ? [] : [junit];
 
-  const differing = (['wrong', 'allowed'] as const).flatMap((wanted) =>
+  const differing = (['wrong', 'undecided', 'allowed'] as const).flatMap((wanted) =>
     [...cases.keys()].filter((at) => cases[at].verdict === wanted),
   );
   for (const at of differing.slice(0, MOST_WITH_PICTURES)) entries[at].pictures = await picturesOf(cases[at]);

@@ -57,8 +57,8 @@ test('a case that throws or is skipped stops nothing, and each group is counted'
   );
   assert.match(results[0].reason, 'out of ink');
   assert.equal(tallyByGroup(results), [
-    { group: 'a', total: 2, exact: 1, allowed: 0, wrong: 1, skipped: 0 },
-    { group: 'b', total: 1, exact: 0, allowed: 0, wrong: 0, skipped: 1 },
+    { group: 'a', total: 2, exact: 1, allowed: 0, wrong: 1, undecided: 0, skipped: 0 },
+    { group: 'b', total: 1, exact: 0, allowed: 0, wrong: 0, undecided: 0, skipped: 1 },
   ]);
 });
 

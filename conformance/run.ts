@@ -6,7 +6,7 @@ import type { Scene } from '../scene/scene.ts';
 import { type Shrunk, writeEvidence, writeShrunk } from './evidence.ts';
 import { shrink } from './shrink/index.ts';
 import { validate, type ValidateOptions } from './validate.ts';
-import type { Comparison, Validation } from './verdict.ts';
+import { type Comparison, isFailure, type Validation } from './verdict.ts';
 
 /** One being drawn, one being replayed, and one waiting, so that neither process idles. */
 export const CASES_IN_FLIGHT = 3;
@@ -17,7 +17,7 @@ const MOST_SHRUNK = 5;
 export interface RunOptions extends ValidateOptions {
   /** The folder for the pictures and recordings of cases that differ. Without it nothing is written. */
   out?: string;
-  /** Also writes the first few cases that are wrong in their smallest form. */
+  /** Also writes the first few cases that are wrong or undecided in their smallest form. */
   shrink?: boolean;
 }
 
@@ -33,8 +33,7 @@ export async function resultOf(validation: Validation, reference: Reference, opt
   const { out } = options;
   if (out === undefined) return { name, ...comparison, files: [] };
   const files = writeEvidence(out, validation);
-  const smallest =
-    options.shrink && comparison.verdict === 'wrong' ? await shrink(validation, reference, options) : null;
+  const smallest = options.shrink && isFailure(comparison) ? await shrink(validation, reference, options) : null;
   if (smallest === null) return { name, ...comparison, files };
   const [shrunk, shrunkFiles] = writeShrunk(out, smallest);
   return { name, ...comparison, files: [...files, ...shrunkFiles], shrunk };
@@ -46,7 +45,7 @@ export function runCases(
   reference: Reference,
   options: RunOptions = {},
 ): AsyncIterable<CaseResult> {
-  let wrong = 0;
+  let failures = 0;
   async function runCase(scene: Scene): Promise<CaseResult> {
     let validation: Validation;
     try {
@@ -54,8 +53,8 @@ export function runCases(
     } catch (error) {
       return { name: scene.name, ...threw(error, reference.driver), files: [] };
     }
-    if (validation.comparison.verdict === 'wrong') wrong++;
-    return resultOf(validation, reference, { ...options, shrink: options.shrink && wrong <= MOST_SHRUNK });
+    if (isFailure(validation.comparison)) failures++;
+    return resultOf(validation, reference, { ...options, shrink: options.shrink && failures <= MOST_SHRUNK });
   }
   return pMapIterable(cases, runCase, { concurrency: CASES_IN_FLIGHT });
 }

@@ -9,7 +9,7 @@ export function groupOf(name: string): string {
 }
 
 export function tally(results: readonly { verdict: Verdict }[]): Tally {
-  const counts = { total: results.length, exact: 0, allowed: 0, wrong: 0, skipped: 0 };
+  const counts = { total: results.length, exact: 0, allowed: 0, wrong: 0, undecided: 0, skipped: 0 };
   for (const { verdict } of results) counts[verdict]++;
   return counts;
 }

@@ -36,7 +36,7 @@ test('a scene is exact in colour, depth, stencil and counts', async () => {
   assert.equal([verdict, draws[0].samples, warnings], ['exact', { ours: 48, reference: 48 }, []]);
 });
 
-test('a fault that shows only in the count, only in depth or only as an error is wrong', async () => {
+test('a fault that shows only in the count or only in depth is wrong', async () => {
   const faults: [CreateContext, RegExp][] = [
     [planting('depthFunc', () => {}), /passes 24 samples, on the reference 48/],
     [
@@ -49,13 +49,20 @@ test('a fault that shows only in the count, only in depth or only as an error is
       ),
       /^depth differs in 24 pixels/,
     ],
-    [planting('enable', (enable, name) => [enable(name), enable(0)]), /\(enable\): ours raises INVALID_ENUM/],
   ];
   for (const [faulty, expected] of faults) {
     const { verdict, reason, color } = (await validate(scene, reference, { createContext: faulty })).comparison;
     assert.equal([verdict, color], ['wrong', undefined]);
     assert.match(reason!, expected);
   }
+});
+
+test('an error on one side only is undecided, since either side may be at fault, and wrong when strict', async () => {
+  const faulty = planting('enable', (enable, name) => [enable(name), enable(0)]);
+  const { verdict, reason, violations } = (await validate(scene, reference, { createContext: faulty })).comparison;
+  assert.equal([verdict, violations], ['undecided', undefined]);
+  assert.match(reason!, /\(enable\): ours raises INVALID_ENUM.*cannot tell which side/);
+  assert.is((await validate(scene, reference, { createContext: faulty, strict: true })).comparison.verdict, 'wrong');
 });
 
 test('a fault that counting would hide is wrong', async () => {

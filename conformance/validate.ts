@@ -16,8 +16,8 @@ import type { Replay } from './checker/measure/derive.ts';
 import { check, type Judgement, type Side } from './checker/index.ts';
 import { latitudeOf, Unjudged } from './checker/latitude.ts';
 import { isTargetRounding } from './checker/targets.ts';
-import { compareFrames, isBeyondRules } from './compare.ts';
-import { describeViolation, RULES, type Comparison, type RuleName, type Validation } from './verdict.ts';
+import { compareFrames, differsInCalls } from './compare.ts';
+import { describeViolation, isFailure, RULES, type Comparison, type RuleName, type Validation } from './verdict.ts';
 
 export interface ValidateOptions {
   /** The implementation under test; exact-gl by default. */
@@ -107,6 +107,14 @@ const isWithin = (tolerance: number, { color, differences, violations = [] }: Co
   differences.length === 1 &&
   violations.every(({ side, fault }) => side === 'both' || fault === 'color' || fault === 'texture');
 
+/** What a comparison gains when the checker cannot judge it. An audit of an `exact` one stays `exact`. */
+function givingUp(unjudged: string, { verdict, reason }: Comparison): Partial<Comparison> {
+  return {
+    unjudged,
+    ...(verdict === 'undecided' && { reason: `${reason}. The checker cannot judge this: ${unjudged}` }),
+  };
+}
+
 /** What the checker's judgement adds to a comparison. */
 function applying({ rules, violations, driverFault }: Judgement, { verdict, reason }: Comparison): Partial<Comparison> {
   const listed = violations.length > 0 ? { violations } : {};
@@ -115,7 +123,9 @@ function applying({ rules, violations, driverFault }: Judgement, { verdict, reas
   if (driverFault !== undefined) return { ...listed, verdict: 'skipped', reason: driverFault };
   return {
     ...listed,
-    ...(breach === undefined ? allowedBy(rules) : { reason: `${reason}. ${describeViolation(breach)}` }),
+    ...(breach === undefined
+      ? allowedBy(rules)
+      : { verdict: 'wrong', reason: `${reason}. ${describeViolation(breach)}` }),
   };
 }
 
@@ -145,7 +155,11 @@ export async function validate(scene: Scene, reference: Reference, options: Vali
   if (theirs === null || (comparison.verdict === 'exact' && !options.audit)) return validation;
 
   const replays: [Replay, Replay] = [replayOn(createContext), (derived) => reference.draw(derived)];
-  if (!strict && !isBeyondRules(ours, theirs)) {
+  if (strict) {
+    if (comparison.verdict === 'undecided') comparison.verdict = 'wrong';
+  } else if (differsInCalls(ours, theirs)) {
+    Object.assign(comparison, givingUp('it cannot tell which side is right about the outcome of a call', comparison));
+  } else {
     const judgement = await attempt(() => {
       const own = ours.driver === 'exact-gl' ? { rules: resolveRules(rules) } : {};
       const measured = { subpixelBits: rules?.subpixelBits };
@@ -155,16 +169,12 @@ export async function validate(scene: Scene, reference: Reference, options: Vali
       ];
       return check(recording, sides, tolerance);
     });
-    const mayBeRounding = 'failure' in judgement && comparison.verdict === 'wrong';
+    const mayBeRounding = 'failure' in judgement && comparison.verdict === 'undecided';
     if (mayBeRounding && (await attempt(() => isTargetRounding(recording, [ours, theirs], replays))) === true) {
       Object.assign(comparison, allowedBy(['render-target-rounding']));
-    } else if ('failure' in judgement) {
-      comparison.unjudged = judgement.failure;
-      if (comparison.verdict === 'wrong') comparison.reason += `. The checker cannot judge this: ${judgement.failure}`;
-      comparison.warnings.push(`the checker cannot judge this scene: ${judgement.failure}`);
-    } else Object.assign(comparison, applying(judgement, comparison));
-    if (comparison.verdict === 'wrong' && isWithin(tolerance, comparison))
-      Object.assign(comparison, allowedBy(['tolerance']));
+    } else if ('failure' in judgement) Object.assign(comparison, givingUp(judgement.failure, comparison));
+    else Object.assign(comparison, applying(judgement, comparison));
+    if (isFailure(comparison) && isWithin(tolerance, comparison)) Object.assign(comparison, allowedBy(['tolerance']));
   }
   if (options.findCause !== false && ours.draws.length === theirs.draws.length) {
     const cause = await attempt(() => findCause(recording, ours, comparison, replays));

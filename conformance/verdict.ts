@@ -2,7 +2,15 @@
 import type { Frame } from '../scene/frame.ts';
 import type { Recording } from '../scene/recording.ts';
 
-export type Verdict = 'exact' | 'allowed' | 'wrong' | 'skipped';
+/**
+ * `wrong` names a side and the bound that it broke, or a crash. `undecided` means that the two sides differ and the
+ * checker cannot say why, so it blames nobody.
+ */
+export const VERDICTS = ['exact', 'allowed', 'wrong', 'undecided', 'skipped'] as const;
+
+export type Verdict = (typeof VERDICTS)[number];
+
+export const isFailure = ({ verdict }: { verdict: Verdict }): boolean => verdict === 'wrong' || verdict === 'undecided';
 
 /** From the bottom left. */
 export type Pixel = readonly [x: number, y: number];
@@ -124,7 +132,7 @@ export interface Comparison {
   cause?: Cause;
   /** What the checker found outside the specification: the first of each kind in each draw. */
   violations?: Violation[];
-  /** Why the checker could not judge the scene, which is then never `allowed` by it. */
+  /** Why the checker could not judge the scene, which is then `undecided` unless a tolerance covers it. */
   unjudged?: string;
   /** The options that the verdict was given under, if any were set. */
   tolerance?: number;

@@ -1,5 +1,6 @@
-// Checks what pngjs takes on trust: that a file is a whole PNG, of a sane size, with as much data as its header says.
-import { inflateSync } from 'node:zlib';
+// A PNG file as chunks. It checks what pngjs takes on trust: that a file is whole, of a sane size, and has as much data
+// as its header says.
+import { crc32, inflateSync } from 'node:zlib';
 
 /** pngjs allocates whatever a header claims, so a file of 70 bytes could cost gigabytes. This many cost 256 MiB. */
 export const MAX_PIXELS = 8192 * 8192;
@@ -79,6 +80,31 @@ function* chunksOf(file: Buffer): Generator<{ type: string; bytes: Buffer }> {
 export function pixelDataOf(file: Buffer): Buffer {
   const chunks = [...chunksOf(file)].filter(({ type }) => type === 'IDAT');
   return Buffer.concat(chunks.map(({ bytes }) => bytes.subarray(CHUNK.data, -CHECKSUM_BYTES)));
+}
+
+/** An iTXt chunk's data starts with its keyword, two flags of compression, and two empty strings (section 11.3.4.5). */
+const textPrefix = (keyword: string): Buffer => Buffer.from(`iTXt${keyword}\0\0\0\0\0`, 'latin1');
+
+const isText = (chunk: Buffer, prefix: Buffer): boolean =>
+  chunk.subarray(CHUNK.type, CHUNK.type + prefix.length).equals(prefix);
+
+/** The text that `withText` stored under a keyword. */
+export function textIn(file: Buffer, keyword: string): string | undefined {
+  checkPreamble(file);
+  const prefix = textPrefix(keyword);
+  const chunk = [...chunksOf(file)].find(({ bytes }) => isText(bytes, prefix));
+  return chunk?.bytes.toString('utf8', CHUNK.type + prefix.length, chunk.bytes.length - CHECKSUM_BYTES);
+}
+
+/** The same picture, with this text in place of any other under the keyword. */
+export function withText(file: Buffer, keyword: string, text: string): Buffer {
+  const prefix = textPrefix(keyword);
+  const typeAndData = Buffer.concat([prefix, Buffer.from(text)]);
+  const chunk = Buffer.concat([Buffer.alloc(CHUNK.type), typeAndData, Buffer.alloc(CHECKSUM_BYTES)]);
+  chunk.writeUInt32BE(chunk.length - CHUNK.data - CHECKSUM_BYTES);
+  chunk.writeUInt32BE(crc32(typeAndData), chunk.length - CHECKSUM_BYTES);
+  const others = [...chunksOf(file)].map(({ bytes }) => bytes).filter((bytes) => !isText(bytes, prefix));
+  return Buffer.concat([file.subarray(0, HEADER.end), chunk, ...others]);
 }
 
 export function sizeInHeader(file: Buffer): { width: number; height: number } {

@@ -7,7 +7,7 @@ import type { Image } from './image.ts';
 import { stemIn } from './names.ts';
 import { MAX_PIXELS } from './png-structure.ts';
 import { encodePng } from './png.ts';
-import { TEMPORARY_SUFFIX, writeWholeFile } from './write-file.ts';
+import { TEMPORARY_SUFFIX } from './write-file.ts';
 
 /** File systems allow 255 bytes, and an extension and the suffix of a temporary file have to fit too. */
 const MAX_PART_BYTES = 200;
@@ -57,13 +57,13 @@ export function locateBaseline(dir: string, name: string): string {
   }, dir);
 }
 
-export function writeBaseline(path: string, image: Image): void {
+export function encodeBaseline(path: string, image: Image): Buffer {
   if (image.width * image.height > MAX_PIXELS) {
     throw new Error(
       `Cannot write ${path}: it would be ${image.width}x${image.height}, and the limit is ${MAX_PIXELS} pixels.`,
     );
   }
-  writeWholeFile(path, encodePng(image, 'small'));
+  return encodePng(image, 'small');
 }
 
 /** The stored files that belong to none of the names. Links are not followed, so these are all inside `dir`. */

@@ -4,8 +4,9 @@ import { messageOf } from '../scene/errors.ts';
 import type { ImageDifference } from './compare.ts';
 import { differencePicture } from './difference-picture.ts';
 import type { Image } from './image.ts';
+import { claimOn, withOrigin } from './origin.ts';
 import { decodePng, encodePng } from './png.ts';
-import { locateBaseline, stemOf, writeBaseline } from './store.ts';
+import { encodeBaseline, locateBaseline, stemOf } from './store.ts';
 import type { Capture } from './subject.ts';
 import { differenceBeyond, type Tolerance } from './tolerance.ts';
 import { writeWholeFile } from './write-file.ts';
@@ -17,6 +18,8 @@ export interface VerifyOptions {
   tolerance: Tolerance;
   /** Which baselines may be written. One that matches never is. */
   write: 'none' | 'missing' | 'all';
+  /** The file that drew the picture, where there is one. */
+  scene?: string;
 }
 
 export interface Verification {
@@ -78,11 +81,29 @@ function writeEvidence(stem: string, pictures: Record<string, Buffer | undefined
   });
 }
 
-export function verify(name: string, capture: Capture, { dir, out, tolerance, write }: VerifyOptions): Verification {
+function writeBaseline(baseline: string, png: Buffer, scene: string | undefined): void {
+  writeWholeFile(baseline, scene === undefined ? png : withOrigin(png, baseline, scene));
+}
+
+/** Keeps a scene from replacing another's baseline, and lets one that has moved take its own along. */
+function settleClaim(baseline: string, scene: string, isEqual: boolean, write: VerifyOptions['write']): void {
+  if (isEqual && write !== 'all') return;
+  const claim = claimOn(baseline, scene);
+  if (isEqual && claim === 'orphaned') writeBaseline(baseline, readFileSync(baseline), scene);
+  if (isEqual || typeof claim === 'string') return;
+  throw new Error(
+    `${baseline} is the baseline of ${claim.owner}, and ${scene} draws another picture. ` +
+      'Rename one, give each a --dir of its own, or let names include their folders with --root.',
+  );
+}
+
+export function verify(name: string, capture: Capture, options: VerifyOptions): Verification {
+  const { dir, out, tolerance, write, scene } = options;
   const { image: actual, isPremultiplied, faults, hints } = capture;
   const baseline = locateBaseline(dir, name);
   const stem = stemOf(out, name);
   const { expected, ...finding } = examine(actual, baseline, tolerance);
+  if (scene !== undefined) settleClaim(baseline, scene, finding.status === 'passed', write);
   const causes = finding.status === 'passed' ? faults : [...faults, ...hints];
   const common = { baseline, ...(causes.length > 0 && { causes }) };
   if (finding.status === 'passed') return { ...finding, ...common, pictures: {}, files: writeEvidence(stem, {}) };
@@ -91,7 +112,7 @@ export function verify(name: string, capture: Capture, { dir, out, tolerance, wr
   const pictures = { ...pair, isPremultiplied };
   if (faults.length > 0) finding.status = 'faulty';
   else if (write === 'all' || (write === 'missing' && finding.status === 'missing')) {
-    writeBaseline(baseline, actual);
+    writeBaseline(baseline, encodeBaseline(baseline, actual), scene);
     const written: Finding = finding.status === 'missing' ? { status: 'added' } : { ...finding, status: 'updated' };
     return { ...written, ...common, pictures, files: writeEvidence(stem, {}) };
   }

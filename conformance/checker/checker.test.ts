@@ -76,7 +76,11 @@ test('a fault in any stage is wrong, and is put down to its draw and its stage',
   for (const [fault, options] of faults) {
     const { verdict, cause, violations, unjudged } = await judge(layers, options);
     assert.equal([verdict, cause.draw, cause.fault], ['wrong', 1, fault]);
-    assert.ok(unjudged ?? violations.some(({ side }) => side === 'ours'), fault);
+    assert.is(unjudged, undefined);
+    assert.ok(
+      violations.some(({ side }) => side === 'ours'),
+      fault,
+    );
   }
 });
 
@@ -97,7 +101,7 @@ test('a vertex that is off by less than a subpixel is still wrong', async () => 
   assert.equal([verdict, violations[0].fault], ['wrong', 'vertices']);
 });
 
-test('a scene that the checker cannot follow is never allowed, and it says why', async () => {
+test('a scene that the checker cannot follow is undecided, and it says why', async () => {
   const scene = sceneOf(({ gl, draw }) => {
     draw('TRIANGLES', TRIANGLE, { depth: 'LESS' });
     gl.bindBuffer(gl.PIXEL_PACK_BUFFER, gl.createBuffer());
@@ -108,7 +112,7 @@ test('a scene that the checker cannot follow is never allowed, and it says why',
     rules: { subpixelBits: 4 },
     ...editing('color = vColor', 'color = vColor + 0.001'),
   });
-  assert.is(verdict, 'wrong');
+  assert.is(verdict, 'undecided');
   assert.match(unjudged, 'reads pixels into a buffer');
 });
 
@@ -237,7 +241,10 @@ for (const [how, side] of [
     const { verdict, rule } = await judge(scene, brighter(1));
     assert.equal([verdict, rule], ['allowed', 'render-target-rounding']);
     const further = await judge(scene, brighter(2));
-    assert.equal([further.verdict, /the limit is/.test(further.unjudged)], ['wrong', side > 16]);
+    assert.equal(
+      [further.verdict, /the limit is/.test(further.unjudged)],
+      [side > 16 ? 'undecided' : 'wrong', side > 16],
+    );
   });
 }
 

@@ -22,7 +22,8 @@ function mishapsOf({ ours, reference }: Validation): string[] {
 function failsAlike(original: Validation, candidate: Validation): boolean {
   const known = new Set(mishapsOf(original));
   return (
-    candidate.comparison.verdict === 'wrong' &&
+    // An undecided scene may become one that the checker can judge, and not the other way round.
+    ['wrong', original.comparison.verdict].includes(candidate.comparison.verdict) &&
     (candidate.reference === null) === (original.reference === null) &&
     (candidate.comparison.differingPixels > 0 || original.comparison.differingPixels === 0) &&
     mishapsOf(candidate).every((mishap) => known.has(mishap))

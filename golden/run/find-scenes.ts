@@ -1,5 +1,5 @@
 // From the files, folders and globs of a command line to scenes and their names.
-import { readdirSync, statSync } from 'node:fs';
+import { readdirSync, realpathSync, statSync } from 'node:fs';
 import { dirname, isAbsolute, join, parse, relative, resolve, sep } from 'node:path';
 import { globSync } from 'tinyglobby';
 import { MODULE_EXTENSION } from '../../scene/load.ts';
@@ -76,4 +76,12 @@ export function namesInUse(operands: string[], root: string | undefined): string
       : expand(root).files;
   const all = [...files, ...others.filter(mayBeScene)];
   return all.filter((file) => root === undefined || isInside(root, file)).map((file) => nameOf(file, root));
+}
+
+/** The folders in which a run looks for scenes, without links. For a glob, that is the part of it that exists. */
+export function foldersOf(operands: string[], root: string | undefined): string[] {
+  const folderOf = (path: string): string =>
+    statSync(path, { throwIfNoEntry: false })?.isDirectory() ? realpathSync.native(path) : folderOf(dirname(path));
+  const wanted = operands.filter((operand) => !operand.startsWith('!'));
+  return [...wanted, ...(root === undefined ? [] : [root])].map((path) => folderOf(resolve(path)));
 }

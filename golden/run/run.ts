@@ -37,7 +37,7 @@ function judge(
     return { ...nothing, status: 'error', reason: drawing.error, stack: drawing.stack };
   }
   try {
-    return { name, file, ...verify(name, drawing, options) };
+    return { name, file, ...verify(name, drawing, { ...options, scene: file }) };
   } catch (error) {
     return { ...nothing, status: 'error', reason: messageOf(error) };
   }
