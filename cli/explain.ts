@@ -1,6 +1,8 @@
 // `exact-gl explain`: one pixel's history.
 import { explain, formatExplanation } from '../inspector/index.ts';
+import { runSceneFile } from '../scene/run-file.ts';
 import { type Outcome, Status } from './outcome.ts';
+import { labelled } from './words.ts';
 
 interface Options {
   pixel: [x: number, y: number];
@@ -13,7 +15,7 @@ function spellOut(_: string, value: unknown): unknown {
 }
 
 export async function run({ pixel, framebuffer }: Options, sceneFile: string): Promise<Outcome> {
-  const explanation = await explain(sceneFile, pixel, { framebuffer });
-  const json = JSON.parse(JSON.stringify(explanation, spellOut)) as object;
-  return { status: Status.passed, json, text: formatExplanation(explanation) };
+  const { result, faults } = await runSceneFile(sceneFile, (scene) => explain(scene, pixel, { framebuffer }));
+  const json = JSON.parse(JSON.stringify({ ...result, faults }, spellOut)) as object;
+  return { status: Status.passed, json, text: [...labelled('Warning', faults), formatExplanation(result)].join('\n') };
 }

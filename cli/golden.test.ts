@@ -1,7 +1,7 @@
 // The whole flow of `exact-gl golden`, from an installed package.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync, readFileSync, renameSync, rmSync, statSync } from 'node:fs';
 import { PNG } from 'pngjs';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
@@ -81,17 +81,49 @@ test('the options of tolerance reach the comparison', () => {
 });
 
 test('update can be limited, writes only what changed, and prunes only when told', () => {
-  write('base/old/gone.png', 'x');
+  write('flow/old/gone.js', dot([1, 1, 1, 1]));
+  golden('update flow/old --dir base');
+  rmSync(path('flow/old'), { recursive: true });
   write('base/notes.txt', 'x');
   const limited = golden('update flow --dir base --only b');
-  assert.equal([limited.statuses, limited.unused], [{ b: 'passed' }, ['base/old/gone.png']]);
-  assert.equal([dotIn('base/a.png')[1], existsSync(path('base/old/gone.png'))], [20, true]);
+  assert.equal([limited.statuses, limited.unused], [{ b: 'passed' }, ['base/gone.png']]);
+  assert.equal([dotIn('base/a.png')[1], existsSync(path('base/gone.png'))], [20, true]);
 
   const stamp = () => statSync(path('base/b.png'), { bigint: true }).ctimeNs;
   const before = stamp();
   assert.equal(golden('update flow --dir base --prune').statuses, { a: 'updated', b: 'passed', helper: 'skipped' });
   assert.equal([dotIn('base/a.png')[1], stamp()], [21, before]);
-  assert.equal(readdirSync(path('base'), { recursive: true }).sort(), ['a.png', 'b.png', 'notes.txt', 'old']);
+  assert.equal(readdirSync(path('base')).sort(), ['a.png', 'b.png', 'notes.txt']);
+});
+
+test('--prune removes only what exact-gl wrote for a scene that is gone', () => {
+  for (const name of ['one/x', 'one/gone', 'two/y', 'three/moved']) write(`s/${name}.js`, dot([1, 2, 3, 4]));
+  golden('update s --dir s-base');
+  write('s-base/photo.png', PNG.sync.write(new PNG({ width: 1, height: 1 })));
+  cpSync(path('s-base/gone.png'), path('s-base/copy.png'));
+  rmSync(path('s/one/gone.js'));
+  renameSync(path('s/three'), path('s/four'));
+  const { removed, unused } = golden('update s/one --dir s-base --prune');
+  assert.equal(removed, ['s-base/gone.png']);
+  assert.equal(unused, ['s-base/copy.png', 's-base/gone.png', 's-base/moved.png', 's-base/photo.png']);
+  assert.equal(readdirSync(path('s-base')).sort(), ['copy.png', 'moved.png', 'photo.png', 'x.png', 'y.png']);
+  assert.not.match(project.node([CLI, 'golden', 'check', 's/one', '--dir', 's-base']).stdout, '--prune removes');
+
+  // An update lets the baseline follow its scene, so that a later run does not take it for an orphan.
+  assert.equal(golden('update s/four --dir s-base').statuses, { moved: 'passed' });
+  write('s/three/other.js', dot([1, 2, 3, 4]));
+  assert.equal(golden('update s/three --dir s-base --prune').removed, []);
+});
+
+test("a scene cannot replace another's baseline, from any working folder", () => {
+  write('pair/one/x.js', dot([1, 0, 0, 255]));
+  write('pair/two/x.js', dot([2, 0, 0, 255]));
+  project.shell(`cd pair/one && "${process.execPath}" ../../${CLI} golden update x.js --dir ../../pair-base`);
+  const { status, scenes } = golden('update pair/two/x.js --dir pair-base');
+  assert.equal([status, dotIn('pair-base/x.png')[0]], [1, 1]);
+  assert.match(scenes[0].reason, 'is the baseline of pair/one/x.js');
+  rmSync(path('pair/one/x.js'));
+  assert.equal(golden('update pair/two/x.js --dir pair-base').statuses, { x: 'updated' });
 });
 
 test('bad usage is refused before anything is drawn or removed', () => {

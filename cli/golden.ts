@@ -162,6 +162,7 @@ export async function run(options: Options, action: string, ...operands: string[
     summary: { total: results.length, failed, ...Object.fromEntries(counts) },
     scenes: results.map((result, index) => ({
       ...result,
+      reason: [...(result.causes ?? []), result.reason].join('\n').trim() || undefined,
       pictures: undefined,
       commands: Object.fromEntries(entries[index].commands!.map(({ purpose, line }) => [purpose.toLowerCase(), line])),
     })),

@@ -2,20 +2,24 @@
 import { writeWholeFile } from '../golden/write-file.ts';
 import createContext from '../rasterizer/index.ts';
 import { formatRecording } from '../scene/format.ts';
-import { loadScene } from '../scene/load.ts';
 import { record } from '../scene/record.ts';
+import { runSceneFile } from '../scene/run-file.ts';
 import { destination } from './destination.ts';
 import { type Outcome, Status } from './outcome.ts';
-import { counted } from './words.ts';
+import { counted, labelled } from './words.ts';
 
 export async function run({ out }: { out: string }, sceneFile: string): Promise<Outcome> {
-  const { recording, frame } = await record(await loadScene(sceneFile), createContext);
+  const { result, faults } = await runSceneFile(sceneFile, (scene) => record(scene, createContext));
+  const { recording, frame } = result;
   const file = destination(out, sceneFile, '.jsonl');
   writeWholeFile(file, formatRecording(recording));
   const [calls, draws] = [recording.calls.length, frame.draws.length];
   return {
     status: Status.passed,
-    json: { name: recording.name, file, calls, draws, driver: frame.driver },
-    text: `Wrote ${file} (${counted(calls, 'call')}, ${counted(draws, 'draw')}, recorded on ${frame.driver})`,
+    json: { name: recording.name, file, calls, draws, driver: frame.driver, faults },
+    text: [
+      ...labelled('Warning', faults),
+      `Wrote ${file} (${counted(calls, 'call')}, ${counted(draws, 'draw')}, recorded on ${frame.driver})`,
+    ].join('\n'),
   };
 }

@@ -2,20 +2,22 @@
 import { imageOf } from '../golden/image.ts';
 import { writePng } from '../golden/png.ts';
 import createContext from '../rasterizer/index.ts';
-import { loadScene } from '../scene/load.ts';
 import { render } from '../scene/render.ts';
+import { runSceneFile } from '../scene/run-file.ts';
 import { destination } from './destination.ts';
 import { type Outcome, Status } from './outcome.ts';
+import { labelled } from './words.ts';
 
+/** A picture with a fault behind it is written too, since it helps to find the fault. */
 export async function run({ out }: { out: string }, sceneFile: string): Promise<Outcome> {
-  const scene = await loadScene(sceneFile);
-  const frame = await render(scene, createContext);
+  const { scene, result: frame, faults } = await runSceneFile(sceneFile, (loaded) => render(loaded, createContext));
   const file = destination(out, sceneFile, '.png');
   writePng(file, imageOf(frame, 'color'));
   const { width, height, driver } = frame;
+  const caveat = faults.length > 0 ? ', which has a fault behind it' : '';
   return {
-    status: Status.passed,
-    json: { name: scene.name, file, width, height, driver },
-    text: `Wrote ${file} (${width}x${height}, drawn by ${driver})`,
+    status: faults.length > 0 ? Status.differences : Status.passed,
+    json: { name: scene.name, file, width, height, driver, faults },
+    text: [...labelled('Fault', faults), `Wrote ${file} (${width}x${height}, drawn by ${driver})${caveat}`].join('\n'),
   };
 }

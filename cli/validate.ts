@@ -5,11 +5,11 @@ import type { Options } from '../conformance/session.ts';
 import { validateScene } from '../conformance/suites.ts';
 import type { Comparison, DrawComparison, Verdict } from '../conformance/verdict.ts';
 import { asOperand, commandLine } from '../golden/report/shell.ts';
-import { loadScene } from '../scene/load.ts';
+import { runSceneFile } from '../scene/run-file.ts';
 import { setupLines } from './many.ts';
 import { type Outcome, Status } from './outcome.ts';
 import { table } from './table.ts';
-import { atMost, COORDINATES, counted } from './words.ts';
+import { atMost, COORDINATES, counted, labelled } from './words.ts';
 
 /** A scene that the reference cannot run has not passed. */
 const STATUS: Record<Verdict, Outcome['status']> = {
@@ -51,8 +51,10 @@ function explainLines({ color, depth, stencil }: Comparison, sceneFile: string):
 }
 
 export async function run(options: Options, sceneFile: string): Promise<Outcome> {
-  const scene = await loadScene(sceneFile);
-  const result = await validateScene(scene, options);
+  const { scene, result, faults } = await runSceneFile(sceneFile, (loaded) => validateScene(loaded, options));
+  // Some faults show only once everything has been waited for, and `Nothing was drawn` may have been the effect of one.
+  result.warnings = [...faults, ...result.warnings.filter((warning) => !result.faults?.includes(warning))];
+  if (faults.length > 0) result.faults = faults;
   const { name, verdict, driver, reason, differingPixels, differences, draws, warnings, files } = result;
   const compared = verdict === 'exact' || differences.length > 0;
   const details = [...(verdict === 'skipped' || !compared ? [reason!] : []), ...(compared ? findingsOf(result) : [])];
@@ -61,7 +63,7 @@ export async function run(options: Options, sceneFile: string): Promise<Outcome>
     `Reference: ${driver}`,
     ...setupLines(result),
     ...atMost(MOST_LINES, details).map((line) => `  ${line}`),
-    ...warnings.map((warning) => `Warning: ${warning}`),
+    ...labelled('Warning', warnings),
     ...(compared && draws.length > 0 ? samplesTable(draws) : []),
     ...(files.length > 0 ? [`\n${COORDINATES}`, ...files.map((file) => `Wrote ${file}`)] : []),
     ...explainLines(result, sceneFile),

@@ -12,3 +12,8 @@ export function atMost(most: number, lines: string[]): string[] {
     ? lines
     : [...lines.slice(0, most), `... and ${lines.length - most} more; --json has them all`];
 }
+
+/** Each text after the label, with its further lines indented. */
+export function labelled(label: string, texts: string[]): string[] {
+  return texts.map((text) => `${label}: ${text.replaceAll('\n', '\n    ')}`);
+}

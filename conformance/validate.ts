@@ -4,6 +4,7 @@ import createExactContext from '../rasterizer/index.ts';
 import { resolveRules, type Rules } from '../rasterizer/state/rules.ts';
 import { ReferenceFailure, Unsupported, type Reference } from '../reference/reference.ts';
 import { SceneError } from '../scene/errors.ts';
+import { SceneWatch } from '../scene/faults.ts';
 import type { Frame } from '../scene/frame.ts';
 import { Observer, statisticsCounter } from '../scene/observe.ts';
 import { record } from '../scene/record.ts';
@@ -135,7 +136,8 @@ export async function validate(scene: Scene, reference: Reference, options: Vali
   const createContext: CreateContext = (width, height, attributes) =>
     create(width, height, { ...attributes, ...(rules && { rules }) });
   const capabilities = reference.capabilities[scene.webgl2 ? 'webgl2' : 'webgl1'];
-  const { recording, frame: ours } = await record(scene, createContext, { capabilities });
+  const watch = new SceneWatch(scene);
+  const { recording, frame: ours } = await record(watch.scene, createContext, { capabilities });
   const [answer, inconsistencies] = await Promise.all([
     reference.draw(recording).catch((error: unknown) => {
       if (error instanceof Unsupported || error instanceof ReferenceFailure) return error;
@@ -146,6 +148,8 @@ export async function validate(scene: Scene, reference: Reference, options: Vali
   const theirs = answer instanceof Error ? null : answer;
   const comparison = answer instanceof Error ? unanswered(ours, reference.driver, answer) : compareFrames(ours, answer);
   Object.assign(comparison, tolerance > 0 && { tolerance }, strict && { strict });
+  const { faults } = watch.diagnose();
+  if (faults.length > 0) Object.assign(comparison, { faults, warnings: [...faults, ...comparison.warnings] });
   const validation = { name: scene.name, comparison, recording, ours, reference: theirs };
   if (inconsistencies.length > 0) {
     comparison.differences.push(...inconsistencies);

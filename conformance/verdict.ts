@@ -147,6 +147,8 @@ export interface Comparison {
   /** Every difference, in a sentence each: buffers, counts, GL errors, shader statuses and what the scene read back. */
   differences: string[];
   warnings: string[];
+  /** Those of the warnings that are faults behind the picture, such as a rejected draw. */
+  faults?: string[];
 }
 
 export interface Validation {

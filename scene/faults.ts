@@ -1,18 +1,13 @@
 // Decides whether a picture has a fault behind it. Every command and assertion that takes a picture asks here.
 import type { BuildFailure, CallLog, Rejection } from '../rasterizer/trace.ts';
 import { messageOf } from './errors.ts';
+import type { Scene } from './scene.ts';
 
 export interface Diagnosis {
   /** Why the picture cannot be trusted, the cause before its effects. Each may have several lines. */
   faults: string[];
   /** What is no fault by itself, and may explain a picture that has changed. */
   hints: string[];
-}
-
-/** What went on after a scene had ended. */
-export interface Aftermath {
-  /** What was thrown or rejected, with nobody to catch it. */
-  errors: unknown[];
 }
 
 /** Only exact-gl's contexts keep one. */
@@ -49,20 +44,20 @@ function describeRejection({ method, draw, error }: Rejection): string {
 
 const AWAIT_IT = 'Make draw async, and await what it starts.';
 
-function lateFaults({ firstCallWhileLost: lateCall }: CallLog, { errors }: Aftermath): string[] {
+function lateFaults(lateCall: string | undefined, errors: unknown[]): string[] {
   const call = lateCall === undefined ? [] : [`The scene called ${lateCall} after it had ended. ${AWAIT_IT}`];
   return [...call, ...errors.map((error) => `Work that the scene did not await failed: ${messageOf(error)}`)];
 }
 
 /**
- * `log` is that of the picture's context. A scene also has an `aftermath`, and by then its context is destroyed.
+ * `log` is that of the picture's context. `lateErrors` is given for a scene, whose context is destroyed once it ends.
  *
  * A program that reads an error with `getError` knows of it, so the call that raised it is no fault.
  */
-export function diagnose(log: CallLog | undefined, aftermath?: Aftermath): Diagnosis {
-  if (log === undefined) return { faults: [], hints: [] };
+export function diagnose(log: CallLog | undefined, lateErrors?: unknown[]): Diagnosis {
+  const late = lateErrors === undefined ? [] : lateFaults(log?.firstCallWhileLost, lateErrors);
+  if (log === undefined) return { faults: late, hints: [] };
   const { rejections, counts, sizeShortfall, lastFailedBuild } = log;
-  const late = aftermath === undefined ? [] : lateFaults(log, aftermath);
   const isUndrawn = counts.draw + counts.clear === 0 && late.length === 0;
   const builds = [...rejections.flatMap(({ error }) => error.builds), ...(isUndrawn ? lastFailedBuild : [])];
   const faults = [
@@ -72,10 +67,35 @@ export function diagnose(log: CallLog | undefined, aftermath?: Aftermath): Diagn
     ...late,
   ];
   if (isUndrawn) {
-    const advice = aftermath === undefined ? '' : ' A scene must draw with the gl that it is given, or on gl.canvas.';
+    const advice = lateErrors === undefined ? '' : ' A scene must draw with the gl that it is given, or on gl.canvas.';
     faults.push(`Nothing was drawn: the context had no draw and no clear.${advice}`);
   }
   // Libraries compile shaders that are meant to fail, to find an implementation's limits.
   const hints = lastFailedBuild.map(describeBuild).filter((hint) => !faults.includes(hint));
   return { faults: [...new Set(faults)], hints };
+}
+
+export type Phase = 'loading' | 'drawing' | 'ended';
+
+/** Stands between a scene and whoever draws it, to know its context. */
+export class SceneWatch {
+  /** The scene to draw in place of the given one. */
+  readonly scene: Scene;
+  phase: Phase = 'loading';
+  #log: CallLog | undefined;
+
+  constructor(scene: Scene) {
+    const draw: Scene['draw'] = async (gl) => {
+      this.phase = 'drawing';
+      await scene.draw(gl);
+      this.phase = 'ended';
+      // Only now, because a context that is restored starts a new log.
+      this.#log = callLogOf(gl);
+    };
+    this.scene = { ...scene, draw };
+  }
+
+  diagnose(lateErrors: unknown[] = []): Diagnosis {
+    return diagnose(this.#log, lateErrors);
+  }
 }

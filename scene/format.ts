@@ -2,6 +2,7 @@
 import type { z } from 'zod';
 import { messageOf, SceneError } from './errors.ts';
 import { hashOf } from './hash.ts';
+import { RESIZE } from './methods.ts';
 import type { Call, Recording } from './recording.ts';
 import { callSchema, dataSchema, describeIssue, endSchema, headerSchema, LIMITS } from './schema.ts';
 import { TYPED_ARRAYS, type ArrayValue, type ImageValue, type TypedArrayName } from './values.ts';
@@ -103,6 +104,9 @@ class Reader {
     if (length !== expected) {
       throw new SceneError(`the end line counts ${expected} calls, but there are ${length}. Lines were lost or added.`);
     }
+    // Some stored recordings end with the size of their context once it was destroyed, which is no call of the scene's.
+    const { calls } = this.recording;
+    if (calls.at(-1)?.call === RESIZE && calls.at(-1)!.args.every((side) => side === 0)) calls.pop();
     this.hasEnded = true;
   }
 

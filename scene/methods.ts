@@ -16,7 +16,7 @@ const METHODS_BY_SIGNATURE: Record<string, string> = {
     createSampler createTexture createTransformFeedback createVertexArray deleteBuffer deleteFramebuffer
     deleteProgram deleteQuery deleteRenderbuffer deleteSampler deleteShader deleteSync deleteTexture
     deleteTransformFeedback deleteVertexArray depthMask depthRange detachShader disableVertexAttribArray
-    enableVertexAttribArray endTransformFeedback finish flush getExtension getUniformLocation lineWidth
+    enableVertexAttribArray endTransformFeedback finish flush getError getExtension getUniformLocation lineWidth
     linkProgram pauseTransformFeedback polygonOffset resumeTransformFeedback sampleCoverage scissor shaderSource
     stencilMask useProgram validateProgram vertexAttribDivisor viewport clientWaitSync waitSync
     vertexAttribI4i vertexAttribI4iv vertexAttribI4ui vertexAttribI4uiv

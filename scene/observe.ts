@@ -1,6 +1,7 @@
 // Watches a scene's calls for what two implementations must agree on besides the final picture: each draw's count
 // of samples, GL errors, compile and link statuses, and whatever the scene reads back.
 import { constantsOf } from './constants.ts';
+import { callLogOf } from './faults.ts';
 import type { Draw, Observation, SampleCount } from './frame.ts';
 import { coreName, isDraw } from './methods.ts';
 import { bytesOf } from './values.ts';
@@ -92,7 +93,9 @@ export class Observer {
 
   #takeErrors(): number[] {
     const errors: number[] = [];
-    for (let error = this.#gl.getError(); error !== 0 && !errors.includes(error); error = this.#gl.getError()) {
+    // With getError, exact-gl would take it that the scene knows of the error.
+    const take = (): number => callLogOf(this.#gl)?.takeError() ?? this.#gl.getError();
+    for (let error = take(); error !== 0 && !errors.includes(error); error = take()) {
       errors.push(error);
       this.#errorFlags.add(error);
     }

@@ -4,6 +4,7 @@ import { hasExtension, sharedLimit } from './capabilities.ts';
 import { constantsOf } from './constants.ts';
 import { Encoder } from './encode.ts';
 import { SceneError } from './errors.ts';
+import { callLogOf } from './faults.ts';
 import type { Frame } from './frame.ts';
 import { intercept } from './intercept.ts';
 import { coreName, isRecorded, RESIZE, type Method } from './methods.ts';
@@ -66,7 +67,7 @@ class Recorder {
     this.#capabilities = capabilities;
     this.take = new Take(gl, webgl2);
     const own = new Map<string | symbol, unknown>([
-      ['getError', () => this.take.observer.getError()],
+      ['getError', () => this.#getError()],
       ['getExtension', (name: string) => this.#getExtension(String(name))],
       ['getSupportedExtensions', () => gl.getSupportedExtensions()?.filter((name) => this.#offers(name)) ?? null],
       ['getParameter', (name: number) => this.#getParameter(name)],
@@ -79,6 +80,14 @@ class Recorder {
 
   #offers(extension: string): boolean {
     return this.#capabilities === undefined || leavesNoCalls(extension) || hasExtension(this.#capabilities, extension);
+  }
+
+  /** Recorded only where it excuses a rejected draw, which a replay would otherwise take for a fault. */
+  #getError(): number {
+    const { observer, calls } = this.take;
+    const error = observer.getError();
+    if (callLogOf(this.#gl)?.noteRead(error)) calls.push({ call: 'getError', args: [] });
+    return error;
   }
 
   #getParameter(parameter: number): unknown {
@@ -133,9 +142,9 @@ class Recorder {
     };
   }
 
-  /** Only a change of size clears the drawing buffer, so only a change is recorded. */
+  /** Only a change of size clears the drawing buffer, so only a change is recorded. A lost context has no size. */
   #noteSize(size = sizeOf(this.#gl)): void {
-    if (size.every((side, at) => side === this.take.size[at])) return;
+    if (this.#gl.isContextLost() || size.every((side, at) => side === this.take.size[at])) return;
     this.take.size = size;
     this.take.calls.push({ call: RESIZE, args: [...size] });
   }

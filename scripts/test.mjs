@@ -17,7 +17,10 @@ const SMALL_HEAP = '--max-old-space-size=1024';
 const MOST_AT_ONCE = 4;
 /** These start many programs or a browser, or go through the whole catalogue again. */
 const LONG_FILES = [
+  'inspector/examples.test.ts',
   'cli/cli.test.ts',
+  'cli/faults.test.ts',
+  'cli/writes.test.ts',
   'cli/golden.test.ts',
   'inspector/catalogue.test.ts',
   'golden/runners.test.ts',

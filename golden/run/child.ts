@@ -1,12 +1,11 @@
 // The process in which scenes are loaded and drawn, one after another. It may be killed at any time.
 import { createRequire, register } from 'node:module';
 import { extname } from 'node:path';
-import { setImmediate } from 'node:timers/promises';
 import { Worker } from 'node:worker_threads';
 import createContext from '../../rasterizer/index.ts';
 import { messageOf, NotAScene, SceneError } from '../../scene/errors.ts';
-import { loadScene } from '../../scene/load.ts';
 import { render } from '../../scene/render.ts';
+import { runSceneFile } from '../../scene/run-file.ts';
 import { imageOf } from '../image.ts';
 import type { Capture } from '../subject.ts';
 
@@ -19,7 +18,7 @@ export type Reply = Drawing & { isSpent: boolean };
 const MAX_RESIDENT_BYTES = 224 * 2 ** 20;
 const STACK_LINES = 4;
 /** A line of a stack trace that says nothing about the scene. */
-const OWN_FRAME = /node:internal|[\\/](scene[\\/](render|load)|run[\\/]child)\.[jt]s:/;
+const OWN_FRAME = /node:internal|[\\/](scene[\\/](render|load|faults|run-file|loose-ends)|run[\\/]child)\.[jt]s:/;
 
 /** Runs on a thread of its own, so that a scene in an endless loop does not outlive a command that was killed. */
 const WATCHDOG = `setInterval(() => process.ppid === ${process.ppid} || process.kill(process.pid, 'SIGKILL'), 500)`;
@@ -57,23 +56,29 @@ function failure(error: unknown): Drawing {
   return { error: messageOf(error), stack, isHelper: error instanceof NotAScene };
 }
 
-async function draw(file: string): Promise<Drawing> {
-  const scene = await loadScene(file);
-  const image = imageOf(await render(scene, createContext), 'color');
-  return { image, isPremultiplied: scene.attributes.premultipliedAlpha !== false, faults: [], hints: [] };
+/** A scene that failed is not waited for, so what it left behind may still be running. */
+async function draw(file: string): Promise<Reply> {
+  try {
+    const { scene, result, faults, hints, isBusy } = await runSceneFile(file, (loaded) =>
+      render(loaded, createContext),
+    );
+    const isPremultiplied = scene.attributes.premultipliedAlpha !== false;
+    return { image: imageOf(result, 'color'), isPremultiplied, faults, hints, isSpent: isBusy };
+  } catch (error) {
+    return { ...failure(error), isSpent: !(error instanceof NotAScene) };
+  }
 }
 
 async function answer(file: string): Promise<void> {
   const before = sharedState();
-  // With the channel not counted, Node notices when a scene awaits something that can never happen.
+  // With the channel not counted, Node notices when the scene has nothing left to wait for.
   process.channel!.unref();
-  const drawing = await draw(file).catch(failure);
+  const reply = await draw(file);
   process.channel!.ref();
-  // A promise that the scene rejected and dropped is reported by now.
-  await setImmediate();
   const after = sharedState();
   const isClean = after.length === before.length && after.every((value, at) => Object.is(value, before[at]));
-  send({ ...drawing, isSpent: !isClean || process.memoryUsage.rss() > MAX_RESIDENT_BYTES } satisfies Reply);
+  const isSpent = reply.isSpent || !isClean || process.memoryUsage.rss() > MAX_RESIDENT_BYTES;
+  send({ ...reply, isSpent } satisfies Reply);
 }
 
 function giveUp(error: unknown): void {
@@ -83,7 +88,6 @@ function giveUp(error: unknown): void {
 new Worker(WATCHDOG, { eval: true, execArgv: [] }).unref();
 if (process.argv[2] === 'modules') register(`./fresh-modules${extname(import.meta.url)}`, import.meta.url);
 process.on('uncaughtException', giveUp);
-process.once('beforeExit', () => giveUp(new SceneError('The scene awaits something that never happens.')));
 process.on('disconnect', () => process.exit());
 process.on('message', (file: string) => void answer(file));
 send('ready');

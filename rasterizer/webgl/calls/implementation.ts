@@ -23,7 +23,7 @@ export const implementation: Module = {
           return error;
         }),
       ),
-      isContextLost: getter([], () => false, true),
+      isContextLost: evenWhenLost(getter([], ({ lost }) => lost)),
       getContextAttributes: getter([], ({ settings }) => ({ ...settings.attributes })),
       // No thread starts queued work by itself, so it can only finish in finite time by finishing now.
       flush: command([], ({ device }) => device.finish()),
