@@ -43,6 +43,16 @@ function tagOf(value: object): string {
   return Object.prototype.toString.call(value).slice('[object '.length, -1);
 }
 
+/** Calls that read a Float32Array as floats. A buffer's bytes may mean anything, such as packed colours. */
+const TAKES_FLOATS = /^(uniform|vertexAttrib|clearBuffer|tex(Sub)?Image)/;
+const CANONICAL_NAN = 0x7fc00000;
+
+/** The sign of a NaN that JavaScript computed depends on the processor, and a recording must not. */
+function withCanonicalNaNs(floats: Float32Array): Float32Array {
+  const words = new Uint32Array(bytesOf(floats).slice().buffer);
+  return new Float32Array(words.map((word, at) => (Number.isNaN(floats[at]) ? CANONICAL_NAN : word)).buffer);
+}
+
 /** Keeps only the selected range, since some programs pass their whole heap with an offset and a length. */
 function narrowRange(args: unknown[], signature: string): unknown[] {
   const [dataAt, offsetAt, lengthAt] = ['d', 'o', 'l'].map((letter) => signature.indexOf(letter));
@@ -103,6 +113,9 @@ export class Encoder {
     if (typeof value === 'object') {
       const handle = this.#handles.get(value);
       if (handle !== undefined) return handle;
+      if (tagOf(value) === 'Float32Array' && TAKES_FLOATS.test(method) && (value as Float32Array).includes(NaN)) {
+        return this.#encodeArray(withCanonicalNaNs(value as Float32Array));
+      }
       if (ArrayBuffer.isView(value) || tagOf(value).endsWith('ArrayBuffer')) return this.#encodeArray(value);
       if ('width' in value && 'height' in value) return this.#encodeImage(value as ImageLike, method);
       if (Symbol.iterator in value) return Array.from(value as unknown[], (item) => this.#encode(item, letter, method));

@@ -97,7 +97,7 @@ const mergeFloats: Merge = (format, color, over) => {
   }
   // The bits of a NaN that arithmetic made depend on the processor.
   const storesBits = format.encoding === 'float' && format.channels[0].bits === 32;
-  return encodeTexels(format, storesBits ? result.map((one) => one.eq(one).select(one, Float4.of(NaN))) : result);
+  return encodeTexels(format, storesBits ? result.map((one) => one.canonical()) : result);
 };
 
 /** The words of the texels that hold a colour of four floats or integers. */

@@ -8,6 +8,7 @@ import { SHADER_LIMITS, ShaderTooLarge } from './limits.ts';
 import { markExact } from './lower/invariance.ts';
 import { range } from './lower/linear-algebra.ts';
 import { Lowering } from './lower/lower.ts';
+import { keepPackedBits } from './lower/packed-bits.ts';
 import { finish, optimize } from './optimize/optimize.ts';
 import { findVariation } from './optimize/tidy.ts';
 
@@ -15,6 +16,8 @@ export interface CompiledShader {
   readonly graph: Graph;
   /** Where each output variable starts among the graph's outputs. */
   readonly outputs: ReadonlyMap<Variable, number>;
+  /** Which of the graph's outputs are floats that transform feedback stores, where the bits of a NaN would show. */
+  readonly captured: readonly number[];
 }
 
 function readInput({ graph, program, stage }: Lowering, variable: Variable): Node[] {
@@ -44,16 +47,24 @@ function lower(program: Program, shader: Shader): CompiledShader {
   lowering.call(shader.main, []);
 
   const outputs = new Map<Variable, number>();
+  const captures = shader.stage === 'vertex' && program.transformFeedback.varyings.length > 0;
+  const floats: number[] = [];
   for (const variable of variables) {
     if (variable.storage !== 'out') continue;
     if (shader.stage === 'vertex' && !variable.builtIn && !program.varyings.offsets.has(variable)) continue;
     const values = places.read(places.of(variable));
     if (variable.invariant) markExact(values);
     outputs.set(variable, graph.outputs.length);
+    if (captures)
+      componentBases(variable.type).forEach((base, i) => base === 'float' && floats.push(graph.outputs.length + i));
     graph.outputs.push(...values);
   }
+  const packed = keepPackedBits(
+    graph,
+    floats.map((at) => graph.outputs[at]),
+  );
   graph.spend(0);
-  return { graph, outputs };
+  return { graph, outputs, captured: floats.filter((at) => !packed.includes(graph.outputs[at])) };
 }
 
 /**
@@ -86,14 +97,10 @@ function forwardVaryings(program: Program, vertex: CompiledShader, fragment: Gra
   return [...inputs.values()].some(({ replacement }) => replacement !== null);
 }
 
-/** For outputs that transform feedback stores, where the bits of a NaN show. Colours get this as they are written. */
-function makeNaNsCanonical({ graph, outputs }: CompiledShader): void {
+/** It comes after the rewrites, so that capturing changes no rounding. Colours get this as they are written. */
+function makeNaNsCanonical({ graph, captured }: CompiledShader): void {
   graph.cursor = graph.body;
-  for (const [{ type }, start] of outputs) {
-    componentBases(type).forEach((base, i) => {
-      if (base === 'float') graph.outputs[start + i] = graph.op('canonical', graph.outputs[start + i]);
-    });
-  }
+  for (const at of captured) graph.outputs[at] = graph.op('canonical', graph.outputs[at]);
 }
 
 const compiled = new WeakMap<Program, Record<Shader['stage'], CompiledShader>>();
@@ -107,7 +114,7 @@ export function compileProgram(program: Program): Record<Shader['stage'], Compil
   graphs.forEach(optimize);
   if (forwardVaryings(program, stages.vertex, stages.fragment.graph)) optimize(stages.fragment.graph);
   graphs.forEach(finish);
-  if (program.transformFeedback.varyings.length > 0) makeNaNsCanonical(stages.vertex);
+  makeNaNsCanonical(stages.vertex);
   graphs.forEach(findVariation);
   const limit = SHADER_LIMITS.instructions;
   if (graphs.some(({ body }) => planCalls(body).size > limit)) throw new ShaderTooLarge(limit, 'instructions');

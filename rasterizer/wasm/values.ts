@@ -215,6 +215,9 @@ export class Float4 extends Vector {
   gt(other: Float4 | number): Int4 { return new Int4(this.reversed('f32x4.lt', other)); }
   ge(other: Float4 | number): Int4 { return new Int4(this.reversed('f32x4.le', other)); }
 
+  /** Gives every NaN the same bits. The sign and payload of any other NaN depend on the processor and the engine. */
+  canonical(): Float4 { return this.eq(this).select<Float4>(this, Float4.of(NaN)); }
+
   /** `this * factor + addend` rounded once, by way of doubles, since Wasm has no exact fused multiply-add. */
   fusedMulAdd(factor: Float4 | number, addend: Float4 | number): Float4 {
     const b = typeof factor === 'number' ? Float4.of(factor) : factor;
@@ -224,7 +227,7 @@ export class Float4 extends Vector {
 
   /** Truncates and saturates; a NaN gives 0. */
   toInt(): Int4 { return new Int4(this.apply('i32x4.trunc_sat_f32x4_s')); }
-  /** Rounds half to even, faster than `round().toInt()`, but only for magnitudes below 2^22. */
+  /** Rounds half to even, faster than `round().toInt()`, but only for magnitudes up to 2^22, and no NaN. */
   roundSmallToInt(): Int4 { return this.add(ROUNDING_BIAS).asInt4().sub(floatToBits(ROUNDING_BIAS)); }
   /** Lanes 0 and 1. */
   low(): Double2 {

@@ -26,7 +26,9 @@ export function projectOntoCube(
   direction: readonly Float4[],
   gradients: readonly (readonly Float4[])[],
 ): { face: Int4; coordinates: Float4[]; gradients: Float4[][] } {
-  const { face, inFace } = chooseFace(direction);
+  // A NaN loses every comparison, so it is the major component only as y. It then counts as negative, whatever its sign.
+  const y = direction[1];
+  const { face, inFace } = chooseFace(direction.with(1, y.or(y.ne(y))));
   const [sc, tc, major] = inFace(direction);
   const inverse = major.reciprocal();
   const half = inverse.mul(0.5);

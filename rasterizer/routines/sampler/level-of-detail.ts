@@ -73,7 +73,8 @@ function measure(
   let lambda = request.level;
   if (lambda === undefined) {
     const scale = scaleOf(key, record, request);
-    lambda = approximateLog2(scale).mul(0.5);
+    // A NaN gives a lambda between 64 and 65, past every level. Only a bias can bring its payload into view.
+    lambda = approximateLog2(request.bias === undefined ? scale : scale.canonical()).mul(0.5);
     if (request.bias !== undefined) {
       lambda = lambda.add(request.bias);
     } else if (!key.clampsLod && !key.anisotropic && key.mipFilter !== 'linear') {

@@ -32,6 +32,9 @@ const fraction = (value: Float4): Float4 => value.sub(value.floor());
 /** Takes whole periods off with no rounding, into [-1/2, 1/2]. */
 const centered = (value: Float4): Float4 => value.sub(value.round());
 
+/** The same where it becomes an integer, which would keep a NaN's payload. A NaN gives -1, the start of a period. */
+const centeredNumber = (value: Float4): Float4 => centered(value).max(-1);
+
 /** Folds into [0, 1]. A NaN gives 0. */
 const mirrored = (value: Float4): Float4 => centered(value.mul(0.5)).mul(2).abs().max(0);
 
@@ -74,7 +77,7 @@ export function nearestTexel(axis: Axis, fixedPoint: boolean): Int4 {
     case 'mirror':
       return floorToInt(mirrored(shifted(axis)).mul(length)).min(last);
     case 'repeat-power-of-two':
-      return floorToInt(centered(coordinate).mul(length)).add(offset).and(last);
+      return floorToInt(centeredNumber(coordinate).mul(length)).add(offset).and(last);
     case 'repeat':
       return floorToInt(fraction(shifted(axis)).min(JUST_BELOW_ONE).mul(length));
   }
@@ -93,9 +96,9 @@ function fixedPosition(axis: Axis): Int4 {
       return scaled.round().add(shift).min(scale.sub(SUBTEXELS)).max(0).roundSmallToInt();
     }
     case 'repeat-power-of-two':
-      return centered(coordinate).mul(scale).roundSmallToInt().add(shift);
+      return centeredNumber(coordinate).mul(scale).roundSmallToInt().add(shift);
     case 'repeat':
-      return fraction(shifted(axis)).mul(scale).roundSmallToInt().sub(half);
+      return fraction(shifted(axis)).max(0).mul(scale).roundSmallToInt().sub(half);
     case 'mirror':
       throw new Error('Mirrored textures are filtered in floats.');
   }
@@ -124,6 +127,7 @@ function floatPosition(axis: Axis): Float4 {
 
 export function floatSpan(axis: Axis): Span<Float4> {
   const position = floatPosition(axis);
+  // Only repeating lets a NaN through. It becomes 0 or, whatever its bits, a number that `spanFrom` holds to the last texel.
   const first = axis.wrap === 'repeat-power-of-two' ? position.floor().toInt() : floorToInt(position);
   return spanFrom(first, fraction(position), axis);
 }

@@ -14,6 +14,8 @@ export class Graph {
   cursor = this.body;
   /** Whether new nodes are `exact`. */
   exact = false;
+  /** Integers that the shader reads as floats, or stores in a variable that may hold floats too. Only lowering uses it. */
+  readonly integers = new Set<Node>();
   private made = 0;
   private spent = 0;
   private readonly constants = new Map<number, Node>();
@@ -95,7 +97,7 @@ export class Graph {
               ? a
               : undefined;
       case 'canonical':
-        return a.kind === 'uniform' || (a.kind in OPERATIONS && OPERATIONS[a.kind]?.float !== true) ? a : undefined;
+        return a.kind in OPERATIONS && OPERATIONS[a.kind]?.float !== true ? a : undefined;
       case 'table':
         return a.known === undefined ? undefined : this.bits((detail as readonly number[])[a.known]);
       default:

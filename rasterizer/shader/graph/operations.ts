@@ -2,7 +2,7 @@
 // A value is 32 bits with no type. A boolean is all ones or zero.
 import * as elementary from '../../glsl/constants/elementary.ts';
 import { roundHalfEven } from '../../state/small-floats.ts';
-import { bitsToFloat, Float4, floatToBits, Int4, type Vector } from '../../wasm/index.ts';
+import { bitsToFloat, Float4, floatToBits, type Int4, type Vector } from '../../wasm/index.ts';
 import { floatToHalf, halfToFloat } from '../half.ts';
 import { cosine, cosineOfSmall, exp2, log2, power, sine, sineOfSmall } from './approximations.ts';
 import { divide, remainder, shiftLanes, truncateToSigned, truncateToUint } from './integers.ts';
@@ -114,14 +114,15 @@ const TABLE = {
   select: { ...integer((c, a, b) => c.select(a, b), (c, a, b) => (c !== 0 ? a : b), 2), float: true },
 
   boolToFloat: integer((a) => Float4.of(1).and(a), (a) => a & floatToBits(1)),
-  intToFloat: integer((a) => a.toFloat(), floatToBits),
+  // A rewrite may put `trunc` in its place.
+  intToFloat: { ...integer((a) => a.toFloat(), floatToBits), float: true },
   uintToFloat: integer((a) => a.toFloatUnsigned(), (a) => floatToBits(a >>> 0), 6),
   floatToInt: fromFloats(truncateToSigned, (a) => (Math.abs(a) <= 0x80000000 ? Math.min(a, 0x7fffffff) : 0x80000000), 6),
   floatToUint: fromFloats(truncateToUint, (a) => Math.min(a, 0xffffffff), 16),
   halfToFloat: integer(halfToFloat, undefined, 12),
   floatToHalf: fromFloats(floatToHalf, undefined, 18),
-  /** A float's bits, with one pattern for every NaN. */
-  canonical: fromFloats((a) => a.eq(a).select(a.asInt4(), Int4.of(floatToBits(NaN))), floatToBits, 3),
+  /** A float's bits, with one pattern for every NaN. A constant is the same on every processor already. */
+  canonical: integer((a) => a.asFloat4().canonical(), (a) => a, 3),
 } satisfies Record<string, Operation>;
 
 export type OperationName = keyof typeof TABLE;

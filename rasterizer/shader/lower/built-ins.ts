@@ -50,8 +50,6 @@ const FORMULAS: Partial<Record<string, string>> = {
   isinf: 'abs(x) == Infinity',
   floatBitsToInt: 'canonical(x)',
   floatBitsToUint: 'canonical(x)',
-  intBitsToFloat: 'x',
-  uintBitsToFloat: 'x',
   matrixCompMult: 'x * y',
   fwidth: 'abs(dFdx(x)) + abs(dFdy(x))',
 
@@ -68,8 +66,15 @@ const ARCTANGENT = [
   -0.0121323213173444,
 ];
 
-/** Steps that name values of their own. */
+function bitsAsFloat(graph: Graph, bits: Node): Node {
+  graph.integers.add(bits);
+  return bits;
+}
+
+/** Functions and steps that are more than one formula. */
 const STEPS: Partial<Record<string, (graph: Graph, ...args: Node[]) => Node>> = {
+  intBitsToFloat: bitsAsFloat,
+  uintBitsToFloat: bitsAsFloat,
   arctangent(graph, x) {
     const square = graph.op('mul', x, x);
     const powers = [x];

@@ -2,6 +2,7 @@
 import {
   type ArrayType,
   type BlockLayout,
+  componentBases,
   type Field,
   type NumericType,
   numericType,
@@ -165,6 +166,7 @@ export class Places {
     const words = this.wordsOf(place);
     if (home.kind === 'memory') {
       const { running } = flow;
+      componentBases(place.type).forEach((base, i) => base !== 'float' && graph.integers.add(values[i]));
       words.forEach((word, i) => graph.append('store', [this.address(place, word), values[i], running], home.area));
       return;
     }

@@ -10,6 +10,7 @@ import type { Swizzle } from '../images/client-formats.ts';
 import { convertPixels, movedTo, type Pixels } from '../images/convert.ts';
 import { HALF_FLOAT_OES } from '../images/enums.ts';
 import { checkFormatAndType, formatStoredAs } from '../images/internal-formats.ts';
+import { makeNaNsCanonical } from '../images/nans.ts';
 import { command, type Call, type Module } from '../module.ts';
 import { storeOf } from '../objects/framebuffer.ts';
 import { locatePixels, type PixelMemory } from './pixel-store.ts';
@@ -58,9 +59,11 @@ export function readInto(
   const width = Math.min(area.x + area.width, source.image.width) - x;
   const height = Math.min(area.y + area.height, source.image.height) - y;
   if (width <= 0 || height <= 0) return;
+  const written = movedTo(to, x - area.x, y - area.y);
   withResolvedPixels(device, source, { x, y, width, height }, (pixels) =>
-    convertPixels(pixels, movedTo(to, x - area.x, y - area.y), { width, height, depth: 1 }, swizzle),
+    convertPixels(pixels, written, { width, height, depth: 1 }, swizzle),
   );
+  makeNaNsCanonical(written, width, height);
 }
 
 /** The second way to read a buffer, which the implementation picks: as it is stored. */

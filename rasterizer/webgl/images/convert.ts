@@ -133,7 +133,7 @@ function cutToHalf(float: number): number {
   const sign = (float >>> 16) & 0x8000;
   const exponent = ((float >>> 23) & 0xff) - 127;
   const fraction = float & 0x7fffff;
-  if (exponent === 128) return sign | (fraction === 0 ? 0x7c00 : 0x7e00);
+  if (exponent === 128) return fraction === 0 ? sign | 0x7c00 : 0x7e00;
   if (exponent > 15) return sign | 0x7bff;
   if (exponent < -14) return sign | ((fraction | 0x800000) >>> Math.min(-1 - exponent, 31));
   return sign | ((exponent + 15) << 10) | (fraction >>> 13);
