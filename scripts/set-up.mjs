@@ -16,9 +16,9 @@ function aptGet(...args) {
   return runQuietly(command, [...rest, '-o', 'DPkg::Lock::Timeout=120', ...args]);
 }
 
-function installSystemPackages(missing) {
+export function installSystemPackages(missing) {
   if (!isRoot() && !runQuietly('sudo', ['-n', 'true']).ok) return false;
-  say(`installing the system packages that the references need: ${missing.join(' ')}`);
+  say(`installing the system packages that are missing: ${missing.join(' ')}`);
   // One broken source fails the update, while the others may still serve the install.
   const update = aptGet('update');
   const install = aptGet('install', '-y', '--no-install-recommends', ...missing);

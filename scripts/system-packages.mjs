@@ -18,6 +18,9 @@ const DEBIAN_LIBRARIES = [
   'xvfb',
 ];
 
+/** An emulator, and the libraries that an arm64 Node loads. */
+export const ARM_EMULATION = ['qemu-user', 'libc6-arm64-cross', 'libstdc++6-arm64-cross', 'libatomic1-arm64-cross'];
+
 /** Systems on which nothing is installed for the user, by a program that tells them apart. */
 const OTHER_SYSTEMS = {
   dnf: 'sudo dnf install gcc-c++ make python3 libX11 libXext mesa-libGL mesa-dri-drivers xorg-x11-server-Xvfb',
@@ -57,15 +60,22 @@ export function missingBrowser() {
 }
 
 /**
+ * @param {string[]} names Of Debian's packages.
+ * @returns {string[]}
+ */
+export function notInstalled(names) {
+  const format = '${Package} ${db:Status-Status}\\n';
+  const states = runQuietly('dpkg-query', ['--show', `--showformat=${format}`, ...names]).stdout.split('\n');
+  return names.filter((name) => !states.includes(`${name} installed`));
+}
+
+/**
  * @param {{ toBuild: boolean }} needs Whether gl has yet to be compiled.
  * @returns {string[]} Empty on systems other than Debian and its relatives.
  */
 export function missingPackages({ toBuild }) {
   if (!isDebian()) return [];
-  const format = '${Package} ${db:Status-Status}\\n';
-  const states = runQuietly('dpkg-query', ['--show', `--showformat=${format}`, ...DEBIAN_LIBRARIES]).stdout.split('\n');
-  const libraries = DEBIAN_LIBRARIES.filter((name) => !states.includes(`${name} installed`));
-  return [...(toBuild ? missingBuildTools() : []), ...libraries];
+  return [...(toBuild ? missingBuildTools() : []), ...notInstalled(DEBIAN_LIBRARIES)];
 }
 
 /**
