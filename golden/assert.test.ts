@@ -1,11 +1,12 @@
 import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { expect } from 'expect';
 import { PNG } from 'pngjs';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { createCanvas } from '../rasterizer/index.ts';
-import { assertGolden } from './index.ts';
+import { assertGolden, toMatchGolden } from './index.ts';
 
 const top = mkdtempSync(join(tmpdir(), 'exact-gl-'));
 let dir;
@@ -109,6 +110,23 @@ test('names that collide are an error, in a run and on disk', () => {
   assert.throws(update(picture(), 'sky'), /differ only in letter case/);
   store('e\u0301', picture([0, 0, [0, 0, 0, 0]]));
   assert.throws(() => check(picture(), '\u00e9'), /1 of 16 pixels/);
+});
+
+test('a second try does not store a picture whose first try failed', () => {
+  const gl = createCanvas(4, 4).getContext('webgl');
+  assert.throws(() => check(gl, 'a', { update: true }), /Nothing was drawn/);
+  gl.clear(gl.COLOR_BUFFER_BIT);
+  assert.throws(() => check(gl, 'a', { update: true }), /An earlier try at this picture failed/);
+  assert.equal(readdirSync(dir), []);
+});
+
+test("under another runner, only a test's first picture can go without a name", () => {
+  expect.extend({ toMatchGolden });
+  expect.setState({ currentTestName: 'noon' });
+  const match = () => expect(picture()).toMatchGolden({ dir, out: join(top, 'out'), update: true });
+  match();
+  assert.throws(match, /cannot be told from a retry/);
+  assert.equal(readdirSync(dir), ['noon.png']);
 });
 
 test('misuse is named', () => {

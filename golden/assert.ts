@@ -1,10 +1,14 @@
 // The assertion, for any test runner.
 import { AssertionError } from 'node:assert';
+import { hash } from 'node:crypto';
 import { resolve } from 'node:path';
 import { collision, folded, stemOf } from './store.ts';
 import { captureOf, type GoldenSubject } from './subject.ts';
+import { currentAttempt, snapshotMode } from './test-runners/index.ts';
+import { type Attempt, type BaselineUse, type PollTry, run, withOuterTries } from './test-runners/run.ts';
+import { GOLDEN_FOLDER } from './test-runners/unused.ts';
 import { checkTolerance, type Tolerance } from './tolerance.ts';
-import { describeDifference, HOW_TO_MEND, verify, type VerifyOptions } from './verify.ts';
+import { describeDifference, HOW_TO_MEND, type Verification, verify, type VerifyOptions } from './verify.ts';
 
 export interface GoldenOptions {
   /** The folder of baselines. */
@@ -17,64 +21,112 @@ export interface GoldenOptions {
   update?: boolean;
 }
 
-/** What differs between test runners. */
-interface Runner {
+/** Where an assertion is made, and its default folders. */
+export interface Call {
   dir: string;
   out: string;
-  /** What its flags ask for. */
-  write: VerifyOptions['write'];
   howToUpdate: string;
+  attempt: Attempt | undefined;
+  pollTry: PollTry | undefined;
 }
 
-export const DEFAULTS = { dir: '__golden__', out: 'out/golden' };
+export interface Outcome {
+  /** The message, if the assertion failed. */
+  failure?: string;
+  /** The baseline, if it was written. */
+  written?: string;
+}
+
+export const DEFAULTS = { dir: GOLDEN_FOLDER, out: 'out/golden' };
 const OPTION_NAMES = ['dir', 'out', 'tolerance', 'update'];
 
-/** The names whose pictures have matched or been written, by their folded paths. */
-const settled = new Map<string, string>();
+/** Why a baseline is not written, whatever the flags. Each would let a second try turn a failure into a pass. */
+const REFUSALS = {
+  passed:
+    'Another picture of this run has the same name, and differs. Give each its own, or if the test was retried or ' +
+    'repeated, make it draw the same picture every time.',
+  failed: 'An earlier try at this picture failed, so this one is not stored. Make the test pass at its first try.',
+  late: 'The test had ended, so the picture is not stored. Await what a test starts.',
+  polled: 'A picture that is polled may not be ready, so it is not stored. Wait until it is, then compare it once.',
+  changing: 'The picture was still changing when the poll ended, so it is not stored.',
+};
 
 function isSet(variable: string): boolean {
   return !['', '0', 'false'].includes(process.env[variable]?.toLowerCase() ?? '');
 }
 
-function writePolicy(runner: Runner, update: boolean | undefined): VerifyOptions['write'] {
-  if (update ?? (runner.write === 'all' || isSet('EXACT_GL_UPDATE'))) return 'all';
-  return runner.write === 'none' || isSet('CI') ? 'none' : 'missing';
+/** What the option, the runner's flags and the environment allow to be written. */
+export function writePolicy({ update }: GoldenOptions): VerifyOptions['write'] {
+  const mode = process.execArgv.includes('--test-update-snapshots') ? 'all' : snapshotMode();
+  if (update ?? (mode === 'all' || isSet('EXACT_GL_UPDATE'))) return 'all';
+  return mode === 'none' || isSet('CI') ? 'none' : 'missing';
 }
 
-/** The message of the failure, if there is one. Misuse throws. */
-export function findFailure(
-  subject: unknown,
-  name: string,
-  options: GoldenOptions,
-  runner: Runner,
-): string | undefined {
-  if (typeof name !== 'string') throw new TypeError('A baseline needs a name, such as "sky/dawn".');
+export function checkOptions(options: GoldenOptions): void {
   const unknown = Object.keys(options).find((key) => !OPTION_NAMES.includes(key));
   if (unknown !== undefined) throw new TypeError(`"${unknown}" is not an option. They are ${OPTION_NAMES.join(', ')}.`);
-  const { dir = runner.dir, out = runner.out, tolerance = {}, update } = options;
-  checkTolerance(tolerance);
+  checkTolerance(options.tolerance ?? {});
+}
 
-  const stem = name.replace(/\.png$/, '');
-  const key = folded(resolve(stemOf(dir, stem)));
-  const earlier = settled.get(key);
-  if (earlier !== undefined && earlier !== stem) throw collision(`"${earlier}"`, `"${stem}"`, 'Rename one.');
-  // Otherwise two pictures of one name would replace each other, and both pass.
-  const write = earlier === undefined ? writePolicy(runner, update) : 'none';
-  const verification = verify(stem, captureOf(subject), { dir, out, tolerance, write });
-  const { status, baseline, causes = [], reason, difference, files } = verification;
-  const hasPassed = status === 'added' || status === 'updated' || status === 'passed';
-  if (status === 'added' || status === 'updated')
-    process.stderr.write(`exact-gl: ${status} the baseline ${baseline}\n`);
-  if (hasPassed) for (const cause of causes) process.stderr.write(`exact-gl: warning for ${baseline}: ${cause}\n`);
-  if (hasPassed) return void settled.set(key, stem);
+function useOf(dir: string, name: string): BaselineUse {
+  const key = folded(resolve(stemOf(dir, name)));
+  const use = run.baselines.get(key) ?? { name, hasPassed: false };
+  if (use.name !== name) throw collision(`"${use.name}"`, `"${name}"`, 'Rename one.');
+  run.baselines.set(key, use);
+  return use;
+}
 
-  const advice =
-    earlier === undefined
-      ? `To accept the picture, ${runner.howToUpdate} and commit the baseline.`
-      : 'Another picture of this run has the same name. Give each its own.';
-  const why = status === 'missing' ? ['In CI, a missing baseline is not written.'] : [];
+function refusalOf(use: BaselineUse, policy: VerifyOptions['write'], { attempt, pollTry }: Call): string | undefined {
+  if (use.hasPassed) return REFUSALS.passed;
+  if (use.failedUnder === policy) return REFUSALS.failed;
+  if (attempt?.isOver) return REFUSALS.late;
+  return withOuterTries(pollTry).every(({ isLast }) => isLast) ? undefined : REFUSALS.polled;
+}
+
+/** Whether a poll's picture differs from that of its try before. */
+function isChanging(use: BaselineUse, pixels: Uint8Array): boolean {
+  const before = use.polledPicture;
+  use.polledPicture = hash('sha256', pixels);
+  return before !== undefined && before !== use.polledPicture;
+}
+
+function describeFailure({ status, causes = [], reason, difference, files }: Verification, advice: string[]): string {
   const details = [...describeDifference(difference), ...files.map((file) => `See ${file}`)];
-  return [...causes, reason, ...why, ...details, status === 'faulty' ? HOW_TO_MEND : advice].join('\n');
+  return [...causes, reason, ...details, ...(status === 'faulty' ? [HOW_TO_MEND] : advice)].join('\n');
+}
+
+/** Misuse throws. */
+export function compare(subject: unknown, name: string, options: GoldenOptions, call: Call): Outcome {
+  if (typeof name !== 'string') throw new TypeError('A baseline needs a name, such as "sky/dawn".');
+  const { dir = call.dir, out = call.out, tolerance = {} } = options;
+  const stem = name.replace(/\.png$/, '');
+  const use = useOf(dir, stem);
+  const policy = writePolicy(options);
+  const tries = withOuterTries(call.pollTry);
+  let refusal = refusalOf(use, policy, call);
+  // It counts as failed until it has passed, since what follows can throw.
+  if (refusal === undefined) use.failedUnder = policy;
+  const capture = captureOf(subject);
+  if (tries.length > 0 && isChanging(use, capture.image.data)) refusal ??= REFUSALS.changing;
+
+  const verification = verify(stem, capture, { dir, out, tolerance, write: refusal === undefined ? policy : 'none' });
+  const { status, baseline, causes = [] } = verification;
+  const isWritten = status === 'added' || status === 'updated';
+  if (isWritten) process.stderr.write(`exact-gl: ${status} the baseline ${baseline}\n`);
+  if (isWritten || status === 'passed') {
+    for (const cause of causes) process.stderr.write(`exact-gl: warning for ${baseline}: ${cause}\n`);
+    use.hasPassed = true;
+    return isWritten ? { written: baseline } : {};
+  }
+
+  const wouldWrite = policy === 'all' || (policy === 'missing' && status === 'missing');
+  if (wouldWrite) for (const { poll } of tries) poll.wantsToWrite = true;
+  if (refusal !== undefined && (wouldWrite || use.hasPassed)) {
+    return { failure: describeFailure(verification, [refusal]) };
+  }
+  const why = status === 'missing' ? ['In CI, a missing baseline is not written.'] : [];
+  const advice = `To accept the picture, ${call.howToUpdate} and commit the baseline.`;
+  return { failure: describeFailure(verification, [...why, advice]) };
 }
 
 /**
@@ -82,11 +134,12 @@ export function findFailure(
  * folder. A missing baseline is written, unless the environment variable `CI` is set.
  */
 export function assertGolden(subject: GoldenSubject, name: string, options: GoldenOptions = {}): void {
-  const write = process.execArgv.includes('--test-update-snapshots') ? 'all' : 'missing';
-  const message = findFailure(subject, name, options, {
+  checkOptions(options);
+  const { failure } = compare(subject, name, options, {
     ...DEFAULTS,
-    write,
     howToUpdate: 'run with EXACT_GL_UPDATE=1',
+    attempt: currentAttempt(),
+    pollTry: run.pollTries.getStore(),
   });
-  if (message !== undefined) throw new AssertionError({ message, stackStartFn: assertGolden });
+  if (failure !== undefined) throw new AssertionError({ message: failure, stackStartFn: assertGolden });
 }

@@ -1,18 +1,21 @@
 // The matcher for Vitest and Jest.
-import { basename, dirname, join, relative } from 'node:path';
-import { DEFAULTS, findFailure, type GoldenOptions } from './assert.ts';
+import { relative } from 'node:path';
+import { type Call, checkOptions, compare, DEFAULTS, type GoldenOptions, type Outcome, writePolicy } from './assert.ts';
 import { stemIn } from './names.ts';
+import { currentAttempt, snapshotMode } from './test-runners/index.ts';
+import { GIVE_A_NAME, nextNumber, numberOfCall, pictureName } from './test-runners/naming.ts';
+import { type Attempt, type Poll, type PollTry, run, titleOf } from './test-runners/run.ts';
+import { baselineFolderOf, markAsNamedAfterTest } from './test-runners/unused.ts';
 
-/** The part of a matcher's `this` that is used here. */
+/** The part of a matcher's `this` that is used here. The last three are Vitest's. */
 interface MatcherState {
   isNot?: boolean;
   testPath?: string;
-  /** Counts up within one attempt at a test. */
-  assertionCalls: number;
   currentTestName?: string;
-  /** Jest's name for a test that runs beside others. */
-  currentConcurrentTestName?(): string | undefined;
-  snapshotState?: { _updateSnapshot?: keyof typeof WRITE };
+  soft?: boolean;
+  poll?: boolean;
+  /** The same object in each try of one `expect.poll`. Vitest 3 does not give it. */
+  assertion?: { __flags: { _isLastPollAttempt?: boolean } };
 }
 
 /** For adding the matcher to the types of `expect`. */
@@ -21,11 +24,62 @@ export interface GoldenMatchers<Result = void> {
   toMatchGolden(options: GoldenOptions): Result;
 }
 
-/** By the mode of the runner's own snapshots, which `-u` sets to `all` and `--ci` to `none`. */
-const WRITE = { all: 'all', new: 'missing', none: 'none' } as const;
+/** Each `expect.poll` that has not passed yet. */
+const polls = new WeakMap<object, Poll>();
+const testsOfOtherRunner = new Set<string>();
 
-/** For each test, how many pictures without a name have passed, and when the last one did. */
-const progress = new Map<string, { passed: number; assertionCalls: number }>();
+function pollTryOf({ poll: isPolled, assertion }: MatcherState, key: object): PollTry | undefined {
+  const outer = run.pollTries.getStore();
+  if (!isPolled) return outer;
+  const poll = polls.get(key) ?? { numbers: [], wantsToWrite: false };
+  polls.set(key, poll);
+  return { poll, isLast: assertion?.__flags._isLastPollAttempt === true, outer, pictures: 0 };
+}
+
+/** The line of the user's code that called the matcher. */
+function callerOfMatcher(): string | undefined {
+  const trace: { stack?: string } = {};
+  Error.captureStackTrace(trace, toMatchGolden);
+  return trace.stack?.split('\n').find((frame) => /:\d+:\d+/.test(frame) && !/node_modules|node:/.test(frame));
+}
+
+function requireRunning(attempt: Attempt | undefined): Attempt {
+  if (attempt === undefined) {
+    throw new Error(
+      `No test is known to have made this call, so there is none to name the picture after. ${GIVE_A_NAME}`,
+    );
+  }
+  if (attempt.isOver) {
+    throw new Error(
+      `This call comes from the test "${attempt.test.title}", which has ended. Await what a test starts.`,
+    );
+  }
+  return attempt;
+}
+
+function compareUnnamed(subject: unknown, options: GoldenOptions, call: Call, isSoft: boolean): Outcome {
+  const attempt = requireRunning(call.attempt);
+  const isPlain = call.pollTry === undefined && !isSoft;
+  const caller = isPlain ? callerOfMatcher() : undefined;
+  const number = isPlain ? numberOfCall(attempt, caller) : nextNumber(attempt, call.pollTry);
+  if (isPlain) attempt.failedCall = { caller, number };
+  const name = pictureName(attempt.test, number, options.dir ?? call.dir, writePolicy(options) === 'all');
+  const outcome = compare(subject, name, options, call);
+  if (outcome.failure === undefined) attempt.failedCall = undefined;
+  if (outcome.written !== undefined) markAsNamedAfterTest(outcome.written, name);
+  return outcome;
+}
+
+/** Jest's `expect` can serve another runner, of which nothing is known but a name. That does for one picture. */
+function nameUnderOtherRunner({ testPath, currentTestName }: MatcherState): string | undefined {
+  if (snapshotMode() !== undefined || currentTestName === undefined) return undefined;
+  const key = `${testPath} ${currentTestName}`;
+  if (testsOfOtherRunner.has(key)) {
+    throw new Error(`Under this test runner, a second picture cannot be told from a retry. ${GIVE_A_NAME}`);
+  }
+  testsOfOtherRunner.add(key);
+  return titleOf(currentTestName);
+}
 
 /**
  * For `expect.extend({ toMatchGolden })`. Baselines are in `__golden__/TEST-FILE/` beside the test file. Without a
@@ -38,24 +92,23 @@ export function toMatchGolden(
   second?: GoldenOptions,
 ): { pass: boolean; message(): string } {
   const state = this as MatcherState;
-  const { isNot, testPath = '', assertionCalls, snapshotState } = state;
+  const { isNot, testPath = '', soft = false } = state;
   if (isNot) throw new Error('toMatchGolden cannot be used with .not.');
   const [given, options = {}] = typeof first === 'object' ? [undefined, first] : [first, second];
+  checkOptions(options);
+  const name = given ?? nameUnderOtherRunner(state);
 
-  // Vitest puts " > " between a suite and its test, and Jest a space.
-  const test = (state.currentConcurrentTestName?.() ?? state.currentTestName)?.replace(/ > |[\\/]/g, ' ');
-  const key = `${testPath} ${test}`;
-  const before = progress.get(key);
-  // A test that is tried again starts from its first picture. Counting on would write a new baseline, and pass.
-  const passed = before !== undefined && before.assertionCalls < assertionCalls ? before.passed : 0;
-  const name = given ?? (passed === 0 ? test : `${test} ${passed + 1}`);
-
-  const failure = findFailure(subject, name!, options, {
-    dir: join(relative('', dirname(testPath)), DEFAULTS.dir, basename(testPath)),
+  const attempt = currentAttempt();
+  const pollKey = state.assertion ?? attempt ?? state;
+  const call: Call = {
+    dir: baselineFolderOf(testPath),
     out: stemIn(DEFAULTS.out, relative('', testPath).replaceAll('\\', '/')),
-    write: WRITE[snapshotState?._updateSnapshot ?? 'new'],
     howToUpdate: 'run with -u',
-  });
-  if (given === undefined) progress.set(key, { passed: passed + Number(failure === undefined), assertionCalls });
+    attempt,
+    pollTry: pollTryOf(state, pollKey),
+  };
+  const { failure } =
+    name === undefined ? compareUnnamed(subject, options, call, soft) : compare(subject, name, options, call);
+  if (failure === undefined) polls.delete(pollKey);
   return { pass: failure === undefined, message: () => failure ?? '' };
 }
