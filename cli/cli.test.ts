@@ -102,6 +102,36 @@ test('validate exits with 1 and writes the pictures when the sides differ', () =
   }
 });
 
+test('a difference that the checker cannot judge is undecided, in the terminal, the JSON, JUnit and the page', () => {
+  writeFileSync(
+    join(folder, 'raises.mjs'),
+    `import createContext from '${new URL('../rasterizer/index.ts', import.meta.url)}';
+    export default (...options) => {
+      const gl = createContext(...options), clear = gl.clear.bind(gl);
+      return Object.assign(gl, { clear: (mask) => clear(mask) ?? gl.enable(0) });
+    };`,
+  );
+  const { status, stdout } = cli(
+    'conformance --filter ^culling/ --shard 1/99 --subject raises.mjs --junit u.xml --out u',
+  );
+  assert.is(status, 1);
+  assert.match(stdout, /undecided +culling\/[^]*0 wrong, 1 undecided/);
+  const read = (file) => readFileSync(join(folder, file), 'utf8');
+  const { summary, cases } = JSON.parse(read('u/conformance.1-of-99.json'));
+  assert.equal([summary.wrong, summary.undecided, cases[0].verdict], [0, 1, 'undecided']);
+  assert.match(read('u.xml'), /failures="1"[^]*type="undecided"/);
+  assert.match(read('u/conformance.1-of-99.html'), 'data-status="undecided"');
+  const single = json(`validate ${scene('clears.mjs', 'gl.clear(gl.COLOR_BUFFER_BIT);')} --subject raises.mjs`);
+  assert.equal([single.status, single.verdict], [1, 'undecided']);
+});
+
+test("the catalogue's warnings take one line of the terminal, and are all in the report", () => {
+  const { stdout } = cli('conformance --reference recorded --filter ^render-targets/r(8|16)u?i$ --out quiet');
+  assert.equal([stdout.match(/not compared/g).length, stdout.includes('notes on 4 cases')], [1, true]);
+  const { cases } = JSON.parse(readFileSync(join(folder, 'quiet/conformance.json'), 'utf8'));
+  assert.is(cases.filter(({ warnings }) => warnings.length > 0).length, 4);
+});
+
 test('every failure is one JSON document and status 2', () => {
   for (const [args, message, env] of [
     ['render', 'missing required argument'],

@@ -194,12 +194,14 @@ test('a scene that asks for antialiasing gets four samples, in every command', (
   cli('record smooth/a.js --out smooth.jsonl');
   cli('render smooth.jsonl --out replayed.png');
   for (const file of ['smooth.png', 'smooth-base/a.png', 'replayed.png']) assert.equal(row(file), [255, 255, 128, 0]);
-  assert.equal(json('explain smooth/a.js --pixel 2,0').final.color, [128, 128, 128, 128]);
+  assert.equal(json('explain smooth/a.js --pixel 2,0').color, [128, 128, 128, 128]);
 
   const { status, verdict, reason } = json('validate smooth/a.js');
   assert.equal([status, verdict], [2, 'skipped']);
   assert.match(reason, /antialias/);
-  assert.ok(['exact', 'allowed', 'undecided'].includes(json('validate smooth/a.js --reference chromium').verdict));
+  // Chromium antialiases too, and may round a half the other way.
+  const { color, draws } = json('validate smooth/a.js --reference chromium');
+  assert.equal([draws[0].samples.ours, (color?.largest ?? 0) <= 1], [4 * (4 + 4 + 2), true]);
 });
 
 test.run();

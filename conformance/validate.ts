@@ -150,6 +150,8 @@ export async function validate(scene: Scene, reference: Reference, options: Vali
   Object.assign(comparison, tolerance > 0 && { tolerance }, strict && { strict });
   const { faults } = watch.diagnose();
   if (faults.length > 0) Object.assign(comparison, { faults, warnings: [...faults, ...comparison.warnings] });
+  if (scene.attributes.antialias && !recording.attributes.antialias)
+    comparison.warnings.push('the scene asks for antialiasing, which the implementation under test did not give');
   const validation = { name: scene.name, comparison, recording, ours, reference: theirs };
   if (inconsistencies.length > 0) {
     comparison.differences.push(...inconsistencies);

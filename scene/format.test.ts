@@ -20,6 +20,12 @@ test('a byte-order mark, CRLF and blank lines change nothing', () => {
   assert.equal(read(`\ufeff${text.trimEnd()}`), read(text));
 });
 
+test('a recording that ends with the size of its destroyed context opens without that line', () => {
+  const stored = text.replace('{"end":true,"calls":27}', '{"call":"resize","args":[0,0]}\n{"end":true,"calls":28}');
+  assert.is.not(stored, text);
+  assert.equal(read(stored), read(text));
+});
+
 const REFUSALS: [string, string, RegExp][] = [
   ['an empty file', '\n', /:1: the file is empty/],
   ['another kind of file', '{"name":"x"}', /:1: this is not a recording/],
