@@ -23,7 +23,8 @@ const BUFFER_BITS = { COLOR_BUFFER_BIT: 0x4000, DEPTH_BUFFER_BIT: 0x100, STENCIL
 interface ImageLike {
   width: number;
   height: number;
-  data?: ArrayLike<number>;
+  /** A canvas of @napi-rs/canvas has a method of this name. */
+  data?: ArrayLike<number> | (() => unknown);
   getContext?(kind: '2d'): CanvasRenderingContext2D | null;
 }
 
@@ -150,8 +151,8 @@ export class Encoder {
   }
 
   #encodeImage(source: ImageLike, method: string): Value {
-    const { width, height } = source;
-    const pixels = source.data ?? source.getContext?.('2d')?.getImageData(0, 0, width, height).data;
+    const { width, height, data } = source;
+    const pixels = typeof data === 'object' ? data : source.getContext?.('2d')?.getImageData(0, 0, width, height).data;
     if (pixels?.length !== width * height * 4) {
       throw new SceneError(
         `Cannot record ${method}: the pixels of its ${width}x${height} image cannot be read. ` +

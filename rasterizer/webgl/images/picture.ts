@@ -12,15 +12,19 @@ import { packedPixels, premultiplyBytes, upsideDown, type Pixels } from './conve
 export interface Picture {
   readonly width: number;
   readonly height: number;
-  /** RGBA8, top row first, not premultiplied. */
-  readonly data?: ArrayBufferView;
+  /** RGBA8, top row first, not premultiplied. A canvas of @napi-rs/canvas has a method of this name instead. */
+  readonly data?: unknown;
   readonly getContext?: (type: '2d') => CanvasImageData | null;
+}
+
+function isBytes(value: unknown): value is Uint8Array | Uint8ClampedArray {
+  return ['Uint8Array', 'Uint8ClampedArray'].includes(classOf(value));
 }
 
 export function isPicture(value: unknown): value is Picture {
   if (typeof value !== 'object' || value === null || !('width' in value && 'height' in value)) return false;
   const { data, getContext } = value as Picture;
-  return ['Uint8Array', 'Uint8ClampedArray'].includes(classOf(data)) || typeof getContext === 'function';
+  return isBytes(data) || typeof getContext === 'function';
 }
 
 export const picture: Converter<Picture> = (value) => {
@@ -34,7 +38,7 @@ export const picture: Converter<Picture> = (value) => {
 function straightBytes(source: Picture): Uint8Array {
   const { width, height } = source;
   if (width * height === 0) return new Uint8Array(0);
-  const data = source.data ?? source.getContext?.('2d')?.getImageData(0, 0, width, height).data;
+  const data = isBytes(source.data) ? source.data : source.getContext?.('2d')?.getImageData(0, 0, width, height).data;
   if (!data && Math.max(width, height) > MAX_IMAGE_SIZE) throw invalidValue('the canvas is too large');
   if (!data) return new Uint8Array(4 * width * height);
   if (data.byteLength !== 4 * width * height) {
