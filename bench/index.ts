@@ -59,8 +59,7 @@ async function compare(options: Options): Promise<Outcome> {
       frames,
     );
     const result = score(ours, reference);
-    if (result.differingPixels > 0 || !result.agree)
-      writeComparison(join(out, name), ours.image, reference.image);
+    if (result.differingPixels > 0 || !result.agree) writeComparison(join(out, name), ours.image, reference.image);
     // SwiftShader rounds in other ways, so its picture is not compared.
     const milliseconds = others.map((side) => median(side.milliseconds)).at(0);
     const swiftshader =
@@ -141,8 +140,9 @@ for (const command of [program, ...program.commands]) {
 }
 program
   .command('memory')
-  .description('whether memory levels off over many contexts, resizes and programs')
+  .description('whether memory levels off over many contexts, resizes, programs and dropped objects')
+  .option('--filter <regex>', 'only the runs whose name matches', pattern)
   .option('--scale <factor>', 'makes each run this many times as long', integerFrom(1), 1)
   .option('--json', 'print one JSON document')
-  .action(action(({ scale }: { scale: number }) => memoryRuns(scale)));
+  .action(action(({ scale, filter }: { scale: number; filter?: RegExp }) => memoryRuns(scale, filter)));
 runProgram(program);

@@ -47,11 +47,47 @@ function churning(): (step: number) => void {
   };
 }
 
+/** Each frame fills, draws with and drops a 4 MB texture, buffer and renderbuffer, and a program that is its own. */
+function dropping(): (step: number) => void {
+  const gl = drawnContext();
+  const side = 1024;
+  const bytes = new Uint8Array(4 * side * side).fill(255);
+  const corners = Float32Array.of(-1, -1, 3, -1, -1, 3);
+  gl.viewport(0, 0, 128, 128);
+  return (step) => {
+    useShaders(
+      gl,
+      'layout(location = 0) in vec4 position; void main() { gl_Position = position; }',
+      `uniform sampler2D picture; out vec4 color; void main() { color = texture(picture, vec2(${step}.5)); }`,
+    );
+    gl.bindTexture(gl.TEXTURE_2D, gl.createTexture());
+    gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA, side, side, 0, gl.RGBA, gl.UNSIGNED_BYTE, bytes);
+    gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, gl.NEAREST);
+    gl.bindVertexArray(gl.createVertexArray());
+    gl.bindBuffer(gl.ARRAY_BUFFER, gl.createBuffer());
+    gl.bufferData(gl.ARRAY_BUFFER, bytes, gl.STATIC_DRAW);
+    gl.bufferSubData(gl.ARRAY_BUFFER, 0, corners);
+    gl.vertexAttribPointer(0, 2, gl.FLOAT, false, 0, 0);
+    gl.enableVertexAttribArray(0);
+    const renderbuffer = gl.createRenderbuffer();
+    gl.bindRenderbuffer(gl.RENDERBUFFER, renderbuffer);
+    gl.renderbufferStorage(gl.RENDERBUFFER, gl.RGBA8, side, side);
+    gl.bindFramebuffer(gl.FRAMEBUFFER, gl.createFramebuffer());
+    gl.framebufferRenderbuffer(gl.FRAMEBUFFER, gl.COLOR_ATTACHMENT0, gl.RENDERBUFFER, renderbuffer);
+    gl.clear(gl.COLOR_BUFFER_BIT);
+    gl.drawArrays(gl.TRIANGLES, 0, 3);
+    gl.readPixels(0, 0, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, pixels);
+    const error = gl.getError();
+    if (error !== gl.NO_ERROR || pixels[0] !== 255) throw new Error(`Frame ${step} is wrong. getError gave ${error}.`);
+  };
+}
+
 const RUNS: Record<string, [steps: number, start: () => (step: number) => unknown]> = {
   'destroyed contexts': [1000, () => () => closeContext(drawnContext())],
   'dropped contexts': [1000, () => drawnContext],
   resizes: [1000, resizing],
   'programs and textures': [10_000, churning],
+  'dropped objects': [5000, dropping],
 };
 
 if (process.argv.length < 3) console.log(JSON.stringify(Object.keys(RUNS)));

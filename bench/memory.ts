@@ -10,8 +10,11 @@ function ask<Answer>(...args: string[]): Answer {
   return JSON.parse(execFileSync(process.execPath, [...process.execArgv, RUN, ...args], { encoding: 'utf8' }));
 }
 
-export async function memoryRuns(scale: number): Promise<Outcome> {
-  const runs = ask<string[]>().map((name) => {
+export async function memoryRuns(scale: number, filter?: RegExp): Promise<Outcome> {
+  const all = ask<string[]>();
+  const names = all.filter((name) => filter?.test(name) ?? true);
+  if (names.length === 0) throw new Error(`No run matches ${filter}. They are: ${all.join(', ')}.`);
+  const runs = names.map((name) => {
     const { steps, megabytes } = ask<{ steps: number; megabytes: number[] }>(name, String(scale));
     return { name, steps, peaks: [0, 25, 50, 75].map((start) => Math.max(...megabytes.slice(start, start + 25))) };
   });

@@ -17,6 +17,7 @@ export class Batcher {
   records: Resource;
 
   constructor(private readonly heap: Heap) {
+    // As the heap's first block, it never moves.
     const { address } = heap.allocate(4 * BATCH_CORNERS, 'any');
     this.slots = new Uint32Array(heap.u8.buffer, address, BATCH_CORNERS);
     this.records = heap.allocate(4 * BATCH_CORNERS, 'any');

@@ -22,9 +22,11 @@ const host = nodeHost();
 export const pool = host === null ? null : new Pool(host);
 let heapsMade = 0;
 
-function threadCount(option: number | undefined): number {
+/** The number of threads that the user has chosen, if any. */
+function chosenThreads(option: number | undefined): number | undefined {
   const variable = host?.threadsVariable();
-  const threads = option ?? (variable ? Number(variable) : Math.min(host?.cores ?? 1, MAX_DEFAULT_THREADS));
+  const threads = option ?? (variable ? Number(variable) : undefined);
+  if (threads === undefined) return undefined;
   if (!Number.isInteger(threads) || threads < 1 || threads > MAX_THREADS) {
     const given = option === undefined ? `EXACT_GL_THREADS is "${variable}"` : `The option threads is ${option}`;
     throw new RangeError(`${given}. Use a whole number from 1 to ${MAX_THREADS}.`);
@@ -33,12 +35,14 @@ function threadCount(option: number | undefined): number {
 }
 
 export class Crew implements Client {
-  readonly threads: number;
   readonly memory: WebAssembly.Memory;
   /** Those that queued work may call. */
   readonly routines = new Map<number, InstalledRoutine>();
   /** The calling thread's. */
   readonly workplace: Workplace;
+  private readonly chosenThreads: number | undefined;
+  /** This many have memory of their own. */
+  private readonly mostThreads: number;
   private readonly heapId = heapsMade++;
   private routinesMade = 0;
   private threadMemory: Resource;
@@ -51,11 +55,17 @@ export class Crew implements Client {
     private readonly heap: Heap,
     threads: number | undefined,
   ) {
-    this.threads = threadCount(threads);
-    this.isAlone = this.threads === 1;
+    this.chosenThreads = chosenThreads(threads);
+    this.mostThreads = this.chosenThreads ?? Math.min(host?.cores ?? 1, MAX_DEFAULT_THREADS);
+    this.isAlone = this.mostThreads === 1;
     this.memory = heap.memory;
-    this.threadMemory = heap.allocate(this.threads * this.threadBytes, 'zeroed');
+    this.threadMemory = heap.allocate(this.mostThreads * this.threadBytes, 'zeroed');
     this.workplace = { views: heap, routines: this.routines, thread: this.threadMemory.address };
+  }
+
+  /** How many may take part in a job. */
+  get threads(): number {
+    return this.chosenThreads ?? Math.min(this.mostThreads, host?.cpuQuota() ?? 1);
   }
 
   /** Whether workers would start on tiles at once. */
@@ -86,7 +96,7 @@ export class Crew implements Client {
 
   /** Throws if a routine gave up or a thread failed. */
   check(): void {
-    for (let thread = 0; thread < this.threads; thread++) {
+    for (let thread = 0; thread < this.mostThreads; thread++) {
       if (this.heap.i32[this.fieldOf(thread, THREAD.endlessLoop) >> 2] !== 0) this.fail(ENDLESS_LOOP);
     }
     if (this.failure !== null) throw new DeviceLostError(this.failure);
@@ -95,7 +105,7 @@ export class Crew implements Client {
   /** Moves the threads' counts into the totals. No tiles may be under way. */
   collect(totals: PipelineStatistics): void {
     const { f64 } = this.heap;
-    for (let thread = 0; thread < this.threads; thread++) {
+    for (let thread = 0; thread < this.mostThreads; thread++) {
       const samples = this.fieldOf(thread, THREAD.totalSamples) >> 3;
       const fragments = this.fieldOf(thread, THREAD.totalFragments) >> 3;
       totals.samplesPassed += f64[samples];
@@ -107,6 +117,11 @@ export class Crew implements Client {
   workAlone(): void {
     this.settle();
     this.isAlone = true;
+  }
+
+  /** Call when the threads' memory may have moved. */
+  locateThreadMemory(): void {
+    this.workplace.thread = this.threadMemory.address;
   }
 
   /** Forgets that a routine gave up on the calling thread. */
@@ -166,8 +181,8 @@ export class Crew implements Client {
 
   private enlargeThreadMemory(threadBytes: number): void {
     this.settle();
-    const larger = this.heap.allocate(this.threads * threadBytes, 'any');
-    for (let thread = 0; thread < this.threads; thread++) {
+    const larger = this.heap.allocate(this.mostThreads * threadBytes, 'any');
+    for (let thread = 0; thread < this.mostThreads; thread++) {
       this.heap.u8.copyWithin(
         larger.address + thread * threadBytes,
         this.fieldOf(thread, 0),
@@ -177,6 +192,6 @@ export class Crew implements Client {
     this.heap.free(this.threadMemory);
     this.threadMemory = larger;
     this.threadBytes = threadBytes;
-    this.workplace.thread = larger.address;
+    this.locateThreadMemory();
   }
 }

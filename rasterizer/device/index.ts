@@ -17,6 +17,7 @@ import { Crew } from './crew.ts';
 import { DrawCall } from './draw.ts';
 import { Heap } from './heap.ts';
 import { type IndexRange, IndexRanges } from './indices.ts';
+import { Owners } from './owners.ts';
 import { Queue } from './queue.ts';
 import { ProgramRoutines } from './routine-cache.ts';
 import type { InstalledRoutine } from './threads/pool.ts';
@@ -64,7 +65,8 @@ export function refusalOf(program: Program): string | undefined {
 
 /** Allocations throw OutOfMemoryError. Whatever may draw throws DeviceLostError after an endless shader loop. */
 export class Device {
-  private readonly heap = new Heap();
+  private readonly owners = new Owners();
+  private readonly heap = new Heap(() => this.releaseOrphans());
   private readonly indexRanges = new IndexRanges(this.heap);
   private readonly blitter = new Blitter(this.heap, this);
   private readonly batcher = new Batcher(this.heap);
@@ -83,30 +85,51 @@ export class Device {
   }
 
   /** It starts as zeros. */
-  createBuffer(size: number): Resource {
+  createBuffer(size: number, reserve = DRAWING_RESERVE): Resource {
+    if (this.owners.isSearchDue) this.releaseOrphans();
     try {
-      return this.heap.allocate(size, 'zeroed', DRAWING_RESERVE);
+      return this.heap.allocate(size, 'zeroed', reserve);
     } catch (error) {
       if (!(error instanceof OutOfMemoryError)) throw error;
       // Queued draws hold on to memory, their own and that of deleted images.
       this.finish();
-      return this.heap.allocate(size, 'zeroed', DRAWING_RESERVE);
+      return this.heap.allocate(size, 'zeroed', reserve);
     }
   }
 
   /** It starts as zeros. */
-  createImage(format: PixelFormat, width: number, height: number, depth = 1, samples = 1): Image {
+  createImage(format: PixelFormat, width: number, height: number, depth = 1, samples = 1, reserve?: number): Image {
     if (format.encoding === 'srgb') for (const write of [writeSrgbTable, writeRootTable]) write(this.heap);
     const rowPitch = rowPitchFor(alignUp(width, 2) * format.bytes);
     const samplePitch = rowPitch * alignUp(height, 2);
     const slicePitch = samplePitch * samples;
-    const block = this.createBuffer(slicePitch * depth);
+    const block = this.createBuffer(slicePitch * depth, reserve);
     return { ...block, format, width, height, depth, samples, rowPitch, samplePitch, slicePitch };
+  }
+
+  /** A small image that is released within the call. Even a context that is full has room for it. */
+  createScratchImage(format: PixelFormat, width: number, height: number): Image {
+    return this.createImage(format, width, height, 1, 1, 0);
+  }
+
+  /** From now on the resource is released once nothing refers to `owner`, and `compact` may move it. */
+  setOwner(resource: Resource, owner: object): void {
+    this.owners.add(resource, owner);
   }
 
   /** Queued draws may still use it. */
   release(resource: Resource): void {
+    this.owners.remove(resource);
     this.queue.release(resource);
+  }
+
+  /** Joins the gaps in the heap. What `read` and `write` have returned is no longer theirs. */
+  compact(): void {
+    this.finish();
+    // A tracer's code has the addresses of its blocks built in.
+    this.heap.compact([...this.owners.resources, ...(this.tracer === null ? this.heap.workingBlocks : [])]);
+    this.crew.locateThreadMemory();
+    this.indexRanges.forgetAll();
   }
 
   /** Its bytes, once the queued draws that use it are done. */
@@ -184,6 +207,10 @@ export class Device {
     this.isDestroyed = true;
     this.queue.pass.reset();
     if (this.crew.dismiss()) this.heap.retire();
+  }
+
+  private releaseOrphans(): void {
+    for (const resource of this.owners.takeOrphans()) this.queue.release(resource);
   }
 
   private routinesOf(program: Program): ProgramRoutines {

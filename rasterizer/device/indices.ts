@@ -37,7 +37,7 @@ function measure(heap: Heap, source: IndexSource, count: number): IndexRange {
 
 export class IndexRanges {
   /** By buffer, and then by byte offset. */
-  private readonly known = new WeakMap<Resource, Map<number, IndexRange>>();
+  private known = new WeakMap<Resource, Map<number, IndexRange>>();
 
   constructor(private readonly heap: Heap) {}
 
@@ -57,5 +57,9 @@ export class IndexRanges {
 
   forget(buffer: Resource): void {
     this.known.delete(buffer);
+  }
+
+  forgetAll(): void {
+    this.known = new WeakMap();
   }
 }

@@ -3,7 +3,8 @@ import type { PixelFormat } from './formats.ts';
 
 /** A block of the heap, aligned to 64 bytes. At least 16 bytes after its end may be read. */
 export interface Resource {
-  readonly address: number;
+  /** It changes when the device compacts the heap, which it does only between calls. */
+  address: number;
   readonly size: number;
   /** The number of the last frame of queued work that reads or writes this block. Only the device touches it. */
   lastUse: number;
@@ -28,6 +29,9 @@ export interface Image extends Resource {
 
 /** The heap cannot hold a resource. Nothing has changed. */
 export class OutOfMemoryError extends Error {}
+
+/** The heap has the room, but in pieces. The resource may fit once the device has compacted it. */
+export class FragmentationError extends OutOfMemoryError {}
 
 /** The device cannot go on, as after an endless shader loop. The message gives the reason. */
 export class DeviceLostError extends Error {}

@@ -44,6 +44,9 @@ export const DEFAULT_RULES: Rules = {
   maxPointSize: 255,
 };
 
+/** A canvas has a browser's limits. These are Chromium's on SwiftShader. */
+export const CANVAS_RULES: Rules = { ...DEFAULT_RULES, maxLineWidth: 1, maxPointSize: 1023 };
+
 const CHOICES = {
   pointAndLineTies: ['away', 'even'],
   drawLevelStarts: [true, false],
@@ -71,7 +74,7 @@ export function nearestRule(name: keyof typeof RANGES, wanted: number): number {
 }
 
 /** Completes the context option `rules`, and throws if it names no rule or gives one a value that it cannot have. */
-export function resolveRules(chosen: Partial<Rules> = {}): Rules {
+export function resolveRules(chosen: Partial<Rules> = {}, defaults = DEFAULT_RULES): Rules {
   for (const [name, value] of Object.entries(chosen)) {
     if (!Object.hasOwn(DEFAULT_RULES, name)) {
       throw new TypeError(`There is no rule "${name}". The rules are ${Object.keys(DEFAULT_RULES).join(', ')}.`);
@@ -82,5 +85,5 @@ export function resolveRules(chosen: Partial<Rules> = {}): Rules {
     const advice = choices === undefined ? `a whole number from ${RANGES[ranged].join(' to ')}` : choices.join(' or ');
     throw new RangeError(`The rule "${name}" cannot be ${String(value)}. Use ${advice}.`);
   }
-  return { ...DEFAULT_RULES, ...chosen };
+  return { ...defaults, ...chosen };
 }

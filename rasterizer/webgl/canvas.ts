@@ -121,7 +121,10 @@ export class Canvas extends EventTarget {
   /** The picture as a PNG file, upright. Needs Node. */
   toBuffer(type: 'image/png' = PNG_TYPE): Buffer {
     if (type !== PNG_TYPE) throw new TypeError(`A canvas cannot be saved as ${type}. The only type is ${PNG_TYPE}.`);
-    return encodePng(pictureOf(this.#size, this.#gl?.[CONTEXT]));
+    const context = this.#gl?.[CONTEXT];
+    const shortfall = context?.lost === false ? context.log.sizeShortfall : undefined;
+    if (shortfall !== undefined && !this.#isEmpty()) throw new RangeError(`The canvas cannot be saved. ${shortfall}`);
+    return encodePng(pictureOf(this.#size, context));
   }
 
   /** Always a PNG, which is what a browser gives for a type that it lacks. */
@@ -141,16 +144,15 @@ export class Canvas extends EventTarget {
     const version = VERSIONS.get(type);
     if (version === undefined) return null;
     const gl = this.#gl ?? this[OPEN](options ?? {}, { version, likeBrowser: true });
-    return gl[CONTEXT].version === version ? gl : null;
+    return gl?.[CONTEXT].version === version ? gl : null;
   }
 
-  [OPEN](options: ContextOptions, kind: Pick<ContextSettings, 'version' | 'likeBrowser'>): Facade {
+  /** Null if there is no memory for it. */
+  [OPEN](options: ContextOptions, kind: Pick<ContextSettings, 'version' | 'likeBrowser'>): Facade | null {
     const { rules, threads } = options;
     const attributes = resolveAttributes(options);
-    this.#gl = createRenderingContext(
-      new Context({ ...kind, canvas: this, size: this.#size, attributes, rules, threads }),
-    );
-    return this.#gl;
+    const context = Context.open({ ...kind, canvas: this, size: this.#size, attributes, rules, threads });
+    return context && (this.#gl = createRenderingContext(context));
   }
 
   #isEmpty(): boolean {
@@ -171,7 +173,7 @@ export function createCanvas(width?: number, height?: number): Canvas & HTMLCanv
   return new Canvas(width, height) as Canvas & HTMLCanvasElement;
 }
 
-/** Makes a context as headless-gl does. Like it, this returns null at run time when a side is below 1. */
+/** Makes a context as headless-gl does. Like it, this returns null when a side is below 1 or memory is short. */
 export function createContext(
   width: number,
   height: number,

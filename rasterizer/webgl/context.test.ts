@@ -3,7 +3,7 @@ import { createRequire } from 'node:module';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import createContext, { createCanvas, 'module.exports' as required } from '../index.ts';
-import { coverViewport, open, pixels, raises, use, POSITION } from './fixtures/helpers.mjs';
+import { capturingWarnings, coverViewport, open, pixels, raises, use, POSITION } from './fixtures/helpers.mjs';
 
 const DOM_TYPES = readFileSync(createRequire(import.meta.url).resolve('typescript/lib/lib.dom.d.ts'), 'utf8');
 
@@ -16,18 +16,6 @@ function methodsOf(gl) {
   return Object.keys(Object.getPrototypeOf(gl))
     .filter((name) => typeof gl[name] === 'function')
     .sort();
-}
-
-function capturingWarnings(action) {
-  const { warn } = console;
-  const warnings = [];
-  console.warn = (message) => warnings.push(message);
-  try {
-    action();
-  } finally {
-    console.warn = warn;
-  }
-  return warnings;
 }
 
 test("each version has exactly the methods of TypeScript's interface, on its prototype", () => {

@@ -4,8 +4,8 @@ import type { DrawDescription, FragmentState, RasterState, RenderTarget, Vec4 } 
 import { GL } from '../state/enums.ts';
 import { initialFragmentState, initialRasterState } from '../state/initial.ts';
 import { MAX_IMAGE_SIZE, MAX_VERTEX_ATTRIBS } from '../state/limits.ts';
-import { DeviceLostError, OutOfMemoryError } from '../state/resources.ts';
-import { resolveRules, type Rules } from '../state/rules.ts';
+import { DeviceLostError, FragmentationError, OutOfMemoryError } from '../state/resources.ts';
+import { CANVAS_RULES, DEFAULT_RULES, resolveRules, type Rules } from '../state/rules.ts';
 import { CallLog } from './call-log.ts';
 import { createDrawingBuffer, releaseDrawingBuffer, type DrawingBuffer } from './drawing-buffer.ts';
 import { GlError } from './errors.ts';
@@ -36,7 +36,7 @@ export interface ContextSettings {
   /** The size of the canvas, which the two share. */
   readonly size: { width: number; height: number };
   readonly attributes: WebGLContextAttributes;
-  /** Whether results wait for the event loop and GL errors are explained on the console, as in a browser. */
+  /** Whether it behaves as a browser's context does, and not as headless-gl's. docs/api.md lists the differences. */
   readonly likeBrowser: boolean;
   readonly rules?: Partial<Rules>;
   readonly threads?: number;
@@ -119,8 +119,23 @@ export class Context {
   readonly draw: DrawDescription;
   readonly indexSource = { buffer: { address: 0, size: 0, lastUse: 0 }, type: 0, offset: 0, restart: false };
 
-  constructor(readonly settings: ContextSettings) {
-    const rules = resolveRules(settings.rules);
+  /** Without the memory for a context, it says why and returns null (WebGL 1.0, section 5.15.4). */
+  static open(settings: ContextSettings): Context | null {
+    try {
+      return new Context(settings);
+    } catch (error) {
+      if (!(error instanceof OutOfMemoryError)) throw error;
+      const statusMessage = `A context of ${settings.size.width}x${settings.size.height} cannot be made. ${error.message}`;
+      console.warn(`exact-gl: ${statusMessage}`);
+      settings.canvas.dispatchEvent(
+        new WebGLContextEvent('webglcontextcreationerror', { cancelable: true, statusMessage }),
+      );
+      return null;
+    }
+  }
+
+  private constructor(readonly settings: ContextSettings) {
+    const rules = resolveRules(settings.rules, settings.likeBrowser ? CANVAS_RULES : DEFAULT_RULES);
     this.version = settings.version;
     this.rules = rules;
     this.device = new Device({ rules, threads: settings.threads });
@@ -208,10 +223,14 @@ export class Context {
   }
 
   /** Like a browser's, a canvas whose picture does not fit in memory gets a smaller one (WebGL 1.0, section 2.2). */
-  private newDrawingBuffer(size: ContextSettings['size']): DrawingBuffer {
+  private newDrawingBuffer(size: ContextSettings['size'], isCompact = false): DrawingBuffer {
     try {
       return createDrawingBuffer(this.device, size, this.settings.attributes);
     } catch (error) {
+      if (error instanceof FragmentationError && !isCompact) {
+        this.device.compact();
+        return this.newDrawingBuffer(size, true);
+      }
       const [width, height] = [size.width, size.height].map((side) => Math.min(side, MAX_IMAGE_SIZE));
       if (!(error instanceof OutOfMemoryError) || !this.settings.likeBrowser || width + height <= 2) throw error;
       return this.newDrawingBuffer({ width: width >> 1, height: height >> 1 });

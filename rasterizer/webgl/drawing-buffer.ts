@@ -13,6 +13,9 @@ export interface DrawingBuffer extends RenderTarget {
   readonly depthStencil: Image | null;
 }
 
+/** A larger area is resolved in bands of this size, so that reading a picture needs no room for a second one. */
+const BAND_BYTES = 32 << 20;
+
 /** The size is held to what can be made, as a browser does for its canvas. */
 export function createDrawingBuffer(
   device: Device,
@@ -30,6 +33,7 @@ export function createDrawingBuffer(
     device.release(color);
     throw error;
   }
+  for (const image of [color, depthStencil]) if (image !== null) device.setOwner(image, device);
   const attachment = depthStencil && { image: depthStencil, layer: 0 };
   return {
     width,
@@ -61,7 +65,20 @@ export function withResolvedPixels(
   const { image, layer } = source;
   const { x, y, width, height } = area;
   if (image.samples === 1) return use(movedTo(pixelsOfImage(image, device.read(image)), x, y, layer));
-  const resolved = device.createImage(image.format, width, height);
+  const rows = Math.floor(BAND_BYTES / (width * image.format.bytes));
+  if (height <= rows) return resolveBand(device, source, area, use);
+  const { format } = pixelsOfImage(image, device.read(image));
+  const whole = packedPixels(format, new Uint8Array(width * height * format.bytes), width, height);
+  for (let row = 0; row < height; row += rows) {
+    const band = { x, y: y + row, width, height: Math.min(rows, height - row), depth: 1 };
+    resolveBand(device, source, band, (pixels) => convertPixels(pixels, movedTo(whole, 0, row), band));
+  }
+  use(whole);
+}
+
+function resolveBand(device: Device, source: Attachment, area: Rectangle, use: (pixels: Pixels) => void): void {
+  const { x, y, width, height } = area;
+  const resolved = device.createScratchImage(source.image.format, width, height);
   try {
     const from = { x0: x, y0: y, x1: x + width, y1: y + height };
     const to = { x0: 0, y0: 0, x1: width, y1: height };

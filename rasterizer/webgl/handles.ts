@@ -16,7 +16,7 @@ export function fromContext<T>(argument: T | undefined): T {
 }
 
 class Handle {
-  readonly #state: Concealed;
+  #state: Concealed;
 
   constructor(state: Concealed) {
     this.#state = fromContext(state);
@@ -25,9 +25,14 @@ class Handle {
   static stateOf(value: unknown): Concealed | undefined {
     return typeof value === 'object' && value !== null && #state in value ? value.#state : undefined;
   }
+
+  /** Puts other state behind a handle. */
+  static redirect(handle: Handle, state: Concealed): void {
+    handle.#state = state;
+  }
 }
 
-export const { stateOf } = Handle;
+export const { stateOf, redirect } = Handle;
 
 const handleClasses = new Map<unknown, typeof Handle>();
 

@@ -18,27 +18,24 @@ function quietly(action) {
   }
 }
 
-/** Untouched pages cost no real memory, so these buffers are cheap. */
+/** Untouched pages cost no real memory, so these buffers are cheap. They last as long as the context. */
 function reserve(gl, bytes) {
   const buffer = gl.createBuffer();
+  (gl.reserved ??= []).push(buffer);
   gl.bindBuffer(gl.COPY_READ_BUFFER, buffer);
   gl.bufferData(gl.COPY_READ_BUFFER, bytes, gl.STATIC_DRAW);
   return gl.getError() === gl.NO_ERROR ? buffer : null;
 }
 
 function fillMemory(gl) {
-  const buffers = [];
-  for (let bytes = 1024 * MIB; bytes >= 1; bytes /= 2) {
-    for (let buffer; (buffer = reserve(gl, bytes));) buffers.push(buffer);
-  }
-  return buffers;
+  for (let bytes = 1024 * MIB; bytes >= 1; bytes /= 2) while (reserve(gl, bytes));
 }
 
 test('a drawing buffer has sides up to 16384; a canvas holds a longer one to that', () => {
   assert.is(createContext(16384, 1).drawingBufferWidth, 16384);
   assert.throws(() => createContext(16385, 1), /16385x1.*16384/);
   assert.throws(() => open().getExtension('STACKGL_resize_drawingbuffer').resize(1, 16385), /1x16385.*16384/);
-  assert.is(createCanvas(16385, 1).getContext('webgl').drawingBufferWidth, 16384);
+  assert.is(quietly(() => createCanvas(16385, 1).getContext('webgl')).drawingBufferWidth, 16384);
 });
 
 test('a resize that finds no memory keeps the old size, and a canvas needs room for one buffer only', () => {
@@ -50,7 +47,7 @@ test('a resize that finds no memory keeps the old size, and a canvas needs room 
 
   const canvas = createCanvas(64, 64);
   const other = canvas.getContext('webgl2');
-  fillMemory(other);
+  quietly(() => fillMemory(other));
   canvas.present();
   assert.is(other.drawingBufferWidth, 64);
 });

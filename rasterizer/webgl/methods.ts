@@ -1,4 +1,5 @@
 // Turns declared calls into methods, which convert their arguments, heed a lost context and record GL errors.
+import { FragmentationError } from '../state/resources.ts';
 import { kindOfCall } from './call-log.ts';
 import { CONTEXT, type Context, type Facade } from './context.ts';
 import { conceal } from './handles.ts';
@@ -25,8 +26,24 @@ function ignore({ log }: Context, name: string, call: Call): unknown {
   return call.fallback;
 }
 
+/**
+ * What a call that threw returns. One that found the free memory in pieces has changed nothing, and runs again once they
+ * are joined. So whether a resource fits does not depend on when others were freed.
+ */
+function recover(context: Context, name: string, call: Call, args: unknown[], error: unknown): unknown {
+  try {
+    // A draw may be partly done.
+    if (!(error instanceof FragmentationError) || kindOfCall(name) === 'draw') throw error;
+    context.device.compact();
+    return conceal(call.run(context, ...args));
+  } catch (failure) {
+    context.absorb(name, failure);
+    return call.fallback;
+  }
+}
+
 function shortMethod(name: string, call: Call): Method {
-  const { run, fallback, runsWhenLost = false } = call;
+  const { run, runsWhenLost = false } = call;
   const [toA = absent, toB = absent, toC = absent, toD = absent, toE = absent, toF = absent] = call.types;
   const required = requiredCount(call);
   const kind = kindOfCall(name);
@@ -44,8 +61,7 @@ function shortMethod(name: string, call: Call): Method {
     try {
       return conceal(run(context, a, b, c, d, e, f));
     } catch (error) {
-      context.absorb(name, error);
-      return fallback;
+      return recover(context, name, call, [a, b, c, d, e, f], error);
     }
   };
 }
@@ -59,8 +75,7 @@ function invoke(context: Context, name: string, call: Call, args: unknown[]): un
   try {
     return conceal(call.run(context, ...converted));
   } catch (error) {
-    context.absorb(name, error);
-    return call.fallback;
+    return recover(context, name, call, converted, error);
   }
 }
 
@@ -80,10 +95,23 @@ export function expectManyProperties(target: object): void {
   for (const name of ['first', 'second']) Reflect.deleteProperty(target, name);
 }
 
+function defineMethod(target: object, name: string, value: Method): void {
+  Object.defineProperty(target, name, { value, enumerable: true, writable: true, configurable: true });
+}
+
 export function defineMethods(target: object, calls: Feature['calls'] = {}): void {
   for (const name in calls) {
-    const value = Object.defineProperty(method(name, calls[name]), 'name', { value: name });
-    Object.defineProperty(target, name, { value, enumerable: true, writable: true, configurable: true });
+    defineMethod(target, name, Object.defineProperty(method(name, calls[name]), 'name', { value: name }));
+  }
+}
+
+/** Gives `target` its own copy of each method, which works without `this`, as in `const { clear } = gl`. */
+export function bindMethods(target: object, names: readonly string[]): void {
+  for (const name of names) {
+    const method: unknown = Reflect.get(target, name);
+    if (typeof method !== 'function') continue;
+    // Assigning this many would make V8 keep the properties in a hash table, which slows every call.
+    defineMethod(target, name, method.bind(target));
   }
 }
 

@@ -34,7 +34,7 @@ import { invalidEnum } from './errors.ts';
 import { extensions } from './extensions/index.ts';
 import { fromContext } from './handles.ts';
 import { uint } from './idl.ts';
-import { defineEnums, defineMethods, expectManyProperties } from './methods.ts';
+import { bindMethods, defineEnums, defineMethods, expectManyProperties } from './methods.ts';
 import { getter, type Feature, type Module } from './module.ts';
 
 const MODULES: readonly Module[] = [
@@ -75,7 +75,8 @@ function shadowCanvas(this: Facade, value: unknown): void {
   Object.defineProperty(this, 'canvas', { value, writable: true, enumerable: true, configurable: true });
 }
 
-function compose(version: 1 | 2): void {
+/** Returns the names of the methods. */
+function compose(version: 1 | 2): string[] {
   const { prototype } = CLASSES[version];
   const features = MODULES.flatMap(({ webgl1 = {}, webgl2 = {} }) => (version === 1 ? [webgl1] : [webgl1, webgl2]));
   const parameters: NonNullable<Feature['parameters']> = Object.assign({}, ...features.map((f) => f.parameters));
@@ -85,7 +86,8 @@ function compose(version: 1 | 2): void {
     return read(context);
   });
   [CLASSES[version], prototype].forEach(expectManyProperties);
-  defineMethods(prototype, Object.assign({ getParameter }, ...features.map((feature) => feature.calls)));
+  const calls = Object.assign({ getParameter }, ...features.map((feature) => feature.calls));
+  defineMethods(prototype, calls);
   for (const holder of [CLASSES[version], prototype]) defineEnums(holder, version === 1 ? WEBGL1_ENUMS : GL);
   for (const [name, read] of Object.entries(PROPERTIES)) {
     Object.defineProperty(prototype, name, {
@@ -103,13 +105,14 @@ function compose(version: 1 | 2): void {
       return this[CONTEXT].log;
     },
   });
+  return Object.keys(calls);
 }
 
-compose(1);
-compose(2);
+const METHOD_NAMES = { 1: compose(1), 2: compose(2) };
 
-/** The object that users hold. */
+/** The object that users hold. headless-gl binds its methods, and a browser does not. */
 export function createRenderingContext(context: Context): Facade {
   context.facade = new CLASSES[context.version](context);
+  if (!context.settings.likeBrowser) bindMethods(context.facade, METHOD_NAMES[context.version]);
   return context.facade;
 }

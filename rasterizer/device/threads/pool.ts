@@ -34,6 +34,8 @@ export class Pool {
   tasksShared = 0;
   private board = new Board();
   private workers: WorkerHandle[] = [];
+  /** How many workers the system allows. Unknown until one is wanted. */
+  private mostWorkers: number | undefined;
   private unsharedTime = 0;
   private readonly posted: ({ client: Client; posting: Posting; open: number } | null)[] = [null, null];
   /** The routines that workers have, by heap; the heap that was used longest ago comes first. */
@@ -96,15 +98,18 @@ export class Pool {
 
   /** Sees to it that there are enough workers, and that they have all that the client's job may need. */
   private prepare(client: Client, heap: number): void {
-    const needsWorkers = this.workers.length < client.threads - 1;
+    const wanted = Math.min(client.threads - 1, (this.mostWorkers ??= this.host.roomForWorkers()));
+    const needsWorkers = this.workers.length < wanted;
     const isCrowded = (this.known.get(heap)?.size ?? 0) > MAX_ROUTINES + client.routines.size;
     if (needsWorkers || isCrowded || (!this.known.has(heap) && this.known.size === MAX_HEAPS)) {
       this.finish(SLOTS.tiles);
       const heaps = [...this.known.keys()];
       for (const old of needsWorkers ? heaps : [isCrowded ? heap : heaps[0]]) this.forget(old);
     }
-    while (this.workers.length < client.threads - 1) {
-      this.workers.push(this.host.startWorker(this.board.buffer, this.workers.length + 1));
+    while (this.workers.length < Math.min(wanted, this.mostWorkers)) {
+      const worker = this.host.startWorker(this.board.buffer, this.workers.length + 1);
+      if (worker === null) this.mostWorkers = this.workers.length;
+      else this.workers.push(worker);
     }
 
     const routines = this.known.get(heap) ?? new Set();

@@ -21,6 +21,8 @@ export const vertexArrays: Module = {
         checkUsable(context.owner, array);
         context.vertexArray = array ?? context.defaultVertexArray;
         context.vertexArray.everBound = true;
+        // The last draw's description must not keep the old array's buffers alive.
+        context.draw.attributes = context.vertexArray.attributes;
       }),
     },
     parameters: {

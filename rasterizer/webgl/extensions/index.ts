@@ -1,7 +1,7 @@
 // The extensions on offer, and the calls that enable them.
 import { CONTEXT, type Context } from '../context.ts';
 import { string } from '../idl.ts';
-import { defineEnums, defineMethods } from '../methods.ts';
+import { bindMethods, defineEnums, defineMethods } from '../methods.ts';
 import { getter, type Extension, type Module } from '../module.ts';
 import { debugRendererInfo } from './debug-renderer-info.ts';
 import { depthStencilReadback, type EXACT_depth_stencil_readback } from './depth-stencil-readback.ts';
@@ -43,6 +43,7 @@ function getExtension(context: Context, name: string): object | null {
     }) as object;
     defineEnums(object, extension.enums);
     defineMethods(object, extension.calls);
+    if (!context.settings.likeBrowser) bindMethods(object, Object.keys(extension.calls ?? {}));
     context.extensions.set(extension.name, object);
     Object.assign(context.extensionParameters, extension.parameters);
     if (extension.glslName) context.glslExtensions.push(extension.glslName);

@@ -11,7 +11,8 @@ const NAME = 'WEBGL_lose_context';
  */
 function restore(lost: Context): void {
   if (lost.facade[CONTEXT] !== lost) return;
-  const context = new Context(lost.settings);
+  const context = Context.open(lost.settings);
+  if (context === null) return;
   const extension = lost.extensions.get(NAME) as Facade;
   context.extensions.set(NAME, extension);
   context.facade = lost.facade;

@@ -2,9 +2,9 @@
 import type { Device } from '../../device/index.ts';
 import { GL } from '../../state/enums.ts';
 import type { Resource } from '../../state/resources.ts';
-import { WebGLObject } from './object.ts';
+import { StorageObject } from './object.ts';
 
-export class WebGLBuffer extends WebGLObject {
+export class WebGLBuffer extends StorageObject {
   /** Fixed by the first binding: WebGL keeps indices apart from all other data. */
   content: 'indices' | 'other' | null = null;
   usage: number = GL.STATIC_DRAW;
@@ -15,6 +15,7 @@ export class WebGLBuffer extends WebGLObject {
   /** Takes fresh zeroed memory, so draws that are queued with the old contents need not finish first. */
   allocate(device: Device, size: number): void {
     const resource = size > 0 ? device.createBuffer(size) : null;
+    if (resource !== null) device.setOwner(resource, this);
     if (this.resource !== null) device.release(this.resource);
     this.resource = resource;
     this.size = size;

@@ -1,7 +1,7 @@
 // What all WebGL objects share: the context that made them, and deletion that waits for their last user.
 import type { Device } from '../../device/index.ts';
 import { invalidOperation, invalidValue } from '../errors.ts';
-import { Concealed } from '../handles.ts';
+import { Concealed, redirect } from '../handles.ts';
 
 export abstract class WebGLObject extends Concealed {
   deleted = false;
@@ -33,6 +33,20 @@ export abstract class WebGLObject extends Concealed {
 
   /** Frees the object's memory and lets go of what it holds. */
   protected dispose?(device: Device): void;
+}
+
+/**
+ * An object with memory of its own: a buffer, a texture or a renderbuffer. Once it is deleted only its holders can use
+ * it, so its handle is given an empty object instead. The memory then goes with the holders, even if they are dropped.
+ */
+export abstract class StorageObject extends WebGLObject {
+  override markDeleted(device: Device): void {
+    super.markDeleted(device);
+    if (this.gone) return;
+    const empty = new (this.constructor as new (owner: symbol) => StorageObject)(this.owner);
+    empty.deleted = true;
+    redirect(this.handle!, empty);
+  }
 }
 
 /** Moves a hold from `old` to `next`, and returns `next`. */

@@ -6,7 +6,7 @@ import type { Image } from '../../state/resources.ts';
 import type { Size } from '../images/convert.ts';
 import type { Features, InternalFormat } from '../images/internal-formats.ts';
 import { releaseStore, type ImageStore } from '../images/store.ts';
-import { WebGLObject } from './object.ts';
+import { StorageObject } from './object.ts';
 import { INITIAL_SAMPLER } from './sampler.ts';
 
 export interface TextureParameters extends SamplerState {
@@ -37,7 +37,7 @@ export function matches(store: ImageStore | undefined, format: InternalFormat, s
   return own.storage === format.storage && own.format === format.format && own.blocks === format.blocks;
 }
 
-export class WebGLTexture extends WebGLObject {
+export class WebGLTexture extends StorageObject {
   /** Fixed by the first binding; 0 before it. */
   target = 0;
   /** Set by `texStorage2D` and `texStorage3D`; 0 for a mutable texture. */
@@ -66,6 +66,7 @@ export class WebGLTexture extends WebGLObject {
 
   setLevel(device: Device, level: number, face: number, store: ImageStore): void {
     releaseStore(device, this.level(level, face));
+    if (store.image !== null) device.setOwner(store.image, this);
     this.stores.set(level * CUBE_FACES + face, store);
     this.revision++;
   }
