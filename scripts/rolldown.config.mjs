@@ -19,13 +19,15 @@ const options = {
   transform: { target: 'node20' },
   output: {
     dir: 'dist/rasterizer',
-    chunkFileNames: 'chunk-[hash].js',
+    chunkFileNames: '[name]-[hash].js',
     sourcemap: true,
+    comments: false,
     // Functions and classes keep their names, for stack traces and profiles.
     minify: {
       compress: { keepNames: { function: true, class: true } },
       mangle: { keepNames: true },
-      codegen: { removeWhitespace: true },
+      // Node prints the whole line from which an uncaught error was thrown, so the lines must stay short.
+      codegen: { removeWhitespace: false },
     },
   },
 };

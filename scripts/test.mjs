@@ -29,6 +29,7 @@ const LONG_FILES = [
   'examples/libraries/libraries.test.ts',
   'inspector/page.test.ts',
   'conformance/suites.test.ts',
+  'scripts/bundle.test.ts',
 ].map(normalize);
 
 function testFiles(folder) {
