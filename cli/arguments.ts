@@ -1,6 +1,8 @@
-// Parsers for the values of options.
+// Parsers for the values of options, and the defaults that a printed command can leave out.
 import { InvalidArgumentError } from 'commander';
 import type { Shard } from '../conformance/shard.ts';
+
+export const GOLDEN_DEFAULTS = { out: 'out/golden', timeout: 30, isolate: 'modules' };
 
 export function integerFrom(least: number): (text: string) => number {
   return (text) => {

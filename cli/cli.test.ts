@@ -96,7 +96,7 @@ test('validate exits with 1 and writes the pictures when the sides differ', () =
   const { status, stdout } = cli(`validate ${twoFaced} --out evidence`);
   assert.is(status, 1, stdout);
   assert.match(stdout, 'wrong, 8 of 8 pixels differ');
-  assert.match(stdout, 'exact-gl explain two-faced.mjs --pixel 0,0');
+  assert.match(stdout, ' explain two-faced.mjs --pixel 0,0');
   for (const role of ['ours', 'reference', 'difference']) {
     assert.ok(existsSync(join(folder, `evidence/two-faced.${role}.png`)), role);
   }

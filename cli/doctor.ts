@@ -3,8 +3,10 @@ import { createRequire } from 'node:module';
 import { DIALECTS, useProgram } from '../conformance/kit/program.ts';
 import { describeRules, type ReferenceName, type Setup, withSession } from '../conformance/session.ts';
 import { validate } from '../conformance/validate.ts';
+import { inWorkingFolder } from '../golden/report/launcher.ts';
 import createContext from '../rasterizer/index.ts';
 import { ReferenceUnavailable } from '../reference/reference.ts';
+import { addCommand } from '../scene/installation.ts';
 import { render } from '../scene/render.ts';
 import { defineScene } from '../scene/scene.ts';
 import { installCommand, missingPackages } from '../scripts/system-packages.mjs';
@@ -55,7 +57,7 @@ function fixFor({ missing }: ReferenceUnavailable): string | undefined {
   const toBuild = missing === 'package';
   const version = createRequire(import.meta.url)('exact-gl/package.json').optionalDependencies.gl;
   const steps = [installCommand(missingPackages({ toBuild }))];
-  if (toBuild) steps.push(`npm install --save-optional --save-exact gl@${version} && npm rebuild gl`);
+  if (toBuild) steps.push(inWorkingFolder(addCommand('gl', version, 'native')));
   return steps.filter((step) => step !== undefined).join(' && ') || undefined;
 }
 

@@ -57,7 +57,7 @@ test('one level in one channel under alpha 0 fails, with the figures, the files 
     box: { x: 2, y: 0, width: 1, height: 1 },
     first: { x: 2, y: 0, actual: [10, 21, 30, 0], expected: [10, 20, 30, 0] },
   });
-  assert.is(scenes[0].commands.explain, 'exact-gl explain flow/a.js --pixel 2,0');
+  assert.is(scenes[0].commands.explain, `node ${CLI} explain flow/a.js --pixel 2,0`);
   assert.equal(
     [dotIn('base/a.png'), dotIn('out/golden/a.actual.png')],
     [
@@ -66,7 +66,7 @@ test('one level in one channel under alpha 0 fails, with the figures, the files 
     ],
   );
   assert.match(readFileSync(path('reports/golden.xml'), 'utf8'), 'tests="3" failures="1" errors="0" skipped="1"');
-  assert.match(readFileSync(path('out/golden/index.html'), 'utf8'), 'exact-gl golden update flow/a.js --dir base');
+  assert.match(readFileSync(path('out/golden/index.html'), 'utf8'), `${CLI} golden update flow/a.js --dir base`);
 });
 
 test('the options of tolerance reach the comparison', () => {
@@ -231,8 +231,8 @@ test('the printed command accepts a scene whose name is full of shell syntax, an
   const name = "-it's $(touch oops) [a] *";
   write(`${name}.js`, dot([5, 5, 5, 5]));
   const { stdout } = project.node([CLI, 'golden', 'check', `./${name}.js`, '--dir', 'odd base']);
-  const [, command] = /Accept: exact-gl (.*)/.exec(stdout);
-  assert.is(project.shell(`"${process.execPath}" ${CLI} ${command}`).status, 0);
+  const [, command] = /Accept: (.*)/.exec(stdout);
+  assert.is(project.shell(command).status, 0);
   assert.equal([readdirSync(path('odd base')), existsSync(path('oops'))], [["-it's $(touch oops) [a] _.png"], false]);
 });
 

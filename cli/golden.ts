@@ -1,76 +1,32 @@
 // `exact-gl golden check|update`: holds scenes to their stored pictures.
-import { rmSync, statSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { join } from 'node:path';
-import { type Shard, shardOf } from '../conformance/shard.ts';
-import type { Rgba } from '../golden/compare.ts';
+import { join, relative } from 'node:path';
+import { updateReviewPage } from '../golden/report/earlier-results.ts';
 import { writeJunit } from '../golden/report/junit.ts';
 import type { ReportEntry } from '../golden/report/report.ts';
-import { writeReviewPage } from '../golden/report/review-page.ts';
 import { entryOf, SEVERITY } from '../golden/run/entries.ts';
-import { findScenes, isInside, type SceneFile } from '../golden/run/find-scenes.ts';
+import { findScenes, type SceneFile } from '../golden/run/find-scenes.ts';
 import { type RunOptions, runScenes, type SceneResult } from '../golden/run/run.ts';
 import { findUnused, type Unused } from '../golden/run/unused.ts';
-import { checkTolerance, describeTolerance, type Tolerance } from '../golden/tolerance.ts';
+import { describeTolerance } from '../golden/tolerance.ts';
+import {
+  checkFolders,
+  checkPruning,
+  type Options,
+  select,
+  selectionOf,
+  sharedOptions,
+  toleranceOf,
+} from './golden-options.ts';
 import { type Outcome, Status } from './outcome.ts';
 import { createProgress } from './progress.ts';
+import { describeScope } from './scope.ts';
 import { atMost, counted } from './words.ts';
-
-interface Options extends Pick<RunOptions, 'dir' | 'out' | 'timeout' | 'isolate' | 'jobs'> {
-  root?: string;
-  filter?: RegExp;
-  only?: string[];
-  shard?: Shard;
-  prune?: boolean;
-  junit?: string;
-  tolerance?: number[];
-  maxPixels?: number;
-  ignore?: number[][];
-  perceptual?: number;
-}
 
 const MOST_LISTED = 40;
 
 const hasFailed = ({ status }: SceneResult): boolean => ['failed', 'error'].includes(SEVERITY[status]);
-
-function toleranceOf({ tolerance: levels, maxPixels, ignore, perceptual }: Options): Tolerance {
-  const channel = levels?.length === 1 ? levels[0] : (levels as Rgba | undefined);
-  const regions = ignore?.map(([x, y, width, height]) => ({ x, y, width, height }));
-  const tolerance = { channel, pixels: maxPixels, ignore: regions, perceptual };
-  checkTolerance(tolerance);
-  return tolerance;
-}
-
-function checkFolders({ dir, out }: Options): void {
-  for (const folder of [dir, out]) {
-    if (statSync(folder, { throwIfNoEntry: false })?.isDirectory() === false)
-      throw new Error(`${folder} is not a folder.`);
-  }
-  if (isInside(out, dir))
-    throw new Error(`The baselines cannot be inside ${out}, where reports go. Change --dir or --out.`);
-}
-
-function checkPruning({ dir, filter, only, shard }: Options, action: string, scenes: SceneFile[]): void {
-  if (action !== 'update') throw new Error('--prune needs "golden update": a check never changes the baselines.');
-  if ((filter ?? only ?? shard) !== undefined) {
-    throw new Error('--prune needs a whole run. Leave out --filter, --only and --shard.');
-  }
-  const inside = scenes.find(({ file }) => isInside(dir, file));
-  if (inside !== undefined) {
-    throw new Error(
-      `--prune could remove the scenes' own pictures, since ${inside.file} is in ${dir}. Give the baselines a folder of their own.`,
-    );
-  }
-}
-
-function select(scenes: SceneFile[], { filter, only, shard }: Options): SceneFile[] {
-  const hint = `Names look like "${scenes[0].name}".`;
-  const unknown = only?.find((wanted) => !scenes.some(({ name }) => name === wanted));
-  if (unknown !== undefined) throw new Error(`No scene is named "${unknown}". ${hint}`);
-  const matching = scenes.filter(({ name }) => (filter?.test(name) ?? true) && (only?.includes(name) ?? true));
-  if (matching.length === 0) throw new Error(`No scene matches ${filter}. ${hint}`);
-  return shardOf(matching, shard);
-}
 
 async function drawAll(scenes: SceneFile[], options: RunOptions): Promise<SceneResult[]> {
   const results: SceneResult[] = [];
@@ -119,7 +75,8 @@ export async function run(options: Options, action: string, ...operands: string[
   const scenes = findScenes(operands, root);
   if (prune) checkPruning(options, action, scenes);
   const write = action === 'update' ? 'all' : 'none';
-  const results = await drawAll(select(scenes, options), { ...options, tolerance, write });
+  const selected = select(scenes, options);
+  const results = await drawAll(selected, { ...options, tolerance, write });
   if (results.length > 0 && shard === undefined && results.every(({ status }) => status === 'skipped')) {
     throw new Error(`${results[0].reason} Nothing else was found to draw.`);
   }
@@ -130,7 +87,8 @@ export async function run(options: Options, action: string, ...operands: string[
   for (const file of removed) rmSync(file);
   const kept = unused.filter((file) => !removed.includes(file));
 
-  const entries = results.map((result) => entryOf(result, options));
+  const shared = sharedOptions(options);
+  const entries = results.map((result) => entryOf(result, shared));
   const facts = {
     Baselines: dir,
     Comparison: describeTolerance(tolerance),
@@ -139,9 +97,15 @@ export async function run(options: Options, action: string, ...operands: string[
     ...(removed.length > 0 && { Removed: atMost(MOST_LISTED, removed).join(', ') }),
     ...(kept.length > 0 && { Unused: atMost(MOST_LISTED, kept).join(', ') }),
   };
-  const report = { title: `Golden ${action}`, facts, entries };
+  const selection = selectionOf(scenes, selected, options);
+  const notRun = selection?.notRun?.map(({ name }) => name) ?? [];
+  const report = { title: `Golden ${action}`, facts, entries, selection };
   const page = join(out, 'index.html');
-  await writeReviewPage(page, report);
+  const earlier = await updateReviewPage(page, report, {
+    identity: [dir, root].map((folder) => folder && relative('', folder)),
+    method: `comparison ${facts.Comparison}`,
+    keeps: ({ file = '' }) => existsSync(file),
+  });
   if (junit !== undefined) writeJunit(junit, report);
 
   const counts = Object.keys(SEVERITY).map(
@@ -153,6 +117,7 @@ export async function run(options: Options, action: string, ...operands: string[
     ...describeUnused(leftovers, prune),
     ...describe(entries),
     `Review page: ${page}`,
+    ...describeScope(selection, earlier, 'scene'),
     `${counted(results.length, 'scene')}: ${shown.map(([status, count]) => `${count} ${status}`).join(', ')} (${facts.Comparison})`,
   ].join('\n');
   const json = {
@@ -166,6 +131,7 @@ export async function run(options: Options, action: string, ...operands: string[
       pictures: undefined,
       commands: Object.fromEntries(entries[index].commands!.map(({ purpose, line }) => [purpose.toLowerCase(), line])),
     })),
+    notRun,
     unused,
     pruned: prune,
     removed,

@@ -2,7 +2,7 @@
 // The `exact-gl` command. A command's file loads only when it runs, so drawing needs nothing of the reference.
 import { createRequire } from 'node:module';
 import { Argument, Command, Option } from 'commander';
-import { decimal, integerFrom, integers, pattern, repeated, shard } from './arguments.ts';
+import { decimal, GOLDEN_DEFAULTS, integerFrom, integers, pattern, repeated, shard } from './arguments.ts';
 import { action, type Outcome, runProgram } from './outcome.ts';
 
 const { version, description } = createRequire(import.meta.url)('exact-gl/package.json');
@@ -102,15 +102,15 @@ command('golden', 'check scenes against stored pictures, or update those', () =>
   .option('--max-pixels <count>', 'how many pixels may differ', integerFrom(0))
   .option('--ignore <x,y,w,h>', 'a region, from the bottom left; may be repeated', repeated(integers([4], '0,0,64,16')))
   .option('--perceptual <threshold>', 'overlook what pixelmatch does at this threshold, from 0 to 1', decimal)
-  .option('--timeout <seconds>', 'the time for one scene', integerFrom(1), 30)
+  .option('--timeout <seconds>', 'the time for one scene', integerFrom(1), GOLDEN_DEFAULTS.timeout)
   .option('--jobs <count>', 'how many processes draw', integerFrom(1), 1)
   .addOption(
     new Option('--isolate <level>', 'what each scene gets afresh, beside its context')
       .choices(['none', 'modules', 'process'])
-      .default('modules'),
+      .default(GOLDEN_DEFAULTS.isolate),
   )
   .option('--junit <file>', 'write JUnit XML too')
-  .option('--out <folder>', 'where the review page and the pictures of failures go', 'out/golden');
+  .option('--out <folder>', 'where the review page and the pictures of failures go', GOLDEN_DEFAULTS.out);
 
 command('explain', 'list everything that happened at one pixel, and why', () => import('./explain.ts'))
   .argument(...SCENE)

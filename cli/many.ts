@@ -1,13 +1,14 @@
 // What `conformance`, `fuzz` and `merge` share: progress while the cases run, and the report at the end.
-import { flagsOf, fuzzAgain, writeReports } from '../conformance/report.ts';
+import { commandsFor } from '../conformance/commands.ts';
+import { selectionOf, writeAllReports } from '../conformance/report.ts';
 import type { CaseResult } from '../conformance/run.ts';
 import { describeRules, type Setup } from '../conformance/session.ts';
 import type { ConformanceReport, FuzzReport } from '../conformance/suites.ts';
 import type { Tally } from '../conformance/summary.ts';
 import { isFailure, VERDICTS } from '../conformance/verdict.ts';
-import { commandLine } from '../golden/report/shell.ts';
 import { type Outcome, Status } from './outcome.ts';
 import { createProgress } from './progress.ts';
+import { describeScope } from './scope.ts';
 import { table } from './table.ts';
 import { atMost, COORDINATES, counted } from './words.ts';
 
@@ -77,10 +78,10 @@ function conformanceLines(report: ConformanceReport): [before: string[], after: 
   ];
 }
 
-function fuzzLines(report: FuzzReport): [before: string[], after: string[]] {
+function fuzzLines(report: FuzzReport, out: string): [before: string[], after: string[]] {
   const { driver, seed, count, shard, summary, exactWithWarnings, cases } = report;
-  const seeds = cases.filter(isFailure).map((result) => result.seed);
-  const again = (): string => commandLine('exact-gl', ...fuzzAgain(seeds[0], report), ...flagsOf(report));
+  const failures = cases.filter(isFailure);
+  const seeds = failures.map((result) => result.seed);
   const part = shard === undefined ? '' : `, shard ${shard.index} of ${shard.count}`;
   return [
     [],
@@ -88,7 +89,9 @@ function fuzzLines(report: FuzzReport): [before: string[], after: string[]] {
       ...(seeds.length > 0
         ? [
             `Seeds that are wrong or undecided: ${atMost(MOST_LISTED, seeds.map(String)).join(' ')}`,
-            `To run one again: ${again()}`,
+            ...commandsFor(failures[0], report, out)
+              .slice(0, 1)
+              .map(({ line }) => `To run one again: ${line}`),
           ]
         : []),
       ...(exactWithWarnings > 0 ? [`Exact, but with a warning such as a blank picture: ${exactWithWarnings}`] : []),
@@ -106,8 +109,15 @@ function statusOf({ total, wrong, undecided, skipped }: Tally): Outcome['status'
 
 /** Also writes the report's files. */
 export async function outcomeOf(report: ConformanceReport | FuzzReport, options: ReportOptions): Promise<Outcome> {
-  const files = await writeReports(report, options);
-  const [before, after] = 'seed' in report ? fuzzLines(report) : conformanceLines(report);
-  const text = [...before, ...remarks(report.cases), `Wrote ${files.join(', ')}`, ...setupLines(report), ...after];
+  const { files, earlier } = await writeAllReports(report, options);
+  const [before, after] = 'seed' in report ? fuzzLines(report, options.out) : conformanceLines(report);
+  const scope = describeScope(selectionOf(report), earlier, 'seed' in report ? 'scene' : 'case');
+  const text = [
+    ...before,
+    ...remarks(report.cases),
+    `Wrote ${files.join(', ')}`,
+    ...setupLines(report),
+    ...after.toSpliced(-1, 0, ...scope),
+  ];
   return { status: statusOf(report.summary), json: { ...report, files }, text: text.join('\n') };
 }

@@ -4,7 +4,8 @@ import { findingsOf } from '../conformance/report.ts';
 import type { Options } from '../conformance/session.ts';
 import { validateScene } from '../conformance/suites.ts';
 import type { Comparison, DrawComparison, Verdict } from '../conformance/verdict.ts';
-import { asOperand, commandLine } from '../golden/report/shell.ts';
+import { command } from '../golden/report/launcher.ts';
+import { asOperand } from '../golden/report/shell.ts';
 import { runSceneFile } from '../scene/run-file.ts';
 import { setupLines } from './many.ts';
 import { type Outcome, Status } from './outcome.ts';
@@ -46,8 +47,8 @@ function samplesTable(draws: DrawComparison[]): string[] {
 function explainLines({ color, depth, stencil }: Comparison, sceneFile: string): string[] {
   const first = (color ?? depth ?? stencil)?.first;
   if (first === undefined) return [];
-  const command = commandLine('exact-gl', 'explain', asOperand(sceneFile), '--pixel', `${first.x},${first.y}`);
-  return [`\nTo see what happened at the first pixel that differs:\n  ${command}`];
+  const { line } = command('Explain', ['explain', asOperand(sceneFile), '--pixel', `${first.x},${first.y}`]);
+  return [`\nTo see what happened at the first pixel that differs:\n  ${line}`];
 }
 
 export async function run(options: Options, sceneFile: string): Promise<Outcome> {

@@ -7,9 +7,11 @@ import { formatRecording } from '../scene/format.ts';
 import { moduleOf } from './shrink/module.ts';
 import type { Validation } from './verdict.ts';
 
+export const RECORDING_SUFFIX = '.calls.jsonl';
+
 /**
- * For a scene that is `wrong`, `undecided` or `allowed`: the three pictures of its colour, those of depth and of stencil where they
- * differ, and its recording. Returns the paths.
+ * For a scene that is `wrong`, `undecided` or `allowed`: the three pictures of its colour, those of depth and of
+ * stencil where they differ, and its recording. Returns the paths.
  */
 export function writeEvidence(folder: string, { name, comparison, recording, ours, reference }: Validation): string[] {
   if (comparison.verdict === 'exact' || comparison.verdict === 'skipped') return [];
@@ -19,9 +21,10 @@ export function writeEvidence(folder: string, { name, comparison, recording, our
     if (reference === null || (buffer !== 'color' && comparison[buffer] === undefined)) continue;
     const [oursImage, referenceImage] = [imageOf(ours, buffer), imageOf(reference, buffer)];
     if (oursImage === null || referenceImage === null) continue;
-    files.push(...writeComparison(buffer === 'color' ? stem : `${stem}.${buffer}`, oursImage, referenceImage));
+    const bufferStem = buffer === 'color' ? stem : `${stem}.${buffer}`;
+    files.push(...writeComparison(bufferStem, oursImage, referenceImage, buffer === 'depth'));
   }
-  const recordingFile = `${stem}.calls.jsonl`;
+  const recordingFile = stem + RECORDING_SUFFIX;
   writeWholeFile(recordingFile, formatRecording(recording));
   return [...files, recordingFile];
 }

@@ -32,6 +32,7 @@ const partSchema = z.looseObject({
   driver: z.string(),
   referenceRules: z.looseObject({}),
   shard: z.object({ index: z.int().min(1), count: z.int().min(1) }),
+  notRun: words.optional(),
   summary: z.looseObject({ total: z.int().min(0) }),
   cases: z.array(
     z.looseObject({
@@ -112,5 +113,7 @@ export async function mergeReports(paths: string[]): Promise<ConformanceReport |
   if (cases.length !== sum((part) => part.cases.length)) {
     throw new Error('The shards are not of one run: they were dealt from different lists of cases.');
   }
-  return { ...shared, summary: tally(cases), groups: tallyByGroup(cases), cases };
+  const names = new Set(cases.map(({ name }) => name));
+  const notRun = shared.filter === undefined ? undefined : parts[0].notRun?.filter((name) => !names.has(name));
+  return { ...shared, ...(notRun && { notRun }), summary: tally(cases), groups: tallyByGroup(cases), cases };
 }

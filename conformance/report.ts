@@ -1,13 +1,25 @@
 // Writes a run's report: as JSON, which `merge` reads; as an HTML page by group; and as JUnit XML.
-import { readFile } from 'node:fs/promises';
+import { open, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { updateReviewPage } from '../golden/report/earlier-results.ts';
 import { writeJunit } from '../golden/report/junit.ts';
-import type { Picture, PictureSet, ReportEntry, Severity } from '../golden/report/report.ts';
+import {
+  notRunEntry,
+  type Picture,
+  type PictureKind,
+  type PictureSet,
+  type ReportEntry,
+  type Selection,
+  type Severity,
+} from '../golden/report/report.ts';
 import { writeReviewPage } from '../golden/report/review-page.ts';
 import { commandLine } from '../golden/report/shell.ts';
 import { writeWholeFile } from '../golden/write-file.ts';
+import type { Recording } from '../scene/recording.ts';
+import { commandsFor } from './commands.ts';
+import { RECORDING_SUFFIX } from './evidence.ts';
 import type { CaseResult } from './run.ts';
-import { describeRules, type Setup } from './session.ts';
+import { describeRules } from './session.ts';
 import type { ConformanceReport, FuzzReport } from './suites.ts';
 import { groupOf } from './summary.ts';
 import { describeViolation, type Verdict } from './verdict.ts';
@@ -19,24 +31,8 @@ const SEVERITIES: Record<Verdict, Severity> = {
   skipped: 'skipped',
   exact: 'passed',
 };
-const BUFFERS = { color: ['colour', ''], depth: ['depth', '.depth'], stencil: ['stencil', '.stencil'] } as const;
 /** A browser labours under more. The wrong cases come first. */
 const MOST_WITH_PICTURES = 1000;
-
-/** The options that give the same verdicts again. */
-export function flagsOf({ reference, subject, tolerance, strict }: Setup): string[] {
-  return [
-    ...(reference === 'chromium' ? ['--reference', reference] : []),
-    ...(subject === 'exact-gl' ? [] : ['--subject', subject]),
-    ...(tolerance > 0 ? ['--tolerance', String(tolerance)] : []),
-    ...(strict ? ['--strict'] : []),
-  ];
-}
-
-/** The command that runs one scene of the fuzzer, without `flagsOf`. */
-export function fuzzAgain(seed: number, { images }: Pick<FuzzReport, 'images'>): string[] {
-  return ['fuzz', ...(images ? ['--images'] : []), '--count', '1', '--seed', String(seed)];
-}
 
 /** Everything that is known about a difference, in a line each. */
 export function findingsOf({
@@ -58,59 +54,94 @@ export function findingsOf({
   ];
 }
 
-async function picturesOf(result: CaseResult): Promise<PictureSet[]> {
-  const stem = result.files.find((file) => file.endsWith('.calls.jsonl'))?.slice(0, -'.calls.jsonl'.length);
-  const sets: PictureSet[] = [];
-  for (const [buffer, [title, suffix]] of Object.entries(BUFFERS)) {
-    if (!result.files.includes(`${stem}${suffix}.ours.png`)) continue;
-    const picture = async (label: string): Promise<Picture> => ({
-      label,
-      image: await readFile(`${stem}${suffix}.${label}.png`),
-    });
-    const [actual, expected, difference] = await Promise.all(['ours', 'reference', 'difference'].map(picture));
-    const first = result[buffer as keyof typeof BUFFERS]?.first;
-    sets.push({ title, actual, expected, difference, focus: first && { x: first.x, y: first.y } });
+/** A recording's first line has the attributes of its context. */
+async function colorKindOf(recording: string): Promise<PictureKind> {
+  const file = await open(recording);
+  try {
+    const { value } = await file.readLines()[Symbol.asyncIterator]().next();
+    const { attributes } = JSON.parse(value) as Pick<Recording, 'attributes'>;
+    return attributes.premultipliedAlpha === false ? 'straight' : 'premultiplied';
+  } finally {
+    await file.close();
   }
-  return sets;
 }
 
-function entryOf(result: CaseResult & { seed?: number }, setup: Setup & Pick<FuzzReport, 'images'>): ReportEntry {
-  const { name, verdict, reason, rules, warnings, seed, shrunk, files } = result;
-  const command = (purpose: string, ...words: (string | undefined)[]): { purpose: string; line: string }[] =>
-    words.includes(undefined)
-      ? []
-      : [{ purpose, line: commandLine('exact-gl', ...(words as string[]), ...flagsOf(setup)) }];
+/** The colours are shown even if they are equal, but then last. */
+async function picturesOf({ files, color, depth, stencil }: CaseResult): Promise<PictureSet[]> {
+  const recording = files.find((file) => file.endsWith(RECORDING_SUFFIX));
+  const stem = recording?.slice(0, -RECORDING_SUFFIX.length);
+  const sets: PictureSet[] = [];
+  for (const title of ['colour', 'depth', 'stencil'] as const) {
+    const start = title === 'colour' ? stem : `${stem}.${title}`;
+    if (!files.includes(`${start}.ours.png`)) continue;
+    const picture = async (label: string): Promise<Picture> => ({
+      label,
+      image: await readFile(`${start}.${label}.png`),
+    });
+    const [actual, expected] = await Promise.all(['ours', 'reference'].map(picture));
+    sets.push({ title, kind: title === 'colour' ? await colorKindOf(recording!) : title, actual, expected });
+  }
+  return color === undefined && (depth ?? stencil) !== undefined ? [...sets.slice(1), ...sets.slice(0, 1)] : sets;
+}
+
+function entryOf(result: CaseResult, report: ConformanceReport, out: string | undefined): ReportEntry {
+  const { name, verdict, reason, rules, warnings } = result;
+  const hasWarning = verdict === 'exact' && warnings.length > 0;
   return {
     name,
     group: groupOf(name),
     severity: SEVERITIES[verdict],
     status: verdict,
-    summary: rules?.map((rule) => rule.name).join(', ') ?? reason?.split('\n')[0],
+    hasWarning,
+    summary: rules?.map((rule) => rule.name).join(', ') ?? (hasWarning ? warnings[0] : reason)?.split('\n')[0],
     details: [...findingsOf(result), ...warnings.map((warning) => `Warning: ${warning}`)],
-    commands: [
-      ...(seed === undefined ? [] : command('Run it again', ...fuzzAgain(seed, setup))),
-      ...command(
-        'Replay it',
-        'validate',
-        files.find((file) => file.endsWith('.calls.jsonl')),
-      ),
-      ...command('Run the shrunk scene', 'validate', shrunk?.module),
-    ],
+    commands: commandsFor(result, report, out),
   };
 }
 
-/** Writes the JSON and the page into `out`, named after the kind of run and the shard. Returns the paths. */
-export async function writeReports(
-  report: ConformanceReport | FuzzReport,
-  { out, junit }: { out?: string; junit?: string },
-): Promise<string[]> {
-  const { reference, driver, referenceRules, subject, tolerance, strict, shard, summary, cases } = report;
-  const isFuzz = 'seed' in report;
-  const entries = cases.map((result) => entryOf(result, report));
-  // Otherwise a run of the fuzzer in which nothing differs would seem to have had no tests.
-  if (isFuzz && summary.exact > 0) {
-    entries.push({ name: `${summary.exact} scenes`, group: 'fuzz', severity: 'passed', status: 'exact' });
+/** The fuzzer only counts its exact scenes. Without these entries, a run in which nothing differs would seem empty. */
+function exactEntries({ summary, exactWithWarnings = 0 }: FuzzReport): ReportEntry[] {
+  const entry = (count: number, hasWarning: boolean): ReportEntry[] => {
+    const name = `${count} scenes${hasWarning ? ' with a warning, such as a blank picture' : ''}`;
+    return count === 0 ? [] : [{ name, count, group: 'fuzz', severity: 'passed', status: 'exact', hasWarning }];
+  };
+  return [...entry(summary.exact - exactWithWarnings, false), ...entry(exactWithWarnings, true)];
+}
+
+/** Undefined if nothing was left out. */
+export function selectionOf(report: ConformanceReport | FuzzReport): Selection | undefined {
+  const { filter, shard, summary } = report;
+  const options = commandLine(
+    ...(filter === undefined ? [] : ['--filter', filter]),
+    ...(shard === undefined ? [] : ['--shard', `${shard.index}/${shard.count}`]),
+  );
+  if ('seed' in report) {
+    const count = report.count - summary.total;
+    const others = notRunEntry({ name: `${count} scenes of the other shards`, group: 'fuzz', count });
+    return count > 0 ? { options, notRun: [others] } : undefined;
   }
+  const notRun = report.notRun?.map((name) => notRunEntry({ name, group: groupOf(name) }));
+  return options === '' || notRun?.length === 0 ? undefined : { options, notRun };
+}
+
+interface Places {
+  out?: string;
+  junit?: string;
+}
+
+/** Writes the JSON and the page into `out`, named after the kind of run and the shard. Returns the paths. */
+export async function writeReports(report: ConformanceReport | FuzzReport, places: Places): Promise<string[]> {
+  return (await writeAllReports(report, places)).files;
+}
+
+/** Also returns the results that the page has kept from earlier runs. */
+export async function writeAllReports(
+  report: ConformanceReport | FuzzReport,
+  { out, junit }: Places,
+): Promise<{ files: string[]; earlier: ReportEntry[] }> {
+  const { reference, driver, referenceRules, subject, tolerance, strict, shard, cases } = report;
+  const isFuzz = 'seed' in report;
+  const entries = [...cases.map((result) => entryOf(result, report, out)), ...(isFuzz ? exactEntries(report) : [])];
   const facts = {
     Subject: subject,
     Reference: reference,
@@ -120,9 +151,11 @@ export async function writeReports(
     ...(isFuzz && { Seeds: `${report.seed} to ${report.seed + report.count - 1}` }),
     ...(shard && { Shard: `${shard.index} of ${shard.count}` }),
   };
-  const page = { title: `exact-gl ${isFuzz ? 'fuzz' : 'conformance'}`, facts, entries };
+  const selection = selectionOf(report);
+  const page = { title: `exact-gl ${isFuzz ? 'fuzz' : 'conformance'}`, facts, entries, selection };
+  const junitFiles = junit === undefined ? [] : [junit];
   if (junit !== undefined) writeJunit(junit, page);
-  if (out === undefined) return junit === undefined ? [] : [junit];
+  if (out === undefined) return { files: junitFiles, earlier: [] };
 
   const differing = (['wrong', 'undecided', 'allowed'] as const).flatMap((wanted) =>
     [...cases.keys()].filter((at) => cases[at].verdict === wanted),
@@ -133,6 +166,17 @@ export async function writeReports(
     `${isFuzz ? 'fuzz' : 'conformance'}${shard === undefined ? '' : `.${shard.index}-of-${shard.count}`}`,
   );
   writeWholeFile(`${stem}.json`, `${JSON.stringify({ ...report, out }, null, 2)}\n`);
-  await writeReviewPage(`${stem}.html`, page);
-  return [`${stem}.html`, `${stem}.json`, ...(junit === undefined ? [] : [junit])];
+  const files = [`${stem}.html`, `${stem}.json`, ...junitFiles];
+  // Each range of seeds is a whole run, and a shard has a page of its own.
+  if (isFuzz || shard !== undefined) {
+    await writeReviewPage(files[0], page);
+    return { files, earlier: [] };
+  }
+  const notRun = report.notRun && new Set(report.notRun);
+  const earlier = await updateReviewPage(files[0], page, {
+    identity: [subject, reference, driver],
+    method: `accepting ${facts.Accepts}`,
+    keeps: ({ name }) => notRun?.has(name) ?? selection !== undefined,
+  });
+  return { files, earlier };
 }

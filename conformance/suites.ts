@@ -34,6 +34,8 @@ export interface FuzzOptions extends ManyOptions {
 export interface ConformanceReport extends Setup {
   filter?: string;
   shard?: Shard;
+  /** With a filter or a shard, the names of the cases that were left out. */
+  notRun?: string[];
   summary: Tally;
   groups: (Tally & { group: string })[];
   cases: CaseResult[];
@@ -71,6 +73,7 @@ export async function runConformance(options: ConformanceOptions = {}): Promise<
   const matching = scenes.filter(({ name }) => filter === undefined || name.search(filter) >= 0);
   if (matching.length === 0) throw new RangeError(`No case matches ${filter}. Names look like "${scenes[0].name}".`);
   const selected = shardOf(matching, shard);
+  for (const { name } of selected) names.delete(name);
 
   return withSession(options, async (session) => {
     const cases: CaseResult[] = [];
@@ -82,6 +85,7 @@ export async function runConformance(options: ConformanceOptions = {}): Promise<
       ...session.setup,
       filter: filter?.source,
       shard,
+      ...((filter ?? shard) !== undefined && { notRun: [...names] }),
       summary: tally(cases),
       groups: tallyByGroup(cases),
       cases,

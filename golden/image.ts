@@ -10,6 +10,8 @@ export interface Image {
 
 export const BYTES_PER_PIXEL = 4;
 
+export const isSameSize = (a: Image, b: Image): boolean => a.width === b.width && a.height === b.height;
+
 /** The same rows in the opposite order. GL counts rows from the bottom, and picture files from the top. */
 export function flipRows({ width, height, data }: Image): Uint8Array {
   const rowBytes = width * BYTES_PER_PIXEL;

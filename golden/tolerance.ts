@@ -4,6 +4,7 @@ import { z } from 'zod';
 import { describeIssue } from '../scene/schema.ts';
 import { compareImages, type ImageDifference, type Rgba } from './compare.ts';
 import { BYTES_PER_PIXEL, type Image } from './image.ts';
+import { IGNORED, TOLERATED } from './overlooked.ts';
 
 /** In pixels from the bottom left, as for `gl.scissor`. */
 export interface Region {
@@ -51,6 +52,18 @@ export function describeTolerance({ channel, ignore = [], perceptual, pixels }: 
   return parts.length === 0 ? 'exact' : parts.join('; ');
 }
 
+/** The options of `exact-gl golden` that ask for it. */
+export function toleranceOptions({ channel, ignore = [], perceptual, pixels }: Tolerance): string[] {
+  const option = (name: string, value: string | number | Rgba | undefined): string[] =>
+    value === undefined ? [] : [name, String(value)];
+  return [
+    ...option('--tolerance', channel),
+    ...ignore.flatMap(({ x, y, width, height }) => option('--ignore', [x, y, width, height])),
+    ...option('--perceptual', perceptual?.toLocaleString('en', { maximumSignificantDigits: 21 })),
+    ...option('--max-pixels', pixels),
+  ];
+}
+
 /** Opaque at the pixels that pixelmatch counts, and transparent elsewhere. */
 function visibleDifferences(actual: Image, expected: Image, threshold: number): Uint8Array {
   const mask = new Uint8Array(actual.data.length);
@@ -59,27 +72,45 @@ function visibleDifferences(actual: Image, expected: Image, threshold: number): 
   return mask;
 }
 
-/** The pixels that still differ once the limits, the regions and perception are applied. The budget is left over. */
-export function differenceBeyond(actual: Image, expected: Image, tolerance: Tolerance): ImageDifference | null {
+/** A picture of the marks in overlooked.ts. Undefined if the tolerance overlooks nothing by its nature. */
+export function overlookedPixels(actual: Image, expected: Image, tolerance: Tolerance): Image | undefined {
   const { channel = 0, ignore = [], perceptual } = tolerance;
+  if (channel === 0 && ignore.length === 0 && perceptual === undefined) return undefined;
   const { width, height } = actual;
   const limits = typeof channel === 'number' ? [channel, channel, channel, channel] : channel;
   const visible = perceptual === undefined ? undefined : visibleDifferences(actual, expected, perceptual);
-  // Each overlooked pixel takes the baseline's value.
-  const data = new Uint8Array(actual.data);
+  const data = new Uint8Array(actual.data.length);
   for (let at = 0; at < data.length; at += BYTES_PER_PIXEL) {
-    let isClose = true;
-    for (let c = 0; c < BYTES_PER_PIXEL; c++) isClose &&= Math.abs(data[at + c] - expected.data[at + c]) <= limits[c];
-    if (isClose || visible?.[at + 3] === 0)
-      for (let c = 0; c < BYTES_PER_PIXEL; c++) data[at + c] = expected.data[at + c];
+    let [isEqual, isClose] = [true, true];
+    for (let c = 0; c < BYTES_PER_PIXEL; c++) {
+      const gap = Math.abs(actual.data[at + c] - expected.data[at + c]);
+      isEqual &&= gap === 0;
+      isClose &&= gap <= limits[c];
+    }
+    if (!isEqual && (isClose || visible?.[at + 3] === 0)) data[at] = TOLERATED;
   }
   for (const region of ignore) {
     for (let y = region.y; y < Math.min(region.y + region.height, height); y++) {
-      const [start, end] = [region.x, region.x + region.width].map(
-        (x) => (y * width + Math.min(x, width)) * BYTES_PER_PIXEL,
-      );
-      data.set(expected.data.subarray(start, end), start);
+      for (let x = region.x; x < Math.min(region.x + region.width, width); x++) {
+        data[(y * width + x) * BYTES_PER_PIXEL] = IGNORED;
+      }
     }
   }
-  return compareImages({ width, height, data }, expected);
+  return { width, height, data };
+}
+
+/** The pixels that still differ once the overlooked ones are left out. The budget is left over. */
+export function differenceBeyond(
+  actual: Image,
+  expected: Image,
+  overlooked: Image | undefined,
+): ImageDifference | null {
+  if (overlooked === undefined) return compareImages(actual, expected);
+  // Each overlooked pixel takes the baseline's value.
+  const data = new Uint8Array(actual.data);
+  for (let at = 0; at < data.length; at += BYTES_PER_PIXEL) {
+    if (overlooked.data[at] === 0) continue;
+    for (let c = 0; c < BYTES_PER_PIXEL; c++) data[at + c] = expected.data[at + c];
+  }
+  return compareImages({ ...actual, data }, expected);
 }

@@ -3,12 +3,12 @@ import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { messageOf } from '../scene/errors.ts';
 import type { ImageDifference } from './compare.ts';
 import { differencePicture } from './difference-picture.ts';
-import type { Image } from './image.ts';
+import { type Image, isSameSize } from './image.ts';
 import { claimOn, withOrigin } from './origin.ts';
 import { decodePng, encodePng } from './png.ts';
 import { encodeBaseline, locateBaseline, stemOf } from './store.ts';
 import type { Capture } from './subject.ts';
-import { differenceBeyond, type Tolerance } from './tolerance.ts';
+import { differenceBeyond, overlookedPixels, type Tolerance } from './tolerance.ts';
 import { writeWholeFile } from './write-file.ts';
 
 export interface VerifyOptions {
@@ -32,15 +32,14 @@ export interface Verification {
   reason?: string;
   difference?: ImageDifference;
   /** As PNG files. */
-  pictures: { baseline?: Buffer; actual?: Buffer; isPremultiplied?: boolean };
+  pictures: { baseline?: Buffer; actual?: Buffer; overlooked?: Buffer; isPremultiplied?: boolean };
   /** What was written to `out`. */
   files: string[];
 }
 
-type Finding = Pick<Verification, 'status' | 'reason' | 'difference'> & { expected?: Image };
+type Finding = Pick<Verification, 'status' | 'reason' | 'difference'> & { expected?: Image; overlooked?: Image };
 
 const sizeOf = ({ width, height }: Image): string => `${width}x${height}`;
-const isSameSize = (a: Image, b: Image): boolean => sizeOf(a) === sizeOf(b);
 
 function examine(actual: Image, baseline: string, tolerance: Tolerance): Finding {
   if (!existsSync(baseline)) return { status: 'missing', reason: `There is no baseline ${baseline}.` };
@@ -56,7 +55,8 @@ function examine(actual: Image, baseline: string, tolerance: Tolerance): Finding
     return { status: 'changed', reason, expected };
   }
   if (Buffer.compare(actual.data, expected.data) === 0) return { status: 'passed' };
-  const difference = differenceBeyond(actual, expected, tolerance);
+  const overlooked = overlookedPixels(actual, expected, tolerance);
+  const difference = differenceBeyond(actual, expected, overlooked);
   const { pixels: budget = 0 } = tolerance;
   if (difference === null || difference.pixels <= budget) {
     return { status: 'passed', reason: `It differs from ${baseline}, within the tolerance.` };
@@ -68,6 +68,7 @@ function examine(actual: Image, baseline: string, tolerance: Tolerance): Finding
     reason: budget > 0 ? `${reason}, and ${budget} may.` : `${reason}.`,
     difference,
     expected,
+    overlooked,
   };
 }
 
@@ -102,14 +103,14 @@ export function verify(name: string, capture: Capture, options: VerifyOptions): 
   const { image: actual, isPremultiplied, faults, hints } = capture;
   const baseline = locateBaseline(dir, name);
   const stem = stemOf(out, name);
-  const { expected, ...finding } = examine(actual, baseline, tolerance);
+  const { expected, overlooked, ...finding } = examine(actual, baseline, tolerance);
   if (scene !== undefined) settleClaim(baseline, scene, finding.status === 'passed', write);
   const causes = finding.status === 'passed' ? faults : [...faults, ...hints];
   const common = { baseline, ...(causes.length > 0 && { causes }) };
   if (finding.status === 'passed') return { ...finding, ...common, pictures: {}, files: writeEvidence(stem, {}) };
 
   const pair = { baseline: expected && encodePng(expected), actual: encodePng(actual) };
-  const pictures = { ...pair, isPremultiplied };
+  const pictures = { ...pair, overlooked: overlooked && encodePng(overlooked), isPremultiplied };
   if (faults.length > 0) finding.status = 'faulty';
   else if (write === 'all' || (write === 'missing' && finding.status === 'missing')) {
     writeBaseline(baseline, encodeBaseline(baseline, actual), scene);
@@ -117,7 +118,7 @@ export function verify(name: string, capture: Capture, options: VerifyOptions): 
     return { ...written, ...common, pictures, files: writeEvidence(stem, {}) };
   }
   const isPair = expected !== undefined && isSameSize(actual, expected);
-  const difference = isPair ? encodePng(differencePicture(actual, expected)) : undefined;
+  const difference = isPair ? encodePng(differencePicture(actual, expected, overlooked)) : undefined;
   return { ...finding, ...common, pictures, files: writeEvidence(stem, { ...pair, difference }) };
 }
 

@@ -24,6 +24,8 @@ const LONG_FILES = [
   'cli/golden.test.ts',
   'inspector/catalogue.test.ts',
   'golden/runners.test.ts',
+  'golden/report/commands.test.ts',
+  'golden/report/review.test.ts',
   'golden/test-runners/real-runs.test.ts',
   'examples/manual.test.ts',
   'examples/libraries/libraries.test.ts',

@@ -10,12 +10,13 @@ function bodyOf(lines: string[]): string {
 }
 
 /** A group is a suite, and the facts are the properties of each. */
-export function writeJunit(path: string, { title, facts, entries }: Report): void {
+export function writeJunit(path: string, { title, facts, entries, selection }: Report): void {
   // Its declarations describe CommonJS, and its ES module is what loads.
   const builder = (junit as unknown as Builder).newBuilder().name(title);
+  const properties = { ...facts, ...(selection && { 'Limited by': selection.options }) };
   for (const [group, members] of groupsOf(entries)) {
     const suite = builder.testSuite().name(group);
-    for (const [name, value] of Object.entries(facts)) suite.property(name, value);
+    for (const [name, value] of Object.entries(properties)) suite.property(name, value);
     for (const { name, severity, status, summary, details = [], commands = [], seconds } of members) {
       const test = suite.testCase().className(group).name(name);
       if (seconds !== undefined) test.time(Number(seconds.toFixed(3)));

@@ -1,4 +1,5 @@
-// Commands that reports print for the reader to paste.
+// Quotes the words of the commands that reports print for the reader to paste.
+import { sep } from 'node:path';
 
 /** What no shell gives a meaning to. */
 const PLAIN = /^[\w+,./:-]+$/;
@@ -10,5 +11,5 @@ export function commandLine(...words: string[]): string {
 
 /** A command must not take a path for an option or an exclusion. */
 export function asOperand(path: string): string {
-  return /^[-!]/.test(path) ? `./${path}` : path;
+  return (/^[-!]/.test(path) ? `./${path}` : path).replaceAll(sep, '/');
 }

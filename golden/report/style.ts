@@ -1,31 +1,50 @@
 // The review page's style sheet.
 
 export const STYLE = `
-:root { color-scheme: light dark; font: 14px/1.45 system-ui, sans-serif;
+:root { color-scheme: light dark; font: 14px/1.45 system-ui, sans-serif; scroll-padding-top: 46px; scrollbar-gutter: stable;
   --line: light-dark(#d5d9df, #3a4048); --dim: light-dark(#59626e, #a0a9b5); --well: light-dark(#f3f5f7, #22262c); }
-body { max-width: 1280px; margin: 0 auto; padding: 20px; }
+body { max-width: 1520px; margin: 0 auto; padding: 20px; overflow-wrap: anywhere; }
 [hidden] { display: none !important; }
-h1 { font-size: 22px; margin: 0 0 8px; }
-h1 span { color: var(--tone); font-size: 16px; margin-left: 8px; }
-h2, h3 { font-size: 14px; margin: 0; overflow-wrap: anywhere; }
+h1 { font-size: 22px; margin: 0 0 8px; display: flex; flex-wrap: wrap; gap: 4px 10px; align-items: baseline; }
+h1 span { color: var(--tone); font-size: 16px; padding: 1px 10px; border: 1px solid; border-radius: 5px; }
+h2, h3 { font-size: 14px; margin: 0; }
 h3 { margin-top: 12px; }
 .failed, .error { --tone: light-dark(#c0202c, #ff8089); }
+.failed[data-status=undecided] { --tone: light-dark(#7a35c2, #c9a0ff); }
 .notice { --tone: light-dark(#8a5b00, #e8b84a); }
 .skipped { --tone: var(--dim); }
 .passed { --tone: light-dark(#17722f, #5fd07d); }
+.scope { margin: 0 0 8px; }
+.scope code { padding: 1px 5px; }
 dl { display: grid; grid-template-columns: max-content 1fr; gap: 0 14px; margin: 0 0 10px; }
-dt, figcaption, .summary, .command span, .groups summary { color: var(--dim); }
-dd { margin: 0; overflow-wrap: anywhere; }
+dt, figcaption, .summary, .remark, .legend, .command span, header summary { color: var(--dim); }
+dd { margin: 0; }
+kbd, .earlier { padding: 0 5px; border: 1px solid var(--line); border-radius: 4px; font-size: 12px; white-space: nowrap; }
+.earlier { color: var(--dim); background: var(--well); align-self: center; }
 button, input[type=search], select { font: inherit; padding: 3px 10px; border: 1px solid var(--line); border-radius: 5px;
   background: Canvas; color: CanvasText; }
 button, summary { cursor: pointer; }
 button[aria-pressed=true] { background: CanvasText; color: Canvas; }
-nav, .tools { display: flex; flex-wrap: wrap; gap: 6px; align-items: center; margin: 10px 0; }
-nav button[aria-pressed=false], .groups td { color: var(--tone); }
-nav input { margin-left: auto; }
-.tools label { display: flex; gap: 6px; align-items: center; margin-left: 10px; }
-td, th { padding: 1px 8px; text-align: right; font-weight: normal; }
+.filters, .tools { display: flex; flex-wrap: wrap; gap: 6px; align-items: center; margin: 10px 0; }
+.filters button[aria-pressed=false], .groups td { color: var(--tone); }
+.tools label { display: flex; gap: 6px; align-items: center; margin-left: 8px; }
+nav { position: sticky; top: 0; z-index: 1; display: flex; gap: 6px; align-items: center; height: 44px; background: Canvas;
+  margin: 0 -8px; padding: 0 8px; white-space: nowrap; }
+nav input { margin-left: auto; min-width: 0; flex: 0 1 200px; width: 0; }
+nav, .list { overflow-anchor: none; }
+.columns { display: flex; gap: 20px; align-items: start; }
+main { flex: 1; min-width: 0; }
+.list { position: sticky; top: 46px; flex: 0 0 230px; min-width: 0; }
+.list summary { font-weight: 600; padding: 6px 0; }
+.list ol { position: relative; margin: 0; padding: 2px; list-style: none; max-height: calc(100vh - 100px); overflow-y: auto; }
+.list a { display: flex; gap: 6px; padding: 2px 6px; border-radius: 5px; color: inherit; text-decoration: none; }
+.list a:hover, .list [aria-current] { background: var(--well); }
+.list [aria-current] { box-shadow: inset 3px 0 var(--tone); }
+.list a > :first-child { flex: 1 1 50%; }
+.list .status { min-width: 0; font-weight: normal; font-size: 12px; align-self: center; overflow-wrap: normal; flex: none; max-width: 40%; }
+td, th { padding: 1px 8px; text-align: right; font-weight: normal; overflow-wrap: normal; }
 th:first-child { text-align: left; }
+.groups { overflow-x: auto; }
 .groups button { border: 0; padding: 0 4px; }
 .entry { border-top: 1px solid var(--line); padding: 6px 0; }
 .entry[open] { padding-bottom: 18px; }
@@ -34,26 +53,46 @@ th:first-child { text-align: left; }
 summary.heading::before { content: '\\25B8'; }
 [open] > summary.heading::before { content: '\\25BE'; }
 .status { color: var(--tone); font-weight: 600; min-width: 72px; }
+p.remark { margin: 4px 0; }
 pre, code, .values { font: 12.5px/1.5 ui-monospace, monospace; }
-pre, code { background: var(--well); border-radius: 5px; padding: 5px 10px; white-space: pre-wrap; overflow-wrap: anywhere; }
+pre, code { background: var(--well); border-radius: 5px; padding: 5px 10px; white-space: pre-wrap; }
 pre { margin: 8px 0; }
-.command { display: flex; gap: 10px; align-items: baseline; margin: 6px 0 0; }
+.command { display: flex; gap: 4px 10px; align-items: baseline; margin: 6px 0 0; }
 .command span { flex: 0 0 120px; }
 .command code { flex: 1; }
-.viewer:empty { height: 440px; }
-.row { display: flex; gap: 12px; align-items: start; }
-figure { margin: 0 0 8px; flex: 0 1 auto; min-width: 0; }
-canvas { display: block; max-width: 100%; image-rendering: pixelated; cursor: crosshair; outline: 1px solid var(--line);
-  background: repeating-conic-gradient(#bbb 0 25%, #eee 0 50%) 0 0 / 16px 16px; }
-canvas:focus-visible { outline: 2px solid Highlight; }
-.frame { position: relative; }
+.command button { flex: none; }
+.viewer { display: flow-root; }
+.viewer:empty { height: 620px; }
+.row { display: flex; flex-wrap: wrap; gap: 0 12px; align-items: start; }
+figure { margin: 0 0 8px; }
+canvas { display: block; image-rendering: pixelated; cursor: crosshair; outline: 1px solid var(--line); }
+.frame { position: relative; width: fit-content; }
+.frame:focus-visible { outline: 2px solid Highlight; outline-offset: 2px; }
 .frame canvas + canvas { position: absolute; inset: 0; }
-.divider, .cursor { position: absolute; pointer-events: none; }
+.divider, .cursor, .outline { position: absolute; pointer-events: none; }
 .divider { top: 0; bottom: 0; border-left: 1px solid #fff; box-shadow: 0 0 0 1px #0008; }
-.cursor { width: 11px; height: 11px; translate: -50% -50%; border: 1px solid #fff; border-radius: 50%; box-shadow: 0 0 0 1px #000; }
-.zoom { flex-wrap: wrap; }
+.cursor { width: 11px; height: 11px; translate: -50% 50%; border: 1px solid #fff; border-radius: 50%; box-shadow: 0 0 0 1px #000; }
+.outline { padding: 7px; margin: -8px; border: 1px solid #ffb000; box-shadow: 0 0 0 1px #000; }
+.legend p { display: flex; flex-wrap: wrap; gap: 0 12px; margin: 0; font-size: 13px; }
+.swatch { display: inline-block; width: 11px; height: 11px; margin-right: 4px; vertical-align: -1px; outline: 1px solid #888; }
+.zoom { margin-top: 8px; }
 .zoom canvas { cursor: pointer; }
+.zoom .remark { padding: 0 8px; }
 .values td { min-width: 32px; }
 .values caption { text-align: left; padding: 0 8px; white-space: nowrap; }
 .differs { color: var(--tone); font-weight: 700; }
+@media (max-width: 960px) {
+  .columns { display: block; }
+  .list { position: static; margin-bottom: 10px; }
+  .list ol { max-height: 180px; }
+}
+@media (max-width: 560px) {
+  body { padding: 12px; }
+  nav button { padding: 3px 6px; }
+  .position { display: none; }
+  .command { flex-wrap: wrap; }
+  .command span { flex-basis: 100%; }
+  .loupes { column-gap: 6px; }
+  .loupes canvas { width: 104px; }
+}
 `;

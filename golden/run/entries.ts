@@ -1,7 +1,8 @@
 // Puts the result of a scene into words, pictures and commands, for the terminal, the review page and JUnit.
 import { posix } from 'node:path';
-import type { Picture, ReportEntry, Severity } from '../report/report.ts';
-import { asOperand, commandLine } from '../report/shell.ts';
+import { command } from '../report/launcher.ts';
+import type { Command, Picture, PictureSet, ReportEntry, Severity } from '../report/report.ts';
+import { asOperand } from '../report/shell.ts';
 import { describeDifference, HOW_TO_MEND } from '../verify.ts';
 import type { SceneResult } from './run.ts';
 
@@ -18,39 +19,41 @@ export const SEVERITY: Record<SceneResult['status'], Severity> = {
   skipped: 'skipped',
 };
 
-interface Places {
-  dir: string;
-  root?: string;
-}
+export const groupOf = (name: string): string => (name.includes('/') ? posix.dirname(name) : 'scenes');
 
-function commandsFor({ status, file, difference }: SceneResult, { dir, root }: Places): ReportEntry['commands'] {
+function commandsFor({ status, file, difference }: SceneResult, options: string[]): Command[] {
   if (SEVERITY[status] !== 'failed') return [];
-  const places = ['--dir', asOperand(dir), ...(root === undefined ? [] : ['--root', asOperand(root)])];
-  const accept = { purpose: 'Accept', line: commandLine('exact-gl', 'golden', 'update', asOperand(file), ...places) };
-  const remedies = status === 'faulty' ? [] : [accept];
+  const scene = asOperand(file);
+  const remedies = status === 'faulty' ? [] : [command('Accept', ['golden', 'update', scene, ...options])];
   if (difference === undefined) return remedies;
-  const pixel = `${difference.first.x},${difference.first.y}`;
-  return [
-    { purpose: 'Explain', line: commandLine('exact-gl', 'explain', asOperand(file), '--pixel', pixel) },
-    ...remedies,
-  ];
+  const { x, y } = difference.first;
+  return [command('Explain', ['explain', scene, '--pixel', `${x},${y}`]), ...remedies];
 }
 
-export function entryOf(result: SceneResult, places: Places): ReportEntry {
-  const { name, status, causes = [], reason, stack = [], difference, pictures, seconds } = result;
+/** `options` are the words that make another run draw, compare and report as this one did. */
+export function entryOf(result: SceneResult, options: string[]): ReportEntry {
+  const { name, file, status, causes = [], reason, stack = [], difference, pictures, seconds } = result;
   const [summary, ...rest] = [...causes, ...(reason === undefined ? [] : [reason])].flatMap((text) => text.split('\n'));
-  const picture = (label: 'baseline' | 'actual'): Picture | undefined =>
+  const picture = (label: 'baseline' | 'actual' | 'overlooked'): Picture | undefined =>
     pictures[label] && { label, image: pictures[label] };
-  const set = { expected: picture('baseline'), actual: picture('actual'), focus: difference?.first };
+  const set: PictureSet = {
+    kind: pictures.isPremultiplied ? 'premultiplied' : 'straight',
+    expected: picture('baseline'),
+    actual: picture('actual'),
+    overlooked: picture('overlooked'),
+  };
+  const hasWarning = causes.length > 0 && ['passed', 'notice'].includes(SEVERITY[status]);
   return {
     name,
-    group: name.includes('/') ? posix.dirname(name) : 'scenes',
-    severity: status === 'passed' && causes.length > 0 ? 'notice' : SEVERITY[status],
+    file,
+    group: groupOf(name),
+    severity: hasWarning ? 'notice' : SEVERITY[status],
     status,
+    hasWarning,
     summary,
     details: [...rest, ...stack, ...describeDifference(difference), ...(status === 'faulty' ? [HOW_TO_MEND] : [])],
     pictures: set.actual === undefined ? [] : [set],
-    commands: commandsFor(result, places),
+    commands: commandsFor(result, options),
     seconds,
   };
 }

@@ -23,3 +23,7 @@ export function cellUnder(event: MouseEvent, columns: number, rows: number): Poi
     y: rows - 1 - Math.floor(((event.clientY - top) / height) * rows),
   };
 }
+
+export function all(selector: string, within: ParentNode = document): HTMLElement[] {
+  return [...within.querySelectorAll<HTMLElement>(selector)];
+}

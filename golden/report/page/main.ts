@@ -1,27 +1,10 @@
 // The review page's script, which runs in the browser.
-import { type PackedSet, unpack } from './pixels.ts';
-import { Viewer } from './viewer.ts';
+import { all } from './dom.ts';
+import { startNavigation, updateList } from './navigation.ts';
+import { watchViewers } from './viewers.ts';
 
-const all = (selector: string): HTMLElement[] => [...document.querySelectorAll<HTMLElement>(selector)];
-
-async function openViewer(root: HTMLElement): Promise<void> {
-  const set = JSON.parse(root.dataset.pictures!) as PackedSet;
-  const [expected, actual, difference] = await Promise.all([set.expected, set.actual, set.difference].map(unpack));
-  const sides = [expected, actual].filter((pixels) => pixels !== undefined);
-  if (sides.length > 0) new Viewer(root, sides, difference, set.focus);
-}
-
-// A page may hold thousands of pictures, so each is unpacked when it comes near the screen.
-const observer = new IntersectionObserver(
-  (changes) => {
-    for (const { target } of changes.filter(({ isIntersecting }) => isIntersecting)) {
-      observer.unobserve(target);
-      void openViewer(target as HTMLElement);
-    }
-  },
-  { rootMargin: '1000px' },
-);
-for (const root of all('.viewer')) observer.observe(root);
+watchViewers(all('.viewer'));
+startNavigation();
 
 const search = document.querySelector<HTMLInputElement>('nav input')!;
 const chosen: { status?: string; group?: string } = {};
@@ -32,6 +15,7 @@ function filterEntries(): void {
     const isChosen = (chosen.status ?? status) === status && (chosen.group ?? group) === group;
     entry.hidden = !isChosen || !name!.toLowerCase().includes(search.value.toLowerCase());
   }
+  updateList();
 }
 
 search.oninput = filterEntries;
@@ -51,7 +35,11 @@ for (const button of all('.command button')) {
   button.onclick = async () => {
     // Where the browser withholds the clipboard, the command is at least selected.
     getSelection()?.selectAllChildren(code);
-    await navigator.clipboard.writeText(code.textContent);
-    button.textContent = 'Copied';
+    try {
+      await navigator.clipboard.writeText(code.textContent);
+      button.textContent = 'Copied';
+    } catch {
+      button.textContent = 'Selected';
+    }
   };
 }

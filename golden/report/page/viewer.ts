@@ -1,141 +1,245 @@
 // Shows one set of pictures: side by side, under a swipe, blinking, or as their amplified difference.
-import { cellUnder, element, figure } from './dom.ts';
-import { amplify, firstDifference, largestDifference, paint, type Pixels, type Point } from './pixels.ts';
-import { zoom } from './zoom.ts';
+import { CHANNELS, colorsOf, greysOf, isColor } from './channels.ts';
+import { element, figure } from './dom.ts';
+import { Frame } from './frame.ts';
+import { legend } from './legend.ts';
+import type { UnpackedSet } from './picture-set.ts';
+import type { Point } from './pixels.ts';
+import { BACKGROUNDS, type Layer, scaleToFit, STRIPES } from './screen.ts';
+import { loupe, valueTable } from './zoom.ts';
 
-const MODES = ['Side by side', 'Swipe', 'Blink', 'Difference'] as const;
-const GAINS = [1, 2, 4, 8, 16, 32, 64, 128, 255];
+export const MODES = ['Side by side', 'Swipe', 'Blink', 'Difference'] as const;
+type Mode = (typeof MODES)[number];
+
 const BLINK_MS = 500;
-/** A smaller picture is enlarged by a whole factor, up to this many pixels of the screen. */
-const ROOM = { beside: 384, alone: 640 };
-const STEPS: Record<string, Point | undefined> = {
-  ArrowLeft: { x: -1, y: 0 },
-  ArrowRight: { x: 1, y: 0 },
-  ArrowDown: { x: 0, y: -1 },
-  ArrowUp: { x: 0, y: 1 },
-};
+/** In pixels of the screen. `gap` is that of `.row` in the style sheet. */
+const ROOM = { gap: 12, narrowest: 150, heightBeside: 384, heightAlone: 640 };
+
+/** What the reader has chosen. It outlives the viewer, which is closed when it is far from the screen. */
+export interface View {
+  mode: Mode;
+  point: Point;
+  /** The area that the zoom was last taken to. */
+  area: number;
+  gain: number;
+  background: string;
+  isOpaque: boolean;
+  hasOutlines: boolean;
+}
+
+/** Powers of two, and then the gain at which one step is at full strength. */
+function gainsOf({ kind }: UnpackedSet): number[] {
+  const { most } = CHANNELS[kind];
+  return Array.from({ length: Math.round(Math.log2(most)) + 1 }, (_, power) => Math.min(2 ** power, most));
+}
+
+function firstView(set: UnpackedSet): View {
+  const { kind, differences, width, height } = set;
+  const first = differences?.areas.at(0)?.first;
+  return {
+    mode: 'Side by side',
+    point: first === undefined ? { x: width >> 1, y: height >> 1 } : differences!.pointOf(first),
+    area: 0,
+    // The least gain at which the largest difference is at full strength.
+    gain: gainsOf(set).find((gain) => gain * (differences?.largest ?? 0) >= CHANNELS[kind].most) ?? 1,
+    background: 'checks',
+    isOpaque: false,
+    hasOutlines: true,
+  };
+}
 
 export class Viewer {
+  readonly view: View;
+  readonly #set: UnpackedSet;
   readonly #stage = element('div', { className: 'row stage' });
-  readonly #zoom = element('div', { className: 'row zoom' });
-  readonly #opaque = element('input', { type: 'checkbox', onchange: () => this.#show() });
-  readonly #gain = element('select', { onchange: () => this.#show() });
+  readonly #loupes = element('div', { className: 'row loupes' });
+  readonly #values = element('div', { ariaLive: 'polite' });
+  readonly #position = element('span', { className: 'remark' });
   readonly #swipe = element('input', { type: 'range', ariaLabel: 'Swipe position', step: 'any', hidden: true });
-  readonly #buttons = MODES.map((mode) => element('button', { onclick: () => this.#show(mode) }, mode));
-  readonly #sides: Pixels[];
-  readonly #givenDifference: Pixels | undefined;
-  readonly #isPair: boolean;
-  #differences: Pixels[] = [];
-  #cursors: { cursor: HTMLElement; pixels: Pixels }[] = [];
-  #mode: (typeof MODES)[number] = 'Side by side';
-  #point: Point;
+  readonly #buttons = MODES.map((mode) => element('button', { onclick: () => this.show(mode) }, mode));
+  readonly #resizing = new ResizeObserver(() => this.#fit());
+  /** The sides, and then their difference if they have one. */
+  #layers: Layer[] = [];
+  #frames: Frame[] = [];
+  #room = 0;
   #blinking: number | undefined;
 
-  /** `sides` are the expected and the actual picture, or the one of them that there is. */
-  constructor(root: Element, sides: Pixels[], difference?: Pixels, focus?: Point) {
-    const [a, b] = sides;
-    this.#sides = sides;
-    this.#givenDifference = difference;
-    this.#isPair = sides.length === 2 && a.width === b.width && a.height === b.height;
-    const first = this.#isPair ? firstDifference(a, b) : undefined;
-    this.#point = focus ?? first ?? { x: a.width >> 1, y: a.height >> 1 };
-    const tools = element('div', { className: 'tools' });
-    if (this.#isPair) {
-      // The least gain at which the largest difference is at full strength.
-      const largest = largestDifference(a, b);
-      const gain = GAINS.find((candidate) => candidate * largest >= 255) ?? 1;
-      this.#gain.append(...GAINS.map((value) => new Option(`×${value}`, String(value), false, value === gain)));
-      tools.append(...this.#buttons, element('label', {}, 'Amplify', this.#gain));
-    }
-    tools.append(element('label', {}, this.#opaque, 'Ignore alpha'), this.#swipe);
-    root.append(tools, this.#stage, this.#zoom);
-    this.#show();
+  constructor(root: Element, set: UnpackedSet, view = firstView(set)) {
+    this.view = view;
+    this.#set = set;
+    const zoom = element('div', { className: 'row zoom' }, this.#loupes, this.#values);
+    root.replaceChildren(this.#tools(), this.#stage, legend(set), ...this.#steps(), zoom);
+    this.#room = this.#stage.clientWidth;
+    this.#change({});
+    this.#resizing.observe(this.#stage);
   }
 
-  #show(mode = this.#mode): void {
-    this.#mode = mode;
+  close(): void {
     clearInterval(this.#blinking);
-    this.#buttons.forEach((button, index) => (button.ariaPressed = String(MODES[index] === mode)));
-    this.#swipe.hidden = mode !== 'Swipe';
-    const [a, b] = this.#sides;
-    const given = this.#givenDifference === undefined ? [] : [this.#givenDifference];
-    const isAmplified = this.#isPair && (mode === 'Difference' || given.length === 0);
-    this.#differences = isAmplified ? [amplify(a, b, Number(this.#gain.value))] : given;
-    this.#cursors = [];
-    const still = (pixels: Pixels): HTMLElement =>
-      figure(`${pixels.label}, ${pixels.width}x${pixels.height}`, this.#frame(pixels));
+    this.#resizing.disconnect();
+  }
+
+  focus(): void {
+    this.#frames.at(-1)?.root.focus({ preventScroll: true });
+  }
+
+  /** Takes the zoom to an area of differences, if there is one of that number. */
+  visitArea(index: number): boolean {
+    const { differences } = this.#set;
+    if (differences?.areas[index] === undefined) return false;
+    this.view.area = index;
+    this.#choose(differences.pointOf(differences.areas[index].first));
+    return true;
+  }
+
+  get isEqual(): boolean {
+    return this.#set.differences?.largest === 0;
+  }
+
+  get areaCount(): number {
+    return this.#set.differences?.areas.length ?? 0;
+  }
+
+  stepPixel(step: 1 | -1): void {
+    this.#choose(this.#set.differences?.pixelAfter(this.view.point, step) ?? this.view.point);
+  }
+
+  show(mode: Mode = this.view.mode): void {
+    if (this.#set.differences !== undefined) this.view.mode = mode;
+    clearInterval(this.#blinking);
+    this.#buttons.forEach((button, index) => (button.ariaPressed = String(MODES[index] === this.view.mode)));
+    this.#swipe.hidden = this.view.mode !== 'Swipe';
+    const hadFocus = this.#stage.contains(document.activeElement);
+    this.#frames = [];
     const views = {
-      'Side by side': () => [...this.#sides, ...this.#differences].map(still),
+      'Side by side': () => this.#layers.map((layer) => this.#stillView(layer)),
       Swipe: () => [this.#swipeView()],
       Blink: () => [this.#blinkView()],
-      Difference: () => this.#differences.map(still),
+      Difference: () => [this.#stillView(this.#layers[2])],
     };
-    this.#stage.replaceChildren(...views[mode]());
-    this.#choose(this.#point);
+    this.#stage.replaceChildren(...views[this.view.mode]());
+    this.#choose(this.view.point);
+    if (hadFocus) this.focus();
   }
 
-  /** The pictures on top of one another, with the chosen pixel marked. */
-  #frame(...layers: Pixels[]): HTMLElement {
-    const [pixels] = layers;
-    const { width, height } = pixels;
-    const room = this.#mode === 'Side by side' ? ROOM.beside : ROOM.alone;
-    const canvases = layers.map((layer) => paint(layer, this.#opaque.checked));
-    const scale = Math.max(1, Math.floor(room / Math.max(width, height)));
-    for (const canvas of canvases) canvas.style.width = `${width * scale}px`;
-    canvases[0].tabIndex = 0;
-    const cursor = element('div', { className: 'cursor' });
-    this.#cursors.push({ cursor, pixels });
-    const frame = element('div', { className: 'frame' }, ...canvases, cursor);
-    frame.style.width = 'fit-content';
-    frame.onpointerdown = frame.onpointermove = (event) => {
-      if (event.buttons === 1) this.#choose(cellUnder(event, width, height));
+  #tools(): HTMLElement {
+    const { kind, differences } = this.#set;
+    const checkbox = (label: string, field: 'isOpaque' | 'hasOutlines'): HTMLElement => {
+      const box = element('input', { type: 'checkbox', checked: this.view[field] });
+      box.onchange = () => this.#change({ [field]: box.checked });
+      return element('label', {}, box, label);
     };
-    frame.onclick = () => canvases[0].focus({ preventScroll: true });
-    frame.onkeydown = (event) => {
-      const step = STEPS[event.key];
-      if (step === undefined) return;
-      event.preventDefault();
-      this.#choose({ x: this.#point.x + step.x, y: this.#point.y + step.y });
+    const menu = (label: string, field: 'gain' | 'background', values: (string | number)[], sign = ''): HTMLElement => {
+      const options = values.map(
+        (value) => new Option(`${sign}${value}`, `${value}`, false, value === this.view[field]),
+      );
+      const select = element('select', {}, ...options);
+      select.onchange = () => this.#change({ [field]: values[select.selectedIndex] });
+      return element('label', {}, label, select);
     };
+    const tools = element('div', { className: 'tools' });
+    if (differences !== undefined) {
+      tools.append(
+        ...this.#buttons,
+        menu('Amplify', 'gain', gainsOf(this.#set), '×'),
+        checkbox('Outlines', 'hasOutlines'),
+      );
+    }
+    if (isColor(kind)) {
+      tools.append(menu('Background', 'background', Object.keys(BACKGROUNDS)), checkbox('Ignore alpha', 'isOpaque'));
+    }
+    tools.append(this.#swipe);
+    return tools;
+  }
+
+  /** The buttons that go round the differences of this set. */
+  #steps(): HTMLElement[] {
+    const count = this.areaCount;
+    if (count === 0) return [];
+    const button = (text: string, onclick: () => void): HTMLElement => element('button', { onclick }, text);
+    const areaButton = (text: string, step: number): HTMLElement =>
+      button(text, () => this.visitArea((this.view.area + step + count) % count));
+    const areas = count > 1 ? [areaButton('Previous area', -1), areaButton('Next area', 1)] : [];
+    const pixels = [button('Previous pixel', () => this.stepPixel(-1)), button('Next pixel', () => this.stepPixel(1))];
+    return [element('div', { className: 'tools' }, ...areas, ...pixels, this.#position)];
+  }
+
+  #change(choices: Partial<View>): void {
+    const { kind, sides, range, differences } = this.#set;
+    const { isOpaque, background, gain } = Object.assign(this.view, choices);
+    this.#layers = sides.map((side) => ({
+      ...(range === undefined ? colorsOf(kind, side, isOpaque) : greysOf(kind, side, range)),
+      background: BACKGROUNDS[background],
+    }));
+    if (differences !== undefined) {
+      this.#layers.push({ ...differences.picture(gain), background: STRIPES, isDifference: true });
+    }
+    this.show();
+  }
+
+  #fit(): void {
+    const room = this.#stage.clientWidth;
+    if (room === 0 || room === this.#room) return;
+    this.#room = room;
+    // Drawing changes the height, which an observer of sizes must not do itself.
+    requestAnimationFrame(() => this.show());
+  }
+
+  /** One for all pictures of the set, so that a change of size is seen as one. */
+  get #scale(): number {
+    const { gap, narrowest, heightBeside, heightAlone } = ROOM;
+    const room = Math.max(this.#room, narrowest);
+    if (this.view.mode !== 'Side by side') return scaleToFit(this.#set, room, heightAlone);
+    const columns = Math.min(this.#layers.length, Math.floor((room + gap) / (narrowest + gap)));
+    return scaleToFit(this.#set, Math.floor((room + gap) / columns - gap), heightBeside);
+  }
+
+  #frame(layers: Layer[]): Frame {
+    const frame = new Frame(layers, this.#scale, (point) => this.#choose(point));
+    if (this.view.hasOutlines) frame.outline(this.#set.differences?.areas ?? []);
+    this.#frames.push(frame);
     return frame;
   }
 
+  #stillView(layer: Layer): HTMLElement {
+    const { root } = this.#frame([layer]);
+    // Pixels count from the bottom left, so pictures of two sizes stand on one line.
+    root.style.marginTop = `${Math.round((this.#set.height - layer.height) * this.#scale)}px`;
+    return figure(layer.isDifference ? layer.label : `${layer.label}, ${layer.width}x${layer.height}`, root);
+  }
+
   #swipeView(): HTMLElement {
-    const [a, b] = this.#sides;
-    const frame = this.#frame(a, b);
-    const divider = frame.appendChild(element('div', { className: 'divider' }));
+    const [a, b] = this.#layers;
+    const { root, canvases } = this.#frame([a, b]);
+    const divider = root.appendChild(element('div', { className: 'divider' }));
     const move = (): void => {
       divider.style.left = `${this.#swipe.value}%`;
-      frame.querySelectorAll('canvas')[1].style.clipPath = `inset(0 0 0 ${this.#swipe.value}%)`;
+      canvases[1].style.clipPath = `inset(0 0 0 ${this.#swipe.value}%)`;
     };
     this.#swipe.oninput = move;
     move();
-    return figure(`${a.label} on the left, ${b.label} on the right`, frame);
+    return figure(`${a.label} on the left, ${b.label} on the right`, root);
   }
 
   #blinkView(): HTMLElement {
-    const frame = this.#frame(...this.#sides);
-    const top = frame.querySelectorAll('canvas')[1];
-    const caption = new Text();
+    const { root, canvases } = this.#frame(this.#layers.slice(0, 2));
+    const [top, caption] = [canvases[1], new Text()];
     const flip = (): void => {
       top.hidden = top.hidden === false;
-      caption.data = this.#sides[top.hidden ? 0 : 1].label;
+      caption.data = this.#layers[top.hidden ? 0 : 1].label;
     };
     this.#blinking = window.setInterval(flip, BLINK_MS);
     flip();
-    return figure(caption, frame);
+    return figure(caption, root);
   }
 
   #choose(wanted: Point): void {
-    const within = (value: number, side: 'width' | 'height'): number =>
-      Math.max(0, Math.min(value, Math.max(...this.#sides.map((pixels) => pixels[side])) - 1));
-    const { x, y } = (this.#point = { x: within(wanted.x, 'width'), y: within(wanted.y, 'height') });
-    for (const { cursor, pixels } of this.#cursors) {
-      cursor.hidden = x >= pixels.width || y >= pixels.height;
-      cursor.style.left = `${(100 * (x + 0.5)) / pixels.width}%`;
-      cursor.style.top = `${100 - (100 * (y + 0.5)) / pixels.height}%`;
-    }
-    const choose = (point: Point): void => this.#choose(point);
-    this.#zoom.replaceChildren(...zoom(this.#sides, this.#differences, this.#point, this.#opaque.checked, choose));
+    const within = (value: number, side: number): number => Math.max(0, Math.min(value, side - 1));
+    const point = { x: within(wanted.x, this.#set.width), y: within(wanted.y, this.#set.height) };
+    this.view.point = point;
+    for (const frame of this.#frames) frame.mark(point);
+    this.#position.textContent = this.areaCount > 1 ? `Area ${this.view.area + 1} of ${this.areaCount}` : '';
+    this.#loupes.replaceChildren(...this.#layers.map((layer) => loupe(layer, point, (next) => this.#choose(next))));
+    this.#values.replaceChildren(valueTable(this.#set, point));
   }
 }

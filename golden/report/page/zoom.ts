@@ -1,6 +1,10 @@
-// The magnified surroundings of one pixel, and its values.
+// The magnified surroundings of one pixel, and its stored values.
+import { IGNORED, TOLERATED } from '../../overlooked.ts';
+import { CHANNELS, depthText } from './channels.ts';
 import { cellUnder, element, figure } from './dom.ts';
-import { pixelAt, type Pixels, type Point } from './pixels.ts';
+import type { UnpackedSet } from './picture-set.ts';
+import type { Point } from './pixels.ts';
+import { enlarge, type Layer } from './screen.ts';
 
 /** In pixels of the picture, to each side of the chosen one. */
 const REACH = 6;
@@ -8,58 +12,61 @@ const CELLS = 2 * REACH + 1;
 /** In pixels of the screen. */
 const CELL = 11;
 
-function loupe(pixels: Pixels, centre: Point, opaque: boolean, choose: (point: Point) => void): HTMLElement {
-  const canvas = element('canvas', { width: CELLS * CELL, height: CELLS * CELL });
+const REMARKS: Record<number, string | undefined> = {
+  [IGNORED]: 'This pixel is ignored.',
+  [TOLERATED]: 'This pixel is within the tolerance.',
+};
+
+export function loupe(layer: Layer, centre: Point, choose: (point: Point) => void): HTMLElement {
+  const corner = { x: centre.x - REACH, y: centre.y - REACH };
+  const canvas = enlarge(layer, CELL, corner, CELLS, CELLS);
   const context = canvas.getContext('2d')!;
-  const pointOf = ({ x, y }: Point): Point => ({ x: centre.x + x - REACH, y: centre.y + y - REACH });
-  for (let y = 0; y < CELLS; y++) {
-    for (let x = 0; x < CELLS; x++) {
-      const [red, green, blue, alpha] = pixelAt(pixels, pointOf({ x, y }));
-      if (alpha === undefined) continue;
-      context.fillStyle = `rgb(${red} ${green} ${blue} / ${opaque ? 1 : alpha / 255})`;
-      context.fillRect(x * CELL, (CELLS - 1 - y) * CELL, CELL, CELL);
-    }
-  }
   // A white ring inside a black one shows on any colour.
   for (const [index, color] of ['white', 'black'].entries()) {
     const margin = index + 0.5;
     context.strokeStyle = color;
     context.strokeRect(REACH * CELL - margin, REACH * CELL - margin, CELL + 2 * margin, CELL + 2 * margin);
   }
-  canvas.onclick = (event) => choose(pointOf(cellUnder(event, CELLS, CELLS)));
-  return figure(pixels.label, canvas);
+  canvas.onclick = (event) => {
+    const { x, y } = cellUnder(event, CELLS, CELLS);
+    choose({ x: corner.x + x, y: corner.y + y });
+  };
+  return figure(layer.label, canvas);
 }
 
-function valueTable(sides: Pixels[], point: Point): HTMLElement {
-  const values = sides.map((side) => pixelAt(side, point));
-  const gaps = values.length === 2 ? values[1].map((level, channel) => level - (values[0][channel] ?? level)) : [];
-  const row = (label: string, cells: (string | number)[]): HTMLElement =>
-    element(
-      'tr',
-      {},
-      element('th', {}, label),
-      ...cells.map((cell, at) => element('td', { className: (gaps[at] ?? 0) === 0 ? '' : 'differs' }, String(cell))),
-    );
-  const signed = gaps.map((gap) => (gap > 0 ? `+${gap}` : gap));
-  return element(
+export function valueTable({ kind, sides, differences }: UnpackedSet, { x, y }: Point): HTMLElement {
+  const { names, read } = CHANNELS[kind];
+  const values = sides.map(({ width, height, data }) =>
+    x < width && y < height ? names.map((_, channel) => read(data, (y * width + x) * 4, channel)) : [],
+  );
+  const isOnBoth = values.length === 2 && values.every(({ length }) => length > 0);
+  const gaps = isOnBoth ? values[1].map((value, channel) => value - values[0][channel]) : [];
+  const overlooked = REMARKS[differences?.markAt({ x, y }) ?? 0];
+
+  const cell = (text: string, channel: number): HTMLElement => {
+    const differs = overlooked === undefined && (gaps[Math.min(channel, names.length - 1)] ?? 0) !== 0;
+    return element('td', { className: differs ? 'differs' : '' }, text);
+  };
+  const row = (label: string, cells: HTMLElement[]): HTMLElement =>
+    element('tr', {}, element('th', {}, label), ...cells);
+  const textsOf = (stored: number[]): string[] => [
+    ...(kind === 'depth' ? stored.map(depthText) : []),
+    ...stored.map(String),
+  ];
+  const outside = (): HTMLElement[] => [element('td', { colSpan: names.length }, 'outside')];
+  const signed = textsOf(gaps).map((text) => (Number(text) > 0 ? `+${text}` : text));
+  const table = element(
     'table',
     { className: 'values' },
-    element('caption', {}, `Pixel ${point.x},${point.y} from the bottom left`),
-    row('', [...'RGBA']),
-    ...sides.map(({ label }, index) => row(label, values[index])),
-    ...(gaps.length > 0 ? [row('difference', signed)] : []),
+    element('caption', {}, `Pixel ${x},${y} from the bottom left`),
+    row('', [...(kind === 'depth' ? ['depth'] : []), ...names].map(cell)),
+    ...sides.map(({ label }, side) =>
+      row(label, values[side].length > 0 ? textsOf(values[side]).map(cell) : outside()),
+    ),
+    ...(isOnBoth ? [row('difference', signed.map(cell))] : []),
   );
-}
-
-export function zoom(
-  sides: Pixels[],
-  differences: Pixels[],
-  point: Point,
-  opaque: boolean,
-  choose: (point: Point) => void,
-): HTMLElement[] {
-  return [
-    ...[...sides, ...differences].map((pixels) => loupe(pixels, point, opaque, choose)),
-    valueTable(sides, point),
-  ];
+  const isTranslucent = kind === 'premultiplied' && values.some(([, , , alpha]) => alpha < 255);
+  const remarks = [overlooked, isTranslucent ? 'As stored: colours are multiplied by alpha.' : undefined];
+  const lines = remarks.filter((text) => text !== undefined).map((text) => element('p', { className: 'remark' }, text));
+  return element('div', {}, table, ...lines);
 }
