@@ -179,13 +179,17 @@ test('forty failures have a list, by mouse and by keyboard, and fit a narrow win
 
 test('after an Accept, the other failures stay on the page with their pictures, and count nowhere else', async () => {
   await open('many-out/index.html');
-  for (const name of NAMES.slice(0, 2)) {
+  for (const [index, name] of NAMES.slice(0, 2).entries()) {
+    await find(name).locator('pre').click();
     const line = await find(name).locator('.command', { hasText: 'Accept' }).locator('code').textContent();
     const { status, stdout } = project.shell(`${line.replace(/^exact-gl/, `node ${CLI}`)} --json --junit j.xml`);
     const { summary, scenes } = JSON.parse(stdout);
     assert.equal([status, summary.total, summary.failed, scenes.length], [0, 1, 0, 1]);
     assert.match(readFileSync(path('j.xml'), 'utf8'), 'tests="1" failures="0"');
     await page.reload();
+    await find(NAMES[index + 1])
+      .locator('summary:focus')
+      .waitFor();
   }
   assert.equal(await headline(), ['38 failed earlier', '40 not run this time']);
   const marks = (name) => find(name).locator('.heading :is(.status, .earlier)').allTextContents();

@@ -37,13 +37,17 @@ function touch(target: Element): void {
   if (entry === current) return;
   current = entry;
   updateList();
+  // A reload comes back to this entry or, if it has been accepted meanwhile, to the next.
+  const entries = listed();
+  const next = entries.includes(entry) ? beyond(entries, entry, 1).at(0) : undefined;
+  history.replaceState({ next: next?.id }, '', `#${entry.id}`);
+  history.scrollRestoration = 'manual';
 }
 
 function goTo(entry: HTMLElement): void {
   entry.toggleAttribute('open', true);
   entry.querySelector<HTMLElement>('.heading')!.focus({ preventScroll: true });
   touch(entry);
-  history.replaceState(null, '', `#${entry.id}`);
   entry.scrollIntoView();
 }
 
@@ -140,5 +144,7 @@ export function startNavigation(): void {
     else for (const first of all('.entry:not([hidden])').slice(0, 1)) goTo(first);
   };
   const addressed = document.getElementById(location.hash.slice(1));
-  if (addressed !== null) goTo(addressed);
+  if (addressed === null) return;
+  const next = document.getElementById((history.state as { next?: string } | null)?.next ?? '');
+  goTo(listed().includes(addressed) ? addressed : (next ?? addressed));
 }
