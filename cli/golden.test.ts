@@ -190,6 +190,17 @@ test('no scene sees what an earlier one did to a helper or to a global', () => {
   );
 });
 
+test('state that a package keeps reaches no baseline, and fails no check', () => {
+  write('node_modules/counter/index.js', 'let count = 0; exports.next = () => ++count;');
+  for (const name of 'abc') write(`package/${name}.js`, dot('next(), 0, 0, 0', 'import { next } from "counter";'));
+  golden('update package --dir package-base');
+  assert.equal(
+    [...'abc'].map((name) => dotIn(`package-base/${name}.png`)[0]),
+    [1, 1, 1],
+  );
+  assert.equal(golden('check package --dir package-base').statuses, { a: 'passed', b: 'passed', c: 'passed' });
+});
+
 test('an update that is killed in the middle of a file leaves each baseline old or new, and whole', () => {
   const paint = (level) => [...'abc'].forEach((name) => write(`killed/${name}.js`, dot([level, 0, 0, 255])));
   const levels = () => [...'abc'].map((name) => dotIn(`killed-base/${name}.png`)[0]);

@@ -72,6 +72,10 @@ function examine(actual: Image, baseline: string, tolerance: Tolerance): Finding
   };
 }
 
+export function matchesBaseline(name: string, image: Image, { dir, tolerance }: VerifyOptions): boolean {
+  return examine(image, `${stemOf(dir, name)}.png`, tolerance).status === 'passed';
+}
+
 /** Also removes an earlier run's pictures of this name, so that none is taken for this run's. */
 function writeEvidence(stem: string, pictures: Record<string, Buffer | undefined>): string[] {
   return ['baseline', 'actual', 'difference'].flatMap((role) => {

@@ -9,7 +9,10 @@ import { runSceneFile } from '../../scene/run-file.ts';
 import { imageOf } from '../image.ts';
 import type { Capture } from '../subject.ts';
 
-export type Drawing = Capture | { error: string; stack: string[]; isHelper: boolean };
+export type Drawing = (Capture | { error: string; stack: string[]; isHelper: boolean }) & {
+  /** Whether it imported a package after another scene had, so that state kept in one may have reached it. */
+  sharesPackages?: boolean;
+};
 
 /** A process is spent when the next scene could notice this one, or when it has grown large. */
 export type Reply = Drawing & { isSpent: boolean };
@@ -25,6 +28,8 @@ const WATCHDOG = `setInterval(() => process.ppid === ${process.ppid} || process.
 
 /** What scenes patch to get repeatable pictures, or to pose as a browser. */
 const SHARED: object[] = [globalThis, Math, Date, performance, process.env];
+
+const packageImports = new Int32Array(new SharedArrayBuffer(Int32Array.BYTES_PER_ELEMENT));
 
 const send = process.send!.bind(process);
 // A library that finds it would take this process for a worker of its own.
@@ -71,6 +76,7 @@ async function draw(file: string): Promise<Reply> {
 
 async function answer(file: string): Promise<void> {
   const before = sharedState();
+  const earlierImports = Atomics.load(packageImports, 0);
   // With the channel not counted, Node notices when the scene has nothing left to wait for.
   process.channel!.unref();
   const reply = await draw(file);
@@ -78,15 +84,26 @@ async function answer(file: string): Promise<void> {
   const after = sharedState();
   const isClean = after.length === before.length && after.every((value, at) => Object.is(value, before[at]));
   const isSpent = reply.isSpent || !isClean || process.memoryUsage.rss() > MAX_RESIDENT_BYTES;
-  send({ ...reply, isSpent } satisfies Reply);
+  const sharesPackages = earlierImports > 0 && Atomics.load(packageImports, 0) > earlierImports;
+  send({ ...reply, isSpent, sharesPackages } satisfies Reply);
 }
 
 function giveUp(error: unknown): void {
   send({ ...failure(error), isSpent: true } satisfies Reply, () => process.exit());
 }
 
-new Worker(WATCHDOG, { eval: true, execArgv: [] }).unref();
-if (process.argv[2] === 'modules') register(`./fresh-modules${extname(import.meta.url)}`, import.meta.url);
+/** Where no thread can be started, scenes are still drawn, and `--timeout` still ends those that hang. */
+function startWatchdog(): void {
+  try {
+    new Worker(WATCHDOG, { eval: true, execArgv: [] }).on('error', () => {}).unref();
+  } catch {
+    return;
+  }
+}
+
+startWatchdog();
+if (process.argv[2] === 'modules')
+  register(`./fresh-modules${extname(import.meta.url)}`, import.meta.url, { data: packageImports });
 process.on('uncaughtException', giveUp);
 process.on('disconnect', () => process.exit());
 process.on('message', (file: string) => void answer(file));

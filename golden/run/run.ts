@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { pMapIterable } from 'p-map';
 import { messageOf } from '../../scene/errors.ts';
 import { stemOf } from '../store.ts';
-import { type Verification, verify, type VerifyOptions } from '../verify.ts';
+import { matchesBaseline, type Verification, verify, type VerifyOptions } from '../verify.ts';
 import type { Drawing } from './child.ts';
 import type { SceneFile } from './find-scenes.ts';
 import { Studio, type StudioOptions } from './studio.ts';
@@ -43,13 +43,22 @@ function judge(
   }
 }
 
+/** Only a pass is taken from a process in which packages were shared. What is stored or reported is drawn afresh. */
+async function drawAlone({ name, file }: SceneFile, studio: Studio, options: RunOptions): Promise<Drawing> {
+  const drawing = await studio.draw(file);
+  if (!drawing.sharesPackages) return drawing;
+  if ('error' in drawing ? drawing.isHelper : matchesBaseline(name, drawing.image, options)) return drawing;
+  studio.close();
+  return studio.draw(file);
+}
+
 /** Results come in the order of the scenes. */
 export async function* runScenes(scenes: SceneFile[], options: RunOptions): AsyncGenerator<SceneResult> {
   const studios = Array.from({ length: Math.min(options.jobs, scenes.length) }, () => new Studio(options));
   const idle = [...studios];
   const draw = async (scene: SceneFile): Promise<{ scene: SceneFile; drawing: Drawing; seconds: number }> => {
     const [studio, start] = [idle.pop()!, performance.now()];
-    const drawing = await studio.draw(scene.file);
+    const drawing = await drawAlone(scene, studio, options);
     idle.push(studio);
     return { scene, drawing, seconds: Math.round(performance.now() - start) / 1000 };
   };
