@@ -1,7 +1,7 @@
 // How a pass reports a fault in a shader, and the limits that keep every pass quick and off the end of the stack.
 
-/** Ends a compilation or a link. Link errors have no line. */
-export class GlslError extends Error {
+/** Ends the expression, statement or declaration that it is thrown in. Link errors have no line. */
+class GlslError extends Error {
   readonly line: number | undefined;
 
   constructor(message: string, line?: number) {
@@ -10,9 +10,99 @@ export class GlslError extends Error {
   }
 }
 
+/** Ends the whole compilation or link, so that input past a limit costs no more work. */
+class LimitError extends GlslError {}
+
+/** Thrown where an error that has been reported leaves nothing to check. It adds nothing to the log. */
+export const ALREADY_REPORTED = new GlslError('');
+
+function describe(subject: string, message: string): string {
+  return `'${subject.length > 80 ? `${subject.slice(0, 77)}...` : subject}' : ${message}`;
+}
+
 export function fail(line: number, subject: string, message: string): never {
-  const shown = subject.length > 80 ? `${subject.slice(0, 77)}...` : subject;
-  throw new GlslError(`'${shown}' : ${message}`, line);
+  throw new GlslError(describe(subject, message), line);
+}
+
+export function failAtLimit(line: number, subject: string, message: string): never {
+  throw new LimitError(describe(subject, message), line);
+}
+
+export function giveUp(): never {
+  throw new LimitError('too many errors; mend those above to see the rest');
+}
+
+/** The info log of one compilation or link. */
+export class Diagnostics {
+  /** With those that the log leaves out, as repeats or as the effects of others. */
+  errorsMet = 0;
+  private errorsLogged = 0;
+  /** Each line of the log, with the line of the source that it is about. */
+  private readonly entries = new Map<string, number>();
+
+  /** In the order of the source's lines, whichever pass found each. */
+  get log(): string {
+    const sorted = [...this.entries].sort(([, a], [, b]) => a - b);
+    return sorted.map(([text]) => text).join('');
+  }
+
+  warn(line: number, subject: string, message: string): void {
+    this.entries.set(`WARNING: 0:${line}: '${subject}' : ${message}\n`, line);
+  }
+
+  /** For an error after which the caller can go on. */
+  report(line: number, subject: string, message: string): void {
+    this.addError(describe(subject, message), line);
+  }
+
+  reportLinkError(message: string): void {
+    this.addError(message, undefined);
+  }
+
+  /** Takes what a `catch` got, and throws it on unless the pass may continue. */
+  recover(error: unknown, followsFromAnother = error === ALREADY_REPORTED): void {
+    if (error instanceof LimitError || !(error instanceof GlslError)) throw error;
+    if (followsFromAnother) this.countError();
+    else this.addError(error.message, error.line);
+  }
+
+  /** Undefined if `work` fails. */
+  attempt<Result>(work: () => Result): Result | undefined {
+    try {
+      return work();
+    } catch (error) {
+      this.recover(error);
+      return undefined;
+    }
+  }
+
+  /** Runs all the passes. Undefined if they met any error. */
+  run<Result>(passes: () => Result): Result | undefined {
+    try {
+      const result = passes();
+      return this.errorsMet === 0 ? result : undefined;
+    } catch (error) {
+      if (!(error instanceof GlslError)) throw error;
+      this.entries.set(errorLine(error.message, error.line), error.line ?? Infinity);
+      return undefined;
+    }
+  }
+
+  private addError(message: string, line: number | undefined): void {
+    const text = errorLine(message, line);
+    this.countError();
+    if (this.entries.has(text)) return;
+    if (++this.errorsLogged > COMPILER_LIMITS.errorsLogged) giveUp();
+    this.entries.set(text, line ?? 0);
+  }
+
+  private countError(): void {
+    if (++this.errorsMet > COMPILER_LIMITS.errorsMet) giveUp();
+  }
+}
+
+function errorLine(message: string, line: number | undefined): string {
+  return `ERROR: ${line === undefined ? '' : `0:${line}: `}${message}\n`;
 }
 
 export const COMPILER_LIMITS = {
@@ -31,4 +121,9 @@ export const COMPILER_LIMITS = {
   constantComponents: 1 << 22,
   /** Set by the WebGL specification. */
   structNesting: 4,
+  errorsLogged: 100,
+  /** Recovering from an error takes far longer than checking a correct statement, even if nothing is logged. */
+  errorsMet: 10_000,
+  /** After syntax errors, in all. A token counts again for each skipped statement that it is in. */
+  skippedTokens: 4 << 20,
 };

@@ -1,6 +1,6 @@
 // The GLSL ES front end: source text to checked trees, and two checked trees to a program.
 import { check } from './checker/check.ts';
-import { GlslError } from './diagnostics.ts';
+import { Diagnostics } from './diagnostics.ts';
 import { link } from './linker/link.ts';
 import type { CompileOptions, LinkOptions } from './options.ts';
 import { parse } from './parser/parse.ts';
@@ -25,25 +25,17 @@ export interface LinkResult {
   readonly log: string;
 }
 
-function logLine(error: unknown): string {
-  if (!(error instanceof GlslError)) throw error;
-  return `ERROR: ${error.line === undefined ? '' : `0:${error.line}: `}${error.message}\n`;
-}
-
 export function compileShader(stage: Stage, source: string, options: CompileOptions): CompileResult {
-  const warnings: string[] = [];
-  try {
-    const unit = preprocess(source, options, warnings);
-    return { shader: check(stage, parse(unit), unit, options), log: warnings.join('') };
-  } catch (error) {
-    return { shader: undefined, log: warnings.join('') + logLine(error) };
-  }
+  const diagnostics = new Diagnostics();
+  const shader = diagnostics.run(() => {
+    const unit = preprocess(source, options, diagnostics);
+    return check(stage, parse(unit, diagnostics), unit, options, diagnostics);
+  });
+  return { shader, log: diagnostics.log };
 }
 
 export function linkProgram(vertex: Shader, fragment: Shader, options: LinkOptions = {}): LinkResult {
-  try {
-    return { program: link(vertex, fragment, options), log: '' };
-  } catch (error) {
-    return { program: undefined, log: logLine(error) };
-  }
+  const diagnostics = new Diagnostics();
+  const program = diagnostics.run(() => link(vertex, fragment, options, diagnostics));
+  return { program, log: diagnostics.log };
 }

@@ -1,5 +1,5 @@
 // Source text to preprocessing tokens (GLSL ES 3.00, sections 3.1 to 3.3). Comments and line continuations end here.
-import { COMPILER_LIMITS, fail } from './diagnostics.ts';
+import { COMPILER_LIMITS, fail, failAtLimit } from './diagnostics.ts';
 
 export interface Token {
   /** An `invalid` character is an error only if it survives preprocessing. */
@@ -53,7 +53,7 @@ export class Lexer {
 
   constructor(source: string) {
     if (source.length > COMPILER_LIMITS.sourceCharacters) {
-      fail(1, 'source', `longer than the limit of ${COMPILER_LIMITS.sourceCharacters} characters`);
+      failAtLimit(1, 'source', `longer than the limit of ${COMPILER_LIMITS.sourceCharacters} characters`);
     }
     ({ text: this.text, joints: this.joints } = joinContinuedLines(source));
   }

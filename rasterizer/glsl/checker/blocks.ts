@@ -31,9 +31,8 @@ export function checkUniformBlock(
   context: Context,
   { qualifiers, name, members, instance, line }: UniformBlockSyntax,
 ): void {
-  const blockRowMajor = checkBlockQualifiers(context, qualifiers, line);
-  const names = new Set<string>();
-  const fields = members.flatMap((member) => {
+  const blockRowMajor = context.diagnostics.attempt(() => checkBlockQualifiers(context, qualifiers, line)) ?? false;
+  const fields = checkMembers(context, members, (member) => {
     const { storage, ...others } = member.qualifiers;
     allowQualifiers(
       storage === 'uniform' ? others : member.qualifiers,
@@ -41,8 +40,7 @@ export function checkUniformBlock(
       "a block's member",
       member.line,
     );
-    const rowMajor = isRowMajor(member.qualifiers, blockRowMajor, true, member.line);
-    return checkMembers(context, member, names).map((field) => ({ ...field, rowMajor }));
+    return { rowMajor: isRowMajor(member.qualifiers, blockRowMajor, true, member.line) };
   });
   const block = checkSize(structType(name, fields), line);
   if (block.samplers > 0) fail(line, name, 'a uniform block cannot hold a sampler');

@@ -6,7 +6,7 @@ import type { Constant, Expression } from '../tree.ts';
 import type { NumericType, Type } from '../types.ts';
 import { checkWrite } from './access.ts';
 import { builtInOverloads, isAvailable, type Overload } from './built-in-functions.ts';
-import { constant, type Context } from './context.ts';
+import { constant, type Context, INVALID } from './context.ts';
 
 type Typed = readonly { readonly type: Type }[];
 
@@ -81,7 +81,12 @@ function callBuiltIn(
 
 export function checkCall(context: Context, name: string, args: readonly Expression[], line: number): Expression {
   const meaning = context.lookUp(name);
+  if (meaning?.kind === 'invalid') return INVALID;
   if (meaning !== undefined && meaning.kind !== 'functions') fail(line, name, 'not a function');
+  if (args.includes(INVALID)) {
+    const isKnown = meaning !== undefined || builtInOverloads(name).length > 0;
+    return isKnown ? INVALID : fail(line, name, 'no function has this name');
+  }
   const record = meaning?.overloads.get(context.signatureKey(args));
   if (record !== undefined) {
     const callee = record.definition;
@@ -92,6 +97,7 @@ export function checkCall(context: Context, name: string, args: readonly Express
   }
   const overload = findBuiltIn(context, name, args);
   if (overload !== undefined) return callBuiltIn(context, overload, args, line);
+  if (meaning?.isIncomplete) return INVALID;
   const elsewhere = builtInOverloads(name).findLast(({ parameters }) => matches(parameters, args));
   if (elsewhere !== undefined) {
     const { stage = context.stage, extension } = elsewhere;

@@ -1,8 +1,8 @@
 // What the checker knows as it walks a shader: the scopes, and what each function has used so far.
-import { COMPILER_LIMITS, fail } from '../diagnostics.ts';
+import { ALREADY_REPORTED, COMPILER_LIMITS, type Diagnostics, fail, failAtLimit } from '../diagnostics.ts';
 import type { Limits } from '../options.ts';
-import type { Constant, LanguageVersion, Stage, UserFunction, Variable } from '../tree.ts';
-import { elementType, type Field, type Precision, type StructType, type Type } from '../types.ts';
+import type { Constant, Expression, LanguageVersion, Stage, UserFunction, Variable } from '../tree.ts';
+import { elementType, type Field, type Precision, type StructType, type Type, VOID } from '../types.ts';
 import type { Dialect } from './built-in-functions.ts';
 import { builtInVariable } from './built-in-variables.ts';
 
@@ -26,9 +26,11 @@ export type Meaning =
   /** Of a uniform block with no instance name. */
   | { readonly kind: 'member'; readonly variable: Variable; readonly field: Field }
   | { readonly kind: 'struct'; readonly type: StructType }
-  /** By the key of their parameter types. */
-  | { readonly kind: 'functions'; readonly overloads: Map<string, FunctionRecord> }
-  | { readonly kind: 'blockName' };
+  /** By the key of their parameter types. They are incomplete if a declaration of this name had an error. */
+  | { readonly kind: 'functions'; readonly overloads: Map<string, FunctionRecord>; isIncomplete: boolean }
+  | { readonly kind: 'blockName' }
+  /** Its declaration had an error, so nothing is said about its uses. */
+  | { readonly kind: 'invalid' };
 
 interface Scope {
   names?: Map<string, Meaning>;
@@ -50,14 +52,22 @@ export class Context implements Dialect {
   readonly version: LanguageVersion;
   readonly extensions: ReadonlySet<string>;
   readonly limits: Limits;
+  readonly diagnostics: Diagnostics;
   readonly declaredInterface: Variable[] = [];
   readonly builtIns = new Map<string, Variable>();
   readonly staticallyUsed = new Set<Variable>();
   /** The indices of the enclosing loops, in GLSL ES 1.00. */
   readonly loopIndices = new Set<Variable>();
+  /** How many of the enclosing loops have an error in their headers, and so no known index. */
+  invalidLoops = 0;
+  /** Whether a statement with an error may have been meant to set a default precision. */
+  mayHavePrecision = false;
+  /** Whether any tokens were skipped after a syntax error. */
+  hasSkipped = false;
+  /** The undeclared names that have been reported in this function, or since the last one. */
+  readonly unknownNames = new Set<string>();
   usage = newUsage();
-  /** Undefined at global scope. */
-  function: UserFunction | undefined;
+  isInFunction = false;
   /** Set by `layout(row_major) uniform;`. */
   rowMajor = false;
   /** Assignments, increments and calls met so far; a change shows that an expression may have a side effect. */
@@ -68,7 +78,8 @@ export class Context implements Dialect {
   private constantComponents = 0;
   private interfaceComponents = 0;
 
-  constructor(dialect: Dialect, limits: Limits) {
+  constructor(dialect: Dialect, limits: Limits, diagnostics: Diagnostics) {
+    this.diagnostics = diagnostics;
     this.stage = dialect.stage;
     this.version = dialect.version;
     this.extensions = dialect.extensions;
@@ -99,18 +110,52 @@ export class Context implements Dialect {
     return { kind: 'variable', variable };
   }
 
+  report(line: number, subject: string, message: string): void {
+    this.diagnostics.report(line, subject, message);
+  }
+
+  /** For a name that means nothing. Only its first use in a function is reported. */
+  failUnknown(name: string, line: number, message: string): never {
+    if (this.unknownNames.has(name)) throw ALREADY_REPORTED;
+    this.unknownNames.add(name);
+    return fail(line, name, message);
+  }
+
   checkName(name: string, line: number): void {
     const prefix = /^(gl_|webgl_|_webgl_)/.exec(name);
-    if (prefix !== null) fail(line, name, `names that start with ${prefix[0]} are reserved`);
+    if (prefix !== null) this.report(line, name, `names that start with ${prefix[0]} are reserved`);
     // The WebGL specification allows these, but its conformance suite and headless-gl both refuse them.
-    if (name.includes('__')) fail(line, name, 'names with two underscores in a row are reserved');
+    else if (name.includes('__')) this.report(line, name, 'names with two underscores in a row are reserved');
   }
 
   declare(name: string, line: number, meaning: Meaning): void {
     this.checkName(name, line);
-    const names = (this.scopes[this.scopes.length - 1].names ??= new Map<string, Meaning>());
-    if (names.has(name)) fail(line, name, 'redefinition');
-    names.set(name, meaning);
+    const names = this.innermostNames();
+    const earlier = names.get(name);
+    if (earlier === undefined || earlier.kind === 'invalid') names.set(name, meaning);
+    else {
+      this.report(line, name, 'redefinition');
+      // A later use could mean either.
+      names.set(name, { kind: 'invalid' });
+    }
+  }
+
+  /** For a name whose declaration had an error. */
+  declareInvalid(name: string): void {
+    const names = this.innermostNames();
+    const earlier = names.get(name);
+    if (earlier?.kind === 'functions') earlier.isIncomplete = true;
+    else names.set(name, { kind: 'invalid' });
+  }
+
+  /** Whether an error may have kept some declaration of a name from being known. */
+  isInDoubt(name: string): boolean {
+    const meaning = this.lookUp(name);
+    return meaning?.kind === 'invalid' || (meaning?.kind === 'functions' && meaning.isIncomplete);
+  }
+
+  private innermostNames(): Map<string, Meaning> {
+    return (this.scopes[this.scopes.length - 1].names ??= new Map<string, Meaning>());
   }
 
   addToInterface(variable: Variable): void {
@@ -118,7 +163,7 @@ export class Context implements Dialect {
     this.interfaceComponents += variable.type.components;
     const limit = COMPILER_LIMITS.interfaceComponents;
     if (this.interfaceComponents > limit) {
-      fail(variable.line, variable.name, `uniforms, inputs and outputs pass the limit of ${limit} components`);
+      failAtLimit(variable.line, variable.name, `uniforms, inputs and outputs pass the limit of ${limit} components`);
     }
   }
 
@@ -129,10 +174,17 @@ export class Context implements Dialect {
   /** The precision of a declaration: the one given, or else the default in scope. */
   precisionOf(type: Type, given: Precision | undefined, line: number): Precision | undefined {
     const name = precisionClass(type);
-    if (name === undefined) return given === undefined ? undefined : fail(line, given, `${type.name} has no precision`);
+    if (name === undefined) {
+      if (given !== undefined) this.report(line, given, `${type.name} has no precision`);
+      return undefined;
+    }
     let precision = given;
     for (let i = this.scopes.length - 1; i >= 0; i--) precision ??= this.scopes[i].precisions?.get(name);
-    return precision ?? fail(line, type.name, `no precision specified; declare one, as in 'precision highp ${name};'`);
+    if (precision !== undefined || this.mayHavePrecision) return precision;
+    this.report(line, type.name, `no precision specified; declare one, as in 'precision highp ${name};'`);
+    // That one statement would mend every other declaration of the type.
+    this.scopes[0].precisions?.set(name, 'highp');
+    return 'highp';
   }
 
   requireVersion300(line: number, subject: string, feature: string): void {
@@ -150,7 +202,7 @@ export class Context implements Dialect {
   chargeFolding(type: Type, line: number): void {
     this.constantComponents += type.components * (type.kind === 'numeric' && type.columns > 1 ? type.components : 1);
     if (this.constantComponents > COMPILER_LIMITS.constantComponents) {
-      fail(line, type.name, `constants pass the limit of ${COMPILER_LIMITS.constantComponents} components`);
+      failAtLimit(line, type.name, `constants pass the limit of ${COMPILER_LIMITS.constantComponents} components`);
     }
   }
 }
@@ -158,3 +210,6 @@ export class Context implements Dialect {
 export function constant(type: Type, values: readonly number[], line: number): Constant {
   return { kind: 'constant', line, type, values };
 }
+
+/** Stands for an expression whose error has been reported. Whatever has it as an operand is invalid too, in silence. */
+export const INVALID: Expression = constant(VOID, [], 0);

@@ -1,13 +1,13 @@
 // Resolves and types an expression, folding it where it is constant.
-import { COMPILER_LIMITS, fail } from '../diagnostics.ts';
+import { ALREADY_REPORTED, COMPILER_LIMITS, fail, failAtLimit } from '../diagnostics.ts';
 import { WORD_CLASSES } from '../parser/keywords.ts';
 import type { ArraySize, ExpressionSyntax } from '../parser/syntax.ts';
 import type { Expression } from '../tree.ts';
 import { arrayType, BUILT_IN_TYPES, INT, UINT, VOID, type Type } from '../types.ts';
-import { checkIndex, checkMember, selectField } from './access.ts';
+import { checkIndex, checkMember, checkWrite, selectField } from './access.ts';
 import { DEPTH_RANGE } from './built-in-variables.ts';
 import { checkCall, checkConstructor } from './calls.ts';
-import { constant, type Context } from './context.ts';
+import { constant, type Context, INVALID } from './context.ts';
 import {
   checkAssignment,
   checkBinary,
@@ -24,6 +24,13 @@ export function typeNamed(context: Context, name: string): Type | undefined {
   if (name === DEPTH_RANGE.name) return DEPTH_RANGE;
   const meaning = context.lookUp(name);
   return meaning?.kind === 'struct' ? meaning.type : undefined;
+}
+
+export function notAType(context: Context, name: string, line: number): never {
+  if (context.isInDoubt(name)) throw ALREADY_REPORTED;
+  // In `uniform color;` it was meant as a variable's name.
+  if (context.lookUp(name) === undefined) context.declareInvalid(name);
+  return fail(line, name, 'not a type');
 }
 
 export function checkSize<Sized extends Type>(type: Sized, line: number): Sized {
@@ -44,6 +51,7 @@ export function applySize(
   let length = impliedLength;
   if (size !== 'unsized') {
     const value = checkExpression(context, size);
+    if (value === INVALID) throw ALREADY_REPORTED;
     if (value.kind !== 'constant' || (value.type !== INT && value.type !== UINT)) {
       fail(line, '[', "an array's size must be a constant integer");
     }
@@ -57,17 +65,19 @@ export function applySize(
 }
 
 function checkName(context: Context, { name, line }: SyntaxOf<'name'>): Expression {
-  const meaning = context.lookUp(name) ?? fail(line, name, 'undeclared identifier');
+  const meaning = context.lookUp(name) ?? context.failUnknown(name, line, 'undeclared identifier');
+  if (meaning.kind === 'invalid') return INVALID;
   if (meaning.kind !== 'variable' && meaning.kind !== 'member') fail(line, name, 'not a variable');
   const { variable } = meaning;
   const { type, storage } = variable;
   if (variable.value !== undefined) return constant(type, variable.value, line);
   if (storage !== 'local' && storage !== 'parameter' && storage !== 'global') {
+    const isFirstUse = !context.staticallyUsed.has(variable);
     context.usage.variables.add(variable);
     context.staticallyUsed.add(variable);
     const rival = name === 'gl_FragColor' ? 'gl_FragData' : name === 'gl_FragData' ? 'gl_FragColor' : '';
     const other = context.builtIns.get(rival);
-    if (other !== undefined && context.staticallyUsed.has(other))
+    if (other !== undefined && context.staticallyUsed.has(other) && isFirstUse)
       fail(line, name, `cannot be used along with ${rival}`);
   }
   const whole: Expression = { kind: 'variable', line, type, variable };
@@ -78,6 +88,7 @@ function checkLength(context: Context, { target, line }: SyntaxOf<'length'>): Ex
   context.requireVersion300(line, 'length', 'this method');
   const effectsBefore = context.sideEffects;
   const array = checkTarget(context, target);
+  if (array === INVALID) return INVALID;
   if (array.type.kind !== 'array') fail(line, 'length', `only an array has this method, not ${array.type.name}`);
   const length = constant(INT, [array.type.length], line);
   return context.sideEffects === effectsBefore
@@ -90,7 +101,8 @@ function checkCallOrConstructor(context: Context, syntax: SyntaxOf<'call'>): Exp
   const args = syntax.args.map((argument) => checkExpression(context, argument));
   const type = typeNamed(context, name);
   if (type === undefined)
-    return size === undefined ? checkCall(context, name, args, line) : fail(line, name, 'not a type');
+    return size === undefined ? checkCall(context, name, args, line) : notAType(context, name, line);
+  if (args.includes(INVALID)) return INVALID;
   if (size !== undefined) context.requireVersion300(line, name, 'an array constructor');
   return checkConstructor(context, applySize(context, type, size, line, args.length), args, line);
 }
@@ -100,10 +112,28 @@ function checkChain(context: Context, last: SyntaxOf<'binary'>): Expression {
   const links: SyntaxOf<'binary'>[] = [];
   let first: ExpressionSyntax = last;
   for (; first.kind === 'binary'; first = first.left) links.push(first);
-  return links.reduceRight(
-    (left, { operator, right, line }) => checkBinary(context, operator, left, checkExpression(context, right), line),
-    checkExpression(context, first),
-  );
+  let left = checkExpression(context, first);
+  for (let i = links.length - 1; i >= 0; i--) {
+    const { operator, line } = links[i];
+    const right = checkExpression(context, links[i].right);
+    try {
+      left = left === INVALID || right === INVALID ? INVALID : checkBinary(context, operator, left, right, line);
+    } catch (error) {
+      context.diagnostics.recover(error);
+      left = INVALID;
+    }
+  }
+  return left;
+}
+
+function checkAssign(context: Context, syntax: SyntaxOf<'assign'>): Expression {
+  const { operator, line } = syntax;
+  const target = checkExpression(context, syntax.target);
+  const value = checkExpression(context, syntax.value);
+  if (target === INVALID) return INVALID;
+  if (value !== INVALID) return checkAssignment(context, operator, target, value, line);
+  checkWrite(context, target, `${operator ?? ''}=`, line);
+  return INVALID;
 }
 
 function checkNode(context: Context, syntax: ExpressionSyntax): Expression {
@@ -112,54 +142,72 @@ function checkNode(context: Context, syntax: ExpressionSyntax): Expression {
   switch (syntax.kind) {
     case 'literal':
       return constant(syntax.type, [syntax.value], line);
+    case 'invalid':
+      return INVALID;
     case 'name':
       return checkName(context, syntax);
-    case 'index':
-      return checkIndex(context, checkTarget(context, syntax.target), check(context, syntax.index), line);
-    case 'member':
-      return checkMember(context, checkTarget(context, syntax.target), syntax.name, line);
+    case 'index': {
+      const target = checkTarget(context, syntax.target);
+      const index = check(context, syntax.index);
+      return target === INVALID || index === INVALID ? INVALID : checkIndex(context, target, index, line);
+    }
+    case 'member': {
+      const target = checkTarget(context, syntax.target);
+      return target === INVALID ? INVALID : checkMember(context, target, syntax.name, line);
+    }
     case 'length':
       return checkLength(context, syntax);
     case 'call':
       return checkCallOrConstructor(context, syntax);
-    case 'unary':
-      return checkUnary(context, syntax.operator, check(context, syntax.operand), line);
-    case 'increment':
-      return checkIncrement(context, syntax.operator, syntax.prefix, check(context, syntax.target), line);
+    case 'unary': {
+      const operand = check(context, syntax.operand);
+      return operand === INVALID ? INVALID : checkUnary(context, syntax.operator, operand, line);
+    }
+    case 'increment': {
+      const target = check(context, syntax.target);
+      return target === INVALID ? INVALID : checkIncrement(context, syntax.operator, syntax.prefix, target, line);
+    }
     case 'binary':
       return checkChain(context, syntax);
     case 'assign':
-      return checkAssignment(
-        context,
-        syntax.operator,
-        check(context, syntax.target),
-        check(context, syntax.value),
-        line,
-      );
+      return checkAssign(context, syntax);
     case 'conditional': {
       const condition = check(context, syntax.condition);
-      return checkConditional(condition, check(context, syntax.whenTrue), check(context, syntax.whenFalse), line);
+      const whenTrue = check(context, syntax.whenTrue);
+      const whenFalse = check(context, syntax.whenFalse);
+      if (condition === INVALID || whenTrue === INVALID || whenFalse === INVALID) return INVALID;
+      return checkConditional(condition, whenTrue, whenFalse, line);
     }
-    case 'sequence':
-      return checkSequence(context, check(context, syntax.left), check(context, syntax.right), line);
+    case 'sequence': {
+      const left = check(context, syntax.left);
+      const right = check(context, syntax.right);
+      return left === INVALID || right === INVALID ? INVALID : checkSequence(context, left, right, line);
+    }
   }
 }
 
 /** What stands before `[` or `.`, which may be a uniform block. */
 function checkTarget(context: Context, syntax: ExpressionSyntax): Expression {
   if (++context.expressionDepth > COMPILER_LIMITS.expressionDepth) {
-    fail(syntax.line, 'expression', `deeper than the limit of ${COMPILER_LIMITS.expressionDepth}; split it up`);
+    failAtLimit(syntax.line, 'expression', `deeper than the limit of ${COMPILER_LIMITS.expressionDepth}; split it up`);
   }
-  const expression = checkNode(context, syntax);
+  let expression = INVALID;
+  try {
+    expression = checkNode(context, syntax);
+  } catch (error) {
+    context.diagnostics.recover(error);
+  }
   context.expressionDepth--;
   return expression;
 }
 
+/** Reports every error in the expression, and then gives `INVALID`. */
 export function checkExpression(context: Context, syntax: ExpressionSyntax): Expression {
   const expression = checkTarget(context, syntax);
   const whole = expression.kind === 'index' ? expression.target : expression;
   if (whole.kind === 'variable' && whole.variable.storage === 'block') {
-    fail(syntax.line, whole.variable.name, 'a uniform block is not a value; name one of its members');
+    context.report(syntax.line, whole.variable.name, 'a uniform block is not a value; name one of its members');
+    return INVALID;
   }
   return expression;
 }

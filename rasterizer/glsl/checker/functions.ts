@@ -1,13 +1,14 @@
 // Prototypes and definitions of functions (GLSL ES 3.00, section 6.1), and the graph of their calls.
-import { COMPILER_LIMITS, fail } from '../diagnostics.ts';
-import type { FunctionSyntax, VariablesSyntax } from '../parser/syntax.ts';
-import type { UserFunction, Variable } from '../tree.ts';
-import { holdsArray, VOID } from '../types.ts';
+import { COMPILER_LIMITS, type Diagnostics, fail, failAtLimit } from '../diagnostics.ts';
+import type { FunctionSyntax, StatementSyntax, VariablesSyntax } from '../parser/syntax.ts';
+import type { Statement, UserFunction, Variable } from '../tree.ts';
+import { holdsArray, type Type, VOID } from '../types.ts';
 import { builtInOverloads, isAvailable } from './built-in-functions.ts';
 import { makeVariable } from './built-in-variables.ts';
 import { findBuiltIn } from './calls.ts';
-import { newUsage, type Context, type FunctionRecord } from './context.ts';
+import { newUsage, type Context, type FunctionRecord, type Usage } from './context.ts';
 import { applySize } from './expressions.ts';
+import { declareInvalidType } from './recovery.ts';
 import { allowQualifiers, resolveType } from './specifiers.ts';
 import { BodyChecker } from './statements.ts';
 
@@ -38,7 +39,7 @@ function checkParameter(context: Context, syntax: VariablesSyntax): Variable {
   });
 }
 
-function checkHeader(context: Context, syntax: FunctionSyntax): UserFunction {
+function checkReturnType(context: Context, syntax: FunctionSyntax): Type {
   const { name, line } = syntax;
   allowQualifiers(syntax.qualifiers, ['precision'], 'a return type', line);
   if (syntax.returnType.members !== undefined && context.version === 300) {
@@ -48,7 +49,10 @@ function checkHeader(context: Context, syntax: FunctionSyntax): UserFunction {
   context.precisionOf(returnType, syntax.qualifiers.precision, line);
   if (returnType.samplers > 0) fail(line, name, 'a function cannot return a sampler');
   if (holdsArray(returnType)) context.requireVersion300(line, name, 'returning an array');
-  const parameters = syntax.parameters.map((parameter) => checkParameter(context, parameter));
+  return returnType;
+}
+
+function checkSignature(context: Context, { name, line, returnType, parameters }: UserFunction): void {
   if (name === 'main' && (returnType !== VOID || parameters.length > 0)) fail(line, name, "must be 'void main()'");
   // GLSL ES 1.00 may add overloads to a built-in function; 3.00 may not.
   const clashes =
@@ -56,15 +60,16 @@ function checkHeader(context: Context, syntax: FunctionSyntax): UserFunction {
       ? findBuiltIn(context, name, parameters) !== undefined
       : builtInOverloads(name).some((overload) => isAvailable(overload, context));
   if (clashes) fail(line, name, 'a built-in function cannot be redeclared');
-  return { name, returnType, parameters, body: [], line };
 }
 
 /** The one record of a signature, made at its first declaration. */
 function recordOf(context: Context, header: UserFunction): FunctionRecord {
   const { name, line, parameters } = header;
   let meaning = context.lookUp(name);
-  if (meaning?.kind !== 'functions')
-    context.declare(name, line, (meaning = { kind: 'functions', overloads: new Map() }));
+  if (meaning?.kind !== 'functions') {
+    meaning = { kind: 'functions', overloads: new Map(), isIncomplete: meaning?.kind === 'invalid' };
+    context.declare(name, line, meaning);
+  }
   const key = context.signatureKey(parameters);
   const record = meaning.overloads.get(key) ?? {
     definition: header,
@@ -85,53 +90,101 @@ function recordOf(context: Context, header: UserFunction): FunctionRecord {
   return record;
 }
 
-export function checkFunction(context: Context, syntax: FunctionSyntax): FunctionRecord {
-  const header = checkHeader(context, syntax);
+function declareFunction(context: Context, header: UserFunction, hasBody: boolean): FunctionRecord {
+  const { name, line } = header;
+  checkSignature(context, header);
   const record = recordOf(context, header);
-  const { name, line, body } = syntax;
-  if (body === undefined) {
+  if (hasBody) {
+    if (record.defined) fail(line, name, 'the function already has a body');
+    record.defined = true;
+    record.definition.parameters = header.parameters;
+    record.definition.line = line;
+  } else {
     if (record.prototyped) context.requireVersion300(line, name, 'repeating a prototype');
     record.prototyped = true;
-    return record;
   }
-  if (record.defined) fail(line, name, 'the function already has a body');
-  const { definition } = record;
+  return record;
+}
+
+/** A function's header, with undefined for each part that had an error. */
+interface CheckedParts {
+  readonly returnType: Type | undefined;
+  readonly parameters: readonly (Variable | undefined)[];
+}
+
+function checkBody(
+  context: Context,
+  syntax: FunctionSyntax,
+  body: readonly StatementSyntax[],
+  { returnType, parameters }: CheckedParts,
+  usage: Usage,
+): Statement[] {
+  const { name, line } = syntax;
   const globalUsage = context.usage;
-  record.defined = true;
-  definition.parameters = header.parameters;
-  definition.line = line;
-  context.usage = record.usage;
-  context.function = definition;
-  const checker = new BodyChecker(context, definition);
-  definition.body = context.scoped(() => {
-    for (const variable of header.parameters) {
-      if (variable.name !== '') context.declare(variable.name, variable.line, { kind: 'variable', variable });
-    }
+  context.usage = usage;
+  context.isInFunction = true;
+  context.unknownNames.clear();
+  const checker = new BodyChecker(context, name, returnType);
+  const statements = context.scoped(() => {
+    parameters.forEach((variable, i) => {
+      if (variable === undefined) context.declareInvalid(syntax.parameters[i].declarators[0].name);
+      else if (variable.name !== '') context.declare(variable.name, variable.line, { kind: 'variable', variable });
+    });
     // The parameters and the body share one scope.
     return checker.list(body);
   });
-  if (definition.returnType !== VOID && !checker.returnsValue) fail(line, name, 'the function does not return a value');
+  if (returnType !== undefined && returnType !== VOID && !checker.mayReturn && name !== 'main') {
+    context.report(line, name, 'the function does not return a value');
+  }
+  context.unknownNames.clear();
   context.usage = globalUsage;
-  context.function = undefined;
+  context.isInFunction = false;
+  return statements;
+}
+
+/** Undefined if the header has an error. The body is checked even then. */
+export function checkFunction(context: Context, syntax: FunctionSyntax): FunctionRecord | undefined {
+  const { diagnostics } = context;
+  const { name, line, body } = syntax;
+  const returnType = diagnostics.attempt(() => checkReturnType(context, syntax));
+  if (returnType === undefined) declareInvalidType(context, syntax.returnType);
+  const parameters = syntax.parameters.map((parameter) =>
+    diagnostics.attempt(() => checkParameter(context, parameter)),
+  );
+  let record: FunctionRecord | undefined;
+  if (returnType !== undefined && parameters.every((parameter) => parameter !== undefined)) {
+    const header = { name, returnType, parameters, body: [], line };
+    record = diagnostics.attempt(() => declareFunction(context, header, body !== undefined));
+  }
+  if (record === undefined) context.declareInvalid(name);
+  if (body === undefined) return record;
+  const statements = checkBody(context, syntax, body, { returnType, parameters }, record?.usage ?? newUsage());
+  if (record !== undefined) record.definition.body = statements;
   return record;
 }
 
 /** The roots and all that they call, each after its callees. Refuses recursion and long chains of calls. */
-export function calleesFirst(roots: Iterable<FunctionRecord>): FunctionRecord[] {
+export function calleesFirst(roots: Iterable<FunctionRecord>, diagnostics: Diagnostics): FunctionRecord[] {
   const heights = new Map<FunctionRecord, number>();
   const path = new Set<FunctionRecord>();
 
   function visit(record: FunctionRecord, line: number): number {
     const { name } = record.definition;
-    if (path.has(record)) fail(line, name, 'recursion is not allowed');
     let height = heights.get(record);
     if (path.size + (height ?? 1) > COMPILER_LIMITS.nesting) {
-      fail(line, name, `calls nest deeper than the limit of ${COMPILER_LIMITS.nesting}`);
+      failAtLimit(line, name, `calls nest deeper than the limit of ${COMPILER_LIMITS.nesting}`);
     }
     if (height !== undefined) return height;
     height = 1;
     path.add(record);
-    for (const [callee, callLine] of record.usage.calls) height = Math.max(height, visit(callee, callLine) + 1);
+    for (const [callee, callLine] of record.usage.calls) {
+      if (!path.has(callee)) height = Math.max(height, visit(callee, callLine) + 1);
+      else {
+        diagnostics.report(callLine, callee.definition.name, 'recursion is not allowed');
+        // Another walk would report the same cycle at another of its calls.
+        record.usage.calls.delete(callee);
+      }
+    }
     path.delete(record);
     heights.set(record, height);
     return height;

@@ -1,9 +1,9 @@
 // Turns written types into types: structures, the members of structures and blocks, and default precisions.
-import { COMPILER_LIMITS, fail } from '../diagnostics.ts';
+import { ALREADY_REPORTED, COMPILER_LIMITS, fail } from '../diagnostics.ts';
 import type { PrecisionSyntax, Qualifiers, TypeSyntax, VariablesSyntax } from '../parser/syntax.ts';
 import { structType, VOID, type FieldDeclaration, type Type } from '../types.ts';
 import { precisionClass, type Context } from './context.ts';
-import { applySize, checkSize, typeNamed } from './expressions.ts';
+import { applySize, checkSize, notAType, typeNamed } from './expressions.ts';
 
 /** Refuses any qualifier that is not of the allowed kinds. */
 export function allowQualifiers(
@@ -19,7 +19,7 @@ export function allowQualifiers(
 }
 
 /** The fields that one line of a structure or block declares. `names` holds the names of those before. */
-export function checkMembers(context: Context, member: VariablesSyntax, names: Set<string>): FieldDeclaration[] {
+function checkMemberLine(context: Context, member: VariablesSyntax, names: Set<string>): FieldDeclaration[] {
   if (member.type.members !== undefined) fail(member.line, 'struct', 'cannot be defined inside a structure or block');
   const shared = resolveType(context, member.type);
   return member.declarators.map(({ name, size, initializer, line }) => {
@@ -33,15 +33,32 @@ export function checkMembers(context: Context, member: VariablesSyntax, names: S
   });
 }
 
+/** Checks every line of a structure or block, with `checkQualifiers` giving the rest of its fields' properties. */
+export function checkMembers(
+  context: Context,
+  members: readonly VariablesSyntax[],
+  checkQualifiers: (member: VariablesSyntax) => Pick<FieldDeclaration, 'rowMajor'> | void,
+): FieldDeclaration[] {
+  const names = new Set<string>();
+  const lines = members.map((member) =>
+    context.diagnostics.attempt(() => {
+      const layout = checkQualifiers(member);
+      return checkMemberLine(context, member, names).map((field) => ({ ...field, ...layout }));
+    }),
+  );
+  return lines.flatMap((fields) => {
+    if (fields === undefined) throw ALREADY_REPORTED;
+    return fields;
+  });
+}
+
 /** The type without its array brackets. Declares the structure, if one is defined here. */
 export function resolveElement(context: Context, { name, members, size, line }: TypeSyntax): Type {
   if (size !== undefined) context.requireVersion300(line, '[', 'an array size on a type');
-  if (members === undefined) return typeNamed(context, name) ?? fail(line, name, 'not a type');
-  const names = new Set<string>();
-  const fields = members.flatMap((member) => {
-    allowQualifiers(member.qualifiers, ['precision'], "a structure's member", member.line);
-    return checkMembers(context, member, names);
-  });
+  if (members === undefined) return typeNamed(context, name) ?? notAType(context, name, line);
+  const fields = checkMembers(context, members, (member) =>
+    allowQualifiers(member.qualifiers, ['precision'], "a structure's member", member.line),
+  );
   const type = checkSize(structType(name || 'struct', fields), line);
   if (type.nesting > COMPILER_LIMITS.structNesting) {
     fail(line, type.name, `structures nest deeper than WebGL's limit of ${COMPILER_LIMITS.structNesting}`);
@@ -55,9 +72,14 @@ export function resolveType(context: Context, syntax: TypeSyntax): Type {
 }
 
 export function checkDefaultPrecision(context: Context, syntax: PrecisionSyntax): void {
-  const type = resolveType(context, syntax.type);
-  if (precisionClass(type) !== type.name) {
-    fail(syntax.line, type.name, 'only float, int and the sampler types have a default precision');
+  try {
+    const type = resolveType(context, syntax.type);
+    if (precisionClass(type) !== type.name) {
+      fail(syntax.line, type.name, 'only float, int and the sampler types have a default precision');
+    }
+    context.setDefaultPrecision(type.name, syntax.precision);
+  } catch (error) {
+    context.diagnostics.recover(error);
+    context.mayHavePrecision = true;
   }
-  context.setDefaultPrecision(type.name, syntax.precision);
 }

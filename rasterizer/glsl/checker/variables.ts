@@ -1,12 +1,13 @@
 // Declarations of variables, and the rules for each storage qualifier (GLSL ES 3.00, section 4.3).
-import { fail } from '../diagnostics.ts';
+import { ALREADY_REPORTED, fail } from '../diagnostics.ts';
 import type { Declarator, Qualifiers, VariablesSyntax } from '../parser/syntax.ts';
-import type { Expression, Statement, Storage } from '../tree.ts';
-import { elementType, VOID, type Type } from '../types.ts';
+import type { Expression, Statement, Storage, Variable } from '../tree.ts';
+import { elementType, type Precision, VOID, type Type } from '../types.ts';
 import { makeVariable } from './built-in-variables.ts';
-import type { Context } from './context.ts';
+import { type Context, INVALID } from './context.ts';
 import { applySize, checkExpression } from './expressions.ts';
 import { checkAssignable } from './operators.ts';
+import { declareInvalidType } from './recovery.ts';
 import { allowQualifiers, resolveElement } from './specifiers.ts';
 import { isLegacyGlobalInitializer } from './webgl1-limits.ts';
 
@@ -52,7 +53,7 @@ const ROLES = {
 function classify(context: Context, qualifiers: Qualifiers, line: number): [Storage, Role] {
   const { storage } = qualifiers;
   const isVertex = context.stage === 'vertex';
-  const isLocal = context.function !== undefined;
+  const isLocal = context.isInFunction;
   if (storage === undefined) return [qualifiers.const ? 'const' : isLocal ? 'local' : 'global', ROLES.plain];
   if (isLocal) fail(line, storage, 'only allowed at global scope');
   switch (storage) {
@@ -95,6 +96,7 @@ function checkInitializer(
   }
   if (storage !== 'const' && storage !== 'local' && storage !== 'global')
     fail(line, name, 'cannot have an initializer');
+  if (value === INVALID) throw ALREADY_REPORTED;
   if (type.kind === 'array') context.requireVersion300(line, name, 'initializing an array');
   // GLSL ES 1.00 cannot assign a structure that holds an array, and initializing counts as assigning.
   checkAssignable(context, type, value, line);
@@ -103,62 +105,93 @@ function checkInitializer(
   fail(line, name, 'the initializer must be a constant expression');
 }
 
+/** What the variables of one declaration have in common. */
+interface Specifier {
+  readonly storage: Storage;
+  readonly role: Role;
+  readonly location: number | undefined;
+  readonly element: Type;
+  readonly precision: Precision | undefined;
+}
+
+function checkSpecifier(context: Context, { qualifiers, type, declarators, line }: VariablesSyntax): Specifier {
+  const [storage, role] = classify(context, qualifiers, line);
+  allowQualifiers(qualifiers, role.qualifiers, role.description, line);
+  if (qualifiers.invariant && storage === 'in' && context.version === 300) {
+    fail(line, 'invariant', 'not allowed on an input');
+  }
+  const location = locationOf(qualifiers, line);
+  if (location !== undefined && declarators.length > 1) fail(line, 'location', 'applies to only one variable');
+  const element = resolveElement(context, type);
+  if (declarators.length === 0) applySize(context, element, type.size, line);
+  return { storage, role, location, element, precision: context.precisionOf(element, qualifiers.precision, line) };
+}
+
+function declareVariable(
+  context: Context,
+  syntax: VariablesSyntax,
+  { storage, role, location, element, precision }: Specifier,
+  declarator: Declarator,
+  initializer: Expression | undefined,
+): Variable {
+  const { name, size, line } = declarator;
+  if (initializer === INVALID && (size === 'unsized' || syntax.type.size === 'unsized')) throw ALREADY_REPORTED;
+  const length = initializer?.type.kind === 'array' ? initializer.type.length : undefined;
+  const type = applySize(context, applySize(context, element, syntax.type.size, line, length), size, line, length);
+  if (type === VOID || !role.allows(type, context))
+    fail(line, name, `${role.description} cannot be of type ${type.name}`);
+  const { interpolation, centroid, invariant } = syntax.qualifiers;
+  if (role === ROLES.varying && interpolation !== 'flat' && holdsIntegers(type)) {
+    context.report(line, name, 'an integer varying must be flat');
+  }
+  try {
+    checkInitializer(context, storage, type, initializer, declarator);
+  } catch (error) {
+    // Without its value a constant is of no use, but any other variable still has its type.
+    if (storage === 'const') throw error;
+    context.diagnostics.recover(error);
+  }
+  const value = storage === 'const' && initializer?.kind === 'constant' ? initializer.values : undefined;
+  const variable = makeVariable({
+    name,
+    type,
+    storage,
+    line,
+    precision,
+    interpolation,
+    centroid,
+    invariant,
+    location,
+    value,
+  });
+  context.declare(name, line, { kind: 'variable', variable });
+  if (role !== ROLES.plain) context.addToInterface(variable);
+  return variable;
+}
+
 /** Declares the variables, and returns the statements that give the local or global ones their first values. */
 export function checkVariables(context: Context, syntax: VariablesSyntax): Statement[] {
-  const { qualifiers, declarators } = syntax;
-  const [storage, role] = classify(context, qualifiers, syntax.line);
-  allowQualifiers(qualifiers, role.qualifiers, role.description, syntax.line);
-  if (qualifiers.invariant && storage === 'in' && context.version === 300) {
-    fail(syntax.line, 'invariant', 'not allowed on an input');
-  }
-  const location = locationOf(qualifiers, syntax.line);
-  if (location !== undefined && declarators.length > 1) fail(syntax.line, 'location', 'applies to only one variable');
-  const element = resolveElement(context, syntax.type);
-  if (declarators.length === 0) applySize(context, element, syntax.type.size, syntax.line);
-  const precision = context.precisionOf(element, qualifiers.precision, syntax.line);
+  const specifier = context.diagnostics.attempt(() => checkSpecifier(context, syntax));
+  if (specifier === undefined) declareInvalidType(context, syntax.type);
   const statements: Statement[] = [];
-  for (const declarator of declarators) {
-    const { name, line } = declarator;
+  for (const declarator of syntax.declarators) {
     const initializer =
       declarator.initializer === undefined ? undefined : checkExpression(context, declarator.initializer);
-    const length = initializer?.type.kind === 'array' ? initializer.type.length : undefined;
-    const type = applySize(
-      context,
-      applySize(context, element, syntax.type.size, line, length),
-      declarator.size,
-      line,
-      length,
-    );
-    if (type === VOID || !role.allows(type, context))
-      fail(line, name, `${role.description} cannot be of type ${type.name}`);
-    const { interpolation, centroid, invariant } = qualifiers;
-    if (role === ROLES.varying && interpolation !== 'flat' && holdsIntegers(type)) {
-      fail(line, name, 'an integer varying must be flat');
+    const variable =
+      specifier &&
+      context.diagnostics.attempt(() => declareVariable(context, syntax, specifier, declarator, initializer));
+    if (variable === undefined) context.declareInvalid(declarator.name);
+    else if (variable.storage === 'local' || variable.storage === 'global') {
+      statements.push({ kind: 'declare', line: declarator.line, variable, initializer });
     }
-    checkInitializer(context, storage, type, initializer, declarator);
-    const value = storage === 'const' && initializer?.kind === 'constant' ? initializer.values : undefined;
-    const variable = makeVariable({
-      name,
-      type,
-      storage,
-      line,
-      precision,
-      interpolation,
-      centroid,
-      invariant,
-      location,
-      value,
-    });
-    context.declare(name, line, { kind: 'variable', variable });
-    if (role !== ROLES.plain) context.addToInterface(variable);
-    else if (storage !== 'const') statements.push({ kind: 'declare', line, variable, initializer });
   }
   return statements;
 }
 
 /** `invariant name;` (section 4.6.1 of both specifications). */
 export function makeInvariant(context: Context, name: string, line: number): void {
-  const meaning = context.lookUp(name) ?? fail(line, name, 'undeclared identifier');
+  const meaning = context.lookUp(name) ?? context.failUnknown(name, line, 'undeclared identifier');
+  if (meaning.kind === 'invalid') return;
   if (meaning.kind !== 'variable') fail(line, name, 'cannot be invariant');
   const { variable } = meaning;
   const inputsMay = context.version === 100 && context.stage === 'fragment' && name !== 'gl_FrontFacing';

@@ -37,7 +37,7 @@ function readsOnly(expression: Expression, allowed: (variable: Variable) => bool
 }
 
 export function isConstantIndexExpression(context: Context, index: Expression): boolean {
-  return readsOnly(index, (variable) => context.loopIndices.has(variable));
+  return context.invalidLoops > 0 || readsOnly(index, (variable) => context.loopIndices.has(variable));
 }
 
 /** The language wants a constant, but WebGL also lets a global start from uniforms and other globals. */

@@ -1,9 +1,10 @@
 // Merges the two shaders' uniform blocks and lists their members. Under std140 all are active, used or not.
+import type { Diagnostics } from '../diagnostics.ts';
 import type { Limits } from '../options.ts';
 import type { BlockLayout, BlockUniform, UniformBlock, UniformBlocks } from '../program.ts';
 import type { Shader, Variable } from '../tree.ts';
 import { elementCount, elementType, type Type } from '../types.ts';
-import { declared, describeLeaf, refuse, requireWithin, sameType } from './interface.ts';
+import { checkWithin, declared, describeLeaf, sameType } from './interface.ts';
 import { std140 } from './std140.ts';
 
 function members(name: string, type: Type, layout: BlockLayout, offset: number): Omit<BlockUniform, 'blockIndex'>[] {
@@ -35,17 +36,30 @@ function members(name: string, type: Type, layout: BlockLayout, offset: number):
   return [{ ...leaf, offset, arrayStride, matrixStride, rowMajor: rowStride > columnStride }];
 }
 
-function blocksOf(shader: Shader, limit: number): { byName: Map<string, Variable>; count: number } {
+/** `count` goes toward the combined limit, and is 0 if they are too many already. */
+function blocksOf(
+  shader: Shader,
+  limit: number,
+  diagnostics: Diagnostics,
+): { byName: Map<string, Variable>; count: number } {
   const variables = declared(shader, 'block');
   const count = variables.reduce((sum, variable) => sum + elementCount(variable.type), 0);
-  requireWithin(count, limit, `uniform blocks in the ${shader.stage} shader`);
-  return { byName: new Map(variables.map((variable) => [elementType(variable.type).name, variable])), count };
+  const fits = checkWithin(count, limit, `uniform blocks in the ${shader.stage} shader`, diagnostics);
+  return {
+    byName: new Map(variables.map((variable) => [elementType(variable.type).name, variable])),
+    count: fits ? count : 0,
+  };
 }
 
-export function linkUniformBlocks(vertex: Shader, fragment: Shader, limits: Limits): UniformBlocks {
-  const inVertex = blocksOf(vertex, limits.maxVertexUniformBlocks);
-  const inFragment = blocksOf(fragment, limits.maxFragmentUniformBlocks);
-  requireWithin(inVertex.count + inFragment.count, limits.maxCombinedUniformBlocks, 'uniform blocks');
+export function linkUniformBlocks(
+  vertex: Shader,
+  fragment: Shader,
+  limits: Limits,
+  diagnostics: Diagnostics,
+): UniformBlocks {
+  const inVertex = blocksOf(vertex, limits.maxVertexUniformBlocks, diagnostics);
+  const inFragment = blocksOf(fragment, limits.maxFragmentUniformBlocks, diagnostics);
+  checkWithin(inVertex.count + inFragment.count, limits.maxCombinedUniformBlocks, 'uniform blocks', diagnostics);
   const blocks: UniformBlock[] = [];
   const indices = new Map<Variable, number>();
   const uniforms: BlockUniform[] = [];
@@ -54,11 +68,13 @@ export function linkUniformBlocks(vertex: Shader, fragment: Shader, limits: Limi
     const f = inFragment.byName.get(name);
     const type = elementType(variable.type);
     const { layout, size: byteSize } = std140(type, false);
-    requireWithin(byteSize, limits.maxUniformBlockSize, `bytes in uniform block '${name}'`);
+    checkWithin(byteSize, limits.maxUniformBlockSize, `bytes in uniform block '${name}'`, diagnostics);
     if (v !== undefined && f !== undefined) {
       const same = sameType(v.type, f.type, true) && (v.name === '') === (f.name === '');
-      if (!same) refuse(`uniform block '${name}' is declared differently in each shader`);
+      if (!same) diagnostics.reportLinkError(`uniform block '${name}' is declared differently in each shader`);
     }
+    // Listing what is past a limit could take long.
+    if (diagnostics.errorsMet > 0) continue;
     const blockIndex = blocks.length;
     for (const one of [v, f]) if (one !== undefined) indices.set(one, blockIndex);
     const listed = members(variable.name === '' ? '' : name, type, layout, 0);

@@ -1,9 +1,10 @@
 // Lays out what transform feedback captures (OpenGL ES 3.0, section 2.12.8).
+import type { Diagnostics } from '../diagnostics.ts';
 import type { Limits } from '../options.ts';
 import type { CapturedVarying, FeedbackMode, TransformFeedback, Varyings } from '../program.ts';
 import type { Shader, Variable } from '../tree.ts';
 import { elementType, FLOAT, numericType, type NumericType } from '../types.ts';
-import { byName, declared, refuse, requireWithin } from './interface.ts';
+import { byName, checkWithin, declared } from './interface.ts';
 
 export interface Capture extends Pick<CapturedVarying, 'name' | 'type' | 'size' | 'source'> {
   /** Undefined for the built-in outputs. */
@@ -12,13 +13,17 @@ export interface Capture extends Pick<CapturedVarying, 'name' | 'type' | 'size' 
   readonly element: number;
 }
 
-export function findCaptures(vertex: Shader, names: readonly string[]): Capture[] {
+export function findCaptures(vertex: Shader, names: readonly string[], diagnostics: Diagnostics): Capture[] {
   const outputs = byName(declared(vertex, 'out'));
   const taken = new Set<string>();
-  return names.map((name): Capture => {
+  function leaveOut(message: string): [] {
+    diagnostics.reportLinkError(message);
+    return [];
+  }
+  return names.flatMap((name): Capture | [] => {
     const [, base = name, index] = (/^(\w+)\[(\d+)\]$/.exec(name) ?? []) as (string | undefined)[];
     const repeated = taken.has(name) || taken.has(base) || (index === undefined && taken.has(`${base}[]`));
-    if (repeated) refuse(`transform feedback captures '${name}' twice`);
+    if (repeated) return leaveOut(`transform feedback captures '${name}' twice`);
     taken.add(name).add(`${base}[]`);
     if (name === 'gl_Position' || name === 'gl_PointSize') {
       const type = name === 'gl_Position' ? numericType('float', 4) : FLOAT;
@@ -27,9 +32,9 @@ export function findCaptures(vertex: Shader, names: readonly string[]): Capture[
     const variable = outputs.get(base);
     const length = variable?.type.kind === 'array' ? variable.type.length : 0;
     if (variable === undefined || (index !== undefined && Number(index) >= length)) {
-      refuse(`transform feedback varying '${name}' is not an output of the vertex shader`);
+      return leaveOut(`transform feedback varying '${name}' is not an output of the vertex shader`);
     }
-    if (variable.type.kind === 'struct') refuse(`transform feedback cannot capture the structure '${name}'`);
+    if (variable.type.kind === 'struct') return leaveOut(`transform feedback cannot capture the structure '${name}'`);
     const size = index === undefined ? Math.max(length, 1) : 1;
     const type = elementType(variable.type) as NumericType;
     return { name, type, size, source: 'varying', variable, element: Number(index ?? 0) };
@@ -41,6 +46,7 @@ export function layOutFeedback(
   mode: FeedbackMode,
   { offsets }: Varyings,
   limits: Limits,
+  diagnostics: Diagnostics,
 ): TransformFeedback {
   const separate = mode === 'separate';
   const strides: number[] = [];
@@ -52,10 +58,10 @@ export function layOutFeedback(
     const offset = variable === undefined ? 0 : (offsets.get(variable) as number) + element * capture.type.components;
     return { ...capture, offset, components, buffer, bufferOffset };
   });
-  requireWithin(strides.length, limits.maxTransformFeedbackSeparateAttribs, 'transform feedback buffers');
+  checkWithin(strides.length, limits.maxTransformFeedbackSeparateAttribs, 'transform feedback buffers', diagnostics);
   const most = separate
     ? limits.maxTransformFeedbackSeparateComponents
     : limits.maxTransformFeedbackInterleavedComponents;
-  for (const stride of strides) requireWithin(stride, most, 'components in a transform feedback buffer');
+  for (const stride of strides) checkWithin(stride, most, 'components in a transform feedback buffer', diagnostics);
   return { mode, varyings, strides };
 }

@@ -1,15 +1,13 @@
 // What the linker's parts share: a shader's variables by storage, matching across stages, and flattening.
-import { GlslError } from '../diagnostics.ts';
+import type { Diagnostics } from '../diagnostics.ts';
 import type { ActiveUniform } from '../program.ts';
 import type { Shader, Storage, Variable } from '../tree.ts';
 import { elementType, type NumericType, type SamplerType, type Type } from '../types.ts';
 
-export function refuse(message: string): never {
-  throw new GlslError(message);
-}
-
-export function requireWithin(count: number, limit: number, what: string): void {
-  if (count > limit) refuse(`too many ${what}: ${count}, and the limit is ${limit}`);
+/** Reports a count that is past its limit, and says whether it is within it. */
+export function checkWithin(count: number, limit: number, what: string, diagnostics: Diagnostics): boolean {
+  if (count > limit) diagnostics.reportLinkError(`too many ${what}: ${count}, and the limit is ${limit}`);
+  return count <= limit;
 }
 
 /** The shader's own variables of one storage, in order. */

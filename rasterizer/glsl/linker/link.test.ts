@@ -114,4 +114,23 @@ for (const [vertex, fragment, message] of REFUSED) {
   test(message, () => assert.equal(link(vertex, fragment), { program: undefined, log: `ERROR: ${message}\n` }));
 }
 
+test('a link reports each of its independent errors, and none that follows from another', () => {
+  const { program, log } = link(
+    `out vec2 a; uniform int u; uniform B { float x; };
+     layout(location = 0) in float p; layout(location = 0) in float q; | p; q;`,
+    'in vec3 a; in float b; uniform float u; uniform B { int x; }; uniform sampler2D s[33]; | b; s[0];',
+    { transformFeedback: { varyings: ['c', 'a'], mode: 'interleaved' } },
+  );
+  assert.is(program, undefined);
+  assert.equal(log.trimEnd().split('\n'), [
+    "ERROR: transform feedback varying 'c' is not an output of the vertex shader",
+    "ERROR: varying 'a' has a different type in each shader",
+    "ERROR: varying 'b' is not declared in the vertex shader",
+    "ERROR: attributes 'p' and 'q' share location 0",
+    'ERROR: too many samplers in the fragment shader: 33, and the limit is 16',
+    "ERROR: uniform 'u' has a different type in each shader",
+    "ERROR: uniform block 'B' is declared differently in each shader",
+  ]);
+});
+
 test.run();

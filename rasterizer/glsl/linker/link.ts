@@ -1,4 +1,5 @@
 // Links a vertex shader and a fragment shader into a program.
+import type { Diagnostics } from '../diagnostics.ts';
 import { DEFAULT_LIMITS, type LinkOptions } from '../options.ts';
 import type { FragmentOutput, Program, ProgramFlags } from '../program.ts';
 import type { Shader } from '../tree.ts';
@@ -6,16 +7,16 @@ import { elementCount, elementType, type NumericType, type StructType } from '..
 import { linkAttributes } from './attributes.ts';
 import { linkUniformBlocks } from './blocks.ts';
 import { findCaptures, layOutFeedback } from './feedback.ts';
-import { builtIn, declared, refuse } from './interface.ts';
+import { builtIn, declared } from './interface.ts';
 import { linkUniforms } from './uniforms.ts';
 import { linkVaryings } from './varyings.ts';
 
 /** Uniforms and the members of blocks with no instance name share one namespace in a program. */
-function checkNamespace(vertex: Shader, fragment: Shader): void {
+function checkNamespace(vertex: Shader, fragment: Shader, diagnostics: Diagnostics): void {
   const owners = new Map<string, string>();
   function claim(name: string, owner: string): void {
     const earlier = owners.get(name) ?? owner;
-    if (earlier !== owner) refuse(`'${name}' is both ${earlier} and ${owner}`);
+    if (earlier !== owner) diagnostics.reportLinkError(`'${name}' is both ${earlier} and ${owner}`);
     owners.set(name, owner);
   }
   for (const shader of [vertex, fragment]) {
@@ -55,22 +56,37 @@ function programFlags(vertex: Shader, fragment: Shader): ProgramFlags {
   };
 }
 
-export function link(vertex: Shader, fragment: Shader, options: LinkOptions): Program {
-  if (vertex.version !== fragment.version) refuse('the two shaders are in different versions of GLSL ES');
-  checkNamespace(vertex, fragment);
+/** Each part reports its errors and goes on. The result is then incomplete, and must not be used. */
+export function link(
+  vertex: Shader,
+  fragment: Shader,
+  options: LinkOptions,
+  diagnostics: Diagnostics,
+): Program | undefined {
+  if (vertex.version !== fragment.version) {
+    diagnostics.reportLinkError('the two shaders are in different versions of GLSL ES');
+    return undefined;
+  }
+  checkNamespace(vertex, fragment, diagnostics);
   const limits = { ...DEFAULT_LIMITS, ...options.limits };
-  const captures = findCaptures(vertex, options.transformFeedback?.varyings ?? []);
+  const captures = findCaptures(vertex, options.transformFeedback?.varyings ?? [], diagnostics);
   const captured = captures.flatMap(({ variable }) => variable ?? []);
-  const varyings = linkVaryings(vertex, fragment, captured, limits);
+  const varyings = linkVaryings(vertex, fragment, captured, limits, diagnostics);
   return {
     vertex,
     fragment,
-    attributes: linkAttributes(vertex, options.attributeBindings ?? new Map(), limits),
+    attributes: linkAttributes(vertex, options.attributeBindings ?? new Map(), limits, diagnostics),
     varyings,
-    uniforms: linkUniforms(vertex, fragment, limits),
-    uniformBlocks: linkUniformBlocks(vertex, fragment, limits),
+    uniforms: linkUniforms(vertex, fragment, limits, diagnostics),
+    uniformBlocks: linkUniformBlocks(vertex, fragment, limits, diagnostics),
     outputs: fragmentOutputs(fragment),
-    transformFeedback: layOutFeedback(captures, options.transformFeedback?.mode ?? 'interleaved', varyings, limits),
+    transformFeedback: layOutFeedback(
+      captures,
+      options.transformFeedback?.mode ?? 'interleaved',
+      varyings,
+      limits,
+      diagnostics,
+    ),
     flags: programFlags(vertex, fragment),
   };
 }

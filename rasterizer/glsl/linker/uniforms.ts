@@ -1,23 +1,26 @@
 // Merges the two shaders' default uniform blocks into one list of words.
+import type { Diagnostics } from '../diagnostics.ts';
 import type { Limits } from '../options.ts';
 import type { DefaultUniform, SamplerSlot, Uniforms } from '../program.ts';
 import type { Shader, Variable } from '../tree.ts';
-import { byName, declared, leaves, refuse, requireWithin, sameType } from './interface.ts';
+import { byName, checkWithin, declared, leaves, sameType } from './interface.ts';
 import { fitsInVectors } from './packing.ts';
 
-function checkLimits(shader: Shader, vectors: number, samplers: number): number {
+/** Returns how many samplers count toward the combined limit: none, if they are too many already. */
+function checkLimits(shader: Shader, vectors: number, samplers: number, diagnostics: Diagnostics): number {
   const active = declared(shader, 'uniform').filter((variable) => shader.active.has(variable));
   const used = active.reduce((sum, { type }) => sum + type.samplers, 0);
-  requireWithin(used, samplers, `samplers in the ${shader.stage} shader`);
-  if (!fitsInVectors(active, vectors)) refuse(`the ${shader.stage} shader's uniforms do not fit in ${vectors} vectors`);
-  return used;
+  const fits = checkWithin(used, samplers, `samplers in the ${shader.stage} shader`, diagnostics);
+  if (!fitsInVectors(active, vectors))
+    diagnostics.reportLinkError(`the ${shader.stage} shader's uniforms do not fit in ${vectors} vectors`);
+  return fits ? used : 0;
 }
 
-export function linkUniforms(vertex: Shader, fragment: Shader, limits: Limits): Uniforms {
+export function linkUniforms(vertex: Shader, fragment: Shader, limits: Limits, diagnostics: Diagnostics): Uniforms {
   const samplersUsed =
-    checkLimits(vertex, limits.maxVertexUniformVectors, limits.maxVertexTextureImageUnits) +
-    checkLimits(fragment, limits.maxFragmentUniformVectors, limits.maxTextureImageUnits);
-  requireWithin(samplersUsed, limits.maxCombinedTextureImageUnits, 'samplers');
+    checkLimits(vertex, limits.maxVertexUniformVectors, limits.maxVertexTextureImageUnits, diagnostics) +
+    checkLimits(fragment, limits.maxFragmentUniformVectors, limits.maxTextureImageUnits, diagnostics);
+  checkWithin(samplersUsed, limits.maxCombinedTextureImageUnits, 'samplers', diagnostics);
 
   const inVertex = byName(declared(vertex, 'uniform'));
   const inFragment = byName(declared(fragment, 'uniform'));
@@ -30,12 +33,15 @@ export function linkUniforms(vertex: Shader, fragment: Shader, limits: Limits): 
     const v = inVertex.get(name);
     const f = inFragment.get(name);
     if (v !== undefined && f !== undefined) {
-      if (!sameType(v.type, f.type, false)) refuse(`uniform '${name}' has a different type in each shader`);
       const bothUse = vertex.staticallyUsed.has(v) && fragment.staticallyUsed.has(f);
-      if (bothUse && (v.precision !== f.precision || !sameType(v.type, f.type, true))) {
-        refuse(`uniform '${name}' has a different precision in each shader`);
+      if (!sameType(v.type, f.type, false)) {
+        diagnostics.reportLinkError(`uniform '${name}' has a different type in each shader`);
+      } else if (bothUse && (v.precision !== f.precision || !sameType(v.type, f.type, true))) {
+        diagnostics.reportLinkError(`uniform '${name}' has a different precision in each shader`);
       }
     }
+    // Listing what is past a limit could take long.
+    if (diagnostics.errorsMet > 0) continue;
     const stages = {
       vertex: v !== undefined && vertex.active.has(v),
       fragment: f !== undefined && fragment.active.has(f),

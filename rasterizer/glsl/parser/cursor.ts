@@ -1,22 +1,43 @@
 // The parser's place in the list of tokens.
-import { COMPILER_LIMITS, fail } from '../diagnostics.ts';
+import { COMPILER_LIMITS, type Diagnostics, fail, failAtLimit } from '../diagnostics.ts';
 import type { Token } from '../lexer.ts';
+import type { Preprocessed } from '../preprocessor/preprocess.ts';
 import type { LanguageVersion } from '../tree.ts';
 import { WORD_CLASSES } from './keywords.ts';
 
 export class Cursor {
   readonly version: LanguageVersion;
+  readonly diagnostics: Diagnostics;
+  readonly tokens: readonly Token[];
+  readonly isCutShort: boolean;
+  /** Words that an error has been reported for, such as a keyword used as a name. Each use would be another. */
+  readonly misusedWords: Set<string>;
   token: Token;
-  private readonly tokens: readonly Token[];
+  /** The index of `token`. */
+  at = 0;
+  depth = 0;
+  /** Where the tokens that were last skipped after a syntax error end. */
+  skippedTo: number | undefined;
+  skippedTokens = 0;
+  private countedBraces: number | undefined;
   private readonly words: ReadonlyMap<string, string>;
-  private at = 0;
-  private depth = 0;
 
-  constructor(tokens: readonly Token[], version: LanguageVersion) {
+  constructor({ tokens, version, isCutShort, invalidNames }: Preprocessed, diagnostics: Diagnostics) {
+    this.diagnostics = diagnostics;
+    this.isCutShort = isCutShort;
+    this.misusedWords = new Set(invalidNames);
     this.tokens = tokens;
     this.version = version;
     this.words = WORD_CLASSES[version];
     this.token = tokens[0];
+  }
+
+  /** How many more braces close than open, in the whole source. Only a syntax error needs to know. */
+  get excessBraces(): number {
+    return (this.countedBraces ??= this.tokens.reduce(
+      (excess, { text }) => excess + Number(text === '}') - Number(text === '{'),
+      0,
+    ));
   }
 
   peek(ahead: number): Token {
@@ -27,6 +48,12 @@ export class Cursor {
     const taken = this.token;
     if (taken.kind !== 'end') this.token = this.tokens[++this.at];
     return taken;
+  }
+
+  moveTo(at: number, depth: number): void {
+    this.at = at;
+    this.depth = depth;
+    this.token = this.tokens[at];
   }
 
   is(text: string): boolean {
@@ -43,6 +70,17 @@ export class Cursor {
     if (!this.accept(text)) this.unexpected(`'${text}'`);
   }
 
+  /** Takes the semicolon that ends a statement. If it is missing at the end of a line, the parser goes on without. */
+  endStatement(): void {
+    if (this.accept(';')) return;
+    const { kind, text, line } = this.token;
+    const last = this.peek(-1);
+    const startsStatement = kind === 'word' && line > last.line && !this.isReserved();
+    const isClear = (startsStatement || text === '}') && this.excessBraces === 0 && !this.misusedWords.has(last.text);
+    if (!isClear) this.unexpected("';'");
+    this.diagnostics.report(line, text, "syntax error, expected ';'");
+  }
+
   isName(token = this.token): boolean {
     return token.kind === 'word' && !this.words.has(token.text);
   }
@@ -55,6 +93,10 @@ export class Cursor {
     return this.words.get(this.token.text) === 'type';
   }
 
+  isReserved(): boolean {
+    return this.words.get(this.token.text) === 'reserved';
+  }
+
   name(): string {
     return this.isName() ? this.advance().text : this.unexpected('a name');
   }
@@ -65,21 +107,24 @@ export class Cursor {
     for (let open = 0; ; ahead++) {
       const { kind, text } = this.peek(ahead);
       if (text === '[') open++;
-      if (kind === 'end' || open > COMPILER_LIMITS.nesting || (text === ']' && --open === 0)) return ahead + 1;
+      // Brackets that are never closed would be followed to the end of the source, once for each such error.
+      const isUnclosed = kind === 'end' || text === ';' || text === '{' || text === '}';
+      if (isUnclosed) return ahead;
+      if (open > COMPILER_LIMITS.nesting || (text === ']' && --open === 0)) return ahead + 1;
     }
   }
 
   unexpected(wanted: string): never {
     const { kind, text, line } = this.token;
     if (kind === 'invalid') fail(line, text, 'invalid character');
-    if (this.words.get(text) === 'reserved') fail(line, text, 'reserved word');
+    if (this.isReserved()) fail(line, text, 'reserved word');
     return fail(line, kind === 'end' ? 'end of source' : text, `syntax error, expected ${wanted}`);
   }
 
   /** Parses something that may contain itself, within the limit on nesting. */
   nested<Result>(parse: (cursor: Cursor) => Result): Result {
     if (++this.depth > COMPILER_LIMITS.nesting) {
-      fail(this.token.line, this.token.text, `nested deeper than the limit of ${COMPILER_LIMITS.nesting}`);
+      failAtLimit(this.token.line, this.token.text, `nested deeper than the limit of ${COMPILER_LIMITS.nesting}`);
     }
     const result = parse(this);
     this.depth--;

@@ -84,7 +84,8 @@ export function parseDeclarator(cursor: Cursor): Declarator {
 export function parseVariables(cursor: Cursor, qualifiers: Qualifiers, type: TypeSyntax): VariablesSyntax {
   const declarators = cursor.isName() ? [parseDeclarator(cursor)] : [];
   while (cursor.accept(',')) declarators.push(parseDeclarator(cursor));
-  if (!cursor.accept(';')) cursor.unexpected(declarators.length === 0 ? 'a name' : "';'");
+  if (declarators.length > 0) cursor.endStatement();
+  else if (!cursor.accept(';')) cursor.unexpected('a name');
   return { kind: 'variables', line: type.line, qualifiers, type, declarators };
 }
 
@@ -106,7 +107,7 @@ export function parsePrecision(cursor: Cursor): PrecisionSyntax {
     fail(line, 'precision', 'expected lowp, mediump or highp, then a type');
   }
   const type = parseType(cursor);
-  cursor.expect(';');
+  cursor.endStatement();
   return { kind: 'precision', line, precision, type };
 }
 

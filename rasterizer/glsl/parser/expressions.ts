@@ -1,6 +1,6 @@
 // Parses expressions, by precedence climbing.
 import { fail } from '../diagnostics.ts';
-import { integerValue } from '../lexer.ts';
+import { integerValue, type Token } from '../lexer.ts';
 import { PRECEDENCE } from '../precedence.ts';
 import type { ArithmeticOperator, BinaryOperator } from '../tree.ts';
 import { BOOL, FLOAT, INT, UINT } from '../types.ts';
@@ -10,14 +10,22 @@ import type { ArraySize, ExpressionSyntax } from './syntax.ts';
 const ASSIGNMENTS = new Set(['=', '+=', '-=', '*=', '/=', '%=', '<<=', '>>=', '&=', '|=', '^=']);
 const FLOAT_LITERAL = /^((?:\d+\.\d*|\.\d+)(?:[eE][+-]?\d+)?|\d+[eE][+-]?\d+)([fF]?)$/;
 
+function invalidNumber({ diagnostics }: Cursor, { line, text }: Token, message: string): ExpressionSyntax {
+  diagnostics.report(line, text, message);
+  return { kind: 'invalid', line };
+}
+
 function parseNumber(cursor: Cursor): ExpressionSyntax {
-  const { text, line } = cursor.advance();
+  const token = cursor.advance();
+  const { text, line } = token;
   const float = FLOAT_LITERAL.exec(text);
   const suffixed = float === null ? /[uU]$/.test(text) : float[2] !== '';
-  const value = float === null ? (integerValue(text) ?? fail(line, text, 'invalid number')) : Number(float[1]);
-  if (suffixed && cursor.version === 100) fail(line, text, 'a suffix on a number needs GLSL ES 3.00');
+  const value = float === null ? integerValue(text) : Number(float[1]);
+  if (value === undefined) return invalidNumber(cursor, token, 'invalid number');
+  if (suffixed && cursor.version === 100)
+    return invalidNumber(cursor, token, 'a suffix on a number needs GLSL ES 3.00');
   if (float !== null) return { kind: 'literal', line, type: FLOAT, value: Math.fround(value) };
-  if (value > 0xffffffff) fail(line, text, 'integer does not fit in 32 bits');
+  if (value > 0xffffffff) return invalidNumber(cursor, token, 'integer does not fit in 32 bits');
   return { kind: 'literal', line, type: suffixed ? UINT : INT, value: suffixed ? value : value | 0 };
 }
 

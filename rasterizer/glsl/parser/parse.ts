@@ -1,4 +1,5 @@
 // Parses a whole shader: the declarations at global scope (GLSL ES 3.00, chapter 9).
+import type { Diagnostics } from '../diagnostics.ts';
 import type { Preprocessed } from '../preprocessor/preprocess.ts';
 import { Cursor } from './cursor.ts';
 import {
@@ -10,6 +11,7 @@ import {
   parseType,
   parseVariables,
 } from './declarations.ts';
+import { skippedSyntax, skipStatement } from './recovery.ts';
 import { parseBlock } from './statements.ts';
 import type { DeclarationSyntax, FunctionSyntax, Qualifiers, TypeSyntax, VariablesSyntax } from './syntax.ts';
 
@@ -54,12 +56,23 @@ function parseDeclaration(cursor: Cursor): DeclarationSyntax {
     : parseVariables(cursor, qualifiers, type);
 }
 
-export function parse({ tokens, version }: Preprocessed): DeclarationSyntax[] {
-  const cursor = new Cursor(tokens, version);
+export function parse(unit: Preprocessed, diagnostics: Diagnostics): DeclarationSyntax[] {
+  const cursor = new Cursor(unit, diagnostics);
   const declarations: DeclarationSyntax[] = [];
+  const lastBody = { index: 0, at: 0 };
   while (cursor.token.kind !== 'end') {
     // The grammar has no empty declaration, but browsers accept the stray semicolon in `void f() {};`.
-    if (!cursor.accept(';')) declarations.push(parseDeclaration(cursor));
+    if (cursor.accept(';')) continue;
+    const { at } = cursor;
+    try {
+      const declaration = parseDeclaration(cursor);
+      if (declaration.kind === 'function') [lastBody.index, lastBody.at] = [declarations.length, at];
+      declarations.push(declaration);
+    } catch (error) {
+      declarations.push(skipStatement(cursor, error, at, 0));
+    }
   }
-  return declarations;
+  if (cursor.skippedTo === undefined || cursor.excessBraces <= 0) return declarations;
+  // A brace too many has ended the last function early, and made globals of the variables after it.
+  return [...declarations.slice(0, lastBody.index), skippedSyntax(cursor, lastBody.at, cursor.at)];
 }

@@ -9,12 +9,21 @@ import {
   startsDeclaration,
 } from './declarations.ts';
 import { parseExpression } from './expressions.ts';
+import { skipStatement } from './recovery.ts';
 import type { ExpressionSyntax, LoopSyntax, StatementSyntax } from './syntax.ts';
 
 export function parseBlock(cursor: Cursor): StatementSyntax[] {
   const body: StatementSyntax[] = [];
   cursor.expect('{');
-  while (!cursor.accept('}')) body.push(cursor.nested(parseStatement));
+  while (!cursor.accept('}')) {
+    const { at, depth } = cursor;
+    try {
+      body.push(cursor.nested(parseStatement));
+    } catch (error) {
+      body.push(skipStatement(cursor, error, at, depth));
+      if (cursor.token.kind === 'end') break;
+    }
+  }
   return body;
 }
 
@@ -27,7 +36,8 @@ function parenthesized<Inner>(cursor: Cursor, parse: (cursor: Cursor) => Inner):
 
 function optionalExpression(cursor: Cursor, closer: string): ExpressionSyntax | undefined {
   const expression = cursor.is(closer) ? undefined : parseExpression(cursor);
-  cursor.expect(closer);
+  if (closer === ';') cursor.endStatement();
+  else cursor.expect(closer);
   return expression;
 }
 
@@ -48,7 +58,7 @@ function parseLoop(cursor: Cursor, kind: LoopSyntax['kind']): LoopSyntax {
     const body = cursor.nested(parseStatement);
     cursor.expect('while');
     const condition = parenthesized(cursor, parseExpression);
-    cursor.expect(';');
+    cursor.endStatement();
     return { kind, line, setup: undefined, condition, step: undefined, body };
   }
   if (kind === 'while') {
@@ -98,7 +108,7 @@ function parseStatement(cursor: Cursor): StatementSyntax {
     case 'continue':
     case 'discard':
       cursor.advance();
-      cursor.expect(';');
+      cursor.endStatement();
       return { kind, line };
     default:
       return parseSimpleStatement(cursor);

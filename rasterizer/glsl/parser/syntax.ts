@@ -9,6 +9,8 @@ export type ArraySize = undefined | 'unsized' | ExpressionSyntax;
 
 export type ExpressionSyntax =
   | Node<'literal', { type: NumericType; value: number }>
+  /** A number whose error has been reported. */
+  | Node<'invalid', object>
   | Node<'name', { name: string }>
   | Node<'index', { target: ExpressionSyntax; index: ExpressionSyntax }>
   | Node<'member', { target: ExpressionSyntax; name: string }>
@@ -75,7 +77,18 @@ export type UniformBlockSyntax = Node<
 
 export type PrecisionSyntax = Node<'precision', { precision: Precision; type: TypeSyntax }>;
 
+/** Stands for tokens that were skipped after a syntax error. */
+export type SkippedSyntax = Node<
+  'skipped',
+  {
+    /** Each name among them, and whether it stands where it could be declared. */
+    names: ReadonlyMap<string, boolean>;
+    maySetPrecision: boolean;
+  }
+>;
+
 export type DeclarationSyntax =
+  | SkippedSyntax
   | VariablesSyntax
   | PrecisionSyntax
   | FunctionSyntax
@@ -96,6 +109,7 @@ export type LoopSyntax = Node<
 >;
 
 export type StatementSyntax =
+  | SkippedSyntax
   | VariablesSyntax
   | PrecisionSyntax
   | LoopSyntax

@@ -1,5 +1,5 @@
 // The integer expressions of `#if`, `#elif` and `#line`, in 32 bits.
-import { COMPILER_LIMITS, fail } from '../diagnostics.ts';
+import { ALREADY_REPORTED, COMPILER_LIMITS, fail, failAtLimit } from '../diagnostics.ts';
 import { integerValue, type Token } from '../lexer.ts';
 import { PRECEDENCE } from '../precedence.ts';
 import type { Expander, Macros } from './macros.ts';
@@ -57,7 +57,8 @@ export function evaluateExpressions(input: Expander, macros: Macros): number[] {
   function operand(live: boolean, depth: number): number {
     if (token.text === 'defined') return definedOperand();
     const { kind, text, line } = advance();
-    if (depth > COMPILER_LIMITS.nesting) fail(line, text, `nested deeper than the limit of ${COMPILER_LIMITS.nesting}`);
+    if (depth > COMPILER_LIMITS.nesting)
+      failAtLimit(line, text, `nested deeper than the limit of ${COMPILER_LIMITS.nesting}`);
     const unary = UNARY.get(text);
     if (unary !== undefined) return unary(operand(live, depth + 1));
     if (text === '(') {
@@ -65,6 +66,7 @@ export function evaluateExpressions(input: Expander, macros: Macros): number[] {
       if (advance().text !== ')') fail(line, '(', 'this parenthesis is never closed');
       return value;
     }
+    if (live && macros.invalidNames.has(text)) throw ALREADY_REPORTED;
     if (kind === 'word') return live ? fail(line, text, 'undefined macro in a preprocessor expression') : 0;
     const value = integerValue(text) ?? fail(line, text, 'expected an integer in a preprocessor expression');
     return value > 0xffffffff ? fail(line, text, 'integer does not fit in 32 bits') : value | 0;

@@ -1,5 +1,5 @@
 // Macro definition and expansion, which follow C++ without `#` and `##` (GLSL ES 3.00, section 3.4).
-import { COMPILER_LIMITS, fail } from '../diagnostics.ts';
+import { COMPILER_LIMITS, type Diagnostics, fail, failAtLimit } from '../diagnostics.ts';
 import { makeToken, spell, type Token } from '../lexer.ts';
 
 interface Macro {
@@ -16,7 +16,14 @@ function spelling(macro: Macro): string {
 
 export class Macros {
   readonly byName = new Map<string, Macro>();
+  /** Macros that could not be defined or expanded. Their names stay in the text, and cause no further error. */
+  readonly invalidNames = new Set<string>();
+  private readonly diagnostics: Diagnostics;
   private tokensLeft = COMPILER_LIMITS.expansionTokens;
+
+  constructor(diagnostics: Diagnostics) {
+    this.diagnostics = diagnostics;
+  }
 
   predefine(name: string, value: number): void {
     const body = [makeToken('number', String(value), 0)];
@@ -25,6 +32,15 @@ export class Macros {
 
   /** Takes the tokens after `#define`. */
   define(tokens: readonly Token[], line: number): void {
+    try {
+      this.readDefinition(tokens, line);
+    } catch (error) {
+      this.diagnostics.recover(error);
+      if (tokens.at(0)?.kind === 'word') this.invalidNames.add(tokens[0].text);
+    }
+  }
+
+  private readDefinition(tokens: readonly Token[], line: number): void {
     const name = this.changeableName(tokens, line);
     if (name.startsWith('GL_') || name === 'defined') fail(line, name, 'this macro name is reserved');
     let parameters: Map<string, number> | undefined;
@@ -55,11 +71,16 @@ export class Macros {
     if (tokens.length > 1) fail(line, tokens[1].text, 'unexpected token after #undef');
   }
 
+  refuseArguments({ line, text }: Token, wanted: number, given: number): void {
+    this.diagnostics.report(line, text, `the macro takes ${wanted} arguments, not ${given}`);
+    this.invalidNames.add(text);
+  }
+
   /** Counts work against the limit, since a few nested macros can produce billions of tokens. */
   spend(tokens: number, use: Token): void {
     this.tokensLeft -= tokens;
     if (this.tokensLeft < 0) {
-      fail(use.line, use.text, `macro expansion passes the limit of ${COMPILER_LIMITS.expansionTokens} tokens`);
+      failAtLimit(use.line, use.text, `macro expansion passes the limit of ${COMPILER_LIMITS.expansionTokens} tokens`);
     }
   }
 
@@ -136,18 +157,27 @@ export class Expander {
         return token;
       }
       const { args, line } = this.readArguments(token, macro.parameters.size);
+      if (args.length !== macro.parameters.size) {
+        this.macros.refuseArguments(token, macro.parameters.size, args.length);
+        return { ...token, frozen: true };
+      }
       if (this.depth >= COMPILER_LIMITS.nesting) {
-        fail(token.line, token.text, `macros nest deeper than the limit of ${COMPILER_LIMITS.nesting}`);
+        failAtLimit(token.line, token.text, `macros nest deeper than the limit of ${COMPILER_LIMITS.nesting}`);
       }
       const expanded = args.map((argument) => this.over(argument, line, this.depth + 1).remaining());
       this.substitute(macro, token, expanded, line);
     }
   }
 
-  remaining(): Token[] {
-    const tokens: Token[] = [];
+  /** Appends to `tokens`, which keeps what was read if an error is thrown. */
+  remaining(tokens: Token[] = []): Token[] {
     for (let token = this.next(); token.kind !== 'end'; token = this.next()) tokens.push(token);
     return tokens;
+  }
+
+  /** Ends the expansions that an error has left open, so that their macros can be used again. */
+  abandon(): void {
+    for (const { macro } of this.open) macro.expanding = false;
   }
 
   private readArguments(use: Token, count: number): { args: Token[][]; line: number } {
@@ -158,9 +188,8 @@ export class Expander {
       if (token.kind === 'end') fail(use.line, use.text, "the macro's arguments are never closed");
       if (token.text === '(') parentheses++;
       if (token.text === ')' && parentheses-- === 0) {
-        const given = count === 0 && args.length === 1 && args[0].length === 0 ? 0 : args.length;
-        if (given !== count) fail(use.line, use.text, `the macro takes ${count} arguments, not ${given}`);
-        return { args, line: token.line };
+        const isEmpty = count === 0 && args.length === 1 && args[0].length === 0;
+        return { args: isEmpty ? [] : args, line: token.line };
       }
       if (token.text === ',' && parentheses === 0) args.push([]);
       else

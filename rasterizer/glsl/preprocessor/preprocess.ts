@@ -1,6 +1,6 @@
 // The preprocessor's directives (GLSL ES 3.00, section 3.4).
-import { fail } from '../diagnostics.ts';
-import { Lexer, spell, type Token } from '../lexer.ts';
+import { type Diagnostics, fail, failAtLimit } from '../diagnostics.ts';
+import { Lexer, makeToken, spell, type Token } from '../lexer.ts';
 import type { CompileOptions } from '../options.ts';
 import type { LanguageVersion } from '../tree.ts';
 import { evaluateExpressions } from './condition.ts';
@@ -13,6 +13,10 @@ export interface Preprocessed {
   readonly extensions: ReadonlySet<string>;
   /** The line of `#pragma STDGL invariant(all)`, if there is one. */
   readonly invariantAll: number | undefined;
+  /** Whether the tokens stop early, at an error that leaves the meaning of the rest unknown. */
+  readonly isCutShort: boolean;
+  /** Of macros that have had an error. */
+  readonly invalidNames: ReadonlySet<string>;
 }
 
 /** The language versions that each extension applies to. */
@@ -38,11 +42,11 @@ interface Conditional {
 class Preprocessor {
   private readonly lexer: Lexer;
   /** The first that has not been taken. */
-  private token: Token;
+  private token = makeToken('end', '', 1);
   private readonly options: CompileOptions;
-  private readonly warnings: string[];
-  private readonly macros = new Macros();
-  private readonly expander = new Expander(this.macros, () => this.nextProgramToken());
+  private readonly diagnostics: Diagnostics;
+  private readonly macros: Macros;
+  private readonly expander: Expander;
   private readonly conditionals: Conditional[] = [];
   private readonly extensions = new Set<string>();
   private available: readonly string[] = [];
@@ -53,28 +57,46 @@ class Preprocessor {
   private sawProgramToken = false;
   private skipping = false;
 
-  constructor(source: string, options: CompileOptions, warnings: string[]) {
+  constructor(source: string, options: CompileOptions, diagnostics: Diagnostics) {
     this.lexer = new Lexer(source);
-    this.token = this.lexer.next();
     this.options = options;
-    this.warnings = warnings;
+    this.diagnostics = diagnostics;
+    this.macros = new Macros(diagnostics);
+    this.expander = new Expander(this.macros, () => this.nextProgramToken());
   }
 
+  /** An error that leaves the rest of the source clear is reported where it is met. Any other is thrown to here. */
   run(): Preprocessed {
+    const tokens: Token[] = [];
+    const end = this.diagnostics.attempt(() => this.readSource(tokens));
+    tokens.push(end ?? makeToken('end', '', this.token.line));
+    const { version, extensions, invariantAll, macros } = this;
+    return {
+      tokens,
+      version,
+      extensions,
+      invariantAll,
+      isCutShort: end === undefined,
+      invalidNames: macros.invalidNames,
+    };
+  }
+
+  /** Fills `tokens`, and returns the one that ends the source. */
+  private readSource(tokens: Token[]): Token {
+    this.token = this.lexer.next();
     const firstLine = this.token.text === '#' ? this.takeLine() : [];
     const namesVersion = firstLine.at(1)?.text === 'version';
     if (namesVersion) this.readVersion(firstLine);
-    const { version, extensions, macros } = this;
+    const { version, macros } = this;
     this.available = (this.options.extensions ?? []).filter((name) => EXTENSIONS.get(name)?.includes(version));
     for (const name of ['GL_ES', 'GL_FRAGMENT_PRECISION_HIGH', ...this.available]) macros.predefine(name, 1);
     for (const name of ['__LINE__', '__FILE__']) macros.predefine(name, 0);
     macros.predefine('__VERSION__', version);
     if (!namesVersion) this.directive(firstLine);
-    const tokens = this.expander.remaining();
-    tokens.push(this.token);
+    this.expander.remaining(tokens);
     const unclosed = this.conditionals.at(-1);
     if (unclosed !== undefined) fail(unclosed.line, '#if', 'no #endif closes this');
-    return { tokens, version, extensions, invariantAll: this.invariantAll };
+    return this.token;
   }
 
   private take(): Token {
@@ -83,7 +105,7 @@ class Preprocessor {
     token.line += this.lineShift;
     const longest = MAX_TOKEN_LENGTH[this.options.webgl];
     if (token.text.length > longest && !this.skipping) {
-      fail(token.line, token.text, `token is longer than ${longest} characters`);
+      failAtLimit(token.line, token.text, `token is longer than ${longest} characters`);
     }
     return token;
   }
@@ -114,7 +136,7 @@ class Preprocessor {
     if (version === '100') return;
     if (version !== '300 es') fail(line, version, "unsupported version; use '100' or '300 es'");
     if (this.options.webgl === 1) fail(line, version, 'GLSL ES 3.00 needs a WebGL 2 context');
-    if (line !== 1) fail(line, '#version', 'must be on the first line of the shader');
+    if (line !== 1) this.diagnostics.report(line, '#version', 'must be on the first line of the shader');
     this.version = 300;
   }
 
@@ -130,20 +152,39 @@ class Preprocessor {
     this.skipping = (this.conditionals.at(-1)?.state ?? 'taking') !== 'taking';
   }
 
+  /** A condition with an error is false, as in browsers. */
   private holds(name: string, operands: readonly Token[], line: number): boolean {
     if (name === 'if' || name === 'elif') {
-      const values = evaluateExpressions(this.expander.over(operands, line), this.macros);
-      if (values.length > 1) fail(line, `#${name}`, 'unexpected tokens after the condition');
+      const values = this.evaluate(operands, line) ?? [0];
+      if (values.length > 1) this.diagnostics.report(line, `#${name}`, 'unexpected tokens after the condition');
       return values[0] !== 0;
     }
-    if (operands.length !== 1 || operands[0].kind !== 'word') fail(line, `#${name}`, 'expected one macro name');
-    return this.macros.byName.has(operands[0].text) === (name === 'ifdef');
+    if (operands.length !== 1 || operands[0].kind !== 'word') {
+      this.diagnostics.report(line, `#${name}`, 'expected one macro name');
+    }
+    return this.macros.byName.has(operands.at(0)?.text ?? '') === (name === 'ifdef');
+  }
+
+  /** Undefined after an error. */
+  private evaluate(operands: readonly Token[], line: number): number[] | undefined {
+    const input = this.expander.over(operands, line);
+    try {
+      return evaluateExpressions(input, this.macros);
+    } catch (error) {
+      this.diagnostics.recover(error);
+      input.abandon();
+      return undefined;
+    }
   }
 
   private continueConditional(name: string, operands: readonly Token[], line: number): void {
-    const open = this.conditionals.at(-1) ?? fail(line, `#${name}`, 'no #if comes before this');
+    const open = this.conditionals.at(-1);
+    if (open === undefined) {
+      const message = 'no #if comes before this';
+      return name === 'endif' ? this.diagnostics.report(line, '#endif', message) : fail(line, `#${name}`, message);
+    }
     if (name !== 'elif' && operands.length > 0 && !open.withinSkipped) {
-      fail(line, operands[0].text, `unexpected token after #${name}`);
+      this.diagnostics.report(line, operands[0].text, `unexpected token after #${name}`);
     }
     if (name === 'endif') {
       this.conditionals.pop();
@@ -160,7 +201,7 @@ class Preprocessor {
       case 'define':
         return this.macros.define(operands, line);
       case 'undef':
-        return this.macros.undefine(operands, line);
+        return this.diagnostics.attempt(() => this.macros.undefine(operands, line));
       case 'extension':
         return this.extension(operands, line);
       case 'line':
@@ -169,7 +210,7 @@ class Preprocessor {
         if (spell(operands).replaceAll(' ', '') === 'STDGLinvariant(all)') this.invariantAll = line;
         return;
       case 'error':
-        return fail(line, '#error', spell(operands));
+        return this.diagnostics.report(line, '#error', spell(operands));
       case 'version':
         return fail(line, '#version', 'must come before anything else in the shader');
       default:
@@ -178,8 +219,10 @@ class Preprocessor {
   }
 
   private setLine(operands: readonly Token[], line: number): void {
-    const values = evaluateExpressions(this.expander.over(operands, line), this.macros);
-    if (values.length > 2) fail(line, '#line', 'takes a line number and at most a source string number');
+    const values = this.evaluate(operands, line);
+    if (values === undefined) return;
+    if (values.length > 2)
+      this.diagnostics.report(line, '#line', 'takes a line number and at most a source string number');
     this.lineShift += values[0] - (operands[operands.length - 1].line + 1);
     this.expander.file = values[1] ?? this.expander.file;
   }
@@ -189,17 +232,20 @@ class Preprocessor {
     if (operands.length !== 3 || operands[0].kind !== 'word' || colon !== ':') {
       fail(line, '#extension', "expected 'name : behavior'");
     }
-    if (!['require', 'enable', 'warn', 'disable'].includes(behavior)) fail(line, behavior, 'unknown behavior');
+    const { diagnostics } = this;
+    if (!['require', 'enable', 'warn', 'disable'].includes(behavior))
+      diagnostics.report(line, behavior, 'unknown behavior');
     // WebGL lifts this rule for GLSL ES 1.00.
-    if (this.sawProgramToken && this.version === 300) fail(line, '#extension', "must come before the shader's code");
+    if (this.sawProgramToken && this.version === 300)
+      diagnostics.report(line, '#extension', "must come before the shader's code");
     if (name === 'all' && (behavior === 'require' || behavior === 'enable')) {
-      fail(line, name, "takes only 'warn' or 'disable'");
+      diagnostics.report(line, name, "takes only 'warn' or 'disable'");
     }
     if (name !== 'all' && !this.available.includes(name)) {
       const message = 'extension is not supported, or getExtension has not enabled it';
-      if (behavior === 'require') fail(line, name, message);
-      this.warnings.push(`WARNING: 0:${line}: '${name}' : ${message}\n`);
-      return;
+      if (behavior !== 'require') return diagnostics.warn(line, name, message);
+      // It is turned on all the same, so that each use of it is not another error.
+      diagnostics.report(line, name, message);
     }
     for (const extension of name === 'all' ? this.available : [name]) {
       // One set serves the whole shader, so the last directive about an extension decides.
@@ -209,7 +255,6 @@ class Preprocessor {
   }
 }
 
-/** Appends any warnings, as lines of the info log, to `warnings`. */
-export function preprocess(source: string, options: CompileOptions, warnings: string[]): Preprocessed {
-  return new Preprocessor(source, options, warnings).run();
+export function preprocess(source: string, options: CompileOptions, diagnostics: Diagnostics): Preprocessed {
+  return new Preprocessor(source, options, diagnostics).run();
 }
