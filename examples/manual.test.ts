@@ -78,6 +78,7 @@ const PAGES = {
     const expect = `import { expect } from 'expect';
       import { createCanvas } from 'exact-gl';
       const canvas = createCanvas(2, 2), gl = canvas.getContext('webgl');
+      gl.clear(gl.COLOR_BUFFER_BIT);
       expect.setState({ testPath: ${JSON.stringify(join(folder, 'a.test.js'))}, currentTestName: 'noon' });`;
     run(expect + matcher, folder, update);
     assert.equal(readdirSync(join(folder, '__golden__/a.test.js')), ['dawn.png', 'noon.png']);

@@ -5,6 +5,7 @@ import { build } from 'esbuild';
 import type { Browser, BrowserType, JSHandle } from 'playwright-core';
 import which from 'which';
 import { messageOf } from '../../scene/errors.ts';
+import { addCommand } from '../../scene/installation.ts';
 import { ReferenceUnavailable } from '../reference.ts';
 
 const SETTING = 'EXACT_GL_CHROMIUM';
@@ -40,7 +41,7 @@ async function loadPlaywright(): Promise<BrowserType> {
   try {
     return (await import('playwright-core')).chromium;
   } catch (error) {
-    const remedy = 'To install it, run: npm install --save-dev playwright-core';
+    const remedy = `To install it, run: ${addCommand('playwright-core', '1', 'tool')}`;
     throw new ReferenceUnavailable('browser', `playwright-core does not load (${firstLine(error)}). ${remedy}`);
   }
 }

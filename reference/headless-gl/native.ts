@@ -2,6 +2,7 @@
 // JavaScript half predates WebGL 2 and gets many of its calls wrong without an error, so nothing here goes through it.
 import { createRequire } from 'node:module';
 import { messageOf } from '../../scene/errors.ts';
+import { addCommand } from '../../scene/installation.ts';
 import { raisesNothing } from '../measure/state.ts';
 import { ReferenceUnavailable } from '../reference.ts';
 
@@ -17,7 +18,7 @@ export function loadBinding(): any {
     throw new ReferenceUnavailable(
       'package',
       `The package gl (headless-gl) does not load: ${messageOf(error).split('\n')[0]}. ` +
-        'With python3, make and g++ installed, run: npm install gl@9.0.0-rc.10',
+        `With python3, make and g++ installed, run: ${addCommand('gl', '9.0.0-rc.10', 'native')}`,
     );
   }
 }
