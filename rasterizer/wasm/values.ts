@@ -227,8 +227,11 @@ export class Float4 extends Vector {
 
   /** Truncates and saturates; a NaN gives 0. */
   toInt(): Int4 { return new Int4(this.apply('i32x4.trunc_sat_f32x4_s')); }
-  /** Rounds half to even, faster than `round().toInt()`, but only for magnitudes up to 2^22, and no NaN. */
-  roundSmallToInt(): Int4 { return this.add(ROUNDING_BIAS).asInt4().sub(floatToBits(ROUNDING_BIAS)); }
+  /**
+   * Rounds half to even, faster than `round().toInt()`, but only for magnitudes up to 2^22, and for no NaN.
+   * The integer `plus` is added at no cost.
+   */
+  roundSmallToInt(plus = 0): Int4 { return this.add(ROUNDING_BIAS).asInt4().sub(floatToBits(ROUNDING_BIAS) - plus); }
   /** Lanes 0 and 1. */
   low(): Double2 {
     const { known, node } = this;

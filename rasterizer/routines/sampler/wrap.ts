@@ -92,13 +92,13 @@ function fixedPosition(axis: Axis): Int4 {
   switch (axis.wrap) {
     case 'clamp': {
       const scaled = coordinate.mul(scale);
-      if (offset === 0) return scaled.min(scale.sub(half)).max(half).roundSmallToInt().sub(half);
+      if (offset === 0) return scaled.min(scale.sub(half)).max(half).roundSmallToInt(-half);
       return scaled.round().add(shift).min(scale.sub(SUBTEXELS)).max(0).roundSmallToInt();
     }
     case 'repeat-power-of-two':
-      return centeredNumber(coordinate).mul(scale).roundSmallToInt().add(shift);
+      return centeredNumber(coordinate).mul(scale).roundSmallToInt(shift);
     case 'repeat':
-      return fraction(shifted(axis)).max(0).mul(scale).roundSmallToInt().sub(half);
+      return fraction(shifted(axis)).max(0).mul(scale).roundSmallToInt(-half);
     case 'mirror':
       throw new Error('Mirrored textures are filtered in floats.');
   }
