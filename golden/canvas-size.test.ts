@@ -25,18 +25,18 @@ for (const [name, [size, change, reason]] of Object.entries(CASES)) {
   test(`${name} warns, and is stored only once it has been made smaller`, () => {
     const dir = mkdtempSync(join(top, 'baselines-'));
     const canvas = createCanvas(...size);
-    const check = () => assertGolden(canvas, 'picture', { dir, out: join(top, 'out'), update: true });
+    const check = (picture) => assertGolden(canvas, picture, { dir, out: join(top, 'out'), update: true });
     let gl;
     const warnings = capturingWarnings(() => ((gl = canvas.getContext('webgl2')), change(canvas)));
     assert.is(warnings.length, 1);
     assert.match(warnings[0], reason);
     gl.clear(gl.STENCIL_BUFFER_BIT);
-    assert.throws(check, reason);
+    assert.throws(() => check('large'), reason);
     assert.equal(readdirSync(dir), []);
 
     capturingWarnings(() => ([canvas.width, canvas.height] = [2, 2]));
-    check();
-    assert.ok(readdirSync(dir).includes('picture.png'));
+    check('small');
+    assert.ok(readdirSync(dir).includes('small.png'));
   });
 }
 

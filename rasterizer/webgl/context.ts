@@ -177,16 +177,18 @@ export class Context {
   resize(): void {
     if (this.lost) return;
     try {
-      // A canvas takes what fits, so it first makes room. Any other context keeps its old buffer if it has none.
+      // A canvas takes what fits, so it first makes room. Any other context keeps its old size if it has none.
       const old = this.drawingBuffer;
       const { likeBrowser, size } = this.settings;
       if (likeBrowser) releaseDrawingBuffer(this.device, old);
       this.drawingBuffer = this.newDrawingBuffer(size);
       if (!likeBrowser) releaseDrawingBuffer(this.device, old);
-      this.noteSizeShortfall();
     } catch (error) {
       this.absorb('resize', error);
+      const { width, height } = this.drawingBuffer;
+      if (!this.lost) Object.assign(this.settings.size, { width, height });
     }
+    if (!this.lost) this.noteSizeShortfall();
   }
 
   /** For reading the picture from outside the context's own calls: it may be this that finds the context lost. */

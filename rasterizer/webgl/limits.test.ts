@@ -43,6 +43,7 @@ test('a resize that finds no memory keeps the old size, and a canvas needs room 
   fillMemory(gl);
   const resize = () => gl.getExtension('STACKGL_resize_drawingbuffer').resize(16384, 16384);
   for (let attempt = 0; attempt < 2; attempt++) raises(gl, 'OUT_OF_MEMORY', resize);
+  raises(gl, 'OUT_OF_MEMORY', () => (gl.canvas.width = 16384));
   assert.equal([gl.canvas.width, gl.drawingBufferWidth], [4, 4]);
 
   const canvas = createCanvas(64, 64);

@@ -34,9 +34,6 @@ export const resizeDrawingBuffer: Extension = {
       if (width === size.width && height === size.height) return;
       Object.assign(size, { width, height });
       context.resize();
-      // If memory ran out, the old buffer is still there.
-      if (!context.settings.likeBrowser)
-        Object.assign(size, { width: context.drawingBuffer.width, height: context.drawingBuffer.height });
     }),
   },
 };
