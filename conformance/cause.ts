@@ -3,9 +3,9 @@
 import type { Frame } from '../scene/frame.ts';
 import { isDraw } from '../scene/methods.ts';
 import type { Call, Recording } from '../scene/recording.ts';
+import { Unjudged } from './checker/latitude.ts';
 import type { Replay } from './checker/measure/derive.ts';
 import { countFragments } from './checker/measure/fragments.ts';
-import { Unjudged } from './checker/latitude.ts';
 import { readScript } from './checker/script/read.ts';
 import { compareFrames, isMiscounted } from './compare.ts';
 import type { Cause, Comparison } from './verdict.ts';

@@ -1,7 +1,7 @@
 // Compares our frame with the reference's, exactly. Any difference is `undecided` until the checker has judged it.
+import { isBlank } from '../golden/image.ts';
 import type { Frame, Observation } from '../scene/frame.ts';
 import type { BufferDifference, Comparison, DrawComparison } from './verdict.ts';
-import { isBlank } from '../golden/image.ts';
 
 const BUFFERS = [
   { name: 'color', label: 'colour', channels: 4 },

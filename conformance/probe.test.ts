@@ -1,8 +1,8 @@
 // The probe is run on our own context with each rule changed in turn, and must find that change and no other.
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
+import { DEFAULT_RULES } from '../rasterizer/core/descriptions/rules.ts';
 import createContext from '../rasterizer/index.ts';
-import { DEFAULT_RULES } from '../rasterizer/state/rules.ts';
 import { openReference } from '../reference/open.ts';
 import { capabilitiesOf } from '../scene/capabilities.ts';
 import { render } from '../scene/render.ts';

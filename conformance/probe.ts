@@ -1,7 +1,7 @@
 // Finds out which choices a reference makes where the specification leaves them open, by drawing one small scene.
 // Each probe has a row of cells in it, and reads its answer from what was drawn there.
+import { DEFAULT_RULES, nearestRule } from '../rasterizer/core/descriptions/rules.ts';
 import createExactContext, { type Rules } from '../rasterizer/index.ts';
-import { DEFAULT_RULES, nearestRule } from '../rasterizer/state/rules.ts';
 import { type Reference, Unsupported } from '../reference/reference.ts';
 import type { Frame } from '../scene/frame.ts';
 import { record } from '../scene/record.ts';

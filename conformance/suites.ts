@@ -4,8 +4,8 @@ import type { Scene } from '../scene/scene.ts';
 import { catalogue } from './cases/index.ts';
 import { fuzzScene, imageScene } from './fuzz/index.ts';
 import { type CaseResult, resultOf, runCases } from './run.ts';
-import { type Shard, shardOf } from './shard.ts';
 import { type Options, type Setup, withSession } from './session.ts';
+import { type Shard, shardOf } from './shard.ts';
 import { fuzzTotals, type Tally, tally, tallyByGroup } from './summary.ts';
 import { validate } from './validate.ts';
 

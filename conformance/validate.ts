@@ -1,7 +1,7 @@
 // Validates a scene: records it while it draws on our context, replays it on the reference, and compares the frames.
 // If they differ, the checker says whether the specification allows it, and the first draw that differs is found.
+import { resolveRules, type Rules } from '../rasterizer/core/descriptions/rules.ts';
 import createExactContext from '../rasterizer/index.ts';
-import { resolveRules, type Rules } from '../rasterizer/state/rules.ts';
 import { ReferenceFailure, Unsupported, type Reference } from '../reference/reference.ts';
 import { SceneError } from '../scene/errors.ts';
 import { SceneWatch } from '../scene/faults.ts';
@@ -13,9 +13,9 @@ import { render } from '../scene/render.ts';
 import { replay, sceneOf } from '../scene/replay.ts';
 import { closeContext, type CreateContext, type Scene } from '../scene/scene.ts';
 import { findCause } from './cause.ts';
-import type { Replay } from './checker/measure/derive.ts';
 import { check, type Judgement, type Side } from './checker/index.ts';
 import { latitudeOf, Unjudged } from './checker/latitude.ts';
+import type { Replay } from './checker/measure/derive.ts';
 import { isTargetRounding } from './checker/targets.ts';
 import { compareFrames, differsInCalls } from './compare.ts';
 import { describeViolation, isFailure, RULES, type Comparison, type RuleName, type Validation } from './verdict.ts';

@@ -5,8 +5,8 @@ import { join, relative, sep } from 'node:path';
 import { globSync } from 'tinyglobby';
 import type { Image } from './image.ts';
 import { stemIn } from './names.ts';
-import { MAX_PIXELS } from './png-structure.ts';
 import { encodePng } from './png.ts';
+import { MAX_PIXELS } from './png-structure.ts';
 import { TEMPORARY_SUFFIX } from './write-file.ts';
 
 /** File systems allow 255 bytes, and an extension and the suffix of a temporary file have to fit too. */

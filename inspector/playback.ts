@@ -5,8 +5,8 @@ import { startTracing } from '../rasterizer/trace.ts';
 import type * as Trace from '../rasterizer/trace.ts';
 import { SceneError } from '../scene/errors.ts';
 import { isDraw, RESIZE } from '../scene/methods.ts';
-import type { Recording } from '../scene/recording.ts';
 import { readColor } from '../scene/read-color.ts';
+import type { Recording } from '../scene/recording.ts';
 import { replaySteps } from '../scene/replay.ts';
 import { closeContext, openContext } from '../scene/scene.ts';
 

@@ -1,11 +1,17 @@
 // The package's entry point: WebGL contexts that draw in software.
 import { supplyGlobal } from './page.ts';
-import { Canvas, createCanvas, createContext } from './webgl/canvas.ts';
-import { CLASSES, installGlobals } from './webgl/classes.ts';
+import { CLASSES, installGlobals } from './webgl/bindings/classes.ts';
+import { Canvas, createCanvas, createContext } from './webgl/canvas/canvas.ts';
 
-export type { Rules } from './state/rules.ts';
-export type { PipelineStatistics } from './state/statistics.ts';
-export type { Canvas, ContextOptions, ExactWebGL2Context, ExactWebGLContext, HeadlessOptions } from './webgl/canvas.ts';
+export type { Rules } from './core/descriptions/rules.ts';
+export type { PipelineStatistics } from './core/descriptions/statistics.ts';
+export type {
+  Canvas,
+  ContextOptions,
+  ExactWebGL2Context,
+  ExactWebGLContext,
+  HeadlessOptions,
+} from './webgl/canvas/canvas.ts';
 export type { EXACT_depth_stencil_readback } from './webgl/extensions/depth-stencil-readback.ts';
 export type { EXACT_pipeline_statistics } from './webgl/extensions/pipeline-statistics.ts';
 

@@ -1,7 +1,7 @@
 // The few globals of a web page that WebGL libraries reach for. There is no `window`, so that libraries which ask
 // still know that they are outside a browser.
-import { Canvas } from './webgl/canvas.ts';
-import { CLASSES, installGlobals } from './webgl/classes.ts';
+import { CLASSES, installGlobals } from './webgl/bindings/classes.ts';
+import { Canvas } from './webgl/canvas/canvas.ts';
 
 const FRAME_MS = 16;
 

@@ -1,27 +1,27 @@
 // `exact-gl/pipeline`: the geometry stages on plain arrays. Each function copies its arguments into the records that
 // the pipeline uses, calls the very stage that draws use, and copies the result out.
-import { Heap } from './device/heap.ts';
-import { Assembler, MODES, primitiveKind, VERTICES_OF } from './geometry/assemble.ts';
-import { classifyVertices, clipLine, clipTriangle, MAX_CORNERS, MAX_NEW_VERTICES } from './geometry/clip.ts';
-import { isFrontFacing, signedArea } from './geometry/cull.ts';
-import { polygonOffset as offsetOf } from './geometry/offset.ts';
-import { PrimitiveBuffer } from './geometry/primitive-buffer.ts';
-import { GeometrySettings, type Surface } from './geometry/settings.ts';
-import { setUpLine } from './geometry/setup-line.ts';
-import { setUpPoint } from './geometry/setup-point.ts';
-import { setUpTriangle } from './geometry/setup-triangle.ts';
-import { snapToEven } from './geometry/snap.ts';
-import { toWindow as project } from './geometry/viewport.ts';
-import { buildCoverageRoutine } from './routines/covered-quads.ts';
-import { QUAD_ENTRY } from './routines/quad.ts';
-import type { RasterState } from './state/draw.ts';
-import { GL } from './state/enums.ts';
-import { initialRasterState } from './state/initial.ts';
-import { MAX_IMAGE_SIZE } from './state/limits.ts';
-import { PRIMITIVE, type PrimitiveKind, TILE_SIZE, VERTEX } from './state/records.ts';
-import { DEFAULT_RULES } from './state/rules.ts';
-import { instantiate, type Routine } from './wasm/index.ts';
-import { MAX_VARYINGS } from './state/limits.ts';
+import { instantiate, type Routine } from './compiler/wasm/index.ts';
+import type { RasterState } from './core/descriptions/draw.ts';
+import { initialRasterState } from './core/descriptions/initial.ts';
+import { DEFAULT_RULES } from './core/descriptions/rules.ts';
+import { GL } from './core/formats/enums.ts';
+import { MAX_IMAGE_SIZE } from './core/layouts/limits.ts';
+import { MAX_VARYINGS } from './core/layouts/limits.ts';
+import { PRIMITIVE, type PrimitiveKind, TILE_SIZE, VERTEX } from './core/layouts/records.ts';
+import { Heap } from './device/memory/heap.ts';
+import { QUAD_ENTRY } from './stages/common/quad.ts';
+import { Assembler, MODES, primitiveKind, VERTICES_OF } from './stages/primitive/assemble.ts';
+import { classifyVertices, clipLine, clipTriangle, MAX_CORNERS, MAX_NEW_VERTICES } from './stages/primitive/clip.ts';
+import { isFrontFacing, signedArea } from './stages/primitive/cull.ts';
+import { PrimitiveBuffer } from './stages/primitive/primitive-buffer.ts';
+import { GeometrySettings, type Surface } from './stages/primitive/settings.ts';
+import { toWindow as project } from './stages/primitive/viewport.ts';
+import { buildCoverageRoutine } from './stages/raster/covered-quads.ts';
+import { polygonOffset as offsetOf } from './stages/raster/polygon-offset.ts';
+import { setUpLine } from './stages/raster/setup-line.ts';
+import { setUpPoint } from './stages/raster/setup-point.ts';
+import { setUpTriangle } from './stages/raster/setup-triangle.ts';
+import { snapToEven } from './stages/raster/snap.ts';
 
 const KINDS = ['point', 'line', 'triangle'] as const;
 /** In words. */

@@ -1,14 +1,14 @@
 // The way into a context's pipeline, for the inspector. The package does not export it.
+import type { RenderTarget } from './core/descriptions/draw.ts';
 import { Tracer } from './device/trace/tracer.ts';
-import type { RenderTarget } from './state/draw.ts';
-import { CONTEXT, type Facade } from './webgl/context.ts';
+import { CONTEXT, type Facade } from './webgl/context/context.ts';
 
 export type { Listing } from './device/trace/listing.ts';
 export type { Pixel } from './device/trace/probe-block.ts';
 export type { Tracer, TraceRequest } from './device/trace/tracer.ts';
-export type { CallLog, Rejection } from './webgl/call-log.ts';
-export type { BuildFailure } from './webgl/errors.ts';
-export type * from './state/trace.ts';
+export type { CallLog, Rejection } from './webgl/context/call-log.ts';
+export type { BuildFailure } from './webgl/context/errors.ts';
+export type * from './core/descriptions/trace.ts';
 
 export interface Tracing {
   readonly tracer: Tracer;

@@ -42,5 +42,5 @@ export default [
     // All that a context needs goes into one file.
     output: { ...options.output, codeSplitting: { groups: [{ name: 'core', test: /rasterizer[\\/]page\.ts$/ }] } },
   },
-  { ...options, input: 'rasterizer/device/threads/worker.ts' },
+  { ...options, input: 'rasterizer/device/scheduling/threads/worker.ts' },
 ];

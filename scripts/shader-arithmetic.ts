@@ -1,10 +1,10 @@
 // Compares the float bits of random shaders on our compiler and on headless-gl, or records the reference's results for
-// the tests of rasterizer/shader.
+// the tests of rasterizer/compiler.
 import { writeFileSync } from 'node:fs';
 import { program as command } from 'commander';
-import { CASES, INPUTS } from '../rasterizer/shader/fixtures/arithmetic-cases.ts';
-import { randomShader } from '../rasterizer/shader/fixtures/random-shader.ts';
-import { fingerprint, fragmentSource, run, VERTEX } from '../rasterizer/shader/fixtures/run.ts';
+import { CASES, INPUTS } from '../rasterizer/compiler/fixtures/arithmetic-cases.ts';
+import { randomShader } from '../rasterizer/compiler/fixtures/random-shader.ts';
+import { fingerprint, fragmentSource, run, VERTEX } from '../rasterizer/compiler/fixtures/run.ts';
 import { ensureDisplay } from '../reference/display.ts';
 import { createReferenceContext } from '../reference/headless-gl/context.ts';
 
@@ -57,7 +57,7 @@ function onReference(code: string): number[] {
 
 if (record) {
   const results = Object.fromEntries(CASES.map((code) => [code, fingerprint([onReference(code)])]));
-  const file = new URL('../rasterizer/shader/fixtures/reference-results.json', import.meta.url);
+  const file = new URL('../rasterizer/compiler/fixtures/reference-results.json', import.meta.url);
   writeFileSync(file, `${JSON.stringify(results, null, 2)}\n`);
 } else {
   let equal = 0;

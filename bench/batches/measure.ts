@@ -2,10 +2,10 @@
 import { makeField } from '../../examples/grass/field.ts';
 import { SKY, WAYS } from '../../examples/grass/ways.ts';
 import { compareImages } from '../../golden/compare.ts';
+import { isBlank } from '../../golden/image.ts';
 import { closeContext, type CreateContext, defineScene, openContext } from '../../scene/scene.ts';
 import { WARM_UP_FRAMES } from '../measure.ts';
 import { median } from '../score.ts';
-import { isBlank } from '../../golden/image.ts';
 
 export const SIZE = 512;
 

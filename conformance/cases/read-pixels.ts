@@ -1,8 +1,8 @@
 // readPixels. What a case reads is compared, together with the bytes that the call must leave alone.
 
+import { BLUE } from '../kit/painter.ts';
 import type { GL } from '../kit/program.ts';
 import { clear, type Rectangle } from '../kit/state.ts';
-import { BLUE } from '../kit/painter.ts';
 import { group, rows, sized } from './case.ts';
 import { fillWithNoise, TRIANGLE } from './shapes.ts';
 

@@ -1,6 +1,6 @@
 // How far one side may stray from the ideal. Any implementation gets what the specification grants; exact-gl is also
 // held to the choices that it claims to make.
-import type { Rules } from '../../rasterizer/state/rules.ts';
+import type { Rules } from '../../rasterizer/core/descriptions/rules.ts';
 import type { Capabilities } from '../../scene/recording.ts';
 import type { Violation } from '../verdict.ts';
 

@@ -1,11 +1,11 @@
 // Random sequences of WebGL calls. Blind calls would seldom get past validation, so each sequence starts as a case of
 // the catalogue with some arguments spoilt, and goes on with random calls on the objects that the case has made.
 import { createHash } from 'node:crypto';
-import { GL } from '../../rasterizer/state/enums.ts';
+import { GL } from '../../rasterizer/core/formats/enums.ts';
 import { isDraw, type Method } from '../../scene/methods.ts';
 import type { Observer } from '../../scene/observe.ts';
-import type { Recording } from '../../scene/recording.ts';
 import { readColor } from '../../scene/read-color.ts';
+import type { Recording } from '../../scene/recording.ts';
 import { replay } from '../../scene/replay.ts';
 import { closeContext } from '../../scene/scene.ts';
 import { bytesOf } from '../../scene/values.ts';

@@ -1,9 +1,9 @@
 // A quick run of each fuzzer, and proof that their guards can fail.
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
+import { CONTEXT } from '../../rasterizer/webgl/context/context.ts';
 import { fuzz } from './fuzz.ts';
 import { Guards, open } from './trial.ts';
-import { CONTEXT } from '../../rasterizer/webgl/context.ts';
 
 for (const [name, count, deepest] of [
   ['shaders', 200, 'replayed'],

@@ -1,6 +1,6 @@
 // Damaged shaders. Each gets a diagnostic, or is linked and drawn with in the case that it came from.
-import { compileShader } from '../../rasterizer/glsl/index.ts';
-import { SHADER_LIMITS } from '../../rasterizer/webgl/limits.ts';
+import { compileShader } from '../../rasterizer/compiler/glsl/index.ts';
+import { SHADER_LIMITS } from '../../rasterizer/webgl/context/limits.ts';
 import { replay } from '../../scene/replay.ts';
 import { closeContext } from '../../scene/scene.ts';
 import { type Random, times } from '../kit/random.ts';

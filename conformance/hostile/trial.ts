@@ -1,6 +1,6 @@
 // What the three fuzzers of hostile input share: the catalogue as raw material, and a context that notices trespass.
 import { createContext } from '../../rasterizer/index.ts';
-import { CONTEXT, type Facade } from '../../rasterizer/webgl/context.ts';
+import { CONTEXT, type Facade } from '../../rasterizer/webgl/context/context.ts';
 import { record } from '../../scene/record.ts';
 import type { Recording } from '../../scene/recording.ts';
 import { openContext, type Surface } from '../../scene/scene.ts';

@@ -2,8 +2,8 @@
 import { coreName } from '../../scene/methods.ts';
 import type { Call, Recording, Value } from '../../scene/recording.ts';
 import { bytesOf, decode } from '../../scene/values.ts';
-import { reduce } from './reduce.ts';
 import { INDEX_ARRAYS, type IndexType } from '../kit/draw-call.ts';
+import { reduce } from './reduce.ts';
 
 /** Where each draw call has these among its arguments. `start` is the first vertex, or the offset of the indices. */
 const PARAMETERS: Record<string, { start: number; count: number; type?: number; instances?: number } | undefined> = {

@@ -1,7 +1,7 @@
 // A field of grass tufts: the mesh of one tuft, where each stands, and how the wind bends it.
 
-import { VertexBuffer, VertexFormat } from '../../rasterizer/batch/index.ts';
 import { Random, times } from '../../conformance/kit/random.ts';
+import { VertexBuffer, VertexFormat } from '../../rasterizer/batch/index.ts';
 
 export interface Field {
   /** One tuft. */

@@ -1,26 +1,26 @@
 // The device: what stands under a WebGL context. It owns the memory, and turns draw descriptions into pixels.
-import { buildClearRoutine } from '../routines/clear.ts';
-import type { CompiledRoutine } from '../routines/resources.ts';
-import { compileProgram, type Program, ShaderTooLarge } from '../shader/index.ts';
-import type { BlitDescription } from '../state/blit.ts';
-import type { ClearDescription, DrawDescription, IndexSource } from '../state/draw.ts';
-import type { PixelFormat } from '../state/formats.ts';
-import { alignUp } from '../state/layout.ts';
-import { type Image, OutOfMemoryError, type Resource } from '../state/resources.ts';
-import type { Rules } from '../state/rules.ts';
-import type { PipelineStatistics } from '../state/statistics.ts';
-import { writeRootTable, writeSrgbTable } from '../state/tables.ts';
-import { Batcher } from './batcher.ts';
-import { Blitter } from './blit.ts';
-import { queueClear } from './clear.ts';
-import { Crew } from './crew.ts';
-import { DrawCall } from './draw.ts';
-import { Heap } from './heap.ts';
-import { type IndexRange, IndexRanges } from './indices.ts';
-import { Owners } from './owners.ts';
-import { Queue } from './queue.ts';
-import { ProgramRoutines } from './routine-cache.ts';
-import type { InstalledRoutine } from './threads/pool.ts';
+import { compileProgram, type Program, ShaderTooLarge } from '../compiler/index.ts';
+import type { BlitDescription } from '../core/descriptions/blit.ts';
+import type { ClearDescription, DrawDescription, IndexSource } from '../core/descriptions/draw.ts';
+import type { Rules } from '../core/descriptions/rules.ts';
+import type { PipelineStatistics } from '../core/descriptions/statistics.ts';
+import type { PixelFormat } from '../core/formats/formats.ts';
+import { alignUp } from '../core/layouts/layout.ts';
+import { type Image, OutOfMemoryError, type Resource } from '../core/layouts/resources.ts';
+import { writeRootTable, writeSrgbTable } from '../core/layouts/tables.ts';
+import type { CompiledRoutine } from '../stages/common/resources.ts';
+import { buildClearRoutine } from '../stages/output/clear.ts';
+import { ProgramRoutines } from './cache/routine-cache.ts';
+import { Batcher } from './draw/batcher.ts';
+import { DrawCall } from './draw/draw.ts';
+import { type IndexRange, IndexRanges } from './draw/indices.ts';
+import { Heap } from './memory/heap.ts';
+import { Owners } from './memory/owners.ts';
+import { Crew } from './scheduling/job-runner.ts';
+import { Queue } from './scheduling/queue.ts';
+import type { InstalledRoutine } from './scheduling/threads/pool.ts';
+import { Blitter } from './transfer/blit.ts';
+import { queueClear } from './transfer/clear.ts';
 
 export interface DeviceOptions {
   readonly rules: Rules;

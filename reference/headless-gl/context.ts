@@ -3,8 +3,8 @@
 import type { Context, ContextOptions, CreateContext, Size } from '../../scene/scene.ts';
 import { arrayMethods } from './arrays.ts';
 import { DrawingBuffer } from './drawing-buffer.ts';
-import { framebufferMethods } from './framebuffers.ts';
 import { extensionMethods } from './extensions.ts';
+import { framebufferMethods } from './framebuffers.ts';
 import { instanceArrayMethods } from './instance-arrays.ts';
 import { createNative, type Native } from './native.ts';
 import { objectMethods, Objects, type Methods } from './objects.ts';

@@ -1,7 +1,7 @@
 // WebGL's default framebuffer, made of a framebuffer object.
 import type { Size } from '../../scene/scene.ts';
-import { Unsupported } from '../reference.ts';
 import { FRAMEBUFFER_BINDINGS, preserving } from '../measure/state.ts';
+import { Unsupported } from '../reference.ts';
 import type { Native } from './native.ts';
 
 /** OES_depth24 and OES_packed_depth_stencil give WebGL 1 these formats too, though not their names. */

@@ -2,8 +2,8 @@
 import createBinding from 'gl';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { Shader } from '../../../rasterizer/batch/index.ts';
 import { spyOn } from '../../../rasterizer/batch/fixtures/spy.mjs';
+import { Shader } from '../../../rasterizer/batch/index.ts';
 import createContext from '../../../rasterizer/index.ts';
 import { ensureDisplay } from '../../../reference/display.ts';
 import { closeContext } from '../../../scene/scene.ts';

@@ -5,8 +5,8 @@ import { hullOf, isWithin, spelled, widened, type Breach, type Interval } from '
 import { DEPTH_STEPS } from '../samples/interpolation.ts';
 import type { Format } from '../script/formats.ts';
 import { surfacesOf, type Surface } from '../script/framebuffers.ts';
-import type { Image } from '../script/textures.ts';
 import type { DrawStep, LookStep, ReadStep, Script } from '../script/steps.ts';
+import type { Image } from '../script/textures.ts';
 import { nameOfTexel, type TextureEvidence } from '../texture/check.ts';
 import { depthRounding } from './compare.ts';
 import { copy } from './copy.ts';

@@ -1,11 +1,11 @@
 // Makes a draw's primitives from its vertices (section 2.7.1), and marks the samples of each.
-import { Sheet, type Vertex } from './candidates.ts';
 import type { Latitude } from '../latitude.ts';
-import { joinLines, markLine, type Joint } from './line.ts';
 import { verticesOf, type VertexTable } from '../measure/vertices.ts';
+import type { DrawStep } from '../script/steps.ts';
+import { Sheet, type Vertex } from './candidates.ts';
+import { joinLines, markLine, type Joint } from './line.ts';
 import { markPoint } from './point.ts';
 import { markRectangle } from './rectangle.ts';
-import type { DrawStep } from '../script/steps.ts';
 import { closeSeams, markTriangle, type Seams } from './triangle.ts';
 
 const count = <Item>(length: number, make: (n: number) => Item): Item[] =>

@@ -1,9 +1,9 @@
 // What the specification says of a draw's samples. A primitive has a candidate at each sample that is required or
 // optional; every other sample is forbidden to it.
 import type { Pixel, RuleName } from '../../verdict.ts';
-import { PIXEL, type Box, type Position, type WindowPoint } from './exact.ts';
 import type { Interval, Latitude } from '../latitude.ts';
 import type { State } from '../script/state.ts';
+import { PIXEL, type Box, type Position, type WindowPoint } from './exact.ts';
 
 export interface Vertex {
   /** gl_Position. */

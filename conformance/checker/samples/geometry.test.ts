@@ -1,9 +1,9 @@
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { markDraw } from './assemble.ts';
 import { latitudeOf } from '../latitude.ts';
-import { matchFragments } from './match.ts';
 import { initialState } from '../script/state.ts';
+import { markDraw } from './assemble.ts';
+import { matchFragments } from './match.ts';
 
 const SIDE = 8;
 const LIMITS = { ALIASED_LINE_WIDTH_RANGE: [1, 8], ALIASED_POINT_SIZE_RANGE: [1, 8] };

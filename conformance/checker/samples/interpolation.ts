@@ -2,10 +2,10 @@
 //
 // The planes are worked out exactly, from the unclipped vertices. Moving the vertices by a subpixel gives a sample the
 // values of some place within a subpixel of it, so a bound is the range over that square, plus rounding.
+import type { Input } from '../instruments/shaders.ts';
+import { ANYTHING, clamp, hull, LEAST_PRECISION, widened, type Interval } from '../latitude.ts';
 import type { Primitive, Sheet, Vertex } from './candidates.ts';
 import { ratio, type Box } from './exact.ts';
-import { ANYTHING, clamp, hull, LEAST_PRECISION, widened, type Interval } from '../latitude.ts';
-import type { Input } from '../instruments/shaders.ts';
 
 /** The drawing buffer has 24 bits of depth. */
 export const DEPTH_STEPS = 2 ** 24 - 1;

@@ -3,10 +3,10 @@
 // A segment is seen along its major axis, turned so that it runs forwards. It crosses the middle of each column inside
 // one diamond, so the rule gives one fragment for each column whose diamond it leaves, and a wide line stacks more.
 import type { RuleName } from '../../verdict.ts';
+import { clamp, type Interval } from '../latitude.ts';
 import { largestCoordinate, type Candidate, type Primitive, type Sheet, type Vertex } from './candidates.ts';
 import { clip, floorDivide, PIXEL, toWindow, type WindowPoint } from './exact.ts';
 import { lineWeights } from './interpolation.ts';
-import { clamp, type Interval } from '../latitude.ts';
 
 const HALF = PIXEL / 2;
 

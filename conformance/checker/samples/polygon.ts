@@ -1,7 +1,7 @@
 // Which sample points lie in a convex polygon whose corners may each move a little.
+import { hull, type Interval } from '../latitude.ts';
 import { overlap, type Region } from './candidates.ts';
 import { abs, floorDivide, PIXEL } from './exact.ts';
-import { hull, type Interval } from '../latitude.ts';
 
 export interface Corner {
   x: number;

@@ -1,8 +1,8 @@
 // The samples of a triangle (section 3.6.1), its facing, and its polygon offset (section 3.6.2).
+import { ANYTHING, hull, type Interval } from '../latitude.ts';
 import { largestCoordinate, overlap, type Candidate, type Primitive, type Sheet, type Vertex } from './candidates.ts';
 import { abs, clip, PIXEL, ratio, signOf, toWindow, type Position } from './exact.ts';
 import { DEPTH_STEPS, triangleWeights } from './interpolation.ts';
-import { ANYTHING, hull, type Interval } from '../latitude.ts';
 import { boundsOf, doubleArea, edgesOf, girth, moved, open, owns, reversed, spanOf } from './polygon.ts';
 import type { Corner, Edge } from './polygon.ts';
 

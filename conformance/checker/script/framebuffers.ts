@@ -2,8 +2,8 @@
 import type { Call, Value } from '../../../scene/recording.ts';
 import type { Size } from '../../../scene/scene.ts';
 import { SAMPLES, Unjudged } from '../latitude.ts';
-import { formatOf } from './formats.ts';
 import { integer } from './arguments.ts';
+import { formatOf } from './formats.ts';
 import { faceOf, type Image, type Textures } from './textures.ts';
 
 /** One slice, layer or face of an image. */

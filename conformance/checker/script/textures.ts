@@ -1,8 +1,8 @@
 // Follows a scene's textures and samplers: their images, their parameters, and which of them are complete.
 import type { Call, Value } from '../../../scene/recording.ts';
 import { clamp } from '../latitude.ts';
-import { formatOf, isInteger, type Format } from './formats.ts';
 import { integer, word } from './arguments.ts';
+import { formatOf, isInteger, type Format } from './formats.ts';
 
 /** A level of a texture, a renderbuffer, or one of the drawing buffer's. */
 export interface Image {

@@ -1,10 +1,10 @@
 // Reads what a framebuffer holds, in any format: one pixel exactly, or all of it as a picture.
-import type { Attachment, RenderTarget } from '../../state/draw.ts';
-import { type Channel, isInteger, type PixelFormat, withoutSrgb } from '../../state/formats.ts';
-import type { HeapViews } from '../../state/layout.ts';
-import { float32Value } from '../../state/small-floats.ts';
-import { readTexel } from '../../state/texels.ts';
-import type { Change, Picture, SampleChange } from '../../state/trace.ts';
+import type { Attachment, RenderTarget } from '../../core/descriptions/draw.ts';
+import type { Change, Picture, SampleChange } from '../../core/descriptions/trace.ts';
+import { type Channel, isInteger, type PixelFormat, withoutSrgb } from '../../core/formats/formats.ts';
+import { readTexel } from '../../core/formats/texels.ts';
+import type { HeapViews } from '../../core/layouts/layout.ts';
+import { float32Value } from '../../core/numbers/small-floats.ts';
 import type { Pixel } from './probe-block.ts';
 import { targetInfo } from './state.ts';
 

@@ -1,15 +1,15 @@
 // Tells what became of one primitive at the watched pixel: from the probes if it got there, and from rehearsals
 // with the stage that dropped it turned off if it did not.
-import { PLANES } from '../../geometry/clip.ts';
-import type { GeometrySettings } from '../../geometry/settings.ts';
-import type { DrawDescription, Rectangle } from '../../state/draw.ts';
-import { VERTEX } from '../../state/records.ts';
-import { float32Value } from '../../state/small-floats.ts';
-import type { Fate, FragmentTrace, Outcome, Plane, SampleEvent, Shading } from '../../state/trace.ts';
-import type { ProgramRoutines } from '../routine-cache.ts';
+import type { DrawDescription, Rectangle } from '../../core/descriptions/draw.ts';
+import type { Fate, FragmentTrace, Outcome, Plane, SampleEvent, Shading } from '../../core/descriptions/trace.ts';
+import { VERTEX } from '../../core/layouts/records.ts';
+import { float32Value } from '../../core/numbers/small-floats.ts';
+import { PLANES } from '../../stages/primitive/clip.ts';
+import type { GeometrySettings } from '../../stages/primitive/settings.ts';
+import type { ProgramRoutines } from '../cache/routine-cache.ts';
 import { changeOf, depthValue, type Stored } from './attachments.ts';
+import { type Rehearsals, withWeights } from './primitive-replay.ts';
 import type { Pixel, Sighting } from './probe-block.ts';
-import { type Rehearsals, withWeights } from './rehearsal.ts';
 import { outputsOf, positionOf, type Shaded, varyingsOf, vertexOf } from './variables.ts';
 
 /** What the real pipeline did with a primitive. */

@@ -1,13 +1,13 @@
 // Keeps every vertex and primitive of one draw as raw words, and describes those that are asked for.
-import { Assembler, primitiveKind, VERTICES_OF } from '../../geometry/assemble.ts';
-import { isFrontFacing } from '../../geometry/cull.ts';
-import type { GeometrySettings } from '../../geometry/settings.ts';
-import type { DrawLayout } from '../../routines/draw-record.ts';
-import type { DrawDescription } from '../../state/draw.ts';
-import { VERTEX } from '../../state/records.ts';
-import { float32Value } from '../../state/small-floats.ts';
-import type { Fate, ListedPrimitive, ListedVertex } from '../../state/trace.ts';
-import type { IndexRange } from '../indices.ts';
+import type { DrawDescription } from '../../core/descriptions/draw.ts';
+import type { Fate, ListedPrimitive, ListedVertex } from '../../core/descriptions/trace.ts';
+import { VERTEX } from '../../core/layouts/records.ts';
+import { float32Value } from '../../core/numbers/small-floats.ts';
+import type { DrawLayout } from '../../stages/common/draw-record.ts';
+import { Assembler, primitiveKind, VERTICES_OF } from '../../stages/primitive/assemble.ts';
+import { isFrontFacing } from '../../stages/primitive/cull.ts';
+import type { GeometrySettings } from '../../stages/primitive/settings.ts';
+import type { IndexRange } from '../draw/indices.ts';
 import { attributesOf, positionOf, type Shaded, vertexOf } from './variables.ts';
 
 /** Primitives after this many are counted and drawn, but not listed. */

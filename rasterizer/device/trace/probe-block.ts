@@ -1,7 +1,7 @@
 // The block of the heap that probes write to: sets it up before a routine runs, and reads it afterwards.
-import { MAP_QUAD, type Mark, MARKS, PROBE, SIGHTING } from '../../routines/probes.ts';
-import type { Resource } from '../../state/resources.ts';
-import type { Heap } from '../heap.ts';
+import type { Resource } from '../../core/layouts/resources.ts';
+import { MAP_QUAD, type Mark, MARKS, PROBE, SIGHTING } from '../../stages/common/probes.ts';
+import type { Heap } from '../memory/heap.ts';
 
 export type Pixel = readonly [x: number, y: number];
 

@@ -1,6 +1,6 @@
 // A quick and generous test of whether a primitive comes near a pixel. It only saves work: coverage has the last word.
-import type { GeometrySettings } from '../../geometry/settings.ts';
-import { VERTEX } from '../../state/records.ts';
+import { VERTEX } from '../../core/layouts/records.ts';
+import type { GeometrySettings } from '../../stages/primitive/settings.ts';
 import type { Pixel } from './probe-block.ts';
 
 const CLIP = VERTEX.clip >> 2;

@@ -1,8 +1,8 @@
 // A draw's state by the names of its enums, and the way back for the state that may be changed.
-import { MODES } from '../../geometry/assemble.ts';
-import type { DrawDescription, Rectangle, RenderTarget, StencilFace } from '../../state/draw.ts';
-import { GL } from '../../state/enums.ts';
-import type { DrawState, StateChanges, StencilState, TargetInfo } from '../../state/trace.ts';
+import type { DrawDescription, Rectangle, RenderTarget, StencilFace } from '../../core/descriptions/draw.ts';
+import type { DrawState, StateChanges, StencilState, TargetInfo } from '../../core/descriptions/trace.ts';
+import { GL } from '../../core/formats/enums.ts';
+import { MODES } from '../../stages/primitive/assemble.ts';
 
 /** Several enums share each of the smallest numbers. Above those, the first name of a number is the usual one. */
 const NAMES = new Map<number, string>([

@@ -1,19 +1,19 @@
 // The tracer of a device. Draws and clears pass through it, and it reports on those that it has a request for.
-import type { ClearDescription, DrawDescription, RenderTarget } from '../../state/draw.ts';
-import { sampleOffsets } from '../../state/samples.ts';
-import type * as Trace from '../../state/trace.ts';
-import type { Batcher } from '../batcher.ts';
-import { DrawCall } from '../draw.ts';
+import type { ClearDescription, DrawDescription, RenderTarget } from '../../core/descriptions/draw.ts';
+import type * as Trace from '../../core/descriptions/trace.ts';
+import { sampleOffsets } from '../../core/formats/samples.ts';
+import type { ProgramRoutines } from '../cache/routine-cache.ts';
+import type { Batcher } from '../draw/batcher.ts';
+import { DrawCall } from '../draw/draw.ts';
+import type { IndexRange } from '../draw/indices.ts';
 import type { Interceptor, Workshop } from '../index.ts';
-import type { IndexRange } from '../indices.ts';
-import type { ProgramRoutines } from '../routine-cache.ts';
+import { clearedBounds } from '../transfer/clear.ts';
 import { changeOf, hasPixel, readPicture, readPixel } from './attachments.ts';
 import { Listing } from './listing.ts';
+import { Rehearsals, withWeights } from './primitive-replay.ts';
 import { type Pixel, ProbeBlock, SampleMap } from './probe-block.ts';
-import { Rehearsals, withWeights } from './rehearsal.ts';
 import { stateOf, targetInfo, withChanges } from './state.ts';
 import { Watcher } from './watcher.ts';
-import { clearedBounds } from '../clear.ts';
 
 export interface TraceRequest {
   /** False draws without probes, and reports nothing. */

@@ -1,9 +1,9 @@
 // Gives the words of vertex records and probes the names and types that the shaders gave them.
-import { PLANES } from '../../geometry/clip.ts';
-import type { Program, Type } from '../../glsl/index.ts';
-import { VERTEX } from '../../state/records.ts';
-import { float32Value } from '../../state/small-floats.ts';
-import type { Plane, Position, TracedVertex, Variables } from '../../state/trace.ts';
+import type { Program, Type } from '../../compiler/glsl/index.ts';
+import type { Plane, Position, TracedVertex, Variables } from '../../core/descriptions/trace.ts';
+import { VERTEX } from '../../core/layouts/records.ts';
+import { float32Value } from '../../core/numbers/small-floats.ts';
+import { PLANES } from '../../stages/primitive/clip.ts';
 import type { Sighting } from './probe-block.ts';
 
 type Words = (index: number) => number;

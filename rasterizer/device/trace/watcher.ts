@@ -1,23 +1,23 @@
 // Watches one draw. It hands primitives to setup one at a time, so that it can tell what became of each, and draws
 // those that come near the watched pixel on their own, so that it can read the pixel before and after.
-import { VERTICES_OF } from '../../geometry/assemble.ts';
-import { signedArea } from '../../geometry/cull.ts';
-import type { GeometrySettings } from '../../geometry/settings.ts';
-import { MARKS, type ProbeKey } from '../../routines/probes.ts';
-import type { DrawDescription } from '../../state/draw.ts';
-import { VERTEX } from '../../state/records.ts';
-import type { Fate, FragmentTrace, Funnel } from '../../state/trace.ts';
-import type { Batcher } from '../batcher.ts';
-import type { DrawWatcher } from '../draw.ts';
-import { type Batch, setUpBatch, vertexAt } from '../jobs.ts';
-import type { Queue } from '../queue.ts';
-import type { ProgramRoutines } from '../routine-cache.ts';
+import type { DrawDescription } from '../../core/descriptions/draw.ts';
+import type { Fate, FragmentTrace, Funnel } from '../../core/descriptions/trace.ts';
+import { VERTEX } from '../../core/layouts/records.ts';
+import { MARKS, type ProbeKey } from '../../stages/common/probes.ts';
+import { VERTICES_OF } from '../../stages/primitive/assemble.ts';
+import { signedArea } from '../../stages/primitive/cull.ts';
+import type { GeometrySettings } from '../../stages/primitive/settings.ts';
+import type { ProgramRoutines } from '../cache/routine-cache.ts';
+import type { Batcher } from '../draw/batcher.ts';
+import type { DrawWatcher } from '../draw/draw.ts';
+import { type Batch, setUpBatch, vertexAt } from '../scheduling/jobs.ts';
+import type { Queue } from '../scheduling/queue.ts';
 import { readPixel } from './attachments.ts';
 import { FragmentTracer } from './fragments.ts';
 import type { Listing } from './listing.ts';
+import type { Rehearsals } from './primitive-replay.ts';
 import type { Pixel, ProbeBlock } from './probe-block.ts';
 import { mayReach } from './reach.ts';
-import type { Rehearsals } from './rehearsal.ts';
 import { planesIn, type Shaded } from './variables.ts';
 
 const OUTCODE = VERTEX.outcode >> 2;

@@ -1,5 +1,5 @@
 // WEBGL_debug_renderer_info: the names that a browser hides from `VENDOR` and `RENDERER`. Here they are the same.
-import type { Extension } from '../module.ts';
+import type { Extension } from '../bindings/module.ts';
 
 const ENUMS = { UNMASKED_VENDOR_WEBGL: 0x9245, UNMASKED_RENDERER_WEBGL: 0x9246 };
 

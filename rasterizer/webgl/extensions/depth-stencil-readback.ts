@@ -1,7 +1,7 @@
 // EXACT_depth_stencil_readback: the stored depth and stencil values, which `readPixels` cannot reach.
-import type { Context } from '../context.ts';
-import { invalidOperation } from '../errors.ts';
-import { getter, type Extension } from '../module.ts';
+import { getter, type Extension } from '../bindings/module.ts';
+import type { Context } from '../context/context.ts';
+import { invalidOperation } from '../context/errors.ts';
 
 /** Both give one value a pixel, in rows from the bottom, or null when the context has no such buffer or is lost. */
 export interface EXACT_depth_stencil_readback {

@@ -1,9 +1,9 @@
 // The extensions about textures and framebuffers. Most only unlock rows of the table in images/internal-formats.ts.
-import { GL } from '../../state/enums.ts';
-import { DRAW_BUFFER_PARAMETERS, drawBuffers } from '../calls/framebuffers.ts';
+import { GL } from '../../core/formats/enums.ts';
+import type { Extension } from '../bindings/module.ts';
+import { DRAW_BUFFER_PARAMETERS, drawBuffers } from '../calls/framebuffers/framebuffers.ts';
+import { MAX_ANISOTROPY } from '../context/limits.ts';
 import { ANISOTROPY, HALF_FLOAT_OES, RGTC, S3TC, S3TC_SRGB, SRGB_ALPHA_EXT } from '../images/enums.ts';
-import { MAX_ANISOTROPY } from '../limits.ts';
-import type { Extension } from '../module.ts';
 
 /** WebGL 2's enums, under the names that an extension of WebGL 1 has for them. */
 function suffixed(suffix: string, ...names: string[]): Record<string, number> {

@@ -1,8 +1,8 @@
 // The extensions on offer, and the calls that enable them.
-import { CONTEXT, type Context } from '../context.ts';
-import { string } from '../idl.ts';
-import { bindMethods, defineEnums, defineMethods } from '../methods.ts';
-import { getter, type Extension, type Module } from '../module.ts';
+import { string } from '../bindings/idl.ts';
+import { bindMethods, defineEnums, defineMethods } from '../bindings/methods.ts';
+import { getter, type Extension, type Module } from '../bindings/module.ts';
+import { CONTEXT, type Context } from '../context/context.ts';
 import { debugRendererInfo } from './debug-renderer-info.ts';
 import { depthStencilReadback, type EXACT_depth_stencil_readback } from './depth-stencil-readback.ts';
 import { IMAGE_EXTENSIONS } from './images.ts';

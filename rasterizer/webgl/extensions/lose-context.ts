@@ -1,7 +1,7 @@
 // WEBGL_lose_context, and restoring a context (WebGL 1.0, section 5.15.3).
-import { Context, CONTEXT, WebGLContextEvent, type Facade } from '../context.ts';
-import { invalidOperation } from '../errors.ts';
-import { command, evenWhenLost, type Extension } from '../module.ts';
+import { command, evenWhenLost, type Extension } from '../bindings/module.ts';
+import { Context, CONTEXT, WebGLContextEvent, type Facade } from '../context/context.ts';
+import { invalidOperation } from '../context/errors.ts';
 
 const NAME = 'WEBGL_lose_context';
 

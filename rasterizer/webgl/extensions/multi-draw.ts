@@ -1,9 +1,9 @@
 // WEBGL_multi_draw: a list of draws in one call, each with its own gl_DrawID.
-import { checkArrays, checkElements, drawArrays, drawElements } from '../calls/draw.ts';
-import type { Context } from '../context.ts';
-import { checkNotNegative, invalidOperation } from '../errors.ts';
-import { int, int64, numberList as list, uint } from '../idl.ts';
-import { command, type Extension } from '../module.ts';
+import { int, int64, numberList as list, uint } from '../bindings/idl.ts';
+import { command, type Extension } from '../bindings/module.ts';
+import { checkArrays, checkElements, drawArrays, drawElements } from '../calls/drawing/draw.ts';
+import type { Context } from '../context/context.ts';
+import { checkNotNegative, invalidOperation } from '../context/errors.ts';
 
 /** A list of arguments, and the place in it of the first draw's. */
 type Column = readonly [list: ArrayLike<number>, offset: number];

@@ -1,6 +1,6 @@
 // EXACT_pipeline_statistics: exact counts of what the pipeline did, as running totals and as query targets.
-import type { PipelineStatistics } from '../../state/statistics.ts';
-import { getter, type Extension } from '../module.ts';
+import type { PipelineStatistics } from '../../core/descriptions/statistics.ts';
+import { getter, type Extension } from '../bindings/module.ts';
 
 /** SAMPLES_PASSED is desktop OpenGL's. The others lie above 16 bits, clear of the enums that WebGL uses. */
 const ENUMS = {

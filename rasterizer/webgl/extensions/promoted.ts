@@ -1,10 +1,10 @@
 // The extensions that give WebGL 1 what WebGL 2 has built in, apart from those about images.
-import { GL } from '../../state/enums.ts';
-import { capabilities } from '../calls/capabilities.ts';
-import { draws } from '../calls/draw.ts';
-import { vertexArrays } from '../calls/vertex-arrays.ts';
-import { vertexAttributes } from '../calls/vertex-attributes.ts';
-import type { Extension, Module } from '../module.ts';
+import { GL } from '../../core/formats/enums.ts';
+import type { Extension, Module } from '../bindings/module.ts';
+import { vertexArrays } from '../calls/buffers/vertex-arrays.ts';
+import { vertexAttributes } from '../calls/buffers/vertex-attributes.ts';
+import { draws } from '../calls/drawing/draw.ts';
+import { capabilities } from '../calls/state/capabilities.ts';
 
 type Borrowed = Pick<Extension, 'calls' | 'enums' | 'parameters'>;
 

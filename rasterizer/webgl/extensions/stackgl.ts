@@ -1,7 +1,7 @@
 // The two extensions with which headless-gl's users end and resize a context.
-import { MAX_IMAGE_SIZE } from '../../state/limits.ts';
-import { int } from '../idl.ts';
-import { command, type Extension } from '../module.ts';
+import { MAX_IMAGE_SIZE } from '../../core/layouts/limits.ts';
+import { int } from '../bindings/idl.ts';
+import { command, type Extension } from '../bindings/module.ts';
 
 export interface STACKGL_destroy_context {
   destroy(): void;

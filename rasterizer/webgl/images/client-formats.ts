@@ -1,6 +1,6 @@
 // How a pixel of each format and type lies in the user's memory (OpenGL ES 3.0, section 3.7.2).
-import { GL } from '../../state/enums.ts';
-import { FORMATS, type Channel, type Encoding, type PixelFormat } from '../../state/formats.ts';
+import { GL } from '../../core/formats/enums.ts';
+import { FORMATS, type Channel, type Encoding, type PixelFormat } from '../../core/formats/formats.ts';
 import { HALF_FLOAT_OES, SRGB_ALPHA_EXT } from './enums.ts';
 
 interface PixelType {

@@ -1,9 +1,9 @@
 // Copies a block of pixels from one layout to another, for uploads, readbacks and texture copies.
 // sRGB values pass as they are stored.
-import { isInteger, withoutSrgb, type Channel, type PixelFormat } from '../../state/formats.ts';
-import type { Image } from '../../state/resources.ts';
-import { decodeFloat, float32Bits } from '../../state/small-floats.ts';
-import { readTexel, writeTexel } from '../../state/texels.ts';
+import { isInteger, withoutSrgb, type Channel, type PixelFormat } from '../../core/formats/formats.ts';
+import { readTexel, writeTexel } from '../../core/formats/texels.ts';
+import type { Image } from '../../core/layouts/resources.ts';
+import { decodeFloat, float32Bits } from '../../core/numbers/small-floats.ts';
 import type { Swizzle } from './client-formats.ts';
 
 export interface Size {

@@ -1,8 +1,8 @@
 // The internal formats of textures and renderbuffers: how each is stored, what can fill it, and what it can be used for.
-import type { BaseType } from '../../glsl/index.ts';
-import { GL } from '../../state/enums.ts';
-import { FORMATS, type PixelFormat } from '../../state/formats.ts';
-import { invalidEnum, invalidOperation, invalidValue } from '../errors.ts';
+import type { BaseType } from '../../compiler/glsl/index.ts';
+import { GL } from '../../core/formats/enums.ts';
+import { FORMATS, type PixelFormat } from '../../core/formats/formats.ts';
+import { invalidEnum, invalidOperation, invalidValue } from '../context/errors.ts';
 import { BLOCKS, type BlockKind } from './blocks.ts';
 import { HALF_FLOAT_OES, RGTC, S3TC, S3TC_SRGB, SRGB_ALPHA_EXT } from './enums.ts';
 

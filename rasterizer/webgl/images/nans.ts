@@ -1,5 +1,5 @@
 // Gives every NaN among float pixels one pattern of bits. An uploaded NaN has the sign that the user's processor chose.
-import { encodeFloat } from '../../state/small-floats.ts';
+import { encodeFloat } from '../../core/numbers/small-floats.ts';
 import type { Pixels } from './convert.ts';
 
 /** Floats of 11 and 10 bits have no sign, and are left alone. */

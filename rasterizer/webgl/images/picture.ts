@@ -1,12 +1,12 @@
 // The pictures that a texture can be filled from: ImageData and its look-alikes, our own canvases, and 2D canvases.
-import { FORMATS } from '../../state/formats.ts';
-import { MAX_IMAGE_SIZE } from '../../state/limits.ts';
-import { bytesOf } from '../bytes.ts';
-import { CANVAS_CONTEXTS } from '../context.ts';
-import { drawingBufferPixels } from '../drawing-buffer.ts';
-import { invalidValue } from '../errors.ts';
-import { classOf, type Converter } from '../idl.ts';
-import { pictureOf } from '../png.ts';
+import { FORMATS } from '../../core/formats/formats.ts';
+import { MAX_IMAGE_SIZE } from '../../core/layouts/limits.ts';
+import { bytesOf } from '../bindings/bytes.ts';
+import { classOf, type Converter } from '../bindings/idl.ts';
+import { pictureOf } from '../canvas/png.ts';
+import { CANVAS_CONTEXTS } from '../context/context.ts';
+import { drawingBufferPixels } from '../context/drawing-buffer.ts';
+import { invalidValue } from '../context/errors.ts';
 import { packedPixels, premultiplyBytes, upsideDown, type Pixels } from './convert.ts';
 
 export interface Picture {

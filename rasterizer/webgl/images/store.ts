@@ -1,7 +1,7 @@
 // The image behind a texture level or a renderbuffer.
+import { writeTexel } from '../../core/formats/texels.ts';
+import type { Image } from '../../core/layouts/resources.ts';
 import type { Device } from '../../device/index.ts';
-import type { Image } from '../../state/resources.ts';
-import { writeTexel } from '../../state/texels.ts';
 import { BLOCKS } from './blocks.ts';
 import type { Size } from './convert.ts';
 import type { InternalFormat } from './internal-formats.ts';

@@ -1,8 +1,8 @@
 // The targets that name a texture's images, and how large those can be.
-import { GL } from '../../state/enums.ts';
-import { MAX_IMAGE_SIZE } from '../../state/limits.ts';
-import { invalidEnum, invalidValue } from '../errors.ts';
-import { MAX_3D_SIZE } from '../limits.ts';
+import { GL } from '../../core/formats/enums.ts';
+import { MAX_IMAGE_SIZE } from '../../core/layouts/limits.ts';
+import { invalidEnum, invalidValue } from '../context/errors.ts';
+import { MAX_3D_SIZE } from '../context/limits.ts';
 
 /** For the target of a 2D image: the target that its texture is bound to, and which face of that it is. */
 export function faceOfTarget(target: number): { binding: number; face: number } {

@@ -1,7 +1,7 @@
 // A buffer object.
+import { GL } from '../../core/formats/enums.ts';
+import type { Resource } from '../../core/layouts/resources.ts';
 import type { Device } from '../../device/index.ts';
-import { GL } from '../../state/enums.ts';
-import type { Resource } from '../../state/resources.ts';
 import { StorageObject } from './object.ts';
 
 export class WebGLBuffer extends StorageObject {

@@ -1,8 +1,8 @@
 // A framebuffer object: its attachments, and whether they add up to something that can be drawn to and read.
+import type { Attachment, RenderTarget } from '../../core/descriptions/draw.ts';
+import { GL } from '../../core/formats/enums.ts';
 import type { Device } from '../../device/index.ts';
-import type { Attachment, RenderTarget } from '../../state/draw.ts';
-import { GL } from '../../state/enums.ts';
-import { GlError } from '../errors.ts';
+import { GlError } from '../context/errors.ts';
 import { isColor, type Features } from '../images/internal-formats.ts';
 import type { ImageStore } from '../images/store.ts';
 import { WebGLObject } from './object.ts';

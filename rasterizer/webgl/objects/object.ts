@@ -1,7 +1,7 @@
 // What all WebGL objects share: the context that made them, and deletion that waits for their last user.
 import type { Device } from '../../device/index.ts';
-import { invalidOperation, invalidValue } from '../errors.ts';
-import { Concealed, redirect } from '../handles.ts';
+import { Concealed, redirect } from '../bindings/handles.ts';
+import { invalidOperation, invalidValue } from '../context/errors.ts';
 
 export abstract class WebGLObject extends Concealed {
   deleted = false;

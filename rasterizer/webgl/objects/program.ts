@@ -1,6 +1,5 @@
 // A program object, the result of linking it, and the handles that describe that result.
-import type { Device } from '../../device/index.ts';
-import { FLOAT, INT } from '../../glsl/index.ts';
+import { FLOAT, INT } from '../../compiler/glsl/index.ts';
 import type {
   ActiveUniform,
   Attribute,
@@ -9,11 +8,12 @@ import type {
   LinkOptions,
   Program,
   Stage,
-} from '../../glsl/index.ts';
-import type { BufferRange, TextureBinding } from '../../state/draw.ts';
-import { MAX_DRAW_BUFFERS, MAX_VERTEX_ATTRIBS } from '../../state/limits.ts';
-import type { BuildFailure } from '../errors.ts';
-import { Concealed, fromContext } from '../handles.ts';
+} from '../../compiler/glsl/index.ts';
+import type { BufferRange, TextureBinding } from '../../core/descriptions/draw.ts';
+import { MAX_DRAW_BUFFERS, MAX_VERTEX_ATTRIBS } from '../../core/layouts/limits.ts';
+import type { Device } from '../../device/index.ts';
+import { Concealed, fromContext } from '../bindings/handles.ts';
+import type { BuildFailure } from '../context/errors.ts';
 import { WebGLObject } from './object.ts';
 import type { WebGLShader } from './shader.ts';
 import { Words } from './words.ts';

@@ -1,6 +1,6 @@
 // A sampler object: sampling parameters that replace those of a unit's texture.
-import type { SamplerState } from '../../state/draw.ts';
-import { GL } from '../../state/enums.ts';
+import type { SamplerState } from '../../core/descriptions/draw.ts';
+import { GL } from '../../core/formats/enums.ts';
 import { WebGLObject } from './object.ts';
 
 export const INITIAL_SAMPLER: Readonly<SamplerState> = {

@@ -1,8 +1,8 @@
 // A shader object.
-import type { Stage } from '../../glsl/index.ts';
-import type { Compilation } from '../compiler.ts';
-import type { BuildFailure } from '../errors.ts';
-import { fromContext } from '../handles.ts';
+import type { Stage } from '../../compiler/glsl/index.ts';
+import { fromContext } from '../bindings/handles.ts';
+import type { Compilation } from '../context/compiler.ts';
+import type { BuildFailure } from '../context/errors.ts';
 import { WebGLObject } from './object.ts';
 
 export class WebGLShader extends WebGLObject {

@@ -1,8 +1,8 @@
 // A texture object: its images, its parameters, and whether they add up to something that can be sampled.
+import type { SamplerState, TextureBinding } from '../../core/descriptions/draw.ts';
+import { GL } from '../../core/formats/enums.ts';
+import type { Image } from '../../core/layouts/resources.ts';
 import type { Device } from '../../device/index.ts';
-import type { SamplerState, TextureBinding } from '../../state/draw.ts';
-import { GL } from '../../state/enums.ts';
-import type { Image } from '../../state/resources.ts';
 import type { Size } from '../images/convert.ts';
 import type { Features, InternalFormat } from '../images/internal-formats.ts';
 import { releaseStore, type ImageStore } from '../images/store.ts';

@@ -1,6 +1,6 @@
 // A transform feedback object: the buffers that vertices are captured into, and how far the capture has come.
 import type { Device } from '../../device/index.ts';
-import { SHADER_LIMITS } from '../limits.ts';
+import { SHADER_LIMITS } from '../context/limits.ts';
 import { IndexedBindings } from './indexed-bindings.ts';
 import { WebGLObject } from './object.ts';
 import type { WebGLProgram } from './program.ts';

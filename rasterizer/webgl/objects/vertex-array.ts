@@ -1,8 +1,8 @@
 // A vertex array object, and the current attribute values that stand in for its disabled arrays.
+import type { VertexAttribute } from '../../core/descriptions/draw.ts';
+import { GL } from '../../core/formats/enums.ts';
+import type { Resource } from '../../core/layouts/resources.ts';
 import type { Device } from '../../device/index.ts';
-import type { VertexAttribute } from '../../state/draw.ts';
-import { GL } from '../../state/enums.ts';
-import type { Resource } from '../../state/resources.ts';
 import type { WebGLBuffer } from './buffer.ts';
 import { swapHold, WebGLObject } from './object.ts';
 import { Words, type WordType } from './words.ts';

@@ -1,0 +1,48 @@
+// Estimates of work and of code size, in instructions.
+import { type Area, forEachNode, type Kind, type Node, takesDerivatives } from '../ir/node.ts';
+import { OPERATIONS } from '../ir/operations.ts';
+
+const COSTS: Partial<Record<Kind, number>> = { texture: 100, loop: 100, uniform: 0, part: 0 };
+/** Operations this costly are calls, not copies, in a shader that has more than `MAX_COPIES` of them. */
+const SUBROUTINE_COST = 60;
+const MAX_COPIES = 200;
+/** Building a larger shader twice over takes longer than it is likely to save. */
+const MAX_PAIRED_COST = 4000;
+/** With more arithmetic than this around a lookup, the processor has enough to do. */
+const MAX_PAIRED_LOOKUP_COST = 150;
+
+const instructionsOf = ({ kind }: Node): number => OPERATIONS[kind]?.cost ?? COSTS[kind] ?? 2;
+
+export const isCostly = ({ kind }: Node): boolean => (OPERATIONS[kind]?.cost ?? 0) >= SUBROUTINE_COST;
+
+export function costOf(body: readonly Node[]): number {
+  let cost = 0;
+  forEachNode(body, (node) => (cost += node.kind === 'clear' ? 4 * (node.detail as Area).words : instructionsOf(node)));
+  return cost;
+}
+
+/** The nodes to build as calls, and the size of the shader's code if they are. */
+export function planCalls(body: readonly Node[]): { calls: ReadonlySet<Node>; size: number } {
+  const calls = new Set<Node>();
+  forEachNode(body, (node) => isCostly(node) && calls.add(node));
+  if (calls.size <= MAX_COPIES) calls.clear();
+  let size = 0;
+  forEachNode(body, (node) => (size += calls.has(node) ? 2 : instructionsOf(node)));
+  return { calls, size };
+}
+
+/**
+ * A loop that feeds on its own result leaves the processor waiting, and so does a lone texture lookup, so a second quad
+ * runs beside the first at little cost. Not so with derivatives in divergent code, which would depend on the other quad.
+ */
+export function quadsAtOnce(body: readonly Node[]): number {
+  const has = (kind: Kind): boolean => body.some((node) => node.kind === kind);
+  if (has('texture') && !has('guard') && !has('loop')) return costOf(body) <= MAX_PAIRED_LOOKUP_COST ? 2 : 1;
+  let loops = false;
+  let derivatives = false;
+  forEachNode(body, (node) => {
+    loops ||= node.kind === 'loop';
+    derivatives ||= takesDerivatives(node);
+  });
+  return loops && !derivatives && costOf(body) <= MAX_PAIRED_COST ? 2 : 1;
+}

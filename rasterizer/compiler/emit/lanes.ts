@@ -1,0 +1,88 @@
+// Builds the nodes that do not branch, for four invocations at once, one in each lane.
+import type { Invocations } from '../environment.ts';
+import type { BuiltInComponent, Kind, Node } from '../ir/node.ts';
+import { type Operation, OPERATIONS } from '../ir/operations.ts';
+import { Int4, subroutine, Variable, type Vector, when } from '../wasm/index.ts';
+import { emitLookup } from './lookup.ts';
+import { Memory } from './memory.ts';
+
+const SHIFTS: ReadonlySet<Kind> = new Set(['shl', 'ishr', 'ushr']);
+
+/** Builds an operation as a call of a function that the whole routine shares. */
+export function callOperation(kind: Kind, args: readonly Int4[]): Int4 {
+  const { emit } = OPERATIONS[kind] as Operation;
+  return subroutine(kind, args, Int4, (...parameters) => [emit(...parameters).asInt4()])[0];
+}
+
+export class Lanes {
+  readonly values = new Map<Node, Int4>();
+  readonly memory: Memory;
+  readonly discarded = new Variable(Int4.of(0));
+  private readonly lookups = new Map<Node, readonly Vector[]>();
+
+  constructor(
+    readonly invocations: Invocations,
+    /** The nodes to build as calls. */
+    private readonly calls: ReadonlySet<Node>,
+  ) {
+    this.memory = new Memory(invocations.environment, (node) => this.valueOf(node));
+  }
+
+  get alive(): Int4 {
+    return this.invocations.covered.andNot(this.discarded.value);
+  }
+
+  valueOf(node: Node): Int4 {
+    return node.known === undefined ? (this.values.get(node) as Int4) : Int4.of(node.known);
+  }
+
+  emit(node: Node): void {
+    const value = this.compute(node);
+    if (value !== undefined) this.values.set(node, value.asInt4());
+  }
+
+  private compute(node: Node): Vector | void {
+    const { memory } = this;
+    const { environment } = this.invocations;
+    const args: Int4[] = [];
+    for (let at = 0; at < node.args.length; at++) args.push(this.valueOf(node.args[at]));
+    switch (node.kind) {
+      case 'input':
+        return environment.input(node.detail as number);
+      case 'builtIn':
+        return environment.builtIn((node.detail as BuiltInComponent).name, (node.detail as BuiltInComponent).component);
+      case 'uniform':
+      case 'table':
+        return memory.loadShared(node);
+      case 'load':
+      case 'store':
+      case 'clear':
+        return memory[node.kind](node);
+      case 'texture':
+        return void this.lookups.set(node, emitLookup(environment, node, args));
+      case 'part':
+        return this.lookups.get(node.args[0])?.[node.detail as number];
+      case 'discard':
+        return void (this.discarded.value = this.discarded.value.or(args[0]));
+      case 'alive':
+        return this.alive;
+      case 'carried':
+        return;
+      default:
+        return this.operation(node, args);
+    }
+  }
+
+  private operation(node: Node, args: Int4[]): Vector {
+    const { emit, shortcut } = OPERATIONS[node.kind] as Operation;
+    // As a splat, a count that is the same in all lanes needs one shift, not four.
+    if (SHIFTS.has(node.kind) && !node.args[1].varies) args[1] = args[1].lane(0).splat();
+    if (this.calls.has(node)) return callOperation(node.kind, args);
+    // A condition would keep a value that all lanes share from moving out of the loop over quads.
+    if (shortcut === undefined || !node.varies) return emit(...args);
+    const { value, holds } = shortcut(args[0].asFloat4());
+    const result = new Variable(value.asInt4());
+    when(holds.signBits().ne(0b1111), () => (result.value = callOperation(node.kind, args)));
+    return result.value;
+  }
+}

@@ -1,0 +1,70 @@
+// What a shader needs from the routine that it is built into, and what it gives back.
+// Every value is one scalar for four invocations: a float's or an integer's bits, or a mask for a boolean.
+import type { Program, SamplerType } from './glsl/index.ts';
+import type { Float4, Int4, Pointer, Vector } from './wasm/index.ts';
+
+export type { Program, SamplerType };
+
+export type BuiltInInput =
+  'gl_VertexID' | 'gl_InstanceID' | 'gl_DrawID' | 'gl_FragCoord' | 'gl_FrontFacing' | 'gl_PointCoord' | 'gl_DepthRange';
+
+/** How a lookup chooses its level of detail. A vertex shader never asks for `implicit`. */
+export type LevelOfDetail =
+  | { readonly kind: 'implicit'; readonly bias?: Float4 }
+  | { readonly kind: 'explicit'; readonly level: Float4; readonly isUniform?: boolean }
+  | { readonly kind: 'gradient'; readonly dx: readonly Float4[]; readonly dy: readonly Float4[] };
+
+export interface TextureLookup {
+  /** After any projection. An array's layer comes last. */
+  readonly coordinates: readonly Float4[];
+  /** What a shadow sampler compares with. */
+  readonly reference?: Float4;
+  readonly lod: LevelOfDetail;
+  /** In texels. */
+  readonly offset?: readonly number[];
+}
+
+/** The texture of one sampler slot. Lookups give four components; a shadow sampler's result is the first. */
+export interface Sampler {
+  sample(lookup: TextureLookup): Vector[];
+  /** `texelFetch`, with any offset already added. */
+  fetch(coordinates: readonly Int4[], level: Int4): Vector[];
+  size(level: Int4): Int4[];
+}
+
+export interface ShaderEnvironment {
+  /** The default uniform block. */
+  readonly uniforms: Pointer;
+  uniformBlock(index: number): Pointer;
+  sampler(slot: number): Sampler;
+  /** In a vertex shader, `4 * location + component`; in a fragment shader, an offset in the list of varyings. */
+  input(index: number): Vector;
+  builtIn(name: BuiltInInput, component: number): Vector;
+  /** Reserves memory of this thread's own, aligned to 16 bytes. It holds garbage. */
+  allocate(bytes: number): Pointer;
+  /** This thread's `THREAD.memo`. */
+  readonly memo: Pointer;
+  /** Builds the code that reports an invocation which has used up its budget of loop iterations. */
+  reportEndlessLoop(): void;
+}
+
+/** Four invocations. `covered` masks the real ones; the others are helpers, which run only for derivatives. */
+export interface Invocations {
+  readonly environment: ShaderEnvironment;
+  readonly covered: Int4;
+}
+
+export interface VertexOutputs {
+  readonly position: readonly Float4[];
+  readonly pointSize: Float4 | undefined;
+  /** The whole list of varyings. */
+  readonly varyings: readonly Vector[];
+}
+
+export interface FragmentOutputs {
+  /** Four components by location, or undefined where the shader has no output. */
+  readonly colors: readonly (readonly Vector[] | undefined)[];
+  readonly depth: Float4 | undefined;
+  /** A mask. */
+  readonly discarded: Int4;
+}

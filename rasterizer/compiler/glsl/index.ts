@@ -1,0 +1,41 @@
+// The GLSL ES front end: source text to checked trees, and two checked trees to a program.
+import { Diagnostics } from './diagnostics.ts';
+import { link } from './linker/link.ts';
+import type { CompileOptions, LinkOptions } from './options.ts';
+import { parse } from './parser/parse.ts';
+import { preprocess } from './preprocessor/preprocess.ts';
+import type { Program } from './program.ts';
+import { check } from './semantics/check.ts';
+import type { Shader, Stage } from './tree.ts';
+
+export type * from './options.ts';
+export type * from './program.ts';
+export type * from './tree.ts';
+export * from './types.ts';
+
+export interface CompileResult {
+  /** Undefined when the source does not compile. */
+  readonly shader: Shader | undefined;
+  readonly log: string;
+}
+
+export interface LinkResult {
+  /** Undefined when the shaders do not link. */
+  readonly program: Program | undefined;
+  readonly log: string;
+}
+
+export function compileShader(stage: Stage, source: string, options: CompileOptions): CompileResult {
+  const diagnostics = new Diagnostics();
+  const shader = diagnostics.run(() => {
+    const unit = preprocess(source, options, diagnostics);
+    return check(stage, parse(unit, diagnostics), unit, options, diagnostics);
+  });
+  return { shader, log: diagnostics.log };
+}
+
+export function linkProgram(vertex: Shader, fragment: Shader, options: LinkOptions = {}): LinkResult {
+  const diagnostics = new Diagnostics();
+  const program = diagnostics.run(() => link(vertex, fragment, options, diagnostics));
+  return { program, log: diagnostics.log };
+}

@@ -1,0 +1,68 @@
+// Checked GLSL to four-lane SIMD code: lower/ makes a graph of scalar operations, optimize/ rewrites it as the
+// reference's compiler would, and emit/ builds it into a routine.
+import { MAX_DRAW_BUFFERS } from '../core/layouts/limits.ts';
+import { compileProgram } from './compile.ts';
+import { quadsAtOnce } from './emit/cost.ts';
+import { emitGraph } from './emit/emit.ts';
+import type { FragmentOutputs, Invocations, Program, ShaderEnvironment, VertexOutputs } from './environment.ts';
+import type { Stage, Variable } from './glsl/index.ts';
+import { type Float4, Int4 } from './wasm/index.ts';
+
+export type * from './environment.ts';
+export { compileProgram };
+export { floatToHalf, halfToFloat } from './half.ts';
+export { SHADER_LIMITS, ShaderTooLarge } from './limits.ts';
+
+interface Emitted {
+  readonly written: ReadonlyMap<Variable, Int4[]>;
+  readonly discarded: Int4;
+  builtIn(name: string): Float4[] | undefined;
+}
+
+function emitStage(program: Program, stage: Stage, invocations: readonly Invocations[]): Emitted[] {
+  const shader = compileProgram(program)[stage];
+  return emitGraph(shader.graph, invocations).map(({ outputs, discarded }) => {
+    const written = new Map(
+      [...shader.outputs].map(([variable, at]) => [variable, outputs.slice(at, at + variable.type.components)]),
+    );
+    const builtIn = (name: string): Float4[] | undefined =>
+      [...written].find(([variable]) => variable.name === name)?.[1].map((value) => value.asFloat4());
+    return { written, discarded, builtIn };
+  });
+}
+
+export function emitVertexShader(program: Program, environment: ShaderEnvironment): VertexOutputs {
+  const [{ written, builtIn }] = emitStage(program, 'vertex', [{ environment, covered: Int4.of(-1) }]);
+  const { smooth, centroid, flat, offsets } = program.varyings;
+  const varyings = new Array<Int4>(smooth + centroid + flat).fill(Int4.of(0));
+  for (const [variable, values] of written) {
+    const offset = offsets.get(variable);
+    if (offset !== undefined) varyings.splice(offset, values.length, ...values);
+  }
+  const position = builtIn('gl_Position') ?? new Array<Float4>(4).fill(Int4.of(0).asFloat4());
+  return { position, pointSize: builtIn('gl_PointSize')?.[0], varyings };
+}
+
+function fragmentOutputs(program: Program, { written, discarded, builtIn }: Emitted): FragmentOutputs {
+  const colors = new Array<Int4[] | undefined>(MAX_DRAW_BUFFERS).fill(undefined);
+  for (const { variable, type, location, size, broadcast } of program.outputs) {
+    // An output that the shader never names leaves its pixels alone, as on the reference.
+    if (!program.fragment.staticallyUsed.has(variable)) continue;
+    const values = written.get(variable) ?? [];
+    for (let element = 0; element < size; element++) {
+      const own = values.slice(element * type.rows, (element + 1) * type.rows);
+      colors[location + element] = [0, 1, 2, 3].map((component) => own.at(component) ?? Int4.of(0));
+    }
+    if (broadcast) colors.fill(colors[location]);
+  }
+  return { colors, depth: builtIn('gl_FragDepth')?.[0], discarded };
+}
+
+/** How many quads `emitFragmentShader` is best given. */
+export function bestQuadCount(program: Program): number {
+  return quadsAtOnce(compileProgram(program).fragment.graph.body);
+}
+
+export function emitFragmentShader(program: Program, quads: readonly Invocations[]): FragmentOutputs[] {
+  return emitStage(program, 'fragment', quads).map((emitted) => fragmentOutputs(program, emitted));
+}

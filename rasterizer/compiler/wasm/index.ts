@@ -1,0 +1,8 @@
+// A small typed builder: TypeScript that reads like arithmetic, and emits Wasm SIMD.
+export { block, countUp, type Jump, loop, Variable, when } from './builder/control.ts';
+export { createMemory, instantiate, MAX_PAGES, PAGE_SIZE, type Routine } from './memory.ts';
+export { buildRoutine } from './module.ts';
+export { bitsToFloat, floatToBits } from './instructions.ts';
+export { Pointer } from './builder/pointer.ts';
+export { subroutine } from './builder/subroutine.ts';
+export { Byte16, Double2, Float4, Int, Int4, Short8, transpose, type Value, type Vector } from './builder/values.ts';

@@ -1,0 +1,63 @@
+// Reduces a draw to the keys of its two routines: those parts of its state that change the code.
+import type { DrawDescription } from '../../core/descriptions/draw.ts';
+import type { Rules } from '../../core/descriptions/rules.ts';
+import type { DrawLayout } from '../../stages/common/draw-record.ts';
+import type { ProbeKey } from '../../stages/common/probes.ts';
+import type { FragmentKey } from '../../stages/fragment/fragment-routine.ts';
+import { colorKey, type ColorKey } from '../../stages/output/color.ts';
+import { depthStencilKey } from '../../stages/output/depth-stencil.ts';
+import type { GeometrySettings } from '../../stages/primitive/settings.ts';
+import { samplerKey, type SamplerKey } from '../../stages/texture/index.ts';
+import { fetchKey } from '../../stages/vertex/fetch.ts';
+import type { VertexKey } from '../../stages/vertex/vertex-routine.ts';
+
+function samplerKeys(
+  { program }: DrawLayout,
+  draw: DrawDescription,
+  stage: 'vertex' | 'fragment',
+  rules: Rules,
+): (SamplerKey | null)[] {
+  return program.uniforms.samplers.map((slot, i) => (slot[stage] ? samplerKey(draw.textures[i], rules) : null));
+}
+
+export function vertexKey(parts: DrawLayout, draw: DrawDescription, probe: ProbeKey | null, rules: Rules): VertexKey {
+  return {
+    streams: parts.locations.map((location) => fetchKey(draw.attributes[location])),
+    samplers: samplerKeys(parts, draw, 'vertex', rules),
+    probe,
+  };
+}
+
+export function fragmentKey(
+  parts: DrawLayout,
+  draw: DrawDescription,
+  { kind, topEdgeOwns }: GeometrySettings,
+  probe: ProbeKey | null,
+  rules: Rules,
+): FragmentKey {
+  const { target, fragment } = draw;
+  const colors = target.colors.map((attachment): ColorKey | null =>
+    attachment === null || fragment.colorMask === 0 ? null : colorKey(attachment.image.format, fragment, rules),
+  );
+  return {
+    kind,
+    multisample: target.samples > 1 ? { alphaToCoverage: fragment.alphaToCoverage, topEdgeOwns } : null,
+    depthStencil: depthStencilKey(target, fragment),
+    colors,
+    samplers: samplerKeys(parts, draw, 'fragment', rules),
+    probe,
+  };
+}
+
+/** Keys are plain data, and two keys of one kind that differ in their fields also differ in the value of one. */
+export function sameKey(a: unknown, b: unknown): boolean {
+  if (a === b) return true;
+  if (typeof a !== 'object' || typeof b !== 'object' || a === null || b === null) return false;
+  if (Array.isArray(a)) {
+    if (a.length !== (b as unknown[]).length) return false;
+    for (let i = 0; i < a.length; i++) if (!sameKey(a[i], (b as unknown[])[i])) return false;
+    return true;
+  }
+  for (const field in a) if (!sameKey(a[field as keyof object], b[field as keyof object])) return false;
+  return true;
+}

@@ -1,0 +1,187 @@
+// The front half of a draw, which runs at once: assemble, shade the vertices that are new, clip, cull and set up.
+// It works through a long draw in batches, so its memory does not grow with the number of primitives.
+import type { DrawDescription } from '../../core/descriptions/draw.ts';
+import type { Rules } from '../../core/descriptions/rules.ts';
+import { drawRecordSize, writeDrawRecord } from '../../stages/common/draw-record.ts';
+import type { ProbeKey } from '../../stages/common/probes.ts';
+import { Assembler, primitiveKind, type VertexRun, VERTICES_OF } from '../../stages/primitive/assemble.ts';
+import { GeometrySettings } from '../../stages/primitive/settings.ts';
+import { fragmentKey, vertexKey } from '../cache/keys.ts';
+import type { ProgramRoutines } from '../cache/routine-cache.ts';
+import {
+  type Batch,
+  cornersOfTask,
+  PRIMITIVES_IN_TASK,
+  SEGMENT,
+  SEGMENT_BYTES,
+  setUpBatch,
+  shadeVertices,
+  VERTICES_IN_TASK,
+} from '../scheduling/jobs.ts';
+import type { Queue } from '../scheduling/queue.ts';
+import type { InstalledRoutine } from '../scheduling/threads/pool.ts';
+import { BATCH_CORNERS, type Batcher } from './batcher.ts';
+import { Feedback } from './feedback.ts';
+import type { IndexRange } from './indices.ts';
+
+/** Within an instance, shaded vertices are kept up to this many bytes. Past it, shared ones are shaded again. */
+const MAX_VERTEX_BYTES = 128 << 20;
+/** Less work than this is not worth making a job of. */
+const MIN_TASKS = 3;
+
+/** What a traced draw has in addition. */
+export interface DrawWatcher {
+  readonly probe: ProbeKey;
+  /** Sets up a batch, of one instance, in place of the draw. The cache's slots from `firstNew` were shaded just now. */
+  setUp(batch: Batch, firstNew: number): void;
+}
+
+export function geometrySettings({ mode, raster, target }: DrawDescription, rules: Rules): GeometrySettings {
+  const { width, height, samples, depth } = target;
+  const depthBits = depth?.image.format.depth?.bits ?? 24;
+  return new GeometrySettings(primitiveKind(mode), raster, { width, height, samples, depthBits }, rules);
+}
+
+export class DrawCall {
+  private readonly settings: GeometrySettings;
+  private readonly vertexRoutine: InstalledRoutine;
+  private readonly fragmentRoutine: InstalledRoutine;
+  private readonly feedback: Feedback | null;
+  private record = 0;
+
+  constructor(
+    private readonly queue: Queue,
+    private readonly batcher: Batcher,
+    private readonly routines: ProgramRoutines,
+    private readonly draw: DrawDescription,
+    rules: Rules,
+    private readonly watcher: DrawWatcher | null = null,
+  ) {
+    const probe = watcher?.probe ?? null;
+    this.settings = geometrySettings(draw, rules);
+    this.vertexRoutine = routines.vertex.get(vertexKey(routines.parts, draw, probe, rules));
+    this.fragmentRoutine = routines.fragment.get(fragmentKey(routines.parts, draw, this.settings, probe, rules));
+    this.feedback = draw.feedback ? new Feedback(routines.parts.program.transformFeedback, draw.feedback) : null;
+  }
+
+  run(range: IndexRange | null): void {
+    const { batcher, queue } = this;
+    const { mode, first, count, instanceCount } = this.draw;
+    const run: VertexRun = {
+      mode,
+      indices: range?.indices ?? null,
+      first: range === null ? first : 0,
+      count,
+      restartIndex: range?.restartIndex ?? -1,
+      isUnbroken: range === null || range.restarts === 0,
+    };
+    const indexRange = range === null ? count : range.max + 1;
+
+    this.begin();
+    for (let instance = 0; instance < instanceCount; instance++) {
+      if (queue.isOverdue) this.begin();
+      batcher.cache.reset(indexRange);
+      const assembler = new Assembler(run);
+      batcher.next(assembler);
+      if (assembler.done) return this.drawAllInstances();
+      this.drawBatch(instance, 1);
+      while (!assembler.done) {
+        if (queue.arena.used > MAX_VERTEX_BYTES) {
+          this.begin();
+          batcher.cache.reset(indexRange);
+        }
+        batcher.next(assembler);
+        this.drawBatch(instance, 1);
+      }
+    }
+  }
+
+  /** When one batch holds all of the primitives, it serves every instance, as many at a time as would fill it. */
+  private drawAllInstances(): void {
+    const { instanceCount } = this.draw;
+    const together = this.watcher !== null ? 1 : Math.floor(BATCH_CORNERS / this.batcher.corners);
+    for (let instance = 0; instance < instanceCount; instance += together) {
+      if (this.queue.isOverdue) this.begin();
+      this.drawBatch(instance, Math.min(together, instanceCount - instance));
+    }
+  }
+
+  /** Writes the draw's record; again after each flush. */
+  private begin(): void {
+    const { queue, draw, vertexRoutine } = this;
+    const { parts } = this.routines;
+    queue.begin(draw.target);
+    queue.crew.routines.set(vertexRoutine.id, vertexRoutine);
+    this.record = queue.addRecord(this.fragmentRoutine, drawRecordSize(parts, draw));
+    writeDrawRecord(queue.heap, this.record, parts, draw);
+    for (let slot = 0; slot < parts.program.uniforms.samplers.length; slot++) {
+      for (const faces of draw.textures[slot]?.levels ?? []) for (const image of faces) queue.use(image);
+    }
+  }
+
+  private drawBatch(firstInstance: number, instances: number): void {
+    const { queue, batcher, settings } = this;
+    const { corners, vertices } = batcher;
+    if (corners === 0) return;
+    const { vertexBytes, parts } = this.routines;
+    const indices = queue.arena.allocate(vertices * (4 + instances * vertexBytes));
+    const output = indices + 4 * vertices;
+    batcher.place(indices, output, vertexBytes);
+    const batch: Batch = {
+      settings,
+      draw: this.record,
+      vertexRoutine: this.vertexRoutine.id,
+      vertexBytes,
+      interpolated: parts.program.varyings.smooth + parts.program.varyings.centroid,
+      firstInstance,
+      instances,
+      indices,
+      vertices,
+      output,
+      slots: batcher.slots.byteOffset,
+      corners,
+      records: batcher.records.address,
+    };
+
+    this.shade(batch);
+    queue.totals.verticesShaded += instances * (batcher.cache.size - batcher.firstNew);
+    queue.totals.primitivesAssembled += (instances * corners) / VERTICES_OF[settings.kind];
+    this.feedback?.capture(queue.heap.i32, batch);
+    if (this.watcher !== null) this.watcher.setUp(batch, batcher.firstNew);
+    else if (!this.draw.raster.rasterizerDiscard) this.setUp(batch);
+    queue.advance();
+  }
+
+  private shade(batch: Batch): void {
+    const { crew } = this.queue;
+    const count = batch.vertices * batch.instances;
+    const tasks = Math.ceil(count / VERTICES_IN_TASK);
+    if (tasks >= MIN_TASKS) return crew.run({ kind: 'vertices', batch }, tasks);
+    shadeVertices(crew.workplace, batch, 0, count);
+    crew.check();
+  }
+
+  private setUp(batch: Batch): void {
+    const { crew, pass, heap, totals } = this.queue;
+    const corners = batch.corners * batch.instances;
+    const tasks = Math.ceil(corners / (PRIMITIVES_IN_TASK * VERTICES_OF[batch.settings.kind]));
+    if (tasks < MIN_TASKS) return this.setUpHere(batch, 0, corners);
+
+    const segments = pass.arena.allocate(tasks * SEGMENT_BYTES);
+    crew.run({ kind: 'setup', batch, segments }, tasks);
+    for (let task = 0; task < tasks; task++) {
+      const segment = segments + task * SEGMENT_BYTES;
+      const report = (field: number): number => heap.i32[(segment + field) >> 2];
+      pass.append((segment + SEGMENT.size) >> 2, report(SEGMENT.end));
+      totals.primitivesClipped += report(SEGMENT.primitivesClipped);
+      totals.primitivesCulled += report(SEGMENT.primitivesCulled);
+      // Much clipping can fill a segment early.
+      this.setUpHere(batch, report(SEGMENT.stoppedAt), cornersOfTask(batch, task)[1]);
+    }
+  }
+
+  private setUpHere(batch: Batch, from: number, to: number): void {
+    const { pass, totals } = this.queue;
+    for (let next = from; next < to;) next = setUpBatch(pass.buffer(batch.vertexBytes >> 2), batch, totals, next, to);
+  }
+}

@@ -1,0 +1,197 @@
+// Runs one device's jobs: on the calling thread, and on the pool's workers too once that pays.
+import { instantiate } from '../../compiler/wasm/index.ts';
+import type { PipelineStatistics } from '../../core/descriptions/statistics.ts';
+import { alignUp } from '../../core/layouts/layout.ts';
+import { THREAD } from '../../core/layouts/records.ts';
+import { DeviceLostError, type Resource } from '../../core/layouts/resources.ts';
+import type { CompiledRoutine } from '../../stages/common/resources.ts';
+import type { Heap } from '../memory/heap.ts';
+import { type Job, runTask, type Workplace } from './jobs.ts';
+import { type Slot, SLOTS } from './threads/job-slots.ts';
+import type { Posting } from './threads/messages.ts';
+import { nodeHost } from './threads/node.ts';
+import { type Client, type InstalledRoutine, Pool } from './threads/pool.ts';
+
+const MAX_THREADS = 64;
+/** Past this many, the work that only the calling thread can do leaves little to gain. */
+const MAX_DEFAULT_THREADS = 8;
+const CACHE_LINE = 64;
+const ENDLESS_LOOP = 'A shader used up its budget of loop iterations. Look for a loop that never ends.';
+
+const host = nodeHost();
+export const pool = host === null ? null : new Pool(host);
+let heapsMade = 0;
+
+/** The number of threads that the user has chosen, if any. */
+function chosenThreads(option: number | undefined): number | undefined {
+  const variable = host?.threadsVariable();
+  const threads = option ?? (variable ? Number(variable) : undefined);
+  if (threads === undefined) return undefined;
+  if (!Number.isInteger(threads) || threads < 1 || threads > MAX_THREADS) {
+    const given = option === undefined ? `EXACT_GL_THREADS is "${variable}"` : `The option threads is ${option}`;
+    throw new RangeError(`${given}. Use a whole number from 1 to ${MAX_THREADS}.`);
+  }
+  return host === null ? 1 : threads;
+}
+
+export class Crew implements Client {
+  readonly memory: WebAssembly.Memory;
+  /** Those that queued work may call. */
+  readonly routines = new Map<number, InstalledRoutine>();
+  /** The calling thread's. */
+  readonly workplace: Workplace;
+  private readonly chosenThreads: number | undefined;
+  /** This many have memory of their own. */
+  private readonly mostThreads: number;
+  private readonly heapId = heapsMade++;
+  private routinesMade = 0;
+  private threadMemory: Resource;
+  private threadBytes = alignUp(THREAD.size, CACHE_LINE);
+  private isAlone: boolean;
+  private tilesPosted = false;
+  private failure: string | null = null;
+
+  constructor(
+    private readonly heap: Heap,
+    threads: number | undefined,
+  ) {
+    this.chosenThreads = chosenThreads(threads);
+    this.mostThreads = this.chosenThreads ?? Math.min(host?.cores ?? 1, MAX_DEFAULT_THREADS);
+    this.isAlone = this.mostThreads === 1;
+    this.memory = heap.memory;
+    this.threadMemory = heap.allocate(this.mostThreads * this.threadBytes, 'zeroed');
+    this.workplace = { views: heap, routines: this.routines, thread: this.threadMemory.address };
+  }
+
+  /** How many may take part in a job. */
+  get threads(): number {
+    return this.chosenThreads ?? Math.min(this.mostThreads, host?.cpuQuota() ?? 1);
+  }
+
+  /** Whether workers would start on tiles at once. */
+  get hasIdleWorkers(): boolean {
+    return !this.isAlone && pool !== null && pool.isWorthStarting && pool.isIdle(SLOTS.tiles);
+  }
+
+  install({ module, threadBytes }: CompiledRoutine): InstalledRoutine {
+    if (threadBytes > this.threadBytes) this.enlargeThreadMemory(alignUp(threadBytes, CACHE_LINE));
+    return { id: this.routinesMade++, module, run: instantiate(module, this.memory) };
+  }
+
+  /** Returns when the job is done. */
+  run(job: Job, tasks: number): void {
+    if (this.start(SLOTS.geometry, job, tasks)) pool?.finish(SLOTS.geometry);
+    this.check();
+  }
+
+  /** May return while workers are still at it. The job before must have been finished. */
+  startTiles(job: Job, tasks: number): void {
+    this.tilesPosted = this.start(SLOTS.tiles, job, tasks);
+  }
+
+  finishTiles(): void {
+    this.settle();
+    this.check();
+  }
+
+  /** Throws if a routine gave up or a thread failed. */
+  check(): void {
+    for (let thread = 0; thread < this.mostThreads; thread++) {
+      if (this.heap.i32[this.fieldOf(thread, THREAD.endlessLoop) >> 2] !== 0) this.fail(ENDLESS_LOOP);
+    }
+    if (this.failure !== null) throw new DeviceLostError(this.failure);
+  }
+
+  /** Moves the threads' counts into the totals. No tiles may be under way. */
+  collect(totals: PipelineStatistics): void {
+    const { f64 } = this.heap;
+    for (let thread = 0; thread < this.mostThreads; thread++) {
+      const samples = this.fieldOf(thread, THREAD.totalSamples) >> 3;
+      const fragments = this.fieldOf(thread, THREAD.totalFragments) >> 3;
+      totals.samplesPassed += f64[samples];
+      totals.fragmentsShaded += f64[fragments];
+      f64[samples] = f64[fragments] = 0;
+    }
+  }
+
+  workAlone(): void {
+    this.settle();
+    this.isAlone = true;
+  }
+
+  /** Call when the threads' memory may have moved. */
+  locateThreadMemory(): void {
+    this.workplace.thread = this.threadMemory.address;
+  }
+
+  /** Forgets that a routine gave up on the calling thread. */
+  recover(): void {
+    this.heap.i32[this.fieldOf(0, THREAD.endlessLoop) >> 2] = 0;
+    this.failure = null;
+  }
+
+  /** Makes the workers let go of the heap. Returns false after a failure, when one may still be writing to it. */
+  dismiss(): boolean {
+    this.settle();
+    pool?.forget(this.heapId);
+    return this.failure === null;
+  }
+
+  runTask({ job }: Posting, task: number): void {
+    runTask(this.workplace, job, task);
+  }
+
+  fail(reason: string): void {
+    this.failure ??= reason;
+  }
+
+  /** Does tasks alone until workers are worth starting. Returns whether it left the rest to the pool. */
+  private start(slot: Slot, job: Job, tasks: number): boolean {
+    for (let task = 0; task < tasks; task++) {
+      const sharer = !this.isAlone && tasks - task > 1 ? pool : null;
+      if (sharer?.isWorthStarting) {
+        const { heapId: heap, threadBytes, threadMemory } = this;
+        const posting = {
+          job,
+          tasks,
+          heap,
+          heapBytes: this.heap.u8.length,
+          threadMemory: threadMemory.address,
+          threadBytes,
+        };
+        sharer.post(slot, this, posting, tasks - task);
+        return true;
+      }
+      // Whole milliseconds add up to the right sum, and Node takes several to load `performance`.
+      const began = Date.now();
+      runTask(this.workplace, job, task);
+      sharer?.noteUnsharedTime(Date.now() - began);
+    }
+    return false;
+  }
+
+  private settle(): void {
+    if (this.tilesPosted) pool?.finish(SLOTS.tiles);
+    this.tilesPosted = false;
+  }
+
+  private fieldOf(thread: number, offset: number): number {
+    return this.threadMemory.address + thread * this.threadBytes + offset;
+  }
+
+  private enlargeThreadMemory(threadBytes: number): void {
+    this.settle();
+    const larger = this.heap.allocate(this.mostThreads * threadBytes, 'any');
+    for (let thread = 0; thread < this.mostThreads; thread++) {
+      this.heap.u8.copyWithin(
+        larger.address + thread * threadBytes,
+        this.fieldOf(thread, 0),
+        this.fieldOf(thread, THREAD.size),
+      );
+    }
+    this.heap.free(this.threadMemory);
+    this.threadMemory = larger;
+    this.threadBytes = threadBytes;
+    this.locateThreadMemory();
+  }
+}

@@ -1,0 +1,167 @@
+// The work that any thread can do. A job is plain numbers that point into the heap, and is cut into tasks that touch
+// separate memory, so the pixels do not depend on which thread does which task, or when.
+import type { Routine } from '../../compiler/wasm/index.ts';
+import type { PipelineStatistics } from '../../core/descriptions/statistics.ts';
+import { type HeapViews, layout } from '../../core/layouts/layout.ts';
+import { PRIMITIVE, THREAD, TILE_SIZE } from '../../core/layouts/records.ts';
+import { VERTICES_OF } from '../../stages/primitive/assemble.ts';
+import { classifyVertices } from '../../stages/primitive/clip.ts';
+import { PrimitiveBuffer } from '../../stages/primitive/primitive-buffer.ts';
+import { setUpPrimitives } from '../../stages/primitive/primitives.ts';
+import type { GeometrySettings } from '../../stages/primitive/settings.ts';
+
+export const VERTICES_IN_TASK = 512;
+export const PRIMITIVES_IN_TASK = 1024;
+/** Room for a task's primitives and some clipping. */
+export const SEGMENT_BYTES = PRIMITIVES_IN_TASK * PRIMITIVE.size + 0x8000;
+
+const DRAW_FIELD = PRIMITIVE.draw >> 2;
+
+/** What a thread works with. */
+export interface Workplace {
+  readonly views: HeapViews;
+  readonly routines: ReadonlyMap<number, { readonly run: Routine }>;
+  /** The address of the thread's own memory. */
+  thread: number;
+}
+
+/** Some primitives of a draw, for one or more instances. Addresses are in bytes. */
+export interface Batch {
+  readonly settings: GeometrySettings;
+  /** The draw's record. */
+  readonly draw: number;
+  readonly vertexRoutine: number;
+  readonly vertexBytes: number;
+  readonly interpolated: number;
+  readonly firstInstance: number;
+  readonly instances: number;
+  /** The indices of the vertices to shade for each instance, their count (a multiple of four), and where they go. */
+  readonly indices: number;
+  readonly vertices: number;
+  readonly output: number;
+  /** The cache slots of the primitives' corners, and their count. */
+  readonly slots: number;
+  readonly corners: number;
+  /** By slot, the word at which the first instance's vertex starts. */
+  readonly records: number;
+}
+
+export type Job =
+  | { readonly kind: 'vertices'; readonly batch: Batch }
+  /** Task n fills the nth segment, which starts with its SEGMENT record. */
+  | { readonly kind: 'setup'; readonly batch: Batch; readonly segments: number }
+  | TileJob;
+
+/** The words at `tiles` name the tiles to draw. Each is cut into `bands` of rows, and each band is a task. */
+interface TileJob {
+  readonly kind: 'tiles';
+  readonly tiles: number;
+  readonly bands: number;
+  readonly starts: number;
+  readonly columns: number;
+}
+
+/** What a setup task reports: the word after its last primitive, and the corner at which it ran out of room or work. */
+export const SEGMENT = layout({ end: 4, stoppedAt: 4, primitivesClipped: 4, primitivesCulled: 4 });
+
+/** The word at which a corner's vertex starts. The instance counts from the batch's first. */
+export function vertexAt(i32: Int32Array, batch: Batch, instance: number, corner: number): number {
+  return (
+    i32[(batch.records >> 2) + i32[(batch.slots >> 2) + corner]] +
+    ((instance * batch.vertices * batch.vertexBytes) >> 2)
+  );
+}
+
+function gaveUp({ views, thread }: Workplace): boolean {
+  return views.i32[(thread + THREAD.endlessLoop) >> 2] !== 0;
+}
+
+/** Shades vertices `from` to `to` of a batch, counting through one instance after another. */
+export function shadeVertices(place: Workplace, batch: Batch, from: number, to: number): void {
+  const { vertices, vertexBytes } = batch;
+  const { run } = place.routines.get(batch.vertexRoutine)!;
+  for (let next = from; next < to && !gaveUp(place);) {
+    const first = next % vertices;
+    const count = Math.min(vertices - first, to - next);
+    const instance = batch.firstInstance + (next - first) / vertices;
+    run(batch.draw, place.thread, batch.indices + 4 * first, count, instance, batch.output + next * vertexBytes);
+    next += count;
+  }
+  classifyVertices(place.views, (batch.output + from * vertexBytes) >> 2, to - from, vertexBytes >> 2, batch.settings);
+}
+
+/** Sets up a batch from corner `from`, counting likewise. Returns where it stopped: before `to` if `out` filled up. */
+export function setUpBatch(
+  out: PrimitiveBuffer,
+  batch: Batch,
+  counts: Pick<PipelineStatistics, 'primitivesClipped' | 'primitivesCulled'>,
+  from: number,
+  to: number,
+): number {
+  const { corners, slots, records, settings } = batch;
+  out.drawAddress = batch.draw;
+  out.vertexWords = batch.vertexBytes >> 2;
+  out.interpolated = batch.interpolated;
+  let next = from;
+  while (next < to && !out.isFull) {
+    const first = next % corners;
+    const shift = ((next - first) / corners) * batch.vertices * out.vertexWords;
+    const start = (slots >> 2) + first;
+    const end = start + Math.min(corners - first, to - next);
+    next += setUpPrimitives(out, settings, counts, start, end, records >> 2, shift) - start;
+  }
+  return next;
+}
+
+/** The corners that a setup task covers. */
+export function cornersOfTask({ settings, corners, instances }: Batch, task: number): [from: number, to: number] {
+  const size = PRIMITIVES_IN_TASK * VERTICES_OF[settings.kind];
+  return [task * size, Math.min((task + 1) * size, corners * instances)];
+}
+
+function fillSegment({ views }: Workplace, batch: Batch, segment: number, task: number): void {
+  const out = new PrimitiveBuffer(views, (segment + SEGMENT.size) >> 2, (SEGMENT_BYTES - SEGMENT.size) >> 2);
+  const counts = { primitivesClipped: 0, primitivesCulled: 0 };
+  const { i32 } = views;
+  i32[(segment + SEGMENT.stoppedAt) >> 2] = setUpBatch(out, batch, counts, ...cornersOfTask(batch, task));
+  i32[(segment + SEGMENT.end) >> 2] = out.end;
+  i32[(segment + SEGMENT.primitivesClipped) >> 2] = counts.primitivesClipped;
+  i32[(segment + SEGMENT.primitivesCulled) >> 2] = counts.primitivesCulled;
+}
+
+/** Each call of a routine handles one draw's run of the tile's list. */
+function drawTile(place: Workplace, { tiles, bands, starts, columns }: TileJob, task: number): void {
+  const { views, routines, thread } = place;
+  const { i32, f64 } = views;
+  const tile = i32[(tiles >> 2) + Math.floor(task / bands)];
+  const rows = TILE_SIZE / bands;
+  const x = (tile % columns) * TILE_SIZE;
+  const y = Math.floor(tile / columns) * TILE_SIZE + (task % bands) * rows;
+  const last = i32[(starts >> 2) + tile + 1];
+  for (let entry = i32[(starts >> 2) + tile]; entry < last && !gaveUp(place);) {
+    const record = i32[(i32[entry >> 2] >> 2) + DRAW_FIELD];
+    entry = routines.get(i32[record >> 2])!.run(entry, last, x, y, rows, thread);
+  }
+  // Routines count in 32 bits, which is enough for one tile.
+  const samples = (thread + THREAD.samplesPassed) >> 2;
+  const fragments = (thread + THREAD.fragmentsShaded) >> 2;
+  f64[(thread + THREAD.totalSamples) >> 3] += i32[samples] >>> 0;
+  f64[(thread + THREAD.totalFragments) >> 3] += i32[fragments] >>> 0;
+  i32[samples] = i32[fragments] = 0;
+}
+
+export function runTask(place: Workplace, job: Job, task: number): void {
+  if (job.kind === 'tiles') {
+    drawTile(place, job, task);
+  } else if (job.kind === 'setup') {
+    fillSegment(place, job.batch, job.segments + task * SEGMENT_BYTES, task);
+  } else {
+    const { vertices, instances } = job.batch;
+    shadeVertices(
+      place,
+      job.batch,
+      task * VERTICES_IN_TASK,
+      Math.min((task + 1) * VERTICES_IN_TASK, vertices * instances),
+    );
+  }
+}

@@ -1,0 +1,68 @@
+// What Node provides for threads. A browser's main thread may not wait for workers, so it draws alone.
+import { isNode } from '../../memory/survivors.ts';
+import type { Message, WorkerData } from './messages.ts';
+import { cpuQuota, roomForWorkers } from './system-limits.ts';
+
+export interface WorkerHandle {
+  send(message: Message): void;
+  /** What it has reported since the last call. */
+  errors(): string[];
+}
+
+export interface Host {
+  readonly cores: number;
+  /** These two read files, so they are left until workers are about to start. */
+  cpuQuota(): number;
+  roomForWorkers(): number;
+  threadsVariable(): string | undefined;
+  serialize(value: unknown): Uint8Array;
+  /** Null if the system or Node's permission model refuses. */
+  startWorker(board: SharedArrayBuffer, thread: number): WorkerHandle | null;
+}
+
+/** Run from source, a worker needs a TypeScript loader of its own. */
+function workerProgram(): string {
+  const here = import.meta.url;
+  if (!here.endsWith('.ts')) return `import(${JSON.stringify(new URL('worker.js', here))})`;
+  const [loader, worker] = [import.meta.resolve('tsx/esm/api'), new URL('worker.ts', here)].map((url) =>
+    JSON.stringify(url),
+  );
+  return `import(${loader}).then(({ register }) => (register(), import(${worker})))`;
+}
+
+function startWorker(board: SharedArrayBuffer, thread: number): WorkerHandle | null {
+  const { MessageChannel, receiveMessageOnPort, Worker } = process.getBuiltinModule('node:worker_threads');
+  const { port1, port2 } = new MessageChannel();
+  const workerData: WorkerData = { board, port: port2, thread };
+  try {
+    new Worker(workerProgram(), { eval: true, execArgv: [], workerData, transferList: [port2] })
+      .on('error', (error) => process.emitWarning(`exact-gl draws on with one thread fewer: ${error.message}`))
+      .unref();
+  } catch (error) {
+    const threads = thread === 1 ? 'one thread' : `${thread} threads`;
+    process.emitWarning(`exact-gl draws on ${threads}, since a worker cannot start: ${(error as Error).message}`);
+    return null;
+  }
+  return {
+    send: (message) => port1.postMessage(message),
+    errors() {
+      const errors: string[] = [];
+      for (let mail = receiveMessageOnPort(port1); mail; mail = receiveMessageOnPort(port1)) errors.push(mail.message);
+      return errors;
+    },
+  };
+}
+
+/** Null outside Node. */
+export function nodeHost(): Host | null {
+  if (!isNode) return null;
+  let quota: number | undefined;
+  return {
+    cores: process.getBuiltinModule('node:os').availableParallelism(),
+    cpuQuota: () => (quota ??= cpuQuota()),
+    roomForWorkers,
+    threadsVariable: () => process.env.EXACT_GL_THREADS,
+    serialize: (value) => process.getBuiltinModule('node:v8').serialize(value),
+    startWorker,
+  };
+}

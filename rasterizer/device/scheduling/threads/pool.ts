@@ -1,0 +1,135 @@
+// The worker threads, which all contexts of one thread share. The thread that posts a job works on it too, and waits
+// only for tasks that a worker has already taken, so a worker that is slow to start, or never does, costs nothing.
+import type { Routine } from '../../../compiler/wasm/index.ts';
+import { Board, type Slot, SLOTS } from './job-slots.ts';
+import type { Message, Posting } from './messages.ts';
+import type { Host, WorkerHandle } from './node.ts';
+
+/** Workers start once this many milliseconds have gone into work that they could have shared. */
+const START_AFTER = 10;
+/** A worker that has held a task for this many milliseconds is taken for dead. */
+const PATIENCE = 120_000;
+/** Workers keep a heap alive, so they know only the last few, and only so many routines of each. */
+const MAX_HEAPS = 4;
+const MAX_ROUTINES = 256;
+
+export interface InstalledRoutine {
+  readonly id: number;
+  readonly module: WebAssembly.Module;
+  readonly run: Routine;
+}
+
+/** A context, as the pool sees it. */
+export interface Client {
+  readonly memory: WebAssembly.Memory;
+  readonly threads: number;
+  readonly routines: ReadonlyMap<number, InstalledRoutine>;
+  /** Runs a task on the calling thread. */
+  runTask(posting: Posting, task: number): void;
+  fail(reason: string): void;
+}
+
+export class Pool {
+  /** Tasks that workers have done, for tests and benchmarks. */
+  tasksShared = 0;
+  private board = new Board();
+  private workers: WorkerHandle[] = [];
+  /** How many workers the system allows. Unknown until one is wanted. */
+  private mostWorkers: number | undefined;
+  private unsharedTime = 0;
+  private readonly posted: ({ client: Client; posting: Posting; open: number } | null)[] = [null, null];
+  /** The routines that workers have, by heap; the heap that was used longest ago comes first. */
+  private readonly known = new Map<number, Set<number>>();
+
+  constructor(private readonly host: Host) {}
+
+  get isWorthStarting(): boolean {
+    return this.unsharedTime > START_AFTER;
+  }
+
+  noteUnsharedTime(milliseconds: number): void {
+    this.unsharedTime += milliseconds;
+  }
+
+  isIdle(slot: Slot): boolean {
+    return this.board.isFinished(slot);
+  }
+
+  /** Offers the last `open` tasks of a job. */
+  post(slot: Slot, client: Client, posting: Posting, open: number): void {
+    this.finish(slot);
+    this.prepare(client, posting.heap);
+    this.posted[slot] = { client, posting, open };
+    this.board.post(slot, this.host.serialize(posting), open, client.threads);
+  }
+
+  /** Works on the slot's job until it is done. A failure goes to the context that posted it. */
+  finish(slot: Slot): void {
+    const posted = this.posted[slot];
+    if (posted === null) return;
+    this.posted[slot] = null;
+    const { board } = this;
+    const { client, posting } = posted;
+    this.tasksShared += posted.open;
+    for (let task = posting.tasks - posted.open; board.take(slot, 0); task++) {
+      try {
+        client.runTask(posting, task);
+      } catch (error) {
+        client.fail(`Drawing failed: ${String(error)}`);
+      }
+      this.tasksShared--;
+      board.finish(slot, false);
+    }
+
+    const outcome = board.waitUntilFinished(slot, PATIENCE);
+    if (outcome === 'failed') {
+      client.fail(`A worker thread failed: ${this.workers.flatMap((worker) => worker.errors()).at(0)}`);
+    } else if (outcome === 'stalled') {
+      client.fail(`A worker thread has not finished its task in ${PATIENCE / 1000} s.`);
+      this.abandonWorkers();
+    }
+  }
+
+  /** The heap's jobs must be finished. */
+  forget(heap: number): void {
+    if (this.known.delete(heap)) this.send({ kind: 'forget', heap });
+    this.board.ring();
+  }
+
+  /** Sees to it that there are enough workers, and that they have all that the client's job may need. */
+  private prepare(client: Client, heap: number): void {
+    const wanted = Math.min(client.threads - 1, (this.mostWorkers ??= this.host.roomForWorkers()));
+    const needsWorkers = this.workers.length < wanted;
+    const isCrowded = (this.known.get(heap)?.size ?? 0) > MAX_ROUTINES + client.routines.size;
+    if (needsWorkers || isCrowded || (!this.known.has(heap) && this.known.size === MAX_HEAPS)) {
+      this.finish(SLOTS.tiles);
+      const heaps = [...this.known.keys()];
+      for (const old of needsWorkers ? heaps : [isCrowded ? heap : heaps[0]]) this.forget(old);
+    }
+    while (this.workers.length < Math.min(wanted, this.mostWorkers)) {
+      const worker = this.host.startWorker(this.board.buffer, this.workers.length + 1);
+      if (worker === null) this.mostWorkers = this.workers.length;
+      else this.workers.push(worker);
+    }
+
+    const routines = this.known.get(heap) ?? new Set();
+    if (!this.known.delete(heap)) this.send({ kind: 'heap', heap, memory: client.memory });
+    this.known.set(heap, routines);
+    for (const { id, module } of client.routines.values()) {
+      if (!routines.has(id)) this.send({ kind: 'routine', heap, routine: id, module });
+      routines.add(id);
+    }
+  }
+
+  private send(message: Message): void {
+    for (const worker of this.workers) worker.send(message);
+  }
+
+  /** The next job gets a new board and new workers, out of reach of a stalled one that may yet wake. */
+  private abandonWorkers(): void {
+    this.finish(SLOTS.tiles);
+    this.board = new Board();
+    this.workers = [];
+    this.known.clear();
+  }
+}

@@ -1,0 +1,73 @@
+// A worker thread: takes tasks from the board for as long as the process lives. It never returns to its event loop.
+import { deserialize } from 'node:v8';
+import { receiveMessageOnPort, workerData } from 'node:worker_threads';
+import { instantiate } from '../../../compiler/wasm/memory.ts';
+import { viewsOf } from '../../../core/layouts/layout.ts';
+import { reportMemory } from '../../memory/collector.ts';
+import { runTask, type Workplace } from '../jobs.ts';
+import { Board, type Slot, SLOTS } from './job-slots.ts';
+import type { Message, Posting, WorkerData } from './messages.ts';
+
+interface KnownHeap extends Workplace {
+  readonly memory: WebAssembly.Memory;
+  readonly routines: Map<number, { run: ReturnType<typeof instantiate> }>;
+}
+
+const { port, thread, board: buffer } = workerData as WorkerData;
+const board = new Board(buffer);
+const heaps = new Map<number, KnownHeap>();
+const postings: { serial: number; posting: Posting }[] = [];
+
+function readMessages(): void {
+  for (let mail = receiveMessageOnPort(port); mail !== undefined; mail = receiveMessageOnPort(port)) {
+    const message = mail.message as Message;
+    if (message.kind === 'heap') {
+      const { memory } = message;
+      heaps.set(message.heap, { memory, views: viewsOf(memory.buffer), routines: new Map(), thread: 0 });
+    } else if (message.kind === 'routine') {
+      const { memory, routines } = heaps.get(message.heap)!;
+      routines.set(message.routine, { run: instantiate(message.module, memory) });
+    } else {
+      reportMemory(heaps.get(message.heap)?.views.u8.length ?? 0);
+      heaps.delete(message.heap);
+    }
+  }
+}
+
+function work(slot: Slot): void {
+  const serial = board.serial(slot);
+  if (postings[slot]?.serial !== serial) {
+    readMessages();
+    postings[slot] = { serial, posting: deserialize(board.job(slot)) };
+  }
+  const { job, tasks, heap, heapBytes, threadMemory, threadBytes } = postings[slot].posting;
+  const place = heaps.get(heap)!;
+  if (place.views.u8.length < heapBytes) {
+    // Growing by nothing makes this thread see that another has grown the memory.
+    place.memory.grow(0);
+    Object.assign(place.views, viewsOf(place.memory.buffer));
+  }
+  place.thread = threadMemory + thread * threadBytes;
+  runTask(place, job, tasks - board.nextFromEnd(slot));
+}
+
+function tryTask(slot: Slot): boolean {
+  if (!board.take(slot, thread)) return false;
+  let failed = true;
+  try {
+    work(slot);
+    failed = false;
+  } catch (error) {
+    port.postMessage(String(error));
+  } finally {
+    board.finish(slot, failed);
+  }
+  return true;
+}
+
+for (;;) {
+  const heard = board.rings;
+  while (tryTask(SLOTS.tiles) || tryTask(SLOTS.geometry));
+  readMessages();
+  board.waitForRing(heard);
+}

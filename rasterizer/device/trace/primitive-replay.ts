@@ -1,0 +1,139 @@
+// Rehearsals answer "what if": they send a copy of one primitive through the real stages and routines, with other
+// state and into a framebuffer that has no attachments. So they change no pixel, and their counts are taken back.
+import { compileShader, linkProgram, type Program } from '../../compiler/glsl/index.ts';
+import type { DrawDescription, RasterState } from '../../core/descriptions/draw.ts';
+import { PRIMITIVE, SUBPIXELS, VERTEX } from '../../core/layouts/records.ts';
+import { DeviceLostError } from '../../core/layouts/resources.ts';
+import { float32Bits } from '../../core/numbers/small-floats.ts';
+import { drawRecordSize, writeDrawRecord } from '../../stages/common/draw-record.ts';
+import { classifyVertices } from '../../stages/primitive/clip.ts';
+import type { PrimitiveBuffer } from '../../stages/primitive/primitive-buffer.ts';
+import { setUpPrimitives } from '../../stages/primitive/primitives.ts';
+import type { GeometrySettings } from '../../stages/primitive/settings.ts';
+import { fragmentKey } from '../cache/keys.ts';
+import type { ProgramRoutines } from '../cache/routine-cache.ts';
+import { geometrySettings } from '../draw/draw.ts';
+import type { Workshop } from '../index.ts';
+import { ProbeBlock, type Sighting } from './probe-block.ts';
+
+/** Its one varying is 1 in a different component at each vertex, so interpolation turns it into the weights. */
+const WEIGHTS_SOURCES = {
+  vertex: 'varying vec4 weights; void main() { gl_Position = weights = vec4(1); }',
+  fragment: 'varying highp vec4 weights; void main() { gl_FragColor = weights; }',
+};
+/** Enough for three slots, their table, and three of the largest vertex records. */
+const VERTEX_ROOM = 4096;
+
+let weightsProgram: Program | undefined;
+
+function linkWeightsProgram(): Program {
+  const [vertex, fragment] = (['vertex', 'fragment'] as const).map(
+    (stage) => compileShader(stage, WEIGHTS_SOURCES[stage], { webgl: 1 }).shader!,
+  );
+  return linkProgram(vertex, fragment).program!;
+}
+
+/** The same positions, with the varying of the weights program. */
+export function withWeights(vertices: readonly Int32Array[]): Int32Array[] {
+  return vertices.map((words, corner) => {
+    const copy = new Int32Array((VERTEX.size >> 2) + 4);
+    copy.set(words.subarray(0, VERTEX.size >> 2));
+    copy[(VERTEX.size >> 2) + corner] = float32Bits(1);
+    return copy;
+  });
+}
+
+function readOutlines({ start, end, views }: PrimitiveBuffer, corners: number): number[][][] {
+  const outlines: number[][][] = [];
+  for (let record = start; record < end; record += PRIMITIVE.size >> 2) {
+    const corner = (i: number): number[] =>
+      [PRIMITIVE.cornersX, PRIMITIVE.cornersY].map((field) => views.i32[record + (field >> 2) + i] / SUBPIXELS + 0.5);
+    outlines.push(Array.from({ length: corners }, (_, i) => corner(i)));
+  }
+  return outlines;
+}
+
+export class Rehearsals {
+  readonly probes: ProbeBlock;
+  readonly weights: ProgramRoutines;
+  /** Of the pieces that the last rehearsal set up, in window coordinates. */
+  outlines: number[][][] = [];
+  private readonly room: number;
+  private readonly records = new Map<ProgramRoutines, number>();
+
+  constructor(private readonly workshop: Workshop) {
+    const { heap } = workshop.queue;
+    this.probes = new ProbeBlock(heap);
+    this.room = heap.allocate(VERTEX_ROOM, 'any').address >> 2;
+    this.weights = workshop.routinesOf((weightsProgram ??= linkWeightsProgram()));
+  }
+
+  settings(draw: DrawDescription, changes: Partial<RasterState>): GeometrySettings {
+    return geometrySettings({ ...draw, raster: { ...draw.raster, ...changes } }, this.workshop.rules);
+  }
+
+  /** Call whenever the queue may have been flushed, or the draw is another. */
+  forgetRecords(): void {
+    this.records.clear();
+  }
+
+  /** The queue must have been drawn. */
+  run(routines: ProgramRoutines, draw: DrawDescription, settings: GeometrySettings, vertices: Int32Array[]): Sighting {
+    const { queue } = this.workshop;
+    const { heap } = queue;
+    const totals = { ...queue.totals };
+    const { varyings } = routines.parts.program;
+    const stride = routines.vertexBytes >> 2;
+    const out = Object.assign(queue.pass.buffer(stride), {
+      drawAddress: this.recordFor(routines, draw, settings),
+      vertexWords: stride,
+      interpolated: varyings.smooth + varyings.centroid,
+    });
+    const [slots, records, first] = [0, 4, 8].map((words) => this.room + words);
+    vertices.forEach((words, i) => {
+      heap.i32[slots + i] = i;
+      heap.i32.set(words, (heap.i32[records + i] = first + i * stride));
+    });
+    classifyVertices(heap, first, vertices.length, stride, settings);
+    setUpPrimitives(out, settings, queue.totals, slots, slots + vertices.length, records, 0);
+    this.outlines = readOutlines(out, settings.kind === 'triangle' ? 3 : 4);
+    const sighting = this.probes.watch(() => this.drawSafely());
+    Object.assign(queue.totals, totals);
+    return sighting;
+  }
+
+  /** A shader may loop for ever on a fragment that the real draw never shaded. That must not lose the context. */
+  private drawSafely(): void {
+    const { queue } = this.workshop;
+    try {
+      queue.drawPrimitives();
+    } catch (error) {
+      if (!(error instanceof DeviceLostError)) throw error;
+      queue.crew.recover();
+      queue.crew.collect(queue.totals);
+    }
+  }
+
+  private recordFor(routines: ProgramRoutines, draw: DrawDescription, settings: GeometrySettings): number {
+    let record = this.records.get(routines);
+    if (record === undefined) {
+      const { queue } = this.workshop;
+      const bare: DrawDescription = {
+        ...draw,
+        target: { ...draw.target, colors: [], depth: null, stencil: null },
+        fragment: { ...draw.fragment, alphaToCoverage: false, sampleCoverage: false },
+      };
+      const key = fragmentKey(
+        routines.parts,
+        bare,
+        settings,
+        { address: this.probes.address, alwaysShade: true },
+        this.workshop.rules,
+      );
+      record = queue.addRecord(routines.fragment.get(key), drawRecordSize(routines.parts, bare));
+      writeDrawRecord(queue.heap, record, routines.parts, bare);
+      this.records.set(routines, record);
+    }
+    return record;
+  }
+}

@@ -1,0 +1,180 @@
+// Copies between images, and the making of mip levels. Each is complete when its call returns.
+import type { Program } from '../../compiler/glsl/index.ts';
+import { instantiate, type Routine } from '../../compiler/wasm/index.ts';
+import type { BlitDescription, Corners } from '../../core/descriptions/blit.ts';
+import type { Attachment, DrawDescription, Rectangle } from '../../core/descriptions/draw.ts';
+import { FORMATS, isInteger, type PixelFormat } from '../../core/formats/formats.ts';
+import { TILE_SIZE } from '../../core/layouts/records.ts';
+import type { Image, Resource } from '../../core/layouts/resources.ts';
+import { buildResolveRoutine } from '../../stages/output/resolve.ts';
+import type { Heap } from '../memory/heap.ts';
+import { blitCorners, blitDraw, blitProgram, CORNERS_BYTES, type TexturedRectangle } from './blit-draw.ts';
+
+/** What the blitter needs of its device. */
+export interface BlitHost {
+  /** Completes all queued work. */
+  finish(): void;
+  /** Completes a draw that is not the user's, and so is neither counted nor traced. */
+  drawAside(program: Program, draw: DrawDescription): void;
+}
+
+const ALL_CHANNELS = 0b1111;
+/** A rectangle that reaches further than this would lose whole pixels in float32, so it is cut before it is drawn. */
+const FAR = 1 << 16;
+
+/** Depth and stencil values are copied as the channels of an integer colour format of the same size. */
+const AS_COLOR: Readonly<Record<string, { format: string; depth: number; stencil: number }>> = {
+  DEPTH_COMPONENT16: { format: 'R16UI', depth: 1, stencil: 0 },
+  DEPTH_COMPONENT24: { format: 'R32UI', depth: 1, stencil: 0 },
+  DEPTH_COMPONENT32F: { format: 'R32UI', depth: 1, stencil: 0 },
+  DEPTH24_STENCIL8: { format: 'RGBA8UI', depth: 0b0111, stencil: 0b1000 },
+  DEPTH32F_STENCIL8: { format: 'RG32UI', depth: 0b01, stencil: 0b10 },
+  STENCIL_INDEX8: { format: 'R8UI', depth: 0, stencil: 1 },
+};
+
+/** The first sample of one layer, as a colour image of its own. */
+function colorView({ image, layer }: Attachment): Image {
+  const format = image.format.channels.length > 0 ? image.format : FORMATS[AS_COLOR[image.format.name].format];
+  return { ...image, format, address: image.address + layer * image.slicePitch, depth: 1, samples: 1 };
+}
+
+/** One axis of a blit, with the destination's ends in increasing order. */
+class Mapping {
+  readonly from: readonly number[];
+  readonly to: readonly number[];
+
+  constructor(from: number[], to: number[]) {
+    [this.from, this.to] = to[0] < to[1] ? [from, to] : [from.toReversed(), to.toReversed()];
+  }
+
+  /** Source pixels for each destination pixel; negative for a flip. */
+  get scale(): number {
+    return (this.from[1] - this.from[0]) / (this.to[1] - this.to[0]);
+  }
+
+  sourceOf(position: number): number {
+    return this.from[0] + (position - this.to[0]) * this.scale;
+  }
+
+  /** The first pixel from `low` on whose centre comes from inside the source, and how many follow below `high`. */
+  written(sourceSide: number, low: number, high: number): [first: number, count: number] {
+    const isOutside = (pixel: number): boolean => {
+      const texel = this.sourceOf(pixel + 0.5);
+      return !(texel >= 0 && texel < sourceSide);
+    };
+    let [first, end] = [Math.max(this.to[0], low, 0), Math.min(this.to[1], high)];
+    while (first < end && isOutside(first)) first++;
+    while (first < end && isOutside(end - 1)) end--;
+    return [first, this.scale === 0 ? 0 : end - first];
+  }
+
+  /** The same mapping with ends that float32 can hold. */
+  near(first: number, count: number): Mapping {
+    if ([...this.from, ...this.to].every((end) => Math.abs(end) < FAR)) return this;
+    const ends = [first, first + count];
+    return new Mapping(
+      ends.map((end) => this.sourceOf(end)),
+      ends,
+    );
+  }
+}
+
+const cornersOf = ([x0, x1]: readonly number[], [y0, y1]: readonly number[]): Corners => ({ x0, y0, x1, y1 });
+const whole = ({ width, height }: Image): Corners => cornersOf([0, width], [0, height]);
+const resolveModules = new Map<PixelFormat, WebAssembly.Module>();
+
+export class Blitter {
+  private readonly resolveRoutines = new Map<PixelFormat, Routine>();
+  private corners: Resource | undefined;
+
+  constructor(
+    private readonly heap: Heap,
+    private readonly host: BlitHost,
+  ) {}
+
+  blit({ source, destination, from, to, scissor, linear, aspect }: BlitDescription): void {
+    const [input, output] = [colorView(source), colorView(destination)];
+    const across = new Mapping([from.x0, from.x1], [to.x0, to.x1]);
+    const up = new Mapping([from.y0, from.y1], [to.y0, to.y1]);
+    const limit = scissor ?? { x: 0, y: 0, width: output.width, height: output.height };
+    const [x, width] = across.written(input.width, limit.x, Math.min(limit.x + limit.width, output.width));
+    const [y, height] = up.written(input.height, limit.y, Math.min(limit.y + limit.height, output.height));
+    if (width <= 0 || height <= 0) return;
+    const area = { x, y, width, height };
+    this.host.finish();
+
+    // Of integers, depths and stencil values, the first sample stands for the pixel.
+    if (source.image.samples > 1 && !isInteger(input.format)) {
+      const shift = up.sourceOf(0) * input.rowPitch + across.sourceOf(0) * input.format.bytes;
+      return this.resolve({ ...input, address: input.address + shift }, output, area);
+    }
+    const colorMask =
+      aspect === 'depth' || aspect === 'stencil' ? AS_COLOR[source.image.format.name][aspect] : ALL_CHANNELS;
+    const isScaled = Math.abs(across.scale) !== 1 || Math.abs(up.scale) !== 1;
+    if (!isScaled && across.scale === 1 && input.format === output.format && colorMask === ALL_CHANNELS) {
+      return this.copyRows(input, output, area, across, up);
+    }
+    const [columns, rows] = [across.near(x, width), up.near(y, height)];
+    this.draw({
+      source: input,
+      destination: { image: output, layer: 0 },
+      from: cornersOf(columns.from, rows.from),
+      to: cornersOf(columns.to, rows.to),
+      scissor: area,
+      filter: !isScaled ? 'fetch' : linear ? 'linear' : 'nearest',
+      colorMask,
+    });
+  }
+
+  /** Each texel is one linear lookup at its centre, so a side of odd length is not averaged evenly. */
+  generateLevel(source: Image, destination: Image): void {
+    const { width, height, depth } = destination;
+    const step = Math.fround(source.depth / depth);
+    this.host.finish();
+    for (let layer = 0; layer < depth; layer++) {
+      this.draw({
+        ...(step === 1
+          ? { source: colorView({ image: source, layer }) }
+          : { source, slice: Math.fround(Math.fround(layer * step) + step / 2) }),
+        destination: { image: destination, layer },
+        from: whole(source),
+        to: whole(destination),
+        scissor: { x: 0, y: 0, width, height },
+        filter: 'linear',
+        colorMask: ALL_CHANNELS,
+      });
+    }
+  }
+
+  private draw(rectangle: TexturedRectangle): void {
+    this.corners ??= this.heap.allocate(CORNERS_BYTES, 'any');
+    this.heap.f32.set(blitCorners(rectangle), this.corners.address >> 2);
+    this.host.drawAside(blitProgram(rectangle), blitDraw(rectangle, this.corners));
+  }
+
+  private copyRows(
+    input: Image,
+    output: Image,
+    { x, y, width, height }: Rectangle,
+    across: Mapping,
+    up: Mapping,
+  ): void {
+    const { bytes } = input.format;
+    for (let row = y; row < y + height; row++) {
+      const start = input.address + Math.floor(up.sourceOf(row + 0.5)) * input.rowPitch + across.sourceOf(x) * bytes;
+      this.heap.u8.copyWithin(output.address + row * output.rowPitch + x * bytes, start, start + width * bytes);
+    }
+  }
+
+  private resolve(input: Image, output: Image, { x, y, width, height }: Rectangle): void {
+    const { format } = input;
+    if (!resolveModules.has(format)) resolveModules.set(format, buildResolveRoutine(format));
+    const routine = this.resolveRoutines.get(format) ?? instantiate(resolveModules.get(format)!, this.heap.memory);
+    this.resolveRoutines.set(format, routine);
+    // A running call never moves to optimized code, so the rows go in bands.
+    const images = [input.address, input.rowPitch, input.samplePitch, output.address, output.rowPitch];
+    for (let bottom = y; bottom < y + height; bottom += TILE_SIZE) {
+      routine(...images, x, bottom, x + width, Math.min(bottom + TILE_SIZE, y + height));
+    }
+  }
+}

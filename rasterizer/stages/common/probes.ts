@@ -1,0 +1,139 @@
+// Probes: code that a traced routine has in addition to its own, which copies out what each stage saw.
+// They only store to the probe block, so a routine draws the same with and without them.
+import type { FragmentOutputs } from '../../compiler/index.ts';
+import { type Float4, Int, Int4, Pointer, type Vector, when } from '../../compiler/wasm/index.ts';
+import { layout } from '../../core/layouts/layout.ts';
+import { MAX_DRAW_BUFFERS } from '../../core/layouts/limits.ts';
+import { MAX_SAMPLES, MAX_VARYINGS } from '../../core/layouts/limits.ts';
+import { PRIMITIVE } from '../../core/layouts/records.ts';
+import { laneXs, laneYs, type Quad } from './quad.ts';
+
+/** What can be said of a sample on its way through the fragment routine. */
+export const MARKS = ['covered', 'stencilFailed', 'depthFailed', 'discarded', 'passed'] as const;
+export type Mark = (typeof MARKS)[number];
+
+/** What the probes saw at the watched pixel. A vector holds its whole quad. */
+export const SIGHTING = layout({
+  /** For each mark, one bit for each sample that got it. */
+  marks: 4 * MARKS.length,
+  frontFacing: 4,
+  depthOffset: 4,
+  /** 1 once the shader has run. */
+  shaded: 4,
+  /** gl_FragCoord.z and gl_FragDepth. */
+  z: 16,
+  fragDepth: 16,
+  /** By sample: what the depth test compared, as the buffer would store it. */
+  testedDepth: 16 * MAX_SAMPLES,
+  varyings: 16 * MAX_VARYINGS,
+  colors: 64 * MAX_DRAW_BUFFERS,
+});
+
+/** A quad's entry in a map of the framebuffer: counts of samples, and one bit for each sample that was ever covered. */
+export const MAP_QUAD = layout({ covered: 16, passed: 16, samples: 16 });
+
+export const PROBE = layout({
+  /** The watched pixel; -1 for none. */
+  x: 4,
+  y: 4,
+  /** The address of the map, or 0, and its bytes for each row of quads. */
+  map: 4,
+  mapPitch: 4,
+  /** Where the next four vertices' inputs go, and where their room ends. */
+  inputs: 4,
+  inputsEnd: 4,
+  /** For each mark, how many samples got it. */
+  counts: 4 * MARKS.length,
+  sighting: SIGHTING.size,
+});
+
+/** The part of a routine's key that turns its probes on. */
+export interface ProbeKey {
+  /** Of the probe block. */
+  readonly address: number;
+  /** Run the fragment shader even if nothing uses its results. */
+  readonly alwaysShade: boolean;
+}
+
+/** Logs the fetched attributes of four vertices: one vector for each component, location by location. */
+export function probeInputs(key: ProbeKey, inputs: readonly (readonly Vector[])[]): void {
+  const block = Pointer.to(Int.of(key.address));
+  const components = inputs.flat();
+  const start = block.at(PROBE.inputs).loadInt();
+  const end = start.add(16 * components.length);
+  when(end.le(block.at(PROBE.inputsEnd).loadInt()), () => {
+    components.forEach((component, i) =>
+      Pointer.to(start)
+        .at(16 * i)
+        .store(component),
+    );
+    block.at(PROBE.inputs).store(end);
+  });
+}
+
+function update(word: Pointer, change: (old: Int) => Int): void {
+  word.store(change(word.loadInt()));
+}
+
+/** The probes of one primitive. With four samples a pixel, `mark` and `tested` are built once for each sample. */
+export class FragmentProbe {
+  private readonly block: Pointer;
+  private readonly sighting: Pointer;
+
+  constructor(
+    key: ProbeKey,
+    private readonly primitive: Pointer,
+  ) {
+    this.block = Pointer.to(Int.of(key.address));
+    this.sighting = this.block.at(PROBE.sighting);
+  }
+
+  /** Gives the mark to one sample of each pixel in the quad's mask. */
+  mark(mark: Mark, quad: Quad, sample = 0): void {
+    const word = 4 * MARKS.indexOf(mark);
+    update(this.block.at(PROBE.counts + word), (count) => count.add(quad.mask.signBits().countOnes()));
+    if (mark === 'covered' || mark === 'passed') this.map(mark, quad, sample);
+    this.whenWatched(quad, () => {
+      update(this.sighting.at(SIGHTING.marks + word), (samples) => samples.or(1 << sample));
+      for (const field of mark === 'covered' ? (['frontFacing', 'depthOffset'] as const) : []) {
+        this.sighting.at(SIGHTING[field]).store(this.primitive.at(PRIMITIVE[field]).loadInt());
+      }
+    });
+  }
+
+  /** The stencil test comes first, so a sample that fails both has failed that one. */
+  tested(quad: Quad, stencilPassed: Int4, depthPassed: Int4, depth: Int4 | null, sample = 0): void {
+    this.mark('stencilFailed', { ...quad, mask: quad.mask.andNot(stencilPassed) }, sample);
+    this.mark('depthFailed', { ...quad, mask: quad.mask.and(stencilPassed).andNot(depthPassed) }, sample);
+    if (depth !== null) this.whenWatched(quad, () => this.sighting.at(SIGHTING.testedDepth + 16 * sample).store(depth));
+  }
+
+  shaded(quad: Quad, z: Float4 | null, varyings: readonly Vector[], { colors, depth }: FragmentOutputs): void {
+    this.whenWatched(quad, () => {
+      const store = (field: number, vectors: readonly Vector[]): void =>
+        vectors.forEach((vector, i) => this.sighting.at(field + 16 * i).store(vector));
+      this.sighting.at(SIGHTING.shaded).store(Int.of(1));
+      store(SIGHTING.z, z === null ? [] : [z]);
+      store(SIGHTING.fragDepth, depth === undefined ? [] : [depth]);
+      store(SIGHTING.varyings, varyings);
+      colors.forEach((color, location) => store(SIGHTING.colors + 64 * location, color ?? []));
+    });
+  }
+
+  private whenWatched({ x, y, mask }: Quad, then: () => void): void {
+    const [watchedX, watchedY] = [PROBE.x, PROBE.y].map((field) => this.block.at(field).loadSplat());
+    when(mask.and(laneXs(x).eq(watchedX)).and(laneYs(y).eq(watchedY)).any(), then);
+  }
+
+  private map(mark: 'covered' | 'passed', { x, y, mask }: Quad, sample: number): void {
+    const map = this.block.at(PROBE.map).loadInt();
+    when(map.ne(0), () => {
+      const row = Pointer.to(map).at(y.shr(1).mul(this.block.at(PROBE.mapPitch).loadInt()));
+      const entry = row.at(x.shr(1).mul(MAP_QUAD.size));
+      // A mask's lanes are -1.
+      entry.at(MAP_QUAD[mark]).store(entry.at(MAP_QUAD[mark]).loadVector().sub(mask));
+      const samples = entry.at(MAP_QUAD.samples);
+      if (mark === 'covered') samples.store(samples.loadVector().or(mask.and(Int4.of(1 << sample))));
+    });
+  }
+}

@@ -1,0 +1,62 @@
+// What the vertex and the fragment routine both give their shader: uniforms, textures and memory of its own.
+import type { ShaderEnvironment } from '../../compiler/environment.ts';
+import { type Float4, Int, type Jump, type Pointer } from '../../compiler/wasm/index.ts';
+import { alignUp } from '../../core/layouts/layout.ts';
+import { THREAD } from '../../core/layouts/records.ts';
+import { createSampler, type SamplerKey } from '../texture/index.ts';
+import { DRAW, type DrawLayout } from './draw-record.ts';
+
+export interface CompiledRoutine {
+  readonly module: WebAssembly.Module;
+  /** How much memory each thread must give it. */
+  readonly threadBytes: number;
+}
+
+/** Hands out parts of a thread's memory while a routine is being built. */
+export class ThreadMemory {
+  size = THREAD.size;
+
+  allocate(thread: Pointer, bytes: number): Pointer {
+    const start = this.size;
+    this.size += alignUp(bytes, 16);
+    return thread.at(start);
+  }
+}
+
+export interface RoutineContext {
+  readonly parts: DrawLayout;
+  readonly draw: Pointer;
+  readonly thread: Pointer;
+  readonly memory: ThreadMemory;
+  /** Leaves the routine. */
+  readonly abandon: Jump;
+}
+
+/** `samplers` is by slot, and has null where this stage's shader does not sample. */
+export function shaderResources(
+  { parts, draw, thread, memory, abandon }: RoutineContext,
+  samplers: readonly (SamplerKey | null)[],
+): Omit<ShaderEnvironment, 'input' | 'builtIn'> {
+  return {
+    uniforms: draw.at(parts.uniforms),
+    uniformBlock: (index) => draw.at(parts.blocks + 4 * index).follow(),
+    sampler: (slot) =>
+      createSampler(
+        samplers[slot] as SamplerKey,
+        parts.program.uniforms.samplers[slot].type,
+        draw.at(parts.textures + 4 * slot).follow(),
+      ),
+    allocate: (bytes) => memory.allocate(thread, bytes),
+    memo: thread.at(THREAD.memo),
+    reportEndlessLoop: () => {
+      thread.at(THREAD.endlessLoop).store(Int.of(1));
+      abandon();
+    },
+  };
+}
+
+/** The fields of gl_DepthRange: near, far and diff. */
+export function depthRange(draw: Pointer): Float4[] {
+  const [near, far] = [DRAW.depthNear, DRAW.depthFar].map((field) => draw.at(field).loadSplat().asFloat4());
+  return [near, far, far.sub(near)];
+}

@@ -1,0 +1,178 @@
+// Interpolation: the depth, 1/w and varyings of a quad's fragments (OpenGL ES 3.0, sections 3.4 to 3.6).
+//
+// A plane is evaluated as fused(slopeY, y, fused(slopeX, x, origin)), where `fused` rounds a multiply and an add as
+// one. Wasm has no such instruction, but doubles give the same bits. The inner step depends on x alone, so it is done
+// once for each column of a primitive and kept in a table.
+import { countUp, type Double2, Float4, type Int, type Pointer, type Vector } from '../../compiler/wasm/index.ts';
+import { CENTRE, earlyShift, type SampleOffset } from '../../core/formats/samples.ts';
+import { PRIMITIVE, SUBPIXELS, TILE_SIZE, VERTEX } from '../../core/layouts/records.ts';
+import { laneXs, laneYs, pairFrom, type Quad, type SampledQuad } from '../common/quad.ts';
+import type { RoutineContext } from '../common/resources.ts';
+import { centroidOffsets } from '../output/multisample.ts';
+import type { Window } from '../raster/coverage.ts';
+import { type Facet, type Planes, planesOf, vertexOf, windowCoordinate } from './planes.ts';
+
+const Z = 2;
+const INVERSE_W = 3;
+
+/** One value's plane, with each number in both lanes, and what is added to a pixel's numbers to evaluate it there. */
+type Plane = Record<keyof Planes, Double2> & { readonly place: SampleOffset };
+
+function placeOf({ samples }: Facet, [x, y]: SampleOffset): SampleOffset {
+  return [x + 0.5 - earlyShift(samples), y + 0.5 - earlyShift(samples)];
+}
+
+function planeInLane({ slopeX, slopeY, origin }: Planes, lane: number, place: SampleOffset): Plane {
+  const pick = (four: Float4): Double2 => (lane < 2 ? four.low() : four.high()).shuffle([lane & 1, lane & 1]);
+  return { slopeX: pick(slopeX), slopeY: pick(slopeY), origin: pick(origin), place };
+}
+
+/** For a place that differs from lane to lane, where no table helps. */
+function evaluateAt({ slopeX, slopeY, origin }: Planes, lane: number, x: Float4, y: Float4): Float4 {
+  const pick = (four: Float4): Float4 => four.shuffle([lane, lane, lane, lane]);
+  return pick(slopeY).fusedMulAdd(y, pick(slopeX).fusedMulAdd(x, pick(origin)));
+}
+
+/** Evaluates some planes over a tile. For each pair of columns, its table has two doubles for each plane. */
+class PlaneTable {
+  private readonly table: Pointer;
+
+  constructor(
+    { memory, thread }: RoutineContext,
+    private readonly planes: readonly Plane[],
+  ) {
+    this.table = memory.allocate(thread, TILE_SIZE * 8 * planes.length);
+  }
+
+  fill(left: Int, right: Int): void {
+    countUp(left.and(~1), right, 2, (x) => {
+      this.planes.forEach(({ slopeX, origin, place }, i) => {
+        this.entry(x, i).store(slopeX.mul(pairFrom(x, place[0])).add(origin).toFloat().low());
+      });
+    });
+  }
+
+  evaluate({ x, y }: Quad): Float4[] {
+    return this.planes.map(({ slopeY, place }, i) => {
+      const rise = slopeY.mul(pairFrom(y, place[1]));
+      const [left, right] = [0, 8].map((at) => rise.add(this.entry(x, i).at(at).loadSplat(64).asDouble2()).toFloat());
+      return left.shuffle([0, 4, 1, 5], right);
+    });
+  }
+
+  private entry(x: Int, plane: number): Pointer {
+    return this.table.at(x.and(TILE_SIZE - 1).mul(8 * this.planes.length)).at(16 * plane);
+  }
+}
+
+/** Some values of one primitive. Build `prepare` for the columns in question before any `at`. */
+export interface Interpolated<T> {
+  prepare(left: Int, right: Int): void;
+  at(quad: SampledQuad): T;
+}
+
+const loadFloats = (vertex: Pointer, offset: number): Float4 => vertex.at(offset).loadVector().asFloat4();
+
+function windowPlane(facet: Facet, axis: number, offset: SampleOffset): Plane {
+  return planeInLane(
+    planesOf(facet, (vertex) => loadFloats(vertex, VERTEX.window)),
+    axis,
+    placeOf(facet, offset),
+  );
+}
+
+/** Window z at some places in each pixel, with any polygon offset, and not yet clamped. */
+export function interpolateDepth(
+  context: RoutineContext,
+  facet: Facet,
+  offsets: readonly SampleOffset[],
+): Interpolated<Float4[]> {
+  const { kind, primitive } = facet;
+  if (kind === 'point' || offsets.length === 0) {
+    return { prepare: () => {}, at: () => offsets.map(() => windowCoordinate(vertexOf(primitive, 0), Z)) };
+  }
+  const table = new PlaneTable(
+    context,
+    offsets.map((offset) => windowPlane(facet, Z, offset)),
+  );
+  const polygonOffset = primitive.at(PRIMITIVE.depthOffset).loadSplat().asFloat4();
+  return {
+    prepare: (left, right) => table.fill(left, right),
+    at: (quad) => table.evaluate(quad).map((z) => (kind === 'triangle' ? z.add(polygonOffset) : z)),
+  };
+}
+
+/** A triangle's depth for one place in each of the window's four corner pixels. */
+export function depthAtCorners(facet: Facet, { left, bottom, right, top }: Window, offset: SampleOffset): Float4 {
+  const lanes = (first: Int, past: Int, order: number[], fraction: number): Float4 =>
+    first.splat().shuffle(order, past.sub(1).splat()).toFloat().add(fraction);
+  const [x, y] = placeOf(facet, offset);
+  const planes = planesOf(facet, (vertex) => loadFloats(vertex, VERTEX.window));
+  const z = evaluateAt(planes, Z, lanes(left, right, [0, 4, 1, 5], x), lanes(bottom, top, [0, 1, 4, 5], y));
+  return z.add(facet.primitive.at(PRIMITIVE.depthOffset).loadSplat().asFloat4());
+}
+
+export interface FragmentInputs {
+  readonly inverseW: Float4;
+  readonly varyings: Vector[];
+}
+
+/** A varying is not linear in the window, but varying/w and 1/w are, so it is their quotient. */
+export function interpolateVaryings(context: RoutineContext, facet: Facet): Interpolated<FragmentInputs> {
+  const { kind, samples, primitive } = facet;
+  const { varyings, flags } = context.parts.program;
+  const indices = Array.from({ length: varyings.smooth + varyings.centroid }, (_, i) => i);
+  const provoking = primitive.at(PRIMITIVE.provoking).follow();
+  const flats = Array.from({ length: varyings.flat }, (_, i) =>
+    provoking.at(VERTEX.size + 4 * (indices.length + i)).loadSplat(),
+  );
+  const divide = ([inverseW, ...overW]: Float4[]): FragmentInputs => ({
+    inverseW,
+    varyings: [...overW.map((value) => value.mul(inverseW.reciprocal())), ...flats],
+  });
+
+  if (kind === 'point' || (indices.length === 0 && !flags.readsFragCoord)) {
+    const vertex = vertexOf(primitive, 0);
+    const inverseW = windowCoordinate(vertex, INVERSE_W);
+    const values = indices.map((i) => vertex.at(VERTEX.size + 4 * i).loadSplat());
+    return {
+      prepare: () => {},
+      at: () => divide([inverseW, ...values.map((value) => value.asFloat4().mul(inverseW))]),
+    };
+  }
+  const planesOverW = (index: number): Planes =>
+    planesOf(facet, (vertex) =>
+      loadFloats(vertex, VERTEX.size + 4 * (index & ~3)).mul(windowCoordinate(vertex, INVERSE_W)),
+    );
+  const atCentre = samples > 1 ? indices.slice(0, varyings.smooth) : indices;
+  const table = new PlaneTable(context, [
+    windowPlane(facet, INVERSE_W, CENTRE),
+    ...atCentre.map((index) => planeInLane(planesOverW(index), index & 3, placeOf(facet, CENTRE))),
+  ]);
+  const atCentroid = (quad: SampledQuad): Float4[] =>
+    indices.slice(atCentre.length).map((index) => {
+      const offsets = centroidOffsets(quad.masks);
+      const [x, y] = [laneXs(quad.x), laneYs(quad.y)].map((pixel, axis) => pixel.toFloat().add(0.5).add(offsets[axis]));
+      return evaluateAt(planesOverW(index), index & 3, x, y);
+    });
+  return {
+    prepare: (left, right) => table.fill(left, right),
+    at: (quad) => divide([...table.evaluate(quad), ...atCentroid(quad)]),
+  };
+}
+
+/** gl_PointCoord runs from (0, 0) at the sprite's top left to (1, 1) at its bottom right, and is 0 for other primitives. */
+export function pointCoord({ kind, primitive }: Facet, quad: Quad): Float4[] {
+  if (kind !== 'point') return [Float4.of(0), Float4.of(0)];
+  const vertex = vertexOf(primitive, 0);
+  const inverseW = windowCoordinate(vertex, INVERSE_W);
+  const [minX, maxX] = [0, 8].map((corner) => primitive.at(PRIMITIVE.cornersX + corner).loadSplat());
+  const perPixel = Float4.of(SUBPIXELS).div(maxX.sub(minX).toFloat());
+  // It goes through the same multiplication and division by 1/w as a varying, which shows in its last bit.
+  const along = (axis: number, slope: Float4, first: Int, lanes: number[]): Float4 => {
+    const origin = Float4.of(0.5).sub(slope.mul(windowCoordinate(vertex, axis).sub(0.5)));
+    const pair = slope.mul(inverseW).low().mul(pairFrom(first)).add(origin.mul(inverseW).low());
+    return pair.toFloat().shuffle(lanes).mul(inverseW.reciprocal());
+  };
+  return [along(0, perPixel, quad.x, [0, 1, 0, 1]), along(1, perPixel.neg(), quad.y, [0, 0, 1, 1])];
+}

@@ -1,0 +1,142 @@
+// The last stage for a quad: converts the shader's colour, blends it, and writes what the masks let through.
+import { Float4, type Int4, type Pointer, type Vector } from '../../compiler/wasm/index.ts';
+import type { FragmentState } from '../../core/descriptions/draw.ts';
+import { DEFAULT_RULES } from '../../core/descriptions/rules.ts';
+import { FORMATS, isInteger, type PixelFormat } from '../../core/formats/formats.ts';
+import { colorMaskBits } from '../../core/formats/texels.ts';
+import { type HeapViews, layout } from '../../core/layouts/layout.ts';
+import { extractChannel, withDefaults } from '../common/channels.ts';
+import { floatsToPairs, joinTexels, splitTexels } from '../common/color-pairs.ts';
+import {
+  decodeTexels,
+  encodeTexels,
+  fitsBytes,
+  fromBytes,
+  joinChannels,
+  narrow,
+  toBytes,
+  toUnorm,
+  widen,
+} from '../common/texel-formats.ts';
+import { blend, type BlendKey, blendKey } from './blend.ts';
+import { byteArithmetic, type ByteRules, floatArithmetic, wordArithmetic } from './blend-arithmetic.ts';
+import { loadQuadTexels, storeQuadTexels } from './quad-texels.ts';
+
+type ColorBlend = BlendKey & ByteRules;
+
+export interface ColorKey {
+  readonly format: string;
+  /** Only the bits of channels that the format has. */
+  readonly colorMask: number;
+  readonly blend: ColorBlend | null;
+}
+
+export function colorKey(
+  format: PixelFormat,
+  state: FragmentState,
+  { lerpTies, exactBlendProducts } = DEFAULT_RULES,
+): ColorKey {
+  const colorMask = state.colorMask & ((1 << format.channels.length) - 1);
+  const blends = state.blend.enabled && colorMask !== 0 && !isInteger(format);
+  return {
+    format: format.name,
+    colorMask,
+    blend: blends ? { ...blendKey(state.blend, format), lerpTies, exactBlendProducts } : null,
+  };
+}
+
+/** The blend colour, as four floats. */
+export const BLEND = layout({ constant: 16 });
+
+export function writeBlendRecord({ f32 }: HeapViews, address: number, state: FragmentState): void {
+  if (state.blend.enabled) f32.set(state.blend.color, (address + BLEND.constant) >> 2);
+}
+
+/** How a class of formats turns a colour into texels. `over` is null when there is no blending. */
+type Merge = (
+  format: PixelFormat,
+  color: readonly Float4[],
+  over: { key: ColorBlend; stored: readonly Int4[]; constant: readonly Float4[] } | null,
+) => Int4[];
+
+const mergeBytes: Merge = (format, color, over) => {
+  const hasAlpha = format.channels.length === 4;
+  let result = floatsToPairs(hasAlpha || over !== null ? color : color.with(3, Float4.of(1)));
+  if (over !== null) {
+    const destination = splitTexels(toBytes(format, over.stored[0]).or(hasAlpha ? 0 : 0xff000000));
+    result = blend(byteArithmetic(over.key), over.key, {
+      source: result,
+      destination,
+      constant: floatsToPairs(over.constant),
+    });
+  }
+  return [fromBytes(format, joinTexels(result))];
+};
+
+const mergeWords: Merge = (format, color, over) => {
+  const toWords = (floats: readonly Float4[]): Int4[] => floats.map((channel) => toUnorm(channel, 16));
+  let result: readonly Int4[] = toWords(color);
+  if (over !== null) {
+    const destination = format.channels.map((channel) => widen(extractChannel(over.stored, channel), channel.bits, 16));
+    result = blend(wordArithmetic(), over.key, { source: result, destination, constant: toWords(over.constant) });
+  }
+  return joinChannels(
+    format,
+    format.channels.map(({ bits }, index) => narrow(result[index], 16, bits)),
+  );
+};
+
+const mergeFloats: Merge = (format, color, over) => {
+  let result = color;
+  if (over !== null) {
+    const [source, constant] = [color, over.constant].map((floats) =>
+      format.encoding === 'srgb' ? floats.map((channel) => channel.clamp(0, 1)) : floats,
+    );
+    const destination = withDefaults(decodeTexels(format, over.stored), false).map((channel) => channel.asFloat4());
+    result = blend(floatArithmetic(), over.key, { source, destination, constant });
+  }
+  // The bits of a NaN that arithmetic made depend on the processor.
+  const storesBits = format.encoding === 'float' && format.channels[0].bits === 32;
+  return encodeTexels(format, storesBits ? result.map((one) => one.canonical()) : result);
+};
+
+/** The words of the texels that hold a colour of four floats or integers. */
+export function colorToTexels(
+  format: PixelFormat,
+  color: readonly Vector[],
+  over: Parameters<Merge>[2] = null,
+): Int4[] {
+  const merge = fitsBytes(format) ? mergeBytes : format.encoding === 'unorm' ? mergeWords : mergeFloats;
+  return merge(
+    format,
+    withDefaults(color, isInteger(format)).map((channel) => channel.asFloat4()),
+    over,
+  );
+}
+
+/**
+ * Each row points at two adjacent texels of the quad. The lanes outside `mask` are written back as they were, so no
+ * other thread may be drawing to this quad.
+ */
+export function writeColor(
+  key: ColorKey,
+  blendRecord: Pointer,
+  lowerRow: Pointer,
+  upperRow: Pointer,
+  color: readonly Vector[],
+  mask: Int4,
+): void {
+  if (key.colorMask === 0) return;
+  const format = FORMATS[key.format];
+  const stored = loadQuadTexels(format.bytes, lowerRow, upperRow);
+  const constant = [0, 4, 8, 12].map((at) =>
+    blendRecord
+      .at(BLEND.constant + at)
+      .loadSplat()
+      .asFloat4(),
+  );
+  const words = colorToTexels(format, color, key.blend === null ? null : { key: key.blend, stored, constant });
+  const writable = colorMaskBits(format, key.colorMask);
+  const merged = words.map((word, index) => mask.and(writable[index]).select(word, stored[index]));
+  storeQuadTexels(format.bytes, lowerRow, upperRow, merged);
+}

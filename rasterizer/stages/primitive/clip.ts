@@ -1,0 +1,147 @@
+// Clipping, in clip coordinates, to the volume -w <= x, y, z <= w (OpenGL ES 3.0, section 2.18).
+// A vertex is named by the word of the heap at which its record starts. All arithmetic is float32.
+import type { HeapViews } from '../../core/layouts/layout.ts';
+import { VERTEX } from '../../core/layouts/records.ts';
+import type { GeometrySettings } from './settings.ts';
+import { toWindow } from './viewport.ts';
+
+const { fround } = Math;
+const CLIP = VERTEX.clip >> 2;
+const OUTCODE = VERTEX.outcode >> 2;
+const VARYINGS = VERTEX.size >> 2;
+
+/** In the order of their outcode bits, which is the order in which they cut. The order changes the rounding. */
+export const PLANES = [
+  { name: 'right', axis: 0, sign: -1 },
+  { name: 'left', axis: 0, sign: 1 },
+  { name: 'top', axis: 1, sign: -1 },
+  { name: 'bottom', axis: 1, sign: 1 },
+  { name: 'near', axis: 2, sign: 1 },
+  { name: 'far', axis: 2, sign: -1 },
+] as const;
+
+/** An outcode bit for a vertex that is outside no plane and yet has no window coordinates. */
+const UNPROJECTABLE = 1 << PLANES.length;
+
+/** In exact arithmetic each plane makes two vertices and adds one corner. Rounding can add a few. */
+export const MAX_NEW_VERTICES = 24;
+export const MAX_CORNERS = 3 + MAX_NEW_VERTICES;
+
+/** Where clipping puts the vertices that it makes. */
+export interface VertexStore {
+  readonly views: HeapViews;
+  /** Varyings that are interpolated. They come before the flat ones. */
+  readonly interpolated: number;
+  newVertex(): number;
+}
+
+/** Gives each of `count` shaded vertices its outcode, and window coordinates if it is inside the volume. */
+export function classifyVertices(
+  views: HeapViews,
+  first: number,
+  count: number,
+  stride: number,
+  settings: GeometrySettings,
+): void {
+  const { f32, i32 } = views;
+  for (let vertex = first; vertex < first + count * stride; vertex += stride) {
+    const x = f32[vertex + CLIP];
+    const y = f32[vertex + CLIP + 1];
+    const z = f32[vertex + CLIP + 2];
+    const w = f32[vertex + CLIP + 3];
+    // Written so that a NaN is outside.
+    const outcode =
+      (x <= w ? 0 : 1) |
+      (x >= -w ? 0 : 2) |
+      (y <= w ? 0 : 4) |
+      (y >= -w ? 0 : 8) |
+      (z >= -w ? 0 : 16) |
+      (z <= w ? 0 : 32);
+    i32[vertex + OUTCODE] = outcode !== 0 || toWindow(views, vertex, settings, true) ? outcode : UNPROJECTABLE;
+  }
+}
+
+/** Positive inside the plane, and NaN for a position that is not finite. */
+function distance(f32: Float32Array, vertex: number, plane: number): number {
+  const at = vertex + CLIP;
+  if (!Number.isFinite(f32[at] + f32[at + 1] + f32[at + 2] + f32[at + 3])) return NaN;
+  const { axis, sign } = PLANES[plane];
+  return fround(sign * f32[at + axis] + f32[at + 3]);
+}
+
+function blend(f32: Float32Array, out: number, from: number, to: number, t: number): void {
+  f32[out] = f32[from] + fround(t * fround(f32[to] - f32[from]));
+}
+
+/** Makes the vertex that lies the fraction `t` of the way along an edge. */
+function cut(store: VertexStore, settings: GeometrySettings, from: number, to: number, t: number): number {
+  const { views, interpolated } = store;
+  const vertex = store.newVertex();
+  for (let i = CLIP; i < CLIP + 4; i++) blend(views.f32, vertex + i, from + i, to + i, t);
+  for (let i = VARYINGS; i < VARYINGS + interpolated; i++) blend(views.f32, vertex + i, from + i, to + i, t);
+  views.i32[vertex + OUTCODE] = toWindow(views, vertex, settings, false) ? 0 : UNPROJECTABLE;
+  return vertex;
+}
+
+const spare = new Int32Array(MAX_CORNERS);
+
+/**
+ * Clips the triangle in the first three entries of `polygon` by one plane after another (Sutherland and Hodgman).
+ * Leaves the corners of what remains there, in the same winding, and returns how many they are, or 0.
+ */
+export function clipTriangle(store: VertexStore, settings: GeometrySettings, polygon: Int32Array): number {
+  const { f32, i32 } = store.views;
+  const crossed = i32[polygon[0] + OUTCODE] | i32[polygon[1] + OUTCODE] | i32[polygon[2] + OUTCODE];
+  let corners = 3;
+  let made = 0;
+  for (let plane = 0; plane < PLANES.length; plane++) {
+    if ((crossed & (1 << plane)) === 0) continue;
+    let kept = 0;
+    for (let i = 0; i < corners; i++) {
+      const start = polygon[i];
+      const end = polygon[i + 1 === corners ? 0 : i + 1];
+      const startDistance = distance(f32, start, plane);
+      const endDistance = distance(f32, end, plane);
+      if (!Number.isFinite(startDistance)) return 0;
+      if (startDistance >= 0) spare[kept++] = start;
+      if (startDistance >= 0 === endDistance >= 0) continue;
+      if (++made > MAX_NEW_VERTICES) return 0;
+      // Measuring from the end nearer the plane loses the least, and gives two triangles that share this edge the
+      // same vertex. Of two equally near ends it takes the inner one.
+      const span = fround(endDistance - startDistance);
+      const fromEnd = endDistance < 0 ? -endDistance < startDistance : endDistance <= -startDistance;
+      spare[kept++] = fromEnd
+        ? cut(store, settings, end, start, fround(endDistance / span))
+        : cut(store, settings, start, end, fround(-startDistance / span));
+    }
+    if (kept < 3) return 0;
+    for (corners = 0; corners < kept; corners++) polygon[corners] = spare[corners];
+  }
+  for (let i = 0; i < corners; i++) if (i32[polygon[i] + OUTCODE] !== 0) return 0;
+  return corners;
+}
+
+/** Clips the line in the first two entries of `ends`, in place. Returns whether any of it remains. */
+export function clipLine(store: VertexStore, settings: GeometrySettings, ends: Int32Array): boolean {
+  const { f32, i32 } = store.views;
+  const start = ends[0];
+  const end = ends[1];
+  const crossed = i32[start + OUTCODE] | i32[end + OUTCODE];
+  if ((crossed & UNPROJECTABLE) !== 0) return false;
+  // The fraction of the line to take off each end.
+  let offStart = 0;
+  let offEnd = 0;
+  for (let plane = 0; plane < PLANES.length; plane++) {
+    if ((crossed & (1 << plane)) === 0) continue;
+    const startDistance = distance(f32, start, plane);
+    const endDistance = distance(f32, end, plane);
+    const span = fround(endDistance - startDistance);
+    if (!Number.isFinite(startDistance + endDistance)) return false;
+    if (startDistance < 0) offStart = Math.max(offStart, fround(-startDistance / span));
+    if (endDistance < 0) offEnd = Math.max(offEnd, fround(endDistance / span));
+  }
+  if (!(fround(offStart + offEnd) < 1)) return false;
+  if (i32[start + OUTCODE] !== 0) ends[0] = cut(store, settings, start, end, offStart);
+  if (i32[end + OUTCODE] !== 0) ends[1] = cut(store, settings, end, start, offEnd);
+  return (i32[ends[0] + OUTCODE] | i32[ends[1] + OUTCODE]) === 0;
+}

@@ -1,0 +1,94 @@
+// Takes assembled primitives through clipping, culling and setup.
+import type { PipelineStatistics } from '../../core/descriptions/statistics.ts';
+import { VERTEX } from '../../core/layouts/records.ts';
+import { setUpLine } from '../raster/setup-line.ts';
+import { setUpPoint } from '../raster/setup-point.ts';
+import { setUpRectangle } from '../raster/setup-rectangle.ts';
+import { setUpTriangle } from '../raster/setup-triangle.ts';
+import { VERTICES_OF } from './assemble.ts';
+import { clipLine, clipTriangle, MAX_CORNERS } from './clip.ts';
+import type { PrimitiveBuffer } from './primitive-buffer.ts';
+import type { GeometrySettings } from './settings.ts';
+import { toWindow } from './viewport.ts';
+
+const OUTCODE = VERTEX.outcode >> 2;
+/** The planes of x and y, which have the lowest bits of an outcode. */
+const SIDE_PLANES = 4;
+
+type Counts = Pick<PipelineStatistics, 'primitivesClipped' | 'primitivesCulled'>;
+
+const corners = new Int32Array(MAX_CORNERS);
+
+/** A point is never cut: it stays or goes with its centre. */
+function point(out: PrimitiveBuffer, settings: GeometrySettings, counts: Counts, a: number): void {
+  const outcode = out.views.i32[a + OUTCODE];
+  const isKept = settings.keepOutsidePoints && outcode < 1 << SIDE_PLANES;
+  if (outcode === 0 || (isKept && toWindow(out.views, a, settings, true))) setUpPoint(out, settings, a);
+  else counts.primitivesClipped++;
+}
+
+function line(out: PrimitiveBuffer, settings: GeometrySettings, counts: Counts, a: number, b: number): void {
+  const { i32 } = out.views;
+  const setUp = settings.sampleReach > 0 ? setUpRectangle : setUpLine;
+  if ((i32[a + OUTCODE] | i32[b + OUTCODE]) === 0) return setUp(out, settings, a, b, b);
+  counts.primitivesClipped++;
+  if ((i32[a + OUTCODE] & i32[b + OUTCODE]) !== 0) return;
+  corners[0] = a;
+  corners[1] = b;
+  if (!clipLine(out, settings, corners)) return;
+  out.onClipped?.(corners, 2);
+  setUp(out, settings, corners[0], corners[1], b);
+}
+
+function triangle(
+  out: PrimitiveBuffer,
+  settings: GeometrySettings,
+  counts: Counts,
+  a: number,
+  b: number,
+  c: number,
+): void {
+  const { i32 } = out.views;
+  if ((i32[a + OUTCODE] | i32[b + OUTCODE] | i32[c + OUTCODE]) === 0) {
+    if (!setUpTriangle(out, settings, a, b, c, c)) counts.primitivesCulled++;
+    return;
+  }
+  counts.primitivesClipped++;
+  // All three outside one plane.
+  if ((i32[a + OUTCODE] & i32[b + OUTCODE] & i32[c + OUTCODE]) !== 0) return;
+  corners[0] = a;
+  corners[1] = b;
+  corners[2] = c;
+  const count = clipTriangle(out, settings, corners);
+  out.onClipped?.(corners, count);
+  let kept = false;
+  for (let i = 2; i < count; i++) {
+    if (setUpTriangle(out, settings, corners[i - 1], corners[i], corners[0], c)) kept = true;
+  }
+  if (count > 0 && !kept) counts.primitivesCulled++;
+}
+
+/**
+ * Sets up the primitives whose corners are the cache slots in words `from` to `to`. The vertex of slot n starts `shift`
+ * words after the word that `records + n` names. Returns where it stopped, which is early if the buffer filled up.
+ */
+export function setUpPrimitives(
+  out: PrimitiveBuffer,
+  settings: GeometrySettings,
+  counts: Counts,
+  from: number,
+  to: number,
+  records: number,
+  shift: number,
+): number {
+  const { i32 } = out.views;
+  const size = VERTICES_OF[settings.kind];
+  let i = from;
+  for (; i < to && !out.isFull; i += size) {
+    const a = i32[records + i32[i]] + shift;
+    if (size === 1) point(out, settings, counts, a);
+    else if (size === 2) line(out, settings, counts, a, i32[records + i32[i + 1]] + shift);
+    else triangle(out, settings, counts, a, i32[records + i32[i + 1]] + shift, i32[records + i32[i + 2]] + shift);
+  }
+  return i;
+}

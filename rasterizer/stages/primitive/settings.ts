@@ -1,0 +1,111 @@
+// A draw's state, worked into the numbers that the geometry stages use.
+import type { RasterState, Rectangle } from '../../core/descriptions/draw.ts';
+import type { Rules } from '../../core/descriptions/rules.ts';
+import { GL } from '../../core/formats/enums.ts';
+import { earlyShift, SAMPLE_REACH } from '../../core/formats/samples.ts';
+import { SUBPIXEL_BITS, SUBPIXELS, type PrimitiveKind } from '../../core/layouts/records.ts';
+
+const { fround } = Math;
+const { CCW, FRONT, BACK } = GL;
+
+/** Pixels; `right` and `top` are just outside. */
+export interface Bounds {
+  left: number;
+  bottom: number;
+  right: number;
+  top: number;
+}
+
+export function cutBounds(bounds: Bounds, { x, y, width, height }: Rectangle): void {
+  bounds.left = Math.max(bounds.left, x);
+  bounds.bottom = Math.max(bounds.bottom, y);
+  bounds.right = Math.min(bounds.right, x + width);
+  bounds.top = Math.min(bounds.top, y + height);
+}
+
+/** What the geometry stages need to know about the framebuffer. */
+export interface Surface {
+  readonly width: number;
+  readonly height: number;
+  readonly samples: number;
+  /** 16 or 24 for fixed point, 32 for floating point. */
+  readonly depthBits: number;
+}
+
+/** Fields that may hold fractions start as NaN: if the first fraction came later, V8 would compile the stages again. */
+export class GeometrySettings {
+  /** The viewport transformation: window = normalized device coordinate * scale + centre. */
+  readonly scaleX: number = NaN;
+  readonly scaleY: number = NaN;
+  readonly scaleZ: number = NaN;
+  readonly centreX: number = NaN;
+  readonly centreY: number = NaN;
+  readonly centreZ: number = NaN;
+  /** Window coordinates snap to multiples of 2^gridShift subpixels. */
+  readonly gridShift: number;
+  readonly gridPerPixel: number;
+  readonly tiesToEven: boolean;
+  /** The half pixel comes off before snapping, in pixels, or after it, in subpixels. */
+  readonly earlyShift: number = NaN;
+  readonly lateShift: number;
+  /** How far from a pixel's centre its samples lie, in subpixels; 0 without multisampling. */
+  readonly sampleReach: number;
+  /** The pixels that may be drawn. */
+  readonly region: Bounds;
+  /** 1 if a sample on a horizontal edge belongs to the primitive below the edge, and otherwise 0. */
+  readonly topEdgeOwns: number;
+  readonly frontIsCounterClockwise: boolean;
+  readonly cullFront: boolean;
+  readonly cullBack: boolean;
+  readonly offsetFactor: number = NaN;
+  readonly offsetUnits: number = NaN;
+  readonly offsetSteps: number = NaN;
+  /** 32 where the unit of polygon offset is that of floats. */
+  readonly depthBits: number;
+  /** In pixels; whole ones without multisampling. */
+  readonly lineWidth: number = NaN;
+  readonly drawLevelStarts: boolean;
+  readonly maxPointSize: number = NaN;
+  readonly keepOutsidePoints: boolean;
+
+  constructor(
+    readonly kind: PrimitiveKind,
+    raster: RasterState,
+    surface: Surface,
+    rules: Rules,
+  ) {
+    const { viewport, depthNear, depthFar } = raster;
+    this.scaleX = viewport.width / 2;
+    this.scaleY = viewport.height / 2;
+    this.scaleZ = fround((depthFar - depthNear) / 2);
+    this.centreX = fround(viewport.x + this.scaleX);
+    this.centreY = fround(viewport.y + this.scaleY);
+    this.centreZ = fround((depthNear + depthFar) / 2);
+    this.gridShift = SUBPIXEL_BITS - rules.subpixelBits;
+    this.gridPerPixel = 1 << rules.subpixelBits;
+    this.tiesToEven = rules.pointAndLineTies === 'even';
+    this.earlyShift = earlyShift(surface.samples);
+    this.lateShift = ((0.5 - this.earlyShift) * SUBPIXELS) | 0;
+    this.sampleReach = surface.samples > 1 ? (SAMPLE_REACH * SUBPIXELS) | 0 : 0;
+    this.region = { left: 0, bottom: 0, right: surface.width | 0, top: surface.height | 0 };
+    if (raster.scissorTest) cutBounds(this.region, raster.scissor);
+    if (kind === 'triangle' || rules.cutWidePrimitives) cutBounds(this.region, viewport);
+    this.topEdgeOwns = rules.horizontalEdge === 'top' ? 1 : 0;
+    this.frontIsCounterClockwise = raster.frontFace === CCW;
+    this.cullFront = raster.cullEnabled && raster.cullFace !== BACK;
+    this.cullBack = raster.cullEnabled && raster.cullFace !== FRONT;
+    this.offsetFactor = raster.polygonOffsetFill ? raster.polygonOffsetFactor : 0;
+    this.offsetUnits = raster.polygonOffsetFill ? raster.polygonOffsetUnits : 0;
+    this.offsetSteps = rules.polygonOffsetSteps;
+    this.depthBits = rules.floatPolygonOffset && surface.depthBits === 24 ? 32 : surface.depthBits;
+    if (rules.padPolygonOffset && this.depthBits !== 32) {
+      this.offsetUnits = fround(this.offsetUnits + Math.sign(this.offsetUnits) / (2 * this.offsetSteps));
+    }
+    const roundsDown = this.tiesToEven && raster.lineWidth % 2 === 0.5;
+    const lineWidth = surface.samples > 1 ? raster.lineWidth : Math.round(raster.lineWidth) - Number(roundsDown);
+    this.lineWidth = Math.min(Math.max(lineWidth, 1), rules.maxLineWidth);
+    this.drawLevelStarts = rules.drawLevelStarts;
+    this.maxPointSize = rules.maxPointSize;
+    this.keepOutsidePoints = rules.keepOutsidePoints;
+  }
+}

@@ -1,0 +1,158 @@
+// Filtering in floats. Integer texels pass through it too, as bits, since they are never mixed.
+import { Float4, type Int, type Int4, subroutine, type Vector } from '../../../compiler/wasm/index.ts';
+import { FORMATS } from '../../../core/formats/formats.ts';
+import { compare } from '../../common/compare.ts';
+import { anyHalfNotFinite, decodeTexels, hasHalves } from '../../common/texel-formats.ts';
+import { overSeam } from '../cube.ts';
+import type { TextureKey } from '../key.ts';
+import type { Level } from '../record.ts';
+import type { Request } from '../request.ts';
+import { loadSquare, loadTexels, type Texel } from '../texels.ts';
+import { floatSpan, nearestTexel, seamlessSpan, type Span } from '../wrap.ts';
+import { either } from './either.ts';
+import { cornersOf, type Filtering, lerpPairs } from './filter.ts';
+import { floatLerp, type Floats, lerpHalves } from './float-lerp.ts';
+
+/** Between two results of a comparison, each 0 or 1. */
+function shadowLerp([from]: Floats, [to]: Floats, weight: Float4): Floats {
+  return [weight.mul(to).add(Float4.of(1).sub(weight).mul(from))];
+}
+
+/** At a cube's corner only three texels meet. They share the weight of the one that `missing` marks. */
+function cornerSum(texels: readonly Floats[], missing: readonly Int4[], across: Float4, up: Float4): Floats {
+  const weights = [Float4.of(1).sub(up), up].flatMap((row) => [Float4.of(1).sub(across).mul(row), across.mul(row)]);
+  const spare = weights.map((weight, i) => weight.and(missing[i])).reduce((all, one) => all.or(one));
+  const shares = weights.map((weight, i) => weight.add(spare.mul(1 / 3)).andNot(missing[i]));
+  return texels[0].map((_, channel) =>
+    texels.map((texel, i) => shares[i].mul(texel[channel])).reduce((sum, term) => sum.add(term)),
+  );
+}
+
+/** What a linear filter mixes. */
+interface Footprint {
+  /** Of all of its texels, in the order of `cornersOf`. */
+  readonly words: readonly Int4[];
+  /** One for each axis. */
+  readonly weights: readonly Float4[];
+  readonly reference: Float4 | undefined;
+}
+
+const wordsInTexel = (key: TextureKey): number => Math.ceil(FORMATS[key.format].bytes / 4);
+
+function decode(key: TextureKey, words: readonly Int4[], reference: Float4 | undefined, areFinite = false): Floats {
+  const color = decodeTexels(FORMATS[key.format], words, areFinite).map((channel) => channel.asFloat4());
+  if (key.compare === null || reference === undefined) return color;
+  return [Float4.of(1).and(compare(key.compare, reference, color[0]))];
+}
+
+function decodeAll(key: TextureKey, { words, weights, reference }: Footprint, areFinite: boolean): Floats[] {
+  const size = wordsInTexel(key);
+  return Array.from({ length: 1 << weights.length }, (_, i) =>
+    decode(key, words.slice(i * size, (i + 1) * size), reference, areFinite),
+  );
+}
+
+function lerpAll(key: TextureKey, texels: readonly Floats[], weights: readonly Float4[]): Floats {
+  return weights.reduce((colors, weight, axis) => {
+    const lerp = axis === 0 && key.compare !== null ? shadowLerp : floatLerp;
+    return lerpPairs(colors, (from, to) => lerp(from, to, weight));
+  }, texels)[0];
+}
+
+/** Away from a shadow's edge all texels give one answer, and so does any mix of them by finite weights. */
+function lerpShadows(key: TextureKey, texels: readonly Floats[], weights: readonly Float4[]): Floats {
+  const differing = texels.map(([result]) => result.xor(texels[0][0])).reduce((any, one) => any.or(one));
+  return either(
+    differing.asInt4().any(),
+    () => lerpAll(key, texels, weights),
+    () => texels[0],
+  );
+}
+
+/**
+ * Also right for infinite halves and, given the masks of `missing` texels, at a cube's corner. Both are rare, so this
+ * is a function of its own, and the common case shares no code with it.
+ */
+function mixWithCare(key: TextureKey, { words, weights, reference }: Footprint, missing: readonly Int4[]): Floats {
+  const inputs = [...words, ...weights, ...missing, ...(reference === undefined ? [] : [reference])];
+  const name = ['mix with care', key.format, key.compare, weights.length, inputs.length].join(' ');
+  return subroutine<Vector[], Float4>(name, inputs, Float4, (...all) => {
+    const take = <T extends Vector>(like: readonly T[]): T[] => all.splice(0, like.length) as T[];
+    const [ownWords, ownWeights, ownMissing] = [take(words), take(weights), take(missing)];
+    const texels = decodeAll(key, { words: ownWords, weights: ownWeights, reference: all.at(0)?.asFloat4() }, false);
+    const lerped = (): Floats => lerpAll(key, texels, ownWeights);
+    if (missing.length === 0) return lerped();
+    const anyMissing = ownMissing.reduce((any, one) => any.or(one)).signBits();
+    return either(anyMissing, () => cornerSum(texels, ownMissing, ownWeights[0], ownWeights[1]), lerped);
+  });
+}
+
+/** Where the texels of a linear filter lie. */
+interface Places {
+  /** Whether, in any lane, they are not squares of neighbours inside the image. */
+  readonly irregular: Int;
+  /** Serves even then. */
+  texels(): Texel[];
+  /** On a cube map: whether any lane is at a corner, and for each texel the lanes in which it does not exist. */
+  readonly corner?: { readonly any: Int; readonly missing: readonly Int4[] };
+}
+
+function wrappedPlaces(spans: readonly Span<Float4>[], layer: Texel): Places {
+  const [across, up] = spans.map(({ first, second }) => second.eq(first.add(1)));
+  return { irregular: across.and(up).signBits().ne(0b1111), texels: () => cornersOf(spans, layer) };
+}
+
+function placesOverSeams(level: Level, spans: readonly Span<Float4>[], face: Texel): Places {
+  const [side] = level.size;
+  const square = cornersOf(spans, face);
+  const [column, row] = square[0];
+  // Read as unsigned, -1 is past the last texel too.
+  const reachesOut = (first: Int4): Int => side.sub(1).leUnsigned(first).signBits();
+  return {
+    irregular: reachesOut(column.maxUnsigned(row)),
+    texels: () => square.map((texel) => overSeam(texel, side)),
+    corner: {
+      any: reachesOut(column.minUnsigned(row)),
+      missing: square.map(([x, y]) => side.leUnsigned(x).and(side.leUnsigned(y))),
+    },
+  };
+}
+
+export function floatFiltering(key: TextureKey, { layer, reference }: Request): Filtering<Float4> {
+  const format = FORMATS[key.format];
+  return {
+    nearest: (level, axes) =>
+      decode(key, loadTexels(format, level, [...axes.map((axis) => nearestTexel(axis, false)), ...layer]), reference),
+
+    linear(level, axes, nearestLanes) {
+      const spans = axes.map(key.seamless ? seamlessSpan : floatSpan);
+      const { irregular, texels, corner } = key.seamless
+        ? placesOverSeams(level, spans, layer)
+        : wrappedPlaces(spans, layer);
+      const squares = cornersOf(spans.slice(2), layer).map((slice) => [spans[0].first, spans[1].first, ...slice]);
+      const words = either(
+        irregular,
+        () => texels().flatMap((texel) => loadTexels(format, level, texel)),
+        () => squares.flatMap((texel) => loadSquare(format, level, texel).flat()),
+        wordsInTexel(key) << spans.length,
+      );
+      const weights = spans.map(
+        ({ weight }) => nearestLanes?.select(Float4.of(1).and(weight.gt(0.5)), weight) ?? weight,
+      );
+      const footprint = { words, weights, reference };
+      const mix = (): Floats => {
+        const texels = decodeAll(key, footprint, hasHalves(format));
+        if (key.compare !== null && key.wraps.every((wrap) => wrap === 'clamp'))
+          return lerpShadows(key, texels, weights);
+        return hasHalves(format) ? lerpHalves(words, texels, weights, key.seamless) : lerpAll(key, texels, weights);
+      };
+      const notFinite = hasHalves(format) ? anyHalfNotFinite(words) : undefined;
+      const needsCare = corner?.any.or(notFinite ?? 0) ?? notFinite;
+      if (needsCare === undefined) return mix();
+      return either(needsCare, () => mixWithCare(key, footprint, corner?.missing ?? []), mix);
+    },
+
+    mix: floatLerp,
+    finish: (color) => color,
+  };
+}

@@ -1,0 +1,81 @@
+// The vertex routine: fetches and shades vertices four at a time, and writes a record for each.
+import { emitVertexShader, type Program } from '../../compiler/index.ts';
+import {
+  block,
+  buildRoutine,
+  countUp,
+  Float4,
+  Int4,
+  Pointer,
+  transpose,
+  type Vector,
+} from '../../compiler/wasm/index.ts';
+import { alignUp } from '../../core/layouts/layout.ts';
+import { VERTEX } from '../../core/layouts/records.ts';
+import { DRAW, type DrawLayout } from '../common/draw-record.ts';
+import { probeInputs, type ProbeKey } from '../common/probes.ts';
+import { type CompiledRoutine, depthRange, shaderResources, ThreadMemory } from '../common/resources.ts';
+import type { SamplerKey } from '../texture/index.ts';
+import { fetchAttribute, type FetchKey, STREAM } from './fetch.ts';
+
+export interface VertexKey {
+  readonly streams: readonly FetchKey[];
+  readonly samplers: readonly (SamplerKey | null)[];
+  /** Null unless the draw is traced. */
+  readonly probe: ProbeKey | null;
+}
+
+export function vertexRecordSize({ varyings }: Program): number {
+  return VERTEX.size + alignUp(4 * (varyings.smooth + varyings.centroid + varyings.flat), 16);
+}
+
+/** The shader has one vector for each component; a record has all components of one vertex side by side. */
+function storeByVertex(first: Pointer, stride: number, components: readonly Vector[]): void {
+  for (let start = 0; start < components.length; start += 4) {
+    const four = [0, 1, 2, 3].map((i) => components.at(start + i)?.asInt4() ?? Int4.of(0));
+    transpose(four).forEach((ofOneVertex, lane) => first.at(lane * stride + 4 * start).store(ofOneVertex));
+  }
+}
+
+/**
+ * The routine takes the addresses of a draw record, of the thread's memory and of a list of vertex indices; their
+ * count, a multiple of four; the instance; and the address of the first record to write.
+ */
+export function buildVertexRoutine(parts: DrawLayout, key: VertexKey): CompiledRoutine {
+  const stride = vertexRecordSize(parts.program);
+  const memory = new ThreadMemory();
+  const module = buildRoutine('vertex', (drawAddress, threadAddress, indices, count, instance, output) => {
+    const draw = Pointer.toConstant(drawAddress);
+    block((abandon) => {
+      countUp(0, count, 4, (done) => {
+        const vertexIds = Pointer.toConstant(indices).at(done.shl(2)).loadVector();
+        const inputs: Vector[][] = [];
+        parts.locations.forEach((location, i) => {
+          const stream = draw.at(parts.streams + i * STREAM.size);
+          inputs[location] = fetchAttribute(key.streams[i], stream, vertexIds, instance.splat());
+        });
+        if (key.probe !== null) probeInputs(key.probe, inputs);
+        const builtIns: Record<string, Vector[]> = {
+          gl_VertexID: [vertexIds],
+          gl_InstanceID: [instance.splat()],
+          gl_DrawID: [draw.at(DRAW.drawId).loadSplat()],
+          gl_DepthRange: depthRange(draw),
+        };
+
+        const { position, pointSize, varyings } = emitVertexShader(parts.program, {
+          ...shaderResources({ parts, draw, thread: Pointer.to(threadAddress), memory, abandon }, key.samplers),
+          input: (index) => inputs[index >> 2][index & 3],
+          builtIn: (name, component) => builtIns[name][component],
+        });
+
+        const records = Pointer.to(output).at(done.mul(stride));
+        storeByVertex(records.at(VERTEX.clip), stride, position);
+        storeByVertex(records.at(VERTEX.size), stride, varyings);
+        for (const lane of [0, 1, 2, 3]) {
+          records.at(lane * stride + VERTEX.pointSize).storeLane(pointSize ?? Float4.of(1), 32, lane);
+        }
+      });
+    });
+  });
+  return { module, threadBytes: memory.size };
+}

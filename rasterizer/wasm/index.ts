@@ -1,8 +1,0 @@
-// A small typed builder: TypeScript that reads like arithmetic, and emits Wasm SIMD.
-export { block, countUp, type Jump, loop, Variable, when } from './control.ts';
-export { createMemory, instantiate, MAX_PAGES, PAGE_SIZE, type Routine } from './memory.ts';
-export { buildRoutine } from './module.ts';
-export { bitsToFloat, floatToBits } from './instructions.ts';
-export { Pointer } from './pointer.ts';
-export { subroutine } from './subroutine.ts';
-export { Byte16, Double2, Float4, Int, Int4, Short8, transpose, type Value, type Vector } from './values.ts';

@@ -1,0 +1,60 @@
+// The checks of a draw that concern images: the buffers that it writes and the textures that it samples.
+import type { TextureBinding } from '../../../core/descriptions/draw.ts';
+import { GL } from '../../../core/formats/enums.ts';
+import type { Context } from '../../context/context.ts';
+import { invalidOperation } from '../../context/errors.ts';
+import { baseTypeOf } from '../../images/internal-formats.ts';
+import type { WebGLFramebuffer } from '../../objects/framebuffer.ts';
+import type { Executable } from '../../objects/program.ts';
+import { usesMipmaps, type WebGLTexture } from '../../objects/texture.ts';
+import { SAMPLER_CONFLICT, samplersConflict } from '../programs/programs.ts';
+
+const SAMPLER_TARGETS = {
+  '2D': GL.TEXTURE_2D,
+  '3D': GL.TEXTURE_3D,
+  Cube: GL.TEXTURE_CUBE_MAP,
+  '2DArray': GL.TEXTURE_2D_ARRAY,
+};
+
+export function checkOutputs({ fragment, raster, drawTarget }: Context, { outputBases }: Executable): void {
+  if (fragment.colorMask === 0 || raster.rasterizerDiscard) return;
+  for (let location = 0; location < drawTarget.colors.length; location++) {
+    const attachment = drawTarget.colors[location];
+    if (attachment !== null && outputBases[location] !== baseTypeOf(attachment.image.format)) {
+      throw invalidOperation(`the fragment shader has no output that fits draw buffer ${location}`);
+    }
+  }
+}
+
+/** Whether a level that the filter can reach is attached, whatever is masked (OpenGL ES 3.0, section 4.4.3.1). */
+function formsFeedbackLoop(framebuffer: WebGLFramebuffer, texture: WebGLTexture, binding: TextureBinding): boolean {
+  if (!framebuffer.has(texture)) return false;
+  const first = texture.baseLevel;
+  const end = first + (usesMipmaps(binding.sampler) ? binding.levels.length : 1);
+  return [...framebuffer.attachments.values()].some(
+    ({ object, level }) => object === texture && level >= first && level < end,
+  );
+}
+
+export function resolveTextures(context: Context, executable: Executable): void {
+  if (samplersConflict(executable)) throw invalidOperation(SAMPLER_CONFLICT);
+  const { samplers } = executable.linked.uniforms;
+  const framebuffer = context.framebuffers.draw;
+  for (let slot = 0; slot < samplers.length; slot++) {
+    const { type, offset } = samplers[slot];
+    const unit = executable.values.int[offset];
+    const texture = context.textureUnits[unit].get(SAMPLER_TARGETS[type.dimension]);
+    const binding = texture?.binding(context, context.samplers[unit]?.parameters) ?? null;
+    if (texture && binding !== null) {
+      const { format } = binding.levels[0][0];
+      const compares = format.depth !== undefined && binding.sampler.compareMode !== GL.NONE;
+      if (baseTypeOf(format) !== type.base || compares !== type.shadow) {
+        throw invalidOperation(`a ${type.name} cannot sample the ${format.name} texture of unit ${unit}`);
+      }
+      if (framebuffer !== null && formsFeedbackLoop(framebuffer, texture, binding)) {
+        throw invalidOperation(`the texture of unit ${unit} is sampled while it is attached to the framebuffer`);
+      }
+    }
+    executable.textures[slot] = binding;
+  }
+}

@@ -1,0 +1,63 @@
+// Shader objects and their compilation.
+import { GL } from '../../../core/formats/enums.ts';
+import { instance, nullable, string, uint } from '../../bindings/idl.ts';
+import { command, evenWhenLost, getter, type Module } from '../../bindings/module.ts';
+import { compile } from '../../context/compiler.ts';
+import type { Context } from '../../context/context.ts';
+import { checkEnum, invalidEnum } from '../../context/errors.ts';
+import { checkExists, existing, isDeletable } from '../../objects/object.ts';
+import { WebGLShader, WebGLShaderPrecisionFormat } from '../../objects/shader.ts';
+
+const SHADER_TYPES = { vertex: GL.VERTEX_SHADER, fragment: GL.FRAGMENT_SHADER };
+const FLOAT_PRECISIONS: number[] = [GL.LOW_FLOAT, GL.MEDIUM_FLOAT, GL.HIGH_FLOAT];
+const INT_PRECISIONS = [GL.LOW_INT, GL.MEDIUM_INT, GL.HIGH_INT];
+
+export const shaderObject = instance(WebGLShader);
+
+function getShaderParameter(context: Context, shader: WebGLShader, name: number): unknown {
+  checkExists(context.owner, shader);
+  if (name === GL.SHADER_TYPE) return SHADER_TYPES[shader.stage];
+  if (name === GL.DELETE_STATUS) return shader.deleted;
+  if (name === GL.COMPILE_STATUS) return shader.compilation?.shader !== undefined;
+  throw invalidEnum('shader parameter', name);
+}
+
+function compileShader(context: Context, shader: WebGLShader): void {
+  const { stage, source } = existing(context, shader);
+  context.device.startDrawing();
+  shader.compilation = compile(stage, source, { webgl: context.version, extensions: context.glslExtensions });
+  const { shader: compiled, log } = shader.compilation;
+  shader.failure = compiled === undefined ? [{ step: 'compile', stage, source, log }] : [];
+  if (compiled === undefined) context.log.lastFailedBuild = shader.failure;
+}
+
+export const shaders: Module = {
+  webgl1: {
+    calls: {
+      createShader: evenWhenLost(
+        getter([uint], (context, type) => {
+          checkEnum('shader type', type, Object.values(SHADER_TYPES));
+          return new WebGLShader(context.owner, type === GL.VERTEX_SHADER ? 'vertex' : 'fragment');
+        }),
+      ),
+      deleteShader: command([nullable(shaderObject)], (context, shader) => {
+        if (isDeletable(context.owner, shader)) shader.markDeleted(context.device);
+      }),
+      isShader: getter([nullable(shaderObject)], ({ owner }, shader) => shader?.owner === owner && !shader.gone, false),
+      shaderSource: command([shaderObject, string], (context, shader, source) => {
+        existing(context, shader).source = source;
+      }),
+      compileShader: command([shaderObject], compileShader),
+      getShaderSource: getter([shaderObject], (context, shader) => existing(context, shader).source),
+      getShaderInfoLog: getter([shaderObject], (context, shader) => existing(context, shader).compilation?.log ?? ''),
+      getShaderParameter: getter([shaderObject, uint], getShaderParameter),
+      // Every precision is computed in 32 bits.
+      getShaderPrecisionFormat: getter([uint, uint], (_, type, precision) => {
+        checkEnum('shader type', type, Object.values(SHADER_TYPES));
+        if (FLOAT_PRECISIONS.includes(precision)) return new WebGLShaderPrecisionFormat(127, 127, 23);
+        checkEnum('precision', precision, INT_PRECISIONS);
+        return new WebGLShaderPrecisionFormat(31, 30, 0);
+      }),
+    },
+  },
+};

@@ -1,0 +1,189 @@
+// A canvas that needs no DOM, and the two ways to get a context: a browser's and headless-gl's.
+import type { Rules } from '../../core/descriptions/rules.ts';
+import { createRenderingContext } from '../bindings/rendering-context.ts';
+import { Context, CONTEXT, type ContextSettings, type Facade } from '../context/context.ts';
+import type { OwnExtensions } from '../extensions/index.ts';
+import { checkDrawingBufferSize } from '../extensions/stackgl.ts';
+import { encodePng, pictureOf } from './png.ts';
+
+export type ExactWebGLContext = OwnExtensions & WebGLRenderingContext;
+export type ExactWebGL2Context = OwnExtensions & WebGL2RenderingContext;
+
+export interface ContextOptions extends WebGLContextAttributes {
+  /** The choices that the specification leaves to an implementation. */
+  rules?: Partial<Rules>;
+  /** How many threads draw. The pixels are the same for any number. */
+  threads?: number;
+}
+
+export interface HeadlessOptions extends ContextOptions {
+  createWebGL2Context?: boolean;
+  /** Four samples a pixel. It stands in for `antialias`, which headless-gl ignores, and so `createContext` does too. */
+  multisample?: boolean;
+}
+
+const DEFAULT_FLAGS = {
+  alpha: true,
+  depth: true,
+  stencil: false,
+  antialias: true,
+  premultipliedAlpha: true,
+  preserveDrawingBuffer: false,
+  failIfMajorPerformanceCaveat: false,
+};
+
+const DEFAULT_SIZE = { width: 300, height: 150 };
+
+const PNG_TYPE = 'image/png';
+
+const VERSIONS = new Map<string, 1 | 2>([
+  ['webgl', 1],
+  ['experimental-webgl', 1],
+  ['webgl2', 2],
+]);
+
+function resolveAttributes(options: ContextOptions): WebGLContextAttributes {
+  const flags = Object.entries(DEFAULT_FLAGS).map(([name, fallback]) => {
+    const given = options[name as keyof typeof DEFAULT_FLAGS];
+    return [name, given === undefined ? fallback : Boolean(given)];
+  });
+  const powerPreference = options.powerPreference ?? 'default';
+  return { ...Object.fromEntries(flags), desynchronized: false, powerPreference };
+}
+
+/** The key of the method that gives a canvas its context. It keeps that method from users. */
+const OPEN = Symbol('open');
+
+export class Canvas extends EventTarget {
+  /** Libraries write to it; it has no effect. */
+  readonly style: Record<string, string> = {};
+  readonly nodeName = 'CANVAS';
+  readonly tagName = 'CANVAS';
+  /** The canvas is in no document. */
+  readonly parentNode = null;
+  readonly parentElement = null;
+  id = '';
+  readonly #attributes = new Map<string, string>();
+  readonly #size = { ...DEFAULT_SIZE };
+  #gl: Facade | undefined;
+
+  constructor(width = DEFAULT_SIZE.width, height = DEFAULT_SIZE.height) {
+    super();
+    this.width = width;
+    this.height = height;
+  }
+
+  get width(): number {
+    return this.#size.width;
+  }
+
+  set width(value: number) {
+    this.#setSide('width', value);
+  }
+
+  get height(): number {
+    return this.#size.height;
+  }
+
+  set height(value: number) {
+    this.#setSide('height', value);
+  }
+
+  /** With no page to lay it out, the canvas shows one CSS pixel for each of its own. */
+  get clientWidth(): number {
+    return this.width;
+  }
+
+  get clientHeight(): number {
+    return this.height;
+  }
+
+  getBoundingClientRect(): Omit<DOMRectReadOnly, 'toJSON'> {
+    const { width, height } = this;
+    return { x: 0, y: 0, left: 0, top: 0, right: width, bottom: height, width, height };
+  }
+
+  getAttribute(name: string): string | null {
+    return name === 'width' || name === 'height' ? String(this[name]) : (this.#attributes.get(name) ?? null);
+  }
+
+  setAttribute(name: string, value: unknown): void {
+    if (name === 'width' || name === 'height') this.#setSide(name, Number.parseInt(String(value)));
+    else this.#attributes.set(name, String(value));
+  }
+
+  /** Does what showing a frame does in a browser: clears the drawing buffer, unless `preserveDrawingBuffer` is set. */
+  present(): void {
+    const context = this.#gl?.[CONTEXT];
+    if (context?.settings.attributes.preserveDrawingBuffer === false) context.resize();
+  }
+
+  /** The picture as a PNG file, upright. Needs Node. */
+  toBuffer(type: 'image/png' = PNG_TYPE): Buffer {
+    if (type !== PNG_TYPE) throw new TypeError(`A canvas cannot be saved as ${type}. The only type is ${PNG_TYPE}.`);
+    const context = this.#gl?.[CONTEXT];
+    const shortfall = context?.lost === false ? context.log.sizeShortfall : undefined;
+    if (shortfall !== undefined && !this.#isEmpty()) throw new RangeError(`The canvas cannot be saved. ${shortfall}`);
+    return encodePng(pictureOf(this.#size, context));
+  }
+
+  /** Always a PNG, which is what a browser gives for a type that it lacks. */
+  toDataURL(): string {
+    return this.#isEmpty() ? 'data:,' : `data:${PNG_TYPE};base64,${this.toBuffer().toString('base64')}`;
+  }
+
+  toBlob(callback: (blob: Blob | null) => void): void {
+    setTimeout(callback, 0, this.#isEmpty() ? null : new Blob([new Uint8Array(this.toBuffer())], { type: PNG_TYPE }));
+  }
+
+  /** A canvas has one context for life: asking for another kind gives null. */
+  getContext(type: 'webgl2', options?: ContextOptions): ExactWebGL2Context | null;
+  getContext(type: 'webgl' | 'experimental-webgl', options?: ContextOptions): ExactWebGLContext | null;
+  getContext(type: string, options?: ContextOptions): ExactWebGLContext | ExactWebGL2Context | null;
+  getContext(type: string, options?: ContextOptions): unknown {
+    const version = VERSIONS.get(type);
+    if (version === undefined) return null;
+    const gl = this.#gl ?? this[OPEN](options ?? {}, { version, likeBrowser: true });
+    return gl?.[CONTEXT].version === version ? gl : null;
+  }
+
+  /** Null if there is no memory for it. */
+  [OPEN](options: ContextOptions, kind: Pick<ContextSettings, 'version' | 'likeBrowser'>): Facade | null {
+    const { rules, threads } = options;
+    const attributes = resolveAttributes(options);
+    const context = Context.open({ ...kind, canvas: this, size: this.#size, attributes, rules, threads });
+    return context && (this.#gl = createRenderingContext(context));
+  }
+
+  #isEmpty(): boolean {
+    return this.width === 0 || this.height === 0;
+  }
+
+  /** As in HTML, a negative value means the default. Only a change of size clears the picture. */
+  #setSide(side: 'width' | 'height', value: number): void {
+    const length = (value | 0) < 0 ? DEFAULT_SIZE[side] : value | 0;
+    if (length === this.#size[side]) return;
+    this.#size[side] = length;
+    this.#gl?.[CONTEXT].resize();
+  }
+}
+
+/** The type includes the DOM's, so that libraries accept the canvas. Only the members of `Canvas` exist. */
+export function createCanvas(width?: number, height?: number): Canvas & HTMLCanvasElement {
+  return new Canvas(width, height) as Canvas & HTMLCanvasElement;
+}
+
+/** Makes a context as headless-gl does. Like it, this returns null when a side is below 1 or memory is short. */
+export function createContext(
+  width: number,
+  height: number,
+  options: HeadlessOptions & { createWebGL2Context: true },
+): ExactWebGL2Context;
+export function createContext(width: number, height: number, options?: HeadlessOptions): ExactWebGLContext;
+export function createContext(width: number, height: number, given?: HeadlessOptions): unknown {
+  if ((width | 0) < 1 || (height | 0) < 1) return null;
+  checkDrawingBufferSize(Math.trunc(width), Math.trunc(height));
+  const options = { ...given, antialias: Boolean(given?.multisample) };
+  if (!resolveAttributes(options).alpha) options.premultipliedAlpha = false;
+  return new Canvas(width, height)[OPEN](options, { version: options.createWebGL2Context ? 2 : 1, likeBrowser: false });
+}

@@ -1,0 +1,39 @@
+// The picture of a canvas as a PNG file. It needs Node, and loads pngjs only when it is called.
+import type { Context } from '../context/context.ts';
+import { drawingBufferPixels } from '../context/drawing-buffer.ts';
+
+interface Picture {
+  width: number;
+  height: number;
+  /** RGBA, top row first, not premultiplied. */
+  data: Uint8ClampedArray;
+}
+
+/** What a browser would show. A canvas with no context, or a lost one, is transparent. */
+export function pictureOf(size: { width: number; height: number }, context: Context | undefined): Picture {
+  context?.finishDrawing();
+  const shown = context?.lost === false && size.width * size.height > 0 ? context : undefined;
+  const { width, height } = shown?.drawingBuffer ?? size;
+  const data = new Uint8ClampedArray(4 * width * height);
+  if (shown === undefined) return { width, height, data };
+  const pixels = drawingBufferPixels(shown.device, shown.drawingBuffer);
+  const rowBytes = 4 * width;
+  for (let y = 0; y < height; y++)
+    data.set(pixels.subarray(y * rowBytes, (y + 1) * rowBytes), (height - 1 - y) * rowBytes);
+  if (shown.settings.attributes.premultipliedAlpha) {
+    for (let at = 0; at < data.length; at += 4) {
+      const alpha = data[at + 3];
+      if (alpha === 255) continue;
+      for (let channel = at; channel < at + 3; channel++)
+        data[channel] = alpha === 0 ? 0 : (data[channel] * 255) / alpha;
+    }
+  }
+  return { width, height, data };
+}
+
+export function encodePng(picture: Picture): Buffer {
+  if (picture.data.length === 0) throw new RangeError('A canvas with a side of 0 has no picture to save.');
+  const require = process.getBuiltinModule('node:module').createRequire(import.meta.url);
+  const { PNG } = require('pngjs') as typeof import('pngjs');
+  return PNG.sync.write({ ...picture, data: Buffer.from(picture.data.buffer) } as InstanceType<typeof PNG>);
+}

@@ -1,0 +1,45 @@
+// Compiles and links for all contexts. The results never change, so equal sources and options can share them.
+import {
+  type CompileOptions,
+  type CompileResult,
+  compileShader,
+  type LinkOptions,
+  linkProgram,
+  type LinkResult,
+  type Stage,
+} from '../../compiler/glsl/index.ts';
+import { Recent } from '../../core/lru-cache.ts';
+import { refusalOf } from '../../device/index.ts';
+import { SHADER_LIMITS } from './limits.ts';
+
+export interface Compilation extends CompileResult {
+  /** Everything that the result depends on. */
+  readonly key: string;
+}
+
+const MOST_CHARACTERS = 2 ** 21;
+const shaders = new Recent<Compilation>(128, MOST_CHARACTERS);
+const programs = new Recent<LinkResult>(64, MOST_CHARACTERS);
+
+export function compile(stage: Stage, source: string, options: Omit<CompileOptions, 'limits'>): Compilation {
+  const key = JSON.stringify([stage, options, source.length]) + source;
+  return shaders.get(key, () => ({ ...compileShader(stage, source, { ...options, limits: SHADER_LIMITS }), key }));
+}
+
+const failure = (reason: string): LinkResult => ({ program: undefined, log: `ERROR: ${reason}\n` });
+
+export function link(
+  vertex: Compilation | undefined,
+  fragment: Compilation | undefined,
+  { attributeBindings, transformFeedback }: Omit<LinkOptions, 'limits'>,
+): LinkResult {
+  if (!vertex?.shader) return failure('no compiled vertex shader is attached');
+  if (!fragment?.shader) return failure('no compiled fragment shader is attached');
+  const key = JSON.stringify([[...(attributeBindings ?? [])], transformFeedback]) + vertex.key + fragment.key;
+  return programs.get(key, () => {
+    const options = { limits: SHADER_LIMITS, attributeBindings, transformFeedback };
+    const result = linkProgram(vertex.shader!, fragment.shader!, options);
+    const refusal = result.program && refusalOf(result.program);
+    return refusal === undefined ? result : failure(refusal);
+  });
+}

@@ -1,0 +1,100 @@
+// The default framebuffer: RGBA8 or RGB8 colour, with depth and stencil in one DEPTH24_STENCIL8 image.
+import type { Attachment, Rectangle, RenderTarget } from '../../core/descriptions/draw.ts';
+import { FORMATS } from '../../core/formats/formats.ts';
+import { MAX_IMAGE_SIZE, MAX_SAMPLES } from '../../core/layouts/limits.ts';
+import type { Image } from '../../core/layouts/resources.ts';
+import type { Device } from '../../device/index.ts';
+import { convertPixels, movedTo, packedPixels, pixelsOfImage, type Pixels } from '../images/convert.ts';
+import { formatStoredAs } from '../images/internal-formats.ts';
+import { createStore } from '../images/store.ts';
+
+export interface DrawingBuffer extends RenderTarget {
+  readonly color: Image;
+  readonly depthStencil: Image | null;
+}
+
+/** A larger area is resolved in bands of this size, so that reading a picture needs no room for a second one. */
+const BAND_BYTES = 32 << 20;
+
+/** The size is held to what can be made, as a browser does for its canvas. */
+export function createDrawingBuffer(
+  device: Device,
+  size: { width: number; height: number },
+  { alpha, depth, stencil, antialias }: WebGLContextAttributes,
+): DrawingBuffer {
+  const [width, height] = [size.width, size.height].map((side) => Math.min(Math.max(side, 1), MAX_IMAGE_SIZE));
+  const samples = antialias ? MAX_SAMPLES : 1;
+  const color = device.createImage(alpha ? FORMATS.RGBA8 : FORMATS.RGB8, width, height, 1, samples);
+  let depthStencil: Image | null = null;
+  try {
+    if (depth || stencil)
+      depthStencil = createStore(device, formatStoredAs(FORMATS.DEPTH24_STENCIL8), color, samples).image;
+  } catch (error) {
+    device.release(color);
+    throw error;
+  }
+  for (const image of [color, depthStencil]) if (image !== null) device.setOwner(image, device);
+  const attachment = depthStencil && { image: depthStencil, layer: 0 };
+  return {
+    width,
+    height,
+    samples,
+    colors: [{ image: color, layer: 0 }],
+    depth: depth ? attachment : null,
+    stencil: stencil ? attachment : null,
+    color,
+    depthStencil,
+  };
+}
+
+export function releaseDrawingBuffer(device: Device, { color, depthStencil }: DrawingBuffer): void {
+  device.release(color);
+  if (depthStencil !== null) device.release(depthStencil);
+}
+
+/**
+ * Calls `use` with the pixels of a colour buffer, counted from the corner of `area`, which lies inside it.
+ * Where there are four samples, that area is resolved first.
+ */
+export function withResolvedPixels(
+  device: Device,
+  source: Attachment,
+  area: Rectangle,
+  use: (pixels: Pixels) => void,
+): void {
+  const { image, layer } = source;
+  const { x, y, width, height } = area;
+  if (image.samples === 1) return use(movedTo(pixelsOfImage(image, device.read(image)), x, y, layer));
+  const rows = Math.floor(BAND_BYTES / (width * image.format.bytes));
+  if (height <= rows) return resolveBand(device, source, area, use);
+  const { format } = pixelsOfImage(image, device.read(image));
+  const whole = packedPixels(format, new Uint8Array(width * height * format.bytes), width, height);
+  for (let row = 0; row < height; row += rows) {
+    const band = { x, y: y + row, width, height: Math.min(rows, height - row), depth: 1 };
+    resolveBand(device, source, band, (pixels) => convertPixels(pixels, movedTo(whole, 0, row), band));
+  }
+  use(whole);
+}
+
+function resolveBand(device: Device, source: Attachment, area: Rectangle, use: (pixels: Pixels) => void): void {
+  const { x, y, width, height } = area;
+  const resolved = device.createScratchImage(source.image.format, width, height);
+  try {
+    const from = { x0: x, y0: y, x1: x + width, y1: y + height };
+    const to = { x0: 0, y0: 0, x1: width, y1: height };
+    const destination = { image: resolved, layer: 0 };
+    device.blit({ source, destination, from, to, scissor: null, linear: false, aspect: 'color' });
+    use(pixelsOfImage(resolved, device.read(resolved)));
+  } finally {
+    device.release(resolved);
+  }
+}
+
+/** The picture as RGBA8, bottom row first. */
+export function drawingBufferPixels(device: Device, { color, width, height }: DrawingBuffer): Uint8Array {
+  const bytes = new Uint8Array(4 * width * height);
+  withResolvedPixels(device, { image: color, layer: 0 }, { x: 0, y: 0, width, height }, (pixels) =>
+    convertPixels(pixels, packedPixels(FORMATS.RGBA8, bytes, width, height), color),
+  );
+  return bytes;
+}
