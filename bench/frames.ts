@@ -1,5 +1,5 @@
 // Draws and times a workload's frames on any context. It runs in Node and in a page.
-import type { Image } from '../golden/image.ts';
+import type { Image } from '../support/image/image.ts';
 import type { Workload } from './workload.ts';
 
 export interface Frames {

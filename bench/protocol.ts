@@ -1,5 +1,5 @@
 // What the benchmark asks of a side's process, and what that answers.
-import type { Image } from '../golden/image.ts';
+import type { Image } from '../support/image/image.ts';
 
 export interface Assignment {
   side: 'ours' | 'reference' | 'swiftshader';

@@ -1,6 +1,6 @@
 // How our own time and memory change with the number of threads and with the amount of work.
 import { type Outcome, Status } from '../cli/outcome.ts';
-import { table } from '../cli/table.ts';
+import { table } from '../cli/output/table.ts';
 import { measure } from './measure.ts';
 import { median } from './score.ts';
 import { HUGE, PAIRS } from './workloads/growing.ts';

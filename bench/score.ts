@@ -1,6 +1,6 @@
 // Turns the two sides' measurements into a ratio, and decides whether they drew the same picture.
-import { compareImages } from '../golden/compare.ts';
-import { isBlank } from '../golden/image.ts';
+import { compareImages } from '../support/image/compare.ts';
+import { isBlank } from '../support/image/image.ts';
 import type { Measurement } from './measure.ts';
 
 /**

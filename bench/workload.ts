@@ -1,6 +1,6 @@
 // What a workload is, and the few lines of WebGL that all of them need.
-import { DIALECTS, useProgram } from '../conformance/kit/program.ts';
-import { Random } from '../conformance/kit/random.ts';
+import { DIALECTS, useProgram } from '../conformance/suites/kit/program.ts';
+import { Random } from '../conformance/suites/kit/random.ts';
 
 /** The width and height of a workload's drawing buffer, unless it has its own `size`. */
 export const SIZE = 1024;

@@ -1,6 +1,6 @@
 // Parsers for the values of options, and the defaults that a printed command can leave out.
 import { InvalidArgumentError } from 'commander';
-import type { Shard } from '../conformance/shard.ts';
+import type { Shard } from '../conformance/suites/shard.ts';
 
 export const GOLDEN_DEFAULTS = { out: 'out/golden', timeout: 30, isolate: 'modules' };
 

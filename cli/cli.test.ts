@@ -5,7 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { readPng } from '../golden/png.ts';
+import { readPng } from '../support/image/png.ts';
 
 const folder = mkdtempSync(join(tmpdir(), 'exact-gl clï '));
 

@@ -27,11 +27,11 @@ const SCENE = ['<scene>', 'a scene module (JavaScript or TypeScript) or a record
 const OUT_FILE = ['--out <path>', 'the file to write, or the folder to write it in', 'out'] as const;
 const OUT_FOLDER = ['--out <folder>', 'where the pictures and recordings of whatever differs go', 'out'] as const;
 
-command('render', 'draw a scene to a PNG', () => import('./render.ts'))
+command('render', 'draw a scene to a PNG', () => import('./commands/render.ts'))
   .argument(...SCENE)
   .option(...OUT_FILE);
 
-command('record', "write a scene's WebGL calls to a recording", () => import('./record.ts'))
+command('record', "write a scene's WebGL calls to a recording", () => import('./commands/record.ts'))
   .argument(...SCENE)
   .option(...OUT_FILE);
 
@@ -61,13 +61,17 @@ const judging = (judge: Command, ...otherReferences: string[]): Command =>
     .option(...OUT_FOLDER);
 
 judging(
-  command('validate', 'draw a scene with exact-gl and with real WebGL, and compare', () => import('./validate.ts')),
+  command(
+    'validate',
+    'draw a scene with exact-gl and with real WebGL, and compare',
+    () => import('./commands/validate.ts'),
+  ),
 )
   .argument(...SCENE)
   .option(...SHRINK);
 
 judging(
-  command('conformance', 'validate the catalogue of cases', () => import('./conformance.ts')),
+  command('conformance', 'validate the catalogue of cases', () => import('./commands/conformance.ts')),
   'recorded',
   'auto',
 )
@@ -76,7 +80,9 @@ judging(
   .option(...JUNIT)
   .option(...SHRINK);
 
-judging(command('fuzz', 'validate seeded random scenes, and shrink those that are wrong', () => import('./fuzz.ts')))
+judging(
+  command('fuzz', 'validate seeded random scenes, and shrink those that are wrong', () => import('./commands/fuzz.ts')),
+)
   .option('--count <scenes>', 'how many scenes', integerFrom(1), 100)
   .option('--seed <first>', 'the seed of the first scene; the others count up from it', integerFrom(0), 1)
   .option('--images', 'scenes with textures of every kind, framebuffer objects and multisampling')
@@ -84,12 +90,12 @@ judging(command('fuzz', 'validate seeded random scenes, and shrink those that ar
   .option(...JUNIT)
   .option('--no-shrink', 'leave the scenes that are wrong as they are');
 
-command('merge', 'join the reports of all shards of conformance or fuzz', () => import('./merge.ts'))
+command('merge', 'join the reports of all shards of conformance or fuzz', () => import('./commands/merge.ts'))
   .argument('<reports...>', 'the JSON file that each shard wrote, with its pictures beside it')
   .option(...OUT_FOLDER)
   .option(...JUNIT);
 
-command('golden', 'check scenes against stored pictures, or update those', () => import('./golden.ts'))
+command('golden', 'check scenes against stored pictures, or update those', () => import('./commands/golden.ts'))
   .addArgument(new Argument('<action>', 'check never writes a baseline').choices(['check', 'update']))
   .argument('<scenes...>', 'files, folders and globs; one that starts with ! leaves files out')
   .requiredOption('--dir <folder>', 'the folder of baselines')
@@ -112,7 +118,7 @@ command('golden', 'check scenes against stored pictures, or update those', () =>
   .option('--junit <file>', 'write JUnit XML too')
   .option('--out <folder>', 'where the review page and the pictures of failures go', GOLDEN_DEFAULTS.out);
 
-command('explain', 'list everything that happened at one pixel, and why', () => import('./explain.ts'))
+command('explain', 'list everything that happened at one pixel, and why', () => import('./commands/explain.ts'))
   .argument(...SCENE)
   .requiredOption('--pixel <x,y>', 'the pixel, from the bottom left', integers([2], '10,20'))
   .option(
@@ -122,12 +128,14 @@ command('explain', 'list everything that happened at one pixel, and why', () => 
     0,
   );
 
-command('inspect', 'write a page that steps through the draws and their stages', () => import('./inspect.ts'))
+command('inspect', 'write a page that steps through the draws and their stages', () => import('./commands/inspect.ts'))
   .argument(...SCENE)
   .option(...OUT_FILE);
 
-command('doctor', 'say what works on this machine, and how to fix the rest', () => import('./doctor.ts')).addOption(
-  referenceOption(),
-);
+command(
+  'doctor',
+  'say what works on this machine, and how to fix the rest',
+  () => import('./commands/doctor.ts'),
+).addOption(referenceOption());
 
 runProgram(program);

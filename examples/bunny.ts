@@ -1,7 +1,7 @@
 // The Stanford bunny, lit and depth-tested. Scanned by Greg Turk and Marc Levoy; Stanford 3D Scanning Repository.
 
-import { bunny } from '../conformance/kit/mesh.ts';
-import { drawInStudio } from '../conformance/kit/studio.ts';
+import { drawInStudio } from '../conformance/suites/kit/lit-mesh.ts';
+import { bunny } from '../conformance/suites/kit/mesh.ts';
 
 export const size = [512, 512];
 

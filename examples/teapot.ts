@@ -1,7 +1,7 @@
 // Martin Newell's Utah teapot, lit and depth-tested.
 
-import { teapot } from '../conformance/kit/mesh.ts';
-import { drawInStudio } from '../conformance/kit/studio.ts';
+import { drawInStudio } from '../conformance/suites/kit/lit-mesh.ts';
+import { teapot } from '../conformance/suites/kit/mesh.ts';
 
 export const size = [640, 400];
 

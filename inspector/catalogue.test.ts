@@ -1,8 +1,8 @@
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { catalogue } from '../conformance/cases/index.ts';
+import { catalogue } from '../conformance/suites/catalogue/index.ts';
 import createContext from '../rasterizer/index.ts';
-import { record } from '../scene/record.ts';
+import { record } from '../scene/recording/record.ts';
 import { eventsOf } from './history.ts';
 import { Playback } from './playback.ts';
 

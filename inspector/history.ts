@@ -1,7 +1,7 @@
 // A pixel's history: replays a recording with the probes on that pixel, and lists what they saw.
 import type * as Trace from '../rasterizer/trace.ts';
 import { SceneError } from '../scene/errors.ts';
-import type { Recording } from '../scene/recording.ts';
+import type { Recording } from '../scene/recording/recording.ts';
 import { type Changes, Playback, type StepResult } from './playback.ts';
 import { whyEmpty } from './why-empty.ts';
 

@@ -3,10 +3,10 @@ import { extname } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { deflateSync } from 'node:zlib';
 import { build } from 'esbuild';
-import { markup, page } from '../golden/report/html.ts';
 import createContext from '../rasterizer/index.ts';
-import { record } from '../scene/record.ts';
+import { record } from '../scene/recording/record.ts';
 import type { Scene } from '../scene/scene.ts';
+import { markup, page } from '../support/html/html.ts';
 import type { Header } from './page/payload.ts';
 import { STYLE } from './style.ts';
 

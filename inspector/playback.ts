@@ -4,10 +4,10 @@ import createContext from '../rasterizer/index.ts';
 import { startTracing } from '../rasterizer/trace.ts';
 import type * as Trace from '../rasterizer/trace.ts';
 import { SceneError } from '../scene/errors.ts';
-import { isDraw, RESIZE } from '../scene/methods.ts';
 import { readColor } from '../scene/read-color.ts';
-import type { Recording } from '../scene/recording.ts';
-import { replaySteps } from '../scene/replay.ts';
+import { isDraw, RESIZE } from '../scene/recording/methods.ts';
+import type { Recording } from '../scene/recording/recording.ts';
+import { replaySteps } from '../scene/recording/replay.ts';
 import { closeContext, openContext } from '../scene/scene.ts';
 
 /** By the number of the draw. */

@@ -3,7 +3,7 @@ import { fork, type ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
 import type { Socket } from 'node:net';
 import type { Frame } from '../scene/frame.ts';
-import type { Recording } from '../scene/recording.ts';
+import type { Recording } from '../scene/recording/recording.ts';
 import { ReferenceFailure, ReferenceUnavailable, TIMEOUT_MS, Unsupported, type Reference } from './reference.ts';
 
 type Identity = Pick<Reference, 'driver' | 'capabilities'>;

@@ -1,6 +1,6 @@
 // What the validator needs from a real WebGL implementation.
 import type { Frame } from '../scene/frame.ts';
-import type { Capabilities, Recording } from '../scene/recording.ts';
+import type { Capabilities, Recording } from '../scene/recording/recording.ts';
 
 /** How long one scene may take before a reference counts as hung. */
 export const TIMEOUT_MS = 120_000;

@@ -1,6 +1,6 @@
 // The extensions and limits of a context, and the ones that it shares with another implementation.
-import { constantsOf } from './constants.ts';
-import type { Capabilities } from './recording.ts';
+import { constantsOf } from './recording/constants.ts';
+import type { Capabilities } from './recording/recording.ts';
 import type { Context } from './scene.ts';
 
 const LIMIT_NAME = /^(MAX_|MIN_PROGRAM_|ALIASED_)|_OFFSET_ALIGNMENT$/;

@@ -1,10 +1,10 @@
 // Watches a scene's calls for what two implementations must agree on besides the final picture: each draw's count
 // of samples, GL errors, compile and link statuses, and whatever the scene reads back.
-import { constantsOf } from './constants.ts';
 import { callLogOf } from './faults.ts';
 import type { Draw, Observation, SampleCount } from './frame.ts';
-import { coreName, isDraw } from './methods.ts';
-import { bytesOf } from './values.ts';
+import { constantsOf } from './recording/constants.ts';
+import { coreName, isDraw } from './recording/methods.ts';
+import { bytesOf } from './recording/values.ts';
 
 /** Calls `draw` so that it takes effect once, and counts the samples that passed. */
 export type SampleCounter = (draw: () => unknown) => SampleCount;

@@ -1,5 +1,5 @@
 // `npm run arm`: checks that an arm64 Node, emulated by qemu-user, draws the same bytes as this machine's Node.
-// It takes the options of conformance/processors/hashes.ts: `--filter PATTERN` and `--shard I/N`.
+// It takes the options of conformance/suites/processors/hashes.ts: `--filter PATTERN` and `--shard I/N`.
 import { spawn } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
@@ -11,7 +11,7 @@ import { ARM_EMULATION, installCommand, isDebian, notInstalled } from './system-
 
 /** Where Debian's `-arm64-cross` packages put their libraries. */
 const ARM_LIBRARIES = '/usr/aarch64-linux-gnu';
-const HASHES = ['dist/conformance/processors/hashes.js', ...process.argv.slice(2)];
+const HASHES = ['dist/conformance/suites/processors/hashes.js', ...process.argv.slice(2)];
 
 function fail(message: string): never {
   say(message);

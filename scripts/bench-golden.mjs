@@ -5,4 +5,4 @@ import { runNode } from './process.mjs';
 
 installPackages();
 compile('--noCheck', '--declaration', 'false');
-runNode(['dist/bench/golden.js']);
+runNode(['dist/bench/golden/golden.js']);

@@ -16,7 +16,7 @@ async function calledFunctions() {
   await session.post('Profiler.enable');
   await session.post('Profiler.startPreciseCoverage');
   const dist = pathToFileURL(join(ROOT, 'dist/')).href;
-  await import(`${dist}bench/one-triangle.js`);
+  await import(`${dist}bench/cold/one-triangle.js`);
   const { result } = await session.post('Profiler.takePreciseCoverage');
   session.disconnect();
   return new Map(

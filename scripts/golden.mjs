@@ -12,7 +12,7 @@ const [action, ...options] = process.argv.slice(2);
 
 installPackages();
 compile('--noCheck', '--declaration', 'false');
-runNode(['--import', 'tsx', 'conformance/write-scenes.ts', SUITES.catalogue]);
+runNode(['--import', 'tsx', 'conformance/suites/catalogue/write-scenes.ts', SUITES.catalogue]);
 for (const [suite, scenes] of Object.entries(SUITES)) {
   const places = ['--root', scenes, '--dir', `golden/baselines/${suite}`, '--out', `out/golden/${suite}`];
   const args = [...BUILT_CLI, 'golden', action, scenes, ...places, '--timeout', '120', ...options];

@@ -5,4 +5,4 @@ import { runNode } from './process.mjs';
 
 installPackages();
 compile('--noCheck', '--declaration', 'false');
-runNode(['dist/conformance/processors/hashes.js', ...process.argv.slice(2)]);
+runNode(['dist/conformance/suites/processors/hashes.js', ...process.argv.slice(2)]);

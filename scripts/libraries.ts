@@ -1,10 +1,10 @@
 // `npm run libraries [-- REGEX]`: validates the scenes of examples/libraries/ against headless-gl and prints a table.
 // A scene fails if the reference cannot draw it, or if over 0.1% of its pixels differ by more than 2 in a channel.
 import { globSync } from 'tinyglobby';
-import { withSession } from '../conformance/session.ts';
-import { validate } from '../conformance/validate.ts';
-import type { Validation } from '../conformance/verdict.ts';
-import { loadScene } from '../scene/load.ts';
+import { withSession } from '../conformance/validate/session.ts';
+import { validate } from '../conformance/validate/validate.ts';
+import type { Validation } from '../conformance/validate/verdict.ts';
+import { loadScene } from '../scene/loading/load.ts';
 
 const LARGEST_STEP = 2;
 const LARGEST_SHARE = 0.001;

@@ -3,4 +3,4 @@ import { runNode } from './process.mjs';
 import { setUp } from './set-up.mjs';
 
 setUp();
-runNode(['--import', 'tsx', 'conformance/record-frames.ts']);
+runNode(['--import', 'tsx', 'conformance/validate/recorded/record-frames.ts']);

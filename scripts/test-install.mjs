@@ -10,7 +10,7 @@ import { lastLines, ROOT, say } from './process.mjs';
 import { setUp } from './set-up.mjs';
 
 const AWKWARD = 'mín prøject 世界';
-const NOT_FOR_USERS = /fixtures|khronos|baselines|\/faults|hostile|examples|bench|\.test\./;
+const NOT_FOR_USERS = /fixtures|khronos|baselines|mutation|robustness|examples|bench|\.test\./;
 const RED = 'gl.clearColor(1, 0, 0, 1); gl.clear(gl.COLOR_BUFFER_BIT);';
 const FILES = {
   'package.json': JSON.stringify({ private: true, allowScripts: { gl: true, esbuild: true, 'exact-gl': true } }),

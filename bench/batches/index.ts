@@ -2,7 +2,7 @@
 import { availableParallelism, cpus } from 'node:os';
 import { Command } from 'commander';
 import { integerFrom } from '../../cli/arguments.ts';
-import { table } from '../../cli/table.ts';
+import { table } from '../../cli/output/table.ts';
 import createContext from '../../rasterizer/index.ts';
 import { ensureDisplay } from '../../reference/display.ts';
 import { createReferenceContext } from '../../reference/headless-gl/context.ts';

@@ -1,9 +1,9 @@
 // Times the three ways to draw the grass, on one implementation. They take turns, a frame each.
 import { makeField } from '../../examples/grass/field.ts';
 import { SKY, WAYS } from '../../examples/grass/ways.ts';
-import { compareImages } from '../../golden/compare.ts';
-import { isBlank } from '../../golden/image.ts';
 import { closeContext, type CreateContext, defineScene, openContext } from '../../scene/scene.ts';
+import { compareImages } from '../../support/image/compare.ts';
+import { isBlank } from '../../support/image/image.ts';
 import { WARM_UP_FRAMES } from '../measure.ts';
 import { median } from '../score.ts';
 

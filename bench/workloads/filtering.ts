@@ -1,5 +1,5 @@
 // Workloads for the two dearest ways to smooth a picture: between mip levels, and between samples.
-import { attachRenderbuffer } from '../../conformance/kit/images.ts';
+import { attachRenderbuffer } from '../../conformance/suites/kit/images.ts';
 import {
   blendOver,
   clear,

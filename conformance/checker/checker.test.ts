@@ -2,11 +2,11 @@ import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import createContext from '../../rasterizer/index.ts';
 import { openReference } from '../../reference/open.ts';
-import { group } from '../cases/case.ts';
-import { fuzzScene } from '../fuzz/index.ts';
-import { bindImage, bindTarget } from '../kit/images.ts';
-import { multisampled } from '../kit/multisample.ts';
-import { validate } from '../validate.ts';
+import { group } from '../suites/catalogue/case.ts';
+import { fuzzScene } from '../suites/fuzz/index.ts';
+import { bindImage, bindTarget } from '../suites/kit/images.ts';
+import { multisampled } from '../suites/kit/multisample.ts';
+import { validate } from '../validate/validate.ts';
 
 const reference = await openReference({ processes: 1 });
 test.after(() => reference.close());

@@ -1,6 +1,6 @@
 // Where a driver is known to break the specification, its frame says nothing about ours.
 import type { Frame } from '../../scene/frame.ts';
-import type { Violation } from '../verdict.ts';
+import type { Violation } from '../validate/verdict.ts';
 import type { VertexTable } from './measure/vertices.ts';
 import type { DrawStep, Script } from './script/steps.ts';
 import { CUBE } from './script/textures.ts';

@@ -6,11 +6,10 @@
 //   3. the two sides hold the same uploads, and on each side a lookup's result follows from its own texels;
 //   4. on each side, the images and counts follow from its fragments and from one and the same fragment shader.
 import type { Frame } from '../../scene/frame.ts';
-import type { Recording } from '../../scene/recording.ts';
-import type { RuleName, Violation } from '../verdict.ts';
+import type { Recording } from '../../scene/recording/recording.ts';
+import type { RuleName, Violation } from '../validate/verdict.ts';
 import { driverFaultBehind } from './driver-faults.ts';
 import { FIRST_VARYING } from './instruments/shaders.ts';
-import { Unjudged, type Breach, type Latitude } from './latitude.ts';
 import type { Replay } from './measure/derive.ts';
 import { measureFragments, type Fragments } from './measure/fragments.ts';
 import { shade } from './measure/shading.ts';
@@ -26,6 +25,7 @@ import { readScript } from './script/read.ts';
 import type { DrawStep, Script } from './script/steps.ts';
 import { checkTextures, compareTexels } from './texture/check.ts';
 import { FILTER_ERROR } from './texture/lookup.ts';
+import { Unjudged, type Breach, type Latitude } from './tolerances.ts';
 
 export interface Side {
   frame: Frame;

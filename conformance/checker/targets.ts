@@ -2,9 +2,9 @@
 // into. Each time the scene leaves such a texture, the two sides' texels must be neighbours in its format. Ours are then
 // replaced by the reference's, and with those everything else must come out equal to the last bit.
 import type { Frame } from '../../scene/frame.ts';
-import { hashOf } from '../../scene/hash.ts';
-import type { Call, Recording, Value } from '../../scene/recording.ts';
-import { compareFrames } from '../compare.ts';
+import { hashOf } from '../../scene/recording/hash.ts';
+import type { Call, Recording, Value } from '../../scene/recording/recording.ts';
+import { compareFrames } from '../validate/compare.ts';
 import type { Replay } from './measure/derive.ts';
 
 /** The type in which a format is read and written, and each channel's bits: for a float, those of its fraction. */

@@ -1,10 +1,10 @@
 // Shrinks a scene that is wrong to the few draws, primitives and state calls that still make it so.
 import type { Reference } from '../../reference/reference.ts';
-import { isDraw } from '../../scene/methods.ts';
-import type { Call, Recording } from '../../scene/recording.ts';
-import { sceneOf } from '../../scene/replay.ts';
-import { validate, type ValidateOptions } from '../validate.ts';
-import type { Validation } from '../verdict.ts';
+import { isDraw } from '../../scene/recording/methods.ts';
+import type { Call, Recording } from '../../scene/recording/recording.ts';
+import { sceneOf } from '../../scene/recording/replay.ts';
+import { validate, type ValidateOptions } from '../validate/validate.ts';
+import type { Validation } from '../validate/verdict.ts';
 import { shrinkDraw } from './primitives.ts';
 import { DIVISIONS, reduce, without } from './reduce.ts';
 

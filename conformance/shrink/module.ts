@@ -1,10 +1,10 @@
 // Writes a recording as a scene module that a person can read and edit.
 import createContext from '../../rasterizer/index.ts';
-import { constantsOf } from '../../scene/constants.ts';
-import { RESIZE } from '../../scene/methods.ts';
-import type { Call, Recording, Value } from '../../scene/recording.ts';
+import { constantsOf } from '../../scene/recording/constants.ts';
+import { RESIZE } from '../../scene/recording/methods.ts';
+import type { Call, Recording, Value } from '../../scene/recording/recording.ts';
+import { type ArrayValue, bytesOf, decode, SPECIAL_VALUES, type TypedArray } from '../../scene/recording/values.ts';
 import { closeContext } from '../../scene/scene.ts';
-import { type ArrayValue, bytesOf, decode, SPECIAL_VALUES, type TypedArray } from '../../scene/values.ts';
 
 const NUMBERS_A_LINE = 8;
 

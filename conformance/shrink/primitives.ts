@@ -1,8 +1,8 @@
 // Takes primitives out of one draw call.
-import { coreName } from '../../scene/methods.ts';
-import type { Call, Recording, Value } from '../../scene/recording.ts';
-import { bytesOf, decode } from '../../scene/values.ts';
-import { INDEX_ARRAYS, type IndexType } from '../kit/draw-call.ts';
+import { coreName } from '../../scene/recording/methods.ts';
+import type { Call, Recording, Value } from '../../scene/recording/recording.ts';
+import { bytesOf, decode } from '../../scene/recording/values.ts';
+import { INDEX_ARRAYS, type IndexType } from '../suites/kit/draw-call.ts';
 import { reduce } from './reduce.ts';
 
 /** Where each draw call has these among its arguments. `start` is the first vertex, or the offset of the indices. */

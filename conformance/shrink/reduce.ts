@@ -1,6 +1,6 @@
 // Delta debugging, and the ways to take calls out of a recording.
-import { isDraw } from '../../scene/methods.ts';
-import type { Call, Value } from '../../scene/recording.ts';
+import { isDraw } from '../../scene/recording/methods.ts';
+import type { Call, Value } from '../../scene/recording/recording.ts';
 
 /** Tries to do without halves of the items, then quarters, and so on down to each one. Returns those that must stay. */
 export async function reduce<Item>(items: Item[], suffices: (kept: Item[]) => Promise<boolean>): Promise<Item[]> {

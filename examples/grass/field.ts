@@ -1,6 +1,6 @@
 // A field of grass tufts: the mesh of one tuft, where each stands, and how the wind bends it.
 
-import { Random, times } from '../../conformance/kit/random.ts';
+import { Random, times } from '../../conformance/suites/kit/random.ts';
 import { VertexBuffer, VertexFormat } from '../../rasterizer/batch/index.ts';
 
 export interface Field {

@@ -1,7 +1,7 @@
 // Three ways to draw the same field: a draw for each tuft, one merged batch, and one instanced batch.
 
-import { viewProjection } from '../../conformance/kit/mesh.ts';
-import { times } from '../../conformance/kit/random.ts';
+import { viewProjection } from '../../conformance/suites/kit/mesh.ts';
+import { times } from '../../conformance/suites/kit/random.ts';
 import { Batch, IndexBuffer, MergedBatch, Shader, VertexBuffer, VertexFormat } from '../../rasterizer/batch/index.ts';
 import type { Field } from './field.ts';
 

@@ -1,5 +1,5 @@
 // The few lines of WebGL that every scene of the tour needs.
-import { useProgram } from '../../conformance/kit/program.ts';
+import { useProgram } from '../../conformance/suites/kit/program.ts';
 
 export type GL = WebGL2RenderingContext;
 

@@ -3,13 +3,13 @@ import { basename, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { imageOf } from '../../golden/image.ts';
-import { readPng } from '../../golden/png.ts';
 import { explain, formatExplanation } from '../../inspector/index.ts';
 import createContext from '../../rasterizer/index.ts';
 import * as pipeline from '../../rasterizer/pipeline.ts';
-import { loadScene } from '../../scene/load.ts';
+import { loadScene } from '../../scene/loading/load.ts';
 import { render } from '../../scene/render.ts';
+import { imageOf } from '../../support/image/image.ts';
+import { readPng } from '../../support/image/png.ts';
 
 const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 const tour = readFileSync(join(ROOT, 'docs/tour.md'), 'utf8');

@@ -4,10 +4,10 @@ import { extname } from 'node:path';
 import { Worker } from 'node:worker_threads';
 import createContext from '../../rasterizer/index.ts';
 import { messageOf, NotAScene, SceneError } from '../../scene/errors.ts';
+import { runSceneFile } from '../../scene/loading/run-file.ts';
 import { render } from '../../scene/render.ts';
-import { runSceneFile } from '../../scene/run-file.ts';
-import { imageOf } from '../image.ts';
-import type { Capture } from '../subject.ts';
+import { imageOf } from '../../support/image/image.ts';
+import type { Capture } from '../store/subject.ts';
 
 export type Drawing = (Capture | { error: string; stack: string[]; isHelper: boolean }) & {
   /** Whether it imported a package after another scene had, so that state kept in one may have reached it. */

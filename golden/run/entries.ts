@@ -1,9 +1,9 @@
 // Puts the result of a scene into words, pictures and commands, for the terminal, the review page and JUnit.
 import { posix } from 'node:path';
-import { command } from '../report/launcher.ts';
-import type { Command, Picture, PictureSet, ReportEntry, Severity } from '../report/report.ts';
-import { asOperand } from '../report/shell.ts';
-import { describeDifference, HOW_TO_MEND } from '../verify.ts';
+import { command } from '../../support/command-line/launcher.ts';
+import { asOperand } from '../../support/command-line/shell.ts';
+import type { Command, Picture, PictureSet, ReportEntry, Severity } from '../../support/report/report.ts';
+import { describeDifference, HOW_TO_MEND } from '../store/verify.ts';
 import type { SceneResult } from './run.ts';
 
 /** In the order of a summary. */

@@ -2,8 +2,8 @@
 import { readdirSync, realpathSync, statSync } from 'node:fs';
 import { dirname, isAbsolute, join, parse, relative, resolve, sep } from 'node:path';
 import { globSync } from 'tinyglobby';
-import { MODULE_EXTENSION } from '../../scene/load.ts';
-import { collision, folded, stemOf } from '../store.ts';
+import { MODULE_EXTENSION } from '../../scene/loading/load.ts';
+import { collision, folded, stemOf } from '../store/store.ts';
 
 export interface SceneFile {
   name: string;

@@ -2,11 +2,11 @@
 import { existsSync } from 'node:fs';
 import { pMapIterable } from 'p-map';
 import { messageOf } from '../../scene/errors.ts';
-import { stemOf } from '../store.ts';
-import { matchesBaseline, type Verification, verify, type VerifyOptions } from '../verify.ts';
+import { stemOf } from '../store/store.ts';
+import { matchesBaseline, type Verification, verify, type VerifyOptions } from '../store/verify.ts';
 import type { Drawing } from './child.ts';
 import type { SceneFile } from './find-scenes.ts';
-import { Studio, type StudioOptions } from './studio.ts';
+import { Studio, type StudioOptions } from './scene-process.ts';
 
 export interface SceneResult extends Omit<Verification, 'status'> {
   name: string;

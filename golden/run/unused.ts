@@ -1,9 +1,9 @@
 // Finds the files in a folder of baselines that no scene uses, and those of them that are safe to remove.
 import { existsSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { canonical, originOf } from '../origin.ts';
-import { unusedBaselines } from '../store.ts';
-import { TEMPORARY_SUFFIX } from '../write-file.ts';
+import { TEMPORARY_SUFFIX } from '../../support/files/write-file.ts';
+import { canonical, originOf } from '../store/origin.ts';
+import { unusedBaselines } from '../store/store.ts';
 import { foldersOf, isInside, namesInUse, type SceneFile } from './find-scenes.ts';
 
 export interface Unused {

@@ -1,6 +1,6 @@
 // Names a picture after its test, so that the test's n-th picture is the same file in every attempt and every run.
 import { existsSync } from 'node:fs';
-import { locateBaseline } from '../store.ts';
+import { locateBaseline } from '../store/store.ts';
 import type { Attempt, PollTry, TestCase } from './run.ts';
 
 export const GIVE_A_NAME = "Give the picture a name, as in toMatchGolden('dawn').";

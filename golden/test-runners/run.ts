@@ -1,6 +1,6 @@
 // What is known of a run of tests, in terms that are the same for every test runner.
 import { AsyncLocalStorage } from 'node:async_hooks';
-import type { VerifyOptions } from '../verify.ts';
+import type { VerifyOptions } from '../store/verify.ts';
 
 /** The mode of a runner's own snapshots, which `-u` sets to `all` and `--ci` to `none`. */
 export type SnapshotMode = 'all' | 'new' | 'none';

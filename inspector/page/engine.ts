@@ -1,6 +1,6 @@
 // Answers the page's questions by replaying the recording. It runs in a worker, so the page never waits for a draw.
 import type * as Trace from '../../rasterizer/trace.ts';
-import type { Recording } from '../../scene/recording.ts';
+import type { Recording } from '../../scene/recording/recording.ts';
 import { type Explanation, historyOf } from '../history.ts';
 import { type Changes, Playback, type Sources, type Step, type StepResult } from '../playback.ts';
 import { whyEmpty } from '../why-empty.ts';

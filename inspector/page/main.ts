@@ -1,17 +1,17 @@
 // The inspector's page: keeps the user's place, asks the worker for what that place shows, and fills the panels.
-import { element } from '../../golden/report/page/dom.ts';
 import { messageOf } from '../../scene/errors.ts';
+import { element } from '../../support/html/dom.ts';
 import type { Explanation } from '../history.ts';
 import type { Row } from '../wording.ts';
 import { connect } from './client.ts';
 import type { Overview, StepSummary } from './engine.ts';
-import { eventsOfStep, HistoryPanel, listedNumber } from './history-panel.ts';
+import { eventsOfStep, HistoryPanel, listedNumber } from './panels/history-panel.ts';
+import { PicturePanel } from './panels/picture-panel.ts';
+import { STAGE_FILTERS, StagesPanel } from './panels/stages-panel.ts';
+import { StepsPanel } from './panels/steps-panel.ts';
 import type { Payload } from './payload.ts';
-import { PicturePanel } from './picture-panel.ts';
 import { formatPlace, type Go, parsePlace, type Place, STAGES, VIEWS } from './place.ts';
-import { STAGE_FILTERS, StagesPanel } from './stages-panel.ts';
-import { StepsPanel } from './steps-panel.ts';
-import { badge, button, counted, definitions, span } from './widgets.ts';
+import { badge, button, counted, definitions, span } from './widgets/widgets.ts';
 
 const HELP: Row[] = [
   ['[ and ]', 'The step before, and the next'],

@@ -1,6 +1,6 @@
 // The worker: its first message is the payload, and each later one a call of the engine.
-import { inflate } from '../../golden/report/page/pixels.ts';
 import { messageOf } from '../../scene/errors.ts';
+import { inflate } from '../../support/report/page/pixels.ts';
 import { Engine } from './engine.ts';
 import { type Payload, unpackRecording } from './payload.ts';
 

@@ -5,7 +5,7 @@ import { build } from 'esbuild';
 import type { Browser, BrowserType, JSHandle } from 'playwright-core';
 import which from 'which';
 import { messageOf } from '../../scene/errors.ts';
-import { addCommand } from '../../scene/installation.ts';
+import { addCommand } from '../../support/command-line/installation.ts';
 import { ReferenceUnavailable } from '../reference.ts';
 
 const SETTING = 'EXACT_GL_CHROMIUM';

@@ -2,7 +2,7 @@
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import createContext from '../../rasterizer/index.ts';
-import { record } from '../../scene/record.ts';
+import { record } from '../../scene/recording/record.ts';
 import { defineScene } from '../../scene/scene.ts';
 import { drawColumns, link, useShader } from '../fixtures/rectangles.mjs';
 import { findChromium } from './browser.ts';

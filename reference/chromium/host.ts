@@ -1,5 +1,5 @@
 // Runs in the browser: keeps track of what counting needs to know, and WebGL has no call for.
-import type { Method } from '../../scene/methods.ts';
+import type { Method } from '../../scene/recording/methods.ts';
 import type { Size } from '../../scene/scene.ts';
 import { attachmentSize, type Host } from '../measure/count.ts';
 import { raisesNothing, type GL } from '../measure/state.ts';

@@ -1,7 +1,7 @@
 // The reference in an installed Chromium, driven through playwright-core. It draws with SwiftShader.
 import pTimeout from 'p-timeout';
 import type { Frame } from '../../scene/frame.ts';
-import type { Recording } from '../../scene/recording.ts';
+import type { Recording } from '../../scene/recording/recording.ts';
 import { requireExtensions } from '../measure/instrument.ts';
 import { type Reference, ReferenceFailure, ReferenceUnavailable, TIMEOUT_MS, Unsupported } from '../reference.ts';
 import { findChromium, firstLine, openPage, type OpenPage } from './browser.ts';

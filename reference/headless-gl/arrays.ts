@@ -1,6 +1,6 @@
 // The calls that take arrays of buffer contents and of values. The binding ignores their offset and length
 // arguments, and in its WebGL 2 calls a view's own byte offset too; some crash on a plain array.
-import { bytesOf, type TypedArray } from '../../scene/values.ts';
+import { bytesOf, type TypedArray } from '../../scene/recording/values.ts';
 import { FRAMEBUFFER_BINDINGS, preserving, readTightly, tightlyPacked, UNPACK_STATE } from '../measure/state.ts';
 import { Unsupported } from '../reference.ts';
 import { raise, succeeds, type Native } from './native.ts';

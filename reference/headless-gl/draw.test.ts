@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { parseRecording } from '../../scene/format.ts';
-import { record } from '../../scene/record.ts';
+import { parseRecording } from '../../scene/recording/format.ts';
+import { record } from '../../scene/recording/record.ts';
 import { defineScene, type Scene, type Surface } from '../../scene/scene.ts';
 import { ensureDisplay } from '../display.ts';
 import { drawColumns, link, useShader } from '../fixtures/rectangles.mjs';

@@ -3,8 +3,8 @@ import { SceneError } from '../../scene/errors.ts';
 import type { Frame } from '../../scene/frame.ts';
 import { Observer, type SampleCounter } from '../../scene/observe.ts';
 import { readColor } from '../../scene/read-color.ts';
-import type { Recording } from '../../scene/recording.ts';
-import { replay } from '../../scene/replay.ts';
+import type { Recording } from '../../scene/recording/recording.ts';
+import { replay } from '../../scene/recording/replay.ts';
 import type { Size } from '../../scene/scene.ts';
 import { attachmentSize, Counter } from '../measure/count.ts';
 import {

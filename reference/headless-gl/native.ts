@@ -2,7 +2,7 @@
 // JavaScript half predates WebGL 2 and gets many of its calls wrong without an error, so nothing here goes through it.
 import { createRequire } from 'node:module';
 import { messageOf } from '../../scene/errors.ts';
-import { addCommand } from '../../scene/installation.ts';
+import { addCommand } from '../../support/command-line/installation.ts';
 import { raisesNothing } from '../measure/state.ts';
 import { ReferenceUnavailable } from '../reference.ts';
 

@@ -1,5 +1,5 @@
 // Pixel layouts, and the conversions that WebGL applies before an upload: flipping, premultiplying, and images.
-import { bytesOf } from '../../scene/values.ts';
+import { bytesOf } from '../../scene/recording/values.ts';
 import { Unsupported } from '../reference.ts';
 import type { Native } from './native.ts';
 

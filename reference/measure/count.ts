@@ -9,8 +9,8 @@
 import type { SampleCount } from '../../scene/frame.ts';
 import type { SampleCounter } from '../../scene/observe.ts';
 import type { Size } from '../../scene/scene.ts';
+import { Twins } from './depth-stencil-mirrors.ts';
 import { enumOf, FRAMEBUFFER_BINDINGS, isSet, preserving, readTightly, takeErrors, type GL } from './state.ts';
-import { Twins } from './twins.ts';
 
 const START = { value: 2 ** 15, bits: 0x7800 };
 /** Below this, half floats have fewer significant bits. */

@@ -7,7 +7,7 @@
 import { hasExtension } from '../../scene/capabilities.ts';
 import type { Frame, Observation } from '../../scene/frame.ts';
 import type { SampleCounter } from '../../scene/observe.ts';
-import type { Capabilities, Recording } from '../../scene/recording.ts';
+import type { Capabilities, Recording } from '../../scene/recording/recording.ts';
 import { Unsupported } from '../reference.ts';
 import { toEs300, withOutput } from './rewrite.ts';
 import type { GL } from './state.ts';

@@ -1,7 +1,7 @@
 // Finds a shader's inputs and outputs in its text. The preprocessor is left to the implementation: each declaration
 // defines a macro for each of its scalars, and whatever uses one is compiled only if that macro is defined.
 import { toEs300 } from '../../../reference/measure/rewrite.ts';
-import { Unjudged } from '../latitude.ts';
+import { Unjudged } from '../tolerances.ts';
 
 export type ScalarType = 'float' | 'int' | 'uint';
 

@@ -4,7 +4,7 @@
 //   vertices    the scene's vertex shader, drawing each vertex as a point in a table
 //   fragments   the scene's shaders, reporting what a fragment is given: its inputs, and the results of its lookups
 //   shading     the scene's fragment shader, run on inputs and results that come from a texture
-import type { Value } from '../../../scene/recording.ts';
+import type { Value } from '../../../scene/recording/recording.ts';
 import { ifDeclared, plainName, plainText, rewriteDeclarations } from './declarations.ts';
 import type { Scalar, ScalarType } from './declarations.ts';
 import { FED_LOOKUPS, hasLookups, REPORTED_LOOKUPS, watchLookups, type Site } from './lookups.ts';

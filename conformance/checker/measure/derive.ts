@@ -1,13 +1,13 @@
 // Builds a recording that measures another. It has the scene's objects, and at some of its steps passes of an
 // instrument, each drawn into a framebuffer of its own and read back. Any WebGL 2 implementation can replay it.
 import type { Frame } from '../../../scene/frame.ts';
-import type { Call, Recording, Value } from '../../../scene/recording.ts';
+import type { Call, Recording, Value } from '../../../scene/recording/recording.ts';
 import type { Size } from '../../../scene/scene.ts';
 import type { Instrument, Sources } from '../instruments/shaders.ts';
-import { Unjudged } from '../latitude.ts';
 import type { Box } from '../samples/exact.ts';
 import { callsBetween, initialState, type State } from '../script/state.ts';
 import type { DrawStep, LookStep, Script, Step } from '../script/steps.ts';
+import { Unjudged } from '../tolerances.ts';
 
 /** Replays a recording on one side. */
 export type Replay = (recording: Recording) => Promise<Frame>;

@@ -4,10 +4,10 @@
 // only the nth through, so the layers come apart in the order of their primitives.
 import { COUNT, DEPTH, FACING, LOOKUP, LOOKUP_COUNT, type Sources } from '../instruments/shaders.ts';
 import { COVER_ALL, SLOPES, TWIST, VERSION } from '../instruments/words.ts';
-import { SAMPLES, Unjudged } from '../latitude.ts';
 import type { Box } from '../samples/exact.ts';
 import type { State } from '../script/state.ts';
 import type { DrawStep, Script } from '../script/steps.ts';
+import { SAMPLES, Unjudged } from '../tolerances.ts';
 import { Derivation, type Replay } from './derive.ts';
 import { numbersOf, type Numbers } from './vertices.ts';
 

@@ -3,9 +3,9 @@
 import { ARGUMENTS, FIRST_MARKER } from '../instruments/lookups.ts';
 import { DISCARDED, FRAG_DEPTH, LOOKUP } from '../instruments/shaders.ts';
 import { FEED_WIDTH } from '../instruments/words.ts';
-import { Unjudged } from '../latitude.ts';
 import type { DrawStep, Script } from '../script/steps.ts';
 import { CUBE, type Binding } from '../script/textures.ts';
+import { Unjudged } from '../tolerances.ts';
 import { Derivation, spareUnit, squareFor, type Replay } from './derive.ts';
 import type { Fragments } from './fragments.ts';
 import { numbersOf, type Numbers } from './vertices.ts';

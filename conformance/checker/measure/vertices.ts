@@ -2,10 +2,10 @@
 import type { ScalarType } from '../instruments/declarations.ts';
 import { FIRST_VARYING, POINT_SIZE } from '../instruments/shaders.ts';
 import { NOTHING } from '../instruments/words.ts';
-import { Unjudged } from '../latitude.ts';
 import type { Vertex } from '../samples/candidates.ts';
 import { outcodeOf, positionOf, toWindow, type Box } from '../samples/exact.ts';
 import type { DrawStep, Script } from '../script/steps.ts';
+import { Unjudged } from '../tolerances.ts';
 import { Derivation, squareFor, type Replay } from './derive.ts';
 
 export type Numbers = Float32Array | Int32Array | Uint32Array;

@@ -1,7 +1,7 @@
 // Blending (section 4.1.7), on intervals.
-import { hull, widened, type Interval } from '../latitude.ts';
 import type { Format } from '../script/formats.ts';
 import type { State } from '../script/state.ts';
+import { hull, widened, type Interval } from '../tolerances.ts';
 import { isEncoded, loaded, saturated, stored } from './rounding.ts';
 
 const inverse = ([low, high]: Interval): Interval => [1 - high, 1 - low];

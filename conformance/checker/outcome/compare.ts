@@ -1,6 +1,6 @@
 // The comparisons of the stencil test, the depth test and shadow lookups.
-import type { Interval } from '../latitude.ts';
 import type { Format } from '../script/formats.ts';
+import type { Interval } from '../tolerances.ts';
 
 /** Whether each comparison passes a value that is less, equal and greater. */
 export const COMPARISONS: Record<string, number[]> = {

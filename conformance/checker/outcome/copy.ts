@@ -1,11 +1,11 @@
 // Blits, resolves and copies into textures (sections 3.8.5 and 4.3.3).
-import { clamp, hull, hullOf, isWithin, widened, type Interval } from '../latitude.ts';
 import { contains, regionOf } from '../samples/candidates.ts';
 import type { Format } from '../script/formats.ts';
 import type { Surface } from '../script/framebuffers.ts';
 import type { CopyStep } from '../script/steps.ts';
 import { combinations, linearOver, type Grid } from '../texture/filter.ts';
 import { FILTER_ERROR } from '../texture/lookup.ts';
+import { clamp, hull, hullOf, isWithin, widened, type Interval } from '../tolerances.ts';
 import type { Content } from './framebuffer.ts';
 import { fromSrgb, isEncoded, loaded, stepAt, stored, toSrgb } from './rounding.ts';
 import type { Plane, Surfaces } from './surfaces.ts';

@@ -1,10 +1,10 @@
 // A measured and shaded fragment, as the per-sample operations get it.
 import { DEPTH, FACING } from '../instruments/shaders.ts';
-import { clamp, hull, SAMPLES, widened, type Interval } from '../latitude.ts';
 import type { Fragments } from '../measure/fragments.ts';
 import type { Shaded } from '../measure/shading.ts';
 import { OWN_SAMPLES } from '../samples/candidates.ts';
 import type { DrawStep } from '../script/steps.ts';
+import { clamp, hull, SAMPLES, widened, type Interval } from '../tolerances.ts';
 import type { Fragment } from './framebuffer.ts';
 
 /**

@@ -1,11 +1,11 @@
 // Every content that a framebuffer may have, given a side's fragments: the stencil test, the depth test, blending and
 // the write masks (sections 4.1 and 4.2), followed down each way that a close comparison of depths can go.
-import { clamp, hull, hullOf, Unjudged, type Interval } from '../latitude.ts';
 import { contains, regionOf } from '../samples/candidates.ts';
 import { isInteger } from '../script/formats.ts';
 import type { Target } from '../script/framebuffers.ts';
 import type { State } from '../script/state.ts';
 import type { ClearStep } from '../script/steps.ts';
+import { clamp, hull, hullOf, Unjudged, type Interval } from '../tolerances.ts';
 import { blend } from './blend.ts';
 import { COMPARISONS, ordersOf } from './compare.ts';
 import { stored } from './rounding.ts';

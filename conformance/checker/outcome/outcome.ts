@@ -1,13 +1,13 @@
 // Holds what one side ended with (its buffers, textures, counts, reads and queries) to what its own fragments lead to.
 import type { Frame } from '../../../scene/frame.ts';
-import type { Pixel } from '../../verdict.ts';
-import { hullOf, isWithin, spelled, widened, type Breach, type Interval } from '../latitude.ts';
+import type { Pixel } from '../../validate/verdict.ts';
 import { DEPTH_STEPS } from '../samples/interpolation.ts';
 import type { Format } from '../script/formats.ts';
 import { surfacesOf, type Surface } from '../script/framebuffers.ts';
 import type { DrawStep, LookStep, ReadStep, Script } from '../script/steps.ts';
 import type { Image } from '../script/textures.ts';
 import { nameOfTexel, type TextureEvidence } from '../texture/check.ts';
+import { hullOf, isWithin, spelled, widened, type Breach, type Interval } from '../tolerances.ts';
 import { depthRounding } from './compare.ts';
 import { copy } from './copy.ts';
 import { fragmentsOf } from './fragment.ts';

@@ -1,6 +1,6 @@
 // What a format may store for a value (sections 2.1.2 to 2.1.6 and 4.1.8). Colours are as a shader sees them.
-import { ANYTHING, clamp, hull, type Interval } from '../latitude.ts';
 import type { Format } from '../script/formats.ts';
+import { ANYTHING, clamp, hull, type Interval } from '../tolerances.ts';
 
 /** In steps, for the rounding of a float32 that stands for a whole step, or for half of one. */
 const MARGIN = 2 ** -10;

@@ -1,9 +1,9 @@
 // What each image may hold. While one framebuffer is drawn to, its colours, depth and stencil are followed together,
 // since they go the same way at a close comparison; when another takes over, each goes back to its image.
-import { hull, hullOf, type Interval } from '../latitude.ts';
 import type { Numbers } from '../measure/vertices.ts';
 import { surfacesOf, type Surface, type Target } from '../script/framebuffers.ts';
 import type { Image } from '../script/textures.ts';
+import { hull, hullOf, type Interval } from '../tolerances.ts';
 import { Framebuffer, type Content } from './framebuffer.ts';
 import { stored } from './rounding.ts';
 

@@ -1,7 +1,7 @@
 // Makes a draw's primitives from its vertices (section 2.7.1), and marks the samples of each.
-import type { Latitude } from '../latitude.ts';
 import { verticesOf, type VertexTable } from '../measure/vertices.ts';
 import type { DrawStep } from '../script/steps.ts';
+import type { Latitude } from '../tolerances.ts';
 import { Sheet, type Vertex } from './candidates.ts';
 import { joinLines, markLine, type Joint } from './line.ts';
 import { markPoint } from './point.ts';

@@ -1,8 +1,8 @@
 // What the specification says of a draw's samples. A primitive has a candidate at each sample that is required or
 // optional; every other sample is forbidden to it.
-import type { Pixel, RuleName } from '../../verdict.ts';
-import type { Interval, Latitude } from '../latitude.ts';
+import type { Pixel, RuleName } from '../../validate/verdict.ts';
 import type { State } from '../script/state.ts';
+import type { Interval, Latitude } from '../tolerances.ts';
 import { PIXEL, type Box, type Position, type WindowPoint } from './exact.ts';
 
 export interface Vertex {

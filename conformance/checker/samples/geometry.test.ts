@@ -1,7 +1,7 @@
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { latitudeOf } from '../latitude.ts';
 import { initialState } from '../script/state.ts';
+import { latitudeOf } from '../tolerances.ts';
 import { markDraw } from './assemble.ts';
 import { matchFragments } from './match.ts';
 

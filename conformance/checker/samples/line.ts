@@ -2,8 +2,8 @@
 //
 // A segment is seen along its major axis, turned so that it runs forwards. It crosses the middle of each column inside
 // one diamond, so the rule gives one fragment for each column whose diamond it leaves, and a wide line stacks more.
-import type { RuleName } from '../../verdict.ts';
-import { clamp, type Interval } from '../latitude.ts';
+import type { RuleName } from '../../validate/verdict.ts';
+import { clamp, type Interval } from '../tolerances.ts';
 import { largestCoordinate, type Candidate, type Primitive, type Sheet, type Vertex } from './candidates.ts';
 import { clip, floorDivide, PIXEL, toWindow, type WindowPoint } from './exact.ts';
 import { lineWeights } from './interpolation.ts';

@@ -1,5 +1,5 @@
 // The samples of a point: those in a square around its centre (section 3.4.1).
-import { clamp, type Interval } from '../latitude.ts';
+import { clamp, type Interval } from '../tolerances.ts';
 import { largestCoordinate, overlap, type Primitive, type Sheet, type Vertex } from './candidates.ts';
 import { NEAR_AND_FAR, PIXEL, toWindow } from './exact.ts';
 import { samplesIn } from './polygon.ts';

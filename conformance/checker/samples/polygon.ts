@@ -1,5 +1,5 @@
 // Which sample points lie in a convex polygon whose corners may each move a little.
-import { hull, type Interval } from '../latitude.ts';
+import { hull, type Interval } from '../tolerances.ts';
 import { overlap, type Region } from './candidates.ts';
 import { abs, floorDivide, PIXEL } from './exact.ts';
 

@@ -1,5 +1,5 @@
 // The samples of a multisampled line: those in a rectangle around its segment (section 3.5.4).
-import { clamp, isWithin } from '../latitude.ts';
+import { clamp, isWithin } from '../tolerances.ts';
 import { largestCoordinate, overlap, type Primitive, type Sheet, type Vertex } from './candidates.ts';
 import { PIXEL } from './exact.ts';
 import { lineWeights } from './interpolation.ts';

@@ -1,5 +1,5 @@
 // The samples of a triangle (section 3.6.1), its facing, and its polygon offset (section 3.6.2).
-import { ANYTHING, hull, type Interval } from '../latitude.ts';
+import { ANYTHING, hull, type Interval } from '../tolerances.ts';
 import { largestCoordinate, overlap, type Candidate, type Primitive, type Sheet, type Vertex } from './candidates.ts';
 import { abs, clip, PIXEL, ratio, signOf, toWindow, type Position } from './exact.ts';
 import { DEPTH_STEPS, triangleWeights } from './interpolation.ts';

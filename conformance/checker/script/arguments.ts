@@ -1,7 +1,7 @@
 // A recorded call's arguments, as WebGL takes them.
-import type { Recording, Value } from '../../../scene/recording.ts';
-import { bytesOf, decode, type TypedArray } from '../../../scene/values.ts';
-import { clamp } from '../latitude.ts';
+import type { Recording, Value } from '../../../scene/recording/recording.ts';
+import { bytesOf, decode, type TypedArray } from '../../../scene/recording/values.ts';
+import { clamp } from '../tolerances.ts';
 
 export type Data = Recording['data'];
 

@@ -1,6 +1,6 @@
 // What each internal format holds (tables 3.13 and 3.14).
-import type { Value } from '../../../scene/recording.ts';
-import { Unjudged } from '../latitude.ts';
+import type { Value } from '../../../scene/recording/recording.ts';
+import { Unjudged } from '../tolerances.ts';
 
 export interface Format {
   kind: 'unorm' | 'snorm' | 'srgb' | 'float' | 'int' | 'uint' | 'depth';

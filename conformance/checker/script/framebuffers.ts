@@ -1,7 +1,7 @@
 // Follows a scene's framebuffers and renderbuffers, to know which images a call draws into or reads.
-import type { Call, Value } from '../../../scene/recording.ts';
+import type { Call, Value } from '../../../scene/recording/recording.ts';
 import type { Size } from '../../../scene/scene.ts';
-import { SAMPLES, Unjudged } from '../latitude.ts';
+import { SAMPLES, Unjudged } from '../tolerances.ts';
 import { integer } from './arguments.ts';
 import { formatOf } from './formats.ts';
 import { faceOf, type Image, type Textures } from './textures.ts';

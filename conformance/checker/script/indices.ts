@@ -1,7 +1,7 @@
 // Follows a scene's index buffers, to know which vertices a draw takes.
-import type { Call, Recording, Value } from '../../../scene/recording.ts';
-import { bytesOf } from '../../../scene/values.ts';
-import { Unjudged } from '../latitude.ts';
+import type { Call, Recording, Value } from '../../../scene/recording/recording.ts';
+import { bytesOf } from '../../../scene/recording/values.ts';
+import { Unjudged } from '../tolerances.ts';
 import { arrayOf, integer } from './arguments.ts';
 
 const INDEX_ARRAYS = { UNSIGNED_BYTE: Uint8Array, UNSIGNED_SHORT: Uint16Array, UNSIGNED_INT: Uint32Array };

@@ -1,5 +1,5 @@
 // Follows a scene's shaders, programs and uniforms.
-import type { Call, Value } from '../../../scene/recording.ts';
+import type { Call, Value } from '../../../scene/recording/recording.ts';
 import { readProgram, type Program } from '../instruments/shaders.ts';
 import { arrayOf, textOf, type Data } from './arguments.ts';
 

@@ -1,8 +1,8 @@
 // Reads a recording into steps. Nothing is asked of an implementation, which might be wrong about it.
 import type { Frame } from '../../../scene/frame.ts';
-import { coreName, isDraw, RESIZE } from '../../../scene/methods.ts';
-import type { Call, Recording, Value } from '../../../scene/recording.ts';
-import { Unjudged } from '../latitude.ts';
+import { coreName, isDraw, RESIZE } from '../../../scene/recording/methods.ts';
+import type { Call, Recording, Value } from '../../../scene/recording/recording.ts';
+import { Unjudged } from '../tolerances.ts';
 import { arrayOf, float, fraction, integer, textOf } from './arguments.ts';
 import { Framebuffers, surfacesOf, type Target } from './framebuffers.ts';
 import { Indices } from './indices.ts';

@@ -1,6 +1,6 @@
 // The state that decides what a draw or a clear does, followed through a recording's calls. It is never asked of an
 // implementation, which might be wrong about it.
-import type { Call, Value } from '../../../scene/recording.ts';
+import type { Call, Value } from '../../../scene/recording/recording.ts';
 import type { Size } from '../../../scene/scene.ts';
 import type { Box } from '../samples/exact.ts';
 import { flag, float, fraction, integer, word } from './arguments.ts';

@@ -1,6 +1,6 @@
 // Follows a scene's textures and samplers: their images, their parameters, and which of them are complete.
-import type { Call, Value } from '../../../scene/recording.ts';
-import { clamp } from '../latitude.ts';
+import type { Call, Value } from '../../../scene/recording/recording.ts';
+import { clamp } from '../tolerances.ts';
 import { integer, word } from './arguments.ts';
 import { formatOf, isInteger, type Format } from './formats.ts';
 

@@ -1,7 +1,6 @@
 // Holds a side's textures to what they were made from, and the results of its lookups to its textures.
-import type { RuleName } from '../../verdict.ts';
+import type { RuleName } from '../../validate/verdict.ts';
 import { ARGUMENTS, FIRST_MARKER } from '../instruments/lookups.ts';
-import { hull, hullOf, isWithin, spelled, widened, type Breach, type Interval } from '../latitude.ts';
 import type { Fragments } from '../measure/fragments.ts';
 import type { Shaded } from '../measure/shading.ts';
 import type { Texels } from '../measure/texels.ts';
@@ -10,6 +9,7 @@ import { stepAt } from '../outcome/rounding.ts';
 import { isInteger } from '../script/formats.ts';
 import type { DrawStep, LookStep, Script } from '../script/steps.ts';
 import type { Image } from '../script/textures.ts';
+import { hull, hullOf, isWithin, spelled, widened, type Breach, type Interval } from '../tolerances.ts';
 import { linearOver, mixed, texelsIn, type Grid } from './filter.ts';
 import { FILTER_ERROR, gives, givesIntegers, resultsOf, texelAt, type Lookup, type Sampling } from './lookup.ts';
 

@@ -1,5 +1,5 @@
 // Nearest and linear filtering of one image (section 3.8.10.2), at a place that is known only to lie in a box.
-import { hullOf, type Interval } from '../latitude.ts';
+import { hullOf, type Interval } from '../tolerances.ts';
 
 /** Bounds on the channels of a texel, by its whole coordinates, which may be outside the image. */
 export type Grid = (at: number[]) => Interval[];

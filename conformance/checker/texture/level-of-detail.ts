@@ -1,5 +1,5 @@
 // Bounds on a lookup's scale factor (section 3.8.10.1).
-import { hull, type Interval } from '../latitude.ts';
+import { hull, type Interval } from '../tolerances.ts';
 import { onFace, placeOn } from './cube.ts';
 
 /** For x and for y, each change in the texture coordinates that an implementation may take as the derivative. */

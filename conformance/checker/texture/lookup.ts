@@ -1,10 +1,10 @@
 // Whether a texture lookup can give a result (sections 3.8.9 to 3.8.15).
 import type { Site } from '../instruments/lookups.ts';
-import { clamp, hull, hullOf, isWithin, widened, type Interval } from '../latitude.ts';
 import type { Numbers } from '../measure/vertices.ts';
 import { COMPARISONS, ordersOf } from '../outcome/compare.ts';
 import { type Format, isInteger } from '../script/formats.ts';
 import { CUBE, type Binding, type Image } from '../script/textures.ts';
+import { clamp, hull, hullOf, isWithin, widened, type Interval } from '../tolerances.ts';
 import { facesMet, placeOn, texelsAround } from './cube.ts';
 import { linearOver, texelsIn, type Grid } from './filter.ts';
 import { scaleFactor, stepsIn, stepsOnFace, type Steps } from './level-of-detail.ts';

@@ -1,0 +1,73 @@
+// `exact-gl validate`: draws one scene on both sides and compares.
+import { findingsOf } from '../../conformance/report/report.ts';
+import { validateScene } from '../../conformance/suites/suites.ts';
+import { isMiscounted } from '../../conformance/validate/compare.ts';
+import type { Options } from '../../conformance/validate/session.ts';
+import type { Comparison, DrawComparison, Verdict } from '../../conformance/validate/verdict.ts';
+import { runSceneFile } from '../../scene/loading/run-file.ts';
+import { command } from '../../support/command-line/launcher.ts';
+import { asOperand } from '../../support/command-line/shell.ts';
+import { type Outcome, Status } from '../outcome.ts';
+import { setupLines } from '../output/many.ts';
+import { table } from '../output/table.ts';
+import { atMost, COORDINATES, counted, labelled } from '../output/words.ts';
+
+/** A scene that the reference cannot run has not passed. */
+const STATUS: Record<Verdict, Outcome['status']> = {
+  exact: Status.passed,
+  allowed: Status.passed,
+  wrong: Status.differences,
+  undecided: Status.differences,
+  skipped: Status.broken,
+};
+
+const MOST_LINES = 20;
+
+/** Draws whose counts differ come first, so that a long table never hides them. */
+function samplesTable(draws: DrawComparison[]): string[] {
+  const differs = (draw: DrawComparison): number => Number(isMiscounted(draw));
+  const shown = draws.toSorted((a, b) => differs(b) - differs(a)).slice(0, MOST_LINES);
+  const rows = shown.map((entry) => {
+    const { draw, method, samples, reason } = entry;
+    return [
+      draw,
+      method,
+      samples.ours ?? '-',
+      samples.reference ?? '-',
+      differs(entry) === 1 ? 'DIFFERS' : (reason ?? ''),
+    ];
+  });
+  return [
+    `\nSamples passed, in ${shown.length < draws.length ? `${shown.length} of ` : ''}${counted(draws.length, 'draw')}:`,
+    table(['draw', 'call', 'ours', 'reference', ''], rows),
+  ];
+}
+
+/** The command that tells what exact-gl did at the first pixel that differs. */
+function explainLines({ color, depth, stencil }: Comparison, sceneFile: string): string[] {
+  const first = (color ?? depth ?? stencil)?.first;
+  if (first === undefined) return [];
+  const { line } = command('Explain', ['explain', asOperand(sceneFile), '--pixel', `${first.x},${first.y}`]);
+  return [`\nTo see what happened at the first pixel that differs:\n  ${line}`];
+}
+
+export async function run(options: Options, sceneFile: string): Promise<Outcome> {
+  const { scene, result, faults } = await runSceneFile(sceneFile, (loaded) => validateScene(loaded, options));
+  // Some faults show only once everything has been waited for, and `Nothing was drawn` may have been the effect of one.
+  result.warnings = [...faults, ...result.warnings.filter((warning) => !result.faults?.includes(warning))];
+  if (faults.length > 0) result.faults = faults;
+  const { name, verdict, driver, reason, differingPixels, differences, draws, warnings, files } = result;
+  const compared = verdict === 'exact' || differences.length > 0;
+  const details = [...(verdict === 'skipped' || !compared ? [reason!] : []), ...(compared ? findingsOf(result) : [])];
+  const text = [
+    `${name}: ${verdict}${compared ? `, ${differingPixels} of ${scene.size[0] * scene.size[1]} pixels differ` : ''}`,
+    `Reference: ${driver}`,
+    ...setupLines(result),
+    ...atMost(MOST_LINES, details).map((line) => `  ${line}`),
+    ...labelled('Warning', warnings),
+    ...(compared && draws.length > 0 ? samplesTable(draws) : []),
+    ...(files.length > 0 ? [`\n${COORDINATES}`, ...files.map((file) => `Wrote ${file}`)] : []),
+    ...explainLines(result, sceneFile),
+  ].join('\n');
+  return { status: STATUS[verdict], json: result, text };
+}

@@ -1,8 +1,0 @@
-// `exact-gl conformance`: validates the catalogue, and counts the verdicts by group.
-import { type ConformanceOptions, runConformance } from '../conformance/suites.ts';
-import { outcomeOf, type ReportOptions, withProgress } from './many.ts';
-import type { Outcome } from './outcome.ts';
-
-export async function run(options: ConformanceOptions & ReportOptions): Promise<Outcome> {
-  return outcomeOf(await withProgress((onResult) => runConformance({ ...options, onResult })), options);
-}

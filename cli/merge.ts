@@ -1,8 +1,0 @@
-// `exact-gl merge`: joins the reports of a run's shards.
-import { mergeReports } from '../conformance/merge.ts';
-import { outcomeOf, type ReportOptions } from './many.ts';
-import type { Outcome } from './outcome.ts';
-
-export async function run(options: ReportOptions, ...reports: string[]): Promise<Outcome> {
-  return outcomeOf(await mergeReports(reports), options);
-}

@@ -1,0 +1,132 @@
+// `npm run khronos`: runs a Khronos conformance suite on exact-gl or another subject. See docs/khronos.md.
+import { existsSync, mkdirSync, readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { availableParallelism } from 'node:os';
+import { join, resolve } from 'node:path';
+import { Argument, Command, InvalidArgumentError } from 'commander';
+import { build } from 'esbuild';
+import { ensureDisplay } from '../../../reference/display.ts';
+import { writeWholeFile } from '../../../support/files/write-file.ts';
+import { glConformanceRoot, listPages, ROOT_LIST } from './lists.ts';
+import { SUITES, type Job, type PageResult, type Suite } from './page.ts';
+import { countByFolder, findSurprises, type ExpectedFailures } from './report.ts';
+import { Runner } from './runner.ts';
+
+interface Options {
+  tests?: string;
+  subject: string;
+  filter?: RegExp;
+  shard: [number, number];
+  failed?: boolean;
+  drawing?: boolean;
+  bail?: boolean;
+  timeout: number;
+  jobs: number;
+  out: string;
+}
+
+function parseCount(text: string): number {
+  if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError('Give a whole number above 0.');
+  return Number(text);
+}
+
+function parseShard(text: string): [number, number] {
+  const [index, count, ...rest] = text.split('/').map(parseCount);
+  if (!(index <= count) || rest.length > 0) throw new InvalidArgumentError('Give i/n, with i from 1 to n.');
+  return [index, count];
+}
+
+function findRoot(suite: Suite, tests: string | undefined): string {
+  if (suite === 'gl-conformance') return glConformanceRoot();
+  if (tests !== undefined && existsSync(join(tests, ROOT_LIST))) return resolve(tests);
+  throw new Error(`--tests must name sdk/tests in a checkout of KhronosGroup/WebGL: the folder with ${ROOT_LIST}.`);
+}
+
+/** exact-gl is bundled first: that loads and runs faster than the source, and later edits cannot disturb the run. */
+async function prepareSubject({ subject, out }: Options): Promise<string> {
+  if (subject === 'headless-gl') {
+    await ensureDisplay();
+    return createRequire(import.meta.url).resolve('gl');
+  }
+  if (subject !== 'exact-gl') return resolve(subject);
+  const outfile = resolve(out, 'exact-gl.mjs');
+  const entryPoints = [join(import.meta.dirname, '../../../rasterizer/index.ts')];
+  await build({ entryPoints, outfile, bundle: true, format: 'esm', platform: 'node', target: 'node20' });
+  return outfile;
+}
+
+function readJson<T>(path: string): T {
+  return JSON.parse(readFileSync(path, 'utf8'));
+}
+
+async function runPage(runner: Runner, job: Job, drawing = false): Promise<PageResult> {
+  const start = performance.now();
+  const outcome = await runner.run(job);
+  const result = { name: job.name, ...outcome, seconds: Math.round(performance.now() - start) / 1000 };
+  if (!drawing) return result;
+  const mayNeed = outcome.drew && (outcome.status === 'passed' || outcome.status === 'failed');
+  const blind = mayNeed ? await runner.run({ ...job, withoutDrawing: true, bail: true }) : undefined;
+  return { ...result, needsDrawing: blind?.status === 'failed' };
+}
+
+async function main(suite: Suite, options: Options): Promise<void> {
+  const root = findRoot(suite, options.tests);
+  const [own, bail] = [options.subject === 'exact-gl', options.bail ?? false];
+  mkdirSync(options.out, { recursive: true });
+  const resultsPath = join(options.out, `${suite}${own ? '' : '.other-subject'}.json`);
+  const stored = existsSync(resultsPath) ? readJson<PageResult[]>(resultsPath) : [];
+  const known = new Map(stored.map((result) => [result.name, result]));
+  const [shard, shards] = options.shard;
+  const selected = listPages(suite, root)
+    .filter((name) => options.filter?.test(name) ?? true)
+    .filter((_, index) => index % shards === shard - 1);
+  if (selected.length === 0) throw new Error('No page matches.');
+  const lists = readJson<Record<Suite, ExpectedFailures[]>>(join(import.meta.dirname, 'expected-failures.json'));
+  const expected = own ? lists[suite] : [];
+
+  const subjectPath = await prepareSubject(options);
+  const queue = selected
+    .filter((name) => !options.failed || (known.get(name)?.status ?? 'failed') === 'failed')
+    .values();
+  const work = async (): Promise<void> => {
+    const runner = new Runner(subjectPath, options.timeout);
+    for (const name of queue) {
+      const result = await runPage(runner, { suite, root, name, withoutDrawing: false, bail }, options.drawing);
+      writeWholeFile(resultsPath, JSON.stringify([...known.set(name, result).values()], null, 1));
+      const { newFailures, unexpectedPasses } = findSurprises([result], expected);
+      if (newFailures.length > 0)
+        console.log(`FAIL ${name} (${result.failures}): ${result.messages[0].split('\n')[0]}`);
+      if (unexpectedPasses.length > 0) console.log(`UNEXPECTED PASS ${name}: take it out of expected-failures.json`);
+    }
+    runner.close();
+  };
+  await Promise.all(Array.from({ length: options.jobs }, work));
+
+  const results = selected.map((name) => known.get(name)!);
+  const { newFailures, unexpectedPasses } = findSurprises(results, expected);
+  const passed = results.filter(({ status }) => status === 'passed').length - unexpectedPasses.length;
+  const surprises = newFailures.length + unexpectedPasses.length;
+  console.log(`${countByFolder(results)}\nEach page's messages are in ${resultsPath}.`);
+  console.log(`${passed} passed, ${surprises} failed`);
+  process.exitCode = surprises === 0 ? 0 : 1;
+}
+
+await new Command('npm run khronos --')
+  .addArgument(new Argument('<suite>', "npm's gl-conformance, or a list of the current suite").choices(SUITES))
+  .option('--tests <folder>', 'sdk/tests in a checkout of KhronosGroup/WebGL')
+  .option('--subject <name>', "exact-gl, headless-gl, or the path of a module with headless-gl's interface", 'exact-gl')
+  .option('--filter <regex>', 'only pages whose path matches', (text) => new RegExp(text))
+  .option('--shard <i/n>', 'only every n-th page, starting at the i-th', parseShard, [1, 1])
+  .option('--failed', 'run only pages that failed or have not run, and keep the other results')
+  .option('--drawing', 'also run each page with draw calls ignored, to count those that need drawing')
+  .option('--bail', 'stop each page at its first failure')
+  .option('--timeout <seconds>', 'time limit for each page', parseCount, 120)
+  .option('--jobs <count>', 'pages to run at once', parseCount, availableParallelism())
+  .option('--out <folder>', 'where results go', join('out', 'khronos'))
+  .exitOverride(({ exitCode }) => process.exit(exitCode === 0 ? 0 : 2))
+  .action(main)
+  .parseAsync()
+  .catch((error: Error) => {
+    console.error(error.message);
+    process.exit(2);
+  });

@@ -1,0 +1,83 @@
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { test } from 'uvu';
+import * as assert from 'uvu/assert';
+import { listPages } from './lists.ts';
+import { findSurprises } from './report.ts';
+import { Runner } from './runner.ts';
+
+const root = mkdtempSync(join(tmpdir(), 'exact-gl-khronos-'));
+const runner = new Runner(join(import.meta.dirname, '../../../rasterizer/index.ts'), 60);
+
+function write(name, text) {
+  mkdirSync(dirname(join(root, name)), { recursive: true });
+  writeFileSync(join(root, name), text);
+}
+
+function run(script, { name = 'a/page.html', withoutDrawing = false, bail = false, on = runner } = {}) {
+  write(
+    name,
+    `<canvas width=2 height=2></canvas><script>
+      const gl = document.querySelector('canvas').getContext('webgl');
+      const check = (success, message) => parent.webglTestHarness.reportResults('', success, message);
+      ${script};
+      check(true, 'successfullyParsed is true');
+      parent.webglTestHarness.notifyFinished();
+    </script>`,
+  );
+  return on.run({ suite: 'webgl1', root, name, withoutDrawing, bail });
+}
+
+test.after(() => {
+  runner.close();
+  rmSync(root, { recursive: true });
+});
+
+test('lists nest, and their versions are inherited', () => {
+  write('00_test_list.txt', '\ufeff// A comment\r\n\r\nold/list.txt\r\n--min-version 2.0.0 new/list.txt\r\n');
+  write('old/list.txt', 'both.html\n--max-version 1.9.9 first.html\n--min-version 2.0.2 later.html\n');
+  write('new/list.txt', '--slow second.html\n');
+  assert.equal(listPages('webgl1', root), ['old/both.html', 'old/first.html']);
+  assert.equal(listPages('webgl2', root), ['old/both.html', 'new/second.html']);
+});
+
+test('a page passes only if it asserts something and nothing goes wrong', async () => {
+  const status = async (script, options) => (await run(script, options)).status;
+  assert.is(await status("check(gl.drawingBufferWidth === 2 && gl instanceof WebGLRenderingContext, '')"), 'passed');
+  assert.equal((await run("check(true, 'one'); check(false, 'two')")).messages, ['two']);
+  assert.equal((await run('')).messages, ['The page asserted nothing.']);
+  assert.is(await status("check(true, 'a.skipped.test: successfullyParsed is true')"), 'failed');
+  assert.match((await run("check(true, ''); gl.nothing()")).messages[0], /^Uncaught TypeError/);
+  const missing = "check(true, '')</script><script src=missing.js></script><script>";
+  assert.match((await run(missing)).messages[0], /ENOENT.*missing\.js/);
+  const absent = "check(gl.getExtension('EXT_unheard_of') === null, '')";
+  assert.is(await status(absent, { name: 'extensions/ext-unheard-of.html' }), 'absent');
+  const video = "document.createElement('video').play()";
+  assert.is(await status(video), 'browser');
+  assert.is(await status(`check(false, ''); ${video}`), 'failed');
+});
+
+test('draw calls can be ignored', async () => {
+  const script = "gl.drawArrays(gl.POINTS, 0, 1); check(gl.getError() === gl.INVALID_OPERATION, '')";
+  const [normal, blind] = [await run(script), await run(script, { withoutDrawing: true })];
+  assert.equal([normal.status, normal.drew, blind.status], ['passed', true, 'failed']);
+});
+
+test('an endless page is stopped', async () => {
+  const { messages } = await run('for (;;);', { on: new Runner(runner.subjectPath, 1) });
+  assert.equal(messages, ['It did not finish within 1 s.']);
+});
+
+test('both a new failure and an unexpected pass are surprises', () => {
+  const results = [
+    { name: 'known', status: 'failed' },
+    { name: 'new', status: 'failed' },
+    { name: 'mended', status: 'passed' },
+    { name: 'fine', status: 'passed' },
+  ];
+  const surprises = findSurprises(results, [{ reason: '', pages: ['known', 'mended'] }]);
+  assert.equal(surprises, { newFailures: [results[1]], unexpectedPasses: [results[2]] });
+});
+
+test.run();

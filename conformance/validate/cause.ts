@@ -1,0 +1,91 @@
+// Finds the first draw or clear after which the two sides differ, by replaying beginnings of the recording, and then
+// the stage at fault, by replaying that draw with its tests turned off one after the other.
+import type { Frame } from '../../scene/frame.ts';
+import { isDraw } from '../../scene/recording/methods.ts';
+import type { Call, Recording } from '../../scene/recording/recording.ts';
+import type { Replay } from '../checker/measure/derive.ts';
+import { countFragments } from '../checker/measure/fragments.ts';
+import { readScript } from '../checker/script/read.ts';
+import { Unjudged } from '../checker/tolerances.ts';
+import { compareFrames, isMiscounted } from './compare.ts';
+import type { Cause, Comparison } from './verdict.ts';
+
+/** So many are tried in turn. After them the search halves, and can miss a difference that a later call paints over. */
+const TRIED_IN_TURN = 32;
+
+const changesPixels = ({ call }: Call): boolean =>
+  isDraw(call) || /^(clear|clearBuffer\w+|blitFramebuffer)$/.test(call);
+
+const countsDiffer = ({ draws }: Comparison): boolean => draws.some(isMiscounted);
+const differs = (comparison: Comparison): boolean => comparison.differingPixels > 0 || countsDiffer(comparison);
+
+/** The recording up to and including a call, before which some capabilities are disabled. */
+function beginningOf(recording: Recording, call: number, disabled: string[] = []): Recording {
+  const { name, calls } = recording;
+  const disabling = disabled.map((capability): Call => ({ call: 'disable', args: [capability] }));
+  return {
+    ...recording,
+    name: `${name} (${[`to call ${call}`, ...disabled].join(' without ')})`,
+    calls: [...calls.slice(0, call), ...disabling, calls[call]],
+  };
+}
+
+/** Whether the last draw covers other pixels on the two sides. False if the checker cannot measure it. */
+async function coverageDiffers(beginning: Recording, ours: Frame, draw: number, replays: Replay[]): Promise<boolean> {
+  try {
+    const script = readScript(beginning, ours);
+    const draws = script.draws.filter((step) => step.draw === draw);
+    const masks = await Promise.all(replays.map((replay) => countFragments({ ...script, draws }, replay, false)));
+    return draws.some((step) =>
+      masks[0].get(step)!.fragments.some((word, cell) => word !== masks[1].get(step)!.fragments[cell]),
+    );
+  } catch (error) {
+    if (error instanceof Unjudged) return false;
+    throw error;
+  }
+}
+
+/** Returns nothing if no pixel and no count differs. */
+export async function findCause(
+  recording: Recording,
+  ours: Frame,
+  whole: Comparison,
+  replays: [ours: Replay, reference: Replay],
+): Promise<Cause | undefined> {
+  const compareTo = async (call: number, disabled?: string[]): Promise<Comparison> => {
+    const beginning = beginningOf(recording, call, disabled);
+    const [our, their] = await Promise.all(replays.map((replay) => replay(beginning)));
+    return compareFrames(our, their);
+  };
+  const miscounted = whole.draws.find(isMiscounted);
+  const last = miscounted === undefined ? Infinity : ours.draws[miscounted.draw].call;
+  const suspects = [...recording.calls.keys()].filter((call) => call <= last && changesPixels(recording.calls[call]));
+  if (!differs(whole) || suspects.length === 0) return undefined;
+
+  let [low, high] = [0, suspects.length - 1];
+  let found: Comparison | undefined;
+  while (low < high) {
+    const tried = low < TRIED_IN_TURN ? low : (low + high) >> 1;
+    const comparison = await compareTo(suspects[tried]);
+    if (differs(comparison)) [high, found] = [tried, comparison];
+    else low = tried + 1;
+  }
+  const call = suspects[high];
+  found ??= await compareTo(call);
+  const draw = ours.draws.findIndex((one) => one.call === call);
+  const blame = (fault: Cause['fault']): Cause => ({
+    draw: draw < 0 ? null : draw,
+    call,
+    method: recording.calls[call].call,
+    fault,
+  });
+  if (draw < 0) return blame(found.stencil ? 'stencil' : found.depth ? 'depth' : 'color');
+
+  if (await coverageDiffers(beginningOf(recording, call), ours, draw, replays)) return blame('coverage');
+  const untested = await compareTo(call, ['STENCIL_TEST', 'DEPTH_TEST']);
+  if (countsDiffer(untested)) return blame('coverage');
+  const depthTested = await compareTo(call, ['STENCIL_TEST']);
+  if (depthTested.depth || countsDiffer(depthTested) || (differs(depthTested) && !differs(untested)))
+    return blame('depth');
+  return blame(found.stencil || countsDiffer(found) || !differs(depthTested) ? 'stencil' : 'color');
+}

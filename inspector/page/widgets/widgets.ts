@@ -1,0 +1,90 @@
+// Small pieces that several panels are made of. Text only ever becomes text nodes.
+import { element } from '../../../support/html/dom.ts';
+import type { Row } from '../../wording.ts';
+
+export type Child = Node | string;
+
+export function box(className: string, ...children: Child[]): HTMLDivElement {
+  return element('div', { className }, ...children);
+}
+
+export function span(className: string, ...children: Child[]): HTMLSpanElement {
+  return element('span', { className }, ...children);
+}
+
+export function badge(text: string, kind = text): HTMLElement {
+  return span(`badge ${kind}`, text);
+}
+
+export function swatch(color: string): HTMLElement {
+  const made = span('swatch');
+  made.style.background = color;
+  return made;
+}
+
+export function button(text: string, title: string, onclick: (() => void) | null, id = ''): HTMLButtonElement {
+  return element('button', { title, onclick, id, disabled: onclick === null }, text);
+}
+
+export function choice(id: string, values: string[], value: string, onPick: (value: string) => void): HTMLElement {
+  const select = element('select', { id }, ...values.map((one) => element('option', { selected: one === value }, one)));
+  select.onchange = () => onPick(select.value);
+  return select;
+}
+
+export function definitions(rows: Row[]): HTMLElement {
+  return element('dl', {}, ...rows.flatMap(([label, text]) => [element('dt', {}, label), element('dd', {}, text)]));
+}
+
+export function row(cells: Child[], tag: 'td' | 'th' = 'td'): HTMLTableRowElement {
+  return element('tr', {}, ...cells.map((cell) => element(tag, {}, cell)));
+}
+
+export function capitalized(text: string): string {
+  return text[0].toUpperCase() + text.slice(1);
+}
+
+export function counted(count: number, noun: string): string {
+  return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+/** The arrow keys move between tabs, and only the chosen one is a stop for the Tab key. */
+export function tabs<Name extends string>(
+  label: string,
+  titles: Record<Name, string>,
+  chosen: Name,
+  onPick: (name: Name) => void,
+): HTMLElement {
+  const names = Object.keys(titles) as Name[];
+  const buttons = names.map((name, i) => {
+    const isChosen = name === chosen;
+    const tab = element('button', { id: `${label}-${name}`, role: 'tab', ariaSelected: `${isChosen}` }, titles[name]);
+    tab.tabIndex = isChosen ? 0 : -1;
+    tab.onclick = () => onPick(name);
+    tab.onkeydown = ({ key }) => {
+      const move = { ArrowLeft: -1, ArrowRight: 1 }[key];
+      const next = move === undefined ? undefined : buttons.at((i + move) % names.length);
+      next?.focus();
+      next?.click();
+    };
+    return tab;
+  });
+  return element('div', { role: 'tablist', ariaLabel: label }, ...buttons);
+}
+
+/** Replaces a panel's contents. The focus goes to whatever now has the id of what had it. */
+export function refill(panel: HTMLElement, ...children: Child[]): void {
+  const focused = panel.contains(document.activeElement) ? document.activeElement!.id : '';
+  panel.replaceChildren(...children);
+  if (focused !== '') document.getElementById(focused)?.focus({ preventScroll: true });
+}
+
+/** Wraps a function so that it runs only when an argument is not the same as last time. */
+export function whenChanged<Args extends unknown[]>(run: (...args: Args) => void): (...args: Args) => void {
+  let last: Args | null = null;
+  return (...args) => {
+    if (last?.every((value, i) => value === args[i])) return;
+    last = args;
+    run(...args);
+  };
+}

@@ -1,0 +1,23 @@
+// Runs a scene file for a command, and finds the faults behind its picture, those that show only later included.
+import { type Diagnosis, SceneWatch } from '../faults.ts';
+import type { Scene } from '../scene.ts';
+import { loadScene } from './load.ts';
+import { type LooseEnds, withLooseEnds } from './loose-ends.ts';
+
+export interface SceneRun<Result> extends Diagnosis, Pick<LooseEnds, 'isBusy'> {
+  scene: Scene;
+  result: Result;
+}
+
+/** `use` draws the scene. The process must be running no other, since any stray error is put down to this one. */
+export async function runSceneFile<Result>(
+  file: string,
+  use: (scene: Scene) => Promise<Result>,
+): Promise<SceneRun<Result>> {
+  let watch: SceneWatch | undefined;
+  const [result, { errors, isBusy }] = await withLooseEnds(
+    async () => use((watch = new SceneWatch(await loadScene(file))).scene),
+    () => watch?.phase ?? 'loading',
+  );
+  return { scene: watch!.scene, result, isBusy, ...watch!.diagnose(errors) };
+}
