@@ -2,35 +2,63 @@ import js from '@eslint/js';
 import importX from 'eslint-plugin-import-x';
 import tseslint from 'typescript-eslint';
 
-const STAGES = ['state', 'glsl', 'wasm', 'geometry', 'shader', 'routines', 'device', 'webgl', 'batch'];
-const TOOLS = ['scene', 'golden', 'reference', 'conformance', 'inspector', 'cli', 'bench', 'examples'];
-const FOLDERS = [...STAGES.map((stage) => `rasterizer/${stage}`), ...TOOLS];
-
-/** What each folder may import. The files directly in `rasterizer/` are its public API, open to every tool. */
+/** The layers, from the bottom up, and what each may import. docs/architecture.md has the same as a picture. */
 const MAY_IMPORT = {
-  'rasterizer/state': [],
-  'rasterizer/glsl': [],
-  'rasterizer/wasm': [],
-  'rasterizer/geometry': ['rasterizer/state'],
-  'rasterizer/shader': ['rasterizer/glsl', 'rasterizer/wasm', 'rasterizer/state'],
-  'rasterizer/routines': ['rasterizer/shader', 'rasterizer/wasm', 'rasterizer/state'],
-  'rasterizer/device': FOLDERS.slice(0, STAGES.indexOf('device')),
-  'rasterizer/webgl': ['rasterizer/device', 'rasterizer/glsl', 'rasterizer/state'],
+  'rasterizer/core': [],
+  'rasterizer/compiler': ['rasterizer/core'],
+  'rasterizer/stages': ['rasterizer/compiler', 'rasterizer/core'],
+  'rasterizer/device': ['rasterizer/stages', 'rasterizer/compiler', 'rasterizer/core'],
+  'rasterizer/webgl': ['rasterizer/device', 'rasterizer/compiler', 'rasterizer/core'],
+  // It is built on the standard API, and works on any WebGL 2.
   'rasterizer/batch': [],
-  scene: [],
-  golden: ['scene'],
-  reference: ['scene'],
-  conformance: FOLDERS.slice(0, FOLDERS.indexOf('conformance')),
-  inspector: ['scene', 'golden'],
-  cli: ['rasterizer/batch', 'scene', 'golden', 'reference', 'conformance', 'inspector'],
-  bench: ['rasterizer/batch', 'scene', 'golden', 'reference', 'conformance', 'inspector', 'examples', 'cli'],
-  examples: ['rasterizer/batch', 'scene', 'golden', 'conformance'],
+  // The files directly in rasterizer/ are its entry points, which all from here on may import.
+  support: ['rasterizer/compiler'],
+  scene: ['support'],
+  golden: ['scene', 'support'],
+  inspector: ['scene', 'support'],
+  reference: ['scene', 'support'],
+  // The robustness fuzzers look inside a context.
+  conformance: [
+    'reference',
+    'scene',
+    'support',
+    'rasterizer/batch',
+    'rasterizer/webgl',
+    'rasterizer/compiler',
+    'rasterizer/core',
+  ],
+  examples: ['conformance', 'scene', 'support', 'rasterizer/batch'],
+  cli: ['conformance', 'golden', 'inspector', 'reference', 'scene', 'support'],
+  bench: ['cli', 'examples', 'conformance', 'reference', 'scene', 'support', 'rasterizer/batch'],
 };
 
-const zones = Object.entries(MAY_IMPORT).map(([folder, allowed]) => ({
-  target: folder,
-  from: FOLDERS.filter((other) => other !== folder && !allowed.includes(other)),
-}));
+/** The same for the parts of the compiler. */
+const COMPILER_MAY_IMPORT = {
+  wasm: [],
+  glsl: [],
+  ir: ['wasm', 'glsl'],
+  passes: ['ir'],
+  lower: ['ir', 'glsl', 'wasm'],
+  rounding: ['passes', 'lower', 'ir', 'glsl', 'wasm'],
+  emit: ['ir', 'wasm', 'glsl'],
+};
+
+function zonesOf(mayImport, parent = '') {
+  const folders = Object.keys(mayImport);
+  return folders.map((folder) => ({
+    target: parent + folder,
+    from: folders
+      .filter((other) => other !== folder && !mayImport[folder].includes(other))
+      .map((name) => parent + name),
+  }));
+}
+
+const zones = [
+  ...zonesOf(MAY_IMPORT),
+  ...zonesOf(COMPILER_MAY_IMPORT, 'rasterizer/compiler/'),
+  // The checker's verdicts are worth something only if it shares no arithmetic with what it judges.
+  { target: 'conformance/checker', from: 'rasterizer', except: ['./index.ts'] },
+].filter(({ from }) => from.length > 0);
 
 export default tseslint.config(
   { ignores: ['dist', 'out'] },

@@ -1,6 +1,6 @@
 // How every command ends: with one report on standard output, as text or as JSON, and an exit status.
 import { type Command, CommanderError } from 'commander';
-import { messageOf } from '../scene/errors.ts';
+import { messageOf } from '../support/messages.ts';
 
 export const Status = { passed: 0, differences: 1, broken: 2 } as const;
 

@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import { connect } from 'node:net';
 import type { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
-import { messageOf } from '../scene/errors.ts';
+import { messageOf } from '../support/messages.ts';
 import { ReferenceUnavailable } from './reference.ts';
 
 /** X11's connection setup: little-endian, protocol 11.0, no authorisation. */

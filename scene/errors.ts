@@ -7,7 +7,3 @@ export class SceneError extends Error {
 
 /** A module with none of a scene's exports, such as a helper that scenes import. */
 export class NotAScene extends SceneError {}
-
-export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
-}

@@ -1,6 +1,6 @@
 // Decides whether a picture has a fault behind it. Every command and assertion that takes a picture asks here.
 import type { BuildFailure, CallLog, Rejection } from '../rasterizer/trace.ts';
-import { messageOf } from './errors.ts';
+import { messageOf } from '../support/messages.ts';
 import type { Scene } from './scene.ts';
 
 export interface Diagnosis {

@@ -1,8 +1,8 @@
 // `exact-gl render`: draws a scene to a PNG.
 import createContext from '../../rasterizer/index.ts';
+import { imageOf } from '../../scene/frame-image.ts';
 import { runSceneFile } from '../../scene/loading/run-file.ts';
 import { render } from '../../scene/render.ts';
-import { imageOf } from '../../support/image/image.ts';
 import { writePng } from '../../support/image/png.ts';
 import { type Outcome, Status } from '../outcome.ts';
 import { destination } from '../output/destination.ts';

@@ -1,9 +1,9 @@
 // Writes the files that show a difference and reproduce it.
+import { imageOf } from '../../scene/frame-image.ts';
 import { formatRecording } from '../../scene/recording/format.ts';
 import { stemIn } from '../../support/files/names.ts';
 import { writeWholeFile } from '../../support/files/write-file.ts';
 import { writeComparison } from '../../support/image/difference-picture.ts';
-import { imageOf } from '../../support/image/image.ts';
 import { moduleOf } from '../shrink/module.ts';
 import type { Validation } from '../validate/verdict.ts';
 

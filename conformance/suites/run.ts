@@ -1,8 +1,8 @@
 // Runs many cases against one reference. While the reference's process replays one case, we draw the next.
 import { pMapIterable } from 'p-map';
 import type { Reference } from '../../reference/reference.ts';
-import { messageOf } from '../../scene/errors.ts';
 import type { Scene } from '../../scene/scene.ts';
+import { messageOf } from '../../support/messages.ts';
 import { type Shrunk, writeEvidence, writeShrunk } from '../report/evidence.ts';
 import { shrink } from '../shrink/index.ts';
 import { validate, type ValidateOptions } from '../validate/validate.ts';

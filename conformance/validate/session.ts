@@ -2,9 +2,9 @@
 import type { Rules } from '../../rasterizer/index.ts';
 import { openReference } from '../../reference/open.ts';
 import { type Reference, ReferenceUnavailable } from '../../reference/reference.ts';
-import { messageOf } from '../../scene/errors.ts';
 import { importModule } from '../../scene/loading/load.ts';
 import type { CreateContext } from '../../scene/scene.ts';
+import { messageOf } from '../../support/messages.ts';
 import { probeRules } from './probe.ts';
 import { openRecordedReference } from './recorded/recorded-reference.ts';
 

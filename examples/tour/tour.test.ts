@@ -6,9 +6,9 @@ import * as assert from 'uvu/assert';
 import { explain, formatExplanation } from '../../inspector/index.ts';
 import createContext from '../../rasterizer/index.ts';
 import * as pipeline from '../../rasterizer/pipeline.ts';
+import { imageOf } from '../../scene/frame-image.ts';
 import { loadScene } from '../../scene/loading/load.ts';
 import { render } from '../../scene/render.ts';
-import { imageOf } from '../../support/image/image.ts';
 import { readPng } from '../../support/image/png.ts';
 
 const ROOT = fileURLToPath(new URL('../..', import.meta.url));

@@ -3,10 +3,11 @@ import { createRequire, register } from 'node:module';
 import { extname } from 'node:path';
 import { Worker } from 'node:worker_threads';
 import createContext from '../../rasterizer/index.ts';
-import { messageOf, NotAScene, SceneError } from '../../scene/errors.ts';
+import { NotAScene, SceneError } from '../../scene/errors.ts';
+import { imageOf } from '../../scene/frame-image.ts';
 import { runSceneFile } from '../../scene/loading/run-file.ts';
 import { render } from '../../scene/render.ts';
-import { imageOf } from '../../support/image/image.ts';
+import { messageOf } from '../../support/messages.ts';
 import type { Capture } from '../store/subject.ts';
 
 export type Drawing = (Capture | { error: string; stack: string[]; isHelper: boolean }) & {

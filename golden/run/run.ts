@@ -1,7 +1,7 @@
 // Draws scene files and holds each to its baseline. Whatever goes wrong with one stays with that one.
 import { existsSync } from 'node:fs';
 import { pMapIterable } from 'p-map';
-import { messageOf } from '../../scene/errors.ts';
+import { messageOf } from '../../support/messages.ts';
 import { stemOf } from '../store/store.ts';
 import { matchesBaseline, type Verification, verify, type VerifyOptions } from '../store/verify.ts';
 import type { Drawing } from './child.ts';

@@ -1,10 +1,10 @@
 // The differences that a user has asked to overlook. There are none by default.
 import pixelmatch from 'pixelmatch';
 import { z } from 'zod';
-import { describeIssue } from '../../scene/recording/schema.ts';
 import { compareImages, type ImageDifference, type Rgba } from '../../support/image/compare.ts';
 import { BYTES_PER_PIXEL, type Image } from '../../support/image/image.ts';
 import { IGNORED, TOLERATED } from '../../support/image/overlooked.ts';
+import { describeIssue } from '../../support/messages.ts';
 
 /** In pixels from the bottom left, as for `gl.scissor`. */
 export interface Region {

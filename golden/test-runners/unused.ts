@@ -2,9 +2,9 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve } from 'node:path';
 import { globSync } from 'tinyglobby';
-import { messageOf } from '../../scene/errors.ts';
 import { writeWholeFile } from '../../support/files/write-file.ts';
 import { textIn, withText } from '../../support/image/png-structure.ts';
+import { messageOf } from '../../support/messages.ts';
 import { folded, stemOf, unusedBaselines } from '../store/store.ts';
 import { run, type TestCase } from './run.ts';
 

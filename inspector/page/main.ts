@@ -1,6 +1,6 @@
 // The inspector's page: keeps the user's place, asks the worker for what that place shows, and fills the panels.
-import { messageOf } from '../../scene/errors.ts';
 import { element } from '../../support/html/dom.ts';
+import { messageOf } from '../../support/messages.ts';
 import type { Explanation } from '../history.ts';
 import type { Row } from '../wording.ts';
 import { connect } from './client.ts';

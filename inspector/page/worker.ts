@@ -1,5 +1,5 @@
 // The worker: its first message is the payload, and each later one a call of the engine.
-import { messageOf } from '../../scene/errors.ts';
+import { messageOf } from '../../support/messages.ts';
 import { inflate } from '../../support/report/page/pixels.ts';
 import { Engine } from './engine.ts';
 import { type Payload, unpackRecording } from './payload.ts';

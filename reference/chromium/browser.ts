@@ -4,8 +4,8 @@ import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 import type { Browser, BrowserType, JSHandle } from 'playwright-core';
 import which from 'which';
-import { messageOf } from '../../scene/errors.ts';
 import { addCommand } from '../../support/command-line/installation.ts';
+import { messageOf } from '../../support/messages.ts';
 import { ReferenceUnavailable } from '../reference.ts';
 
 const SETTING = 'EXACT_GL_CHROMIUM';

@@ -1,12 +1,13 @@
 // Runs in the browser: replays a recording on a real canvas, and measures the frame.
 import { capabilitiesOf } from '../../scene/capabilities.ts';
-import { messageOf, SceneError } from '../../scene/errors.ts';
+import { SceneError } from '../../scene/errors.ts';
 import type { Frame } from '../../scene/frame.ts';
 import { Observer, type SampleCounter } from '../../scene/observe.ts';
 import { readColor } from '../../scene/read-color.ts';
 import type { Recording } from '../../scene/recording/recording.ts';
 import { replaySteps } from '../../scene/recording/replay.ts';
 import type { Surface } from '../../scene/scene.ts';
+import { messageOf } from '../../support/messages.ts';
 import { Counter } from '../measure/count.ts';
 import { couldTellInstrument, FLOAT_TARGETS, reconcile, rewriteShaders, uncounted } from '../measure/instrument.ts';
 import { type DepthStencilSource, fromFixedDepth, fromFloatDepth, Readback } from '../measure/readback.ts';

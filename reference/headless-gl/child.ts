@@ -1,8 +1,8 @@
 // The child process: says what it can do, and then answers each recording that it is sent with a frame.
 import { capabilitiesOf } from '../../scene/capabilities.ts';
-import { messageOf } from '../../scene/errors.ts';
 import type { Capabilities, Recording } from '../../scene/recording/recording.ts';
 import { closeContext } from '../../scene/scene.ts';
+import { messageOf } from '../../support/messages.ts';
 import type { Answer, Greeting } from '../child-process.ts';
 import { ensureDisplay } from '../display.ts';
 import { requireExtensions } from '../measure/instrument.ts';

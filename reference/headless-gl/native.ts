@@ -1,8 +1,8 @@
 // The native half of the `gl` package: thin calls into ANGLE, which validates them as WebGL. The package's
 // JavaScript half predates WebGL 2 and gets many of its calls wrong without an error, so nothing here goes through it.
 import { createRequire } from 'node:module';
-import { messageOf } from '../../scene/errors.ts';
 import { addCommand } from '../../support/command-line/installation.ts';
+import { messageOf } from '../../support/messages.ts';
 import { raisesNothing } from '../measure/state.ts';
 import { ReferenceUnavailable } from '../reference.ts';
 

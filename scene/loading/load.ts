@@ -3,10 +3,12 @@ import { readFile, stat } from 'node:fs/promises';
 import { register } from 'node:module';
 import { extname, parse, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { messageOf, NotAScene, SceneError } from '../errors.ts';
+import { messageOf } from '../../support/messages.ts';
+import { describeIssue } from '../../support/messages.ts';
+import { NotAScene, SceneError } from '../errors.ts';
 import { checkFileSize, parseRecording } from '../recording/format.ts';
 import { sceneOf } from '../recording/replay.ts';
-import { describeIssue, surfaceSchema } from '../recording/schema.ts';
+import { surfaceSchema } from '../recording/schema.ts';
 import { defineScene, type Scene, type SceneDefinition, type Surface } from '../scene.ts';
 
 // Node has this from version 21 on, and PixiJS reads it as it loads.

@@ -1,10 +1,12 @@
 // A recording as a file: JSON Lines, described in docs/recording-format.md.
 import type { z } from 'zod';
-import { messageOf, SceneError } from '../errors.ts';
+import { messageOf } from '../../support/messages.ts';
+import { describeIssue } from '../../support/messages.ts';
+import { SceneError } from '../errors.ts';
 import { hashOf } from './hash.ts';
 import { RESIZE } from './methods.ts';
 import type { Call, Recording } from './recording.ts';
-import { callSchema, dataSchema, describeIssue, endSchema, headerSchema, LIMITS } from './schema.ts';
+import { callSchema, dataSchema, endSchema, headerSchema, LIMITS } from './schema.ts';
 import { TYPED_ARRAYS, type ArrayValue, type ImageValue, type TypedArrayName } from './values.ts';
 
 const FORMAT = 'exact-gl recording';

@@ -62,8 +62,3 @@ export const callSchema = z.strictObject({
 
 export const dataSchema = z.strictObject({ data: hash, base64: z.string() });
 export const endSchema = z.strictObject({ end: z.literal(true), calls: count });
-
-/** The first thing wrong, such as `size: must be [width, height]`. */
-export function describeIssue({ issues: [{ path, message }] }: z.ZodError): string {
-  return path.length === 0 ? message : `${path.join('.')}: ${message}`;
-}

@@ -2,7 +2,7 @@
 import { randomInt } from 'node:crypto';
 import * as fs from 'node:fs';
 import { dirname } from 'node:path';
-import { messageOf } from '../../scene/errors.ts';
+import { messageOf } from '../messages.ts';
 
 /** A list of strings is for text that may not fit in one. */
 type Contents = string | Uint8Array | Iterable<string>;

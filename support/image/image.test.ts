@@ -3,10 +3,10 @@ import fc from 'fast-check';
 import { PNG } from 'pngjs';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
+import { imageOf } from '../../scene/frame-image.ts';
 import { stemIn } from '../files/names.ts';
 import { compareImages } from './compare.ts';
 import { differencePicture } from './difference-picture.ts';
-import { imageOf } from './image.ts';
 import { decodePng, encodePng } from './png.ts';
 
 const filled = (width, height, rgba) => ({

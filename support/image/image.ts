@@ -1,5 +1,4 @@
 // The picture that every tool passes around.
-import type { Frame } from '../../scene/frame.ts';
 
 /** RGBA, one byte a channel, in the order of `readPixels`: the first row is the bottom one. */
 export interface Image {
@@ -20,23 +19,6 @@ export function flipRows({ width, height, data }: Image): Uint8Array {
     flipped.set(data.subarray(y * rowBytes, (y + 1) * rowBytes), (height - 1 - y) * rowBytes);
   }
   return flipped;
-}
-
-/**
- * One buffer of a frame as a picture that loses nothing. Depth has its high byte in red and its low byte in blue, and
- * stencil is grey. Null when the frame lacks that buffer.
- */
-export function imageOf(frame: Frame, buffer: 'color'): Image;
-export function imageOf(frame: Frame, buffer: 'color' | 'depth' | 'stencil'): Image | null;
-export function imageOf(frame: Frame, buffer: 'color' | 'depth' | 'stencil'): Image | null {
-  const { width, height } = frame;
-  if (buffer === 'color') return { width, height, data: frame.color };
-  const values = frame[buffer];
-  if (values === null) return null;
-  const pixels = new DataView(new ArrayBuffer(values.length * BYTES_PER_PIXEL));
-  const toRgb = buffer === 'depth' ? 1 : 0x010101;
-  values.forEach((value, index) => pixels.setUint32(index * BYTES_PER_PIXEL, ((value * toRgb) << 8) | 0xff));
-  return { width, height, data: new Uint8Array(pixels.buffer) };
 }
 
 /** Whether all pixels have one colour. */
