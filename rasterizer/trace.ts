@@ -23,7 +23,7 @@ export interface Tracing {
 export function startTracing(gl: WebGLRenderingContext | WebGL2RenderingContext): Tracing {
   const context = (gl as unknown as Facade)[CONTEXT];
   return {
-    tracer: context.device.intercept((workshop, batcher) => new Tracer(workshop, batcher)),
+    tracer: context.device.intercept((hooks, batcher) => new Tracer(hooks, batcher)),
     drawTarget: () =>
       gl.checkFramebufferStatus(gl.FRAMEBUFFER) === gl.FRAMEBUFFER_COMPLETE ? context.drawTarget : null,
     takeError() {

@@ -25,12 +25,12 @@ import { readScript } from './script/read.ts';
 import type { DrawStep, Script } from './script/steps.ts';
 import { checkTextures, compareTexels } from './texture/check.ts';
 import { FILTER_ERROR } from './texture/lookup.ts';
-import { Unjudged, type Breach, type Latitude } from './tolerances.ts';
+import { Unjudged, type Breach, type Tolerances } from './tolerances.ts';
 
 export interface Side {
   frame: Frame;
   replay: Replay;
-  latitude: Latitude;
+  tolerances: Tolerances;
 }
 
 export interface Judgement {
@@ -70,7 +70,7 @@ async function checkSide(
   ours: Measurement,
   { tolerance, rules }: { tolerance: number; rules: Set<RuleName> },
 ): Promise<Breach[]> {
-  const [{ precision }, isOwn] = [side.latitude, side.latitude.rules !== undefined];
+  const [{ precision }, isOwn] = [side.tolerances, side.tolerances.rules !== undefined];
   const evidence: Evidence = { ...side, shaded: await shade(script, ours.replay, side.fragments) };
   const shaderError = (step?: DrawStep): number =>
     side === ours || step === undefined ? precision : errorOf(step, precision);
@@ -163,7 +163,7 @@ export async function check(
   const naming = rulesBehind(script, measurements, rules);
 
   for (const step of script.draws) {
-    const precision = errorOf(step, Math.max(ours.latitude.precision, reference.latitude.precision));
+    const precision = errorOf(step, Math.max(ours.tolerances.precision, reference.tolerances.precision));
     compareVertices(step, ours.vertices.get(step)!, reference.vertices.get(step)!).forEach(
       ({ gap, text }, isVarying) => {
         const filtering = isVarying === 1 && step.program.uses.vertexTextures ? FILTER_ERROR : 0;
@@ -179,8 +179,8 @@ export async function check(
     );
     const cells = step.target.size[0] * step.target.size[1];
     for (let sample = 0; sample < step.target.samples; sample++) {
-      const sheets = measurements.map(({ vertices, fragments, latitude }, side): Sheet => {
-        const [sheet, all] = [markDraw(step, vertices.get(step)!, latitude, sample), fragments.get(step)!];
+      const sheets = measurements.map(({ vertices, fragments, tolerances }, side): Sheet => {
+        const [sheet, all] = [markDraw(step, vertices.get(step)!, tolerances, sample), fragments.get(step)!];
         const starts = all.starts.subarray(sample * cells, (sample + 1) * cells + 1);
         for (const finding of matchFragments(sheet, step.program.readings, { ...all, starts })) {
           breaches[side].push({ draw: step.draw, ...finding });

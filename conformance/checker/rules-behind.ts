@@ -18,10 +18,10 @@ export function differsAt([ours, reference]: Frame[], number: number): boolean {
 function coverageRules(sheets: Sheet[], number: number): RuleName[] {
   const lists = sheets.map(({ candidates }) => candidates.get(number) ?? []);
   const isHeldOtherwise = ({ primitive: { vertices } }: Candidate): boolean => {
-    const sizes = sheets.map(({ state, latitude }) =>
+    const sizes = sheets.map(({ state, tolerances }) =>
       vertices.length === 1
-        ? clamp(vertices[0].pointSize, latitude.pointSizes)
-        : clamp(state.lineWidth[0], latitude.lineWidths),
+        ? clamp(vertices[0].pointSize, tolerances.pointSizes)
+        : clamp(state.lineWidth[0], tolerances.lineWidths),
     );
     return vertices.length < 3 && sizes[0] !== sizes[1];
   };

@@ -39,7 +39,7 @@ export class Unjudged extends Error {
   override name = 'Unjudged';
 }
 
-export interface Latitude {
+export interface Tolerances {
   subpixelBits: number;
   /** The relative error of a calculation in floating point. */
   precision: number;
@@ -58,11 +58,11 @@ export const LEAST_PRECISION = 1e-5;
 const OWN_PRECISION = 2 ** -20;
 
 /** `rules` must be given only for exact-gl, and `subpixelBits` only if it was measured. */
-export function latitudeOf(
+export function tolerancesOf(
   driver: string,
   limits: Capabilities['limits'],
   { rules, subpixelBits = rules?.subpixelBits }: { rules?: Rules; subpixelBits?: number },
-): Latitude {
+): Tolerances {
   return {
     subpixelBits: subpixelBits ?? LEAST_SUBPIXEL_BITS,
     precision: rules === undefined ? LEAST_PRECISION : OWN_PRECISION,

@@ -15,7 +15,7 @@ import { closeContext, type CreateContext, type Scene } from '../../scene/scene.
 import { check, type Judgement, type Side } from '../checker/index.ts';
 import type { Replay } from '../checker/measure/derive.ts';
 import { isTargetRounding } from '../checker/targets.ts';
-import { latitudeOf, Unjudged } from '../checker/tolerances.ts';
+import { tolerancesOf, Unjudged } from '../checker/tolerances.ts';
 import { findCause } from './cause.ts';
 import { compareFrames, differsInCalls } from './compare.ts';
 import { describeViolation, isFailure, RULES, type Comparison, type RuleName, type Validation } from './verdict.ts';
@@ -170,8 +170,8 @@ export async function validate(scene: Scene, reference: Reference, options: Vali
       const own = ours.driver === 'exact-gl' ? { rules: resolveRules(rules) } : {};
       const measured = { subpixelBits: rules?.subpixelBits };
       const sides: [Side, Side] = [
-        { frame: ours, replay: replays[0], latitude: latitudeOf(ours.driver, sizeLimitsOf(createContext), own) },
-        { frame: theirs, replay: replays[1], latitude: latitudeOf(theirs.driver, capabilities.limits, measured) },
+        { frame: ours, replay: replays[0], tolerances: tolerancesOf(ours.driver, sizeLimitsOf(createContext), own) },
+        { frame: theirs, replay: replays[1], tolerances: tolerancesOf(theirs.driver, capabilities.limits, measured) },
       ];
       return check(recording, sides, tolerance);
     });

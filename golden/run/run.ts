@@ -6,7 +6,7 @@ import { stemOf } from '../store/store.ts';
 import { matchesBaseline, type Verification, verify, type VerifyOptions } from '../store/verify.ts';
 import type { Drawing } from './child.ts';
 import type { SceneFile } from './find-scenes.ts';
-import { Studio, type StudioOptions } from './scene-process.ts';
+import { SceneProcess, type SceneProcessOptions } from './scene-process.ts';
 
 export interface SceneResult extends Omit<Verification, 'status'> {
   name: string;
@@ -18,7 +18,7 @@ export interface SceneResult extends Omit<Verification, 'status'> {
   seconds: number;
 }
 
-export interface RunOptions extends VerifyOptions, StudioOptions {
+export interface RunOptions extends VerifyOptions, SceneProcessOptions {
   /** How many processes draw. */
   jobs: number;
 }
@@ -44,22 +44,22 @@ function judge(
 }
 
 /** Only a pass is taken from a process in which packages were shared. What is stored or reported is drawn afresh. */
-async function drawAlone({ name, file }: SceneFile, studio: Studio, options: RunOptions): Promise<Drawing> {
-  const drawing = await studio.draw(file);
+async function drawAlone({ name, file }: SceneFile, child: SceneProcess, options: RunOptions): Promise<Drawing> {
+  const drawing = await child.draw(file);
   if (!drawing.sharesPackages) return drawing;
   if ('error' in drawing ? drawing.isHelper : matchesBaseline(name, drawing.image, options)) return drawing;
-  studio.close();
-  return studio.draw(file);
+  child.close();
+  return child.draw(file);
 }
 
 /** Results come in the order of the scenes. */
 export async function* runScenes(scenes: SceneFile[], options: RunOptions): AsyncGenerator<SceneResult> {
-  const studios = Array.from({ length: Math.min(options.jobs, scenes.length) }, () => new Studio(options));
-  const idle = [...studios];
+  const children = Array.from({ length: Math.min(options.jobs, scenes.length) }, () => new SceneProcess(options));
+  const idle = [...children];
   const draw = async (scene: SceneFile): Promise<{ scene: SceneFile; drawing: Drawing; seconds: number }> => {
-    const [studio, start] = [idle.pop()!, performance.now()];
-    const drawing = await drawAlone(scene, studio, options);
-    idle.push(studio);
+    const [child, start] = [idle.pop()!, performance.now()];
+    const drawing = await drawAlone(scene, child, options);
+    idle.push(child);
     return { scene, drawing, seconds: Math.round(performance.now() - start) / 1000 };
   };
   try {
@@ -67,6 +67,6 @@ export async function* runScenes(scenes: SceneFile[], options: RunOptions): Asyn
     const drawings = pMapIterable(scenes, draw, { concurrency: options.jobs, backpressure: 2 * options.jobs });
     for await (const { scene, drawing, seconds } of drawings) yield { ...judge(scene, drawing, options), seconds };
   } finally {
-    for (const studio of studios) studio.close();
+    for (const child of children) child.close();
   }
 }

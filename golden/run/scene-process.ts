@@ -3,7 +3,7 @@ import { type ChildProcess, fork } from 'node:child_process';
 import { extname } from 'node:path';
 import type { Drawing, Reply } from './child.ts';
 
-export interface StudioOptions {
+export interface SceneProcessOptions {
   /** Seconds for one scene to load and draw. */
   timeout: number;
   /** What each scene gets afresh beside its context: nothing, the user's modules, or the whole process. */
@@ -30,11 +30,11 @@ function nextMessage<Message>(child: ChildProcess, seconds = Infinity): Promise<
   });
 }
 
-export class Studio {
-  readonly #options: StudioOptions;
+export class SceneProcess {
+  readonly #options: SceneProcessOptions;
   #child: ChildProcess | undefined;
 
-  constructor(options: StudioOptions) {
+  constructor(options: SceneProcessOptions) {
     this.#options = options;
   }
 

@@ -1,6 +1,6 @@
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { Recent } from './lru-cache.ts';
+import { LruCache } from './lru-cache.ts';
 
 function made(recent, keys) {
   const list = [];
@@ -12,11 +12,14 @@ function made(recent, keys) {
 }
 
 test('what was used longest ago goes first', () => {
-  assert.is(made(new Recent(2), ['a', 'b', 'a', 'c', 'a', 'b']), 'a b c b');
+  assert.is(made(new LruCache(2), ['a', 'b', 'a', 'c', 'a', 'b']), 'a b c b');
 });
 
 test('long keys take the room of many, and one that is too long is not kept', () => {
-  assert.is(made(new Recent(9, 4), ['a', 'b', 'ccc', 'b', 'a', 'ddddd', 'ddddd', 'a', 'a']), 'a b ccc a ddddd ddddd a');
+  assert.is(
+    made(new LruCache(9, 4), ['a', 'b', 'ccc', 'b', 'a', 'ddddd', 'ddddd', 'a', 'a']),
+    'a b ccc a ddddd ddddd a',
+  );
 });
 
 test.run();

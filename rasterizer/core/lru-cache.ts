@@ -1,6 +1,6 @@
 // A cache of what was used last. It serves all contexts, so a test suite that makes one for each test compiles once.
 
-export class Recent<Value> {
+export class LruCache<Value> {
   /** The one that was used longest ago comes first. */
   private readonly values = new Map<string, Value>();
   private characters = 0;

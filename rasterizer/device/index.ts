@@ -16,7 +16,7 @@ import { DrawCall } from './draw/draw.ts';
 import { type IndexRange, IndexRanges } from './draw/indices.ts';
 import { Heap } from './memory/heap.ts';
 import { Owners } from './memory/owners.ts';
-import { Crew } from './scheduling/job-runner.ts';
+import { JobRunner } from './scheduling/job-runner.ts';
 import { Queue } from './scheduling/queue.ts';
 import type { InstalledRoutine } from './scheduling/threads/pool.ts';
 import { Blitter } from './transfer/blit.ts';
@@ -28,7 +28,7 @@ export interface DeviceOptions {
 }
 
 /** What the device lends to tracing. */
-export interface Workshop {
+export interface TraceHooks {
   readonly queue: Queue;
   readonly rules: Rules;
   routinesOf(program: Program): ProgramRoutines;
@@ -72,7 +72,7 @@ export class Device {
   private readonly batcher = new Batcher(this.heap);
   private readonly programs = new WeakMap<Program, ProgramRoutines>();
   private readonly rules: Rules;
-  private readonly crew: Crew;
+  private readonly jobRunner: JobRunner;
   private readonly queue: Queue;
   private clearRoutine: InstalledRoutine | undefined;
   private isDestroyed = false;
@@ -80,8 +80,8 @@ export class Device {
 
   constructor({ rules, threads }: DeviceOptions) {
     this.rules = rules;
-    this.crew = new Crew(this.heap, threads);
-    this.queue = new Queue(this.heap, this.crew);
+    this.jobRunner = new JobRunner(this.heap, threads);
+    this.queue = new Queue(this.heap, this.jobRunner);
   }
 
   /** It starts as zeros. */
@@ -128,7 +128,7 @@ export class Device {
     this.finish();
     // A tracer's code has the addresses of its blocks built in.
     this.heap.compact([...this.owners.resources, ...(this.tracer === null ? this.heap.workingBlocks : [])]);
-    this.crew.locateThreadMemory();
+    this.jobRunner.locateThreadMemory();
     this.indexRanges.forgetAll();
   }
 
@@ -157,16 +157,16 @@ export class Device {
   }
 
   clear(clear: ClearDescription): void {
-    const routine = (this.clearRoutine ??= this.crew.install((compiledClear ??= buildClearRoutine())));
+    const routine = (this.clearRoutine ??= this.jobRunner.install((compiledClear ??= buildClearRoutine())));
     if (this.tracer !== null) return this.tracer.clear(clear, () => queueClear(this.queue, routine, clear));
     queueClear(this.queue, routine, clear);
   }
 
   /** Sends all later draws and clears through a tracer, whose probes need them on one thread. */
-  intercept<T extends Interceptor>(create: (workshop: Workshop, batcher: Batcher) => T): T {
-    this.crew.workAlone();
-    const workshop = { queue: this.queue, rules: this.rules, routinesOf: this.routinesOf.bind(this) };
-    return (this.tracer = create(workshop, this.batcher));
+  intercept<T extends Interceptor>(create: (hooks: TraceHooks, batcher: Batcher) => T): T {
+    this.jobRunner.workAlone();
+    const hooks = { queue: this.queue, rules: this.rules, routinesOf: this.routinesOf.bind(this) };
+    return (this.tracer = create(hooks, this.batcher));
   }
 
   blit(blit: BlitDescription): void {
@@ -206,7 +206,7 @@ export class Device {
     if (this.isDestroyed) return;
     this.isDestroyed = true;
     this.queue.pass.reset();
-    if (this.crew.dismiss()) this.heap.retire();
+    if (this.jobRunner.dismiss()) this.heap.retire();
   }
 
   private releaseOrphans(): void {
@@ -216,7 +216,7 @@ export class Device {
   private routinesOf(program: Program): ProgramRoutines {
     let routines = this.programs.get(program);
     if (routines === undefined) {
-      routines = new ProgramRoutines(program, (compiled) => this.crew.install(compiled));
+      routines = new ProgramRoutines(program, (compiled) => this.jobRunner.install(compiled));
       this.programs.set(program, routines);
     }
     return routines;

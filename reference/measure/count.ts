@@ -9,7 +9,7 @@
 import type { SampleCount } from '../../scene/frame.ts';
 import type { SampleCounter } from '../../scene/observe.ts';
 import type { Size } from '../../scene/scene.ts';
-import { Twins } from './depth-stencil-mirrors.ts';
+import { DepthStencilMirrors } from './depth-stencil-mirrors.ts';
 import { enumOf, FRAMEBUFFER_BINDINGS, isSet, preserving, readTightly, takeErrors, type GL } from './state.ts';
 
 const START = { value: 2 ** 15, bits: 0x7800 };
@@ -65,7 +65,7 @@ export class Counter {
   readonly #counts: WebGLRenderbuffer;
   readonly #depthStencil: WebGLRenderbuffer;
   readonly #resolved: { framebuffer: WebGLFramebuffer; counts: WebGLRenderbuffer };
-  readonly #twins: Twins;
+  readonly #mirrors: DepthStencilMirrors;
   #shape = '';
   #bits = new Uint16Array();
 
@@ -75,13 +75,13 @@ export class Counter {
     this.#counts = gl.createRenderbuffer();
     this.#depthStencil = gl.createRenderbuffer();
     this.#resolved = { framebuffer: gl.createFramebuffer(), counts: gl.createRenderbuffer() };
-    this.#twins = new Twins(gl);
+    this.#mirrors = new DepthStencilMirrors(gl);
   }
 
   /** `scene` is the context as the scene sees it, which this patches. */
   on(scene: GL, host: Host): SampleCounter {
     const gl = this.#gl;
-    this.#twins.follow(scene);
+    this.#mirrors.follow(scene);
     return (draw) => {
       const isComplete = gl.checkFramebufferStatus(gl.FRAMEBUFFER) === gl.FRAMEBUFFER_COMPLETE;
       const rasterizes = isComplete && gl.isEnabled(gl.RASTERIZER_DISCARD) === false;
@@ -99,13 +99,13 @@ export class Counter {
     const source = gl.getParameter(gl.FRAMEBUFFER_BINDING);
     if (samples > 0 && source === null) return 'the buffers of an antialiased canvas cannot be copied';
     if (samples > 0 && samples !== 4) return `a pixel has ${samples} samples, and only 1 or 4 can be counted`;
-    const attachTwins = samples > 0 ? this.#twins.ofBound() : undefined;
+    const attachMirrors = samples > 0 ? this.#mirrors.ofBound() : undefined;
     const bits = host.storedBits?.() ?? `${gl.getParameter(gl.DEPTH_BITS)}/${gl.getParameter(gl.STENCIL_BITS)}`;
     const isTested = [gl.DEPTH_TEST, gl.STENCIL_TEST].some((test) => gl.isEnabled(test) === true);
     preserving(gl, [...FRAMEBUFFER_BINDINGS, 'RENDERBUFFER_BINDING', 'SCISSOR_TEST', 'COLOR_WRITEMASK'], () => {
       gl.bindFramebuffer(gl.FRAMEBUFFER, this.#framebuffer);
       this.#allocate(size, samples > 0 ? '0/0' : bits, samples);
-      attachTwins?.();
+      attachMirrors?.();
       gl.disable(gl.SCISSOR_TEST);
       gl.colorMask(true, true, true, true);
       gl.clearBufferfv(gl.COLOR, 0, Float32Array.of(START.value, 0, 0, 0));

@@ -1,7 +1,7 @@
 // Makes a draw's primitives from its vertices (section 2.7.1), and marks the samples of each.
 import { verticesOf, type VertexTable } from '../measure/vertices.ts';
 import type { DrawStep } from '../script/steps.ts';
-import type { Latitude } from '../tolerances.ts';
+import type { Tolerances } from '../tolerances.ts';
 import { Sheet, type Vertex } from './candidates.ts';
 import { joinLines, markLine, type Joint } from './line.ts';
 import { markPoint } from './point.ts';
@@ -25,10 +25,10 @@ const PRIMITIVES: Record<string, (length: number) => number[][]> = {
 export function markDraw(
   { mode, runs, instances, state, target }: DrawStep,
   table: VertexTable,
-  latitude: Latitude,
+  tolerances: Tolerances,
   sample = 0,
 ): Sheet {
-  const sheet = new Sheet(state, latitude, target.size, target.samples > 1 ? sample : undefined);
+  const sheet = new Sheet(state, tolerances, target.size, target.samples > 1 ? sample : undefined);
   const vertexAt = verticesOf(sheet.state.viewport, table);
   const seams: Seams = new Map();
   for (let instance = 0; instance < instances; instance++) {

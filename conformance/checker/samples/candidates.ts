@@ -2,7 +2,7 @@
 // optional; every other sample is forbidden to it.
 import type { Pixel, RuleName } from '../../validate/verdict.ts';
 import type { State } from '../script/state.ts';
-import type { Interval, Latitude } from '../tolerances.ts';
+import type { Interval, Tolerances } from '../tolerances.ts';
 import { PIXEL, type Box, type Position, type WindowPoint } from './exact.ts';
 
 export interface Vertex {
@@ -101,15 +101,15 @@ export class Sheet {
   readonly isMultisampled: boolean;
   /** The viewport is moved so that the sample falls on the pixel's centre. */
   readonly state: State;
-  readonly latitude: Latitude;
+  readonly tolerances: Tolerances;
   readonly width: number;
 
-  constructor(state: State, latitude: Latitude, [width, height]: readonly number[], sample?: number) {
-    const isPlaced = sample !== undefined && latitude.rules !== undefined;
+  constructor(state: State, tolerances: Tolerances, [width, height]: readonly number[], sample?: number) {
+    const isPlaced = sample !== undefined && tolerances.rules !== undefined;
     const [[left, bottom, ...size], [dx, dy]] = [state.viewport, isPlaced ? OWN_SAMPLES[sample] : [0, 0]];
-    [this.state, this.latitude, this.width] = [
+    [this.state, this.tolerances, this.width] = [
       { ...state, viewport: [left - dx, bottom - dy, ...size] },
-      latitude,
+      tolerances,
       width,
     ];
     this.isMultisampled = sample !== undefined;
@@ -118,20 +118,20 @@ export class Sheet {
     const box = state.enabled.has('SCISSOR_TEST') ? regionOf(state.scissor) : window;
     this.region = { columns: overlap(window.columns, box.columns), rows: overlap(window.rows, box.rows) };
     this.viewport = regionOf(state.viewport);
-    this.subpixel = PIXEL / 2 ** latitude.subpixelBits;
+    this.subpixel = PIXEL / 2 ** tolerances.subpixelBits;
     // A driver may count rows from the top of the window.
     this.extent = Math.max(height, ...[...this.viewport.columns, ...this.viewport.rows].map((at) => Math.abs(at) + 1));
   }
 
   /** How far rounding can move a window coordinate, in parts of a pixel. Clipping magnifies it by `magnification`. */
   roundingError(magnification = 1): number {
-    return Math.ceil(this.latitude.precision * this.extent * magnification * PIXEL) + 1;
+    return Math.ceil(this.tolerances.precision * this.extent * magnification * PIXEL) + 1;
   }
 
   /** Where a coordinate snaps to, if that is certain. */
   snap(coordinate: number, isExact: boolean): number | undefined {
     if (isExact && coordinate % this.subpixel === 0) return coordinate;
-    if (this.latitude.rules === undefined) return undefined;
+    if (this.tolerances.rules === undefined) return undefined;
     const [low, high] = [-1, 1].map((sign) => Math.round((coordinate + sign * this.roundingError()) / this.subpixel));
     return low === high ? low * this.subpixel : undefined;
   }
@@ -150,7 +150,7 @@ export class Sheet {
   /** For a wide point or line, which an implementation may or may not cut where the viewport ends. */
   addWide(x: number, y: number, primitive: Primitive, rule?: RuleName): Candidate | undefined {
     if (contains(this.viewport, x, y)) return this.add(x, y, primitive, rule);
-    const isCut = this.latitude.rules?.cutWidePrimitives;
+    const isCut = this.tolerances.rules?.cutWidePrimitives;
     if (isCut !== true) this.add(x, y, primitive, isCut === false ? rule : 'wide-primitive-clipping');
     return undefined;
   }

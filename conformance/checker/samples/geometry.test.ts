@@ -1,17 +1,17 @@
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { initialState } from '../script/state.ts';
-import { latitudeOf } from '../tolerances.ts';
+import { tolerancesOf } from '../tolerances.ts';
 import { markDraw } from './assemble.ts';
 import { matchFragments } from './match.ts';
 
 const SIDE = 8;
 const LIMITS = { ALIASED_LINE_WIDTH_RANGE: [1, 8], ALIASED_POINT_SIZE_RANGE: [1, 8] };
-const ANY_DRIVER = latitudeOf('a driver', LIMITS, {});
-const OWN = latitudeOf('exact-gl', LIMITS, { rules: { subpixelBits: 8, horizontalEdge: 'bottom' } });
+const ANY_DRIVER = tolerancesOf('a driver', LIMITS, {});
+const OWN = tolerancesOf('exact-gl', LIMITS, { rules: { subpixelBits: 8, horizontalEdge: 'bottom' } });
 
 /** Vertices are window x and y, then perhaps normalized z and the point size. */
-function mark(mode: string, points: number[][], latitude = ANY_DRIVER, state = {}) {
+function mark(mode: string, points: number[][], tolerances = ANY_DRIVER, state = {}) {
   const words = points.map(([x, y, z = 0, size = 1]) => [x / 4 - 1, y / 4 - 1, z, 1, size]);
   const columns = [0, 1, 2, 3, 4].map((at) => Float32Array.from(words, (vertex) => vertex[at]));
   const step = {
@@ -21,7 +21,7 @@ function mark(mode: string, points: number[][], latitude = ANY_DRIVER, state = {
     target: { size: [SIDE, SIDE], samples: 1 },
     state: { ...initialState([SIDE, SIDE]), ...state },
   };
-  return markDraw(step, { lowest: 0, span: points.length, columns }, latitude);
+  return markDraw(step, { lowest: 0, span: points.length, columns }, tolerances);
 }
 
 /** Rows from the bottom up: # is required, ? is optional and . is forbidden. */

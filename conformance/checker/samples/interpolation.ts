@@ -59,7 +59,7 @@ function rangeOf({ weights, reach }: Primitive, values: number[], x: number, y: 
   return [low, high];
 }
 
-function depthBound(primitive: Primitive, x: number, y: number, { state, latitude }: Sheet): Interval {
+function depthBound(primitive: Primitive, x: number, y: number, { state, tolerances }: Sheet): Interval {
   const [near, far] = state.depthRange;
   const clipZ = primitive.vertices.map(({ clip }) => clip[2]);
   const range = rangeOf(primitive, clipZ, x, y, false);
@@ -67,7 +67,10 @@ function depthBound(primitive: Primitive, x: number, y: number, { state, latitud
   const depths = range.map((z) => near + ((z + 1) / 2) * (far - near));
   // What is extrapolated may or may not have been clamped by now.
   const clamped = depths.map((depth) => clamp(depth, hull(near, far)));
-  return widened(hull(...depths, ...clamped), latitude.precision * Math.max(1, primitive.largest / primitive.nearest));
+  return widened(
+    hull(...depths, ...clamped),
+    tolerances.precision * Math.max(1, primitive.largest / primitive.nearest),
+  );
 }
 
 /** For the sample at the centre of a pixel. Depth is without polygon offset. */

@@ -49,7 +49,7 @@ export function segmentOf(vertices: Vertex[], sheet: Sheet, guard = 0): Segment 
   if (!isClipped.includes(true))
     return { ends: vertices.map(({ window }) => window!), isClipped, doubts: [0, 0], slack };
   const largest = largestCoordinate(vertices);
-  const margin = vertices.some(({ clip: [, , z, w] }) => Math.abs(z) > w) ? sheet.latitude.precision * largest : 0;
+  const margin = vertices.some(({ clip: [, , z, w] }) => Math.abs(z) > w) ? sheet.tolerances.precision * largest : 0;
   const positions = vertices.map(({ position }) => position!);
   const clipped = [clip(positions, -margin), clip(positions, margin, guard)];
   if (clipped[1].length === 0) return 'outside';
@@ -95,7 +95,7 @@ function trackOf({ ends, doubts, slack }: Segment, course: Course, width: number
   const end: Interval = [nextColumn(to, slack + doubts[1])[0], nextColumn(to, slack)[1]];
   const length = to[0] - from[0];
   // Between its ends exact-gl claims the rule itself; anyone else may be a pixel off.
-  const leeway = sheet.latitude.rules === undefined ? 1 : 0;
+  const leeway = sheet.tolerances.rules === undefined ? 1 : 0;
   const samples: Track['samples'] = [];
   for (let column = first[0] - 1; column <= end[1]; column++) {
     const distance = column * PIXEL + HALF - from[0];
@@ -125,11 +125,11 @@ function isLostByMesa({ ends: [from] }: Segment, { axis, direction }: Course, y:
 
 /** Returns what `joinLines` needs, if the segment has one course. */
 export function markLine(vertices: Vertex[], sheet: Sheet): Joint | undefined {
-  const { state, latitude } = sheet;
+  const { state, tolerances } = sheet;
   const segment = segmentOf(vertices, sheet);
   if (segment === 'undefined') sheet.addEverywhere(vertices);
   if (typeof segment === 'string') return undefined;
-  const width = Math.max(1, Math.round(clamp(state.lineWidth[0], latitude.lineWidths)));
+  const width = Math.max(1, Math.round(clamp(state.lineWidth[0], tolerances.lineWidths)));
   const tracks = coursesOf(segment).map((course) => trackOf(segment, course, width, sheet));
   const [{ course, samples, first, end }] = tracks;
 
@@ -153,7 +153,7 @@ export function markLine(vertices: Vertex[], sheet: Sheet): Joint | undefined {
   }
   const columns: Joint['columns'] = new Map();
   for (const { column, x, y, isRequired } of samples) {
-    const isLost = latitude.losesFirstPixel && isLostByMesa(segment, course, y);
+    const isLost = tolerances.losesFirstPixel && isLostByMesa(segment, course, y);
     const rule: RuleName = isLost ? 'steep-line-first-pixel' : 'line-rasterization';
     const candidate = sheet.addWide(x, y, primitive, isRequired ? undefined : rule);
     const members = columns.get(column) ?? [];
@@ -201,7 +201,7 @@ function markEitherWay(tracks: Track[], primitive: Primitive, width: number, she
 /** Two segments on one course that share an end neither repeat nor leave out a column there. */
 export function joinLines(before: Joint, after: Joint, { window }: Vertex, sheet: Sheet): void {
   if (before.course.axis !== after.course.axis || before.course.direction !== after.course.direction) return;
-  const width = Math.max(1, Math.round(clamp(sheet.state.lineWidth[0], sheet.latitude.lineWidths)));
+  const width = Math.max(1, Math.round(clamp(sheet.state.lineWidth[0], sheet.tolerances.lineWidths)));
   const [low, high] = [Math.max(before.end[0] - 1, before.first[1] + 1), Math.min(before.end[1], after.end[0] - 2)];
   for (let column = low; column <= high; column++) {
     sheet.quotas.push({

@@ -75,7 +75,7 @@ function misfitOf(
   const bound = hull(
     ...sums,
     ...sums.map((sum) => clamp(sum, [0, 1])),
-    ...(sheet.latitude.rules ? [] : sums.map((sum) => clamp(sum, range))),
+    ...(sheet.tolerances.rules ? [] : sums.map((sum) => clamp(sum, range))),
   );
   const value = values[DEPTH][fragment];
   return isWithin(value, bound) ? undefined : { fault: 'depth', name: 'depth with polygon offset', value, bound };

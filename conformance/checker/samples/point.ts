@@ -5,15 +5,15 @@ import { NEAR_AND_FAR, PIXEL, toWindow } from './exact.ts';
 import { samplesIn } from './polygon.ts';
 
 export function markPoint(vertex: Vertex, sheet: Sheet): void {
-  const { state, latitude } = sheet;
+  const { state, tolerances } = sheet;
   const w = vertex.clip[3];
   if ((vertex.outcode & NEAR_AND_FAR) !== 0) return;
-  const isKept = vertex.outcode === 0 || latitude.rules?.keepOutsidePoints;
+  const isKept = vertex.outcode === 0 || tolerances.rules?.keepOutsidePoints;
   if (isKept === false) return;
   // The size is undefined unless it is positive.
   if (w === 0 || !(vertex.pointSize > 0)) return sheet.addEverywhere([vertex]);
   const centre = vertex.window ?? toWindow(vertex.position!, state.viewport);
-  const size = clamp(vertex.pointSize, latitude.pointSizes);
+  const size = clamp(vertex.pointSize, tolerances.pointSizes);
   const half = (size * PIXEL) / 2;
   const movement = sheet.subpixel + sheet.roundingError();
 
@@ -23,12 +23,12 @@ export function markPoint(vertex: Vertex, sheet: Sheet): void {
     const side: Interval = [(snapped ?? coordinate) - half, (snapped ?? coordinate) + half];
     // Both the centre and the size may snap.
     const slack = (snapped === undefined ? movement + sheet.subpixel : 0) + sheet.spread;
-    if (slack > 0 || latitude.rules === undefined) return [samplesIn(side, slack), samplesIn(side, -slack - 1)];
+    if (slack > 0 || tolerances.rules === undefined) return [samplesIn(side, slack), samplesIn(side, -slack - 1)];
     const filled = samplesIn(ownsLowEdge ? [side[0], side[1] - 1] : [side[0] + 1, side[1]], 0);
     return [filled, filled];
   };
   const [columns, certainColumns] = cover(centre.x, true);
-  const [rows, certainRows] = cover(centre.y, latitude.rules?.horizontalEdge === 'bottom');
+  const [rows, certainRows] = cover(centre.y, tolerances.rules?.horizontalEdge === 'bottom');
 
   const primitive: Primitive = {
     vertices: [vertex],

@@ -26,10 +26,10 @@ function rectangleAround({ ends: [from, to], doubts, slack }: Segment, half: num
 }
 
 export function markRectangle(vertices: Vertex[], sheet: Sheet): void {
-  const { state, latitude, spread } = sheet;
-  const half = (clamp(state.lineWidth[0], latitude.lineWidths) * PIXEL) / 2;
+  const { state, tolerances, spread } = sheet;
+  const half = (clamp(state.lineWidth[0], tolerances.lineWidths) * PIXEL) / 2;
   // Another implementation may widen a line first and clip it then, so that more of it reaches into the viewport.
-  const guard = latitude.rules === undefined ? (2 * half) / PIXEL / Math.min(...state.viewport.slice(2)) : 0;
+  const guard = tolerances.rules === undefined ? (2 * half) / PIXEL / Math.min(...state.viewport.slice(2)) : 0;
   const [inner, outer] = [segmentOf(vertices, sheet), segmentOf(vertices, sheet, guard)];
   if (inner === 'undefined' || outer === 'undefined') return sheet.addEverywhere(vertices);
   if (outer === 'outside') return;

@@ -34,7 +34,7 @@ function outlineOf(vertices: Vertex[], sheet: Sheet): Outline | undefined {
   }
   const largest = largestCoordinate(vertices);
   const positions = vertices.map(({ position }) => position!);
-  const margin = vertices.some(({ clip: [, , z, w] }) => Math.abs(z) > w) ? sheet.latitude.precision * largest : 0;
+  const margin = vertices.some(({ clip: [, , z, w] }) => Math.abs(z) > w) ? sheet.tolerances.precision * largest : 0;
   const clipped = [clip(positions, -margin), clip(positions, margin)];
   if (clipped.flat().some((position: Position) => position[3] <= 0n)) return undefined;
   const [inner, outer] = clipped.map((polygon) => polygon.map((corner) => toWindow(corner, sheet.state.viewport)));
@@ -58,7 +58,7 @@ function slopeChange({ outer, movement }: Outline): number {
   return change < 0.5 ? change / (1 - change) : Infinity;
 }
 
-function offsetOf({ vertices, weights }: Primitive, outline: Outline, { state, latitude, extent }: Sheet): Interval {
+function offsetOf({ vertices, weights }: Primitive, outline: Outline, { state, tolerances, extent }: Sheet): Interval {
   const change = slopeChange(outline);
   if (weights === undefined || change === Infinity) return ANYTHING;
   const [factor, units] = state.polygonOffset;
@@ -67,11 +67,11 @@ function offsetOf({ vertices, weights }: Primitive, outline: Outline, { state, l
     Math.abs(scale * vertices.reduce((sum, { clip: [, , z] }, at) => sum + z * weights[at][axis], 0)),
   );
   // A depth that is off in its last bit tilts the plane, as a corner that moves does.
-  const error = change * (dx + dy + (latitude.precision * PIXEL) / outline.movement);
-  const steepest = latitude.rules === undefined ? Math.hypot(dx, dy) : Math.max(dx, dy);
+  const error = change * (dx + dy + (tolerances.precision * PIXEL) / outline.movement);
+  const steepest = tolerances.rules === undefined ? Math.hypot(dx, dy) : Math.max(dx, dy);
   const [slopeLow, slopeHigh] = hull(factor * Math.max(0, Math.max(dx, dy) - error), factor * (steepest + error));
   // A floating-point depth buffer has the unit 2^(e - 23), which for a depth below 1 is at most one step.
-  const { polygonOffsetSteps, floatPolygonOffset = true, padPolygonOffset = true } = latitude.rules ?? {};
+  const { polygonOffsetSteps, floatPolygonOffset = true, padPolygonOffset = true } = tolerances.rules ?? {};
   const steps = floatPolygonOffset ? [0, 2] : [polygonOffsetSteps!];
   const padded = units + (padPolygonOffset ? Math.sign(units) / 2 : 0);
   const [unitLow, unitHigh] = hull(...steps.flatMap((count) => [units, padded].map((n) => (n * count) / DEPTH_STEPS)));
@@ -87,7 +87,7 @@ function addToSeam(seams: Seams, [from, to]: number[], candidate: Candidate, x: 
 }
 
 export function markTriangle(vertices: Vertex[], sheet: Sheet, seams: Seams): void {
-  const { state, latitude } = sheet;
+  const { state, tolerances } = sheet;
   const outline = outlineOf(vertices, sheet);
   if (outline === undefined) return sheet.addEverywhere(vertices);
   const { inner, outer, slack } = outline;
@@ -117,7 +117,7 @@ export function markTriangle(vertices: Vertex[], sheet: Sheet, seams: Seams): vo
     (signOf(area) < 0 ? edges.map(reversed) : edges).filter(({ a, b }) => a !== 0n || b !== 0n);
   // An edge that clipping leaves shorter than a subpixel has no direction to speak of, and its neighbours suffice.
   const isLong = (edge: Edge): boolean => !outline.isClipped || girth([edge]) > BigInt(sheet.subpixel);
-  const fillRule = slack === 0 ? latitude.rules?.horizontalEdge : undefined;
+  const fillRule = slack === 0 ? tolerances.rules?.horizontalEdge : undefined;
   const byFillRule = (edge: Edge): Edge => (owns(edge, fillRule!) ? edge : open(edge));
   const possible = inwards(directed)
     .filter(isLong)

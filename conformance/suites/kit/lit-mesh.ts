@@ -61,7 +61,7 @@ const LIT_FRAGMENT = `${header}
     color = vec4(sqrt(light), 1.0);
   }`;
 
-export function drawInStudio(gl: GL, mesh: Mesh, camera: Camera, albedo: [number, number, number]): void {
+export function drawLitMesh(gl: GL, mesh: Mesh, camera: Camera, albedo: [number, number, number]): void {
   createPainter(gl).fill({ fragment: BACKDROP });
 
   gl.bindVertexArray(gl.createVertexArray());

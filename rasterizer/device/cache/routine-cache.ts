@@ -1,6 +1,6 @@
 // Keeps the routines that have been built for a program, one for each key.
 import type { Program } from '../../compiler/index.ts';
-import { Recent } from '../../core/lru-cache.ts';
+import { LruCache } from '../../core/lru-cache.ts';
 import { DrawLayout } from '../../stages/common/draw-record.ts';
 import type { CompiledRoutine } from '../../stages/common/resources.ts';
 import { buildFragmentRoutine, type FragmentKey } from '../../stages/fragment/fragment-routine.ts';
@@ -11,7 +11,7 @@ import { sameKey } from './keys.ts';
 const MAX_VARIANTS = 256;
 
 /** Modules belong to no heap, so a device can take over those that another has built. */
-const modules = new Recent<CompiledRoutine>(128);
+const modules = new LruCache<CompiledRoutine>(128);
 const programNumbers = new WeakMap<Program, number>();
 let programsSeen = 0;
 

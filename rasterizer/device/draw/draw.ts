@@ -111,7 +111,7 @@ export class DrawCall {
     const { queue, draw, vertexRoutine } = this;
     const { parts } = this.routines;
     queue.begin(draw.target);
-    queue.crew.routines.set(vertexRoutine.id, vertexRoutine);
+    queue.jobRunner.routines.set(vertexRoutine.id, vertexRoutine);
     this.record = queue.addRecord(this.fragmentRoutine, drawRecordSize(parts, draw));
     writeDrawRecord(queue.heap, this.record, parts, draw);
     for (let slot = 0; slot < parts.program.uniforms.samplers.length; slot++) {
@@ -153,22 +153,22 @@ export class DrawCall {
   }
 
   private shade(batch: Batch): void {
-    const { crew } = this.queue;
+    const { jobRunner } = this.queue;
     const count = batch.vertices * batch.instances;
     const tasks = Math.ceil(count / VERTICES_IN_TASK);
-    if (tasks >= MIN_TASKS) return crew.run({ kind: 'vertices', batch }, tasks);
-    shadeVertices(crew.workplace, batch, 0, count);
-    crew.check();
+    if (tasks >= MIN_TASKS) return jobRunner.run({ kind: 'vertices', batch }, tasks);
+    shadeVertices(jobRunner.threadState, batch, 0, count);
+    jobRunner.check();
   }
 
   private setUp(batch: Batch): void {
-    const { crew, pass, heap, totals } = this.queue;
+    const { jobRunner, pass, heap, totals } = this.queue;
     const corners = batch.corners * batch.instances;
     const tasks = Math.ceil(corners / (PRIMITIVES_IN_TASK * VERTICES_OF[batch.settings.kind]));
     if (tasks < MIN_TASKS) return this.setUpHere(batch, 0, corners);
 
     const segments = pass.arena.allocate(tasks * SEGMENT_BYTES);
-    crew.run({ kind: 'setup', batch, segments }, tasks);
+    jobRunner.run({ kind: 'setup', batch, segments }, tasks);
     for (let task = 0; task < tasks; task++) {
       const segment = segments + task * SEGMENT_BYTES;
       const report = (field: number): number => heap.i32[(segment + field) >> 2];

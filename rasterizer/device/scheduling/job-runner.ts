@@ -6,7 +6,7 @@ import { THREAD } from '../../core/layouts/records.ts';
 import { DeviceLostError, type Resource } from '../../core/layouts/resources.ts';
 import type { CompiledRoutine } from '../../stages/common/resources.ts';
 import type { Heap } from '../memory/heap.ts';
-import { type Job, runTask, type Workplace } from './jobs.ts';
+import { type Job, runTask, type ThreadState } from './jobs.ts';
 import { type Slot, SLOTS } from './threads/job-slots.ts';
 import type { Posting } from './threads/messages.ts';
 import { nodeHost } from './threads/node.ts';
@@ -34,12 +34,12 @@ function chosenThreads(option: number | undefined): number | undefined {
   return host === null ? 1 : threads;
 }
 
-export class Crew implements Client {
+export class JobRunner implements Client {
   readonly memory: WebAssembly.Memory;
   /** Those that queued work may call. */
   readonly routines = new Map<number, InstalledRoutine>();
   /** The calling thread's. */
-  readonly workplace: Workplace;
+  readonly threadState: ThreadState;
   private readonly chosenThreads: number | undefined;
   /** This many have memory of their own. */
   private readonly mostThreads: number;
@@ -60,7 +60,7 @@ export class Crew implements Client {
     this.isAlone = this.mostThreads === 1;
     this.memory = heap.memory;
     this.threadMemory = heap.allocate(this.mostThreads * this.threadBytes, 'zeroed');
-    this.workplace = { views: heap, routines: this.routines, thread: this.threadMemory.address };
+    this.threadState = { views: heap, routines: this.routines, thread: this.threadMemory.address };
   }
 
   /** How many may take part in a job. */
@@ -121,7 +121,7 @@ export class Crew implements Client {
 
   /** Call when the threads' memory may have moved. */
   locateThreadMemory(): void {
-    this.workplace.thread = this.threadMemory.address;
+    this.threadState.thread = this.threadMemory.address;
   }
 
   /** Forgets that a routine gave up on the calling thread. */
@@ -138,7 +138,7 @@ export class Crew implements Client {
   }
 
   runTask({ job }: Posting, task: number): void {
-    runTask(this.workplace, job, task);
+    runTask(this.threadState, job, task);
   }
 
   fail(reason: string): void {
@@ -164,7 +164,7 @@ export class Crew implements Client {
       }
       // Whole milliseconds add up to the right sum, and Node takes several to load `performance`.
       const began = Date.now();
-      runTask(this.workplace, job, task);
+      runTask(this.threadState, job, task);
       sharer?.noteUnsharedTime(Date.now() - began);
     }
     return false;

@@ -18,7 +18,7 @@ export const SEGMENT_BYTES = PRIMITIVES_IN_TASK * PRIMITIVE.size + 0x8000;
 const DRAW_FIELD = PRIMITIVE.draw >> 2;
 
 /** What a thread works with. */
-export interface Workplace {
+export interface ThreadState {
   readonly views: HeapViews;
   readonly routines: ReadonlyMap<number, { readonly run: Routine }>;
   /** The address of the thread's own memory. */
@@ -72,12 +72,12 @@ export function vertexAt(i32: Int32Array, batch: Batch, instance: number, corner
   );
 }
 
-function gaveUp({ views, thread }: Workplace): boolean {
+function gaveUp({ views, thread }: ThreadState): boolean {
   return views.i32[(thread + THREAD.endlessLoop) >> 2] !== 0;
 }
 
 /** Shades vertices `from` to `to` of a batch, counting through one instance after another. */
-export function shadeVertices(place: Workplace, batch: Batch, from: number, to: number): void {
+export function shadeVertices(place: ThreadState, batch: Batch, from: number, to: number): void {
   const { vertices, vertexBytes } = batch;
   const { run } = place.routines.get(batch.vertexRoutine)!;
   for (let next = from; next < to && !gaveUp(place);) {
@@ -119,7 +119,7 @@ export function cornersOfTask({ settings, corners, instances }: Batch, task: num
   return [task * size, Math.min((task + 1) * size, corners * instances)];
 }
 
-function fillSegment({ views }: Workplace, batch: Batch, segment: number, task: number): void {
+function fillSegment({ views }: ThreadState, batch: Batch, segment: number, task: number): void {
   const out = new PrimitiveBuffer(views, (segment + SEGMENT.size) >> 2, (SEGMENT_BYTES - SEGMENT.size) >> 2);
   const counts = { primitivesClipped: 0, primitivesCulled: 0 };
   const { i32 } = views;
@@ -130,7 +130,7 @@ function fillSegment({ views }: Workplace, batch: Batch, segment: number, task: 
 }
 
 /** Each call of a routine handles one draw's run of the tile's list. */
-function drawTile(place: Workplace, { tiles, bands, starts, columns }: TileJob, task: number): void {
+function drawTile(place: ThreadState, { tiles, bands, starts, columns }: TileJob, task: number): void {
   const { views, routines, thread } = place;
   const { i32, f64 } = views;
   const tile = i32[(tiles >> 2) + Math.floor(task / bands)];
@@ -150,7 +150,7 @@ function drawTile(place: Workplace, { tiles, bands, starts, columns }: TileJob, 
   i32[samples] = i32[fragments] = 0;
 }
 
-export function runTask(place: Workplace, job: Job, task: number): void {
+export function runTask(place: ThreadState, job: Job, task: number): void {
   if (job.kind === 'tiles') {
     drawTile(place, job, task);
   } else if (job.kind === 'setup') {

@@ -4,7 +4,7 @@ import { PrimitiveBuffer } from '../../stages/primitive/primitive-buffer.ts';
 import { Binner } from '../../stages/raster/bin.ts';
 import { Arena } from '../memory/arena.ts';
 import type { Heap } from '../memory/heap.ts';
-import type { Crew } from './job-runner.ts';
+import type { JobRunner } from './job-runner.ts';
 import { SEGMENT_BYTES } from './jobs.ts';
 
 const RECORD_WORDS = PRIMITIVE.size >> 2;
@@ -44,17 +44,17 @@ export class Pass {
     this.closedWords += end - start;
   }
 
-  /** Bins the primitives and sets the crew to work on the tiles. */
-  start(crew: Crew, width: number, height: number): void {
+  /** Bins the primitives and sets the job runner to work on the tiles. */
+  start(jobRunner: JobRunner, width: number, height: number): void {
     this.close();
     const binner = new Binner(Math.ceil(width / TILE_SIZE), Math.ceil(height / TILE_SIZE));
     for (const [start, end] of this.segments) {
       for (let next = binner.add(this.heap.i32, start, end); next < end; next = binner.add(this.heap.i32, next, end)) {
-        this.startBins(crew, binner);
-        crew.finishTiles();
+        this.startBins(jobRunner, binner);
+        jobRunner.finishTiles();
       }
     }
-    this.startBins(crew, binner);
+    this.startBins(jobRunner, binner);
   }
 
   /** Its tiles must be finished. */
@@ -64,7 +64,7 @@ export class Pass {
     this.open = null;
   }
 
-  private startBins(crew: Crew, binner: Binner): void {
+  private startBins(jobRunner: JobRunner, binner: Binner): void {
     const { columns, tileCount, entryCount } = binner;
     const [starts, tiles, entries] = [tileCount + 1, tileCount, entryCount].map((words) =>
       this.arena.allocate(4 * words),
@@ -76,7 +76,7 @@ export class Pass {
       if (i32[at] !== i32[at + 1]) i32[(tiles >> 2) + busy++] = tile;
     }
     const bands = busy < FEW_TILES ? 8 : 1;
-    crew.startTiles({ kind: 'tiles', tiles, bands, starts, columns }, busy * bands);
+    jobRunner.startTiles({ kind: 'tiles', tiles, bands, starts, columns }, busy * bands);
   }
 
   private close(): void {

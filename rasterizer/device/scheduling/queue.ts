@@ -5,7 +5,7 @@ import type { PipelineStatistics } from '../../core/descriptions/statistics.ts';
 import type { Resource } from '../../core/layouts/resources.ts';
 import { Arena } from '../memory/arena.ts';
 import type { Heap } from '../memory/heap.ts';
-import type { Crew } from './job-runner.ts';
+import type { JobRunner } from './job-runner.ts';
 import { Pass } from './pass.ts';
 import type { InstalledRoutine } from './threads/pool.ts';
 
@@ -57,7 +57,7 @@ export class Queue {
 
   constructor(
     readonly heap: Heap,
-    readonly crew: Crew,
+    readonly jobRunner: JobRunner,
   ) {
     this.arena = new Arena(heap);
     this.pass = new Pass(heap);
@@ -85,7 +85,7 @@ export class Queue {
   /** Makes the record of a draw or a clear. */
   addRecord(routine: InstalledRoutine, bytes: number): number {
     const address = this.arena.allocate(bytes);
-    this.crew.routines.set(routine.id, routine);
+    this.jobRunner.routines.set(routine.id, routine);
     this.heap.i32[address >> 2] = routine.id;
     return address;
   }
@@ -103,20 +103,20 @@ export class Queue {
   /** Call after adding primitives. */
   advance(): void {
     const { primitives, arena } = this.pass;
-    const isEarly = primitives >= EARLY_PASS_PRIMITIVES && this.crew.hasIdleWorkers;
+    const isEarly = primitives >= EARLY_PASS_PRIMITIVES && this.jobRunner.hasIdleWorkers;
     if (isEarly || primitives >= PASS_PRIMITIVES || arena.used > PASS_BYTES) this.startPass();
   }
 
   /** Gives idle workers what is queued, and does not wait for them. */
   startEarly(): void {
-    if (this.crew.hasIdleWorkers) this.startPass();
+    if (this.jobRunner.hasIdleWorkers) this.startPass();
   }
 
   /** Draws every primitive. Records and vertices stay, so a draw can go on. */
   drawPrimitives(): void {
     this.startPass();
-    this.crew.finishTiles();
-    this.crew.collect(this.totals);
+    this.jobRunner.finishTiles();
+    this.jobRunner.collect(this.totals);
   }
 
   /** Draws every primitive, and then frees what only they needed. */
@@ -124,20 +124,20 @@ export class Queue {
     this.drawPrimitives();
     this.startedPass.reset();
     this.arena.reset();
-    this.crew.routines.clear();
+    this.jobRunner.routines.clear();
     for (const resource of this.released.splice(0)) this.heap.free(resource);
     this.releasedBytes = 0;
     this.frame++;
   }
 
   private startPass(): void {
-    const { crew, pass, target } = this;
+    const { jobRunner, pass, target } = this;
     if (target === null || pass.primitives === 0) return pass.reset();
-    crew.finishTiles();
+    jobRunner.finishTiles();
     this.startedPass.reset();
     this.pass = this.startedPass;
     this.startedPass = pass;
-    pass.start(crew, target.width, target.height);
+    pass.start(jobRunner, target.width, target.height);
   }
 }
 

@@ -1,4 +1,4 @@
-// Tells what became of one primitive at the watched pixel: from the probes if it got there, and from rehearsals
+// Tells what became of one primitive at the watched pixel: from the probes if it got there, and from replays
 // with the stage that dropped it turned off if it did not.
 import type { DrawDescription, Rectangle } from '../../core/descriptions/draw.ts';
 import type { Fate, FragmentTrace, Outcome, Plane, SampleEvent, Shading } from '../../core/descriptions/trace.ts';
@@ -8,8 +8,8 @@ import { PLANES } from '../../stages/primitive/clip.ts';
 import type { GeometrySettings } from '../../stages/primitive/settings.ts';
 import type { ProgramRoutines } from '../cache/routine-cache.ts';
 import { changeOf, depthValue, type Stored } from './attachments.ts';
-import { type Rehearsals, withWeights } from './primitive-replay.ts';
-import type { Pixel, Sighting } from './probe-block.ts';
+import { type PrimitiveReplayer, withWeights } from './primitive-replay.ts';
+import type { Pixel, ProbeResult } from './probe-block.ts';
 import { outputsOf, positionOf, type Shaded, varyingsOf, vertexOf } from './variables.ts';
 
 /** What the real pipeline did with a primitive. */
@@ -19,7 +19,7 @@ export interface Passage {
   readonly vertices: Shaded[];
   readonly polygon: Int32Array[] | null;
   readonly fate: Fate;
-  readonly sighting: Sighting;
+  readonly probed: ProbeResult;
   readonly before: Stored[];
   readonly after: Stored[];
 }
@@ -28,7 +28,7 @@ export interface Passage {
 interface Staging {
   readonly settings: GeometrySettings;
   readonly vertices: Int32Array[];
-  readonly weighed: Sighting;
+  readonly weighed: ProbeResult;
 }
 
 /** From the furthest that a sample can get to the least. */
@@ -63,26 +63,26 @@ export class FragmentTracer {
   private readonly wide: GeometrySettings;
 
   constructor(
-    private readonly rehearsals: Rehearsals,
+    private readonly replayer: PrimitiveReplayer,
     private readonly routines: ProgramRoutines,
     private readonly draw: DrawDescription,
     private readonly pixel: Pixel,
   ) {
     const scissor = { x: pixel[0], y: pixel[1], width: 1, height: 1 };
     const open = { cullEnabled: false, scissorTest: true, scissor };
-    this.open = rehearsals.settings(draw, open);
+    this.open = replayer.settings(draw, open);
     const margin = this.open.maxPointSize;
     const [width, height] = [draw.target.width, draw.target.height].map((side) => side + 2 * margin);
     const viewport = { x: -margin, y: -margin, width, height };
-    this.openWithoutOffset = rehearsals.settings(draw, { ...open, polygonOffsetFill: false });
-    this.wide = rehearsals.settings(draw, { ...open, viewport });
+    this.openWithoutOffset = replayer.settings(draw, { ...open, polygonOffsetFill: false });
+    this.wide = replayer.settings(draw, { ...open, viewport });
   }
 
   /** Null if the primitive has nothing to do with the pixel. */
   trace(passage: Passage): FragmentTrace | null {
     const vertices = passage.vertices.map(({ words }) => words);
     const staging = this.stage(this.openWithoutOffset, vertices);
-    if (passage.sighting.samples('covered') !== 0) return this.describe(passage, staging, null, []);
+    if (passage.probed.samples('covered') !== 0) return this.describe(passage, staging, null, []);
     if (staging.weighed.samples('covered') !== 0) return this.describe(passage, staging, this.dropOf(passage), []);
 
     const sides = sidesBeyond(this.draw.raster.viewport, this.pixel);
@@ -99,11 +99,11 @@ export class FragmentTracer {
   }
 
   private stage(settings: GeometrySettings, vertices: Int32Array[]): Staging {
-    const { rehearsals } = this;
+    const { replayer } = this;
     return {
       settings,
       vertices,
-      weighed: rehearsals.run(rehearsals.weights, this.draw, settings, withWeights(vertices)),
+      weighed: replayer.run(replayer.weights, this.draw, settings, withWeights(vertices)),
     };
   }
 
@@ -117,14 +117,14 @@ export class FragmentTracer {
   private describe(passage: Passage, staging: Staging, dropped: Outcome | null, clippedBy: Plane[]): FragmentTrace {
     const { program } = this.routines.parts;
     const { kind } = this.open;
-    const { primitive, instance, sighting } = passage;
-    const ran = sighting.word('shaded') !== 0;
+    const { primitive, instance, probed } = passage;
+    const ran = probed.word('shaded') !== 0;
     const settings = dropped === 'clipped' ? staging.settings : this.open;
-    const shaded = ran ? sighting : this.rehearsals.run(this.routines, this.draw, settings, staging.vertices);
+    const shaded = ran ? probed : this.replayer.run(this.routines, this.draw, settings, staging.vertices);
     const finished = shaded.word('shaded') !== 0;
     const shader: Shading = { ran, outputs: outputsOf(program, shaded), discarded: shaded.samples('discarded') !== 0 };
 
-    const covered = (dropped === null ? sighting : staging.weighed).samples('covered');
+    const covered = (dropped === null ? probed : staging.weighed).samples('covered');
     const samples = passage.before.flatMap((_, i) =>
       ((covered >> i) & 1) === 1 ? [this.sample(passage, i, dropped)] : [],
     );
@@ -152,15 +152,15 @@ export class FragmentTracer {
   }
 
   /** A sample that was covered and has no later mark was masked off, as by alpha to coverage. */
-  private sample({ sighting, before, after }: Passage, sample: number, dropped: Outcome | null): SampleEvent {
+  private sample({ probed, before, after }: Passage, sample: number, dropped: Outcome | null): SampleEvent {
     const { target, fragment } = this.draw;
     const marks = { written: 'passed', 'depth-failed': 'depthFailed', 'stencil-failed': 'stencilFailed' } as const;
     const tested = (Object.keys(marks) as (keyof typeof marks)[]).find(
-      (outcome) => ((sighting.samples(marks[outcome]) >> sample) & 1) === 1,
+      (outcome) => ((probed.samples(marks[outcome]) >> sample) & 1) === 1,
     );
     const testedDepth =
       tested !== undefined && fragment.depthTest && target.depth !== null
-        ? depthValue(target.depth.image.format, sighting.value('testedDepth', sample))
+        ? depthValue(target.depth.image.format, probed.value('testedDepth', sample))
         : null;
     const outcome = dropped ?? tested ?? 'discarded';
     return { sample, outcome, testedDepth, ...changeOf(target, before[sample], after[sample]) };

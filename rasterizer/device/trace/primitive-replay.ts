@@ -1,4 +1,4 @@
-// Rehearsals answer "what if": they send a copy of one primitive through the real stages and routines, with other
+// Replays answer "what if": they send a copy of one primitive through the real stages and routines, with other
 // state and into a framebuffer that has no attachments. So they change no pixel, and their counts are taken back.
 import { compileShader, linkProgram, type Program } from '../../compiler/glsl/index.ts';
 import type { DrawDescription, RasterState } from '../../core/descriptions/draw.ts';
@@ -13,8 +13,8 @@ import type { GeometrySettings } from '../../stages/primitive/settings.ts';
 import { fragmentKey } from '../cache/keys.ts';
 import type { ProgramRoutines } from '../cache/routine-cache.ts';
 import { geometrySettings } from '../draw/draw.ts';
-import type { Workshop } from '../index.ts';
-import { ProbeBlock, type Sighting } from './probe-block.ts';
+import type { TraceHooks } from '../index.ts';
+import { ProbeBlock, type ProbeResult } from './probe-block.ts';
 
 /** Its one varying is 1 in a different component at each vertex, so interpolation turns it into the weights. */
 const WEIGHTS_SOURCES = {
@@ -53,23 +53,23 @@ function readOutlines({ start, end, views }: PrimitiveBuffer, corners: number): 
   return outlines;
 }
 
-export class Rehearsals {
+export class PrimitiveReplayer {
   readonly probes: ProbeBlock;
   readonly weights: ProgramRoutines;
-  /** Of the pieces that the last rehearsal set up, in window coordinates. */
+  /** Of the pieces that the last replay set up, in window coordinates. */
   outlines: number[][][] = [];
   private readonly room: number;
   private readonly records = new Map<ProgramRoutines, number>();
 
-  constructor(private readonly workshop: Workshop) {
-    const { heap } = workshop.queue;
+  constructor(private readonly hooks: TraceHooks) {
+    const { heap } = hooks.queue;
     this.probes = new ProbeBlock(heap);
     this.room = heap.allocate(VERTEX_ROOM, 'any').address >> 2;
-    this.weights = workshop.routinesOf((weightsProgram ??= linkWeightsProgram()));
+    this.weights = hooks.routinesOf((weightsProgram ??= linkWeightsProgram()));
   }
 
   settings(draw: DrawDescription, changes: Partial<RasterState>): GeometrySettings {
-    return geometrySettings({ ...draw, raster: { ...draw.raster, ...changes } }, this.workshop.rules);
+    return geometrySettings({ ...draw, raster: { ...draw.raster, ...changes } }, this.hooks.rules);
   }
 
   /** Call whenever the queue may have been flushed, or the draw is another. */
@@ -78,8 +78,13 @@ export class Rehearsals {
   }
 
   /** The queue must have been drawn. */
-  run(routines: ProgramRoutines, draw: DrawDescription, settings: GeometrySettings, vertices: Int32Array[]): Sighting {
-    const { queue } = this.workshop;
+  run(
+    routines: ProgramRoutines,
+    draw: DrawDescription,
+    settings: GeometrySettings,
+    vertices: Int32Array[],
+  ): ProbeResult {
+    const { queue } = this.hooks;
     const { heap } = queue;
     const totals = { ...queue.totals };
     const { varyings } = routines.parts.program;
@@ -97,27 +102,27 @@ export class Rehearsals {
     classifyVertices(heap, first, vertices.length, stride, settings);
     setUpPrimitives(out, settings, queue.totals, slots, slots + vertices.length, records, 0);
     this.outlines = readOutlines(out, settings.kind === 'triangle' ? 3 : 4);
-    const sighting = this.probes.watch(() => this.drawSafely());
+    const probed = this.probes.watch(() => this.drawSafely());
     Object.assign(queue.totals, totals);
-    return sighting;
+    return probed;
   }
 
   /** A shader may loop for ever on a fragment that the real draw never shaded. That must not lose the context. */
   private drawSafely(): void {
-    const { queue } = this.workshop;
+    const { queue } = this.hooks;
     try {
       queue.drawPrimitives();
     } catch (error) {
       if (!(error instanceof DeviceLostError)) throw error;
-      queue.crew.recover();
-      queue.crew.collect(queue.totals);
+      queue.jobRunner.recover();
+      queue.jobRunner.collect(queue.totals);
     }
   }
 
   private recordFor(routines: ProgramRoutines, draw: DrawDescription, settings: GeometrySettings): number {
     let record = this.records.get(routines);
     if (record === undefined) {
-      const { queue } = this.workshop;
+      const { queue } = this.hooks;
       const bare: DrawDescription = {
         ...draw,
         target: { ...draw.target, colors: [], depth: null, stencil: null },
@@ -128,7 +133,7 @@ export class Rehearsals {
         bare,
         settings,
         { address: this.probes.address, alwaysShade: true },
-        this.workshop.rules,
+        this.hooks.rules,
       );
       record = queue.addRecord(routines.fragment.get(key), drawRecordSize(routines.parts, bare));
       writeDrawRecord(queue.heap, record, routines.parts, bare);

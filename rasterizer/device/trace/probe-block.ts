@@ -1,6 +1,6 @@
 // The block of the heap that probes write to: sets it up before a routine runs, and reads it afterwards.
 import type { Resource } from '../../core/layouts/resources.ts';
-import { MAP_QUAD, type Mark, MARKS, PROBE, SIGHTING } from '../../stages/common/probes.ts';
+import { MAP_QUAD, type Mark, MARKS, PROBE, PROBE_RESULT } from '../../stages/common/probes.ts';
 import type { Heap } from '../memory/heap.ts';
 
 export type Pixel = readonly [x: number, y: number];
@@ -9,7 +9,7 @@ export type Pixel = readonly [x: number, y: number];
 const INPUT_BYTES = 4 << 20;
 
 /** A copy of what the probes saw at the watched pixel. */
-export class Sighting {
+export class ProbeResult {
   constructor(
     private readonly words: Int32Array,
     private readonly lane: number,
@@ -17,16 +17,16 @@ export class Sighting {
 
   /** One bit for each sample that got the mark. */
   samples(mark: Mark): number {
-    return this.words[(SIGHTING.marks >> 2) + MARKS.indexOf(mark)];
+    return this.words[(PROBE_RESULT.marks >> 2) + MARKS.indexOf(mark)];
   }
 
   word(field: 'frontFacing' | 'depthOffset' | 'shaded'): number {
-    return this.words[SIGHTING[field] >> 2];
+    return this.words[PROBE_RESULT[field] >> 2];
   }
 
   /** The pixel's bits in one of a field's vectors. */
   value(field: 'z' | 'fragDepth' | 'testedDepth' | 'varyings' | 'colors', index = 0): number {
-    return this.words[(SIGHTING[field] >> 2) + 4 * index + this.lane];
+    return this.words[(PROBE_RESULT[field] >> 2) + 4 * index + this.lane];
   }
 }
 
@@ -72,7 +72,7 @@ export class ProbeBlock {
   aim(pixel: Pixel | null, map: SampleMap | null): void {
     const [x, y] = pixel ?? [-1, -1];
     this.lane = (x & 1) + 2 * (y & 1);
-    this.heap.u8.fill(0, this.address, this.address + PROBE.sighting);
+    this.heap.u8.fill(0, this.address, this.address + PROBE.probed);
     this.set('x', x);
     this.set('y', y);
     this.set('map', map?.block.address ?? 0);
@@ -88,11 +88,11 @@ export class ProbeBlock {
   }
 
   /** What the probes saw while `run` drew. */
-  watch(run: () => void): Sighting {
-    const start = (this.address + PROBE.sighting) >> 2;
-    this.heap.i32.fill(0, start, start + (SIGHTING.z >> 2));
+  watch(run: () => void): ProbeResult {
+    const start = (this.address + PROBE.probed) >> 2;
+    this.heap.i32.fill(0, start, start + (PROBE_RESULT.z >> 2));
     run();
-    return new Sighting(this.heap.i32.slice(start, start + (SIGHTING.size >> 2)), this.lane);
+    return new ProbeResult(this.heap.i32.slice(start, start + (PROBE_RESULT.size >> 2)), this.lane);
   }
 
   /** Returns the log of vertex inputs, and starts it again. Until the first call nothing is logged. */

@@ -6,11 +6,11 @@ import type { ProgramRoutines } from '../cache/routine-cache.ts';
 import type { Batcher } from '../draw/batcher.ts';
 import { DrawCall } from '../draw/draw.ts';
 import type { IndexRange } from '../draw/indices.ts';
-import type { Interceptor, Workshop } from '../index.ts';
+import type { Interceptor, TraceHooks } from '../index.ts';
 import { clearedBounds } from '../transfer/clear.ts';
 import { changeOf, hasPixel, readPicture, readPixel } from './attachments.ts';
 import { Listing } from './listing.ts';
-import { Rehearsals, withWeights } from './primitive-replay.ts';
+import { PrimitiveReplayer, withWeights } from './primitive-replay.ts';
 import { type Pixel, ProbeBlock, SampleMap } from './probe-block.ts';
 import { stateOf, targetInfo, withChanges } from './state.ts';
 import { Watcher } from './watcher.ts';
@@ -33,30 +33,30 @@ export class Tracer implements Interceptor {
   readonly listings: Listing[] = [];
 
   private readonly probes: ProbeBlock;
-  private readonly rehearsals: Rehearsals;
+  private readonly replayer: PrimitiveReplayer;
   private readonly maps = new Map<string, SampleMap>();
 
   constructor(
-    private readonly workshop: Workshop,
+    private readonly hooks: TraceHooks,
     private readonly batcher: Batcher,
   ) {
-    this.probes = new ProbeBlock(workshop.queue.heap);
-    this.rehearsals = new Rehearsals(workshop);
+    this.probes = new ProbeBlock(hooks.queue.heap);
+    this.replayer = new PrimitiveReplayer(hooks);
   }
 
   draw(routines: ProgramRoutines, given: DrawDescription, range: IndexRange | null): void {
-    const { request, batcher, probes, rehearsals } = this;
-    const { queue, rules } = this.workshop;
+    const { request, batcher, probes, replayer } = this;
+    const { queue, rules } = this.hooks;
     const draw = request.changes !== undefined || request.list ? withChanges(given, request.changes ?? {}) : given;
     if (!request.probes) return new DrawCall(queue, batcher, routines, draw, rules).run(range);
 
     queue.flush();
     const pixel = hasPixel(draw.target, request.pixel) ? request.pixel : null;
-    const listing = request.list ? new Listing(draw, routines.parts, rehearsals.settings(draw, {}), range) : null;
+    const listing = request.list ? new Listing(draw, routines.parts, replayer.settings(draw, {}), range) : null;
     probes.aim(pixel, this.mapOf(draw.target));
-    rehearsals.probes.aim(pixel, null);
+    replayer.probes.aim(pixel, null);
     if (listing !== null) probes.takeInputs();
-    const watcher = new Watcher({ queue, batcher, probes, rehearsals, routines, draw, pixel, listing });
+    const watcher = new Watcher({ queue, batcher, probes, replayer, routines, draw, pixel, listing });
     const shadedBefore = queue.totals.fragmentsShaded;
     new DrawCall(queue, batcher, routines, draw, rules, watcher).run(range);
     queue.flush();
@@ -90,7 +90,7 @@ export class Tracer implements Interceptor {
 
   /** How the watched pixel changed while `run` ran; null if the target has no such pixel. */
   around(target: RenderTarget, run: () => void): Trace.PixelChange | null {
-    const { queue } = this.workshop;
+    const { queue } = this.hooks;
     const { pixel } = this.request;
     if (!hasPixel(target, pixel)) return (run(), null);
     queue.flush();
@@ -103,8 +103,8 @@ export class Tracer implements Interceptor {
   }
 
   picture(target: RenderTarget): Trace.Picture {
-    this.workshop.queue.flush();
-    return readPicture(this.workshop.queue.heap, target);
+    this.hooks.queue.flush();
+    return readPicture(this.hooks.queue.heap, target);
   }
 
   /** Null if nothing has been drawn into the map since it was last started. */
@@ -113,23 +113,23 @@ export class Tracer implements Interceptor {
     return map === undefined ? null : { covered: map.read('covered'), passed: map.read('passed') };
   }
 
-  /** Rehearses a listed primitive with culling off. */
+  /** Replays a listed primitive with culling off. */
   coverage(listing: Listing, number: number): Trace.PrimitiveCoverage {
-    const { rehearsals } = this;
-    const { queue } = this.workshop;
+    const { replayer } = this;
+    const { queue } = this.hooks;
     const { draw } = listing;
     const map = new SampleMap(queue.heap, draw.target.width, draw.target.height);
     queue.flush();
     queue.begin({ ...draw.target, colors: [], depth: null, stencil: null });
-    rehearsals.forgetRecords();
-    rehearsals.probes.aim(null, map);
-    const settings = rehearsals.settings(draw, { cullEnabled: false });
-    rehearsals.run(rehearsals.weights, draw, settings, withWeights(listing.recordsOf(number)));
+    replayer.forgetRecords();
+    replayer.probes.aim(null, map);
+    const settings = replayer.settings(draw, { cullEnabled: false });
+    replayer.run(replayer.weights, draw, settings, withWeights(listing.recordsOf(number)));
     queue.flush();
     const samples = Uint8Array.from(map.read('samples'));
     map.free();
     const positions = sampleOffsets(draw.target.samples).map(([x, y]) => [0.5 + x, 0.5 + y]);
-    return { outlines: rehearsals.outlines, positions, samples };
+    return { outlines: replayer.outlines, positions, samples };
   }
 
   private mapOf({ width, height }: RenderTarget): SampleMap | null {
@@ -138,7 +138,7 @@ export class Tracer implements Interceptor {
     const known = this.maps.get(name);
     if (known?.width === width && known.height === height) return known;
     this.forgetMap();
-    const map = new SampleMap(this.workshop.queue.heap, width, height);
+    const map = new SampleMap(this.hooks.queue.heap, width, height);
     this.maps.set(name, map);
     return map;
   }

@@ -4,7 +4,7 @@ import type { Plane, Position, TracedVertex, Variables } from '../../core/descri
 import { VERTEX } from '../../core/layouts/records.ts';
 import { float32Value } from '../../core/numbers/small-floats.ts';
 import { PLANES } from '../../stages/primitive/clip.ts';
-import type { Sighting } from './probe-block.ts';
+import type { ProbeResult } from './probe-block.ts';
 
 type Words = (index: number) => number;
 
@@ -41,15 +41,15 @@ export function attributesOf({ attributes }: Program, locations: readonly number
   );
 }
 
-export function outputsOf({ outputs, flags }: Program, sighting: Sighting): Variables {
+export function outputsOf({ outputs, flags }: Program, probed: ProbeResult): Variables {
   const named: Variables = {};
   for (const { name, type, location, size } of outputs) {
     for (let i = 0; i < size; i++) {
-      const values = valuesOf(type, (at) => sighting.value('colors', at), 4 * (location + i));
+      const values = valuesOf(type, (at) => probed.value('colors', at), 4 * (location + i));
       named[size > 1 ? `${name}[${i}]` : name] = values;
     }
   }
-  if (flags.writesFragDepth) named.gl_FragDepth = [float32Value(sighting.value('fragDepth'))];
+  if (flags.writesFragDepth) named.gl_FragDepth = [float32Value(probed.value('fragDepth'))];
   return named;
 }
 

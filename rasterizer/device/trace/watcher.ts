@@ -15,7 +15,7 @@ import type { Queue } from '../scheduling/queue.ts';
 import { readPixel } from './attachments.ts';
 import { FragmentTracer } from './fragments.ts';
 import type { Listing } from './listing.ts';
-import type { Rehearsals } from './primitive-replay.ts';
+import type { PrimitiveReplayer } from './primitive-replay.ts';
 import type { Pixel, ProbeBlock } from './probe-block.ts';
 import { mayReach } from './reach.ts';
 import { planesIn, type Shaded } from './variables.ts';
@@ -33,7 +33,7 @@ export interface Watch {
   readonly queue: Queue;
   readonly batcher: Batcher;
   readonly probes: ProbeBlock;
-  readonly rehearsals: Rehearsals;
+  readonly replayer: PrimitiveReplayer;
   readonly routines: ProgramRoutines;
   readonly draw: DrawDescription;
   readonly pixel: Pixel | null;
@@ -71,22 +71,22 @@ export class Watcher implements DrawWatcher {
   private area = 0;
 
   constructor(private readonly watch: Watch) {
-    const { rehearsals, routines, draw, pixel, probes } = watch;
+    const { replayer, routines, draw, pixel, probes } = watch;
     this.probe = { address: probes.address, alwaysShade: false };
-    this.settings = rehearsals.settings(draw, {});
-    this.unscissored = rehearsals.settings(draw, { scissorTest: false });
-    this.tracer = pixel && new FragmentTracer(rehearsals, routines, draw, pixel);
+    this.settings = replayer.settings(draw, {});
+    this.unscissored = replayer.settings(draw, { scissorTest: false });
+    this.tracer = pixel && new FragmentTracer(replayer, routines, draw, pixel);
     this.vertices = new Int32Array(VERTICES_OF[this.settings.kind]);
   }
 
   setUp(batch: Batch, firstNew: number): void {
-    const { queue, batcher, rehearsals, pixel, listing } = this.watch;
+    const { queue, batcher, replayer, pixel, listing } = this.watch;
     const { cache, slots } = batcher;
     const { corners: length, firstInstance: instance } = (this.batch = batch);
     const { vertices, funnel } = this;
     if (instance !== this.instance) [this.instance, this.firstOfInstance] = [instance, funnel.primitives];
     if (listing?.isFull === false) this.listVertices(listing, firstNew);
-    rehearsals.forgetRecords();
+    replayer.forgetRecords();
 
     for (let at = 0; at < length; at += vertices.length) {
       for (let i = 0; i < vertices.length; i++) vertices[i] = vertexAt(queue.heap.i32, batch, 0, at + i);
@@ -110,12 +110,12 @@ export class Watcher implements DrawWatcher {
     const before = readPixel(queue.heap, draw.target, pixel);
     const fate = this.setUpOne(slots, at);
     const polygon = this.copyPolygon();
-    const sighting = probes.watch(() => queue.drawPrimitives());
-    const after = sighting.samples('covered') === 0 ? before : readPixel(queue.heap, draw.target, pixel);
+    const probed = probes.watch(() => queue.drawPrimitives());
+    const after = probed.samples('covered') === 0 ? before : readPixel(queue.heap, draw.target, pixel);
     const vertices = Array.from(this.vertices, (_, i) => this.shaded(slots[at + i]));
     const primitive = this.funnel.primitives - this.firstOfInstance;
     const { instance } = this;
-    const fragment = this.tracer!.trace({ primitive, instance, vertices, polygon, fate, sighting, before, after });
+    const fragment = this.tracer!.trace({ primitive, instance, vertices, polygon, fate, probed, before, after });
     if (fragment !== null) this.fragments.push(fragment);
   }
 

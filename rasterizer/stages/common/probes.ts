@@ -13,7 +13,7 @@ export const MARKS = ['covered', 'stencilFailed', 'depthFailed', 'discarded', 'p
 export type Mark = (typeof MARKS)[number];
 
 /** What the probes saw at the watched pixel. A vector holds its whole quad. */
-export const SIGHTING = layout({
+export const PROBE_RESULT = layout({
   /** For each mark, one bit for each sample that got it. */
   marks: 4 * MARKS.length,
   frontFacing: 4,
@@ -44,7 +44,7 @@ export const PROBE = layout({
   inputsEnd: 4,
   /** For each mark, how many samples got it. */
   counts: 4 * MARKS.length,
-  sighting: SIGHTING.size,
+  probed: PROBE_RESULT.size,
 });
 
 /** The part of a routine's key that turns its probes on. */
@@ -78,14 +78,14 @@ function update(word: Pointer, change: (old: Int) => Int): void {
 /** The probes of one primitive. With four samples a pixel, `mark` and `tested` are built once for each sample. */
 export class FragmentProbe {
   private readonly block: Pointer;
-  private readonly sighting: Pointer;
+  private readonly probed: Pointer;
 
   constructor(
     key: ProbeKey,
     private readonly primitive: Pointer,
   ) {
     this.block = Pointer.to(Int.of(key.address));
-    this.sighting = this.block.at(PROBE.sighting);
+    this.probed = this.block.at(PROBE.probed);
   }
 
   /** Gives the mark to one sample of each pixel in the quad's mask. */
@@ -94,9 +94,9 @@ export class FragmentProbe {
     update(this.block.at(PROBE.counts + word), (count) => count.add(quad.mask.signBits().countOnes()));
     if (mark === 'covered' || mark === 'passed') this.map(mark, quad, sample);
     this.whenWatched(quad, () => {
-      update(this.sighting.at(SIGHTING.marks + word), (samples) => samples.or(1 << sample));
+      update(this.probed.at(PROBE_RESULT.marks + word), (samples) => samples.or(1 << sample));
       for (const field of mark === 'covered' ? (['frontFacing', 'depthOffset'] as const) : []) {
-        this.sighting.at(SIGHTING[field]).store(this.primitive.at(PRIMITIVE[field]).loadInt());
+        this.probed.at(PROBE_RESULT[field]).store(this.primitive.at(PRIMITIVE[field]).loadInt());
       }
     });
   }
@@ -105,18 +105,19 @@ export class FragmentProbe {
   tested(quad: Quad, stencilPassed: Int4, depthPassed: Int4, depth: Int4 | null, sample = 0): void {
     this.mark('stencilFailed', { ...quad, mask: quad.mask.andNot(stencilPassed) }, sample);
     this.mark('depthFailed', { ...quad, mask: quad.mask.and(stencilPassed).andNot(depthPassed) }, sample);
-    if (depth !== null) this.whenWatched(quad, () => this.sighting.at(SIGHTING.testedDepth + 16 * sample).store(depth));
+    if (depth !== null)
+      this.whenWatched(quad, () => this.probed.at(PROBE_RESULT.testedDepth + 16 * sample).store(depth));
   }
 
   shaded(quad: Quad, z: Float4 | null, varyings: readonly Vector[], { colors, depth }: FragmentOutputs): void {
     this.whenWatched(quad, () => {
       const store = (field: number, vectors: readonly Vector[]): void =>
-        vectors.forEach((vector, i) => this.sighting.at(field + 16 * i).store(vector));
-      this.sighting.at(SIGHTING.shaded).store(Int.of(1));
-      store(SIGHTING.z, z === null ? [] : [z]);
-      store(SIGHTING.fragDepth, depth === undefined ? [] : [depth]);
-      store(SIGHTING.varyings, varyings);
-      colors.forEach((color, location) => store(SIGHTING.colors + 64 * location, color ?? []));
+        vectors.forEach((vector, i) => this.probed.at(field + 16 * i).store(vector));
+      this.probed.at(PROBE_RESULT.shaded).store(Int.of(1));
+      store(PROBE_RESULT.z, z === null ? [] : [z]);
+      store(PROBE_RESULT.fragDepth, depth === undefined ? [] : [depth]);
+      store(PROBE_RESULT.varyings, varyings);
+      colors.forEach((color, location) => store(PROBE_RESULT.colors + 64 * location, color ?? []));
     });
   }
 

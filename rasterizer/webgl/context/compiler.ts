@@ -8,7 +8,7 @@ import {
   type LinkResult,
   type Stage,
 } from '../../compiler/glsl/index.ts';
-import { Recent } from '../../core/lru-cache.ts';
+import { LruCache } from '../../core/lru-cache.ts';
 import { refusalOf } from '../../device/index.ts';
 import { SHADER_LIMITS } from './limits.ts';
 
@@ -18,8 +18,8 @@ export interface Compilation extends CompileResult {
 }
 
 const MOST_CHARACTERS = 2 ** 21;
-const shaders = new Recent<Compilation>(128, MOST_CHARACTERS);
-const programs = new Recent<LinkResult>(64, MOST_CHARACTERS);
+const shaders = new LruCache<Compilation>(128, MOST_CHARACTERS);
+const programs = new LruCache<LinkResult>(64, MOST_CHARACTERS);
 
 export function compile(stage: Stage, source: string, options: Omit<CompileOptions, 'limits'>): Compilation {
   const key = JSON.stringify([stage, options, source.length]) + source;

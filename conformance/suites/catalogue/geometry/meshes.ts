@@ -1,6 +1,6 @@
 // Real meshes through the whole pipeline.
 
-import { drawInStudio } from '../../kit/lit-mesh.ts';
+import { drawLitMesh } from '../../kit/lit-mesh.ts';
 import { bunny, teapot, viewProjection, type Camera, type Mesh } from '../../kit/mesh.ts';
 import { WHITE, type Painter, type Style } from '../../kit/painter.ts';
 import { group, sized } from '../case.ts';
@@ -30,7 +30,7 @@ function drawMesh(
 }
 
 export const meshes = group('meshes', {
-  'bunny-lit': sized(200, 200, ({ gl }) => drawInStudio(gl, bunny(), OUTSIDE, [0.8, 0.7, 0.6])),
+  'bunny-lit': sized(200, 200, ({ gl }) => drawLitMesh(gl, bunny(), OUTSIDE, [0.8, 0.7, 0.6])),
   'bunny-smaller-than-its-triangles': sized(32, 32, (painter) =>
     drawMesh(painter, bunny(), OUTSIDE, { depth: 'LESS', cull: 'BACK' }),
   ),

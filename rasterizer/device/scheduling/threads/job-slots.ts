@@ -1,4 +1,4 @@
-// The board on which a thread posts jobs for the workers. It is shared memory, so nobody needs an event loop.
+// The slots in which a thread posts jobs for the workers. They are shared memory, so nobody needs an event loop.
 
 /** A tile job may still run while the next primitives are shaded and set up, so there is a slot for each. */
 export const SLOTS = { tiles: 0, geometry: 1 } as const;
@@ -26,7 +26,7 @@ const SPINS = 20_000;
 
 const at = (slot: Slot, field: number): number => (slot + 1) * SLOT_WORDS + field;
 
-export class Board {
+export class JobSlots {
   private readonly words: Int32Array;
 
   constructor(readonly buffer = new SharedArrayBuffer(HEADER_BYTES + 2 * JOB_BYTES)) {

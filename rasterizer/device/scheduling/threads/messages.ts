@@ -3,7 +3,7 @@ import type { MessagePort } from 'node:worker_threads';
 import type { Job } from '../jobs.ts';
 
 export interface WorkerData {
-  readonly board: SharedArrayBuffer;
+  readonly jobSlots: SharedArrayBuffer;
   readonly port: MessagePort;
   /** From 1; the thread that posts jobs is 0. */
   readonly thread: number;
@@ -15,7 +15,7 @@ export type Message =
   | { readonly kind: 'routine'; readonly heap: number; readonly routine: number; readonly module: WebAssembly.Module }
   | { readonly kind: 'forget'; readonly heap: number };
 
-/** What goes on the board. */
+/** What goes into a job slot. */
 export interface Posting {
   readonly job: Job;
   readonly tasks: number;

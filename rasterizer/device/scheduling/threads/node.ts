@@ -17,7 +17,7 @@ export interface Host {
   threadsVariable(): string | undefined;
   serialize(value: unknown): Uint8Array;
   /** Null if the system or Node's permission model refuses. */
-  startWorker(board: SharedArrayBuffer, thread: number): WorkerHandle | null;
+  startWorker(jobSlots: SharedArrayBuffer, thread: number): WorkerHandle | null;
 }
 
 /** Run from source, a worker needs a TypeScript loader of its own. */
@@ -30,10 +30,10 @@ function workerProgram(): string {
   return `import(${loader}).then(({ register }) => (register(), import(${worker})))`;
 }
 
-function startWorker(board: SharedArrayBuffer, thread: number): WorkerHandle | null {
+function startWorker(jobSlots: SharedArrayBuffer, thread: number): WorkerHandle | null {
   const { MessageChannel, receiveMessageOnPort, Worker } = process.getBuiltinModule('node:worker_threads');
   const { port1, port2 } = new MessageChannel();
-  const workerData: WorkerData = { board, port: port2, thread };
+  const workerData: WorkerData = { jobSlots, port: port2, thread };
   try {
     new Worker(workerProgram(), { eval: true, execArgv: [], workerData, transferList: [port2] })
       .on('error', (error) => process.emitWarning(`exact-gl draws on with one thread fewer: ${error.message}`))

@@ -1,7 +1,7 @@
 // The worker threads, which all contexts of one thread share. The thread that posts a job works on it too, and waits
 // only for tasks that a worker has already taken, so a worker that is slow to start, or never does, costs nothing.
 import type { Routine } from '../../../compiler/wasm/index.ts';
-import { Board, type Slot, SLOTS } from './job-slots.ts';
+import { JobSlots, type Slot, SLOTS } from './job-slots.ts';
 import type { Message, Posting } from './messages.ts';
 import type { Host, WorkerHandle } from './node.ts';
 
@@ -32,7 +32,7 @@ export interface Client {
 export class Pool {
   /** Tasks that workers have done, for tests and benchmarks. */
   tasksShared = 0;
-  private board = new Board();
+  private jobSlots = new JobSlots();
   private workers: WorkerHandle[] = [];
   /** How many workers the system allows. Unknown until one is wanted. */
   private mostWorkers: number | undefined;
@@ -52,7 +52,7 @@ export class Pool {
   }
 
   isIdle(slot: Slot): boolean {
-    return this.board.isFinished(slot);
+    return this.jobSlots.isFinished(slot);
   }
 
   /** Offers the last `open` tasks of a job. */
@@ -60,7 +60,7 @@ export class Pool {
     this.finish(slot);
     this.prepare(client, posting.heap);
     this.posted[slot] = { client, posting, open };
-    this.board.post(slot, this.host.serialize(posting), open, client.threads);
+    this.jobSlots.post(slot, this.host.serialize(posting), open, client.threads);
   }
 
   /** Works on the slot's job until it is done. A failure goes to the context that posted it. */
@@ -68,20 +68,20 @@ export class Pool {
     const posted = this.posted[slot];
     if (posted === null) return;
     this.posted[slot] = null;
-    const { board } = this;
+    const { jobSlots } = this;
     const { client, posting } = posted;
     this.tasksShared += posted.open;
-    for (let task = posting.tasks - posted.open; board.take(slot, 0); task++) {
+    for (let task = posting.tasks - posted.open; jobSlots.take(slot, 0); task++) {
       try {
         client.runTask(posting, task);
       } catch (error) {
         client.fail(`Drawing failed: ${String(error)}`);
       }
       this.tasksShared--;
-      board.finish(slot, false);
+      jobSlots.finish(slot, false);
     }
 
-    const outcome = board.waitUntilFinished(slot, PATIENCE);
+    const outcome = jobSlots.waitUntilFinished(slot, PATIENCE);
     if (outcome === 'failed') {
       client.fail(`A worker thread failed: ${this.workers.flatMap((worker) => worker.errors()).at(0)}`);
     } else if (outcome === 'stalled') {
@@ -93,7 +93,7 @@ export class Pool {
   /** The heap's jobs must be finished. */
   forget(heap: number): void {
     if (this.known.delete(heap)) this.send({ kind: 'forget', heap });
-    this.board.ring();
+    this.jobSlots.ring();
   }
 
   /** Sees to it that there are enough workers, and that they have all that the client's job may need. */
@@ -107,7 +107,7 @@ export class Pool {
       for (const old of needsWorkers ? heaps : [isCrowded ? heap : heaps[0]]) this.forget(old);
     }
     while (this.workers.length < Math.min(wanted, this.mostWorkers)) {
-      const worker = this.host.startWorker(this.board.buffer, this.workers.length + 1);
+      const worker = this.host.startWorker(this.jobSlots.buffer, this.workers.length + 1);
       if (worker === null) this.mostWorkers = this.workers.length;
       else this.workers.push(worker);
     }
@@ -125,10 +125,10 @@ export class Pool {
     for (const worker of this.workers) worker.send(message);
   }
 
-  /** The next job gets a new board and new workers, out of reach of a stalled one that may yet wake. */
+  /** The next job gets new job slots and new workers, out of reach of a stalled one that may yet wake. */
   private abandonWorkers(): void {
     this.finish(SLOTS.tiles);
-    this.board = new Board();
+    this.jobSlots = new JobSlots();
     this.workers = [];
     this.known.clear();
   }

@@ -1,20 +1,20 @@
-// A worker thread: takes tasks from the board for as long as the process lives. It never returns to its event loop.
+// A worker thread: takes tasks from the job slots for as long as the process lives. It never returns to its event loop.
 import { deserialize } from 'node:v8';
 import { receiveMessageOnPort, workerData } from 'node:worker_threads';
 import { instantiate } from '../../../compiler/wasm/memory.ts';
 import { viewsOf } from '../../../core/layouts/layout.ts';
 import { reportMemory } from '../../memory/collector.ts';
-import { runTask, type Workplace } from '../jobs.ts';
-import { Board, type Slot, SLOTS } from './job-slots.ts';
+import { runTask, type ThreadState } from '../jobs.ts';
+import { JobSlots, type Slot, SLOTS } from './job-slots.ts';
 import type { Message, Posting, WorkerData } from './messages.ts';
 
-interface KnownHeap extends Workplace {
+interface KnownHeap extends ThreadState {
   readonly memory: WebAssembly.Memory;
   readonly routines: Map<number, { run: ReturnType<typeof instantiate> }>;
 }
 
-const { port, thread, board: buffer } = workerData as WorkerData;
-const board = new Board(buffer);
+const { port, thread, jobSlots: buffer } = workerData as WorkerData;
+const jobSlots = new JobSlots(buffer);
 const heaps = new Map<number, KnownHeap>();
 const postings: { serial: number; posting: Posting }[] = [];
 
@@ -35,10 +35,10 @@ function readMessages(): void {
 }
 
 function work(slot: Slot): void {
-  const serial = board.serial(slot);
+  const serial = jobSlots.serial(slot);
   if (postings[slot]?.serial !== serial) {
     readMessages();
-    postings[slot] = { serial, posting: deserialize(board.job(slot)) };
+    postings[slot] = { serial, posting: deserialize(jobSlots.job(slot)) };
   }
   const { job, tasks, heap, heapBytes, threadMemory, threadBytes } = postings[slot].posting;
   const place = heaps.get(heap)!;
@@ -48,11 +48,11 @@ function work(slot: Slot): void {
     Object.assign(place.views, viewsOf(place.memory.buffer));
   }
   place.thread = threadMemory + thread * threadBytes;
-  runTask(place, job, tasks - board.nextFromEnd(slot));
+  runTask(place, job, tasks - jobSlots.nextFromEnd(slot));
 }
 
 function tryTask(slot: Slot): boolean {
-  if (!board.take(slot, thread)) return false;
+  if (!jobSlots.take(slot, thread)) return false;
   let failed = true;
   try {
     work(slot);
@@ -60,14 +60,14 @@ function tryTask(slot: Slot): boolean {
   } catch (error) {
     port.postMessage(String(error));
   } finally {
-    board.finish(slot, failed);
+    jobSlots.finish(slot, failed);
   }
   return true;
 }
 
 for (;;) {
-  const heard = board.rings;
+  const heard = jobSlots.rings;
   while (tryTask(SLOTS.tiles) || tryTask(SLOTS.geometry));
   readMessages();
-  board.waitForRing(heard);
+  jobSlots.waitForRing(heard);
 }
