@@ -1,7 +1,7 @@
 // Runs the code samples of docs/. Those that are not whole programs get the names that they take for granted.
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { resolved, ROOT, run, samplesOf } from './fixtures/samples.mjs';
@@ -16,7 +16,7 @@ function save(name, code, binding = '* as ' + name.replace(/\W/g, '')) {
 }
 
 const TRIANGLE = `import triangle from '${new URL('examples/triangle.ts', ROOT)}';`;
-const [scene] = samplesOf('docs/cli.md');
+const [scene] = samplesOf('docs/reference/cli.md');
 
 /** By page: what runs its samples, of which it must take every one. The tour has a test of its own. */
 const PAGES = {
@@ -94,13 +94,15 @@ const PAGES = {
   },
 };
 
-for (const page of readdirSync(new URL('docs/', ROOT)).filter((name) => name.endsWith('.md') && name !== 'tour.md')) {
+for (const page of readdirSync(new URL('docs/', ROOT), { recursive: true }).filter((name) =>
+  /(?<!tour)\.md$/.test(name),
+)) {
   const samples = samplesOf(`docs/${page}`);
   if (samples.length === 0) continue;
   test(`the samples of ${page} run`, () => {
     const left = samples.values();
     // An iterator that has no `return` outlives being destructured.
-    PAGES[page](left);
+    PAGES[basename(page)](left);
     assert.equal([...left], []);
   });
 }

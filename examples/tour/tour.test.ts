@@ -12,7 +12,7 @@ import { render } from '../../scene/render.ts';
 import { readPng } from '../../support/image/png.ts';
 
 const ROOT = fileURLToPath(new URL('../..', import.meta.url));
-const tour = readFileSync(join(ROOT, 'docs/tour.md'), 'utf8');
+const tour = readFileSync(join(ROOT, 'docs/guide/tour.md'), 'utf8');
 const all = (pattern) => [...tour.matchAll(pattern)].map((match) => match.slice(1));
 
 test('the tour shows every scene as exact-gl draws it today', async () => {
@@ -23,7 +23,7 @@ test('the tour shows every scene as exact-gl draws it today', async () => {
     const scene = await loadScene(join(ROOT, 'examples/tour', basename(path).replace('.png', '.ts')));
     const [drawn, stored] = [
       imageOf(await render(scene, createContext), 'color'),
-      await readPng(join(ROOT, 'docs', path)),
+      await readPng(join(ROOT, 'docs/guide', path)),
     ];
     assert.ok(Buffer.from(drawn.data).equals(Buffer.from(stored.data)), `${path} is stale: npm run golden:update`);
   }
@@ -32,7 +32,7 @@ test('the tour shows every scene as exact-gl draws it today', async () => {
 test('its links lead to files', () => {
   const links = all(/\]\(([^)#]+)/g).flat();
   assert.equal(
-    links.filter((link) => !existsSync(join(ROOT, 'docs', link))),
+    links.filter((link) => !existsSync(join(ROOT, 'docs/guide', link))),
     [],
   );
 });

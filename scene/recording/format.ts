@@ -1,4 +1,4 @@
-// A recording as a file: JSON Lines, described in docs/recording-format.md.
+// A recording as a file: JSON Lines, described in docs/reference/recording-format.md.
 import type { z } from 'zod';
 import { messageOf } from '../../support/messages.ts';
 import { describeIssue } from '../../support/messages.ts';

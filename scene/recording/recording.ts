@@ -1,4 +1,4 @@
-// A recording in memory: a scene's WebGL calls as plain data. docs/recording-format.md describes the values.
+// A recording in memory: a scene's WebGL calls as plain data. docs/reference/recording-format.md describes the values.
 import type { Surface } from '../scene.ts';
 
 /** JSON, in which strings and objects stand for enums, handles, arrays and the numbers that JSON lacks. */

@@ -1,4 +1,4 @@
-// `npm run khronos`: runs a Khronos conformance suite on exact-gl or another subject. See docs/khronos.md.
+// `npm run khronos`: runs a Khronos conformance suite on exact-gl or another subject. See docs/reference/khronos.md.
 import { existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { availableParallelism } from 'node:os';

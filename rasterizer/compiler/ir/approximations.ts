@@ -1,5 +1,5 @@
 // Sine, cosine, exponential and logarithm as the reference approximates them: the same coefficients, summed in the
-// same order and fused in the same places. docs/shader-arithmetic.md gives the formulas.
+// same order and fused in the same places. docs/internals/shader-arithmetic.md gives the formulas.
 import { bitsToFloat, Double2, Float4, floatToBits, type Int4 } from '../wasm/index.ts';
 
 const SIGN = 0x80000000;

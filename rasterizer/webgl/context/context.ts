@@ -36,7 +36,7 @@ export interface ContextSettings {
   /** The size of the canvas, which the two share. */
   readonly size: { width: number; height: number };
   readonly attributes: WebGLContextAttributes;
-  /** Whether it behaves as a browser's context does, and not as headless-gl's. docs/api.md lists the differences. */
+  /** Whether it behaves as a browser's context does, and not as headless-gl's. docs/reference/api.md lists the differences. */
   readonly likeBrowser: boolean;
   readonly rules?: Partial<Rules>;
   readonly threads?: number;

@@ -1,4 +1,4 @@
-// The limits of docs/limits.md that a context enforces, each at its value and just past it.
+// The limits of docs/reference/limits.md that a context enforces, each at its value and just past it.
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { createCanvas, createContext } from '../../index.ts';
