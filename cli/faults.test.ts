@@ -204,4 +204,13 @@ test('a scene that asks for antialiasing gets four samples, in every command', (
   assert.equal([draws[0].samples.ours, (color?.largest ?? 0) <= 1], [4 * (4 + 4 + 2), true]);
 });
 
+test('under a limit on addresses, a command names the limit and the way round it, which works', () => {
+  for (const command of ['render scenes/far-timer.js', 'golden update scenes/far-timer.js --dir limited']) {
+    const run = (options) =>
+      project.shell(`ulimit -v 4000000; "${process.execPath}" ${options} ${CLI} ${command} --json`);
+    assert.match(run('').stdout, /ulimit -v.*--disable-wasm-trap-handler/);
+    assert.is(run('--disable-wasm-trap-handler').status, 0);
+  }
+});
+
 test.run();

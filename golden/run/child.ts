@@ -3,6 +3,7 @@ import { createRequire, register } from 'node:module';
 import { extname } from 'node:path';
 import { Worker } from 'node:worker_threads';
 import createContext from '../../rasterizer/index.ts';
+import { roomForWorkers } from '../../rasterizer/system.ts';
 import { NotAScene, SceneError } from '../../scene/errors.ts';
 import { imageOf } from '../../scene/frame-image.ts';
 import { runSceneFile } from '../../scene/loading/run-file.ts';
@@ -96,7 +97,7 @@ function giveUp(error: unknown): void {
 /** Where no thread can be started, scenes are still drawn, and `--timeout` still ends those that hang. */
 function startWatchdog(): void {
   try {
-    new Worker(WATCHDOG, { eval: true, execArgv: [] }).on('error', () => {}).unref();
+    if (roomForWorkers() > 0) new Worker(WATCHDOG, { eval: true, execArgv: [] }).on('error', () => {}).unref();
   } catch {
     return;
   }

@@ -1,10 +1,10 @@
 // `npm run khronos`: runs a Khronos conformance suite on exact-gl or another subject. See docs/reference/khronos.md.
 import { existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { availableParallelism } from 'node:os';
 import { join, resolve } from 'node:path';
 import { Argument, Command, InvalidArgumentError } from 'commander';
 import { build } from 'esbuild';
+import { usableCores } from '../../../rasterizer/system.ts';
 import { ensureDisplay } from '../../../reference/display.ts';
 import { writeWholeFile } from '../../../support/files/write-file.ts';
 import { glConformanceRoot, listPages, ROOT_LIST } from './lists.ts';
@@ -121,7 +121,7 @@ await new Command('npm run khronos --')
   .option('--drawing', 'also run each page with draw calls ignored, to count those that need drawing')
   .option('--bail', 'stop each page at its first failure')
   .option('--timeout <seconds>', 'time limit for each page', parseCount, 120)
-  .option('--jobs <count>', 'pages to run at once', parseCount, availableParallelism())
+  .option('--jobs <count>', 'pages to run at once', parseCount, usableCores())
   .option('--out <folder>', 'where results go', join('out', 'khronos'))
   .exitOverride(({ exitCode }) => process.exit(exitCode === 0 ? 0 : 2))
   .action(main)
