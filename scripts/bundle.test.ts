@@ -21,7 +21,7 @@ const copy = realpathSync(mkdtempSync(join(tmpdir(), 'exact-gl-')));
 test.after(() => rmSync(copy, { recursive: true }));
 
 test.before(() => {
-  const needed = ['package.json', 'tsconfig.json', 'rasterizer', 'bench/cold/one-triangle.ts', 'examples/triangle.ts'];
+  const needed = ['package.json', 'tsconfig.json', 'rasterizer'];
   for (const path of [...needed, ...globSync('scripts/*.mjs', { cwd: ROOT })])
     cpSync(join(ROOT, path), join(copy, path), { recursive: true });
   symlinkSync(join(ROOT, 'node_modules'), join(copy, 'node_modules'), 'junction');
@@ -68,7 +68,7 @@ test('the bundle frees dropped objects', () => {
       gl.bindBuffer(gl.ARRAY_BUFFER, buffer());
       gl.bufferData(gl.ARRAY_BUFFER, mebibytes * 2 ** 20, gl.STATIC_DRAW);
     }
-    console.log(gl.getError(), gl.isBuffer(kept));`);
+    console.log([gl.getError(), gl.isBuffer(kept)].join(" "));`);
   assert.is(stdout, '0 true\n', stderr);
 });
 

@@ -3,9 +3,7 @@
 // Rolldown leaves a top-level `const` one. esbuild makes it a `var`, which V8 must read and check at each use.
 import { readdirSync } from 'node:fs';
 import { replacePlugin } from 'rolldown/plugins';
-import { GL } from '../dist/rasterizer/state/enums.js';
-import { eagerFunctions } from './eager-functions.mjs';
-import { noInlining } from './no-inlining.mjs';
+import { GL } from '../dist/rasterizer/core/formats/enums.js';
 
 /** A number costs nothing, where V8 looks a property up anew at each place that runs for the first time. */
 const enumsAsNumbers = replacePlugin(
@@ -15,7 +13,6 @@ const enumsAsNumbers = replacePlugin(
 
 const options = {
   platform: 'node',
-  plugins: [noInlining],
   transform: { target: 'node20' },
   output: {
     dir: 'dist/rasterizer',
@@ -38,7 +35,7 @@ export default [
   {
     ...options,
     input: entries.map((name) => `rasterizer/${name}`),
-    plugins: [noInlining, eagerFunctions, enumsAsNumbers],
+    plugins: [enumsAsNumbers],
     // All that a context needs goes into one file.
     output: { ...options.output, codeSplitting: { groups: [{ name: 'core', test: /rasterizer[\\/]page\.ts$/ }] } },
   },
