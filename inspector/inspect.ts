@@ -1,12 +1,11 @@
 // Builds the inspector: one HTML file that holds a scene's recording, the rasterizer and the page that drives it.
 import { extname } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { deflateSync } from 'node:zlib';
-import { build } from 'esbuild';
 import createContext from '../rasterizer/index.ts';
 import { record } from '../scene/recording/record.ts';
 import type { Scene } from '../scene/scene.ts';
 import { markup, page } from '../support/html/html.ts';
+import { pageScript } from '../support/html/page-script.ts';
 import type { Header } from './page/payload.ts';
 import { STYLE } from './style.ts';
 
@@ -18,19 +17,15 @@ const moduleOfPage = (name: string): URL => new URL(`page/${name}${extname(impor
 /** Base64 has no character that means anything in HTML, so nothing that a scene holds can become markup. */
 const pack = (...parts: Uint8Array[]): string => deflateSync(Buffer.concat(parts)).toString('base64');
 
-/** Names stay as they are, because WebGL's classes are known by theirs. */
-async function bundleWorker(): Promise<Uint8Array> {
-  const entryPoints = [fileURLToPath(moduleOfPage('worker'))];
-  const options = { bundle: true, minifyWhitespace: true, write: false, logLevel: 'error' } as const;
-  return (await build({ entryPoints, ...options })).outputFiles[0].contents;
-}
-
 export async function inspectorPage(scene: Scene): Promise<string> {
-  const [{ recording, frame }, worker] = await Promise.all([record(scene, createContext), bundleWorker()]);
+  const [{ recording, frame }, worker] = await Promise.all([
+    record(scene, createContext),
+    pageScript(moduleOfPage('worker')),
+  ]);
   const { data, ...rest } = recording;
   const header: Header = { ...rest, lengths: [...data].map(([hash, bytes]) => [hash, bytes.length]) };
   const body = markup`<noscript>The inspector runs the rasterizer in this page, which takes JavaScript.</noscript>
-<div id="payload" hidden data-worker="${pack(worker)}" data-header="${pack(Buffer.from(JSON.stringify(header)))}"
+<div id="payload" hidden data-worker="${pack(Buffer.from(worker))}" data-header="${pack(Buffer.from(JSON.stringify(header)))}"
  data-bytes="${pack(...data.values())}" data-color="${pack(frame.color)}"></div>`;
   return page(`${scene.name} - exact-gl inspector`, STYLE, body, moduleOfPage('main'), SCRIPT_SOURCES);
 }

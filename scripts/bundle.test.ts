@@ -21,7 +21,19 @@ const copy = realpathSync(mkdtempSync(join(tmpdir(), 'exact-gl-')));
 test.after(() => rmSync(copy, { recursive: true }));
 
 test.before(() => {
-  const needed = ['package.json', 'tsconfig.json', 'rasterizer'];
+  const needed = [
+    'package.json',
+    'tsconfig.json',
+    'rasterizer',
+    'scripts/build',
+    'support',
+    'inspector',
+    'scene',
+    'reference',
+    'bench',
+    'examples',
+    'conformance',
+  ];
   for (const path of [...needed, ...globSync('scripts/*.mjs', { cwd: ROOT })])
     cpSync(join(ROOT, path), join(copy, path), { recursive: true });
   symlinkSync(join(ROOT, 'node_modules'), join(copy, 'node_modules'), 'junction');

@@ -14,7 +14,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { transformSync } from 'esbuild';
 import { globSync } from 'tinyglobby';
-import { ROOT } from './process.mjs';
+import { ROOT, runNode } from './process.mjs';
 
 function write(path, contents) {
   mkdirSync(dirname(path), { recursive: true });
@@ -28,6 +28,8 @@ function install(target) {
     const { code } = transformSync(source, { loader: 'ts', target: 'es2023' });
     write(join(target, 'dist', file.replace(/ts$/, 'js')), code);
   }
+  const pages = "import('./scripts/build/pages.ts').then((m) => m.bundlePages(process.argv[1]))";
+  runNode(['--import', 'tsx', '-e', pages, join(target, 'dist')]);
   cpSync(join(ROOT, 'package.json'), join(target, 'package.json'));
 }
 

@@ -1,10 +1,9 @@
 // Starts an installed Chromium, drawing with SwiftShader, and loads one of our modules into a page.
 import { extname } from 'node:path';
-import { fileURLToPath } from 'node:url';
-import { build } from 'esbuild';
 import type { Browser, BrowserType, JSHandle } from 'playwright-core';
 import which from 'which';
 import { addCommand } from '../../support/command-line/installation.ts';
+import { PAGE_EXPORTS, pageScript } from '../../support/html/page-script.ts';
 import { messageOf } from '../../support/messages.ts';
 import { ReferenceUnavailable } from '../reference.ts';
 
@@ -55,12 +54,11 @@ export interface OpenPage<Module> {
 export async function openPage<Module>(module: URL): Promise<OpenPage<Module>> {
   const executablePath = findChromium();
   const chromium = await loadPlaywright();
-  const entry = fileURLToPath(module) + extname(import.meta.url);
-  const { outputFiles } = await build({ entryPoints: [entry], bundle: true, globalName: 'page', write: false });
+  const code = await pageScript(new URL(module.href + extname(import.meta.url)));
   let browser: Browser | undefined;
   try {
     browser = await chromium.launch({ executablePath, args: FLAGS });
-    const script = `(() => { ${outputFiles[0].text}; return page; })()`;
+    const script = `(() => { ${code}; return ${PAGE_EXPORTS}; })()`;
     return { browser, page: await (await browser.newPage()).evaluateHandle<Module>(script) };
   } catch (error) {
     await browser?.close();

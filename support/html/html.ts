@@ -1,7 +1,6 @@
 // Builds pages that need no other file, and in which text stays text.
 import { hash } from 'node:crypto';
-import { fileURLToPath } from 'node:url';
-import { build } from 'esbuild';
+import { pageScript } from './page-script.ts';
 
 export class Markup {
   constructor(readonly source: string) {}
@@ -27,13 +26,7 @@ export function markup(parts: TemplateStringsArray, ...values: Content[]): Marku
  * `allowed` adds to the sources of scripts in its content security policy.
  */
 export async function page(title: string, style: string, body: Markup, script: URL, allowed = ''): Promise<string> {
-  const { outputFiles } = await build({
-    entryPoints: [fileURLToPath(script)],
-    bundle: true,
-    minify: true,
-    write: false,
-  });
-  const code = outputFiles[0].text;
+  const code = await pageScript(script);
   const digest = hash('sha256', code, 'base64');
   return markup`<!doctype html>
 <html lang="en">

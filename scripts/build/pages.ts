@@ -1,0 +1,23 @@
+// Bundles the code that runs in web pages, so that an installed package needs no bundler.
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { pageScript, scriptFileOf } from '../../support/html/page-script.ts';
+import { ROOT } from '../process.mjs';
+
+/** Every module that is given to `pageScript`. */
+export const PAGE_MODULES = [
+  'inspector/page/main.ts',
+  'inspector/page/worker.ts',
+  'support/report/page/main.ts',
+  'reference/chromium/page.ts',
+  'bench/page.ts',
+];
+
+export async function bundlePages(dist: string): Promise<void> {
+  for (const module of PAGE_MODULES) {
+    const file = scriptFileOf(join(dist, module.replace(/ts$/, 'js')));
+    mkdirSync(dirname(file), { recursive: true });
+    writeFileSync(file, await pageScript(pathToFileURL(join(ROOT, module))));
+  }
+}
