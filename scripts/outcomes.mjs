@@ -1,6 +1,9 @@
 // Turns what a check's process printed into counts: { passed, failed, report }. The report is shown on failure.
 import { stripVTControlCharacters } from 'node:util';
 
+/** Printed before each test file's output. */
+export const NEXT_FILE = '\n--- next test file ---\n';
+
 /** A linter or the compiler: one check. */
 export function judgeStatus({ status, stdout, stderr }) {
   return { passed: Number(status === 0), failed: Number(status !== 0), report: stdout + stderr };

@@ -1,38 +1,48 @@
-import { spawnSync } from 'node:child_process';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { judgeCatalogue, judgeUvu } from './outcomes.mjs';
-import { ROOT } from './process.mjs';
+import { judgeCatalogue } from './outcomes.mjs';
+import { runTestFiles } from './test-processes.mjs';
 
 const counts = ({ passed, failed }) => [passed, failed];
 
-function runUvu(body) {
+async function runUvu(bodies) {
   const folder = mkdtempSync(join(tmpdir(), 'exact-gl-uvu-'));
-  writeFileSync(join(folder, 'a.mjs'), `import { test } from '${import.meta.resolve('uvu')}';\n${body}`);
-  const result = spawnSync(process.execPath, [join(ROOT, 'node_modules/uvu/bin.js'), folder], { encoding: 'utf8' });
+  const files = bodies.map((body, at) => {
+    writeFileSync(join(folder, `${at}.mjs`), `import { test } from '${import.meta.resolve('uvu')}';\n${body}`);
+    return join(folder, `${at}.mjs`);
+  });
+  const results = await runTestFiles(files);
   rmSync(folder, { recursive: true });
-  return counts(judgeUvu(result));
+  return results.map(counts);
 }
 
 const GOOD = 'test("good", () => {});';
 
-for (const [name, body, expected] of [
+const FILES = [
   ['passing tests', `${GOOD} ${GOOD} test.run();`, [2, 0]],
   ['a failing test', `${GOOD} test("bad", () => { throw new Error("no"); }); test.run();`, [1, 1]],
   ['a hook that throws', `test.before(() => { throw new Error("no"); }); ${GOOD} test.run();`, [0, 1]],
   ['a thrown string', `test("bad", () => { throw "no"; }); ${GOOD} test.run();`, [0, 2]],
-  ['a missing run()', GOOD, [0, 1]],
   ['an await that never settles', `${GOOD} test.run(); await new Promise(() => {});`, [0, 1]],
   ['a forgotten only()', `${GOOD} test.only("one", () => {}); test.run();`, [1, 1]],
+  ['a global that is left', `test("sets", () => { globalThis.left = 1; }); test.run();`, [1, 0]],
+  ['the file after it', `test("sees", () => { if (globalThis.left) throw new Error("seen"); }); test.run();`, [1, 0]],
+  ['an exit with 0', `test("exits", () => process.exit(0)); test.run();`, [0, 1]],
+  ['a missing run()', GOOD, [0, 1]],
+  ['a file that does not load', 'throw new Error("no");', [0, 1]],
   ['a crash after the tests', `${GOOD} test.run(); process.on("exit", () => { process.exitCode = 3; });`, [1, 1]],
-]) {
-  test(`uvu with ${name} counts as ${expected[0]} passed, ${expected[1]} failed`, () => {
-    assert.equal(runUvu(body), expected);
-  });
-}
+];
+
+test('each file is judged by itself, whatever went wrong in the one before', async () => {
+  const results = await runUvu(FILES.map(([, body]) => body));
+  assert.equal(
+    results.map((result, at) => [FILES[at][0], result]),
+    FILES.map(([name, , expected]) => [name, expected]),
+  );
+});
 
 test('the catalogue passes only with cases that were compared', () => {
   const judge = (status, document) => counts(judgeCatalogue({ status, stdout: JSON.stringify(document), stderr: '' }));

@@ -1,18 +1,19 @@
-// `npm test`, and with `--long`, `npm run test:long`. Each check has a process, and each core runs one at a time.
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
+// `npm test`, and with `--long`, `npm run test:long`. Each core runs one job at a time.
 import { readdirSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { performance } from 'node:perf_hooks';
-import { basename, dirname, join, normalize, relative } from 'node:path';
-import { judgeCatalogue, judgeStatus, judgeUvu } from './outcomes.mjs';
+import { join, normalize, relative, sep } from 'node:path';
+import { judgeCatalogue, judgeStatus } from './outcomes.mjs';
 import { CLI, ROOT } from './process.mjs';
 import { setUp } from './set-up.mjs';
+import { runNode, runTestFiles } from './test-processes.mjs';
+
+/**
+ * @typedef {{ passed: number, failed: number, report: string }} Counts
+ * @typedef {{ name: string, run(): Promise<(Counts & { name: string })[]> }} Job
+ */
 
 const NOT_SOURCE = ['.git', 'node_modules', 'dist', 'out'];
-const TIME_LIMIT_MS = 10 * 60_000;
-/** Input past a limit must be refused before it fills this. */
-const SMALL_HEAP = '--max-old-space-size=1024';
 /** ESLint and tsc take a gigabyte each, and the catalogue starts processes of its own. */
 const MOST_AT_ONCE = 4;
 /** These start many programs or a browser, or go through the whole catalogue again. */
@@ -34,6 +35,10 @@ const LONG_FILES = [
   'scripts/bundle.test.ts',
 ].map(normalize);
 
+/**
+ * @param {string} folder
+ * @returns {string[]}
+ */
 function testFiles(folder) {
   return readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
     const path = join(folder, entry.name);
@@ -42,63 +47,71 @@ function testFiles(folder) {
   });
 }
 
-function uvuCheck(file) {
-  const pattern = `^${basename(file).replaceAll('.', '\\.')}$`;
-  const args = [SMALL_HEAP, '--import', 'tsx', 'node_modules/uvu/bin.js', dirname(file), pattern, '--no-color'];
-  return { name: file, args, judge: judgeUvu };
+/**
+ * The files of one top folder share a process, always in the same order.
+ * @param {string[]} files
+ * @returns {Job[]}
+ */
+function jobsByFolder(files) {
+  const folders = new Set(files.map((file) => file.split(sep)[0]));
+  const groups = [...folders].map((name) => ({ name, members: files.filter((file) => file.startsWith(name + sep)) }));
+  groups.sort((a, b) => b.members.length - a.members.length);
+  return groups.map(({ name, members }) => ({ name, run: () => runTestFiles(members.sort()) }));
 }
 
-function catalogueCheck(name, reference) {
-  const args = [...CLI, 'conformance', '--json', '--reference', reference, '--out', join('out', reference)];
-  return { name, args, judge: judgeCatalogue };
+/**
+ * @param {string} name
+ * @param {string[]} args
+ * @param {(result: Awaited<ReturnType<typeof runNode>>) => Counts} judge
+ * @returns {Job}
+ */
+function command(name, args, judge = judgeStatus) {
+  return { name, run: async () => [{ name, ...judge(await runNode(args)) }] };
 }
 
-/** The recorded frames repeat the catalogue's cases, so they count once. */
-function asOneCheck(check) {
-  const judge = (result) => {
-    const { failed, report } = check.judge(result);
-    return { passed: Number(failed === 0), failed: Number(failed > 0), report };
-  };
-  return { ...check, judge };
+/** @param {string} reference */
+function catalogueAgainst(reference) {
+  return [...CLI, 'conformance', '--json', '--reference', reference, '--out', join('out', reference)];
 }
 
-async function runNode(args) {
-  const child = spawn(process.execPath, args, { cwd: ROOT, stdio: ['ignore', 'pipe', 'pipe'], timeout: TIME_LIMIT_MS });
-  const output = { stdout: '', stderr: '' };
-  for (const stream of ['stdout', 'stderr']) {
-    child[stream].setEncoding('utf8').on('data', (text) => (output[stream] += text));
-  }
-  const [code, signal] = await once(child, 'close');
-  return { status: code ?? signal, ...output };
+/** @type {typeof judgeCatalogue} The recorded frames repeat the catalogue's cases, so they count once. */
+function judgeAsOne(result) {
+  const { failed, report } = judgeCatalogue(result);
+  return { passed: Number(failed === 0), failed: Number(failed > 0), report };
 }
 
 setUp({ browser: true });
 
 const long = process.argv.includes('--long');
 const files = long ? LONG_FILES : testFiles(ROOT).filter((file) => !LONG_FILES.includes(file));
-const wholeTree = long
-  ? [
-      { name: 'ESLint', args: ['node_modules/eslint/bin/eslint.js', '--max-warnings=0', '.'], judge: judgeStatus },
-      { name: 'tsc', args: ['node_modules/typescript/bin/tsc', '--noEmit'], judge: judgeStatus },
-      { name: 'Prettier', args: ['node_modules/prettier/bin/prettier.cjs', '--check', '.'], judge: judgeStatus },
-    ]
-  : [
-      catalogueCheck('the catalogue against headless-gl', 'headless-gl'),
-      asOneCheck(catalogueCheck('the catalogue against the recorded frames', 'recorded')),
-    ];
 // The longest come first, so that no core is left alone with one at the end.
-const checks = [...wholeTree, ...files.map(uvuCheck)].values();
+const jobs = (
+  long
+    ? [
+        command('ESLint', ['node_modules/eslint/bin/eslint.js', '--max-warnings=0', '.']),
+        ...files.map((name) => ({ name, run: () => runTestFiles([name]) })),
+        command('the catalogue against the recorded frames', catalogueAgainst('recorded'), judgeAsOne),
+        command('tsc', ['node_modules/typescript/bin/tsc', '--noEmit']),
+        command('Prettier', ['node_modules/prettier/bin/prettier.cjs', '--check', '.']),
+      ]
+    : [
+        command('the catalogue against headless-gl', catalogueAgainst('headless-gl'), judgeCatalogue),
+        ...jobsByFolder(files),
+      ]
+).values();
 
 const failures = files.length === 0 ? [{ name: 'uvu', failed: 1, report: 'There is no test file.' }] : [];
 let totalPassed = 0;
 
 async function work() {
-  for (const { name, args, judge } of checks) {
+  for (const { name, run } of jobs) {
     const start = performance.now();
-    const { passed, failed, report } = judge(await runNode(args));
+    const results = await run();
     const seconds = ((performance.now() - start) / 1000).toFixed(1);
+    const passed = results.reduce((sum, result) => sum + result.passed, 0);
+    const failed = results.reduce((sum, result) => sum + result.failed, 0);
     totalPassed += passed;
-    if (failed > 0) failures.push({ name, failed, report });
+    failures.push(...results.filter((result) => result.failed > 0));
     console.log(`${failed > 0 ? 'FAIL' : 'ok  '} ${name} (${passed} of ${passed + failed}, ${seconds} s)`);
   }
 }

@@ -1,31 +1,40 @@
-// A few of the scenes against headless-gl; `npm run libraries` does them all. The libraries need globals, so
-// each runs through the command line, in a process of its own.
-import { spawnSync } from 'node:child_process';
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+// Every library's scene against headless-gl. Libraries need globals, so this file runs in a process of its own.
+import { globSync } from 'tinyglobby';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
+import { withSession } from '../../conformance/validate/session.ts';
+import { validate } from '../../conformance/validate/validate.ts';
+import { loadScene } from '../../scene/loading/load.ts';
 
-const out = mkdtempSync(join(tmpdir(), 'exact-gl-libraries-'));
-test.after(() => rmSync(out, { recursive: true }));
+/** There llvmpipe gives a whole group of pixels the `textureSize` of the first one's level, against the specification. */
+const SHOWS_DRIVER_FAULT = 'three-environment';
 
-for (const scene of ['three-minimal', 'twgl-materials', 'pixi-landscape']) {
-  test(`${scene} is exact, with every count compared`, () => {
-    const args = [
-      '--import',
-      'tsx',
-      'cli/index.ts',
-      'validate',
-      `examples/libraries/${scene}.ts`,
-      '--json',
-      '--out',
-      out,
-    ];
-    const { stdout, stderr } = spawnSync(process.execPath, args, { encoding: 'utf8' });
-    const { verdict, draws, warnings } = JSON.parse(stdout);
-    assert.equal([verdict, warnings], ['exact', []], stderr);
+/** llvmpipe's encoding of sRGB differs between processors, by a level. */
+const hasSrgbImage = ({ calls }) => calls.some(({ args }) => args.includes('SRGB8_ALPHA8'));
+
+const paths = globSync('*.ts', { cwd: import.meta.dirname, ignore: '*.test.ts', absolute: true }).sort();
+const validations = await withSession({ strict: true }, async ({ reference, options }) => {
+  const all = [];
+  for (const path of paths)
+    all.push(await validate(await loadScene(path), reference, { ...options, findCause: false }));
+  return all;
+});
+
+for (const { name, recording, comparison, ours, reference } of validations) {
+  test(`${name} draws as on headless-gl, with every count compared`, () => {
+    const { verdict, reason, draws, warnings } = comparison;
+    assert.equal(warnings, []);
+    assert.equal(
+      draws.map(({ samples }) => samples.ours),
+      draws.map(({ samples }) => samples.reference),
+    );
     assert.ok(draws.some(({ samples }) => samples.reference > 1000));
+    if (name !== SHOWS_DRIVER_FAULT && !hasSrgbImage(recording)) return assert.is(verdict, 'exact', reason);
+    // Otherwise the rule is that of `npm run libraries`.
+    const far = new Set(
+      [...ours.color.keys()].filter((i) => Math.abs(ours.color[i] - reference.color[i]) > 2).map((i) => i >> 2),
+    );
+    assert.ok(far.size <= 0.001 * ours.width * ours.height, reason);
   });
 }
 
