@@ -10,7 +10,7 @@ import { PicturePanel } from './panels/picture-panel.ts';
 import { STAGE_FILTERS, StagesPanel } from './panels/stages-panel.ts';
 import { StepsPanel } from './panels/steps-panel.ts';
 import type { Payload } from './payload.ts';
-import { formatPlace, type Go, parsePlace, type Place, STAGES, VIEWS } from './place.ts';
+import { formatPlace, type Go, parsePlace, type Place, STAGES, VIEWS } from './view-state.ts';
 import { badge, button, counted, definitions, span } from './widgets/widgets.ts';
 
 const HELP: Row[] = [

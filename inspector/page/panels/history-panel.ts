@@ -3,7 +3,7 @@ import { element } from '../../../support/html/dom.ts';
 import type { Explanation, PixelEvent, PrimitiveEvent } from '../../history.ts';
 import { describe, vector } from '../../wording.ts';
 import type { StepSummary } from '../engine.ts';
-import type { Go, Place } from '../place.ts';
+import type { Go, Place } from '../view-state.ts';
 import { badge, box, button, type Child, definitions, refill, span, swatch, whenChanged } from '../widgets/widgets.ts';
 
 /** Events are added this many at a time. */

@@ -3,9 +3,9 @@ import type { ListedPrimitive, Pixel } from '../../../rasterizer/trace.ts';
 import { element } from '../../../support/html/dom.ts';
 import { framebufferName, number, vector } from '../../wording.ts';
 import type { Shown, StepSummary } from '../engine.ts';
-import type { Go, Place } from '../place.ts';
+import type { Go, Place } from '../view-state.ts';
 import { INK, paintOutlines, paintSelection } from '../widgets/overlays.ts';
-import { type Lens, Viewer } from '../widgets/viewer.ts';
+import { type Lens, Viewer } from '../widgets/pan-zoom-viewer.ts';
 import { type View, viewOf } from '../widgets/views.ts';
 import { box, button, choice, refill, span, swatch, tabs } from '../widgets/widgets.ts';
 

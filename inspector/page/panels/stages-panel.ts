@@ -4,7 +4,7 @@ import { element } from '../../../support/html/dom.ts';
 import { nounOf } from '../../why-empty.ts';
 import { type Row, vector } from '../../wording.ts';
 import type { Filter, PrimitivePage, Shown, StepSummary } from '../engine.ts';
-import type { Go, Place } from '../place.ts';
+import type { Go, Place } from '../view-state.ts';
 import { clipDiagrams } from '../widgets/clip-diagram.ts';
 import { CoverageGrid } from '../widgets/coverage-grid.ts';
 import { funnelOf } from '../widgets/funnel.ts';

@@ -1,7 +1,7 @@
 // The controls that draw one draw again with other culling, another depth function or another polygon offset.
 import type { DrawState, StateChanges } from '../../../rasterizer/trace.ts';
 import { element } from '../../../support/html/dom.ts';
-import { changeFrom, CHOICES, type Go, OFF, type Place } from '../place.ts';
+import { changeFrom, CHOICES, type Go, OFF, type Place } from '../view-state.ts';
 import { button, type Child, choice } from '../widgets/widgets.ts';
 
 const LABELS: Record<keyof StateChanges, string> = {

@@ -2,7 +2,7 @@
 import type { Pixel, PrimitiveCoverage, TargetInfo } from '../../../rasterizer/trace.ts';
 import { paint } from '../../../support/report/page/pixels.ts';
 import { INK, paintCoverage } from './overlays.ts';
-import { type Extent, Viewer } from './viewer.ts';
+import { type Extent, Viewer } from './pan-zoom-viewer.ts';
 import { box, button, counted, refill, span, swatch } from './widgets.ts';
 
 /** In CSS pixels, for a pixel with one sample. */

@@ -1,7 +1,7 @@
 // What is drawn over a picture: the outlines of primitives, and the samples that one of them covers.
 import type { ListedPrimitive, PrimitiveCoverage, TargetInfo } from '../../../rasterizer/trace.ts';
 import type { Outlines } from '../engine.ts';
-import { GRID_SCALE, type Lens } from './viewer.ts';
+import { GRID_SCALE, type Lens } from './pan-zoom-viewer.ts';
 
 /** More outlines than this would be slow to draw, and too dense to read. */
 const MOST_OUTLINES = 8000;

@@ -3,7 +3,7 @@ import type { Picture } from '../../../rasterizer/trace.ts';
 import { paint } from '../../../support/report/page/pixels.ts';
 import { number } from '../../wording.ts';
 import type { Shown } from '../engine.ts';
-import type { Place } from '../place.ts';
+import type { Place } from '../view-state.ts';
 
 type Rgb = readonly number[];
 

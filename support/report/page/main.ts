@@ -1,7 +1,7 @@
 // The review page's script, which runs in the browser.
 import { all } from '../../html/dom.ts';
 import { startNavigation, updateList } from './navigation.ts';
-import { watchViewers } from './viewers.ts';
+import { watchViewers } from './lazy-comparisons.ts';
 
 watchViewers(all('.viewer'));
 startNavigation();

@@ -1,7 +1,7 @@
 // Moves through the listed results and their differences, by the list, the buttons and the keyboard.
 import { all } from '../../html/dom.ts';
-import { MODES, type Viewer } from './viewer.ts';
-import { viewerIn } from './viewers.ts';
+import { MODES, type Viewer } from './comparison.ts';
+import { viewerIn } from './lazy-comparisons.ts';
 
 type Step = 1 | -1;
 

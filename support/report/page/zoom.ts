@@ -4,7 +4,7 @@ import { IGNORED, TOLERATED } from '../../image/overlooked.ts';
 import { CHANNELS, depthText } from './channels.ts';
 import type { UnpackedSet } from './picture-set.ts';
 import type { Point } from './pixels.ts';
-import { enlarge, type Layer } from './screen.ts';
+import { enlarge, type Layer } from '../../html/scaling.ts';
 
 /** In pixels of the picture, to each side of the chosen one. */
 const REACH = 6;

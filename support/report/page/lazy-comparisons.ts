@@ -1,7 +1,7 @@
 // A page may hold thousands of pictures, so a viewer is open only while it is near the screen.
 import { unpackSet } from './picture-set.ts';
 import type { PackedSet } from './pixels.ts';
-import { type View, Viewer } from './viewer.ts';
+import { type View, Viewer } from './comparison.ts';
 
 const opened = new Map<HTMLElement, Promise<Viewer>>();
 const near = new Set<HTMLElement>();

@@ -1,5 +1,5 @@
 // Puts premultiplied pictures on the screen, enlarged or reduced, over a background.
-import { paint, type Pixels, type Point } from './pixels.ts';
+import { paint, type Pixels, type Point } from '../report/page/pixels.ts';
 
 /** The grey behind a pixel of the screen. */
 export type Background = (x: number, y: number) => number;

@@ -1,11 +1,11 @@
 // Shows one set of pictures: side by side, under a swipe, blinking, or as their amplified difference.
 import { element, figure } from '../../html/dom.ts';
 import { CHANNELS, colorsOf, greysOf, isColor } from './channels.ts';
-import { Frame } from './frame.ts';
+import { Frame } from './layer-stack.ts';
 import { legend } from './legend.ts';
 import type { UnpackedSet } from './picture-set.ts';
 import type { Point } from './pixels.ts';
-import { BACKGROUNDS, type Layer, scaleToFit, STRIPES } from './screen.ts';
+import { BACKGROUNDS, type Layer, scaleToFit, STRIPES } from '../../html/scaling.ts';
 import { loupe, valueTable } from './zoom.ts';
 
 export const MODES = ['Side by side', 'Swipe', 'Blink', 'Difference'] as const;

@@ -2,7 +2,7 @@
 import { cellUnder, element } from '../../html/dom.ts';
 import type { Area } from './differences.ts';
 import type { Point } from './pixels.ts';
-import { canvasOf, type Layer } from './screen.ts';
+import { canvasOf, type Layer } from '../../html/scaling.ts';
 
 /** In pixels of the screen. An area that is narrower or lower than this is easy to miss. */
 const SMALL_AREA = 6;
