@@ -1,24 +1,23 @@
 // The inspector's style sheet.
+import { BASE_STYLE } from '../support/html/base-style.ts';
 
-export const STYLE = `
+export const STYLE = `${BASE_STYLE}
 :root {
   color-scheme: dark;
   --back: #14161b; --panel: #1c1f26; --raised: #272b35; --line: #353a47; --text: #dfe3ec; --faint: #98a1b3;
   --accent: #6cb6ff; --good: #62d493; --bad: #ff8080; --warn: #f2c14e; --cut: #c9a0ff;
-  font: 13px/1.45 system-ui, sans-serif;
+  font-size: 13px;
 }
 * { box-sizing: border-box; }
-[hidden] { display: none !important; }
 body { margin: 0; height: 100vh; background: var(--back); color: var(--text); display: grid;
   grid-template: "top top top" auto "steps picture history" minmax(220px, 1fr) "steps stages history" minmax(250px, 42vh)
     / 240px minmax(0, 1fr) minmax(320px, 29vw); }
-h1, h2, h3, p, figure, pre, dl, dd { margin: 0; }
+h1, h2, h3, p, figure, pre, dl { margin: 0; }
 h1 { font-size: 15px; overflow-wrap: anywhere; }
 h2, h3 { font-size: 13px; }
 code, pre, td, dd, .mono { font-family: ui-monospace, "DejaVu Sans Mono", monospace; font-size: 11.5px; }
-button, select, input { font: inherit; color: inherit; background: var(--raised); border: 1px solid var(--line);
+button, select, input { color: inherit; background: var(--raised); border: 1px solid var(--line);
   border-radius: 4px; padding: 2px 8px; }
-button { cursor: pointer; }
 button:hover:enabled { border-color: var(--faint); }
 :disabled { opacity: .45; cursor: default; }
 select { padding-inline: 2px; }
@@ -54,11 +53,11 @@ body[aria-busy=true] #busy::after { content: "Drawing…"; color: var(--warn); a
 .step[aria-selected=true], tr[data-primitive][aria-selected=true] { background: #203551; }
 
 .viewer { flex: 1; min-height: 0; min-width: 0; position: relative; background: #0c0d10; }
-.viewer canvas { position: absolute; width: 100%; height: 100%; cursor: crosshair; touch-action: none; }
+.frame { position: absolute; inset: 0; overflow: clip; cursor: crosshair; touch-action: none; }
+.frame canvas { width: 100%; height: 100%; }
 .zoom { position: absolute; top: 6px; right: 6px; display: flex; gap: 3px; }
 #status { flex-wrap: nowrap; white-space: nowrap; overflow: hidden; min-height: 30px; border-bottom: 0; }
 #status > .mono { overflow: hidden; text-overflow: ellipsis; }
-.swatch { display: inline-block; width: 12px; height: 12px; border: 1px solid #fff6; border-radius: 2px; vertical-align: -2px; margin-right: 4px; }
 .key { margin-left: 8px; }
 .changed > select, .changed > input { border-color: var(--warn); color: var(--warn); }
 
@@ -71,11 +70,11 @@ body[aria-busy=true] #busy::after { content: "Drawing…"; color: var(--warn); a
 details { border-bottom: 1px solid var(--line); }
 details.current { box-shadow: inset 3px 0 var(--accent); }
 details.later > summary { opacity: .6; }
-summary { padding: 6px 10px; cursor: pointer; }
+summary { padding: 6px 10px; }
 summary .badge { float: right; margin-left: 6px; }
 summary p { color: var(--faint); margin-left: 14px; overflow-wrap: anywhere; }
 details > div { padding: 0 10px 10px; }
-dl { display: grid; grid-template-columns: max-content minmax(0, 1fr); gap: 3px 10px; margin-bottom: 8px; align-items: baseline; }
+dl { gap: 3px 10px; margin-bottom: 8px; align-items: baseline; }
 dt { color: var(--faint); }
 dd { white-space: pre-wrap; overflow-wrap: anywhere; }
 

@@ -1,5 +1,5 @@
 // The page's end of the worker. One question is out at a time.
-import { inflate } from '../../support/report/page/pixels.ts';
+import { inflate } from '../../support/html/embedded-bytes.ts';
 import type { Engine } from './engine.ts';
 import type { Payload } from './payload.ts';
 import type { Answer, Question } from './worker.ts';

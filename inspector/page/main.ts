@@ -1,5 +1,5 @@
-// The inspector's page: keeps the user's place, asks the worker for what that place shows, and fills the panels.
-import { element } from '../../support/html/dom.ts';
+// The inspector's page: keeps the view state, asks the worker for what that state shows, and fills the panels.
+import { button, element, span } from '../../support/html/dom.ts';
 import { messageOf } from '../../support/messages.ts';
 import type { Explanation } from '../history.ts';
 import type { Row } from '../wording.ts';
@@ -10,8 +10,8 @@ import { PicturePanel } from './panels/picture-panel.ts';
 import { STAGE_FILTERS, StagesPanel } from './panels/stages-panel.ts';
 import { StepsPanel } from './panels/steps-panel.ts';
 import type { Payload } from './payload.ts';
-import { formatPlace, type Go, parsePlace, type Place, STAGES, VIEWS } from './view-state.ts';
-import { badge, button, counted, definitions, span } from './widgets/widgets.ts';
+import { formatViewState, type Navigate, parseViewState, type ViewState, STAGES, VIEWS } from './view-state.ts';
+import { badge, counted, definitions } from './widgets/widgets.ts';
 
 const HELP: Row[] = [
   ['[ and ]', 'The step before, and the next'],
@@ -26,24 +26,24 @@ const HELP: Row[] = [
 const NO_PIXEL =
   'Click a pixel of the picture, or press an arrow key, to see every primitive that came to it and what became of each.';
 
-let place = parsePlace(location.hash);
+let viewState = parseViewState(location.hash);
 let overview: Overview | null = null;
 let isRefreshing = false;
 
-const go: Go = (change) => {
-  place = { ...place, ...change };
-  history.replaceState(null, '', formatPlace(place));
+const navigate: Navigate = (change) => {
+  viewState = { ...viewState, ...change };
+  history.replaceState(null, '', formatViewState(viewState));
   // The list answers at once, so that the keys can run ahead of the drawing.
-  if (overview !== null) stepsPanel.show(overview.steps, indexOf(overview.steps, place), place.changes);
+  if (overview !== null) stepsPanel.show(overview.steps, indexOf(overview.steps, viewState), viewState.changes);
   void refresh();
 };
 
 const stepsPanel = new StepsPanel(({ draw, call }) =>
-  go({ draw, call: draw === null ? call : null, part: 0, primitive: null }),
+  navigate({ draw, call: draw === null ? call : null, part: 0, primitive: null }),
 );
-const picturePanel = new PicturePanel(go);
-const stagesPanel = new StagesPanel(go);
-const historyPanel = new HistoryPanel(go);
+const picturePanel = new PicturePanel(navigate);
+const stagesPanel = new StagesPanel(navigate);
+const historyPanel = new HistoryPanel(navigate);
 const heading = element('h1', {}, 'exact-gl inspector');
 const facts = span('faint');
 const failure = element('span', { id: 'failure', role: 'alert' });
@@ -62,13 +62,13 @@ const help = element(
 );
 const connecting = connect({ ...document.getElementById('payload')!.dataset } as Payload);
 
-function indexOf(steps: StepSummary[], { draw, call }: Place): number {
+function indexOf(steps: StepSummary[], { draw, call }: ViewState): number {
   const named = steps.findIndex((step) => (draw === null ? step.call === call : step.draw === draw));
   const last = steps.findLastIndex(({ framebuffer }) => framebuffer === 0);
   return named >= 0 ? named : last >= 0 ? last : steps.length - 1;
 }
 
-function showHeader({ name, version, steps, matchesNode }: Overview, { changes, draw }: Place): void {
+function showHeader({ name, version, steps, matchesNode }: Overview, { changes, draw }: ViewState): void {
   const draws = steps.filter(({ kind }) => kind === 'draw').length;
   heading.textContent = name;
   facts.textContent = `WebGL ${version}, ${counted(draws, 'draw')}`;
@@ -85,36 +85,36 @@ function showHeader({ name, version, steps, matchesNode }: Overview, { changes, 
     verdict.replaceChildren(
       badge(`${counted(changed, 'draw')} changed: ${effect}`, 'changed'),
       ' ',
-      button('Reset all', '', () => go({ changes: {} })),
+      button('Reset all', '', () => navigate({ changes: {} })),
     );
   }
 }
 
 /** Gives up as soon as the user has moved on. */
-async function visit(asked: Place): Promise<void> {
+async function visit(asked: ViewState): Promise<void> {
   const ask = await connecting;
   const { changes, pixel } = asked;
   historyPanel.showPixel(pixel);
   overview = await ask('overview', [changes]);
   showHeader(overview, asked);
   if (overview.steps.length === 0) throw new Error('This scene neither draws nor clears.');
-  if (asked !== place) return;
+  if (asked !== viewState) return;
   const index = indexOf(overview.steps, asked);
   const step = overview.steps[index];
   const here = { ...asked, part: asked.part < step.parts.length ? asked.part : 0 };
   stepsPanel.show(overview.steps, index, changes);
   const shown = await ask('show', [index, changes]);
   picturePanel.show(here, step, shown, null);
-  if (asked !== place) return;
+  if (asked !== viewState) return;
 
-  const story: Explanation | string =
+  const explanation: Explanation | string =
     pixel === null ? NO_PIXEL : await ask('history', [pixel, step.framebuffer, changes]).catch(messageOf);
-  historyPanel.show(story, step);
+  historyPanel.show(explanation, step);
   const hints =
-    typeof story === 'string'
+    typeof explanation === 'string'
       ? []
-      : eventsOfStep(story, step.call).flatMap((event) =>
-          event.part === here.part ? [listedNumber(story, event)] : [],
+      : eventsOfStep(explanation, step.call).flatMap((event) =>
+          event.part === here.part ? [listedNumber(explanation, event)] : [],
         );
   const filter = STAGE_FILTERS[here.stage];
   const hasList = filter !== undefined && step.parts.length > 0;
@@ -127,15 +127,16 @@ async function refresh(): Promise<void> {
   if (isRefreshing) return;
   isRefreshing = true;
   document.body.ariaBusy = 'true';
-  for (let visited: Place | null = null; visited !== place;) {
-    visited = place;
+  for (let visited: ViewState | null = null; visited !== viewState;) {
+    visited = viewState;
     await visit(visited).catch((error: unknown) => (failure.textContent = messageOf(error)));
   }
   document.body.ariaBusy = 'false';
   isRefreshing = false;
 }
 
-const turnStage = (by: number): void => go({ stage: STAGES.at((STAGES.indexOf(place.stage) + by) % STAGES.length) });
+const turnStage = (by: number): void =>
+  navigate({ stage: STAGES.at((STAGES.indexOf(viewState.stage) + by) % STAGES.length) });
 const SHORTCUTS = new Map<string, () => void>([
   ['[', () => stepsPanel.move(-1)],
   [']', () => stepsPanel.move(1)],
@@ -146,9 +147,9 @@ const SHORTCUTS = new Map<string, () => void>([
   ['+', () => picturePanel.viewer.zoom(2)],
   ['=', () => picturePanel.viewer.zoom(2)],
   ['-', () => picturePanel.viewer.zoom(1 / 2)],
-  ['0', () => picturePanel.viewer.frame()],
+  ['0', () => picturePanel.viewer.fit()],
   ['?', () => help.showModal()],
-  ...VIEWS.map((view, i): [string, () => void] => [`${i + 1}`, () => go({ view })]),
+  ...VIEWS.map((view, i): [string, () => void] => [`${i + 1}`, () => navigate({ view })]),
 ]);
 
 addEventListener('keydown', (event) => {
@@ -156,12 +157,12 @@ addEventListener('keydown', (event) => {
   // Some keyboards type brackets with AltGr, which Windows reports as Control and Alt.
   const isCommand = event.metaKey || (event.ctrlKey && !event.altKey);
   if (isCommand || help.open || target instanceof HTMLInputElement) return;
-  if (target === document.body) picturePanel.viewer.key(event);
+  if (target === document.body) picturePanel.viewer.handleKey(event);
   if (!SHORTCUTS.has(event.key)) return;
   event.preventDefault();
   SHORTCUTS.get(event.key)!();
 });
-addEventListener('hashchange', () => go(parsePlace(location.hash)));
+addEventListener('hashchange', () => navigate(parseViewState(location.hash)));
 
 document.body.append(
   element(

@@ -1,6 +1,6 @@
 // What `inspect` puts into the page, and the way to get it out again.
 import type { Recording } from '../../scene/recording/recording.ts';
-import { inflate } from '../../support/report/page/pixels.ts';
+import { inflate } from '../../support/html/embedded-bytes.ts';
 
 /** A recording whose data lies elsewhere, one piece after another. */
 export interface Header extends Omit<Recording, 'data'> {

@@ -1,4 +1,4 @@
-// Where the user is in the scene. All of it is in the address, so a link brings someone else to the same place.
+// What the page is showing. All of it is in the address, so a link shows someone else the same.
 import type { Pixel, StateChanges } from '../../rasterizer/trace.ts';
 import type { Changes } from '../playback.ts';
 
@@ -12,7 +12,7 @@ export const CHOICES = {
   depthFunc: [OFF, 'NEVER', 'LESS', 'EQUAL', 'LEQUAL', 'GREATER', 'NOTEQUAL', 'GEQUAL', 'ALWAYS'],
 };
 
-export interface Place {
+export interface ViewState {
   /** A step is named by its draw or, if it is none, by its call. With neither, it is the last of the picture. */
   draw: number | null;
   call: number | null;
@@ -28,7 +28,7 @@ export interface Place {
   changes: Changes;
 }
 
-export type Go = (change: Partial<Place>) => void;
+export type Navigate = (change: Partial<ViewState>) => void;
 
 function pairOf(text: string | null | undefined): [number, number] | null {
   const numbers = text?.split(',').map((part) => (part.trim() === '' ? NaN : Number(part)));
@@ -43,7 +43,7 @@ export function changeFrom(name: string, text: string): StateChanges | null {
 }
 
 /** What makes no sense is left out. */
-export function parsePlace(hash: string): Place {
+export function parseViewState(hash: string): ViewState {
   const fields = new URLSearchParams(hash.slice(1));
   const count = (name: string): number | null =>
     /^\d+$/.test(fields.get(name) ?? '') ? Number(fields.get(name)) : null;
@@ -67,9 +67,9 @@ export function parsePlace(hash: string): Place {
   };
 }
 
-export function formatPlace({ changes, ...place }: Place): string {
-  const defaults = parsePlace('');
-  const fields = Object.entries(place).filter(([name, value]) => value !== defaults[name as keyof Place]);
+export function formatViewState({ changes, ...viewState }: ViewState): string {
+  const defaults = parseViewState('');
+  const fields = Object.entries(viewState).filter(([name, value]) => value !== defaults[name as keyof ViewState]);
   const changed = Object.entries(changes).flatMap(([draw, state]) =>
     Object.entries(state).map(([name, value]) => [`${name}.${draw}`, value ?? OFF]),
   );

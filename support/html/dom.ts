@@ -1,27 +1,41 @@
-// Makes elements, and reads the pointer's place in them.
-import type { Point } from '../report/page/pixels.ts';
+// Makes and finds elements. Text only ever becomes text nodes.
+
+export type Child = Node | string;
 
 export function element<Tag extends keyof HTMLElementTagNameMap>(
   tag: Tag,
   properties: Partial<HTMLElementTagNameMap[Tag]> = {},
-  ...children: (Node | string)[]
+  ...children: Child[]
 ): HTMLElementTagNameMap[Tag] {
   const made = Object.assign(document.createElement(tag), properties);
   made.append(...children);
   return made;
 }
 
-export function figure(caption: Node | string, content: Node): HTMLElement {
-  return element('figure', {}, element('figcaption', {}, caption), content);
+export function box(className: string, ...children: Child[]): HTMLDivElement {
+  return element('div', { className }, ...children);
 }
 
-/** The cell under the pointer, from the bottom left, when the event's element is a grid of this many cells. */
-export function cellUnder(event: MouseEvent, columns: number, rows: number): Point {
-  const { left, top, width, height } = (event.currentTarget as Element).getBoundingClientRect();
-  return {
-    x: Math.floor(((event.clientX - left) / width) * columns),
-    y: rows - 1 - Math.floor(((event.clientY - top) / height) * rows),
-  };
+export function span(className: string, ...children: Child[]): HTMLSpanElement {
+  return element('span', { className }, ...children);
+}
+
+export function swatch(background: string): HTMLElement {
+  const made = span('swatch');
+  made.style.background = background;
+  return made;
+}
+
+export function button(text: string, title: string, onclick: (() => void) | null, id = ''): HTMLButtonElement {
+  return element('button', { title, onclick, id, disabled: onclick === null }, text);
+}
+
+export function row(cells: Child[], tag: 'td' | 'th' = 'td'): HTMLTableRowElement {
+  return element('tr', {}, ...cells.map((cell) => element(tag, {}, cell)));
+}
+
+export function figure(caption: Child, content: Node): HTMLElement {
+  return element('figure', {}, element('figcaption', {}, caption), content);
 }
 
 export function all(selector: string, within: ParentNode = document): HTMLElement[] {

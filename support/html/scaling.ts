@@ -1,5 +1,5 @@
 // Puts premultiplied pictures on the screen, enlarged or reduced, over a background.
-import { paint, type Pixels, type Point } from '../report/page/pixels.ts';
+import type { Bitmap, Point, Size } from './bitmap.ts';
 
 /** The grey behind a pixel of the screen. */
 export type Background = (x: number, y: number) => number;
@@ -10,19 +10,17 @@ export const BACKGROUNDS: Record<string, Background> = {
   black: () => 0,
 };
 
-/** Behind the ignored pixels of a difference. */
-export const STRIPES: Background = (x, y) => ((x + y) & 4 ? 40 : 88);
-
 /** A picture that is ready to be shown. */
-export interface Layer extends Pixels {
-  background: Background;
+export interface Layer extends Bitmap {
+  /** The checks, unless another is given. */
+  background?: Background;
   /** Whether each bright pixel must stay in sight when the picture is reduced. */
   isDifference?: boolean;
 }
 
 /** A rectangle of pixels. Its right and top sides lie just outside it. */
 type Block = [left: number, right: number, bottom: number, top: number];
-type Combine = (source: Pixels, block: Block, target: Uint8ClampedArray, to: number) => void;
+type Combine = (source: Bitmap, block: Block, target: Uint8ClampedArray, to: number) => void;
 
 const average: Combine = ({ width, data }, [left, right, bottom, top], target, to) => {
   for (let channel = 0; channel < 4; channel++) {
@@ -53,9 +51,13 @@ function resample(source: Layer, width: number, height: number, blockOf: (x: num
   return { ...source, width, height, data };
 }
 
+export function scaledSize({ width, height }: Size, scale: number): Size {
+  return { width: Math.max(1, Math.round(width * scale)), height: Math.max(1, Math.round(height * scale)) };
+}
+
 /** A browser's own scaling would skip pixels, or fade them. Here each counts, and a difference grows to three by three. */
 function reduce(layer: Layer, scale: number): Layer {
-  const [width, height] = [layer.width, layer.height].map((side) => Math.max(1, Math.round(side * scale)));
+  const { width, height } = scaledSize(layer, scale);
   const column = (x: number): number => Math.floor((x * layer.width) / width);
   const row = (y: number): number => Math.floor((y * layer.height) / height);
   const small = resample(layer, width, height, (x, y) => [column(x), column(x + 1), row(y), row(y + 1)]);
@@ -68,34 +70,36 @@ function reduce(layer: Layer, scale: number): Layer {
   ]);
 }
 
+/** Dragging a picture draws it again and again at one scale. */
+const lastReduced = new WeakMap<Layer, { scale: number; reduced: Layer }>();
+
+function reducedOnce(layer: Layer, scale: number): Layer {
+  if (lastReduced.get(layer)?.scale !== scale) lastReduced.set(layer, { scale, reduced: reduce(layer, scale) });
+  return lastReduced.get(layer)!.reduced;
+}
+
 /**
- * A rectangle of the picture from `corner`, enlarged by a whole factor. It is put over the background as a browser
- * composites a canvas, so a colour above its alpha adds light. What lies outside the picture stays transparent.
+ * Fills a canvas with a picture whose bottom left corner is at `origin`, in the canvas's pixels from its bottom left.
+ * The picture is put over its background as a browser composites a canvas, so a colour above its alpha adds light.
+ * What lies outside the picture becomes transparent.
  */
-export function enlarge(layer: Layer, scale: number, corner: Point, columns: number, rows: number): HTMLCanvasElement {
-  const [width, height] = [columns * scale, rows * scale];
-  const data = new Uint8ClampedArray(width * height * 4);
-  for (let y = 0, to = 0; y < height; y++) {
-    const row = corner.y + Math.floor(y / scale);
-    for (let x = 0; x < width; x++, to += 4) {
-      const column = corner.x + Math.floor(x / scale);
-      if (column < 0 || column >= layer.width || row < 0 || row >= layer.height) continue;
-      const at = (row * layer.width + column) * 4;
-      const behind = layer.background(x, y) * (1 - layer.data[at + 3] / 255);
-      for (let channel = 0; channel < 3; channel++) data[to + channel] = layer.data[at + channel] + behind;
-      data[to + 3] = 255;
+export function drawScaled(canvas: HTMLCanvasElement, layer: Layer, scale: number, origin: Point): void {
+  if (scale < 1) return drawScaled(canvas, reducedOnce(layer, scale), 1, origin);
+  const { width, height } = canvas;
+  const { data, background = BACKGROUNDS.checks } = layer;
+  const image = new ImageData(width, height);
+  const shown = image.data;
+  const columns = Int32Array.from({ length: width }, (_, x) => Math.floor((x + 0.5 - origin.x) / scale));
+  for (let y = 0; y < height; y++) {
+    const row = Math.floor((y + 0.5 - origin.y) / scale);
+    if (row < 0 || row >= layer.height) continue;
+    for (let x = 0, to = (height - 1 - y) * width * 4; x < width; x++, to += 4) {
+      if (columns[x] < 0 || columns[x] >= layer.width) continue;
+      const at = (row * layer.width + columns[x]) * 4;
+      const behind = data[at + 3] === 255 ? 0 : background(x, y) * (1 - data[at + 3] / 255);
+      for (let channel = 0; channel < 3; channel++) shown[to + channel] = data[at + channel] + behind;
+      shown[to + 3] = 255;
     }
   }
-  return paint({ label: layer.label, width, height, data }, false);
-}
-
-/** The scale at which a picture fills the room: a whole factor, unless it has to be reduced. */
-export function scaleToFit(size: Pick<Pixels, 'width' | 'height'>, roomWidth: number, roomHeight: number): number {
-  const scale = Math.min(roomWidth / size.width, roomHeight / size.height);
-  return scale < 1 ? scale : Math.floor(scale);
-}
-
-export function canvasOf(layer: Layer, scale: number): HTMLCanvasElement {
-  const fitted = scale < 1 ? reduce(layer, scale) : layer;
-  return enlarge(fitted, Math.max(1, scale), { x: 0, y: 0 }, fitted.width, fitted.height);
+  canvas.getContext('2d')!.putImageData(image, 0, 0);
 }

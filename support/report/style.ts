@@ -1,10 +1,10 @@
 // The review page's style sheet.
+import { BASE_STYLE } from '../html/base-style.ts';
 
-export const STYLE = `
-:root { color-scheme: light dark; font: 14px/1.45 system-ui, sans-serif; scroll-padding-top: 46px; scrollbar-gutter: stable;
+export const STYLE = `${BASE_STYLE}
+:root { color-scheme: light dark; font-size: 14px; scroll-padding-top: 46px; scrollbar-gutter: stable;
   --line: light-dark(#d5d9df, #3a4048); --dim: light-dark(#59626e, #a0a9b5); --well: light-dark(#f3f5f7, #22262c); }
 body { max-width: 1520px; margin: 0 auto; padding: 20px; overflow-wrap: anywhere; }
-[hidden] { display: none !important; }
 h1 { font-size: 22px; margin: 0 0 8px; display: flex; flex-wrap: wrap; gap: 4px 10px; align-items: baseline; }
 h1 span { color: var(--tone); font-size: 16px; padding: 1px 10px; border: 1px solid; border-radius: 5px; }
 h2, h3 { font-size: 14px; margin: 0; }
@@ -16,14 +16,12 @@ h3 { margin-top: 12px; }
 .passed { --tone: light-dark(#17722f, #5fd07d); }
 .scope { margin: 0 0 8px; }
 .scope code { padding: 1px 5px; }
-dl { display: grid; grid-template-columns: max-content 1fr; gap: 0 14px; margin: 0 0 10px; }
+dl { gap: 0 14px; margin: 0 0 10px; }
 dt, figcaption, .summary, .remark, .legend, .command span, header summary { color: var(--dim); }
-dd { margin: 0; }
 kbd, .earlier { padding: 0 5px; border: 1px solid var(--line); border-radius: 4px; font-size: 12px; white-space: nowrap; }
 .earlier { color: var(--dim); background: var(--well); align-self: center; }
-button, input[type=search], select { font: inherit; padding: 3px 10px; border: 1px solid var(--line); border-radius: 5px;
+button, input[type=search], select { padding: 3px 10px; border: 1px solid var(--line); border-radius: 5px;
   background: Canvas; color: CanvasText; }
-button, summary { cursor: pointer; }
 button[aria-pressed=true] { background: CanvasText; color: Canvas; }
 .filters, .tools { display: flex; flex-wrap: wrap; gap: 6px; align-items: center; margin: 10px 0; }
 .filters button[aria-pressed=false], .groups td { color: var(--tone); }
@@ -65,16 +63,14 @@ pre { margin: 8px 0; }
 .viewer:empty { height: 620px; }
 .row { display: flex; flex-wrap: wrap; gap: 0 12px; align-items: start; }
 figure { margin: 0 0 8px; }
-canvas { display: block; image-rendering: pixelated; cursor: crosshair; outline: 1px solid var(--line); }
-.frame { position: relative; width: fit-content; }
+canvas { display: block; image-rendering: pixelated; outline: 1px solid var(--line); }
+.frame { width: fit-content; }
 .frame:focus-visible { outline: 2px solid Highlight; outline-offset: 2px; }
 .frame canvas + canvas { position: absolute; inset: 0; }
-.divider, .cursor, .outline { position: absolute; pointer-events: none; }
+.divider, .outline { position: absolute; pointer-events: none; }
 .divider { top: 0; bottom: 0; border-left: 1px solid #fff; box-shadow: 0 0 0 1px #0008; }
-.cursor { width: 11px; height: 11px; translate: -50% 50%; border: 1px solid #fff; border-radius: 50%; box-shadow: 0 0 0 1px #000; }
 .outline { padding: 7px; margin: -8px; border: 1px solid #ffb000; box-shadow: 0 0 0 1px #000; }
 .legend p { display: flex; flex-wrap: wrap; gap: 0 12px; margin: 0; font-size: 13px; }
-.swatch { display: inline-block; width: 11px; height: 11px; margin-right: 4px; vertical-align: -1px; outline: 1px solid #888; }
 .zoom { margin-top: 8px; }
 .zoom canvas { cursor: pointer; }
 .zoom .remark { padding: 0 8px; }

@@ -1,10 +1,10 @@
 // The history of the picked pixel: a line for each event, which opens to show all that the probes saw.
-import { element } from '../../../support/html/dom.ts';
+import { box, button, type Child, element, span, swatch } from '../../../support/html/dom.ts';
 import type { Explanation, PixelEvent, PrimitiveEvent } from '../../history.ts';
 import { describe, vector } from '../../wording.ts';
 import type { StepSummary } from '../engine.ts';
-import type { Go, Place } from '../view-state.ts';
-import { badge, box, button, type Child, definitions, refill, span, swatch, whenChanged } from '../widgets/widgets.ts';
+import type { Navigate, ViewState } from '../view-state.ts';
+import { badge, definitions, refill, whenChanged } from '../widgets/widgets.ts';
 
 /** Events are added this many at a time. */
 const BATCH = 200;
@@ -46,7 +46,7 @@ export class HistoryPanel {
   private readonly list = element('div', { id: 'events', className: 'scroll' });
   private readonly foot = element('div', { id: 'final', className: 'bar' });
 
-  constructor(private readonly go: Go) {
+  constructor(private readonly navigate: Navigate) {
     this.element = element('aside', { id: 'history', className: 'pane' }, this.bar, this.list, this.foot);
   }
 
@@ -70,7 +70,7 @@ export class HistoryPanel {
       ?.scrollIntoView({ block: 'nearest', container: 'nearest' } as ScrollIntoViewOptions);
   });
 
-  readonly showPixel = whenChanged((pixel: Place['pixel']): void => {
+  readonly showPixel = whenChanged((pixel: ViewState['pixel']): void => {
     const inputs = ['x', 'y'].map((axis, i) =>
       element('input', { id: `pixel-${axis}`, type: 'number', min: '0', value: `${pixel?.[i] ?? ''}`, required: true }),
     );
@@ -78,7 +78,7 @@ export class HistoryPanel {
       input.onchange = () => {
         const [x, y] = inputs.map(({ valueAsNumber }) => valueAsNumber);
         if (inputs.every(({ validity }) => validity.valid))
-          setTimeout(() => this.go({ pixel: [x, y], primitive: null }));
+          setTimeout(() => this.navigate({ pixel: [x, y], primitive: null }));
       };
     }
     const labels = inputs.map((input, i) => element('label', { title: 'From the bottom left' }, 'xy'[i], input));
@@ -111,14 +111,14 @@ export class HistoryPanel {
       element('b', {}, title),
       element('p', {}, reason),
     );
-    const place: Partial<Place> =
+    const viewState: Partial<ViewState> =
       event.type === 'primitive'
         ? { draw: event.draw, call: null, part: event.part, primitive: listedNumber(history, event), stage: 'coverage' }
         : { draw: null, call: event.call };
     const visit = button(
-      `Go to this ${event.type === 'primitive' ? event.kind : event.type}`,
+      `Navigate to this ${event.type === 'primitive' ? event.kind : event.type}`,
       '',
-      () => this.go(place),
+      () => this.navigate(viewState),
       `visit-${index}`,
     );
     return element('details', { open }, summary, box('', definitions(rows), visit));

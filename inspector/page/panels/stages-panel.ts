@@ -1,10 +1,10 @@
 // The stages of the chosen draw, one tab for each.
 import type { DrawState } from '../../../rasterizer/trace.ts';
-import { element } from '../../../support/html/dom.ts';
+import { box, button, type Child, element, span } from '../../../support/html/dom.ts';
 import { nounOf } from '../../why-empty.ts';
 import { type Row, vector } from '../../wording.ts';
 import type { Filter, PrimitivePage, Shown, StepSummary } from '../engine.ts';
-import type { Go, Place } from '../view-state.ts';
+import type { Navigate, ViewState } from '../view-state.ts';
 import { clipDiagrams } from '../widgets/clip-diagram.ts';
 import { CoverageGrid } from '../widgets/coverage-grid.ts';
 import { funnelOf } from '../widgets/funnel.ts';
@@ -17,11 +17,11 @@ import {
   primitiveTable,
   vertexTable,
 } from '../widgets/tables.ts';
-import { box, button, capitalized, type Child, choice, definitions, refill, span, tabs } from '../widgets/widgets.ts';
+import { capitalized, choice, definitions, refill, tabs } from '../widgets/widgets.ts';
 import { stateControls } from './state-bar.ts';
 import { titleOf } from './steps-panel.ts';
 
-const TITLES: Record<Place['stage'], string> = {
+const TITLES: Record<ViewState['stage'], string> = {
   funnel: 'Funnel',
   vertices: 'Vertices',
   assembly: 'Assembly',
@@ -32,7 +32,7 @@ const TITLES: Record<Place['stage'], string> = {
 };
 
 /** The primitives that each stage lists. */
-export const STAGE_FILTERS: Partial<Record<Place['stage'], Filter>> = {
+export const STAGE_FILTERS: Partial<Record<ViewState['stage'], Filter>> = {
   vertices: 'all',
   assembly: 'all',
   clipping: 'clipped',
@@ -76,19 +76,19 @@ export class StagesPanel {
   private readonly grid: CoverageGrid;
   private page: PrimitivePage | null = null;
 
-  constructor(private readonly go: Go) {
-    this.grid = new CoverageGrid((pixel) => go({ pixel, primitive: this.page?.selected?.number ?? null }));
+  constructor(private readonly navigate: Navigate) {
+    this.grid = new CoverageGrid((pixel) => navigate({ pixel, primitive: this.page?.selected?.number ?? null }));
   }
 
   move(how: keyof PrimitivePage['moves']): void {
     const primitive = this.page?.moves[how];
-    if (primitive !== undefined) this.go({ primitive });
+    if (primitive !== undefined) this.navigate({ primitive });
   }
 
-  show(place: Place, step: StepSummary, shown: Shown, page: PrimitivePage | null): void {
-    const { go } = this;
+  show(viewState: ViewState, step: StepSummary, shown: Shown, page: PrimitivePage | null): void {
+    const { navigate } = this;
     const { draw, parts, problem } = step;
-    const part = parts.at(place.part);
+    const part = parts.at(viewState.part);
     this.page = page;
     const title = element('h2', {}, titleOf(step));
     if (draw === null) {
@@ -99,8 +99,9 @@ export class StagesPanel {
       );
     }
     const names = parts.map((_, i) => `part ${i}`);
-    const pickPart = (name: string): void => go({ part: names.indexOf(name), primitive: null });
-    const controls = part === undefined ? [] : stateControls(place, draw, part.state, part.target.depth !== null, go);
+    const pickPart = (name: string): void => navigate({ part: names.indexOf(name), primitive: null });
+    const controls =
+      part === undefined ? [] : stateControls(viewState, draw, part.state, part.target.depth !== null, navigate);
     const scrolled = document.getElementById('primitives');
     const [left, top] = [scrolled?.scrollLeft, scrolled?.scrollTop];
     refill(
@@ -108,19 +109,19 @@ export class StagesPanel {
       box(
         'bar',
         title,
-        ...(parts.length > 1 ? [choice('part', names, names[place.part], pickPart)] : []),
+        ...(parts.length > 1 ? [choice('part', names, names[viewState.part], pickPart)] : []),
         span('push'),
         ...controls,
       ),
       box(
         'bar',
-        tabs('stage', TITLES, place.stage, (stage) => go({ stage })),
+        tabs('stage', TITLES, viewState.stage, (stage) => navigate({ stage })),
         ...(page === null ? [] : this.pager(page)),
       ),
       ...(problem === null
         ? []
         : [element('p', { id: 'why', className: 'why' }, `This draw leaves no pixel: ${problem}.`)]),
-      this.contents(place, step, shown, page),
+      this.contents(viewState, step, shown, page),
     );
     document.getElementById('primitives')?.scrollTo({ left, top });
     this.element
@@ -139,9 +140,14 @@ export class StagesPanel {
     return [range, span('', turn('‹', 'The page before', 'previousPage'), turn('›', 'The next page', 'nextPage'))];
   }
 
-  private contents(place: Place, { parts, method }: StepSummary, shown: Shown, page: PrimitivePage | null): Child {
-    const { stage } = place;
-    const part = parts.at(place.part);
+  private contents(
+    viewState: ViewState,
+    { parts, method }: StepSummary,
+    shown: Shown,
+    page: PrimitivePage | null,
+  ): Child {
+    const { stage } = viewState;
+    const part = parts.at(viewState.part);
     if (stage === 'shaders') return shadersOf(shown);
     if (part === undefined) return '';
     if (page === null) return funnelOf(part, method);
@@ -150,7 +156,7 @@ export class StagesPanel {
     const { selected } = page;
     if (selected === null || stage === 'vertices') return list;
     if (stage === 'coverage') {
-      this.grid.show(selected.coverage, target, place.pixel, selected.fate === 'culled');
+      this.grid.show(selected.coverage, target, viewState.pixel, selected.fate === 'culled');
       return box('split', list, this.grid.element);
     }
     const rowsOf = stage === 'assembly' ? assemblyRows : stage === 'clipping' ? clippingRows : cullingRows;
@@ -163,7 +169,7 @@ export class StagesPanel {
     return box('split', list, details);
   }
 
-  private list(page: PrimitivePage, state: DrawState, stage: Place['stage']): HTMLElement {
+  private list(page: PrimitivePage, state: DrawState, stage: ViewState['stage']): HTMLElement {
     const table = (stage === 'vertices' ? vertexTable : stage === 'coverage' ? indexTable : primitiveTable)(
       page,
       state,
@@ -171,7 +177,7 @@ export class StagesPanel {
     const list = element('div', { id: 'primitives', className: 'scroll', tabIndex: 0, ariaLabel: 'Primitives' }, table);
     list.onclick = ({ target }) => {
       const number = (target as Element).closest('tr')?.dataset.primitive;
-      if (number !== undefined) this.go({ primitive: Number(number) });
+      if (number !== undefined) this.navigate({ primitive: Number(number) });
     };
     list.onkeydown = (event) => {
       const how = KEYS[event.key];

@@ -1,8 +1,8 @@
 // The controls that draw one draw again with other culling, another depth function or another polygon offset.
 import type { DrawState, StateChanges } from '../../../rasterizer/trace.ts';
-import { element } from '../../../support/html/dom.ts';
-import { changeFrom, CHOICES, type Go, OFF, type Place } from '../view-state.ts';
-import { button, type Child, choice } from '../widgets/widgets.ts';
+import { button, type Child, element } from '../../../support/html/dom.ts';
+import { changeFrom, CHOICES, type Navigate, OFF, type ViewState } from '../view-state.ts';
+import { choice } from '../widgets/widgets.ts';
 
 const LABELS: Record<keyof StateChanges, string> = {
   cullFace: 'Cull',
@@ -12,11 +12,17 @@ const LABELS: Record<keyof StateChanges, string> = {
 };
 
 /** `state` has the changes in it. */
-export function stateControls({ changes }: Place, draw: number, state: DrawState, hasDepth: boolean, go: Go): Child[] {
+export function stateControls(
+  { changes }: ViewState,
+  draw: number,
+  state: DrawState,
+  hasDepth: boolean,
+  navigate: Navigate,
+): Child[] {
   const { [draw]: own = {}, ...others } = changes;
   const change = (name: keyof StateChanges, text: string): void => {
     const made = changeFrom(name, text);
-    if (made !== null) go({ changes: { ...others, [draw]: { ...own, ...made } } });
+    if (made !== null) navigate({ changes: { ...others, [draw]: { ...own, ...made } } });
   };
   const labelled = (name: keyof StateChanges, ...controls: HTMLElement[]): HTMLElement =>
     element('label', { className: name in own ? 'changed' : '' }, LABELS[name], ...controls);
@@ -32,7 +38,7 @@ export function stateControls({ changes }: Place, draw: number, state: DrawState
     return element('input', { id: `offset-${name}`, type: 'number', step: 'any', value, title, ariaLabel: title });
   });
   for (const input of offsets) input.onchange = () => change('polygonOffset', offsets.map(({ value }) => value).join());
-  const reset = draw in changes ? () => go({ changes: others }) : null;
+  const reset = draw in changes ? () => navigate({ changes: others }) : null;
   return [
     ...selects,
     labelled('polygonOffset', ...offsets),

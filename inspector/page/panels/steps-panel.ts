@@ -1,9 +1,9 @@
 // The list of draws, clears and blits. Only the rows on view exist, so it takes any number.
-import { element } from '../../../support/html/dom.ts';
+import { box, button, element, span } from '../../../support/html/dom.ts';
 import type { Changes } from '../../playback.ts';
 import { nounOf } from '../../why-empty.ts';
 import type { StepSummary } from '../engine.ts';
-import { badge, box, button, counted, span } from '../widgets/widgets.ts';
+import { badge, counted } from '../widgets/widgets.ts';
 
 /** As in the style sheet. */
 const ROW_HEIGHT = 44;

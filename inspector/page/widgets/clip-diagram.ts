@@ -1,8 +1,7 @@
 // A primitive before and after clipping, seen from the front and from the side.
 import type { ListedPrimitive } from '../../../rasterizer/trace.ts';
-import { figure } from '../../../support/html/dom.ts';
-import { INK } from './overlays.ts';
-import { box } from './widgets.ts';
+import { box, figure } from '../../../support/html/dom.ts';
+import { COLORS } from './overlays.ts';
 
 type Point = [x: number, y: number];
 
@@ -52,13 +51,13 @@ function diagram({ vertices, polygon, fate }: ListedPrimitive, projection: Proje
   const ranges = [0, 1].map((axis) => [...before, ...volume].map((point) => point[axis]));
   const [middleX, middleY] = ranges.map((values) => (Math.min(...values) + Math.max(...values)) / 2);
   const [scaleX, scaleY] = ranges.map((values) => 76 / (Math.max(...values) - Math.min(...values)));
-  const place = ([x, y]: Point): Point => [50 + (x - middleX) * scaleX, 50 - (y - middleY) * scaleY];
+  const toDiagram = ([x, y]: Point): Point => [50 + (x - middleX) * scaleX, 50 - (y - middleY) * scaleY];
   // Vertices that fall on one spot share a label.
   const labelOf = (point: Point): string =>
     vertices.flatMap(({ index }, i) => (`${before[i]}` === `${point}` ? [index] : [])).join(' ');
   const outline = (points: Point[], style: Record<string, string | number>): Element =>
     shape('polygon', {
-      points: points.map(place).join(' '),
+      points: points.map(toDiagram).join(' '),
       'stroke-width': 0.7,
       'stroke-linejoin': 'round',
       ...style,
@@ -68,10 +67,10 @@ function diagram({ vertices, polygon, fate }: ListedPrimitive, projection: Proje
     { viewBox: '0 0 100 100', role: 'img', 'aria-label': projection.caption },
     outline(volume, { fill: '#1d2738', stroke: '#46597a' }),
     outline(before, { fill: 'none', stroke: '#dfe3ec', 'stroke-dasharray': '2 1.5' }),
-    outline(after, { fill: `${INK.selected}55`, stroke: INK.selected }),
-    ...after.map(place).map(([cx, cy]) => shape('circle', { cx, cy, r: 1.3, fill: INK.selected })),
+    outline(after, { fill: `${COLORS.selected}55`, stroke: COLORS.selected }),
+    ...after.map(toDiagram).map(([cx, cy]) => shape('circle', { cx, cy, r: 1.3, fill: COLORS.selected })),
     ...before
-      .map(place)
+      .map(toDiagram)
       .map(([x, y], i) => shape('text', { x, y: y + (y > 50 ? 9 : -3), 'text-anchor': 'middle' }, labelOf(before[i]))),
   );
   return figure(projection.caption, drawing);

@@ -1,14 +1,15 @@
 // One primitive on a zoomed grid of pixels: its snapped edges, the sample positions, and the samples that it covers.
 import type { Pixel, PrimitiveCoverage, TargetInfo } from '../../../rasterizer/trace.ts';
-import { paint } from '../../../support/report/page/pixels.ts';
-import { INK, paintCoverage } from './overlays.ts';
-import { type Extent, Viewer } from './pan-zoom-viewer.ts';
-import { box, button, counted, refill, span, swatch } from './widgets.ts';
+import { box, button, span, swatch } from '../../../support/html/dom.ts';
+import type { Bitmap } from '../../../support/html/bitmap.ts';
+import { COLORS, paintCoverage } from './overlays.ts';
+import { type Extent, PanZoomViewer } from './pan-zoom-viewer.ts';
+import { counted, refill } from './widgets.ts';
 
 /** In CSS pixels, for a pixel with one sample. */
 const LEAST_SCALE = 12;
-const COVERED = [36, 78, 62];
-const EMPTY = [20, 22, 27];
+const COVERED = [36, 78, 62, 255];
+const EMPTY = [20, 22, 27, 255];
 
 const bitsIn = (mask: number): number => (mask & 1) + ((mask >> 1) & 1) + ((mask >> 2) & 1) + (mask >> 3);
 
@@ -20,11 +21,11 @@ function extentOf(corners: number[][]): Extent {
 export class CoverageGrid {
   readonly element: HTMLElement;
   private readonly bar = box('bar');
-  private readonly viewer: Viewer;
-  private made: { coverage: PrimitiveCoverage; image: HTMLCanvasElement; key: string } | null = null;
+  private readonly viewer: PanZoomViewer;
+  private cached: { coverage: PrimitiveCoverage; image: Bitmap; key: string } | null = null;
 
   constructor(pin: (pixel: Pixel) => void) {
-    this.viewer = new Viewer('grid', 'The samples that the primitive covers', pin);
+    this.viewer = new PanZoomViewer('grid', 'The samples that the primitive covers', pin);
     this.element = box('pane', this.bar, this.viewer.element);
     this.element.style.flex = '2.2';
   }
@@ -34,16 +35,16 @@ export class CoverageGrid {
     const { width, height } = target;
     const key = JSON.stringify(coverage.outlines);
     const scale = LEAST_SCALE * Math.sqrt(target.samples);
-    const isNew = this.made?.key !== key;
-    if (this.made?.coverage !== coverage) {
+    const isNew = this.cached?.key !== key;
+    if (this.cached?.coverage !== coverage) {
       const data = new Uint8ClampedArray(4 * width * height);
       for (let at = 0; at < data.length; at++) data[at] = (coverage.samples[at >> 2] === 0 ? EMPTY : COVERED)[at & 3];
-      this.made = { coverage, key, image: paint({ label: 'coverage', width, height, data }, true) };
+      this.cached = { coverage, key, image: { width, height, data } };
     }
-    viewer.show(this.made.image, (lens) => paintCoverage(lens, coverage, target), pixel);
+    viewer.show(this.cached.image, (overlay) => paintCoverage(overlay, coverage, target), pixel);
 
     const corners = [...new Map(coverage.outlines.flat().map((corner) => [`${corner}`, corner])).values()];
-    const look = ([x, y]: readonly number[]): void => viewer.frame(extentOf(corners), scale, [x, y]);
+    const look = ([x, y]: readonly number[]): void => viewer.fit(extentOf(corners), scale, [x, y]);
     const isAtPixel = pixel !== null && coverage.samples[pixel[1] * width + pixel[0]] > 0;
     const first = coverage.samples.findIndex((mask) => mask > 0);
     const start = first < 0 ? corners[0] : [first % width, Math.floor(first / width)];
@@ -53,19 +54,18 @@ export class CoverageGrid {
     const count = coverage.samples.reduce((sum, mask) => sum + bitsIn(mask), 0);
     refill(
       this.bar,
-      span('', swatch(INK.covered), `${isCulled ? 'Would cover' : 'Covers'} ${counted(count, 'sample')}`),
-      span('faint', swatch(INK.selected), 'snapped edges'),
+      span('', swatch(COLORS.covered), `${isCulled ? 'Would cover' : 'Covers'} ${counted(count, 'sample')}`),
+      span('faint', swatch(COLORS.selected), 'snapped edges'),
       span('push'),
       button(
         'Next corner',
         'Look at each corner in turn',
         hasCorners
-          ? () =>
-              viewer.frame([0, 0, Infinity, Infinity], scale, corners[++corner % corners.length] as [number, number])
+          ? () => viewer.fit([0, 0, Infinity, Infinity], scale, corners[++corner % corners.length] as [number, number])
           : null,
         'corner',
       ),
-      button('Fit', 'Show all of it', hasCorners ? () => viewer.frame(extentOf(corners)) : null, 'grid-fit'),
+      button('Fit', 'Show all of it', hasCorners ? () => viewer.fit(extentOf(corners)) : null, 'grid-fit'),
     );
   }
 }

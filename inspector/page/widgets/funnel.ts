@@ -1,9 +1,9 @@
 // The funnel of a draw, from vertices down to samples passed, and the rest of its state.
 import type { DrawTrace } from '../../../rasterizer/trace.ts';
-import { element } from '../../../support/html/dom.ts';
+import { box, element, row } from '../../../support/html/dom.ts';
 import { nounOf } from '../../why-empty.ts';
 import { type Row, vector } from '../../wording.ts';
-import { box, capitalized, counted, definitions, row } from './widgets.ts';
+import { capitalized, counted, definitions } from './widgets.ts';
 
 type Part = Omit<DrawTrace, 'fragments'>;
 type Unit = 'vertices' | 'primitives' | 'samples';

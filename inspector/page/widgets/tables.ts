@@ -1,9 +1,9 @@
 // A page of a draw's primitives as a table, and what is said of the chosen one.
 import type { DrawState, Fate, ListedPrimitive, Variables } from '../../../rasterizer/trace.ts';
-import { element } from '../../../support/html/dom.ts';
+import { type Child, element, row, span } from '../../../support/html/dom.ts';
 import { placeOf, planesName, type Row, vector } from '../../wording.ts';
 import type { PrimitivePage } from '../engine.ts';
-import { badge, type Child, row, span } from './widgets.ts';
+import { badge } from './widgets.ts';
 
 const WINDINGS = { CCW: '↺ CCW', CW: '↻ CW' };
 

@@ -1,14 +1,14 @@
 // The ways to look at a framebuffer: each turns its buffers into colours, and has a legend.
 import type { Picture } from '../../../rasterizer/trace.ts';
-import { paint } from '../../../support/report/page/pixels.ts';
+import type { Bitmap } from '../../../support/html/bitmap.ts';
 import { number } from '../../wording.ts';
 import type { Shown } from '../engine.ts';
-import type { Place } from '../view-state.ts';
+import type { ViewState } from '../view-state.ts';
 
 type Rgb = readonly number[];
 
 export interface View {
-  image: HTMLCanvasElement;
+  image: Bitmap;
   legend: [color: Rgb, meaning: string][];
   /** Why there is nothing to see. */
   lack: string | null;
@@ -58,7 +58,7 @@ function stencilColouring(stencil: Uint8Array): Colouring {
   return { colorAt: (pixel) => shade(stencil[pixel]), legend: values.map((value) => [shade(value), `${value}`]) };
 }
 
-function colouringOf({ overdraw, added }: Shown, picture: Picture, { view, buffer }: Place): Colouring | string {
+function colouringOf({ overdraw, added }: Shown, picture: Picture, { view, buffer }: ViewState): Colouring | string {
   const color = picture.colors.at(buffer) ?? picture.colors.find((one) => one !== null);
   const rgbAt = (pixel: number): Rgb =>
     color ? [color[4 * pixel], color[4 * pixel + 1], color[4 * pixel + 2]] : BLACK;
@@ -94,15 +94,16 @@ function colouringOf({ overdraw, added }: Shown, picture: Picture, { view, buffe
   }
 }
 
-export function viewOf(shown: Shown, picture: Picture, place: Place): View {
+export function viewOf(shown: Shown, picture: Picture, viewState: ViewState): View {
   const { width, height } = picture.target;
-  const colouring = colouringOf(shown, picture, place);
+  const colouring = colouringOf(shown, picture, viewState);
   const data = new Uint8ClampedArray(4 * width * height);
+  for (let alpha = 3; alpha < data.length; alpha += 4) data[alpha] = 255;
   const isLacking = typeof colouring === 'string';
   for (let pixel = 0; !isLacking && pixel < width * height; pixel++) {
     const color = colouring.colorAt(pixel);
     for (let i = 0; i < 3; i++) data[4 * pixel + i] = color[i];
   }
-  const image = paint({ label: place.view, width, height, data }, true);
+  const image = { width, height, data };
   return isLacking ? { image, legend: [], lack: colouring } : { image, legend: colouring.legend ?? [], lack: null };
 }

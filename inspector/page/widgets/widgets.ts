@@ -1,29 +1,9 @@
-// Small pieces that several panels are made of. Text only ever becomes text nodes.
-import { element } from '../../../support/html/dom.ts';
+// Small pieces that several panels are made of.
+import { type Child, element, span } from '../../../support/html/dom.ts';
 import type { Row } from '../../wording.ts';
-
-export type Child = Node | string;
-
-export function box(className: string, ...children: Child[]): HTMLDivElement {
-  return element('div', { className }, ...children);
-}
-
-export function span(className: string, ...children: Child[]): HTMLSpanElement {
-  return element('span', { className }, ...children);
-}
 
 export function badge(text: string, kind = text): HTMLElement {
   return span(`badge ${kind}`, text);
-}
-
-export function swatch(color: string): HTMLElement {
-  const made = span('swatch');
-  made.style.background = color;
-  return made;
-}
-
-export function button(text: string, title: string, onclick: (() => void) | null, id = ''): HTMLButtonElement {
-  return element('button', { title, onclick, id, disabled: onclick === null }, text);
 }
 
 export function choice(id: string, values: string[], value: string, onPick: (value: string) => void): HTMLElement {
@@ -34,10 +14,6 @@ export function choice(id: string, values: string[], value: string, onPick: (val
 
 export function definitions(rows: Row[]): HTMLElement {
   return element('dl', {}, ...rows.flatMap(([label, text]) => [element('dt', {}, label), element('dd', {}, text)]));
-}
-
-export function row(cells: Child[], tag: 'td' | 'th' = 'td'): HTMLTableRowElement {
-  return element('tr', {}, ...cells.map((cell) => element(tag, {}, cell)));
 }
 
 export function capitalized(text: string): string {

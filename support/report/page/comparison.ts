@@ -1,11 +1,12 @@
 // Shows one set of pictures: side by side, under a swipe, blinking, or as their amplified difference.
-import { element, figure } from '../../html/dom.ts';
+import { clampTo, type Point, type Size } from '../../html/bitmap.ts';
+import { box, element, figure, span } from '../../html/dom.ts';
+import { type Background, BACKGROUNDS } from '../../html/scaling.ts';
 import { CHANNELS, colorsOf, greysOf, isColor } from './channels.ts';
-import { Frame } from './layer-stack.ts';
+import { LayerStack } from './layer-stack.ts';
 import { legend } from './legend.ts';
 import type { UnpackedSet } from './picture-set.ts';
-import type { Point } from './pixels.ts';
-import { BACKGROUNDS, type Layer, scaleToFit, STRIPES } from '../../html/scaling.ts';
+import type { LabelledLayer } from './pixels.ts';
 import { loupe, valueTable } from './zoom.ts';
 
 export const MODES = ['Side by side', 'Swipe', 'Blink', 'Difference'] as const;
@@ -15,7 +16,10 @@ const BLINK_MS = 500;
 /** In pixels of the screen. `gap` is that of `.row` in the style sheet. */
 const ROOM = { gap: 12, narrowest: 150, heightBeside: 384, heightAlone: 640 };
 
-/** What the reader has chosen. It outlives the viewer, which is closed when it is far from the screen. */
+/** Behind the ignored pixels of a difference. */
+const STRIPES: Background = (x, y) => ((x + y) & 4 ? 40 : 88);
+
+/** What the reader has chosen. It outlives the comparison, which is closed when it is far from the screen. */
 export interface View {
   mode: Mode;
   point: Point;
@@ -25,6 +29,12 @@ export interface View {
   background: string;
   isOpaque: boolean;
   hasOutlines: boolean;
+}
+
+/** The scale at which a picture fills the room: a whole factor, unless it has to be reduced. */
+function scaleToFit(size: Size, roomWidth: number, roomHeight: number): number {
+  const scale = Math.min(roomWidth / size.width, roomHeight / size.height);
+  return scale < 1 ? scale : Math.floor(scale);
 }
 
 /** Powers of two, and then the gain at which one step is at full strength. */
@@ -48,26 +58,26 @@ function firstView(set: UnpackedSet): View {
   };
 }
 
-export class Viewer {
+export class Comparison {
   readonly view: View;
   readonly #set: UnpackedSet;
-  readonly #stage = element('div', { className: 'row stage' });
-  readonly #loupes = element('div', { className: 'row loupes' });
+  readonly #stage = box('row stage');
+  readonly #loupes = box('row loupes');
   readonly #values = element('div', { ariaLive: 'polite' });
-  readonly #position = element('span', { className: 'remark' });
+  readonly #position = span('remark');
   readonly #swipe = element('input', { type: 'range', ariaLabel: 'Swipe position', step: 'any', hidden: true });
   readonly #buttons = MODES.map((mode) => element('button', { onclick: () => this.show(mode) }, mode));
   readonly #resizing = new ResizeObserver(() => this.#fit());
   /** The sides, and then their difference if they have one. */
-  #layers: Layer[] = [];
-  #frames: Frame[] = [];
+  #layers: LabelledLayer[] = [];
+  #stacks: LayerStack[] = [];
   #room = 0;
   #blinking: number | undefined;
 
   constructor(root: Element, set: UnpackedSet, view = firstView(set)) {
     this.view = view;
     this.#set = set;
-    const zoom = element('div', { className: 'row zoom' }, this.#loupes, this.#values);
+    const zoom = box('row zoom', this.#loupes, this.#values);
     root.replaceChildren(this.#tools(), this.#stage, legend(set), ...this.#steps(), zoom);
     this.#room = this.#stage.clientWidth;
     this.#change({});
@@ -80,7 +90,7 @@ export class Viewer {
   }
 
   focus(): void {
-    this.#frames.at(-1)?.root.focus({ preventScroll: true });
+    this.#stacks.at(-1)?.frame.focus({ preventScroll: true });
   }
 
   /** Takes the zoom to an area of differences, if there is one of that number. */
@@ -110,7 +120,7 @@ export class Viewer {
     this.#buttons.forEach((button, index) => (button.ariaPressed = String(MODES[index] === this.view.mode)));
     this.#swipe.hidden = this.view.mode !== 'Swipe';
     const hadFocus = this.#stage.contains(document.activeElement);
-    this.#frames = [];
+    this.#stacks = [];
     const views = {
       'Side by side': () => this.#layers.map((layer) => this.#stillView(layer)),
       Swipe: () => [this.#swipeView()],
@@ -125,9 +135,9 @@ export class Viewer {
   #tools(): HTMLElement {
     const { kind, differences } = this.#set;
     const checkbox = (label: string, field: 'isOpaque' | 'hasOutlines'): HTMLElement => {
-      const box = element('input', { type: 'checkbox', checked: this.view[field] });
-      box.onchange = () => this.#change({ [field]: box.checked });
-      return element('label', {}, box, label);
+      const input = element('input', { type: 'checkbox', checked: this.view[field] });
+      input.onchange = () => this.#change({ [field]: input.checked });
+      return element('label', {}, input, label);
     };
     const menu = (label: string, field: 'gain' | 'background', values: (string | number)[], sign = ''): HTMLElement => {
       const options = values.map(
@@ -137,7 +147,7 @@ export class Viewer {
       select.onchange = () => this.#change({ [field]: values[select.selectedIndex] });
       return element('label', {}, label, select);
     };
-    const tools = element('div', { className: 'tools' });
+    const tools = box('tools');
     if (differences !== undefined) {
       tools.append(
         ...this.#buttons,
@@ -161,7 +171,7 @@ export class Viewer {
       button(text, () => this.visitArea((this.view.area + step + count) % count));
     const areas = count > 1 ? [areaButton('Previous area', -1), areaButton('Next area', 1)] : [];
     const pixels = [button('Previous pixel', () => this.stepPixel(-1)), button('Next pixel', () => this.stepPixel(1))];
-    return [element('div', { className: 'tools' }, ...areas, ...pixels, this.#position)];
+    return [box('tools', ...areas, ...pixels, this.#position)];
   }
 
   #change(choices: Partial<View>): void {
@@ -194,35 +204,35 @@ export class Viewer {
     return scaleToFit(this.#set, Math.floor((room + gap) / columns - gap), heightBeside);
   }
 
-  #frame(layers: Layer[]): Frame {
-    const frame = new Frame(layers, this.#scale, (point) => this.#choose(point));
-    if (this.view.hasOutlines) frame.outline(this.#set.differences?.areas ?? []);
-    this.#frames.push(frame);
-    return frame;
+  #stack(layers: LabelledLayer[]): LayerStack {
+    const stack = new LayerStack(layers, this.#scale, (point) => this.#choose(point));
+    if (this.view.hasOutlines) stack.outline(this.#set.differences?.areas ?? []);
+    this.#stacks.push(stack);
+    return stack;
   }
 
-  #stillView(layer: Layer): HTMLElement {
-    const { root } = this.#frame([layer]);
+  #stillView(layer: LabelledLayer): HTMLElement {
+    const { frame } = this.#stack([layer]);
     // Pixels count from the bottom left, so pictures of two sizes stand on one line.
-    root.style.marginTop = `${Math.round((this.#set.height - layer.height) * this.#scale)}px`;
-    return figure(layer.isDifference ? layer.label : `${layer.label}, ${layer.width}x${layer.height}`, root);
+    frame.style.marginTop = `${Math.round((this.#set.height - layer.height) * this.#scale)}px`;
+    return figure(layer.isDifference ? layer.label : `${layer.label}, ${layer.width}x${layer.height}`, frame);
   }
 
   #swipeView(): HTMLElement {
     const [a, b] = this.#layers;
-    const { root, canvases } = this.#frame([a, b]);
-    const divider = root.appendChild(element('div', { className: 'divider' }));
+    const { frame, canvases } = this.#stack([a, b]);
+    const divider = frame.appendChild(box('divider'));
     const move = (): void => {
       divider.style.left = `${this.#swipe.value}%`;
       canvases[1].style.clipPath = `inset(0 0 0 ${this.#swipe.value}%)`;
     };
     this.#swipe.oninput = move;
     move();
-    return figure(`${a.label} on the left, ${b.label} on the right`, root);
+    return figure(`${a.label} on the left, ${b.label} on the right`, frame);
   }
 
   #blinkView(): HTMLElement {
-    const { root, canvases } = this.#frame(this.#layers.slice(0, 2));
+    const { frame, canvases } = this.#stack(this.#layers.slice(0, 2));
     const [top, caption] = [canvases[1], new Text()];
     const flip = (): void => {
       top.hidden = top.hidden === false;
@@ -230,14 +240,13 @@ export class Viewer {
     };
     this.#blinking = window.setInterval(flip, BLINK_MS);
     flip();
-    return figure(caption, root);
+    return figure(caption, frame);
   }
 
   #choose(wanted: Point): void {
-    const within = (value: number, side: number): number => Math.max(0, Math.min(value, side - 1));
-    const point = { x: within(wanted.x, this.#set.width), y: within(wanted.y, this.#set.height) };
+    const point = clampTo(this.#set, wanted);
     this.view.point = point;
-    for (const frame of this.#frames) frame.mark(point);
+    for (const stack of this.#stacks) stack.mark(point);
     this.#position.textContent = this.areaCount > 1 ? `Area ${this.view.area + 1} of ${this.areaCount}` : '';
     this.#loupes.replaceChildren(...this.#layers.map((layer) => loupe(layer, point, (next) => this.#choose(next))));
     this.#values.replaceChildren(valueTable(this.#set, point));

@@ -1,7 +1,8 @@
 // Finds where two pictures of one size differ, leaving out what the run overlooked, and makes a picture of it.
+import type { Point } from '../../html/bitmap.ts';
 import { IGNORED, TOLERATED } from '../../image/overlooked.ts';
 import type { Channels } from './channels.ts';
-import type { Pixels, Point } from './pixels.ts';
+import type { Pixels } from './pixels.ts';
 
 /** Differing pixels that lie close together. The sides are those of their outermost pixels. */
 export interface Area {

@@ -1,43 +1,43 @@
-// A page may hold thousands of pictures, so a viewer is open only while it is near the screen.
+// A page may hold thousands of pictures, so a comparison is open only while it is near the screen.
 import { unpackSet } from './picture-set.ts';
 import type { PackedSet } from './pixels.ts';
-import { type View, Viewer } from './comparison.ts';
+import { type View, Comparison } from './comparison.ts';
 
-const opened = new Map<HTMLElement, Promise<Viewer>>();
+const opened = new Map<HTMLElement, Promise<Comparison>>();
 const near = new Set<HTMLElement>();
 const views = new Map<HTMLElement, View>();
 
-async function open(root: HTMLElement): Promise<Viewer> {
+async function open(root: HTMLElement): Promise<Comparison> {
   const set = await unpackSet(JSON.parse(root.dataset.pictures!) as PackedSet);
-  const viewer = new Viewer(root, set, views.get(root));
-  views.set(root, viewer.view);
+  const comparison = new Comparison(root, set, views.get(root));
+  views.set(root, comparison.view);
   root.style.height = '';
-  return viewer;
+  return comparison;
 }
 
-export function viewerIn(root: HTMLElement): Promise<Viewer> {
+export function comparisonIn(root: HTMLElement): Promise<Comparison> {
   if (!opened.has(root)) opened.set(root, open(root));
   return opened.get(root)!;
 }
 
 async function close(root: HTMLElement): Promise<void> {
-  const viewer = await opened.get(root);
-  if (viewer === undefined || near.has(root) || root.contains(document.activeElement)) return;
+  const comparison = await opened.get(root);
+  if (comparison === undefined || near.has(root) || root.contains(document.activeElement)) return;
   opened.delete(root);
-  viewer.close();
+  comparison.close();
   // It keeps its height, so that the page does not jump.
   if (root.offsetHeight > 0) root.style.height = `${root.offsetHeight}px`;
   root.replaceChildren();
 }
 
-export function watchViewers(roots: HTMLElement[]): void {
+export function openWhenNear(roots: HTMLElement[]): void {
   const observer = new IntersectionObserver(
     (changes) => {
       for (const { target, isIntersecting } of changes) {
         const root = target as HTMLElement;
         if (isIntersecting) near.add(root);
         else near.delete(root);
-        void (isIntersecting ? viewerIn(root) : close(root));
+        void (isIntersecting ? comparisonIn(root) : close(root));
       }
     },
     { rootMargin: '1000px' },

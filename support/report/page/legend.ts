@@ -1,5 +1,5 @@
-// Says what the colours in a viewer mean.
-import { element } from '../../html/dom.ts';
+// Says what the colours in a comparison mean.
+import { box, element, swatch } from '../../html/dom.ts';
 import { IGNORED, TOLERATED } from '../../image/overlooked.ts';
 import { CHANNELS, depthText, isColor, LIGHTEST } from './channels.ts';
 import { GREEN_IN_BLUE, TOLERATED_GREY } from './differences.ts';
@@ -13,11 +13,7 @@ const grey = (level: number): string => `rgb(${level} ${level} ${level})`;
 const BLUE = `rgb(0 ${255 * GREEN_IN_BLUE} 255)`;
 
 function line(title: string, keys: Key[], note = ''): HTMLElement {
-  const items = keys.map(([background, meaning]) => {
-    const swatch = element('span', { className: 'swatch' });
-    swatch.style.background = background;
-    return element('span', {}, swatch, meaning);
-  });
+  const items = keys.map(([background, meaning]) => element('span', {}, swatch(background), meaning));
   return element('p', {}, element('strong', {}, title), ...items, element('span', {}, note));
 }
 
@@ -53,5 +49,5 @@ function differenceLines({ kind, differences }: UnpackedSet): HTMLElement[] {
 }
 
 export function legend(set: UnpackedSet): HTMLElement {
-  return element('div', { className: 'legend' }, ...valueLines(set), ...differenceLines(set));
+  return box('legend', ...valueLines(set), ...differenceLines(set));
 }

@@ -1,9 +1,9 @@
 // The review page's script, which runs in the browser.
 import { all } from '../../html/dom.ts';
 import { startNavigation, updateList } from './navigation.ts';
-import { watchViewers } from './lazy-comparisons.ts';
+import { openWhenNear } from './lazy-comparisons.ts';
 
-watchViewers(all('.viewer'));
+openWhenNear(all('.viewer'));
 startNavigation();
 
 const search = document.querySelector<HTMLInputElement>('nav input')!;

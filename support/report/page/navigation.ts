@@ -1,7 +1,7 @@
 // Moves through the listed results and their differences, by the list, the buttons and the keyboard.
 import { all } from '../../html/dom.ts';
-import { MODES, type Viewer } from './comparison.ts';
-import { viewerIn } from './lazy-comparisons.ts';
+import { MODES, type Comparison } from './comparison.ts';
+import { comparisonIn } from './lazy-comparisons.ts';
 
 type Step = 1 | -1;
 
@@ -75,11 +75,11 @@ function stepEntry(step: Step): void {
   if (next !== undefined) goTo(next);
 }
 
-function showViewer(root: HTMLElement, viewer: Viewer): void {
+function showComparison(root: HTMLElement, comparison: Comparison): void {
   const entry = root.closest<HTMLElement>('.entry')!;
   if (entry !== current) goTo(entry);
   entry.toggleAttribute('open', true);
-  viewer.focus();
+  comparison.focus();
   root.scrollIntoView({ block: 'nearest' });
 }
 
@@ -87,23 +87,23 @@ function showViewer(root: HTMLElement, viewer: Viewer): void {
 async function stepArea(step: Step): Promise<void> {
   const here = currentSet;
   if (here !== undefined) {
-    const viewer = await viewerIn(here);
-    if (viewer.visitArea(viewer.view.area + step)) return showViewer(here, viewer);
+    const comparison = await comparisonIn(here);
+    if (comparison.visitArea(comparison.view.area + step)) return showComparison(here, comparison);
   }
   const sets = listed().flatMap((entry) => all('.viewer', entry));
   for (const root of beyond(sets, here ?? current, step)) {
-    // A viewer takes its scale from its place on the page.
+    // A comparison takes its scale from its place on the page.
     root.closest('details')!.open = true;
-    const viewer = await viewerIn(root);
-    if (viewer.isEqual) continue;
-    viewer.visitArea(step === 1 ? 0 : viewer.areaCount - 1);
-    return showViewer(root, viewer);
+    const comparison = await comparisonIn(root);
+    if (comparison.isEqual) continue;
+    comparison.visitArea(step === 1 ? 0 : comparison.areaCount - 1);
+    return showComparison(root, comparison);
   }
 }
 
-async function withViewer(use: (viewer: Viewer) => void): Promise<void> {
+async function withComparison(use: (comparison: Comparison) => void): Promise<void> {
   if (current === undefined) stepEntry(1);
-  if (currentSet !== undefined) use(await viewerIn(currentSet));
+  if (currentSet !== undefined) use(await comparisonIn(currentSet));
 }
 
 const ACTIONS: Record<string, (() => void | Promise<void>) | undefined> = {
@@ -111,10 +111,12 @@ const ACTIONS: Record<string, (() => void | Promise<void>) | undefined> = {
   k: () => stepEntry(-1),
   n: () => stepArea(1),
   p: () => stepArea(-1),
-  '.': () => withViewer((viewer) => viewer.stepPixel(1)),
-  ',': () => withViewer((viewer) => viewer.stepPixel(-1)),
+  '.': () => withComparison((comparison) => comparison.stepPixel(1)),
+  ',': () => withComparison((comparison) => comparison.stepPixel(-1)),
   '/': () => all('nav input')[0].focus(),
-  ...Object.fromEntries(MODES.map((mode, index) => [index + 1, () => withViewer((viewer) => viewer.show(mode))])),
+  ...Object.fromEntries(
+    MODES.map((mode, index) => [index + 1, () => withComparison((comparison) => comparison.show(mode))]),
+  ),
 };
 
 /** An action may have to wait for pictures, and the next one starts from where it ends. */

@@ -1,4 +1,7 @@
 // The pictures of the review page, as exact bytes. Rows count from the bottom, as in GL.
+import type { Bitmap } from '../../html/bitmap.ts';
+import { inflate } from '../../html/embedded-bytes.ts';
+import type { Layer } from '../../html/scaling.ts';
 import type { PictureKind } from '../report.ts';
 
 export interface PackedPicture {
@@ -9,11 +12,6 @@ export interface PackedPicture {
   deflated: string;
 }
 
-export interface Point {
-  x: number;
-  y: number;
-}
-
 export interface PackedSet {
   kind: PictureKind;
   expected?: PackedPicture;
@@ -21,15 +19,11 @@ export interface PackedSet {
   overlooked?: PackedPicture;
 }
 
-export interface Pixels extends Omit<PackedPicture, 'deflated'> {
-  data: Uint8ClampedArray;
+export interface Pixels extends Bitmap {
+  label: string;
 }
 
-/** Undoes zlib and then Base64. */
-export function inflate(deflated: string): Promise<ArrayBuffer> {
-  const bytes = Uint8Array.from(atob(deflated), (character) => character.charCodeAt(0));
-  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream('deflate'))).arrayBuffer();
-}
+export type LabelledLayer = Layer & Pixels;
 
 export async function unpack(picture: PackedPicture | undefined): Promise<Pixels | undefined> {
   if (picture === undefined) return undefined;
@@ -43,16 +37,4 @@ export async function unpack(picture: PackedPicture | undefined): Promise<Pixels
     data.set(row, to);
   }
   return { ...picture, data };
-}
-
-/** Paints the picture upright. `opaque` shows the colour that lies under a low alpha. */
-export function paint({ width, height, data }: Pixels, opaque: boolean): HTMLCanvasElement {
-  const upright = new ImageData(width, height);
-  for (let y = 0; y < height; y++) {
-    upright.data.set(data.subarray(y * width * 4, (y + 1) * width * 4), (height - 1 - y) * width * 4);
-  }
-  if (opaque) for (let at = 3; at < data.length; at += 4) upright.data[at] = 255;
-  const canvas = Object.assign(document.createElement('canvas'), { width, height });
-  canvas.getContext('2d')!.putImageData(upright, 0, 0);
-  return canvas;
 }

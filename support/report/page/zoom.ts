@@ -1,10 +1,11 @@
 // The magnified surroundings of one pixel, and its stored values.
-import { cellUnder, element, figure } from '../../html/dom.ts';
+import type { Point } from '../../html/bitmap.ts';
+import { element, figure } from '../../html/dom.ts';
+import { drawScaled } from '../../html/scaling.ts';
 import { IGNORED, TOLERATED } from '../../image/overlooked.ts';
 import { CHANNELS, depthText } from './channels.ts';
 import type { UnpackedSet } from './picture-set.ts';
-import type { Point } from './pixels.ts';
-import { enlarge, type Layer } from '../../html/scaling.ts';
+import type { LabelledLayer } from './pixels.ts';
 
 /** In pixels of the picture, to each side of the chosen one. */
 const REACH = 6;
@@ -17,9 +18,10 @@ const REMARKS: Record<number, string | undefined> = {
   [TOLERATED]: 'This pixel is within the tolerance.',
 };
 
-export function loupe(layer: Layer, centre: Point, choose: (point: Point) => void): HTMLElement {
+export function loupe(layer: LabelledLayer, centre: Point, choose: (point: Point) => void): HTMLElement {
   const corner = { x: centre.x - REACH, y: centre.y - REACH };
-  const canvas = enlarge(layer, CELL, corner, CELLS, CELLS);
+  const canvas = element('canvas', { width: CELLS * CELL, height: CELLS * CELL });
+  drawScaled(canvas, layer, CELL, { x: -corner.x * CELL, y: -corner.y * CELL });
   const context = canvas.getContext('2d')!;
   // A white ring inside a black one shows on any colour.
   for (const [index, color] of ['white', 'black'].entries()) {
@@ -27,9 +29,11 @@ export function loupe(layer: Layer, centre: Point, choose: (point: Point) => voi
     context.strokeStyle = color;
     context.strokeRect(REACH * CELL - margin, REACH * CELL - margin, CELL + 2 * margin, CELL + 2 * margin);
   }
-  canvas.onclick = (event) => {
-    const { x, y } = cellUnder(event, CELLS, CELLS);
-    choose({ x: corner.x + x, y: corner.y + y });
+  canvas.onclick = ({ clientX, clientY }) => {
+    // A narrow window shrinks the canvas.
+    const { left, top, width } = canvas.getBoundingClientRect();
+    const cellAt = (offset: number): number => Math.floor((offset / width) * CELLS);
+    choose({ x: corner.x + cellAt(clientX - left), y: corner.y + CELLS - 1 - cellAt(clientY - top) });
   };
   return figure(layer.label, canvas);
 }
