@@ -8,7 +8,7 @@ import { runSceneFile } from '../../scene/loading/run-file.ts';
 import { command } from '../../support/command-line/launcher.ts';
 import { asOperand } from '../../support/command-line/shell.ts';
 import { type Outcome, Status } from '../outcome.ts';
-import { setupLines } from '../output/many.ts';
+import { setupLines } from '../output/suite-report.ts';
 import { table } from '../output/table.ts';
 import { atMost, COORDINATES, counted, labelled } from '../output/words.ts';
 

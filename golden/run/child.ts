@@ -9,7 +9,7 @@ import { imageOf } from '../../scene/frame-image.ts';
 import { runSceneFile } from '../../scene/loading/run-file.ts';
 import { render } from '../../scene/render.ts';
 import { messageOf } from '../../support/messages.ts';
-import type { Capture } from '../store/subject.ts';
+import type { Capture } from '../store/capture.ts';
 
 export type Drawing = (Capture | { error: string; stack: string[]; isHelper: boolean }) & {
   /** Whether it imported a package after another scene had, so that state kept in one may have reached it. */

@@ -8,7 +8,7 @@ import { decodePng, encodePng } from '../../support/image/png.ts';
 import { messageOf } from '../../support/messages.ts';
 import { claimOn, withOrigin } from './origin.ts';
 import { encodeBaseline, locateBaseline, stemOf } from './store.ts';
-import type { Capture } from './subject.ts';
+import type { Capture } from './capture.ts';
 import { differenceBeyond, overlookedPixels, type Tolerance } from './tolerance.ts';
 
 export interface VerifyOptions {

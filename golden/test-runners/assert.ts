@@ -3,7 +3,7 @@ import { AssertionError } from 'node:assert';
 import { hash } from 'node:crypto';
 import { resolve } from 'node:path';
 import { collision, folded, stemOf } from '../store/store.ts';
-import { captureOf, type GoldenSubject } from '../store/subject.ts';
+import { captureOf, type GoldenSubject } from '../store/capture.ts';
 import { checkTolerance, type Tolerance } from '../store/tolerance.ts';
 import { describeDifference, HOW_TO_MEND, type Verification, verify, type VerifyOptions } from '../store/verify.ts';
 import { currentAttempt, snapshotMode } from './index.ts';

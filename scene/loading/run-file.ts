@@ -3,7 +3,7 @@ import { createCanvas } from '../../rasterizer/index.ts';
 import { type Diagnosis, SceneWatch } from '../faults.ts';
 import { closeContext, type Scene } from '../scene.ts';
 import { loadScene } from './load.ts';
-import { type LooseEnds, withLooseEnds } from './loose-ends.ts';
+import { type LooseEnds, withLooseEnds } from './pending-work.ts';
 
 export interface SceneRun<Result> extends Diagnosis, Pick<LooseEnds, 'isBusy'> {
   scene: Scene;

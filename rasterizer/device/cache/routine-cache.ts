@@ -2,7 +2,7 @@
 import type { Program } from '../../compiler/index.ts';
 import { LruCache } from '../../core/lru-cache.ts';
 import { DrawLayout } from '../../stages/common/draw-record.ts';
-import type { CompiledRoutine } from '../../stages/common/resources.ts';
+import type { CompiledRoutine } from '../../stages/common/shader-resources.ts';
 import { buildFragmentRoutine, type FragmentKey } from '../../stages/fragment/fragment-routine.ts';
 import { buildVertexRoutine, type VertexKey, vertexRecordSize } from '../../stages/vertex/vertex-routine.ts';
 import type { InstalledRoutine } from '../scheduling/threads/pool.ts';

@@ -3,7 +3,7 @@ import { createMemory, MAX_PAGES, PAGE_SIZE } from '../../compiler/wasm/index.ts
 import { alignUp, type HeapViews, viewsOf } from '../../core/layouts/layout.ts';
 import { FragmentationError, OutOfMemoryError, type Resource } from '../../core/layouts/resources.ts';
 import { TABLES } from '../../core/layouts/tables.ts';
-import { reportMemory } from './collector.ts';
+import { reportMemory } from './gc-pressure.ts';
 
 const ALIGNMENT = 64;
 /** Generated code loads whole vectors, which can reach this far past a block. */

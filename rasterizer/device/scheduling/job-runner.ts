@@ -4,7 +4,7 @@ import type { PipelineStatistics } from '../../core/descriptions/statistics.ts';
 import { alignUp } from '../../core/layouts/layout.ts';
 import { THREAD } from '../../core/layouts/records.ts';
 import { DeviceLostError, type Resource } from '../../core/layouts/resources.ts';
-import type { CompiledRoutine } from '../../stages/common/resources.ts';
+import type { CompiledRoutine } from '../../stages/common/shader-resources.ts';
 import type { Heap } from '../memory/heap.ts';
 import { type Job, runTask, type ThreadState } from './jobs.ts';
 import { type Slot, SLOTS } from './threads/job-slots.ts';

@@ -13,7 +13,7 @@ import { Listing } from './listing.ts';
 import { PrimitiveReplayer, withWeights } from './primitive-replay.ts';
 import { type Pixel, ProbeBlock, SampleMap } from './probe-block.ts';
 import { stateOf, targetInfo, withChanges } from './state.ts';
-import { Watcher } from './watcher.ts';
+import { Watcher } from './draw-tracer.ts';
 
 export interface TraceRequest {
   /** False draws without probes, and reports nothing. */

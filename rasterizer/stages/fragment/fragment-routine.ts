@@ -40,7 +40,7 @@ import {
   type RoutineContext,
   shaderResources,
   ThreadMemory,
-} from '../common/resources.ts';
+} from '../common/shader-resources.ts';
 import { type ColorKey, writeColor } from '../output/color.ts';
 import { type DepthStencilKey, testDepthStencil } from '../output/depth-stencil.ts';
 import { applyAlphaToCoverage, applySampleCoverage } from '../output/multisample.ts';

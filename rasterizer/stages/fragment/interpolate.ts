@@ -7,7 +7,7 @@ import { countUp, type Double2, Float4, type Int, type Pointer, type Vector } fr
 import { CENTRE, earlyShift, type SampleOffset } from '../../core/formats/samples.ts';
 import { PRIMITIVE, SUBPIXELS, TILE_SIZE, VERTEX } from '../../core/layouts/records.ts';
 import { laneXs, laneYs, pairFrom, type Quad, type SampledQuad } from '../common/quad.ts';
-import type { RoutineContext } from '../common/resources.ts';
+import type { RoutineContext } from '../common/shader-resources.ts';
 import { centroidOffsets } from '../output/multisample.ts';
 import type { Window } from '../raster/coverage.ts';
 import { type Facet, type Planes, planesOf, vertexOf, windowCoordinate } from './planes.ts';

@@ -4,7 +4,7 @@ import { layout } from '../../core/layouts/layout.ts';
 import { PRIMITIVE, THREAD } from '../../core/layouts/records.ts';
 import { SURFACE } from '../common/draw-record.ts';
 import { rowOf } from '../common/quad.ts';
-import type { CompiledRoutine } from '../common/resources.ts';
+import type { CompiledRoutine } from '../common/shader-resources.ts';
 import { windowInTile } from '../raster/coverage.ts';
 
 export const CLEAR = layout({

@@ -14,7 +14,7 @@ import { alignUp } from '../../core/layouts/layout.ts';
 import { VERTEX } from '../../core/layouts/records.ts';
 import { DRAW, type DrawLayout } from '../common/draw-record.ts';
 import { probeInputs, type ProbeKey } from '../common/probes.ts';
-import { type CompiledRoutine, depthRange, shaderResources, ThreadMemory } from '../common/resources.ts';
+import { type CompiledRoutine, depthRange, shaderResources, ThreadMemory } from '../common/shader-resources.ts';
 import type { SamplerKey } from '../texture/index.ts';
 import { fetchAttribute, type FetchKey, STREAM } from './fetch.ts';
 

@@ -1,5 +1,5 @@
 // What Node provides for threads. A browser's main thread may not wait for workers, so it draws alone.
-import { isNode } from '../../memory/survivors.ts';
+import { isNode } from '../../memory/live-keys.ts';
 import type { Message, WorkerData } from './messages.ts';
 import { cpuQuota, roomForWorkers } from './system-limits.ts';
 

@@ -3,7 +3,7 @@ import { deserialize } from 'node:v8';
 import { receiveMessageOnPort, workerData } from 'node:worker_threads';
 import { instantiate } from '../../../compiler/wasm/memory.ts';
 import { viewsOf } from '../../../core/layouts/layout.ts';
-import { reportMemory } from '../../memory/collector.ts';
+import { reportMemory } from '../../memory/gc-pressure.ts';
 import { runTask, type ThreadState } from '../jobs.ts';
 import { JobSlots, type Slot, SLOTS } from './job-slots.ts';
 import type { Message, Posting, WorkerData } from './messages.ts';

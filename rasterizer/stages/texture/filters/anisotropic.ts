@@ -9,7 +9,7 @@ import { chooseLevels } from '../level-of-detail.ts';
 import { loadLevel } from '../record.ts';
 import type { Request } from '../request.ts';
 import { axesOf } from '../wrap.ts';
-import { either } from './either.ts';
+import { either } from './if-else.ts';
 import { floatFiltering } from './float-filter.ts';
 
 /** A quad whose ellipses need a larger box than this, in texels, is filtered linearly, so that every lookup ends. */

@@ -9,7 +9,7 @@ import type { Level } from '../record.ts';
 import type { Request } from '../request.ts';
 import { loadSquare, loadTexels, type Texel } from '../texels.ts';
 import { floatSpan, nearestTexel, seamlessSpan, type Span } from '../wrap.ts';
-import { either } from './either.ts';
+import { either } from './if-else.ts';
 import { cornersOf, type Filtering, lerpPairs } from './filter.ts';
 import { floatLerp, type Floats, lerpHalves } from './float-lerp.ts';
 

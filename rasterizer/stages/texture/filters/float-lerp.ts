@@ -1,7 +1,7 @@
 // Interpolation between floats, which the reference rounds once. Wasm needs doubles for that, so half floats, which
 // have bits to spare, take shortcuts that give the same result.
 import type { Float4, Int, Int4 } from '../../../compiler/wasm/index.ts';
-import { either } from './either.ts';
+import { either } from './if-else.ts';
 import { lerpPairs } from './filter.ts';
 
 export type Floats = readonly Float4[];

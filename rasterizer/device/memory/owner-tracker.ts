@@ -1,6 +1,6 @@
 // Remembers which object each buffer and image belongs to, to find the memory of objects that were dropped undeleted.
 import type { Resource } from '../../core/layouts/resources.ts';
-import { isNode, survivorsOf } from './survivors.ts';
+import { isNode, survivorsOf } from './live-keys.ts';
 
 /** A search is due once memory in use has doubled since the last one, and has grown by at least this much. */
 const LEAST_GROWTH = 128 << 20;

@@ -13,11 +13,11 @@ import type { DrawWatcher } from '../draw/draw.ts';
 import { type Batch, setUpBatch, vertexAt } from '../scheduling/jobs.ts';
 import type { Queue } from '../scheduling/queue.ts';
 import { readPixel } from './attachments.ts';
-import { FragmentTracer } from './fragments.ts';
+import { FragmentTracer } from './fragment-tracer.ts';
 import type { Listing } from './listing.ts';
 import type { PrimitiveReplayer } from './primitive-replay.ts';
 import type { Pixel, ProbeBlock } from './probe-block.ts';
-import { mayReach } from './reach.ts';
+import { mayReach } from './may-cover.ts';
 import { planesIn, type Shaded } from './variables.ts';
 
 const OUTCODE = VERTEX.outcode >> 2;
