@@ -129,8 +129,8 @@ export class Playback {
     const target = kind === 'blit' ? tracing.drawTarget() : null;
     let change = null;
     if (target === null) this.runCall();
-    else change = tracer.around(target, () => this.runCall());
-    if (kind === 'resize') change = tracer.around(tracing.drawingBuffer(), () => undefined);
+    else change = tracer.changeDuring(target, () => this.runCall());
+    if (kind === 'resize') change = tracer.changeDuring(tracing.drawingBuffer(), () => undefined);
     if (gl.isContextLost()) throw new SceneError(`${this.recording.name} lost its context in call ${step.call}.`);
 
     const traces = tracer.traces.splice(0);

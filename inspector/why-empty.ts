@@ -9,7 +9,7 @@ export function nounOf({ mode }: DrawState): string {
 }
 
 /** Such as "all 12 triangles are culled", or "of 12 triangles, 5 are ... and 7 are ...". */
-function account(total: number, noun: string, losses: Loss[]): string {
+function describeLosses(total: number, noun: string, losses: Loss[]): string {
   const real = losses.filter(([count]) => count > 0);
   if (real.length === 1)
     return total === 1 ? `its one ${noun} is ${real[0][1]}` : `all ${total} ${noun}s are ${real[0][1]}`;
@@ -41,7 +41,7 @@ function whyNoSample({ state, funnel, target }: DrawTrace): string {
   return (
     whyNoRoom('viewport', state.viewport, target) ??
     whyNoRoom('scissor box', state.scissor, target) ??
-    account(funnel.primitives, nounOf(state), [
+    describeLosses(funnel.primitives, nounOf(state), [
       [fates.clipped, howClipped(funnel)],
       [fates.culled, `culled for facing ${faces} (cullFace is ${state.cullFace}, frontFace is ${state.frontFace})`],
       [fates.degenerate, 'culled for having no area'],
@@ -58,7 +58,7 @@ function whyNothingDrawn(trace: DrawTrace): string | null {
   if (state.rasterizerDiscard) return 'RASTERIZER_DISCARD is on';
   if (samplesCovered === 0) return whyNoSample(trace);
   if (funnel.samplesPassed === 0) {
-    return account(samplesCovered, 'covered sample', [
+    return describeLosses(samplesCovered, 'covered sample', [
       [discarded, 'discarded by the fragment shader'],
       [stencilFailed, 'failing the stencil test'],
       [depthFailed, `failing the depth test (${state.depthFunc})`],

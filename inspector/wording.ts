@@ -94,7 +94,7 @@ function reasonOf(event: PrimitiveEvent, state: Trace.DrawState): string {
   }
 }
 
-export function placeOf({ clip, window, outside }: Trace.Position): string {
+export function describePosition({ clip, window, outside }: Trace.Position): string {
   const nowhere = outside.length > 0 ? `outside ${planesName(outside)}` : 'no window coordinates';
   return `clip ${vector(clip)}\n${window === null ? nowhere : `window ${vector(window)}`}`;
 }
@@ -102,7 +102,7 @@ export function placeOf({ clip, window, outside }: Trace.Position): string {
 function geometryRows({ vertices, polygon, facing, weights, kind }: PrimitiveEvent, state: Trace.DrawState): Row[] {
   const rows = vertices.map((vertex): Row => {
     const size = vertex.pointSize === undefined ? '' : `\nsize ${number(vertex.pointSize)}`;
-    return [`vertex ${vertex.index}`, placeOf(vertex) + size];
+    return [`vertex ${vertex.index}`, describePosition(vertex) + size];
   });
   if (polygon !== null)
     rows.push(['clipped to', polygon.map(({ window }) => `window ${vector(window ?? [])}`).join('\n')]);

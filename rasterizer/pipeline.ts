@@ -10,7 +10,7 @@ import { MAX_VARYINGS } from './core/layouts/limits.ts';
 import { PRIMITIVE, type PrimitiveKind, TILE_SIZE, VERTEX } from './core/layouts/records.ts';
 import { Heap } from './device/memory/heap.ts';
 import { QUAD_ENTRY } from './stages/common/quad.ts';
-import { Assembler, MODES, primitiveKind, VERTICES_OF } from './stages/primitive/assemble.ts';
+import { Assembler, MODES, primitiveKind, VERTICES_PER_PRIMITIVE } from './stages/primitive/assemble.ts';
 import { classifyVertices, clipLine, clipTriangle, MAX_CORNERS, MAX_NEW_VERTICES } from './stages/primitive/clip.ts';
 import { isFrontFacing, signedArea } from './stages/primitive/cull.ts';
 import { PrimitiveBuffer } from './stages/primitive/primitive-buffer.ts';
@@ -121,7 +121,7 @@ export function assemble(
   }
   const out = new Uint32Array(3 * count + 3);
   const length = new Assembler({ mode: GL[name], indices: list, first: 0, count, restartIndex }).next(out);
-  const size = VERTICES_OF[primitiveKind(GL[name])];
+  const size = VERTICES_PER_PRIMITIVE[primitiveKind(GL[name])];
   return Array.from({ length: length / size }, (_, i) => [...out.subarray(i * size, (i + 1) * size)]);
 }
 

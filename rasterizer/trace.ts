@@ -1,7 +1,7 @@
 // The way into a context's pipeline, for the inspector. The package does not export it.
 import type { RenderTarget } from './core/descriptions/draw.ts';
 import { Tracer } from './device/trace/tracer.ts';
-import { CONTEXT, type Facade } from './webgl/context/context.ts';
+import { CONTEXT, type ContextHandle } from './webgl/context/context.ts';
 
 export type { Listing } from './device/trace/listing.ts';
 export type { Pixel } from './device/trace/probe-block.ts';
@@ -21,7 +21,7 @@ export interface Tracing {
 
 /** `gl` must be one of our contexts. */
 export function startTracing(gl: WebGLRenderingContext | WebGL2RenderingContext): Tracing {
-  const context = (gl as unknown as Facade)[CONTEXT];
+  const context = (gl as unknown as ContextHandle)[CONTEXT];
   return {
     tracer: context.device.intercept((hooks, batcher) => new Tracer(hooks, batcher)),
     drawTarget: () =>

@@ -77,8 +77,8 @@ export function diagnose(log: CallLog | undefined, lateErrors?: unknown[]): Diag
 
 export type Phase = 'loading' | 'drawing' | 'ended';
 
-/** Stands between a scene and whoever draws it, to know its context. */
-export class SceneWatch {
+/** Wraps a scene, to follow its phase and get at the call log of its context. */
+export class SceneMonitor {
   /** The scene to draw in place of the given one. */
   readonly scene: Scene;
   phase: Phase = 'loading';

@@ -10,7 +10,7 @@ import { bytesOf } from './recording/values.ts';
 export type SampleCounter = (draw: () => unknown) => SampleCount;
 
 type Finding = Omit<Observation, 'call' | 'method'>;
-type Probe = (gl: WebGL2RenderingContext, args: unknown[], result: unknown) => Finding | undefined;
+type Check = (gl: WebGL2RenderingContext, args: unknown[], result: unknown) => Finding | undefined;
 
 const readInto = (kind: Finding['kind'], destination: unknown): Finding | undefined =>
   ArrayBuffer.isView(destination) ? { kind, value: bytesOf(destination).slice() } : undefined;
@@ -18,7 +18,7 @@ const readInto = (kind: Finding['kind'], destination: unknown): Finding | undefi
 const status = (value: boolean, log: string | null): Finding => ({ kind: 'status', value, detail: log?.trim() });
 
 /** What to look at after a call that raised no error. */
-const PROBES: Record<string, Probe | undefined> = {
+const CHECKS: Record<string, Check | undefined> = {
   compileShader: (gl, [shader]) =>
     status(gl.getShaderParameter(shader!, gl.COMPILE_STATUS), gl.getShaderInfoLog(shader!)),
   linkProgram: (gl, [program]) =>
@@ -67,7 +67,7 @@ export class Observer {
 
   /** Makes the recording's call number `call` through `invoke`, and returns its result. */
   watch(call: number, method: string, args: unknown[], invoke: () => unknown): unknown {
-    if (this.#readsOnly && PROBES[coreName(method)] === undefined) return invoke();
+    if (this.#readsOnly && CHECKS[coreName(method)] === undefined) return invoke();
     // Errors from queries that the recording leaves out are not this call's.
     if (!this.#readsOnly) this.#takeErrors();
     let result: unknown;
@@ -77,7 +77,7 @@ export class Observer {
     const [error] = this.#takeErrors();
     const finding: Finding | undefined =
       error === undefined
-        ? PROBES[coreName(method)]?.(this.#gl, args, result)
+        ? CHECKS[coreName(method)]?.(this.#gl, args, result)
         : { kind: 'error', value: constantsOf(this.#gl).names.get(error) ?? error };
     if (finding !== undefined) this.observations.push({ call, method, ...finding });
     return result;

@@ -1,7 +1,7 @@
 // `exact-gl validate`: draws one scene on both sides and compares.
 import { findingsOf } from '../../conformance/report/report.ts';
 import { validateScene } from '../../conformance/suites/suites.ts';
-import { isMiscounted } from '../../conformance/validate/compare.ts';
+import { sampleCountsDiffer } from '../../conformance/validate/compare.ts';
 import type { Options } from '../../conformance/validate/session.ts';
 import type { Comparison, DrawComparison, Verdict } from '../../conformance/validate/verdict.ts';
 import { runSceneFile } from '../../scene/loading/run-file.ts';
@@ -25,7 +25,7 @@ const MOST_LINES = 20;
 
 /** Draws whose counts differ come first, so that a long table never hides them. */
 function samplesTable(draws: DrawComparison[]): string[] {
-  const differs = (draw: DrawComparison): number => Number(isMiscounted(draw));
+  const differs = (draw: DrawComparison): number => Number(sampleCountsDiffer(draw));
   const shown = draws.toSorted((a, b) => differs(b) - differs(a)).slice(0, MOST_LINES);
   const rows = shown.map((entry) => {
     const { draw, method, samples, reason } = entry;

@@ -10,7 +10,7 @@ import type { ConformanceReport, FuzzReport } from '../suites/suites.ts';
 import { VERDICTS } from '../validate/verdict.ts';
 import { fuzzTotals, tally, tallyByGroup } from './summary.ts';
 
-type Part = ConformanceReport & Partial<FuzzReport> & { shard: Shard; out: string; path: string };
+type ShardReport = ConformanceReport & Partial<FuzzReport> & { shard: Shard; out: string; path: string };
 
 /** What shards of one run have in common. */
 const SHARED = [
@@ -27,7 +27,7 @@ const SHARED = [
 ] as const;
 
 const words = z.array(z.string());
-const partSchema = z.looseObject({
+const shardReportSchema = z.looseObject({
   out: z.string(),
   driver: z.string(),
   referenceRules: z.looseObject({}),
@@ -46,13 +46,13 @@ const partSchema = z.looseObject({
 });
 
 /** The shard's folder may have been moved, as CI does with artifacts, so its files are looked for beside the report. */
-async function readPart(path: string): Promise<Part> {
-  let part: Part;
+async function readShardReport(path: string): Promise<ShardReport> {
+  let part: ShardReport;
   try {
     // Trimming takes away a byte-order mark.
-    const parsed = partSchema.safeParse(JSON.parse((await readFile(path, 'utf8')).trim()));
+    const parsed = shardReportSchema.safeParse(JSON.parse((await readFile(path, 'utf8')).trim()));
     if (!parsed.success) throw new Error(describeIssue(parsed.error));
-    part = { ...(parsed.data as unknown as Part), path };
+    part = { ...(parsed.data as unknown as ShardReport), path };
   } catch (error) {
     throw new Error(
       `${path} is not the report of a shard (${messageOf(error)}). --shard 1/4 writes one, such as out/fuzz.1-of-4.json.`,
@@ -67,7 +67,7 @@ async function readPart(path: string): Promise<Part> {
   return part;
 }
 
-function checkComplete(parts: Part[]): void {
+function checkComplete(parts: ShardReport[]): void {
   const [first] = parts;
   for (const [at, part] of parts.entries()) {
     const field = SHARED.find((name) => !isDeepStrictEqual(part[name], first[name]));
@@ -89,12 +89,13 @@ function checkComplete(parts: Part[]): void {
 
 /** Rejects unless the files are every shard of one run, each once. */
 export async function mergeReports(paths: string[]): Promise<ConformanceReport | FuzzReport> {
-  const parts = (await Promise.all(paths.map(readPart))).sort((a, b) => a.shard.index - b.shard.index);
+  const parts = (await Promise.all(paths.map(readShardReport))).sort((a, b) => a.shard.index - b.shard.index);
   checkComplete(parts);
   const shared = Object.fromEntries(
     SHARED.flatMap((name) => (name in parts[0] ? [[name, parts[0][name]]] : [])),
-  ) as Pick<Part, (typeof SHARED)[number]>;
-  const sum = (numberOf: (part: Part) => number): number => parts.reduce((total, part) => total + numberOf(part), 0);
+  ) as Pick<ShardReport, (typeof SHARED)[number]>;
+  const sum = (numberOf: (part: ShardReport) => number): number =>
+    parts.reduce((total, part) => total + numberOf(part), 0);
   if (parts[0].seed !== undefined) {
     const cases = parts.flatMap((part) => part.cases as FuzzReport['cases']).sort((a, b) => a.seed - b.seed);
     const exactWithWarnings = sum((part) => part.exactWithWarnings ?? 0);

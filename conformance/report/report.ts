@@ -124,20 +124,20 @@ export function selectionOf(report: ConformanceReport | FuzzReport): Selection |
   return options === '' || notRun?.length === 0 ? undefined : { options, notRun };
 }
 
-interface Places {
+interface ReportPaths {
   out?: string;
   junit?: string;
 }
 
 /** Writes the JSON and the page into `out`, named after the kind of run and the shard. Returns the paths. */
-export async function writeReports(report: ConformanceReport | FuzzReport, places: Places): Promise<string[]> {
-  return (await writeAllReports(report, places)).files;
+export async function writeReports(report: ConformanceReport | FuzzReport, paths: ReportPaths): Promise<string[]> {
+  return (await writeAllReports(report, paths)).files;
 }
 
 /** Also returns the results that the page has kept from earlier runs. */
 export async function writeAllReports(
   report: ConformanceReport | FuzzReport,
-  { out, junit }: Places,
+  { out, junit }: ReportPaths,
 ): Promise<{ files: string[]; earlier: ReportEntry[] }> {
   const { reference, driver, referenceRules, subject, tolerance, strict, shard, cases } = report;
   const isFuzz = 'seed' in report;

@@ -12,7 +12,7 @@ import { DIVISIONS, reduce, without } from './reduce.ts';
 const BUDGET_MS = 50_000;
 
 /** The calls that went amiss on either side, by method and outcome. */
-function mishapsOf({ ours, reference }: Validation): string[] {
+function failedCallsOf({ ours, reference }: Validation): string[] {
   return [...ours.observations, ...(reference?.observations ?? [])]
     .filter(({ kind, value }) => kind === 'error' || (kind === 'status' && value === false))
     .map(({ method, value }) => `${method} ${value}`);
@@ -20,13 +20,13 @@ function mishapsOf({ ours, reference }: Validation): string[] {
 
 /** Taking calls away can break a scene in new ways, which are not the fault that is being looked for. */
 function failsAlike(original: Validation, candidate: Validation): boolean {
-  const known = new Set(mishapsOf(original));
+  const known = new Set(failedCallsOf(original));
   return (
     // An undecided scene may become one that the checker can judge, and not the other way round.
     ['wrong', original.comparison.verdict].includes(candidate.comparison.verdict) &&
     (candidate.reference === null) === (original.reference === null) &&
     (candidate.comparison.differingPixels > 0 || original.comparison.differingPixels === 0) &&
-    mishapsOf(candidate).every((mishap) => known.has(mishap))
+    failedCallsOf(candidate).every((failedCall) => known.has(failedCall))
   );
 }
 

@@ -15,7 +15,7 @@ const PARAMETERS: Record<string, { start: number; count: number; type?: number; 
 };
 
 /** A strip, a fan or a loop can lose single vertices. The other modes lose whole primitives. */
-const VERTICES_TOGETHER: Record<string, number | undefined> = { LINES: 2, TRIANGLES: 3 };
+const VERTICES_PER_GROUP: Record<string, number | undefined> = { LINES: 2, TRIANGLES: 3 };
 /** A longer draw is left at the range that was found. */
 const MOST_LISTED = 1 << 16;
 
@@ -62,7 +62,7 @@ export async function shrinkDraw(recording: Recording, original: Call, attempt: 
   const type = (at.type === undefined ? undefined : original.args[at.type]) as IndexType | undefined;
   if (type !== undefined && !Object.hasOwn(INDEX_ARRAYS, type)) return;
   const stride = type === undefined ? 1 : INDEX_ARRAYS[type].BYTES_PER_ELEMENT;
-  const together = VERTICES_TOGETHER[original.args[0] as string] ?? 1;
+  const groupSize = VERTICES_PER_GROUP[original.args[0] as string] ?? 1;
 
   let draw = original;
   const numberAt = (place: number): number => Number(draw.args[place]);
@@ -74,10 +74,10 @@ export async function shrinkDraw(recording: Recording, original: Call, attempt: 
     });
     if (Number.isFinite(limit)) draw = moved(await largest(limit, (amount) => attempt([moved(amount)])));
   }
-  const groups = (): number => Math.floor(numberAt(at.count) / together);
+  const groups = (): number => Math.floor(numberAt(at.count) / groupSize);
   if (at.instances !== undefined) await move(numberAt(at.instances), [at.instances, -1]);
-  await move(groups(), [at.count, -together]);
-  await move(groups(), [at.count, -together], [at.start, together * stride]);
+  await move(groups(), [at.count, -groupSize]);
+  await move(groups(), [at.count, -groupSize], [at.start, groupSize * stride]);
 
   const [first, count] = [numberAt(at.start) / stride, numberAt(at.count)];
   if (!(groups() > 1 && count <= MOST_LISTED)) return;
@@ -102,6 +102,6 @@ export async function shrinkDraw(recording: Recording, original: Call, attempt: 
     },
     { call: 'bindBuffer', args: ['ELEMENT_ARRAY_BUFFER', handle] },
   ];
-  const parts = Array.from({ length: groups() }, (_, part) => indices.slice(part * together, (part + 1) * together));
+  const parts = Array.from({ length: groups() }, (_, part) => indices.slice(part * groupSize, (part + 1) * groupSize));
   await reduce(parts, (kept) => attempt(listed(kept.flat())));
 }

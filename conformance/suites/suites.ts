@@ -9,20 +9,20 @@ import { fuzzScene, imageScene } from './fuzz/index.ts';
 import { type CaseResult, resultOf, runCases } from './run.ts';
 import { type Shard, shardOf } from './shard.ts';
 
-interface ManyOptions extends Options {
+interface SuiteOptions extends Options {
   /** Runs only this part. `exact-gl merge` joins the reports of all parts. */
   shard?: Shard;
   /** Called with each result as it comes, in order. */
   onResult?(result: CaseResult, total: number): void;
 }
 
-export interface ConformanceOptions extends ManyOptions {
+export interface ConformanceOptions extends SuiteOptions {
   /** The catalogue by default. A case named `group/case` is counted in that group. */
   cases?: readonly SceneSource[];
   filter?: RegExp;
 }
 
-export interface FuzzOptions extends ManyOptions {
+export interface FuzzOptions extends SuiteOptions {
   /** 100 by default. */
   count?: number;
   /** That of the first scene, 1 by default; the others count up from it. */

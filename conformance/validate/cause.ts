@@ -7,7 +7,7 @@ import type { Replay } from '../checker/measure/derive.ts';
 import { countFragments } from '../checker/measure/fragments.ts';
 import { readScript } from '../checker/script/read.ts';
 import { Unjudged } from '../checker/tolerances.ts';
-import { compareFrames, isMiscounted } from './compare.ts';
+import { compareFrames, sampleCountsDiffer } from './compare.ts';
 import type { Cause, Comparison } from './verdict.ts';
 
 /** So many are tried in turn. After them the search halves, and can miss a difference that a later call paints over. */
@@ -16,11 +16,11 @@ const TRIED_IN_TURN = 32;
 const changesPixels = ({ call }: Call): boolean =>
   isDraw(call) || /^(clear|clearBuffer\w+|blitFramebuffer)$/.test(call);
 
-const countsDiffer = ({ draws }: Comparison): boolean => draws.some(isMiscounted);
+const countsDiffer = ({ draws }: Comparison): boolean => draws.some(sampleCountsDiffer);
 const differs = (comparison: Comparison): boolean => comparison.differingPixels > 0 || countsDiffer(comparison);
 
 /** The recording up to and including a call, before which some capabilities are disabled. */
-function beginningOf(recording: Recording, call: number, disabled: string[] = []): Recording {
+function prefixOf(recording: Recording, call: number, disabled: string[] = []): Recording {
   const { name, calls } = recording;
   const disabling = disabled.map((capability): Call => ({ call: 'disable', args: [capability] }));
   return {
@@ -31,9 +31,9 @@ function beginningOf(recording: Recording, call: number, disabled: string[] = []
 }
 
 /** Whether the last draw covers other pixels on the two sides. False if the checker cannot measure it. */
-async function coverageDiffers(beginning: Recording, ours: Frame, draw: number, replays: Replay[]): Promise<boolean> {
+async function coverageDiffers(prefix: Recording, ours: Frame, draw: number, replays: Replay[]): Promise<boolean> {
   try {
-    const script = readScript(beginning, ours);
+    const script = readScript(prefix, ours);
     const draws = script.draws.filter((step) => step.draw === draw);
     const masks = await Promise.all(replays.map((replay) => countFragments({ ...script, draws }, replay, false)));
     return draws.some((step) =>
@@ -53,11 +53,11 @@ export async function findCause(
   replays: [ours: Replay, reference: Replay],
 ): Promise<Cause | undefined> {
   const compareTo = async (call: number, disabled?: string[]): Promise<Comparison> => {
-    const beginning = beginningOf(recording, call, disabled);
-    const [our, their] = await Promise.all(replays.map((replay) => replay(beginning)));
+    const prefix = prefixOf(recording, call, disabled);
+    const [our, their] = await Promise.all(replays.map((replay) => replay(prefix)));
     return compareFrames(our, their);
   };
-  const miscounted = whole.draws.find(isMiscounted);
+  const miscounted = whole.draws.find(sampleCountsDiffer);
   const last = miscounted === undefined ? Infinity : ours.draws[miscounted.draw].call;
   const suspects = [...recording.calls.keys()].filter((call) => call <= last && changesPixels(recording.calls[call]));
   if (!differs(whole) || suspects.length === 0) return undefined;
@@ -81,7 +81,7 @@ export async function findCause(
   });
   if (draw < 0) return blame(found.stencil ? 'stencil' : found.depth ? 'depth' : 'color');
 
-  if (await coverageDiffers(beginningOf(recording, call), ours, draw, replays)) return blame('coverage');
+  if (await coverageDiffers(prefixOf(recording, call), ours, draw, replays)) return blame('coverage');
   const untested = await compareTo(call, ['STENCIL_TEST', 'DEPTH_TEST']);
   if (countsDiffer(untested)) return blame('coverage');
   const depthTested = await compareTo(call, ['STENCIL_TEST']);

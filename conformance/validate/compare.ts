@@ -66,7 +66,7 @@ function compareDraws(ours: Frame, reference: Frame): DrawComparison[] {
   });
 }
 
-export const isMiscounted = ({ samples: { ours, reference } }: DrawComparison): boolean =>
+export const sampleCountsDiffer = ({ samples: { ours, reference } }: DrawComparison): boolean =>
   ours !== null && reference !== null && ours !== reference;
 
 function describeObservation(observation: Observation | undefined): string {
@@ -142,7 +142,7 @@ export function compareFrames(ours: Frame, reference: Frame): Comparison {
     }
   }
 
-  const miscounted = draws.filter(isMiscounted);
+  const miscounted = draws.filter(sampleCountsDiffer);
   const describeDraw = ({ draw, method, samples }: DrawComparison): string =>
     `draw ${draw} (${method}) passes ${plural(samples.ours!, 'sample')}, on the reference ${samples.reference}`;
   differences.push(...abridged(miscounted.map(describeDraw)));

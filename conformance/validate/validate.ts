@@ -4,7 +4,7 @@ import { resolveRules, type Rules } from '../../rasterizer/core/descriptions/rul
 import createExactContext from '../../rasterizer/index.ts';
 import { ReferenceFailure, Unsupported, type Reference } from '../../reference/reference.ts';
 import { SceneError } from '../../scene/errors.ts';
-import { SceneWatch } from '../../scene/faults.ts';
+import { SceneMonitor } from '../../scene/faults.ts';
 import type { Frame } from '../../scene/frame.ts';
 import { Observer, statisticsCounter } from '../../scene/observe.ts';
 import { record } from '../../scene/recording/record.ts';
@@ -36,7 +36,7 @@ export interface ValidateOptions {
 }
 
 /** With no frame from the reference nothing is compared, and that is never a pass. */
-function unanswered(ours: Frame, driver: string, error: Unsupported | ReferenceFailure): Comparison {
+function withoutReferenceFrame(ours: Frame, driver: string, error: Unsupported | ReferenceFailure): Comparison {
   const reason = error.message;
   return {
     verdict: error instanceof Unsupported ? 'skipped' : 'wrong',
@@ -58,7 +58,7 @@ function unanswered(ours: Frame, driver: string, error: Unsupported | ReferenceF
  * Counting makes an implementation finish each draw before the next call, which would hide its faults in deferring
  * them. So the recording is drawn once more with nobody watching. Says how that frame differs, if it does.
  */
-async function checkUnwatched(recording: Recording, watched: Frame, createContext: CreateContext): Promise<string[]> {
+async function checkUnobserved(recording: Recording, watched: Frame, createContext: CreateContext): Promise<string[]> {
   const unwatched = await render(sceneOf(recording), createContext);
   const { differingPixels } = compareFrames(unwatched, { ...watched, draws: [], observations: [] });
   if (differingPixels === 0) return [];
@@ -109,7 +109,7 @@ const isWithin = (tolerance: number, { color, differences, violations = [] }: Co
   violations.every(({ side, fault }) => side === 'both' || fault === 'color' || fault === 'texture');
 
 /** What a comparison gains when the checker cannot judge it. An audit of an `exact` one stays `exact`. */
-function givingUp(unjudged: string, { verdict, reason }: Comparison): Partial<Comparison> {
+function asUnjudged(unjudged: string, { verdict, reason }: Comparison): Partial<Comparison> {
   return {
     unjudged,
     ...(verdict === 'undecided' && { reason: `${reason}. The checker cannot judge this: ${unjudged}` }),
@@ -117,16 +117,19 @@ function givingUp(unjudged: string, { verdict, reason }: Comparison): Partial<Co
 }
 
 /** What the checker's judgement adds to a comparison. */
-function applying({ rules, violations, driverFault }: Judgement, { verdict, reason }: Comparison): Partial<Comparison> {
+function withJudgement(
+  { rules, violations, driverFault }: Judgement,
+  { verdict, reason }: Comparison,
+): Partial<Comparison> {
   const listed = violations.length > 0 ? { violations } : {};
-  const [breach] = violations.filter(({ side }) => side !== 'both');
+  const [violation] = violations.filter(({ side }) => side !== 'both');
   if (verdict === 'exact') return listed;
   if (driverFault !== undefined) return { ...listed, verdict: 'skipped', reason: driverFault };
   return {
     ...listed,
-    ...(breach === undefined
+    ...(violation === undefined
       ? allowedBy(rules)
-      : { verdict: 'wrong', reason: `${reason}. ${describeViolation(breach)}` }),
+      : { verdict: 'wrong', reason: `${reason}. ${describeViolation(violation)}` }),
   };
 }
 
@@ -136,19 +139,20 @@ export async function validate(scene: Scene, reference: Reference, options: Vali
   const createContext: CreateContext = (width, height, attributes) =>
     create(width, height, { ...attributes, ...(rules && { rules }) });
   const capabilities = reference.capabilities[scene.webgl2 ? 'webgl2' : 'webgl1'];
-  const watch = new SceneWatch(scene);
-  const { recording, frame: ours } = await record(watch.scene, createContext, { capabilities });
+  const monitor = new SceneMonitor(scene);
+  const { recording, frame: ours } = await record(monitor.scene, createContext, { capabilities });
   const [answer, inconsistencies] = await Promise.all([
     reference.draw(recording).catch((error: unknown) => {
       if (error instanceof Unsupported || error instanceof ReferenceFailure) return error;
       throw error;
     }),
-    checkUnwatched(recording, ours, createContext),
+    checkUnobserved(recording, ours, createContext),
   ]);
   const theirs = answer instanceof Error ? null : answer;
-  const comparison = answer instanceof Error ? unanswered(ours, reference.driver, answer) : compareFrames(ours, answer);
+  const comparison =
+    answer instanceof Error ? withoutReferenceFrame(ours, reference.driver, answer) : compareFrames(ours, answer);
   Object.assign(comparison, tolerance > 0 && { tolerance }, strict && { strict });
-  const { faults } = watch.diagnose();
+  const { faults } = monitor.diagnose();
   if (faults.length > 0) Object.assign(comparison, { faults, warnings: [...faults, ...comparison.warnings] });
   if (scene.attributes.antialias && !recording.attributes.antialias)
     comparison.warnings.push('the scene asks for antialiasing, which the implementation under test did not give');
@@ -164,7 +168,7 @@ export async function validate(scene: Scene, reference: Reference, options: Vali
   if (strict) {
     if (comparison.verdict === 'undecided') comparison.verdict = 'wrong';
   } else if (differsInCalls(ours, theirs)) {
-    Object.assign(comparison, givingUp('it cannot tell which side is right about the outcome of a call', comparison));
+    Object.assign(comparison, asUnjudged('it cannot tell which side is right about the outcome of a call', comparison));
   } else {
     const judgement = await attempt(() => {
       const own = ours.driver === 'exact-gl' ? { rules: resolveRules(rules) } : {};
@@ -178,8 +182,8 @@ export async function validate(scene: Scene, reference: Reference, options: Vali
     const mayBeRounding = 'failure' in judgement && comparison.verdict === 'undecided';
     if (mayBeRounding && (await attempt(() => isTargetRounding(recording, [ours, theirs], replays))) === true) {
       Object.assign(comparison, allowedBy(['render-target-rounding']));
-    } else if ('failure' in judgement) Object.assign(comparison, givingUp(judgement.failure, comparison));
-    else Object.assign(comparison, applying(judgement, comparison));
+    } else if ('failure' in judgement) Object.assign(comparison, asUnjudged(judgement.failure, comparison));
+    else Object.assign(comparison, withJudgement(judgement, comparison));
     if (isFailure(comparison) && isWithin(tolerance, comparison)) Object.assign(comparison, allowedBy(['tolerance']));
   }
   if (options.findCause !== false && ours.draws.length === theirs.draws.length) {

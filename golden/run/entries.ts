@@ -3,7 +3,7 @@ import { posix } from 'node:path';
 import { command } from '../../support/command-line/launcher.ts';
 import { asOperand } from '../../support/command-line/shell.ts';
 import type { Command, Picture, PictureSet, ReportEntry, Severity } from '../../support/report/report.ts';
-import { describeDifference, HOW_TO_MEND } from '../store/verify.ts';
+import { describeDifference, HOW_TO_FIX } from '../store/verify.ts';
 import type { SceneResult } from './run.ts';
 
 /** In the order of a summary. */
@@ -51,7 +51,7 @@ export function entryOf(result: SceneResult, options: string[]): ReportEntry {
     status,
     hasWarning,
     summary,
-    details: [...rest, ...stack, ...describeDifference(difference), ...(status === 'faulty' ? [HOW_TO_MEND] : [])],
+    details: [...rest, ...stack, ...describeDifference(difference), ...(status === 'faulty' ? [HOW_TO_FIX] : [])],
     pictures: set.actual === undefined ? [] : [set],
     commands: commandsFor(result, options),
     seconds,

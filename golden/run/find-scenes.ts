@@ -3,7 +3,7 @@ import { readdirSync, realpathSync, statSync } from 'node:fs';
 import { dirname, isAbsolute, join, parse, relative, resolve, sep } from 'node:path';
 import { globSync } from 'tinyglobby';
 import { MODULE_EXTENSION } from '../../scene/loading/load.ts';
-import { collision, folded, stemOf } from '../store/store.ts';
+import { collision, caseFolded, stemOf } from '../store/store.ts';
 
 export interface SceneFile {
   name: string;
@@ -52,7 +52,7 @@ export function findScenes(operands: string[], root: string | undefined): SceneF
     for (const file of files.filter((file) => !excluded.has(file))) {
       if (root !== undefined && !isInside(root, file)) throw new Error(`${file} is outside the --root ${root}.`);
       const name = nameOf(file, root);
-      const key = folded(stemOf('', name));
+      const key = caseFolded(stemOf('', name));
       const other = scenes.get(key);
       if (other !== undefined && other.file !== file) {
         throw collision(other.file, file, 'Rename one, or let names include their folders with --root.');

@@ -3,7 +3,7 @@
 import { existsSync, mkdirSync, readFileSync, realpathSync } from 'node:fs';
 import { basename, dirname, join, parse, relative, resolve, sep } from 'node:path';
 import { textIn, withText } from '../../support/image/png-structure.ts';
-import { folded, stemOf } from './store.ts';
+import { caseFolded, stemOf } from './store.ts';
 
 const KEYWORD = 'exact-gl scene';
 
@@ -23,7 +23,8 @@ export function withOrigin(png: Buffer, baseline: string, scene: string): Buffer
 export function originOf(baseline: string): string | undefined {
   try {
     const path = textIn(readFileSync(baseline), KEYWORD);
-    if (path === undefined || folded(stemOf('', parse(path).name)) !== folded(parse(baseline).name)) return undefined;
+    if (path === undefined || caseFolded(stemOf('', parse(path).name)) !== caseFolded(parse(baseline).name))
+      return undefined;
     return resolve(dirname(canonical(baseline)), path);
   } catch {
     return undefined;
@@ -31,7 +32,7 @@ export function originOf(baseline: string): string | undefined {
 }
 
 /** Whose a baseline is, as `scene` sees it. It is `orphaned` when its own scene has moved or been removed. */
-export function claimOn(baseline: string, scene: string): 'own' | 'unknown' | 'orphaned' | { owner: string } {
+export function ownershipOf(baseline: string, scene: string): 'own' | 'unknown' | 'orphaned' | { owner: string } {
   const origin = originOf(baseline);
   if (origin === undefined) return 'unknown';
   if (!existsSync(origin)) return 'orphaned';

@@ -30,7 +30,7 @@ export function stemOf(folder: string, name: string): string {
 }
 
 /** Equal for two paths that are one file on macOS or Windows. */
-export function folded(path: string): string {
+export function caseFolded(path: string): string {
   return path.normalize().toUpperCase().toLowerCase();
 }
 
@@ -46,7 +46,7 @@ function entriesOf(folder: string): string[] {
 export function locateBaseline(dir: string, name: string): string {
   const parts = relative(dir, `${stemOf(dir, name)}.png`).split(sep);
   return parts.reduce((folder, part) => {
-    const alike = entriesOf(folder).filter((entry) => folded(entry) === folded(part));
+    const alike = entriesOf(folder).filter((entry) => caseFolded(entry) === caseFolded(part));
     const otherCase = alike.find((entry) => entry.normalize() !== part);
     if (otherCase !== undefined) {
       const [found, wanted] = [otherCase, part].map((entry) => join(folder, entry));
@@ -68,7 +68,9 @@ export function encodeBaseline(path: string, image: Image): Buffer {
 
 /** The stored files that belong to none of the names. Links are not followed, so these are all inside `dir`. */
 export function unusedBaselines(dir: string, names: string[]): string[] {
-  const used = new Set(names.map((name) => folded(`${stemOf(dir, name)}.png`)));
+  const used = new Set(names.map((name) => caseFolded(`${stemOf(dir, name)}.png`)));
   const files = globSync('**', { cwd: dir, followSymbolicLinks: false }).map((file) => join(dir, file));
-  return files.filter((file) => /\.png$/i.test(file.replace(TEMPORARY_SUFFIX, '')) && !used.has(folded(file))).sort();
+  return files
+    .filter((file) => /\.png$/i.test(file.replace(TEMPORARY_SUFFIX, '')) && !used.has(caseFolded(file)))
+    .sort();
 }

@@ -6,7 +6,7 @@ import { differencePicture } from '../../support/image/difference-picture.ts';
 import { type Image, isSameSize } from '../../support/image/image.ts';
 import { decodePng, encodePng } from '../../support/image/png.ts';
 import { messageOf } from '../../support/messages.ts';
-import { claimOn, withOrigin } from './origin.ts';
+import { ownershipOf, withOrigin } from './origin.ts';
 import { encodeBaseline, locateBaseline, stemOf } from './store.ts';
 import type { Capture } from './capture.ts';
 import { differenceBeyond, overlookedPixels, type Tolerance } from './tolerance.ts';
@@ -91,9 +91,9 @@ function writeBaseline(baseline: string, png: Buffer, scene: string | undefined)
 }
 
 /** Keeps a scene from replacing another's baseline, and lets one that has moved take its own along. */
-function settleClaim(baseline: string, scene: string, isEqual: boolean, write: VerifyOptions['write']): void {
+function checkOwnership(baseline: string, scene: string, isEqual: boolean, write: VerifyOptions['write']): void {
   if (isEqual && write !== 'all') return;
-  const claim = claimOn(baseline, scene);
+  const claim = ownershipOf(baseline, scene);
   if (isEqual && claim === 'orphaned') writeBaseline(baseline, readFileSync(baseline), scene);
   if (isEqual || typeof claim === 'string') return;
   throw new Error(
@@ -108,7 +108,7 @@ export function verify(name: string, capture: Capture, options: VerifyOptions): 
   const baseline = locateBaseline(dir, name);
   const stem = stemOf(out, name);
   const { expected, overlooked, ...finding } = examine(actual, baseline, tolerance);
-  if (scene !== undefined) settleClaim(baseline, scene, finding.status === 'passed', write);
+  if (scene !== undefined) checkOwnership(baseline, scene, finding.status === 'passed', write);
   const causes = finding.status === 'passed' ? faults : [...faults, ...hints];
   const common = { baseline, ...(causes.length > 0 && { causes }) };
   if (finding.status === 'passed') return { ...finding, ...common, pictures: {}, files: writeEvidence(stem, {}) };
@@ -126,7 +126,7 @@ export function verify(name: string, capture: Capture, options: VerifyOptions): 
   return { ...finding, ...common, pictures, files: writeEvidence(stem, { ...pair, difference }) };
 }
 
-export const HOW_TO_MEND =
+export const HOW_TO_FIX =
   'A picture with a fault behind it is never stored. Mend the cause; if a GL error is meant, read it with getError.';
 
 export function describeDifference(difference: ImageDifference | undefined): string[] {

@@ -2,10 +2,10 @@
 import { AssertionError } from 'node:assert';
 import { hash } from 'node:crypto';
 import { resolve } from 'node:path';
-import { collision, folded, stemOf } from '../store/store.ts';
+import { collision, caseFolded, stemOf } from '../store/store.ts';
 import { captureOf, type GoldenSubject } from '../store/capture.ts';
 import { checkTolerance, type Tolerance } from '../store/tolerance.ts';
-import { describeDifference, HOW_TO_MEND, type Verification, verify, type VerifyOptions } from '../store/verify.ts';
+import { describeDifference, HOW_TO_FIX, type Verification, verify, type VerifyOptions } from '../store/verify.ts';
 import { currentAttempt, snapshotMode } from './index.ts';
 import { type Attempt, type BaselineUse, type PollTry, run, withOuterTries } from './run.ts';
 import { GOLDEN_FOLDER } from './unused.ts';
@@ -22,7 +22,7 @@ export interface GoldenOptions {
 }
 
 /** Where an assertion is made, and its default folders. */
-export interface Call {
+export interface AssertionSite {
   dir: string;
   out: string;
   howToUpdate: string;
@@ -69,14 +69,18 @@ export function checkOptions(options: GoldenOptions): void {
 }
 
 function useOf(dir: string, name: string): BaselineUse {
-  const key = folded(resolve(stemOf(dir, name)));
+  const key = caseFolded(resolve(stemOf(dir, name)));
   const use = run.baselines.get(key) ?? { name, hasPassed: false };
   if (use.name !== name) throw collision(`"${use.name}"`, `"${name}"`, 'Rename one.');
   run.baselines.set(key, use);
   return use;
 }
 
-function refusalOf(use: BaselineUse, policy: VerifyOptions['write'], { attempt, pollTry }: Call): string | undefined {
+function refusalOf(
+  use: BaselineUse,
+  policy: VerifyOptions['write'],
+  { attempt, pollTry }: AssertionSite,
+): string | undefined {
   if (use.hasPassed) return REFUSALS.passed;
   if (use.failedUnder === policy) return REFUSALS.failed;
   if (attempt?.isOver) return REFUSALS.late;
@@ -92,11 +96,11 @@ function isChanging(use: BaselineUse, pixels: Uint8Array): boolean {
 
 function describeFailure({ status, causes = [], reason, difference, files }: Verification, advice: string[]): string {
   const details = [...describeDifference(difference), ...files.map((file) => `See ${file}`)];
-  return [...causes, reason, ...details, ...(status === 'faulty' ? [HOW_TO_MEND] : advice)].join('\n');
+  return [...causes, reason, ...details, ...(status === 'faulty' ? [HOW_TO_FIX] : advice)].join('\n');
 }
 
 /** Misuse throws. */
-export function compare(subject: unknown, name: string, options: GoldenOptions, call: Call): Outcome {
+export function compare(subject: unknown, name: string, options: GoldenOptions, call: AssertionSite): Outcome {
   if (typeof name !== 'string') throw new TypeError('A baseline needs a name, such as "sky/dawn".');
   const { dir = call.dir, out = call.out, tolerance = {} } = options;
   const stem = name.replace(/\.png$/, '');

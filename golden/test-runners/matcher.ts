@@ -1,7 +1,15 @@
 // The matcher for Vitest and Jest.
 import { relative } from 'node:path';
 import { stemIn } from '../../support/files/names.ts';
-import { type Call, checkOptions, compare, DEFAULTS, type GoldenOptions, type Outcome, writePolicy } from './assert.ts';
+import {
+  type AssertionSite,
+  checkOptions,
+  compare,
+  DEFAULTS,
+  type GoldenOptions,
+  type Outcome,
+  writePolicy,
+} from './assert.ts';
 import { currentAttempt, snapshotMode } from './index.ts';
 import { GIVE_A_NAME, nextNumber, numberOfCall, pictureName } from './naming.ts';
 import { type Attempt, type Poll, type PollTry, run, titleOf } from './run.ts';
@@ -57,7 +65,7 @@ function requireRunning(attempt: Attempt | undefined): Attempt {
   return attempt;
 }
 
-function compareUnnamed(subject: unknown, options: GoldenOptions, call: Call, isSoft: boolean): Outcome {
+function compareUnnamed(subject: unknown, options: GoldenOptions, call: AssertionSite, isSoft: boolean): Outcome {
   const attempt = requireRunning(call.attempt);
   const isPlain = call.pollTry === undefined && !isSoft;
   const caller = isPlain ? callerOfMatcher() : undefined;
@@ -100,7 +108,7 @@ export function toMatchGolden(
 
   const attempt = currentAttempt();
   const pollKey = state.assertion ?? attempt ?? state;
-  const call: Call = {
+  const call: AssertionSite = {
     dir: baselineFolderOf(testPath),
     out: stemIn(DEFAULTS.out, relative('', testPath).replaceAll('\\', '/')),
     howToUpdate: 'run with -u',

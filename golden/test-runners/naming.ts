@@ -7,12 +7,12 @@ export const GIVE_A_NAME = "Give the picture a name, as in toMatchGolden('dawn')
 
 /** Of tests with one title, the second declared is `TITLE (2)`, whichever of them run and in whatever order. */
 function chooseStem(test: TestCase, dir: string, isUpdating: boolean): string {
-  const { title, namesakes } = test;
-  const earlier = namesakes.slice(0, namesakes.indexOf(test));
+  const { title, sameTitle } = test;
+  const earlier = sameTitle.slice(0, sameTitle.indexOf(test));
   if (earlier.length === 0) return title;
   const own = `${title} (${earlier.length + 1})`;
   const isStored = (name: string): boolean => existsSync(locateBaseline(dir, name));
-  if (isStored(own) || !isStored(title) || namesakes.some(({ stem }) => stem === title)) return own;
+  if (isStored(own) || !isStored(title) || sameTitle.some(({ stem }) => stem === title)) return own;
   // A stored file with the bare title belongs to the first of them that takes a picture.
   if (earlier.every((other) => other.hasPassed())) return title;
   if (isUpdating) return own;

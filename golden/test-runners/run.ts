@@ -9,7 +9,7 @@ export interface TestCase {
   /** The names of its suites and its own, joined by spaces. */
   readonly title: string;
   /** The tests of its file that have this title, itself among them, in the order of their declarations. */
-  readonly namesakes: TestCase[];
+  readonly sameTitle: TestCase[];
   /** Whether it ran to its end without an error. */
   hasPassed(): boolean;
   /** What its pictures are called, once it has taken one without a name. */
@@ -87,10 +87,10 @@ export function addTests(declared: { key: object; fullName: string; hasPassed():
   const byTitle = new Map<string, TestCase[]>();
   return declared.map(({ key, fullName, hasPassed }) => {
     const title = titleOf(fullName);
-    const namesakes = byTitle.get(title) ?? [];
-    const test = run.tests.get(key) ?? { title, namesakes, hasPassed };
-    byTitle.set(title, namesakes);
-    namesakes.push(test);
+    const sameTitle = byTitle.get(title) ?? [];
+    const test = run.tests.get(key) ?? { title, sameTitle, hasPassed };
+    byTitle.set(title, sameTitle);
+    sameTitle.push(test);
     run.tests.set(key, test);
     return test;
   });

@@ -5,7 +5,7 @@ import { globSync } from 'tinyglobby';
 import { writeWholeFile } from '../../support/files/write-file.ts';
 import { textIn, withText } from '../../support/image/png-structure.ts';
 import { messageOf } from '../../support/messages.ts';
-import { folded, stemOf, unusedBaselines } from '../store/store.ts';
+import { caseFolded, stemOf, unusedBaselines } from '../store/store.ts';
 import { run, type TestCase } from './run.ts';
 
 export const GOLDEN_FOLDER = '__golden__';
@@ -28,7 +28,7 @@ export function markAsNamedAfterTest(baseline: string, name: string): void {
 function markedName(dir: string, file: string): string | undefined {
   try {
     const name = textIn(readFileSync(file), KEYWORD);
-    return name !== undefined && folded(`${stemOf(dir, name)}.png`) === folded(file) ? name : undefined;
+    return name !== undefined && caseFolded(`${stemOf(dir, name)}.png`) === caseFolded(file) ? name : undefined;
   } catch {
     return undefined;
   }
@@ -36,7 +36,7 @@ function markedName(dir: string, file: string): string | undefined {
 
 /** The files that nothing in this process has been compared with. */
 function uncompared(dir: string): string[] {
-  return unusedBaselines(dir, []).filter((file) => !run.baselines.has(folded(resolve(file)).replace(/\.png$/, '')));
+  return unusedBaselines(dir, []).filter((file) => !run.baselines.has(caseFolded(resolve(file)).replace(/\.png$/, '')));
 }
 
 function unusedByTests(dir: string, tests: TestCase[], hasFailedHook: boolean): string[] {

@@ -31,7 +31,7 @@ export interface Outlines {
 }
 
 /** A framebuffer just after a step. */
-export interface Shown {
+export interface StepSnapshot {
   /** Null if the framebuffer is incomplete. */
   picture: Trace.Picture | null;
   overdraw: Trace.Overdraw | null;
@@ -125,7 +125,7 @@ export class Engine {
     return historyOf(this.recording, pixel, framebuffer, changes);
   }
 
-  show(index: number, changes: Changes): Shown {
+  show(index: number, changes: Changes): StepSnapshot {
     if (this.live?.changes !== JSON.stringify(changes) || this.live.done > index) {
       this.live?.playback.close();
       this.live = { playback: new Playback(this.recording, changes), changes: JSON.stringify(changes), done: 0 };

@@ -15,7 +15,7 @@ import { Batcher } from './draw/batcher.ts';
 import { DrawCall } from './draw/draw.ts';
 import { type IndexRange, IndexRanges } from './draw/indices.ts';
 import { Heap } from './memory/heap.ts';
-import { Owners } from './memory/owner-tracker.ts';
+import { OwnerTracker } from './memory/owner-tracker.ts';
 import { JobRunner } from './scheduling/job-runner.ts';
 import { Queue } from './scheduling/queue.ts';
 import type { InstalledRoutine } from './scheduling/threads/pool.ts';
@@ -27,15 +27,15 @@ export interface DeviceOptions {
   readonly threads?: number;
 }
 
-/** What the device lends to tracing. */
+/** The parts of the device that a tracer works with. */
 export interface TraceHooks {
   readonly queue: Queue;
   readonly rules: Rules;
   routinesOf(program: Program): ProgramRoutines;
 }
 
-/** Stands between the device and its draws and clears. */
-export interface Interceptor {
+/** Receives the device's draws and clears in place of the queue. */
+export interface DrawInterceptor {
   draw(routines: ProgramRoutines, draw: DrawDescription, range: IndexRange | null): void;
   clear(clear: ClearDescription, run: () => void): void;
 }
@@ -53,7 +53,7 @@ function rowPitchFor(rowBytes: number): number {
 }
 
 /** Why no device can run a program that links, if none can. */
-export function refusalOf(program: Program): string | undefined {
+export function whyNotRunnable(program: Program): string | undefined {
   try {
     compileProgram(program);
     return undefined;
@@ -65,7 +65,7 @@ export function refusalOf(program: Program): string | undefined {
 
 /** Allocations throw OutOfMemoryError. Whatever may draw throws DeviceLostError after an endless shader loop. */
 export class Device {
-  private readonly owners = new Owners();
+  private readonly owners = new OwnerTracker();
   private readonly heap = new Heap(() => this.releaseOrphans());
   private readonly indexRanges = new IndexRanges(this.heap);
   private readonly blitter = new Blitter(this.heap, this);
@@ -76,7 +76,7 @@ export class Device {
   private readonly queue: Queue;
   private clearRoutine: InstalledRoutine | undefined;
   private isDestroyed = false;
-  private tracer: Interceptor | null = null;
+  private tracer: DrawInterceptor | null = null;
 
   constructor({ rules, threads }: DeviceOptions) {
     this.rules = rules;
@@ -129,7 +129,7 @@ export class Device {
     // A tracer's code has the addresses of its blocks built in.
     this.heap.compact([...this.owners.resources, ...(this.tracer === null ? this.heap.workingBlocks : [])]);
     this.jobRunner.locateThreadMemory();
-    this.indexRanges.forgetAll();
+    this.indexRanges.invalidateAll();
   }
 
   /** Its bytes, once the queued draws that use it are done. */
@@ -140,7 +140,7 @@ export class Device {
 
   /** Its bytes, for the caller to change. */
   write(resource: Resource): Uint8Array {
-    this.indexRanges.forget(resource);
+    this.indexRanges.invalidate(resource);
     return this.read(resource);
   }
 
@@ -163,8 +163,8 @@ export class Device {
   }
 
   /** Sends all later draws and clears through a tracer, whose probes need them on one thread. */
-  intercept<T extends Interceptor>(create: (hooks: TraceHooks, batcher: Batcher) => T): T {
-    this.jobRunner.workAlone();
+  intercept<T extends DrawInterceptor>(create: (hooks: TraceHooks, batcher: Batcher) => T): T {
+    this.jobRunner.stopUsingWorkers();
     const hooks = { queue: this.queue, rules: this.rules, routinesOf: this.routinesOf.bind(this) };
     return (this.tracer = create(hooks, this.batcher));
   }
@@ -179,7 +179,7 @@ export class Device {
   }
 
   /** Completes a draw that is not the user's, and so is neither counted nor traced. */
-  drawAside(program: Program, draw: DrawDescription): void {
+  drawInternal(program: Program, draw: DrawDescription): void {
     const totals = this.statistics();
     new DrawCall(this.queue, this.batcher, this.routinesOf(program), draw, this.rules).run(null);
     this.finish();
@@ -206,7 +206,7 @@ export class Device {
     if (this.isDestroyed) return;
     this.isDestroyed = true;
     this.queue.pass.reset();
-    if (this.jobRunner.dismiss()) this.heap.retire();
+    if (this.jobRunner.detachWorkers()) this.heap.retire();
   }
 
   private releaseOrphans(): void {

@@ -9,7 +9,7 @@ const LIMIT_MS = 5000;
 const REPEATS_MS = 200;
 
 /** Node's module loader leaves these behind, and never settles or closes them. */
-const LOADER_NOISE = ['PROMISE', 'FILEHANDLE'];
+const LOADER_RESOURCES = ['PROMISE', 'FILEHANDLE'];
 
 /** Node has no public way to ask these of a timer. */
 interface Timer extends NodeJS.Timeout {
@@ -18,7 +18,7 @@ interface Timer extends NodeJS.Timeout {
   _destroyed: boolean;
 }
 
-export interface LooseEnds {
+export interface UnawaitedWork {
   /** What was thrown or rejected after the end, with nobody to catch it. */
   errors: unknown[];
   /** Whether something is still running, which a later scene in this process could notice. */
@@ -36,7 +36,7 @@ class PendingWork {
 
   readonly hook = createHook({
     init: (id, type, _, resource) => {
-      if (LOADER_NOISE.includes(type) && this.phase() === 'loading') return;
+      if (LOADER_RESOURCES.includes(type) && this.phase() === 'loading') return;
       if (type !== 'Timeout') return void this.#pending.set(id, resource);
       this.#timers.set(id, resource as Timer);
       // Its maker has not yet had the chance to unref it.
@@ -80,7 +80,7 @@ class PendingWork {
 }
 
 /** Takes over the errors that nobody catches. Returns the function that hands them back. */
-function catchStrayErrors(listener: (error: unknown) => void): () => void {
+function catchUncaughtErrors(listener: (error: unknown) => void): () => void {
   const others = process.listeners('uncaughtException');
   process.removeAllListeners('uncaughtException').on('uncaughtException', listener).on('unhandledRejection', listener);
   return () => {
@@ -91,18 +91,21 @@ function catchStrayErrors(listener: (error: unknown) => void): () => void {
 
 /**
  * Runs `work`, and then waits until the process has nothing left to do. An error that nobody catches rejects until
- * the scene has ended, and is a loose end from then on.
+ * the scene has ended, and is collected from then on.
  */
-export function withLooseEnds<Result>(work: () => Promise<Result>, phase: () => Phase): Promise<[Result, LooseEnds]> {
+export function runUntilIdle<Result>(
+  work: () => Promise<Result>,
+  phase: () => Phase,
+): Promise<[Result, UnawaitedWork]> {
   const pending = new PendingWork(phase);
   const errors: unknown[] = [];
   const undo: (() => unknown)[] = [() => pending.hook.disable()];
-  return new Promise<[Result, LooseEnds]>((resolve, reject) => {
+  return new Promise<[Result, UnawaitedWork]>((resolve, reject) => {
     let whenIdle = (): void => reject(errors[0] ?? new SceneError('The scene awaits something that never happens.'));
     const onIdle = (): void => whenIdle();
     process.on('beforeExit', onIdle);
     undo.push(() => process.off('beforeExit', onIdle));
-    undo.push(catchStrayErrors((error) => (phase() === 'ended' ? errors.push(error) : reject(error))));
+    undo.push(catchUncaughtErrors((error) => (phase() === 'ended' ? errors.push(error) : reject(error))));
 
     const wait = (result: Result): void => {
       const finish = (isBusy: boolean): void => resolve([result, { errors, isBusy }]);

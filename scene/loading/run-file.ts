@@ -1,11 +1,11 @@
 // Runs a scene file for a command, and finds the faults behind its picture, those that show only later included.
 import { createCanvas } from '../../rasterizer/index.ts';
-import { type Diagnosis, SceneWatch } from '../faults.ts';
+import { type Diagnosis, SceneMonitor } from '../faults.ts';
 import { closeContext, type Scene } from '../scene.ts';
 import { loadScene } from './load.ts';
-import { type LooseEnds, withLooseEnds } from './pending-work.ts';
+import { type UnawaitedWork, runUntilIdle } from './pending-work.ts';
 
-export interface SceneRun<Result> extends Diagnosis, Pick<LooseEnds, 'isBusy'> {
+export interface SceneRun<Result> extends Diagnosis, Pick<UnawaitedWork, 'isBusy'> {
   scene: Scene;
   result: Result;
 }
@@ -26,10 +26,10 @@ export async function runSceneFile<Result>(
   use: (scene: Scene) => Promise<Result>,
 ): Promise<SceneRun<Result>> {
   checkContextsOpen();
-  let watch: SceneWatch | undefined;
-  const [result, { errors, isBusy }] = await withLooseEnds(
-    async () => use((watch = new SceneWatch(await loadScene(file))).scene),
-    () => watch?.phase ?? 'loading',
+  let monitor: SceneMonitor | undefined;
+  const [result, { errors, isBusy }] = await runUntilIdle(
+    async () => use((monitor = new SceneMonitor(await loadScene(file))).scene),
+    () => monitor?.phase ?? 'loading',
   );
-  return { scene: watch!.scene, result, isBusy, ...watch!.diagnose(errors) };
+  return { scene: monitor!.scene, result, isBusy, ...monitor!.diagnose(errors) };
 }

@@ -21,7 +21,7 @@ export interface RecordOptions {
 /** Methods that change nothing, and those that are not WebGL's at all. */
 const isQuery = (method: string): boolean => /^(get|is|_)/.test(method) || method in Object.prototype;
 
-/** A replay needs none of these extensions. They only read, or lose the context, after which a new take begins. */
+/** A replay needs none of these extensions. They only read, or lose the context, after which a new log begins. */
 const leavesNoCalls = (extension: string): boolean =>
   /^(EXACT_|WEBGL_debug_renderer_info$|WEBGL_lose_context$)/i.test(extension);
 
@@ -34,7 +34,7 @@ function kindReturnedBy(method: string): string {
 const sizeOf = (gl: WebGL2RenderingContext): Size => [gl.drawingBufferWidth, gl.drawingBufferHeight];
 
 /** What is recorded in one life of a context. A restored context keeps nothing from before it was lost. */
-class Take {
+class ContextLog {
   readonly calls: Call[] = [];
   readonly extensions = new Map<string, object>();
   readonly encoder: Encoder;
@@ -50,7 +50,7 @@ class Take {
 }
 
 class Recorder {
-  take: Take;
+  log: ContextLog;
   /** Whether the scene asked for an extension that only this side has. */
   hasWithheld = false;
   /** What the scene draws on. */
@@ -58,14 +58,14 @@ class Recorder {
   readonly #gl: WebGL2RenderingContext;
   readonly #createContext: CreateContext;
   readonly #capabilities: Capabilities | undefined;
-  /** The take in which each of the context's objects was made. */
-  readonly #origins = new WeakMap<object, Take>();
+  /** The log in which each of the context's objects was made. */
+  readonly #origins = new WeakMap<object, ContextLog>();
 
   constructor(gl: WebGL2RenderingContext, webgl2: boolean, createContext: CreateContext, capabilities?: Capabilities) {
     this.#gl = gl;
     this.#createContext = createContext;
     this.#capabilities = capabilities;
-    this.take = new Take(gl, webgl2);
+    this.log = new ContextLog(gl, webgl2);
     const own = new Map<string | symbol, unknown>([
       ['getError', () => this.#getError()],
       ['getExtension', (name: string) => this.#getExtension(String(name))],
@@ -73,7 +73,7 @@ class Recorder {
       ['getParameter', (name: number) => this.#getParameter(name)],
     ]);
     const canvas = gl.canvas as Partial<EventTarget> | undefined;
-    canvas?.addEventListener?.('webglcontextrestored', () => (this.take = new Take(gl, webgl2)));
+    canvas?.addEventListener?.('webglcontextrestored', () => (this.log = new ContextLog(gl, webgl2)));
     if (canvas) own.set('canvas', this.#interceptCanvas(canvas));
     this.context = intercept(gl, (name, method) => this.#wrap(name, method), own);
   }
@@ -84,7 +84,7 @@ class Recorder {
 
   /** Recorded only where it excuses a rejected draw, which a replay would otherwise take for a fault. */
   #getError(): number {
-    const { observer, calls } = this.take;
+    const { observer, calls } = this.log;
     const error = observer.getError();
     if (callLogOf(this.#gl)?.noteRead(error)) calls.push({ call: 'getError', args: [] });
     return error;
@@ -99,10 +99,10 @@ class Recorder {
   }
 
   #getExtension(name: string): object | null {
-    const { take } = this;
+    const { log } = this;
     const key = name.toLowerCase();
     if (leavesNoCalls(name) || this.#gl.isContextLost()) return this.#gl.getExtension(name);
-    const known = take.extensions.get(key);
+    const known = log.extensions.get(key);
     if (known !== undefined) return known;
     if (!this.#offers(name)) {
       this.hasWithheld ||= hasExtension({ extensions: this.#gl.getSupportedExtensions() ?? [] }, name);
@@ -111,22 +111,22 @@ class Recorder {
     const extension = this.#gl.getExtension(name) as object | null;
     if (extension === null) return null;
 
-    const on = key.startsWith('stackgl_') ? undefined : take.encoder.name(extension, 'extension');
-    if (on !== undefined) take.calls.push({ call: 'getExtension', args: [{ text: name }], returns: on });
-    take.encoder.addConstants(extension);
+    const on = key.startsWith('stackgl_') ? undefined : log.encoder.name(extension, 'extension');
+    if (on !== undefined) log.calls.push({ call: 'getExtension', args: [{ text: name }], returns: on });
+    log.encoder.addConstants(extension);
     // A scene may tidy up after itself, but its picture is still to be read.
     const own = new Map(key === 'stackgl_destroy_context' ? [['destroy', () => undefined]] : []);
     const wrap = (method: string, invoke: Method): Method => {
-      const recorded = method === RESIZE ? this.#noticingSize(invoke) : this.#wrap(method, invoke, on);
-      return (...args) => (take === this.take ? recorded : invoke)(...args);
+      const recorded = method === RESIZE ? this.#trackingSize(invoke) : this.#wrap(method, invoke, on);
+      return (...args) => (log === this.log ? recorded : invoke)(...args);
     };
-    take.extensions.set(key, intercept(extension, wrap, own));
-    return take.extensions.get(key)!;
+    log.extensions.set(key, intercept(extension, wrap, own));
+    return log.extensions.get(key)!;
   }
 
   #interceptCanvas(canvas: object): object {
     const wrap = (name: string, method: Method): Method =>
-      this.#noticingSize((...args) => {
+      this.#trackingSize((...args) => {
         const result = method(...args);
         if (name === 'present') this.#notePresenting();
         return result === this.#gl ? this.context : result;
@@ -134,7 +134,7 @@ class Recorder {
     return intercept(canvas, wrap, undefined, () => this.#noteSize());
   }
 
-  #noticingSize(method: Method): Method {
+  #trackingSize(method: Method): Method {
     return (...args) => {
       const result = method(...args);
       this.#noteSize();
@@ -144,15 +144,15 @@ class Recorder {
 
   /** Only a change of size clears the drawing buffer, so only a change is recorded. A lost context has no size. */
   #noteSize(size = sizeOf(this.#gl)): void {
-    if (this.#gl.isContextLost() || size.every((side, at) => side === this.take.size[at])) return;
-    this.take.size = size;
-    this.take.calls.push({ call: RESIZE, args: [...size] });
+    if (this.#gl.isContextLost() || size.every((side, at) => side === this.log.size[at])) return;
+    this.log.size = size;
+    this.log.calls.push({ call: RESIZE, args: [...size] });
   }
 
   /** Presenting clears the drawing buffer whatever the state is, as a change of size and back does. */
   #notePresenting(): void {
     if (this.#gl.getContextAttributes()?.preserveDrawingBuffer !== false) return;
-    this.#noteSize([this.take.size[0] === 1 ? 2 : 1, 1]);
+    this.#noteSize([this.log.size[0] === 1 ? 2 : 1, 1]);
   }
 
   #wrap(name: string, method: Method, on?: string): Method {
@@ -178,16 +178,16 @@ class Recorder {
   }
 
   #record(name: string, method: Method, args: unknown[], on?: string): unknown {
-    const { take } = this;
+    const { log } = this;
     // A lost context ignores every call, and a restored one refuses the objects from before.
-    const hasNoEffect = this.#gl.isContextLost() || args.some((arg) => (this.#origins.get(arg!) ?? take) !== take);
-    const result = hasNoEffect ? method(...args) : this.#writeDown(name, method, args, on);
-    if (typeof result === 'object' && result !== null) this.#origins.set(result, take);
+    const hasNoEffect = this.#gl.isContextLost() || args.some((arg) => (this.#origins.get(arg!) ?? log) !== log);
+    const result = hasNoEffect ? method(...args) : this.#logCall(name, method, args, on);
+    if (typeof result === 'object' && result !== null) this.#origins.set(result, log);
     return result;
   }
 
-  #writeDown(name: string, method: Method, args: unknown[], on: string | undefined): unknown {
-    const { calls, encoder, observer } = this.take;
+  #logCall(name: string, method: Method, args: unknown[], on: string | undefined): unknown {
+    const { calls, encoder, observer } = this.log;
     const call: Call = { call: name, args: encoder.encodeArguments(name, args) };
     if (on !== undefined) call.on = on;
     const result = observer.watch(calls.length, name, args, () => method(...args));
@@ -226,7 +226,7 @@ export async function record(
   };
   try {
     const buffers = await render({ ...scene, draw }, createContext);
-    const { calls, encoder, observer, firstSize: size } = recorder!.take;
+    const { calls, encoder, observer, firstSize: size } = recorder!.log;
     return {
       recording: { name, size, webgl2, attributes, calls, data: encoder.data },
       frame: { ...buffers, draws: observer.draws, observations: observer.observations },

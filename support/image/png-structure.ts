@@ -30,7 +30,7 @@ const ADAM7 = [
 ];
 
 /** What else turns up under a name that ends in `.png`, by its first bytes. */
-const IMPOSTORS = [
+const OTHER_FORMATS = [
   { start: /^\xff\xd8\xff/, cause: 'it is a JPEG, whose pixels are not exact. Save the original as a PNG' },
   { start: /version https:\/\/git-lfs/, cause: 'it is a Git LFS pointer. Run "git lfs pull" to fetch the picture' },
   {
@@ -46,7 +46,7 @@ function checkPreamble(file: Buffer): void {
   const start = file.subarray(0, PREAMBLE.length);
   if (!start.equals(PREAMBLE.subarray(0, start.length))) {
     const text = file.toString('latin1', 0, HEADER.end);
-    throw new Error(IMPOSTORS.find((impostor) => impostor.start.test(text))?.cause ?? 'it is not a PNG');
+    throw new Error(OTHER_FORMATS.find((format) => format.start.test(text))?.cause ?? 'it is not a PNG');
   }
   if (file.length < HEADER.end) throw cutOff(file);
 }

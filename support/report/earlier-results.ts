@@ -54,7 +54,7 @@ export interface Series {
 }
 
 /** Each line is an entry as JSON after a hash, which also covers the format and the series. */
-const sealOf = (key: string, json: string): string => hash('sha256', key + json);
+const checksumOf = (key: string, json: string): string => hash('sha256', key + json);
 
 function lineOf(key: string, entry: ReportEntry): string {
   const stored = (side: Picture | undefined): object | undefined =>
@@ -67,10 +67,10 @@ function lineOf(key: string, entry: ReportEntry): string {
   }));
   const commands = entry.commands?.map(({ purpose, words }) => ({ purpose, words }));
   const json = JSON.stringify({ ...entry, pictures, commands });
-  return `${sealOf(key, json)} ${json}\n`;
+  return `${checksumOf(key, json)} ${json}\n`;
 }
 
-const closingLine = (key: string, count: number): string => sealOf(key, String(count));
+const closingLine = (key: string, count: number): string => checksumOf(key, String(count));
 
 /** Empty unless the file is whole and of this series: a part of it could make a failed run look clean. */
 async function readEntries(path: string, key: string): Promise<ReportEntry[]> {
@@ -80,7 +80,7 @@ async function readEntries(path: string, key: string): Promise<ReportEntry[]> {
     for await (const line of file.readLines()) {
       if (line === closingLine(key, entries.length)) return entries;
       const json = line.slice(line.indexOf(' ') + 1);
-      if (!line.startsWith(`${sealOf(key, json)} `)) break;
+      if (!line.startsWith(`${checksumOf(key, json)} `)) break;
       entries.push(entrySchema.parse(JSON.parse(json)));
     }
     return [];

@@ -35,7 +35,7 @@ const EDITS: Record<string, Edit[]> = {
   'stages/primitive/clip.ts': [
     ['the far plane is missing', 'clipping', '(z <= w ? 0 : 32)', '0'],
     ['the near plane is at z = 0', 'clipping', '(z >= -w ? 0 : 16)', '(z >= 0 ? 0 : 16)'],
-    ['clipping does not interpolate varyings', 'clipping', 'i < VARYINGS + interpolated; i++) blend(views.f32, vertex + i, from + i, to + i, t)', 'i < VARYINGS + interpolated; i++) blend(views.f32, vertex + i, from + i, to + i, 0)'],
+    ['clipping does not interpolate varyings', 'clipping', 'i < VARYINGS + interpolated; i++) lerp(views.f32, vertex + i, from + i, to + i, t)', 'i < VARYINGS + interpolated; i++) lerp(views.f32, vertex + i, from + i, to + i, 0)'],
   ],
   'stages/primitive/settings.ts': [
     ['the fill rule is flipped', 'triangles', "rules.horizontalEdge === 'top'", "rules.horizontalEdge !== 'top'"],

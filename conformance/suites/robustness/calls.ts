@@ -1,5 +1,5 @@
 // Random sequences of WebGL calls. Blind calls would seldom get past validation, so each sequence starts as a case of
-// the catalogue with some arguments spoilt, and goes on with random calls on the objects that the case has made.
+// the catalogue with some arguments mutated, and goes on with random calls on the objects that the case has made.
 import { createHash } from 'node:crypto';
 import { GL } from '../../../rasterizer/core/formats/enums.ts';
 import type { Observer } from '../../../scene/observe.ts';
@@ -16,7 +16,7 @@ type Step = [method: string, args: unknown[]];
 
 const ENUMS = Object.values(GL).toSorted((a, b) => a - b);
 const RANDOM_CALLS = 80;
-/** Spoiling these would leave the rest of a sequence with no program. */
+/** Mutating these would leave the rest of a sequence with no program. */
 const BUILDS_PROGRAM = /Shader|shader|Program|Location|Extension/;
 const ALLOCATES = /Data$|Image|Storage|Mipmap/;
 /** Arguments of these types are those of WebGL's own objects. */
@@ -42,7 +42,7 @@ class Sequence {
   replay(recording: Recording): void {
     const rate = this.random.pick([0, 1, 2, 6]) / recording.calls.length;
     const watch: Observer['watch'] = (_, method, args, invoke) => {
-      if (!BUILDS_PROGRAM.test(method) && this.random.chance(rate)) this.spoil(args);
+      if (!BUILDS_PROGRAM.test(method) && this.random.chance(rate)) this.mutate(args);
       if (method in this.methods) this.past.push([method, args]);
       return this.run([method, args], invoke);
     };
@@ -57,14 +57,14 @@ class Sequence {
   private choose(): Step | undefined {
     const { random, past, gl } = this;
     const earlier = (steps: Step[]): Step | undefined => (steps.length > 0 ? random.pick(steps) : undefined);
-    const kind = random.weighted({ spoilt: 20, draw: 8, again: 4, blind: 12, state: 6, remove: 1, resize: 1 });
+    const kind = random.weighted({ mutated: 20, draw: 8, again: 4, blind: 12, state: 6, remove: 1, resize: 1 });
     if (kind === 'again') return earlier(past);
     if (kind === 'draw') return earlier(past.filter(([method]) => isDraw(method)));
-    if (kind === 'blind') return [random.pick(this.names), times(12, () => this.anything())];
+    if (kind === 'blind') return [random.pick(this.names), times(12, () => this.arbitraryValue())];
     if (kind === 'state') return [random.pick(['enable', 'disable']), [random.pick(CAPABILITIES)]];
-    if (kind === 'spoilt') {
+    if (kind === 'mutated') {
       const step = earlier(past.filter(([method]) => !BUILDS_PROGRAM.test(method)));
-      return step && [step[0], this.spoil([...step[1]])];
+      return step && [step[0], this.mutate([...step[1]])];
     }
     if (kind === 'resize') {
       gl.canvas[random.pick(['width', 'height'])] = random.pick([0, 1, 3, 64, 65, 130]);
@@ -91,16 +91,16 @@ class Sequence {
     }
   }
 
-  private spoil(args: unknown[]): unknown[] {
+  private mutate(args: unknown[]): unknown[] {
     do {
       const at = this.random.integer(0, args.length - 1);
-      args[at] = this.random.chance(0.05) ? this.anything() : this.like(args[at]);
+      args[at] = this.random.chance(0.05) ? this.arbitraryValue() : this.similarValue(args[at]);
     } while (this.random.chance(0.3));
     return args;
   }
 
   /** A value of the same kind, which has a chance of being accepted. */
-  private like(value: unknown): unknown {
+  private similarValue(value: unknown): unknown {
     const { random } = this;
     if (typeof value === 'boolean') return !value;
     if (typeof value === 'number') {
@@ -120,7 +120,7 @@ class Sequence {
     return random.pick([null, ...alike]);
   }
 
-  private anything(): unknown {
+  private arbitraryValue(): unknown {
     const { random } = this;
     const kind = random.weighted({ small: 4, hostile: 3, enum: 2, used: 6, object: 2, array: 1, other: 1 });
     if (kind === 'small') return random.integer(0, 4);

@@ -27,7 +27,7 @@ function replaceOne(random: Random, text: string, pattern: RegExp, replacement: 
   return match ? text.slice(0, match.index) + replacement + text.slice(match.index + match[0].length) : text;
 }
 
-function damage(random: Random, text: string): string {
+function mutate(random: Random, text: string): string {
   const at = random.integer(0, text.length);
   const lines = text.split('\n');
   const [first, second] = times(2, () => random.integer(0, lines.length - 1));
@@ -45,7 +45,7 @@ function damage(random: Random, text: string): string {
 
 export const recordingsTrial: Trial = (random, original) => {
   let text = formatRecording(original);
-  times(random.integer(1, 3), () => (text = damage(random, text)));
+  times(random.integer(1, 3), () => (text = mutate(random, text)));
   let recording: Recording;
   try {
     recording = parseRecording(text, 'damaged.jsonl');

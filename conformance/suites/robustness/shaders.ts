@@ -19,7 +19,7 @@ const KINDS: [RegExp, readonly string[]][] = [
   [/^;$/, ['; discard;', '; return;', '; break;', '; continue;', '; for (;;)', '; if (false)', '; {}']],
 ];
 
-function damage(random: Random, tokens: string[]): void {
+function mutate(random: Random, tokens: string[]): void {
   const at = random.integer(0, tokens.length - 1);
   const placesOf = (kind: RegExp): number[] => [...tokens.keys()].filter((index) => kind.test(tokens[index]));
   const edits = {
@@ -50,7 +50,7 @@ export const shadersTrial: Trial = (random, original) => {
   const chosen = random.pick(sources);
   const [shader, { text: source }] = chosen.args as [string, { text: string }];
   const tokens = [...(source.match(TOKEN) ?? [''])];
-  times(random.pick([1, 1, 2, 4]), () => damage(random, tokens));
+  times(random.pick([1, 1, 2, 4]), () => mutate(random, tokens));
   const text = tokens.join('');
 
   const stage = original.calls.find(({ returns }) => returns === shader)?.args[0] === 'VERTEX_SHADER';

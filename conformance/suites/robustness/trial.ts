@@ -1,6 +1,6 @@
-// What the three fuzzers of hostile input share: the catalogue as raw material, and a context that notices trespass.
+// What the three fuzzers of hostile input share: the catalogue as raw material, and guards that detect stray accesses.
 import { createContext } from '../../../rasterizer/index.ts';
-import { CONTEXT, type Facade } from '../../../rasterizer/webgl/context/context.ts';
+import { CONTEXT, type ContextHandle } from '../../../rasterizer/webgl/context/context.ts';
 import { record } from '../../../scene/recording/record.ts';
 import type { Recording } from '../../../scene/recording/recording.ts';
 import { openContext, type Surface } from '../../../scene/scene.ts';
@@ -19,7 +19,7 @@ export const HOSTILE_NUMBERS = [
 
 const GUARD_BYTES = 1024;
 /** More than the buffers, images and queued work of most cases. */
-const SOILED_BYTES = 6 << 20;
+const POISONED_BYTES = 6 << 20;
 
 const recordings = new Map<number, Recording>();
 
@@ -46,9 +46,9 @@ export class Guards {
     gl: WebGL2RenderingContext,
     private readonly byte: number,
   ) {
-    this.device = (gl as unknown as Facade)[CONTEXT].device;
+    this.device = (gl as unknown as ContextHandle)[CONTEXT].device;
     this.add();
-    const free = this.device.createBuffer(SOILED_BYTES);
+    const free = this.device.createBuffer(POISONED_BYTES);
     this.device.write(free).fill(byte);
     this.device.release(free);
   }

@@ -2,7 +2,7 @@
 import type { ListedPrimitive, Pixel } from '../../../rasterizer/trace.ts';
 import { box, button, element, span, swatch } from '../../../support/html/dom.ts';
 import { framebufferName, number, vector } from '../../wording.ts';
-import type { Shown, StepSummary } from '../engine.ts';
+import type { StepSnapshot, StepSummary } from '../engine.ts';
 import type { Navigate, ViewState } from '../view-state.ts';
 import { COLORS, paintOutlines, paintSelection } from '../widgets/overlays.ts';
 import { type OverlayContext, PanZoomViewer } from '../widgets/pan-zoom-viewer.ts';
@@ -25,7 +25,7 @@ const OUTLINE_COLORS: Partial<Record<ViewState['stage'], (flags: number) => stri
   culling: (flags) => ((flags & 1) !== 0 ? COLORS.culled : null),
 };
 
-function valuesAt({ picture, overdraw }: Shown, { buffer }: ViewState, [x, y]: Pixel): string {
+function valuesAt({ picture, overdraw }: StepSnapshot, { buffer }: ViewState, [x, y]: Pixel): string {
   if (picture === null || x >= picture.target.width || y >= picture.target.height) return '';
   const at = y * picture.target.width + x;
   const color = picture.colors.at(buffer)?.subarray(4 * at, 4 * at + 4);
@@ -45,7 +45,7 @@ export class PicturePanel {
   private readonly bar = box('bar');
   private readonly values = span('mono');
   private readonly legend = span('push faint');
-  private cached: { shown: Shown; key: string; view: View | null } | null = null;
+  private cached: { shown: StepSnapshot; key: string; view: View | null } | null = null;
 
   constructor(private readonly navigate: Navigate) {
     const label = 'The picture. The arrow keys move the picked pixel.';
@@ -62,7 +62,7 @@ export class PicturePanel {
     this.element = element('main', { id: 'picture', className: 'pane' }, this.bar, this.viewer.element, status);
   }
 
-  show(viewState: ViewState, step: StepSummary, shown: Shown, selected: ListedPrimitive | null): void {
+  show(viewState: ViewState, step: StepSummary, shown: StepSnapshot, selected: ListedPrimitive | null): void {
     const { picture } = shown;
     const key = `${viewState.view} ${viewState.buffer}`;
     if (this.cached?.shown !== shown || this.cached.key !== key) {
@@ -87,7 +87,7 @@ export class PicturePanel {
     this.fillBar(viewState, step, shown);
   }
 
-  private fillBar({ view, buffer }: ViewState, { framebuffer }: StepSummary, { picture }: Shown): void {
+  private fillBar({ view, buffer }: ViewState, { framebuffer }: StepSummary, { picture }: StepSnapshot): void {
     const { navigate } = this;
     const { width, height, samples = 1, colors = [] } = picture?.target ?? {};
     const buffers = colors.flatMap((format, i) => (format === null ? [] : [`${i}: ${format}`]));

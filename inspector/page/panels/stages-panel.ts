@@ -3,7 +3,7 @@ import type { DrawState } from '../../../rasterizer/trace.ts';
 import { box, button, type Child, element, span } from '../../../support/html/dom.ts';
 import { nounOf } from '../../why-empty.ts';
 import { type Row, vector } from '../../wording.ts';
-import type { Filter, PrimitivePage, Shown, StepSummary } from '../engine.ts';
+import type { Filter, PrimitivePage, StepSnapshot, StepSummary } from '../engine.ts';
 import type { Navigate, ViewState } from '../view-state.ts';
 import { clipDiagrams } from '../widgets/clip-diagram.ts';
 import { CoverageGrid } from '../widgets/coverage-grid.ts';
@@ -60,7 +60,7 @@ function titled(title: string, ...children: Child[]): HTMLElement {
   return made;
 }
 
-function shadersOf({ sources, uniforms }: Shown): HTMLElement {
+function shadersOf({ sources, uniforms }: StepSnapshot): HTMLElement {
   if (sources === null) return box('note', 'No program is in use.');
   const rows = Object.entries(uniforms).map(([name, values]): Row => [name, vector(values, 4)]);
   return box(
@@ -85,7 +85,7 @@ export class StagesPanel {
     if (primitive !== undefined) this.navigate({ primitive });
   }
 
-  show(viewState: ViewState, step: StepSummary, shown: Shown, page: PrimitivePage | null): void {
+  show(viewState: ViewState, step: StepSummary, shown: StepSnapshot, page: PrimitivePage | null): void {
     const { navigate } = this;
     const { draw, parts, problem } = step;
     const part = parts.at(viewState.part);
@@ -143,7 +143,7 @@ export class StagesPanel {
   private contents(
     viewState: ViewState,
     { parts, method }: StepSummary,
-    shown: Shown,
+    shown: StepSnapshot,
     page: PrimitivePage | null,
   ): Child {
     const { stage } = viewState;

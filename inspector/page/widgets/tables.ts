@@ -1,7 +1,7 @@
 // A page of a draw's primitives as a table, and what is said of the chosen one.
 import type { DrawState, Fate, ListedPrimitive, Variables } from '../../../rasterizer/trace.ts';
 import { type Child, element, row, span } from '../../../support/html/dom.ts';
-import { placeOf, planesName, type Row, vector } from '../../wording.ts';
+import { describePosition, planesName, type Row, vector } from '../../wording.ts';
 import type { PrimitivePage } from '../engine.ts';
 import { badge } from './widgets.ts';
 
@@ -96,7 +96,7 @@ export function assemblyRows({ vertices, fate }: ListedPrimitive, { mode, indexe
       : []),
     ...vertices.map((vertex, i): Row => [
       `vertex ${vertex.index}`,
-      placeOf(vertex) + (i === vertices.length - 1 && i > 0 ? '\nprovoking: flat varyings come from it' : ''),
+      describePosition(vertex) + (i === vertices.length - 1 && i > 0 ? '\nprovoking: flat varyings come from it' : ''),
     ]),
     ['fate', FATES[fate]],
   ];

@@ -2,7 +2,7 @@
 import type { Picture } from '../../../rasterizer/trace.ts';
 import type { Bitmap } from '../../../support/html/bitmap.ts';
 import { number } from '../../wording.ts';
-import type { Shown } from '../engine.ts';
+import type { StepSnapshot } from '../engine.ts';
 import type { ViewState } from '../view-state.ts';
 
 type Rgb = readonly number[];
@@ -58,7 +58,11 @@ function stencilColouring(stencil: Uint8Array): Colouring {
   return { colorAt: (pixel) => shade(stencil[pixel]), legend: values.map((value) => [shade(value), `${value}`]) };
 }
 
-function colouringOf({ overdraw, added }: Shown, picture: Picture, { view, buffer }: ViewState): Colouring | string {
+function colouringOf(
+  { overdraw, added }: StepSnapshot,
+  picture: Picture,
+  { view, buffer }: ViewState,
+): Colouring | string {
   const color = picture.colors.at(buffer) ?? picture.colors.find((one) => one !== null);
   const rgbAt = (pixel: number): Rgb =>
     color ? [color[4 * pixel], color[4 * pixel + 1], color[4 * pixel + 2]] : BLACK;
@@ -94,7 +98,7 @@ function colouringOf({ overdraw, added }: Shown, picture: Picture, { view, buffe
   }
 }
 
-export function viewOf(shown: Shown, picture: Picture, viewState: ViewState): View {
+export function viewOf(shown: StepSnapshot, picture: Picture, viewState: ViewState): View {
   const { width, height } = picture.target;
   const colouring = colouringOf(shown, picture, viewState);
   const data = new Uint8ClampedArray(4 * width * height);

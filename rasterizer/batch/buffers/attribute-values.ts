@@ -47,7 +47,7 @@ export function encode(what: string, attribute: Attribute, values: Values): Arra
 }
 
 /** Visits `length` components of the attribute, from the first vertex of `bytes` on. */
-function walk(
+function forEachComponent(
   bytes: Uint8Array,
   stride: number,
   { size, columns, offset, columnStride }: Attribute,
@@ -64,14 +64,16 @@ function walk(
 
 export function scatter(bytes: Uint8Array, stride: number, attribute: Attribute, stored: ArrayLike<number>): void {
   const { store } = COMPONENTS[attribute.type];
-  walk(bytes, stride, attribute, stored.length, (view, byte, index, at) => store(view, byte, index, stored[at]));
+  forEachComponent(bytes, stride, attribute, stored.length, (view, byte, index, at) =>
+    store(view, byte, index, stored[at]),
+  );
 }
 
 /** The attribute's value in each vertex of `bytes`. */
 export function gather(bytes: Uint8Array, stride: number, attribute: Attribute): Float64Array {
   const component = COMPONENTS[attribute.type];
   const values = new Float64Array((bytes.length / stride) * attribute.size * attribute.columns);
-  walk(bytes, stride, attribute, values.length, (view, byte, index, at) => {
+  forEachComponent(bytes, stride, attribute, values.length, (view, byte, index, at) => {
     const stored = component.load(view, byte, index);
     values[at] = attribute.fetch === 'normalized' ? Math.max(stored / largest(component, index), -1) : stored;
   });

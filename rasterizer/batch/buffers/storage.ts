@@ -28,7 +28,7 @@ export function memoryInUse(): MemoryInUse {
 
 type Target = 'ARRAY_BUFFER' | 'ELEMENT_ARRAY_BUFFER';
 
-interface Resident {
+interface DeviceBuffer {
   context: Context;
   handle: WebGLBuffer;
   /** The bytes that we allocated in it. Undefined before the first upload, and for a wrapped buffer. */
@@ -41,7 +41,7 @@ export class Storage {
   #size = 0;
   /** Undefined if the contents live on the device alone. */
   #copy: Uint8Array | undefined;
-  #resident: Resident | undefined;
+  #deviceBuffer: DeviceBuffer | undefined;
   #isWrapped = false;
   /** The end of each dirty range of bytes, by its start. */
   readonly #dirty = new Map<number, number>();
@@ -59,11 +59,11 @@ export class Storage {
   }
 
   get context(): Context | undefined {
-    return this.#resident?.context;
+    return this.#deviceBuffer?.context;
   }
 
   wrap(context: Context, handle: WebGLBuffer, size: number): void {
-    this.#resident = { context, handle };
+    this.#deviceBuffer = { context, handle };
     this.#isWrapped = true;
     this.#size = size;
   }
@@ -71,11 +71,11 @@ export class Storage {
   /** Keeps the first `kept` bytes, and zeroes the rest. The GL buffer stays the same object. */
   reallocate(size: number, kept: number): void {
     if (this.#isWrapped) throw new BatchError(`Cannot reallocate ${this.label}: its GL buffer belongs to another.`);
-    if (this.#copy !== undefined || this.#resident !== undefined) {
+    if (this.#copy !== undefined || this.#deviceBuffer !== undefined) {
       const bytes = new Uint8Array(size);
       bytes.set(this.read(0, kept));
       if (this.#copy === undefined) {
-        this.#bindResident();
+        this.#bindDeviceBuffer();
         this.#specify(bytes);
       } else {
         totals.host += size - this.#size;
@@ -100,10 +100,10 @@ export class Storage {
 
   write(start: number, bytes: Uint8Array): void {
     if (this.#copy !== undefined) return this.edit(start, start + bytes.length).set(bytes);
-    if (this.#resident === undefined) {
+    if (this.#deviceBuffer === undefined) {
       throw new BatchError(`Cannot update ${this.label}: it is device-only and has no context. Call use(gl) first.`);
     }
-    const gl = this.#bindResident();
+    const gl = this.#bindDeviceBuffer();
     if (bytes.length > 0) gl.bufferSubData(gl[this.target], start, bytes);
   }
 
@@ -111,30 +111,30 @@ export class Storage {
   read(start: number, end: number): Uint8Array {
     if (this.#copy !== undefined) return this.#copy.subarray(start, end);
     const bytes = new Uint8Array(end - start);
-    if (this.#resident === undefined || end === start) return bytes;
-    if (this.#resident.context.isHeadlessGl) {
+    if (this.#deviceBuffer === undefined || end === start) return bytes;
+    if (this.#deviceBuffer.context.isHeadlessGl) {
       throw new BatchError(`Cannot read ${this.label}: it is device-only, and headless-gl reads no buffer back.`);
     }
-    const gl = this.#bindResident();
+    const gl = this.#bindDeviceBuffer();
     gl.getBufferSubData(gl[this.target], start, bytes);
     return bytes;
   }
 
   checkUsableIn(context: Context): void {
-    if (this.#copy !== undefined || this.#resident === undefined || this.#resident.context === context) return;
+    if (this.#copy !== undefined || this.#deviceBuffer === undefined || this.#deviceBuffer.context === context) return;
     throw new BatchError(`Cannot use ${this.label} in this context: it is device-only, and lives in another.`);
   }
 
   /** Brings the GL buffer up to date, moving it to `context` if need be. Binds it only to upload. */
   upload(context: Context): WebGLBuffer {
-    if (this.#resident?.context !== context) {
+    if (this.#deviceBuffer?.context !== context) {
       this.checkUsableIn(context);
       this.#evict();
-      this.#resident = { context, handle: context.gl.createBuffer() };
+      this.#deviceBuffer = { context, handle: context.gl.createBuffer() };
     }
-    const { handle, size } = this.#resident;
+    const { handle, size } = this.#deviceBuffer;
     if (this.#isWrapped || (size === this.#size && this.#dirty.size === 0)) return handle;
-    const gl = this.#bindResident();
+    const gl = this.#bindDeviceBuffer();
     // A stream gets new storage each time, so that a driver need not wait for draws that read the old.
     if (size !== this.#size || this.usage === 'stream') this.#specify(this.#copy ?? this.#size);
     else for (const range of this.#dirtyRuns()) gl.bufferSubData(gl[this.target], range[0], this.read(...range));
@@ -160,28 +160,28 @@ export class Storage {
     return runs;
   }
 
-  #bindResident(): WebGL2RenderingContext {
-    const { context, handle } = this.#resident!;
+  #bindDeviceBuffer(): WebGL2RenderingContext {
+    const { context, handle } = this.#deviceBuffer!;
     context.gl.bindBuffer(context.gl[this.target], handle);
     return context.gl;
   }
 
   #specify(contents: Uint8Array | number): void {
-    const resident = this.#resident!;
-    const { gl } = resident.context;
+    const deviceBuffer = this.#deviceBuffer!;
+    const { gl } = deviceBuffer.context;
     gl.bufferData(gl[this.target], contents as Uint8Array, gl[USAGES[this.usage]]);
     const size = typeof contents === 'number' ? contents : contents.length;
-    totals.device += size - (resident.size ?? 0);
-    resident.size = size;
+    totals.device += size - (deviceBuffer.size ?? 0);
+    deviceBuffer.size = size;
   }
 
   #evict(): void {
-    if (this.#resident !== undefined && !this.#isWrapped) {
-      const { context, handle, size = 0 } = this.#resident;
+    if (this.#deviceBuffer !== undefined && !this.#isWrapped) {
+      const { context, handle, size = 0 } = this.#deviceBuffer;
       discard(context, (gl) => gl.deleteBuffer(handle));
       totals.device -= size;
     }
-    this.#resident = undefined;
+    this.#deviceBuffer = undefined;
   }
 }
 

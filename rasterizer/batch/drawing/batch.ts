@@ -164,22 +164,22 @@ export class Batch {
     this.#vertexArrays.bind(link, bindings);
     for (const command of commands) {
       if (command.count === 0 || command.instanceCount === 0) continue;
-      this.#vertexArrays.feed(link, command.firstInstance);
+      this.#vertexArrays.bindBuffers(link, command.firstInstance);
       this.#submit(context, command);
     }
     // Left bound, the cached vertex array would take in the application's next raw calls.
     gl.bindVertexArray(null);
   }
 
-  #check(command: Command, { feeds }: Bindings): void {
+  #check(command: Command, { buffers }: Bindings): void {
     const { first, count, firstInstance, instanceCount } = command;
     checkWhole('The count of a draw', count);
     checkWhole('The end of a draw', first + count);
     checkWhole('The instance count of a draw', instanceCount);
     let available = Infinity;
-    for (const { buffer, divisor } of feeds) if (divisor === 0) available = Math.min(available, buffer.length);
+    for (const { buffer, divisor } of buffers) if (divisor === 0) available = Math.min(available, buffer.length);
     const vertexEnd = this.#vertexEnd(command, available);
-    for (const { buffer, divisor } of feeds) {
+    for (const { buffer, divisor } of buffers) {
       const end = divisor === 0 ? vertexEnd : firstInstance + Math.ceil(instanceCount / divisor);
       if (end <= buffer.length) continue;
       throw new BatchError(

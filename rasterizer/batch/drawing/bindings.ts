@@ -16,19 +16,19 @@ export interface Source {
 }
 
 /** A buffer, and the locations that it feeds. */
-export interface Feed extends Source {
+export interface BufferBinding extends Source {
   attributes: { attribute: Attribute; location: number }[];
 }
 
 export interface Bindings {
-  feeds: Feed[];
-  unfed: Input[];
+  buffers: BufferBinding[];
+  unbound: Input[];
 }
 
 /** The components that headless-gl's vertexAttribPointer refuses. */
 const NOT_IN_HEADLESS_GL = ['i32', 'u32', 'i10_10_10_2', 'u10_10_10_2'];
 
-function checkFit(context: Context, input: Input, attribute: Attribute, buffer: VertexBuffer): void {
+function checkCompatible(context: Context, input: Input, attribute: Attribute, buffer: VertexBuffer): void {
   const what = `Attribute "${attribute.name}" of ${buffer[STORAGE].label}`;
   const kind = scalarKindOf(attribute);
   if (kind !== input.kind || attribute.columns !== input.columns) {
@@ -45,22 +45,26 @@ function checkFit(context: Context, input: Input, attribute: Attribute, buffer: 
 
 /** The first source that has an input's name feeds it. */
 export function matchInputs(context: Context, inputs: Input[], sources: Source[]): Bindings {
-  const feeds = sources.map((source): Feed => ({ ...source, attributes: [] }));
-  const unfed = inputs.filter((input) => {
-    for (const { buffer, alias, attributes } of feeds) {
+  const buffers = sources.map((source): BufferBinding => ({ ...source, attributes: [] }));
+  const unbound = inputs.filter((input) => {
+    for (const { buffer, alias, attributes } of buffers) {
       const attribute = input.name === alias ? buffer.format.attributes[0] : buffer.format.find(input.name);
       if (attribute === undefined) continue;
-      checkFit(context, input, attribute, buffer);
+      checkCompatible(context, input, attribute, buffer);
       attributes.push({ attribute, location: input.location });
       return false;
     }
     return true;
   });
-  return { feeds: feeds.filter(({ attributes }) => attributes.length > 0), unfed };
+  return { buffers: buffers.filter(({ attributes }) => attributes.length > 0), unbound };
 }
 
-/** Points the bound vertex array at a feed's buffer, from element `first` on. */
-export function point(context: Context, { buffer, divisor, attributes }: Feed, first: number): void {
+/** Points the bound vertex array at a binding's buffer, from element `first` on. */
+export function setAttributePointers(
+  context: Context,
+  { buffer, divisor, attributes }: BufferBinding,
+  first: number,
+): void {
   const { gl } = context;
   const { stride } = buffer.format;
   gl.bindBuffer(gl.ARRAY_BUFFER, buffer[STORAGE].upload(context));
@@ -80,8 +84,8 @@ export function point(context: Context, { buffer, divisor, attributes }: Feed, f
 const CONSTANT_SETTERS = { float: 'vertexAttrib4f', int: 'vertexAttribI4i', uint: 'vertexAttribI4ui' } as const;
 
 /** These values belong to the context and not to a vertex array, so each draw sets them again. */
-export function setUnfed(gl: GL, unfed: Input[]): void {
-  for (const { kind, location, columns } of unfed) {
+export function setDefaultValues(gl: GL, unbound: Input[]): void {
+  for (const { kind, location, columns } of unbound) {
     for (let column = 0; column < columns; column++) gl[CONSTANT_SETTERS[kind]](location + column, 0, 0, 0, 1);
   }
 }

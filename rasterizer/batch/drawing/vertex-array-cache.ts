@@ -1,7 +1,7 @@
 // A batch's vertex array objects: one for each shader interface that it was drawn with, all in one context.
 import { STORAGE } from '../buffers/shared-buffer.ts';
 import { discard, type Context } from '../context.ts';
-import { point, setUnfed, type Bindings } from './bindings.ts';
+import { setAttributePointers, setDefaultValues, type Bindings } from './bindings.ts';
 import type { Link } from './shader.ts';
 
 interface Entry {
@@ -34,20 +34,20 @@ export class VertexArrayCache {
       link.dependants.add(this);
     }
     gl.bindVertexArray(this.#entries.get(link)!.handle);
-    setUnfed(gl, bindings.unfed);
+    setDefaultValues(gl, bindings.unbound);
   }
 
   /**
    * Uploads what is dirty, and makes the bound vertex array start at `firstInstance`. WebGL has no base instance, so
    * the instance attributes are moved along instead. A buffer that has been to another context is a new GL buffer.
    */
-  feed(link: Link, firstInstance: number): void {
+  bindBuffers(link: Link, firstInstance: number): void {
     const { bindings, pointers } = this.#entries.get(link)!;
-    bindings.feeds.forEach((feed, at) => {
-      const buffer = feed.buffer[STORAGE].upload(link.context);
-      const first = feed.divisor > 0 ? firstInstance : 0;
+    bindings.buffers.forEach((bufferBinding, at) => {
+      const buffer = bufferBinding.buffer[STORAGE].upload(link.context);
+      const first = bufferBinding.divisor > 0 ? firstInstance : 0;
       if (pointers[at]?.buffer === buffer && pointers[at].first === first) return;
-      point(link.context, feed, first);
+      setAttributePointers(link.context, bufferBinding, first);
       pointers[at] = { buffer, first };
     });
   }

@@ -34,7 +34,7 @@ function nextPowerOfTwo(value: number): number {
 }
 
 /** Fills shelves of `width` texels, tallest image first, and gives the corner of each image's padding. */
-function shelve(
+function packShelves(
   images: AtlasImage[],
   padding: number,
   width: number,
@@ -80,8 +80,8 @@ export function packAtlas(images: readonly AtlasImage[], { padding = 1, maxSize 
   });
   const distinct = [...new Set(images)];
   let width = nextPowerOfTwo(distinct.reduce((widest, image) => Math.max(widest, image.width + 2 * padding), 1));
-  while (shelve(distinct, padding, width).height > width && width * 2 <= maxSize) width *= 2;
-  const { corners, height } = shelve(distinct, padding, width);
+  while (packShelves(distinct, padding, width).height > width && width * 2 <= maxSize) width *= 2;
+  const { corners, height } = packShelves(distinct, padding, width);
   if (Math.max(width, height) > maxSize) {
     throw new BatchError(
       `The images need an atlas of ${width}x${height}, and maxSize is ${maxSize}. Raise it, or pack fewer.`,

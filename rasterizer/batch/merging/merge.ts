@@ -14,7 +14,7 @@ import {
   type AttributeNames,
   type Mesh,
 } from './merge-input.ts';
-import { analyse, IDENTITY, transformVertices, type Transform, type TransformLayout } from './transform.ts';
+import { prepareTransform, IDENTITY, transformVertices, type Transform, type TransformLayout } from './transform.ts';
 
 /** Where one mesh lies in the merged buffers. `first` and `count` are in indices, as `draw` takes them. */
 export interface MeshRange {
@@ -55,7 +55,7 @@ export class MergedBatch extends Batch {
     meshes.forEach((mesh, number) => checkAlike(mesh, meshes[0], number));
     const mode = listModeOf(meshes[0], 0);
     const merged = mergedFormatOf(meshes, attributes);
-    const transforms = meshes.map(({ transform = IDENTITY }, number) => analyse(transform, number));
+    const transforms = meshes.map(({ transform = IDENTITY }, number) => prepareTransform(transform, number));
     const converted = new Map<VertexBuffer, Uint8Array>();
     const movables = meshes.map(({ vertices, region }, number): Movable => {
       if (!converted.has(vertices)) converted.set(vertices, convert(vertices, merged.format));
@@ -109,7 +109,7 @@ export class MergedBatch extends Batch {
     const number = typeof mesh === 'number' ? mesh : this.#numbers.get(mesh);
     if (number === undefined) throw new BatchError('Cannot move the mesh: it is not in this merge.');
     const movable = this.#movables[checkWhole('The number of the mesh', number, 0, this.ranges.length - 1)];
-    const transform = analyse(matrix, number);
+    const transform = prepareTransform(matrix, number);
     this.#place(number, transform);
     if (this.mode === 'triangles' && transform.mirrors !== movable.isMirrored) {
       const { first, count } = this.ranges[number];

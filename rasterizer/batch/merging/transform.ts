@@ -29,7 +29,7 @@ function isAffine(m: ArrayLike<number>): boolean {
   return m[3] === 0 && m[7] === 0 && m[11] === 0 && m[15] === 1;
 }
 
-export function analyse(m: ArrayLike<number>, mesh: number): Transform {
+export function prepareTransform(m: ArrayLike<number>, mesh: number): Transform {
   if (!isAffine(m)) {
     throw new BatchError(
       `The transform of mesh ${mesh} must be 16 finite numbers, column by column, with a last row of 0, 0, 0, 1.`,
@@ -51,7 +51,7 @@ export function analyse(m: ArrayLike<number>, mesh: number): Transform {
 }
 
 /** Multiplies a direction in place by the first three rows and columns of `m`, and makes it a unit vector. */
-function turn(vertices: Float32Array, at: number, m: ArrayLike<number>, rows: number): void {
+function transformDirection(vertices: Float32Array, at: number, m: ArrayLike<number>, rows: number): void {
   const u = vertices[at];
   const v = vertices[at + 1];
   const w = vertices[at + 2];
@@ -75,8 +75,8 @@ export function transformVertices(vertices: Float32Array, layout: TransformLayou
     const y = vertices[at + 1];
     const z = vertices[at + 2];
     for (let row = 0; row < 3; row++) vertices[at + row] = m[row] * x + m[4 + row] * y + m[8 + row] * z + m[12 + row];
-    if (normal !== undefined) turn(vertices, start + normal, normalMatrix, 3);
-    if (tangent !== undefined) turn(vertices, start + tangent, m, 4);
+    if (normal !== undefined) transformDirection(vertices, start + normal, normalMatrix, 3);
+    if (tangent !== undefined) transformDirection(vertices, start + tangent, m, 4);
     if (handedness !== undefined && mirrors) vertices[start + handedness] *= -1;
   }
 }

@@ -6,7 +6,7 @@ export interface Resource {
   /** It changes when the device compacts the heap, which it does only between calls. */
   address: number;
   readonly size: number;
-  /** The number of the last frame of queued work that reads or writes this block. Only the device touches it. */
+  /** The queue's flush count when queued work last read or wrote this block. Only the device touches it. */
   lastUse: number;
 }
 

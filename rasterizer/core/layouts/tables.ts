@@ -31,7 +31,11 @@ function falloff(step: number): number {
 }
 
 /** Few programs need a table, and working them all out would add a tenth to the time to a first picture. */
-function writer(address: number, length: number, entry: (index: number) => number): (views: HeapViews) => void {
+function lazyTableWriter(
+  address: number,
+  length: number,
+  entry: (index: number) => number,
+): (views: HeapViews) => void {
   let table: Float32Array | undefined;
   return ({ f32 }) => {
     const isWritten = f32[(address >> 2) + length - 1] !== 0;
@@ -39,6 +43,6 @@ function writer(address: number, length: number, entry: (index: number) => numbe
   };
 }
 
-export const writeSrgbTable = writer(TABLES.srgbToLinear, 256, approximateLinear);
-export const writeFalloffTable = writer(TABLES.falloff, FALLOFF_STEPS, falloff);
-export const writeRootTable = writer(TABLES.inverseRoot, ROOT_ESTIMATES, estimateRoot);
+export const writeSrgbTable = lazyTableWriter(TABLES.srgbToLinear, 256, approximateLinear);
+export const writeFalloffTable = lazyTableWriter(TABLES.falloff, FALLOFF_STEPS, falloff);
+export const writeRootTable = lazyTableWriter(TABLES.inverseRoot, ROOT_ESTIMATES, estimateRoot);

@@ -20,16 +20,21 @@ function samplerKeys(
   return program.uniforms.samplers.map((slot, i) => (slot[stage] ? samplerKey(draw.textures[i], rules) : null));
 }
 
-export function vertexKey(parts: DrawLayout, draw: DrawDescription, probe: ProbeKey | null, rules: Rules): VertexKey {
+export function vertexKey(
+  drawLayout: DrawLayout,
+  draw: DrawDescription,
+  probe: ProbeKey | null,
+  rules: Rules,
+): VertexKey {
   return {
-    streams: parts.locations.map((location) => fetchKey(draw.attributes[location])),
-    samplers: samplerKeys(parts, draw, 'vertex', rules),
+    streams: drawLayout.locations.map((location) => fetchKey(draw.attributes[location])),
+    samplers: samplerKeys(drawLayout, draw, 'vertex', rules),
     probe,
   };
 }
 
 export function fragmentKey(
-  parts: DrawLayout,
+  drawLayout: DrawLayout,
   draw: DrawDescription,
   { kind, topEdgeOwns }: GeometrySettings,
   probe: ProbeKey | null,
@@ -44,7 +49,7 @@ export function fragmentKey(
     multisample: target.samples > 1 ? { alphaToCoverage: fragment.alphaToCoverage, topEdgeOwns } : null,
     depthStencil: depthStencilKey(target, fragment),
     colors,
-    samplers: samplerKeys(parts, draw, 'fragment', rules),
+    samplers: samplerKeys(drawLayout, draw, 'fragment', rules),
     probe,
   };
 }

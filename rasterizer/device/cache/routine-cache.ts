@@ -13,7 +13,7 @@ const MAX_VARIANTS = 256;
 /** Modules belong to no heap, so a device can take over those that another has built. */
 const modules = new LruCache<CompiledRoutine>(128);
 const programNumbers = new WeakMap<Program, number>();
-let programsSeen = 0;
+let nextProgramNumber = 0;
 
 /** Makes a routine ready to run on one heap. */
 export type Install = (compiled: CompiledRoutine) => InstalledRoutine;
@@ -37,19 +37,19 @@ class Variants<Key> {
 }
 
 export class ProgramRoutines {
-  readonly parts: DrawLayout;
+  readonly drawLayout: DrawLayout;
   /** The size of a vertex record. */
   readonly vertexBytes: number;
   readonly vertex: Variants<VertexKey>;
   readonly fragment: Variants<FragmentKey>;
 
   constructor(program: Program, install: Install) {
-    const parts = (this.parts = new DrawLayout(program));
+    const drawLayout = (this.drawLayout = new DrawLayout(program));
     this.vertexBytes = vertexRecordSize(program);
-    const number = programNumbers.get(program) ?? programsSeen++;
+    const number = programNumbers.get(program) ?? nextProgramNumber++;
     programNumbers.set(program, number);
-    const variants = <Key>(build: (parts: DrawLayout, key: Key) => CompiledRoutine): Variants<Key> =>
-      new Variants((key) => install(modules.get(JSON.stringify([number, key]), () => build(parts, key))));
+    const variants = <Key>(build: (drawLayout: DrawLayout, key: Key) => CompiledRoutine): Variants<Key> =>
+      new Variants((key) => install(modules.get(JSON.stringify([number, key]), () => build(drawLayout, key))));
     this.vertex = variants(buildVertexRoutine);
     this.fragment = variants(buildFragmentRoutine);
   }

@@ -35,7 +35,7 @@ export class Batcher {
   }
 
   /** Lists the new vertices' indices at `list`, repeating the last, and notes that their records start at `output`. */
-  place(list: number, output: number, vertexBytes: number): void {
+  writeVertexList(list: number, output: number, vertexBytes: number): void {
     const { firstNew, vertices } = this;
     const { indices, size } = this.cache;
     if (4 * size > this.records.size) this.enlargeRecords();

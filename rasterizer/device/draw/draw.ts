@@ -4,7 +4,7 @@ import type { DrawDescription } from '../../core/descriptions/draw.ts';
 import type { Rules } from '../../core/descriptions/rules.ts';
 import { drawRecordSize, writeDrawRecord } from '../../stages/common/draw-record.ts';
 import type { ProbeKey } from '../../stages/common/probes.ts';
-import { Assembler, primitiveKind, type VertexRun, VERTICES_OF } from '../../stages/primitive/assemble.ts';
+import { Assembler, primitiveKind, type VertexRun, VERTICES_PER_PRIMITIVE } from '../../stages/primitive/assemble.ts';
 import { GeometrySettings } from '../../stages/primitive/settings.ts';
 import { fragmentKey, vertexKey } from '../cache/keys.ts';
 import type { ProgramRoutines } from '../cache/routine-cache.ts';
@@ -30,7 +30,7 @@ const MAX_VERTEX_BYTES = 128 << 20;
 const MIN_TASKS = 3;
 
 /** What a traced draw has in addition. */
-export interface DrawWatcher {
+export interface DrawObserver {
   readonly probe: ProbeKey;
   /** Sets up a batch, of one instance, in place of the draw. The cache's slots from `firstNew` were shaded just now. */
   setUp(batch: Batch, firstNew: number): void;
@@ -55,13 +55,13 @@ export class DrawCall {
     private readonly routines: ProgramRoutines,
     private readonly draw: DrawDescription,
     rules: Rules,
-    private readonly watcher: DrawWatcher | null = null,
+    private readonly observer: DrawObserver | null = null,
   ) {
-    const probe = watcher?.probe ?? null;
+    const probe = observer?.probe ?? null;
     this.settings = geometrySettings(draw, rules);
-    this.vertexRoutine = routines.vertex.get(vertexKey(routines.parts, draw, probe, rules));
-    this.fragmentRoutine = routines.fragment.get(fragmentKey(routines.parts, draw, this.settings, probe, rules));
-    this.feedback = draw.feedback ? new Feedback(routines.parts.program.transformFeedback, draw.feedback) : null;
+    this.vertexRoutine = routines.vertex.get(vertexKey(routines.drawLayout, draw, probe, rules));
+    this.fragmentRoutine = routines.fragment.get(fragmentKey(routines.drawLayout, draw, this.settings, probe, rules));
+    this.feedback = draw.feedback ? new Feedback(routines.drawLayout.program.transformFeedback, draw.feedback) : null;
   }
 
   run(range: IndexRange | null): void {
@@ -73,13 +73,13 @@ export class DrawCall {
       first: range === null ? first : 0,
       count,
       restartIndex: range?.restartIndex ?? -1,
-      isUnbroken: range === null || range.restarts === 0,
+      hasNoRestarts: range === null || range.restarts === 0,
     };
     const indexRange = range === null ? count : range.max + 1;
 
     this.begin();
     for (let instance = 0; instance < instanceCount; instance++) {
-      if (queue.isOverdue) this.begin();
+      if (queue.needsFlush) this.begin();
       batcher.cache.reset(indexRange);
       const assembler = new Assembler(run);
       batcher.next(assembler);
@@ -99,22 +99,22 @@ export class DrawCall {
   /** When one batch holds all of the primitives, it serves every instance, as many at a time as would fill it. */
   private drawAllInstances(): void {
     const { instanceCount } = this.draw;
-    const together = this.watcher !== null ? 1 : Math.floor(BATCH_CORNERS / this.batcher.corners);
-    for (let instance = 0; instance < instanceCount; instance += together) {
-      if (this.queue.isOverdue) this.begin();
-      this.drawBatch(instance, Math.min(together, instanceCount - instance));
+    const instancesPerBatch = this.observer !== null ? 1 : Math.floor(BATCH_CORNERS / this.batcher.corners);
+    for (let instance = 0; instance < instanceCount; instance += instancesPerBatch) {
+      if (this.queue.needsFlush) this.begin();
+      this.drawBatch(instance, Math.min(instancesPerBatch, instanceCount - instance));
     }
   }
 
   /** Writes the draw's record; again after each flush. */
   private begin(): void {
     const { queue, draw, vertexRoutine } = this;
-    const { parts } = this.routines;
+    const { drawLayout } = this.routines;
     queue.begin(draw.target);
     queue.jobRunner.routines.set(vertexRoutine.id, vertexRoutine);
-    this.record = queue.addRecord(this.fragmentRoutine, drawRecordSize(parts, draw));
-    writeDrawRecord(queue.heap, this.record, parts, draw);
-    for (let slot = 0; slot < parts.program.uniforms.samplers.length; slot++) {
+    this.record = queue.addRecord(this.fragmentRoutine, drawRecordSize(drawLayout, draw));
+    writeDrawRecord(queue.heap, this.record, drawLayout, draw);
+    for (let slot = 0; slot < drawLayout.program.uniforms.samplers.length; slot++) {
       for (const faces of draw.textures[slot]?.levels ?? []) for (const image of faces) queue.use(image);
     }
   }
@@ -123,16 +123,16 @@ export class DrawCall {
     const { queue, batcher, settings } = this;
     const { corners, vertices } = batcher;
     if (corners === 0) return;
-    const { vertexBytes, parts } = this.routines;
+    const { vertexBytes, drawLayout } = this.routines;
     const indices = queue.arena.allocate(vertices * (4 + instances * vertexBytes));
     const output = indices + 4 * vertices;
-    batcher.place(indices, output, vertexBytes);
+    batcher.writeVertexList(indices, output, vertexBytes);
     const batch: Batch = {
       settings,
       draw: this.record,
       vertexRoutine: this.vertexRoutine.id,
       vertexBytes,
-      interpolated: parts.program.varyings.smooth + parts.program.varyings.centroid,
+      interpolated: drawLayout.program.varyings.smooth + drawLayout.program.varyings.centroid,
       firstInstance,
       instances,
       indices,
@@ -145,11 +145,11 @@ export class DrawCall {
 
     this.shade(batch);
     queue.totals.verticesShaded += instances * (batcher.cache.size - batcher.firstNew);
-    queue.totals.primitivesAssembled += (instances * corners) / VERTICES_OF[settings.kind];
+    queue.totals.primitivesAssembled += (instances * corners) / VERTICES_PER_PRIMITIVE[settings.kind];
     this.feedback?.capture(queue.heap.i32, batch);
-    if (this.watcher !== null) this.watcher.setUp(batch, batcher.firstNew);
+    if (this.observer !== null) this.observer.setUp(batch, batcher.firstNew);
     else if (!this.draw.raster.rasterizerDiscard) this.setUp(batch);
-    queue.advance();
+    queue.startPassIfDue();
   }
 
   private shade(batch: Batch): void {
@@ -158,14 +158,14 @@ export class DrawCall {
     const tasks = Math.ceil(count / VERTICES_IN_TASK);
     if (tasks >= MIN_TASKS) return jobRunner.run({ kind: 'vertices', batch }, tasks);
     shadeVertices(jobRunner.threadState, batch, 0, count);
-    jobRunner.check();
+    jobRunner.throwIfFailed();
   }
 
   private setUp(batch: Batch): void {
     const { jobRunner, pass, heap, totals } = this.queue;
     const corners = batch.corners * batch.instances;
-    const tasks = Math.ceil(corners / (PRIMITIVES_IN_TASK * VERTICES_OF[batch.settings.kind]));
-    if (tasks < MIN_TASKS) return this.setUpHere(batch, 0, corners);
+    const tasks = Math.ceil(corners / (PRIMITIVES_IN_TASK * VERTICES_PER_PRIMITIVE[batch.settings.kind]));
+    if (tasks < MIN_TASKS) return this.setUpOnThisThread(batch, 0, corners);
 
     const segments = pass.arena.allocate(tasks * SEGMENT_BYTES);
     jobRunner.run({ kind: 'setup', batch, segments }, tasks);
@@ -176,11 +176,11 @@ export class DrawCall {
       totals.primitivesClipped += report(SEGMENT.primitivesClipped);
       totals.primitivesCulled += report(SEGMENT.primitivesCulled);
       // Much clipping can fill a segment early.
-      this.setUpHere(batch, report(SEGMENT.stoppedAt), cornersOfTask(batch, task)[1]);
+      this.setUpOnThisThread(batch, report(SEGMENT.stoppedAt), cornersOfTask(batch, task)[1]);
     }
   }
 
-  private setUpHere(batch: Batch, from: number, to: number): void {
+  private setUpOnThisThread(batch: Batch, from: number, to: number): void {
     const { pass, totals } = this.queue;
     for (let next = from; next < to;) next = setUpBatch(pass.buffer(batch.vertexBytes >> 2), batch, totals, next, to);
   }

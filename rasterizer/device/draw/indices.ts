@@ -22,7 +22,7 @@ export interface IndexRange {
   readonly restarts: number;
 }
 
-function measure(heap: Heap, source: IndexSource, count: number): IndexRange {
+function scanIndices(heap: Heap, source: IndexSource, count: number): IndexRange {
   const IndexArray = INDEX_ARRAYS[source.type];
   const indices = new IndexArray(heap.memory.buffer, source.buffer.address + source.offset, count);
   const restartIndex = source.restart ? -1 >>> (32 - 8 * IndexArray.BYTES_PER_ELEMENT) : -1;
@@ -37,29 +37,29 @@ function measure(heap: Heap, source: IndexSource, count: number): IndexRange {
 
 export class IndexRanges {
   /** By buffer, and then by byte offset. */
-  private known = new WeakMap<Resource, Map<number, IndexRange>>();
+  private byBuffer = new WeakMap<Resource, Map<number, IndexRange>>();
 
   constructor(private readonly heap: Heap) {}
 
   get(source: IndexSource, count: number): IndexRange {
-    let ranges = this.known.get(source.buffer);
-    if (ranges === undefined || ranges.size > MAX_RANGES) this.known.set(source.buffer, (ranges = new Map()));
+    let ranges = this.byBuffer.get(source.buffer);
+    if (ranges === undefined || ranges.size > MAX_RANGES) this.byBuffer.set(source.buffer, (ranges = new Map()));
     let range = ranges.get(source.offset);
     if (
       range?.indices.length !== count ||
       range.source.type !== source.type ||
       range.source.restart !== source.restart
     ) {
-      ranges.set(source.offset, (range = measure(this.heap, source, count)));
+      ranges.set(source.offset, (range = scanIndices(this.heap, source, count)));
     }
     return range;
   }
 
-  forget(buffer: Resource): void {
-    this.known.delete(buffer);
+  invalidate(buffer: Resource): void {
+    this.byBuffer.delete(buffer);
   }
 
-  forgetAll(): void {
-    this.known = new WeakMap();
+  invalidateAll(): void {
+    this.byBuffer = new WeakMap();
   }
 }

@@ -12,12 +12,12 @@ const INITIAL_PAGES = 64;
 const CAPACITY = MAX_PAGES * PAGE_SIZE;
 
 /** The memory of a retired heap, if it is no larger than this, serves the next one, which is quicker than new pages. */
-const MAX_SPARE_BYTES = 128 << 20;
+const MAX_RECYCLED_BYTES = 128 << 20;
 
 /** A block is not copied to close a gap that is less than this share of its size. */
-const LEAST_MOVE = 1 / 4096;
+const MIN_MOVE_RATIO = 1 / 4096;
 
-const spare: { memory: WebAssembly.Memory; fresh: number }[] = [];
+const recycled: { memory: WebAssembly.Memory; highWaterMark: number }[] = [];
 
 function footprint(size: number): number {
   return alignUp(size + OVERREAD, ALIGNMENT);
@@ -38,8 +38,8 @@ function reserveMemory(): WebAssembly.Memory {
 
 /** The views are replaced when the heap grows. Old ones stay valid, but end where the heap used to. */
 export class Heap implements HeapViews {
-  private readonly inherited = spare.pop();
-  readonly memory = this.inherited?.memory ?? reserveMemory();
+  private readonly reused = recycled.pop();
+  readonly memory = this.reused?.memory ?? reserveMemory();
   u8 = new Uint8Array(this.memory.buffer);
   i32 = new Int32Array(this.memory.buffer);
   f32 = new Float32Array(this.memory.buffer);
@@ -48,9 +48,9 @@ export class Heap implements HeapViews {
   /** The blocks that were asked for with any contents: those that the device works in. */
   readonly workingBlocks = new Set<Resource>();
   /** In the order of their addresses, and never touching. The tables come before them all. */
-  private readonly gaps = [{ start: alignUp(TABLES.size, ALIGNMENT), end: CAPACITY }];
+  private readonly freeList = [{ start: alignUp(TABLES.size, ALIGNMENT), end: CAPACITY }];
   /** Memory from here up has never been given out, so it is still zero. */
-  private fresh = this.inherited?.fresh ?? 0;
+  private highWaterMark = this.reused?.highWaterMark ?? 0;
   private isRetired = false;
 
   /** `reclaim` frees what it can, before an allocation gives up. */
@@ -63,17 +63,18 @@ export class Heap implements HeapViews {
   allocate(size: number, contents: 'zeroed' | 'any', reserve = 0): Resource {
     let address: number;
     try {
-      address = this.takeGap(size, CAPACITY - reserve);
+      address = this.takeFromFreeList(size, CAPACITY - reserve);
     } catch (error) {
       if (this.reclaim === undefined || this.isRetired || size > CAPACITY - reserve) throw error;
       this.reclaim();
-      address = this.takeGap(size, CAPACITY - reserve);
+      address = this.takeFromFreeList(size, CAPACITY - reserve);
     }
     const end = address + footprint(size);
     // V8 fills shared memory an element at a time, so wide elements are quicker.
-    if (contents === 'zeroed' && address < this.fresh) this.f64.fill(0, address >> 3, Math.min(end, this.fresh) >> 3);
-    if (end > this.fresh) reportMemory(end - this.fresh);
-    this.fresh = Math.max(this.fresh, end);
+    if (contents === 'zeroed' && address < this.highWaterMark)
+      this.f64.fill(0, address >> 3, Math.min(end, this.highWaterMark) >> 3);
+    if (end > this.highWaterMark) reportMemory(end - this.highWaterMark);
+    this.highWaterMark = Math.max(this.highWaterMark, end);
     const block = { address, size, lastUse: -1 };
     if (contents === 'any') this.workingBlocks.add(block);
     return block;
@@ -81,53 +82,53 @@ export class Heap implements HeapViews {
 
   free(block: Resource): void {
     this.workingBlocks.delete(block);
-    if (!this.isRetired) this.addGap(block);
+    if (!this.isRetired) this.addToFreeList(block);
   }
 
   /** Moves these blocks down, so that the gaps between them join. Nothing may be using them. */
   compact(blocks: readonly Resource[]): void {
     for (const block of blocks.toSorted((a, b) => a.address - b.address)) {
       const from = block.address;
-      const below = this.gaps.find(({ end }) => end >= from);
-      if (below?.end !== from || from - below.start < block.size * LEAST_MOVE) continue;
-      this.addGap(block);
-      block.address = this.takeGap(block.size, CAPACITY);
+      const below = this.freeList.find(({ end }) => end >= from);
+      if (below?.end !== from || from - below.start < block.size * MIN_MOVE_RATIO) continue;
+      this.addToFreeList(block);
+      block.address = this.takeFromFreeList(block.size, CAPACITY);
       this.u8.copyWithin(block.address, from, from + footprint(block.size));
     }
   }
 
   /** Afterwards this heap is empty and has no room, so it cannot reach what the next one keeps in the memory. */
   retire(): void {
-    if (this.u8.length <= MAX_SPARE_BYTES) spare[0] = { memory: this.memory, fresh: this.fresh };
-    this.gaps.length = 0;
+    if (this.u8.length <= MAX_RECYCLED_BYTES) recycled[0] = { memory: this.memory, highWaterMark: this.highWaterMark };
+    this.freeList.length = 0;
     this.isRetired = true;
     Object.assign(this, viewsOf(new ArrayBuffer(0)));
   }
 
-  private addGap({ address, size }: Resource): void {
-    const { gaps } = this;
+  private addToFreeList({ address, size }: Resource): void {
+    const { freeList } = this;
     const gap = { start: address, end: address + footprint(size) };
-    let index = gaps.findIndex(({ start }) => start > address);
-    if (index < 0) index = gaps.length;
-    if (gaps[index]?.start === gap.end) gap.end = gaps.splice(index, 1)[0].end;
-    if (gaps[index - 1]?.end === gap.start) gaps[index - 1].end = gap.end;
-    else gaps.splice(index, 0, gap);
+    let index = freeList.findIndex(({ start }) => start > address);
+    if (index < 0) index = freeList.length;
+    if (freeList[index]?.start === gap.end) gap.end = freeList.splice(index, 1)[0].end;
+    if (freeList[index - 1]?.end === gap.start) freeList[index - 1].end = gap.end;
+    else freeList.splice(index, 0, gap);
   }
 
   /** Returns the address of the block. */
-  private takeGap(size: number, ceiling: number): number {
-    const { gaps } = this;
-    const index = gaps.findIndex(({ start, end }) => Math.min(end, ceiling) - start >= footprint(size));
+  private takeFromFreeList(size: number, ceiling: number): number {
+    const { freeList } = this;
+    const index = freeList.findIndex(({ start, end }) => Math.min(end, ceiling) - start >= footprint(size));
     if (index < 0) {
-      const room = gaps.reduce((sum, { start, end }) => sum + end - start, ceiling - CAPACITY);
+      const room = freeList.reduce((sum, { start, end }) => sum + end - start, ceiling - CAPACITY);
       const Failure = room >= footprint(size) ? FragmentationError : OutOfMemoryError;
       throw new Failure(`${size} more bytes do not fit in a context's 2 GiB.`);
     }
-    const gap = gaps[index];
+    const gap = freeList[index];
     const address = gap.start;
     this.growTo(address + footprint(size));
     gap.start += footprint(size);
-    if (gap.start === gap.end) gaps.splice(index, 1);
+    if (gap.start === gap.end) freeList.splice(index, 1);
     return address;
   }
 

@@ -6,7 +6,7 @@
 export const isNode = typeof process !== 'undefined' && process.getBuiltinModule !== undefined;
 
 /** The value of a key that is certainly alive. A listing that lacks it cannot be trusted. */
-const WITNESS = Number.MAX_SAFE_INTEGER;
+const SENTINEL = Number.MAX_SAFE_INTEGER;
 
 let collect: (() => void) | undefined;
 
@@ -26,9 +26,9 @@ function findCollector(): typeof collect {
 }
 
 /** Collects garbage, and returns the values whose keys are left. Null if Node did not list them all. */
-export function survivorsOf(map: WeakMap<object, number>): Set<number> | null {
+export function valuesOfLiveKeys(map: WeakMap<object, number>): Set<number> | null {
   (collect ??= findCollector())?.();
-  map.set(map, WITNESS);
+  map.set(map, SENTINEL);
   // This gives `WeakMap { [WebGLBuffer] => 3, [WebGLTexture] => 8 }`. The user may have changed any default.
   const listing = process.getBuiltinModule('node:util').inspect(map, {
     showHidden: true,
@@ -41,5 +41,5 @@ export function survivorsOf(map: WeakMap<object, number>): Set<number> | null {
     numericSeparator: false,
   });
   const values = new Set(Array.from(listing.matchAll(/=> (\d+)/g), ([, value]) => Number(value)));
-  return values.has(WITNESS) ? values : null;
+  return values.has(SENTINEL) ? values : null;
 }

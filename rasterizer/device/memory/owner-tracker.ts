@@ -1,35 +1,35 @@
 // Remembers which object each buffer and image belongs to, to find the memory of objects that were dropped undeleted.
 import type { Resource } from '../../core/layouts/resources.ts';
-import { isNode, survivorsOf } from './live-keys.ts';
+import { isNode, valuesOfLiveKeys } from './live-keys.ts';
 
 /** A search is due once memory in use has doubled since the last one, and has grown by at least this much. */
-const LEAST_GROWTH = 128 << 20;
+const MIN_GROWTH = 128 << 20;
 /** What an object costs outside the heap, roughly. It makes many tiny buffers count too. */
 const OBJECT_BYTES = 1024;
 
-export class Owners {
-  /** Owners are known by number, so that nothing here keeps one alive. */
+export class OwnerTracker {
+  /** Each owner is known by a number, so that nothing here keeps one alive. */
   private readonly numbers = new WeakMap<object, number>();
   private readonly numberOfResource = new Map<Resource, number>();
-  private ownersSeen = 0;
+  private nextOwnerNumber = 0;
   private bytes = 0;
   private bytesAfterSearch = 0;
   /** A browser cannot be made to collect. It reports the owners that it has collected between the page's tasks. */
-  private readonly reported = new Set<number>();
-  private readonly registry = isNode ? null : new FinalizationRegistry((number: number) => this.reported.add(number));
+  private readonly collected = new Set<number>();
+  private readonly registry = isNode ? null : new FinalizationRegistry((number: number) => this.collected.add(number));
 
   get resources(): Iterable<Resource> {
     return this.numberOfResource.keys();
   }
 
   get isSearchDue(): boolean {
-    return this.reported.size > 0 || this.bytes > this.bytesAfterSearch + Math.max(this.bytesAfterSearch, LEAST_GROWTH);
+    return this.collected.size > 0 || this.bytes > this.bytesAfterSearch + Math.max(this.bytesAfterSearch, MIN_GROWTH);
   }
 
   add(resource: Resource, owner: object): void {
     let number = this.numbers.get(owner);
     if (number === undefined) {
-      this.numbers.set(owner, (number = this.ownersSeen++));
+      this.numbers.set(owner, (number = this.nextOwnerNumber++));
       this.registry?.register(owner, number);
     }
     this.numberOfResource.set(resource, number);
@@ -43,13 +43,13 @@ export class Owners {
 
   /** Removes and returns the resources whose owners nothing refers to any more. */
   takeOrphans(): Resource[] {
-    const survivors = isNode ? survivorsOf(this.numbers) : null;
+    const live = isNode ? valuesOfLiveKeys(this.numbers) : null;
     const orphans: Resource[] = [];
     for (const [resource, number] of this.numberOfResource) {
-      if (survivors?.has(number) === false || this.reported.has(number)) orphans.push(resource);
+      if (live?.has(number) === false || this.collected.has(number)) orphans.push(resource);
     }
     for (const resource of orphans) this.remove(resource);
-    this.reported.clear();
+    this.collected.clear();
     this.bytesAfterSearch = this.bytes;
     return orphans;
   }

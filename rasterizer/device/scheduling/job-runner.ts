@@ -8,9 +8,9 @@ import type { CompiledRoutine } from '../../stages/common/shader-resources.ts';
 import type { Heap } from '../memory/heap.ts';
 import { type Job, runTask, type ThreadState } from './jobs.ts';
 import { type Slot, SLOTS } from './threads/job-slots.ts';
-import type { Posting } from './threads/messages.ts';
+import type { JobDescriptor } from './threads/messages.ts';
 import { nodeHost } from './threads/node.ts';
-import { type Client, type InstalledRoutine, Pool } from './threads/pool.ts';
+import { type PoolClient, type InstalledRoutine, Pool } from './threads/pool.ts';
 
 const MAX_THREADS = 64;
 /** Past this many, the work that only the calling thread can do leaves little to gain. */
@@ -20,7 +20,7 @@ const ENDLESS_LOOP = 'A shader used up its budget of loop iterations. Look for a
 
 const host = nodeHost();
 export const pool = host === null ? null : new Pool(host);
-let heapsMade = 0;
+let nextHeapId = 0;
 
 /** The number of threads that the user has chosen, if any. */
 function chosenThreads(option: number | undefined): number | undefined {
@@ -34,20 +34,20 @@ function chosenThreads(option: number | undefined): number | undefined {
   return host === null ? 1 : threads;
 }
 
-export class JobRunner implements Client {
+export class JobRunner implements PoolClient {
   readonly memory: WebAssembly.Memory;
-  /** Those that queued work may call. */
+  /** The routines that queued work may call. */
   readonly routines = new Map<number, InstalledRoutine>();
-  /** The calling thread's. */
+  /** That of the calling thread. Each worker has its own. */
   readonly threadState: ThreadState;
   private readonly chosenThreads: number | undefined;
-  /** This many have memory of their own. */
-  private readonly mostThreads: number;
-  private readonly heapId = heapsMade++;
-  private routinesMade = 0;
+  /** Thread memory is allocated for this many threads. */
+  private readonly maxThreads: number;
+  private readonly heapId = nextHeapId++;
+  private nextRoutineId = 0;
   private threadMemory: Resource;
   private threadBytes = alignUp(THREAD.size, CACHE_LINE);
-  private isAlone: boolean;
+  private isSingleThreaded: boolean;
   private tilesPosted = false;
   private failure: string | null = null;
 
@@ -56,32 +56,32 @@ export class JobRunner implements Client {
     threads: number | undefined,
   ) {
     this.chosenThreads = chosenThreads(threads);
-    this.mostThreads = this.chosenThreads ?? Math.min(host?.cores ?? 1, MAX_DEFAULT_THREADS);
-    this.isAlone = this.mostThreads === 1;
+    this.maxThreads = this.chosenThreads ?? Math.min(host?.cores ?? 1, MAX_DEFAULT_THREADS);
+    this.isSingleThreaded = this.maxThreads === 1;
     this.memory = heap.memory;
-    this.threadMemory = heap.allocate(this.mostThreads * this.threadBytes, 'zeroed');
+    this.threadMemory = heap.allocate(this.maxThreads * this.threadBytes, 'zeroed');
     this.threadState = { views: heap, routines: this.routines, thread: this.threadMemory.address };
   }
 
-  /** How many may take part in a job. */
+  /** How many threads may take part in a job. */
   get threads(): number {
-    return this.chosenThreads ?? Math.min(this.mostThreads, host?.cpuQuota() ?? 1);
+    return this.chosenThreads ?? Math.min(this.maxThreads, host?.cpuQuota() ?? 1);
   }
 
   /** Whether workers would start on tiles at once. */
   get hasIdleWorkers(): boolean {
-    return !this.isAlone && pool !== null && pool.isWorthStarting && pool.isIdle(SLOTS.tiles);
+    return !this.isSingleThreaded && pool !== null && pool.isWorthStarting && pool.isIdle(SLOTS.tiles);
   }
 
   install({ module, threadBytes }: CompiledRoutine): InstalledRoutine {
     if (threadBytes > this.threadBytes) this.enlargeThreadMemory(alignUp(threadBytes, CACHE_LINE));
-    return { id: this.routinesMade++, module, run: instantiate(module, this.memory) };
+    return { id: this.nextRoutineId++, module, run: instantiate(module, this.memory) };
   }
 
   /** Returns when the job is done. */
   run(job: Job, tasks: number): void {
     if (this.start(SLOTS.geometry, job, tasks)) pool?.finish(SLOTS.geometry);
-    this.check();
+    this.throwIfFailed();
   }
 
   /** May return while workers are still at it. The job before must have been finished. */
@@ -90,22 +90,22 @@ export class JobRunner implements Client {
   }
 
   finishTiles(): void {
-    this.settle();
-    this.check();
+    this.waitForTiles();
+    this.throwIfFailed();
   }
 
-  /** Throws if a routine gave up or a thread failed. */
-  check(): void {
-    for (let thread = 0; thread < this.mostThreads; thread++) {
+  /** Throws if a routine hit its loop limit or a thread failed. */
+  throwIfFailed(): void {
+    for (let thread = 0; thread < this.maxThreads; thread++) {
       if (this.heap.i32[this.fieldOf(thread, THREAD.endlessLoop) >> 2] !== 0) this.fail(ENDLESS_LOOP);
     }
     if (this.failure !== null) throw new DeviceLostError(this.failure);
   }
 
   /** Moves the threads' counts into the totals. No tiles may be under way. */
-  collect(totals: PipelineStatistics): void {
+  collectStatistics(totals: PipelineStatistics): void {
     const { f64 } = this.heap;
-    for (let thread = 0; thread < this.mostThreads; thread++) {
+    for (let thread = 0; thread < this.maxThreads; thread++) {
       const samples = this.fieldOf(thread, THREAD.totalSamples) >> 3;
       const fragments = this.fieldOf(thread, THREAD.totalFragments) >> 3;
       totals.samplesPassed += f64[samples];
@@ -114,9 +114,9 @@ export class JobRunner implements Client {
     }
   }
 
-  workAlone(): void {
-    this.settle();
-    this.isAlone = true;
+  stopUsingWorkers(): void {
+    this.waitForTiles();
+    this.isSingleThreaded = true;
   }
 
   /** Call when the threads' memory may have moved. */
@@ -124,20 +124,20 @@ export class JobRunner implements Client {
     this.threadState.thread = this.threadMemory.address;
   }
 
-  /** Forgets that a routine gave up on the calling thread. */
-  recover(): void {
+  /** Forgets that a routine hit its loop limit on the calling thread. */
+  clearFailure(): void {
     this.heap.i32[this.fieldOf(0, THREAD.endlessLoop) >> 2] = 0;
     this.failure = null;
   }
 
-  /** Makes the workers let go of the heap. Returns false after a failure, when one may still be writing to it. */
-  dismiss(): boolean {
-    this.settle();
-    pool?.forget(this.heapId);
+  /** Makes the workers drop their references to the heap. Returns false after a failure, when one may still be writing to it. */
+  detachWorkers(): boolean {
+    this.waitForTiles();
+    pool?.releaseHeap(this.heapId);
     return this.failure === null;
   }
 
-  runTask({ job }: Posting, task: number): void {
+  runTask({ job }: JobDescriptor, task: number): void {
     runTask(this.threadState, job, task);
   }
 
@@ -148,8 +148,8 @@ export class JobRunner implements Client {
   /** Does tasks alone until workers are worth starting. Returns whether it left the rest to the pool. */
   private start(slot: Slot, job: Job, tasks: number): boolean {
     for (let task = 0; task < tasks; task++) {
-      const sharer = !this.isAlone && tasks - task > 1 ? pool : null;
-      if (sharer?.isWorthStarting) {
+      const usablePool = !this.isSingleThreaded && tasks - task > 1 ? pool : null;
+      if (usablePool?.isWorthStarting) {
         const { heapId: heap, threadBytes, threadMemory } = this;
         const posting = {
           job,
@@ -159,18 +159,18 @@ export class JobRunner implements Client {
           threadMemory: threadMemory.address,
           threadBytes,
         };
-        sharer.post(slot, this, posting, tasks - task);
+        usablePool.post(slot, this, posting, tasks - task);
         return true;
       }
       // Whole milliseconds add up to the right sum, and Node takes several to load `performance`.
       const began = Date.now();
       runTask(this.threadState, job, task);
-      sharer?.noteUnsharedTime(Date.now() - began);
+      usablePool?.noteUnsharedTime(Date.now() - began);
     }
     return false;
   }
 
-  private settle(): void {
+  private waitForTiles(): void {
     if (this.tilesPosted) pool?.finish(SLOTS.tiles);
     this.tilesPosted = false;
   }
@@ -180,9 +180,9 @@ export class JobRunner implements Client {
   }
 
   private enlargeThreadMemory(threadBytes: number): void {
-    this.settle();
-    const larger = this.heap.allocate(this.mostThreads * threadBytes, 'any');
-    for (let thread = 0; thread < this.mostThreads; thread++) {
+    this.waitForTiles();
+    const larger = this.heap.allocate(this.maxThreads * threadBytes, 'any');
+    for (let thread = 0; thread < this.maxThreads; thread++) {
       this.heap.u8.copyWithin(
         larger.address + thread * threadBytes,
         this.fieldOf(thread, 0),

@@ -4,7 +4,7 @@ import type { Routine } from '../../compiler/wasm/index.ts';
 import type { PipelineStatistics } from '../../core/descriptions/statistics.ts';
 import { type HeapViews, layout } from '../../core/layouts/layout.ts';
 import { PRIMITIVE, THREAD, TILE_SIZE } from '../../core/layouts/records.ts';
-import { VERTICES_OF } from '../../stages/primitive/assemble.ts';
+import { VERTICES_PER_PRIMITIVE } from '../../stages/primitive/assemble.ts';
 import { classifyVertices } from '../../stages/primitive/clip.ts';
 import { PrimitiveBuffer } from '../../stages/primitive/primitive-buffer.ts';
 import { setUpPrimitives } from '../../stages/primitive/primitives.ts';
@@ -17,7 +17,7 @@ export const SEGMENT_BYTES = PRIMITIVES_IN_TASK * PRIMITIVE.size + 0x8000;
 
 const DRAW_FIELD = PRIMITIVE.draw >> 2;
 
-/** What a thread works with. */
+/** What a thread needs to run a task: the heap, the routines, and memory of its own. */
 export interface ThreadState {
   readonly views: HeapViews;
   readonly routines: ReadonlyMap<number, { readonly run: Routine }>;
@@ -72,22 +72,22 @@ export function vertexAt(i32: Int32Array, batch: Batch, instance: number, corner
   );
 }
 
-function gaveUp({ views, thread }: ThreadState): boolean {
+function hitLoopLimit({ views, thread }: ThreadState): boolean {
   return views.i32[(thread + THREAD.endlessLoop) >> 2] !== 0;
 }
 
 /** Shades vertices `from` to `to` of a batch, counting through one instance after another. */
-export function shadeVertices(place: ThreadState, batch: Batch, from: number, to: number): void {
+export function shadeVertices(state: ThreadState, batch: Batch, from: number, to: number): void {
   const { vertices, vertexBytes } = batch;
-  const { run } = place.routines.get(batch.vertexRoutine)!;
-  for (let next = from; next < to && !gaveUp(place);) {
+  const { run } = state.routines.get(batch.vertexRoutine)!;
+  for (let next = from; next < to && !hitLoopLimit(state);) {
     const first = next % vertices;
     const count = Math.min(vertices - first, to - next);
     const instance = batch.firstInstance + (next - first) / vertices;
-    run(batch.draw, place.thread, batch.indices + 4 * first, count, instance, batch.output + next * vertexBytes);
+    run(batch.draw, state.thread, batch.indices + 4 * first, count, instance, batch.output + next * vertexBytes);
     next += count;
   }
-  classifyVertices(place.views, (batch.output + from * vertexBytes) >> 2, to - from, vertexBytes >> 2, batch.settings);
+  classifyVertices(state.views, (batch.output + from * vertexBytes) >> 2, to - from, vertexBytes >> 2, batch.settings);
 }
 
 /** Sets up a batch from corner `from`, counting likewise. Returns where it stopped: before `to` if `out` filled up. */
@@ -115,7 +115,7 @@ export function setUpBatch(
 
 /** The corners that a setup task covers. */
 export function cornersOfTask({ settings, corners, instances }: Batch, task: number): [from: number, to: number] {
-  const size = PRIMITIVES_IN_TASK * VERTICES_OF[settings.kind];
+  const size = PRIMITIVES_IN_TASK * VERTICES_PER_PRIMITIVE[settings.kind];
   return [task * size, Math.min((task + 1) * size, corners * instances)];
 }
 
@@ -130,15 +130,15 @@ function fillSegment({ views }: ThreadState, batch: Batch, segment: number, task
 }
 
 /** Each call of a routine handles one draw's run of the tile's list. */
-function drawTile(place: ThreadState, { tiles, bands, starts, columns }: TileJob, task: number): void {
-  const { views, routines, thread } = place;
+function drawTile(state: ThreadState, { tiles, bands, starts, columns }: TileJob, task: number): void {
+  const { views, routines, thread } = state;
   const { i32, f64 } = views;
   const tile = i32[(tiles >> 2) + Math.floor(task / bands)];
   const rows = TILE_SIZE / bands;
   const x = (tile % columns) * TILE_SIZE;
   const y = Math.floor(tile / columns) * TILE_SIZE + (task % bands) * rows;
   const last = i32[(starts >> 2) + tile + 1];
-  for (let entry = i32[(starts >> 2) + tile]; entry < last && !gaveUp(place);) {
+  for (let entry = i32[(starts >> 2) + tile]; entry < last && !hitLoopLimit(state);) {
     const record = i32[(i32[entry >> 2] >> 2) + DRAW_FIELD];
     entry = routines.get(i32[record >> 2])!.run(entry, last, x, y, rows, thread);
   }
@@ -150,15 +150,15 @@ function drawTile(place: ThreadState, { tiles, bands, starts, columns }: TileJob
   i32[samples] = i32[fragments] = 0;
 }
 
-export function runTask(place: ThreadState, job: Job, task: number): void {
+export function runTask(state: ThreadState, job: Job, task: number): void {
   if (job.kind === 'tiles') {
-    drawTile(place, job, task);
+    drawTile(state, job, task);
   } else if (job.kind === 'setup') {
-    fillSegment(place, job.batch, job.segments + task * SEGMENT_BYTES, task);
+    fillSegment(state, job.batch, job.segments + task * SEGMENT_BYTES, task);
   } else {
     const { vertices, instances } = job.batch;
     shadeVertices(
-      place,
+      state,
       job.batch,
       task * VERTICES_IN_TASK,
       Math.min((task + 1) * VERTICES_IN_TASK, vertices * instances),

@@ -44,7 +44,7 @@ export class Pass {
     this.closedWords += end - start;
   }
 
-  /** Bins the primitives and sets the job runner to work on the tiles. */
+  /** Bins the primitives and starts the job that draws the tiles. */
   start(jobRunner: JobRunner, width: number, height: number): void {
     this.close();
     const binner = new Binner(Math.ceil(width / TILE_SIZE), Math.ceil(height / TILE_SIZE));

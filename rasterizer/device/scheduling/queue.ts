@@ -51,7 +51,7 @@ export class Queue {
 
   private target: RenderTarget | null = null;
   /** Counts flushes. A resource whose `lastUse` equals it is needed by a primitive in the queue. */
-  private frame = 0;
+  private flushCount = 0;
   private readonly released: Resource[] = [];
   private releasedBytes = 0;
 
@@ -64,14 +64,14 @@ export class Queue {
     this.startedPass = new Pass(heap);
   }
 
-  get isOverdue(): boolean {
+  get needsFlush(): boolean {
     return this.arena.used > ARENA_BYTES || this.releasedBytes > RELEASED_BYTES;
   }
 
   /** Call before a draw or a clear. A change of target flushes, so a texture is complete before it is sampled. */
   begin(target: RenderTarget): void {
     const changed = this.target === null || !sameTarget(this.target, target);
-    if (changed || this.isOverdue) this.flush();
+    if (changed || this.needsFlush) this.flush();
     if (changed) this.target = { ...target, ...copyAttachments(target) };
     for (const attachment of target.colors) if (attachment !== null) this.use(attachment.image);
     const depthStencil = target.depth ?? target.stencil;
@@ -79,7 +79,7 @@ export class Queue {
   }
 
   use(resource: Resource): void {
-    resource.lastUse = this.frame;
+    resource.lastUse = this.flushCount;
   }
 
   /** Makes the record of a draw or a clear. */
@@ -91,17 +91,17 @@ export class Queue {
   }
 
   waitFor(resource: Resource): void {
-    if (resource.lastUse === this.frame) this.flush();
+    if (resource.lastUse === this.flushCount) this.flush();
   }
 
   release(resource: Resource): void {
-    if (resource.lastUse !== this.frame) return this.heap.free(resource);
+    if (resource.lastUse !== this.flushCount) return this.heap.free(resource);
     this.released.push(resource);
     this.releasedBytes += resource.size;
   }
 
   /** Call after adding primitives. */
-  advance(): void {
+  startPassIfDue(): void {
     const { primitives, arena } = this.pass;
     const isEarly = primitives >= EARLY_PASS_PRIMITIVES && this.jobRunner.hasIdleWorkers;
     if (isEarly || primitives >= PASS_PRIMITIVES || arena.used > PASS_BYTES) this.startPass();
@@ -116,7 +116,7 @@ export class Queue {
   drawPrimitives(): void {
     this.startPass();
     this.jobRunner.finishTiles();
-    this.jobRunner.collect(this.totals);
+    this.jobRunner.collectStatistics(this.totals);
   }
 
   /** Draws every primitive, and then frees what only they needed. */
@@ -127,7 +127,7 @@ export class Queue {
     this.jobRunner.routines.clear();
     for (const resource of this.released.splice(0)) this.heap.free(resource);
     this.releasedBytes = 0;
-    this.frame++;
+    this.flushCount++;
   }
 
   private startPass(): void {

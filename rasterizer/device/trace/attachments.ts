@@ -9,7 +9,7 @@ import type { Pixel } from './probe-block.ts';
 import { targetInfo } from './state.ts';
 
 /** One sample of each attachment. */
-export interface Stored {
+export interface StoredSample {
   readonly colors: readonly (number[] | null)[];
   readonly depth: number | null;
   readonly stencil: number | null;
@@ -53,7 +53,11 @@ export function hasPixel({ width, height }: RenderTarget, pixel: Pixel | null | 
 }
 
 /** By sample. The queue must have been drawn. */
-export function readPixel(views: HeapViews, { samples, colors, depth, stencil }: RenderTarget, pixel: Pixel): Stored[] {
+export function readPixel(
+  views: HeapViews,
+  { samples, colors, depth, stencil }: RenderTarget,
+  pixel: Pixel,
+): StoredSample[] {
   return Array.from({ length: samples }, (_, sample) => ({
     colors: colors.map((attachment) => attachment && storedColor(views, attachment, pixel, sample)),
     depth: depth && depthAt(views, depth, ...pixel, sample),
@@ -61,7 +65,7 @@ export function readPixel(views: HeapViews, { samples, colors, depth, stencil }:
   }));
 }
 
-export function changeOf(target: RenderTarget, before: Stored, after: Stored): SampleChange {
+export function changeOf(target: RenderTarget, before: StoredSample, after: StoredSample): SampleChange {
   const change = (buffer: 'depth' | 'stencil'): Change<number> | null =>
     target[buffer] && { before: before[buffer]!, after: after[buffer]! };
   return {

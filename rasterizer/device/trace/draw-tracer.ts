@@ -1,15 +1,15 @@
-// Watches one draw. It hands primitives to setup one at a time, so that it can tell what became of each, and draws
+// Traces one draw. It hands primitives to setup one at a time, so that it can tell what became of each, and draws
 // those that come near the watched pixel on their own, so that it can read the pixel before and after.
 import type { DrawDescription } from '../../core/descriptions/draw.ts';
 import type { Fate, FragmentTrace, Funnel } from '../../core/descriptions/trace.ts';
 import { VERTEX } from '../../core/layouts/records.ts';
 import { MARKS, type ProbeKey } from '../../stages/common/probes.ts';
-import { VERTICES_OF } from '../../stages/primitive/assemble.ts';
+import { VERTICES_PER_PRIMITIVE } from '../../stages/primitive/assemble.ts';
 import { signedArea } from '../../stages/primitive/cull.ts';
 import type { GeometrySettings } from '../../stages/primitive/settings.ts';
 import type { ProgramRoutines } from '../cache/routine-cache.ts';
 import type { Batcher } from '../draw/batcher.ts';
-import type { DrawWatcher } from '../draw/draw.ts';
+import type { DrawObserver } from '../draw/draw.ts';
 import { type Batch, setUpBatch, vertexAt } from '../scheduling/jobs.ts';
 import type { Queue } from '../scheduling/queue.ts';
 import { readPixel } from './attachments.ts';
@@ -17,8 +17,8 @@ import { FragmentTracer } from './fragment-tracer.ts';
 import type { Listing } from './listing.ts';
 import type { PrimitiveReplayer } from './primitive-replay.ts';
 import type { Pixel, ProbeBlock } from './probe-block.ts';
-import { mayReach } from './may-cover.ts';
-import { planesIn, type Shaded } from './variables.ts';
+import { mayCover } from './may-cover.ts';
+import { planesIn, type ShadedVertex } from './variables.ts';
 
 const OUTCODE = VERTEX.outcode >> 2;
 const FUNNEL_FIELDS = {
@@ -29,7 +29,7 @@ const FUNNEL_FIELDS = {
   passed: 'samplesPassed',
 } as const;
 
-export interface Watch {
+export interface DrawTraceContext {
   readonly queue: Queue;
   readonly batcher: Batcher;
   readonly probes: ProbeBlock;
@@ -40,7 +40,7 @@ export interface Watch {
   readonly listing: Listing | null;
 }
 
-export class Watcher implements DrawWatcher {
+export class DrawTracer implements DrawObserver {
   readonly probe: ProbeKey;
   readonly fragments: FragmentTrace[] = [];
   readonly funnel: Funnel = {
@@ -70,47 +70,48 @@ export class Watcher implements DrawWatcher {
   private polygon: Int32Array | null = null;
   private area = 0;
 
-  constructor(private readonly watch: Watch) {
-    const { replayer, routines, draw, pixel, probes } = watch;
+  constructor(private readonly context: DrawTraceContext) {
+    const { replayer, routines, draw, pixel, probes } = context;
     this.probe = { address: probes.address, alwaysShade: false };
     this.settings = replayer.settings(draw, {});
     this.unscissored = replayer.settings(draw, { scissorTest: false });
     this.tracer = pixel && new FragmentTracer(replayer, routines, draw, pixel);
-    this.vertices = new Int32Array(VERTICES_OF[this.settings.kind]);
+    this.vertices = new Int32Array(VERTICES_PER_PRIMITIVE[this.settings.kind]);
   }
 
   setUp(batch: Batch, firstNew: number): void {
-    const { queue, batcher, replayer, pixel, listing } = this.watch;
+    const { queue, batcher, replayer, pixel, listing } = this.context;
     const { cache, slots } = batcher;
     const { corners: length, firstInstance: instance } = (this.batch = batch);
     const { vertices, funnel } = this;
     if (instance !== this.instance) [this.instance, this.firstOfInstance] = [instance, funnel.primitives];
     if (listing?.isFull === false) this.listVertices(listing, firstNew);
-    replayer.forgetRecords();
+    replayer.invalidateRecords();
 
     for (let at = 0; at < length; at += vertices.length) {
       for (let i = 0; i < vertices.length; i++) vertices[i] = vertexAt(queue.heap.i32, batch, 0, at + i);
-      if (pixel !== null && mayReach(queue.heap.f32, vertices, this.settings, pixel)) this.follow(slots, at, pixel);
+      if (pixel !== null && mayCover(queue.heap.f32, vertices, this.settings, pixel))
+        this.traceAtPixel(slots, at, pixel);
       else this.setUpOne(slots, at);
       funnel.primitives++;
     }
     funnel.vertices += length;
     funnel.verticesShaded += cache.size - firstNew;
-    this.collect();
+    this.collectCounts();
   }
 
   /** Moves the probes' counts into the funnel. */
-  collect(): void {
-    for (const mark of MARKS) this.funnel[FUNNEL_FIELDS[mark]] += this.watch.probes.takeCount(mark);
+  collectCounts(): void {
+    for (const mark of MARKS) this.funnel[FUNNEL_FIELDS[mark]] += this.context.probes.takeCount(mark);
   }
 
-  private follow(slots: Uint32Array, at: number, pixel: Pixel): void {
-    const { queue, probes, draw } = this.watch;
+  private traceAtPixel(slots: Uint32Array, at: number, pixel: Pixel): void {
+    const { queue, probes, draw } = this.context;
     queue.drawPrimitives();
     const before = readPixel(queue.heap, draw.target, pixel);
     const fate = this.setUpOne(slots, at);
     const polygon = this.copyPolygon();
-    const probed = probes.watch(() => queue.drawPrimitives());
+    const probed = probes.capture(() => queue.drawPrimitives());
     const after = probed.samples('covered') === 0 ? before : readPixel(queue.heap, draw.target, pixel);
     const vertices = Array.from(this.vertices, (_, i) => this.shaded(slots[at + i]));
     const primitive = this.funnel.primitives - this.firstOfInstance;
@@ -120,10 +121,10 @@ export class Watcher implements DrawWatcher {
   }
 
   private setUpOne(slots: Uint32Array, at: number): Fate {
-    const { draw, listing } = this.watch;
+    const { draw, listing } = this.context;
     this.polygon = null;
     this.area = 0;
-    const fate = draw.raster.rasterizerDiscard ? 'discarded' : this.judge(at);
+    const fate = draw.raster.rasterizerDiscard ? 'discarded' : this.setUpAndClassify(at);
     this.funnel.fates[fate]++;
     if (listing?.isFull === false) {
       listing.addPrimitive(slots.subarray(at, at + this.vertices.length), fate, this.area, this.copyPolygon());
@@ -131,9 +132,9 @@ export class Watcher implements DrawWatcher {
     return fate;
   }
 
-  /** Sets the primitive up, and reads its fate from what that counted and made. */
-  private judge(at: number): Fate {
-    const { queue, draw } = this.watch;
+  /** Sets the primitive up, and infers its fate from the counts and records that setup leaves. */
+  private setUpAndClassify(at: number): Fate {
+    const { queue, draw } = this.context;
     const { totals } = queue;
     const { primitivesClipped, primitivesCulled } = totals;
     const made = this.makesRecords(this.settings, totals, at, true);
@@ -153,7 +154,7 @@ export class Watcher implements DrawWatcher {
   /** Sets up one primitive. Without `keep`, it takes back what that made. */
   private makesRecords(settings: GeometrySettings, counts: Queue['totals'], at: number, keep: boolean): boolean {
     const { batch } = this;
-    const out = this.watch.queue.pass.buffer(batch.vertexBytes >> 2);
+    const out = this.context.queue.pass.buffer(batch.vertexBytes >> 2);
     const { end } = out;
     out.onClipped = (corners, count) => (this.polygon = count > 0 ? corners.slice(0, count) : null);
     setUpBatch(out, keep ? batch : { ...batch, settings }, counts, at, at + this.vertices.length);
@@ -164,7 +165,7 @@ export class Watcher implements DrawWatcher {
   }
 
   private countOutside(): Fate {
-    const { i32, f32 } = this.watch.queue.heap;
+    const { i32, f32 } = this.context.queue.heap;
     const { outside } = this.funnel;
     let shared = -1;
     let sum = 0;
@@ -178,14 +179,14 @@ export class Watcher implements DrawWatcher {
   }
 
   private listVertices(listing: Listing, firstNew: number): void {
-    const inputs = this.watch.probes.takeInputs();
-    for (let slot = firstNew; slot < this.watch.batcher.cache.size; slot++) {
+    const inputs = this.context.probes.takeInputs();
+    for (let slot = firstNew; slot < this.context.batcher.cache.size; slot++) {
       listing.addVertex(slot, this.shaded(slot), this.instance, inputs, slot - firstNew);
     }
   }
 
-  private shaded(slot: number): Shaded {
-    const { batcher, queue, routines } = this.watch;
+  private shaded(slot: number): ShadedVertex {
+    const { batcher, queue, routines } = this.context;
     const record = queue.heap.i32[(this.batch.records >> 2) + slot];
     return { index: batcher.cache.indices[slot], words: this.copy(record, routines.vertexBytes) };
   }
@@ -195,6 +196,6 @@ export class Watcher implements DrawWatcher {
   }
 
   private copy(record: number, bytes: number): Int32Array {
-    return this.watch.queue.heap.i32.slice(record, record + (bytes >> 2));
+    return this.context.queue.heap.i32.slice(record, record + (bytes >> 2));
   }
 }

@@ -4,16 +4,16 @@ import type { Fate, ListedPrimitive, ListedVertex } from '../../core/description
 import { VERTEX } from '../../core/layouts/records.ts';
 import { float32Value } from '../../core/numbers/small-floats.ts';
 import type { DrawLayout } from '../../stages/common/draw-record.ts';
-import { Assembler, primitiveKind, VERTICES_OF } from '../../stages/primitive/assemble.ts';
+import { Assembler, primitiveKind, VERTICES_PER_PRIMITIVE } from '../../stages/primitive/assemble.ts';
 import { isFrontFacing } from '../../stages/primitive/cull.ts';
 import type { GeometrySettings } from '../../stages/primitive/settings.ts';
 import type { IndexRange } from '../draw/indices.ts';
-import { attributesOf, positionOf, type Shaded, vertexOf } from './variables.ts';
+import { attributesOf, positionOf, type ShadedVertex, vertexOf } from './variables.ts';
 
 /** Primitives after this many are counted and drawn, but not listed. */
 const MAX_LISTED = 250_000;
 
-interface KeptVertex extends Shaded {
+interface StoredVertex extends ShadedVertex {
   readonly instance: number;
   /** The log of its batch's inputs, and its place in that batch. */
   readonly inputs: Int32Array;
@@ -22,8 +22,8 @@ interface KeptVertex extends Shaded {
   firstUse: number;
 }
 
-interface KeptPrimitive {
-  readonly vertices: KeptVertex[];
+interface StoredPrimitive {
+  readonly vertices: StoredVertex[];
   readonly fate: Fate;
   readonly area: number;
   readonly polygon: Int32Array[] | null;
@@ -39,8 +39,8 @@ function placesOf({ mode, count }: DrawDescription, range: IndexRange | null): U
 }
 
 export class Listing {
-  private readonly kept: KeptPrimitive[] = [];
-  private readonly bySlot: KeptVertex[] = [];
+  private readonly primitives: StoredPrimitive[] = [];
+  private readonly bySlot: StoredVertex[] = [];
   private readonly places: Uint32Array;
   /** For each place in the list of indices, the restarts up to it. */
   private readonly restarts: Uint32Array;
@@ -48,11 +48,11 @@ export class Listing {
 
   constructor(
     readonly draw: DrawDescription,
-    private readonly parts: DrawLayout,
+    private readonly drawLayout: DrawLayout,
     private readonly settings: GeometrySettings,
     range: IndexRange | null,
   ) {
-    this.size = VERTICES_OF[primitiveKind(draw.mode)];
+    this.size = VERTICES_PER_PRIMITIVE[primitiveKind(draw.mode)];
     this.places = placesOf(draw, range);
     let restarts = 0;
     this.restarts = Uint32Array.from(range?.indices.subarray(0, 4 * MAX_LISTED) ?? [], (index) =>
@@ -61,42 +61,42 @@ export class Listing {
   }
 
   get length(): number {
-    return this.kept.length;
+    return this.primitives.length;
   }
 
   get isFull(): boolean {
-    return this.kept.length >= MAX_LISTED;
+    return this.primitives.length >= MAX_LISTED;
   }
 
-  addVertex(slot: number, { index, words }: Shaded, instance: number, inputs: Int32Array, place: number): void {
+  addVertex(slot: number, { index, words }: ShadedVertex, instance: number, inputs: Int32Array, place: number): void {
     this.bySlot[slot] = { index, words, instance, inputs, place, firstUse: -1 };
   }
 
   addPrimitive(slots: Uint32Array, fate: Fate, area: number, polygon: Int32Array[] | null): void {
     const vertices = Array.from(slots, (slot, corner) => {
       const vertex = this.bySlot[slot];
-      if (vertex.firstUse < 0) vertex.firstUse = this.kept.length * this.size + corner;
+      if (vertex.firstUse < 0) vertex.firstUse = this.primitives.length * this.size + corner;
       return vertex;
     });
-    this.kept.push({ vertices, fate, area, polygon });
+    this.primitives.push({ vertices, fate, area, polygon });
   }
 
   fateOf(number: number): Fate {
-    return this.kept[number].fate;
+    return this.primitives[number].fate;
   }
 
   wasCut(number: number): boolean {
-    return this.kept[number].polygon !== null;
+    return this.primitives[number].polygon !== null;
   }
 
   /** Copies of the records of its vertices. */
   recordsOf(number: number): Int32Array[] {
-    return this.kept[number].vertices.map(({ words }) => words);
+    return this.primitives[number].vertices.map(({ words }) => words);
   }
 
   /** The x and y in the window of each corner that clipping left. */
   cornersOf(number: number): number[] {
-    const { fate, polygon } = this.kept[number];
+    const { fate, polygon } = this.primitives[number];
     if (fate === 'clipped' || fate === 'discarded') return [];
     const at = VERTEX.window >> 2;
     return (polygon ?? this.recordsOf(number)).flatMap((words) => [words[at], words[at + 1]].map(float32Value));
@@ -104,7 +104,7 @@ export class Listing {
 
   describe(number: number): ListedPrimitive {
     const { size, places, restarts } = this;
-    const { vertices, fate, area, polygon } = this.kept[number];
+    const { vertices, fate, area, polygon } = this.primitives[number];
     const primitive = number % (places.length / size);
     const restartsBefore = (at: number): number => restarts.at(places[at * size]) ?? 0;
     return {
@@ -124,8 +124,8 @@ export class Listing {
     };
   }
 
-  private describeVertex(vertex: KeptVertex): ListedVertex {
-    const { program, locations } = this.parts;
+  private describeVertex(vertex: StoredVertex): ListedVertex {
+    const { program, locations } = this.drawLayout;
     const { inputs, place, instance } = vertex;
     // The log has a vector for each component of each four vertices.
     const first = (place >> 2) * 16 * locations.length + (place & 3);

@@ -1,4 +1,4 @@
-// A quick and generous test of whether a primitive comes near a pixel. It only saves work: coverage has the last word.
+// A quick, conservative test of whether a primitive comes near a pixel. It only saves work: coverage has the last word.
 import { VERTEX } from '../../core/layouts/records.ts';
 import type { GeometrySettings } from '../../stages/primitive/settings.ts';
 import type { Pixel } from './probe-block.ts';
@@ -12,17 +12,17 @@ const xs = new Float64Array(3);
 const ys = new Float64Array(3);
 const ws = new Float64Array(3);
 
-function isBeyond(values: Float64Array, count: number, reach: number): boolean {
+function isBeyond(values: Float64Array, count: number, radius: number): boolean {
   let above = 0;
   let below = 0;
   for (let i = 0; i < count; i++) {
-    if (values[i] > reach * ws[i]) above++;
-    if (values[i] < -reach * ws[i]) below++;
+    if (values[i] > radius * ws[i]) above++;
+    if (values[i] < -radius * ws[i]) below++;
   }
   return above === count || below === count;
 }
 
-/** The edges of a triangle have the pixel all on one hand if it is inside. */
+/** The edges of a triangle have the pixel all on one side if it is inside. */
 function isOutsideEdges(): boolean {
   let onLeft = false;
   let onRight = false;
@@ -36,7 +36,7 @@ function isOutsideEdges(): boolean {
   return onLeft && onRight;
 }
 
-export function mayReach(f32: Float32Array, vertices: Int32Array, settings: GeometrySettings, pixel: Pixel): boolean {
+export function mayCover(f32: Float32Array, vertices: Int32Array, settings: GeometrySettings, pixel: Pixel): boolean {
   for (let i = 0; i < vertices.length; i++) {
     const w = (ws[i] = f32[vertices[i] + CLIP + 3]);
     xs[i] = f32[vertices[i] + CLIP] * settings.scaleX + (settings.centreX - pixel[0] - 0.5) * w;
@@ -44,7 +44,7 @@ export function mayReach(f32: Float32Array, vertices: Int32Array, settings: Geom
   }
   const size = f32[vertices[0] + (VERTEX.pointSize >> 2)];
   const widths = { point: size > 1 ? Math.min(size, settings.maxPointSize) : 1, line: settings.lineWidth, triangle: 0 };
-  const reach = widths[settings.kind] / 2 + MARGIN;
-  if (isBeyond(xs, vertices.length, reach) || isBeyond(ys, vertices.length, reach)) return false;
+  const radius = widths[settings.kind] / 2 + MARGIN;
+  if (isBeyond(xs, vertices.length, radius) || isBeyond(ys, vertices.length, radius)) return false;
   return settings.kind !== 'triangle' || !isOutsideEdges();
 }

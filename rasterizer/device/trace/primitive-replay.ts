@@ -22,7 +22,7 @@ const WEIGHTS_SOURCES = {
   fragment: 'varying highp vec4 weights; void main() { gl_FragColor = weights; }',
 };
 /** Enough for three slots, their table, and three of the largest vertex records. */
-const VERTEX_ROOM = 4096;
+const SCRATCH_BYTES = 4096;
 
 let weightsProgram: Program | undefined;
 
@@ -58,13 +58,13 @@ export class PrimitiveReplayer {
   readonly weights: ProgramRoutines;
   /** Of the pieces that the last replay set up, in window coordinates. */
   outlines: number[][][] = [];
-  private readonly room: number;
+  private readonly scratch: number;
   private readonly records = new Map<ProgramRoutines, number>();
 
   constructor(private readonly hooks: TraceHooks) {
     const { heap } = hooks.queue;
     this.probes = new ProbeBlock(heap);
-    this.room = heap.allocate(VERTEX_ROOM, 'any').address >> 2;
+    this.scratch = heap.allocate(SCRATCH_BYTES, 'any').address >> 2;
     this.weights = hooks.routinesOf((weightsProgram ??= linkWeightsProgram()));
   }
 
@@ -73,7 +73,7 @@ export class PrimitiveReplayer {
   }
 
   /** Call whenever the queue may have been flushed, or the draw is another. */
-  forgetRecords(): void {
+  invalidateRecords(): void {
     this.records.clear();
   }
 
@@ -87,14 +87,14 @@ export class PrimitiveReplayer {
     const { queue } = this.hooks;
     const { heap } = queue;
     const totals = { ...queue.totals };
-    const { varyings } = routines.parts.program;
+    const { varyings } = routines.drawLayout.program;
     const stride = routines.vertexBytes >> 2;
     const out = Object.assign(queue.pass.buffer(stride), {
       drawAddress: this.recordFor(routines, draw, settings),
       vertexWords: stride,
       interpolated: varyings.smooth + varyings.centroid,
     });
-    const [slots, records, first] = [0, 4, 8].map((words) => this.room + words);
+    const [slots, records, first] = [0, 4, 8].map((words) => this.scratch + words);
     vertices.forEach((words, i) => {
       heap.i32[slots + i] = i;
       heap.i32.set(words, (heap.i32[records + i] = first + i * stride));
@@ -102,7 +102,7 @@ export class PrimitiveReplayer {
     classifyVertices(heap, first, vertices.length, stride, settings);
     setUpPrimitives(out, settings, queue.totals, slots, slots + vertices.length, records, 0);
     this.outlines = readOutlines(out, settings.kind === 'triangle' ? 3 : 4);
-    const probed = this.probes.watch(() => this.drawSafely());
+    const probed = this.probes.capture(() => this.drawSafely());
     Object.assign(queue.totals, totals);
     return probed;
   }
@@ -114,8 +114,8 @@ export class PrimitiveReplayer {
       queue.drawPrimitives();
     } catch (error) {
       if (!(error instanceof DeviceLostError)) throw error;
-      queue.jobRunner.recover();
-      queue.jobRunner.collect(queue.totals);
+      queue.jobRunner.clearFailure();
+      queue.jobRunner.collectStatistics(queue.totals);
     }
   }
 
@@ -129,14 +129,14 @@ export class PrimitiveReplayer {
         fragment: { ...draw.fragment, alphaToCoverage: false, sampleCoverage: false },
       };
       const key = fragmentKey(
-        routines.parts,
+        routines.drawLayout,
         bare,
         settings,
         { address: this.probes.address, alwaysShade: true },
         this.hooks.rules,
       );
-      record = queue.addRecord(routines.fragment.get(key), drawRecordSize(routines.parts, bare));
-      writeDrawRecord(queue.heap, record, routines.parts, bare);
+      record = queue.addRecord(routines.fragment.get(key), drawRecordSize(routines.drawLayout, bare));
+      writeDrawRecord(queue.heap, record, routines.drawLayout, bare);
       this.records.set(routines, record);
     }
     return record;

@@ -68,8 +68,8 @@ export class ProbeBlock {
     this.address = heap.allocate(PROBE.size + INPUT_BYTES, 'zeroed').address;
   }
 
-  /** Aims the probes, and zeroes their counts. */
-  aim(pixel: Pixel | null, map: SampleMap | null): void {
+  /** Sets the pixel and the map that the probes report on, and zeroes their counts. */
+  setTarget(pixel: Pixel | null, map: SampleMap | null): void {
     const [x, y] = pixel ?? [-1, -1];
     this.lane = (x & 1) + 2 * (y & 1);
     this.heap.u8.fill(0, this.address, this.address + PROBE.probed);
@@ -88,7 +88,7 @@ export class ProbeBlock {
   }
 
   /** What the probes saw while `run` drew. */
-  watch(run: () => void): ProbeResult {
+  capture(run: () => void): ProbeResult {
     const start = (this.address + PROBE.probed) >> 2;
     this.heap.i32.fill(0, start, start + (PROBE_RESULT.z >> 2));
     run();

@@ -6,14 +6,14 @@ import type { ProgramRoutines } from '../cache/routine-cache.ts';
 import type { Batcher } from '../draw/batcher.ts';
 import { DrawCall } from '../draw/draw.ts';
 import type { IndexRange } from '../draw/indices.ts';
-import type { Interceptor, TraceHooks } from '../index.ts';
+import type { DrawInterceptor, TraceHooks } from '../index.ts';
 import { clearedBounds } from '../transfer/clear.ts';
 import { changeOf, hasPixel, readPicture, readPixel } from './attachments.ts';
 import { Listing } from './listing.ts';
 import { PrimitiveReplayer, withWeights } from './primitive-replay.ts';
 import { type Pixel, ProbeBlock, SampleMap } from './probe-block.ts';
 import { stateOf, targetInfo, withChanges } from './state.ts';
-import { Watcher } from './draw-tracer.ts';
+import { DrawTracer } from './draw-tracer.ts';
 
 export interface TraceRequest {
   /** False draws without probes, and reports nothing. */
@@ -26,7 +26,7 @@ export interface TraceRequest {
   readonly list?: boolean;
 }
 
-export class Tracer implements Interceptor {
+export class Tracer implements DrawInterceptor {
   request: TraceRequest = { probes: false };
   /** They grow until the caller empties them. */
   readonly traces: (Trace.DrawTrace | Trace.ClearTrace)[] = [];
@@ -52,18 +52,18 @@ export class Tracer implements Interceptor {
 
     queue.flush();
     const pixel = hasPixel(draw.target, request.pixel) ? request.pixel : null;
-    const listing = request.list ? new Listing(draw, routines.parts, replayer.settings(draw, {}), range) : null;
-    probes.aim(pixel, this.mapOf(draw.target));
-    replayer.probes.aim(pixel, null);
+    const listing = request.list ? new Listing(draw, routines.drawLayout, replayer.settings(draw, {}), range) : null;
+    probes.setTarget(pixel, this.mapOf(draw.target));
+    replayer.probes.setTarget(pixel, null);
     if (listing !== null) probes.takeInputs();
-    const watcher = new Watcher({ queue, batcher, probes, replayer, routines, draw, pixel, listing });
+    const drawTracer = new DrawTracer({ queue, batcher, probes, replayer, routines, draw, pixel, listing });
     const shadedBefore = queue.totals.fragmentsShaded;
-    new DrawCall(queue, batcher, routines, draw, rules, watcher).run(range);
+    new DrawCall(queue, batcher, routines, draw, rules, drawTracer).run(range);
     queue.flush();
-    watcher.collect();
+    drawTracer.collectCounts();
 
-    const funnel = { ...watcher.funnel, fragmentsShaded: queue.totals.fragmentsShaded - shadedBefore };
-    const { fragments } = watcher;
+    const funnel = { ...drawTracer.funnel, fragmentsShaded: queue.totals.fragmentsShaded - shadedBefore };
+    const { fragments } = drawTracer;
     this.traces.push({ type: 'draw', target: targetInfo(draw.target), state: stateOf(draw), funnel, fragments });
     if (listing !== null) this.listings.push(listing);
   }
@@ -80,16 +80,16 @@ export class Tracer implements Interceptor {
     const isInside = (x: number, y: number): boolean =>
       x >= bounds.left && x < bounds.right && y >= bounds.bottom && y < bounds.top;
     const startsPicture = named.color || target.colors.every((color) => color === null);
-    if (startsPicture && isInside(0, 0) && isInside(target.width - 1, target.height - 1)) this.forgetMap();
+    if (startsPicture && isInside(0, 0) && isInside(target.width - 1, target.height - 1)) this.freeMap();
 
-    const change = this.around(target, run);
+    const change = this.changeDuring(target, run);
     const outcome = change !== null && isInside(...this.request.pixel!) ? 'written' : 'scissored';
     const buffers = Object.keys(named).filter((buffer) => named[buffer as keyof typeof named]);
     this.traces.push({ type: 'clear', target: targetInfo(target), buffers, pixel: change && { outcome, ...change } });
   }
 
   /** How the watched pixel changed while `run` ran; null if the target has no such pixel. */
-  around(target: RenderTarget, run: () => void): Trace.PixelChange | null {
+  changeDuring(target: RenderTarget, run: () => void): Trace.PixelChange | null {
     const { queue } = this.hooks;
     const { pixel } = this.request;
     if (!hasPixel(target, pixel)) return (run(), null);
@@ -121,8 +121,8 @@ export class Tracer implements Interceptor {
     const map = new SampleMap(queue.heap, draw.target.width, draw.target.height);
     queue.flush();
     queue.begin({ ...draw.target, colors: [], depth: null, stencil: null });
-    replayer.forgetRecords();
-    replayer.probes.aim(null, map);
+    replayer.invalidateRecords();
+    replayer.probes.setTarget(null, map);
     const settings = replayer.settings(draw, { cullEnabled: false });
     replayer.run(replayer.weights, draw, settings, withWeights(listing.recordsOf(number)));
     queue.flush();
@@ -137,13 +137,13 @@ export class Tracer implements Interceptor {
     if (name === undefined) return null;
     const known = this.maps.get(name);
     if (known?.width === width && known.height === height) return known;
-    this.forgetMap();
+    this.freeMap();
     const map = new SampleMap(this.hooks.queue.heap, width, height);
     this.maps.set(name, map);
     return map;
   }
 
-  private forgetMap(): void {
+  private freeMap(): void {
     const { map: name } = this.request;
     if (name === undefined) return;
     this.maps.get(name)?.free();

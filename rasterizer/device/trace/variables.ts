@@ -9,7 +9,7 @@ import type { ProbeResult } from './probe-block.ts';
 type Words = (index: number) => number;
 
 /** A copy of a vertex record, and the index that it was shaded for. */
-export interface Shaded {
+export interface ShadedVertex {
   readonly index: number;
   readonly words: Int32Array;
 }
@@ -67,7 +67,7 @@ export function positionOf(words: Int32Array): Position {
   return { clip: floats(words, VERTEX.clip, 4), window, outside: planesIn(outcode) };
 }
 
-export function vertexOf(program: Program, { index, words }: Shaded, isPoint: boolean): TracedVertex {
+export function vertexOf(program: Program, { index, words }: ShadedVertex, isPoint: boolean): TracedVertex {
   return {
     index,
     ...positionOf(words),

@@ -38,8 +38,8 @@ const programs = new Map<string, Program>();
 
 export function blitProgram({ source, slice, filter }: TexturedRectangle): Program {
   const prefix = isInteger(source.format) ? 'u' : '';
-  const [sampler, place] = slice === undefined ? ['sampler2D', 'place.xy'] : ['sampler3D', 'place'];
-  const lookup = filter === 'fetch' ? 'texelFetch(image, ivec2(place), 0)' : `texture(image, ${place})`;
+  const [sampler, coordinate] = slice === undefined ? ['sampler2D', 'place.xy'] : ['sampler3D', 'place'];
+  const lookup = filter === 'fetch' ? 'texelFetch(image, ivec2(place), 0)' : `texture(image, ${coordinate})`;
   const text = `uniform highp ${prefix}${sampler} image; in vec3 place; out ${prefix}vec4 color;
     void main() { color = ${lookup}; }`;
   if (!programs.has(text)) {

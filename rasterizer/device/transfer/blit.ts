@@ -15,12 +15,12 @@ export interface BlitHost {
   /** Completes all queued work. */
   finish(): void;
   /** Completes a draw that is not the user's, and so is neither counted nor traced. */
-  drawAside(program: Program, draw: DrawDescription): void;
+  drawInternal(program: Program, draw: DrawDescription): void;
 }
 
 const ALL_CHANNELS = 0b1111;
 /** A rectangle that reaches further than this would lose whole pixels in float32, so it is cut before it is drawn. */
-const FAR = 1 << 16;
+const MAX_EXACT_COORDINATE = 1 << 16;
 
 /** Depth and stencil values are copied as the channels of an integer colour format of the same size. */
 const AS_COLOR: Readonly<Record<string, { format: string; depth: number; stencil: number }>> = {
@@ -39,7 +39,7 @@ function colorView({ image, layer }: Attachment): Image {
 }
 
 /** One axis of a blit, with the destination's ends in increasing order. */
-class Mapping {
+class AxisMapping {
   readonly from: readonly number[];
   readonly to: readonly number[];
 
@@ -57,7 +57,7 @@ class Mapping {
   }
 
   /** The first pixel from `low` on whose centre comes from inside the source, and how many follow below `high`. */
-  written(sourceSide: number, low: number, high: number): [first: number, count: number] {
+  writtenSpan(sourceSide: number, low: number, high: number): [first: number, count: number] {
     const isOutside = (pixel: number): boolean => {
       const texel = this.sourceOf(pixel + 0.5);
       return !(texel >= 0 && texel < sourceSide);
@@ -69,10 +69,10 @@ class Mapping {
   }
 
   /** The same mapping with ends that float32 can hold. */
-  near(first: number, count: number): Mapping {
-    if ([...this.from, ...this.to].every((end) => Math.abs(end) < FAR)) return this;
+  withinFloatRange(first: number, count: number): AxisMapping {
+    if ([...this.from, ...this.to].every((end) => Math.abs(end) < MAX_EXACT_COORDINATE)) return this;
     const ends = [first, first + count];
-    return new Mapping(
+    return new AxisMapping(
       ends.map((end) => this.sourceOf(end)),
       ends,
     );
@@ -94,11 +94,11 @@ export class Blitter {
 
   blit({ source, destination, from, to, scissor, linear, aspect }: BlitDescription): void {
     const [input, output] = [colorView(source), colorView(destination)];
-    const across = new Mapping([from.x0, from.x1], [to.x0, to.x1]);
-    const up = new Mapping([from.y0, from.y1], [to.y0, to.y1]);
+    const across = new AxisMapping([from.x0, from.x1], [to.x0, to.x1]);
+    const up = new AxisMapping([from.y0, from.y1], [to.y0, to.y1]);
     const limit = scissor ?? { x: 0, y: 0, width: output.width, height: output.height };
-    const [x, width] = across.written(input.width, limit.x, Math.min(limit.x + limit.width, output.width));
-    const [y, height] = up.written(input.height, limit.y, Math.min(limit.y + limit.height, output.height));
+    const [x, width] = across.writtenSpan(input.width, limit.x, Math.min(limit.x + limit.width, output.width));
+    const [y, height] = up.writtenSpan(input.height, limit.y, Math.min(limit.y + limit.height, output.height));
     if (width <= 0 || height <= 0) return;
     const area = { x, y, width, height };
     this.host.finish();
@@ -114,7 +114,7 @@ export class Blitter {
     if (!isScaled && across.scale === 1 && input.format === output.format && colorMask === ALL_CHANNELS) {
       return this.copyRows(input, output, area, across, up);
     }
-    const [columns, rows] = [across.near(x, width), up.near(y, height)];
+    const [columns, rows] = [across.withinFloatRange(x, width), up.withinFloatRange(y, height)];
     this.draw({
       source: input,
       destination: { image: output, layer: 0 },
@@ -149,15 +149,15 @@ export class Blitter {
   private draw(rectangle: TexturedRectangle): void {
     this.corners ??= this.heap.allocate(CORNERS_BYTES, 'any');
     this.heap.f32.set(blitCorners(rectangle), this.corners.address >> 2);
-    this.host.drawAside(blitProgram(rectangle), blitDraw(rectangle, this.corners));
+    this.host.drawInternal(blitProgram(rectangle), blitDraw(rectangle, this.corners));
   }
 
   private copyRows(
     input: Image,
     output: Image,
     { x, y, width, height }: Rectangle,
-    across: Mapping,
-    up: Mapping,
+    across: AxisMapping,
+    up: AxisMapping,
   ): void {
     const { bytes } = input.format;
     for (let row = y; row < y + height; row++) {

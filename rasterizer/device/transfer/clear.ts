@@ -5,7 +5,7 @@ import { colorMaskBits, packClearColor } from '../../core/formats/texels.ts';
 import { roundHalfEven } from '../../core/numbers/small-floats.ts';
 import { writeSurface } from '../../stages/common/draw-record.ts';
 import { CLEAR } from '../../stages/output/clear.ts';
-import { type Bounds, cutBounds } from '../../stages/primitive/settings.ts';
+import { type Bounds, intersectBounds } from '../../stages/primitive/settings.ts';
 import type { Queue } from '../scheduling/queue.ts';
 import type { InstalledRoutine } from '../scheduling/threads/pool.ts';
 
@@ -60,12 +60,12 @@ function addFill(queue: Queue, routine: InstalledRoutine, attachment: Attachment
   const out = queue.pass.buffer(0);
   out.drawAddress = record;
   out.addRectangle(bounds);
-  queue.advance();
+  queue.startPassIfDue();
 }
 
 export function clearedBounds({ target, scissor }: ClearDescription): Bounds {
   const bounds = { left: 0, bottom: 0, right: target.width, top: target.height };
-  if (scissor !== null) cutBounds(bounds, scissor);
+  if (scissor !== null) intersectBounds(bounds, scissor);
   return bounds;
 }
 

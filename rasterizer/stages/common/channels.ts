@@ -8,11 +8,11 @@ export type ChannelEncoding = 'unorm' | 'snorm' | 'uint' | 'int' | 'uscaled' | '
 
 /**
  * Word 0, word 1 and so on of the element at each lane's address, which stays the same for the whole call.
- * Up to four bytes past the element are read, which every resource allows. `further` is added to every address.
+ * Up to four bytes past the element are read, which every resource allows. `offset` is added to every address.
  */
-export function loadWords(addresses: Int4, bytes: number, further = Int.of(0)): Int4[] {
-  if (bytes <= 4) return [Pointer.toConstant(further).gather(addresses)];
-  const elements = [0, 1, 2, 3].map((lane) => Pointer.toConstant(addresses.lane(lane).add(further)));
+export function loadWords(addresses: Int4, bytes: number, offset = Int.of(0)): Int4[] {
+  if (bytes <= 4) return [Pointer.toConstant(offset).gather(addresses)];
+  const elements = [0, 1, 2, 3].map((lane) => Pointer.toConstant(addresses.lane(lane).add(offset)));
   if (bytes > 8) return transpose(elements.map((element) => element.loadVector()));
   const [low, high] = [0, 2].map((lane) => elements[lane + 1].loadLane(elements[lane].loadLow(64), 64, 1));
   return [low.shuffle([0, 2, 4, 6], high), low.shuffle([1, 3, 5, 7], high)];

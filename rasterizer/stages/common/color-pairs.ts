@@ -21,9 +21,9 @@ export function mergeHalves(first: Short8, second: Short8): Short8 {
   return first.node === second.node ? first : first.shuffle([0, 9, 2, 11, 4, 13, 6, 15], second);
 }
 
-/** `share` is that of `to`, out of 256. The step from `from` is rounded half up, or half to even. */
-export function lerpBytes(from: Short8, to: Short8, share: Short8, ties: Rules['lerpTies']): Short8 {
-  const sum = from.mul(Short8.of(256).sub(share)).add(to.mul(share));
+/** `weight` is that of `to`, out of 256. The step from `from` is rounded half up, or half to even. */
+export function lerpBytes(from: Short8, to: Short8, weight: Short8, ties: Rules['lerpTies']): Short8 {
+  const sum = from.mul(Short8.of(256).sub(weight)).add(to.mul(weight));
   if (ties === 'even') return sum.add(sum.shrUnsigned(8).xor(from).and(1)).add(127).shrUnsigned(8);
   return sum.add(128).shrUnsigned(8);
 }

@@ -68,10 +68,15 @@ function writeStencilFace(i32: Int32Array, address: number, face: StencilFace): 
 }
 
 /** Fills in all but the number of the routine. */
-export function writeDrawRecord(views: HeapViews, address: number, parts: DrawLayout, draw: DrawDescription): void {
+export function writeDrawRecord(
+  views: HeapViews,
+  address: number,
+  drawLayout: DrawLayout,
+  draw: DrawDescription,
+): void {
   const { u8, i32, f32 } = views;
   const { target, raster, fragment, uniforms } = draw;
-  const { program, locations } = parts;
+  const { program, locations } = drawLayout;
   i32[(address + DRAW.drawId) >> 2] = draw.drawId ?? 0;
   i32[(address + DRAW.sampleCoverage) >> 2] = sampleCoverageBits(fragment);
   f32[(address + DRAW.depthNear) >> 2] = raster.depthNear;
@@ -84,21 +89,21 @@ export function writeDrawRecord(views: HeapViews, address: number, parts: DrawLa
     writeSurface(i32, address + DRAW.colors + i * SURFACE.size, target.colors[i]);
   }
   for (let i = 0; i < locations.length; i++) {
-    writeStream(views, address + parts.streams + i * STREAM.size, draw.attributes[locations[i]]);
+    writeStream(views, address + drawLayout.streams + i * STREAM.size, draw.attributes[locations[i]]);
   }
-  for (let i = 0, at = (address + parts.uniforms) >> 2; i < program.uniforms.words; i++) i32[at + i] = uniforms[i];
+  for (let i = 0, at = (address + drawLayout.uniforms) >> 2; i < program.uniforms.words; i++) i32[at + i] = uniforms[i];
 
-  let end = address + parts.size;
+  let end = address + drawLayout.size;
   const { blocks } = program.uniformBlocks;
   for (let i = 0; i < blocks.length; i++) {
     const start = draw.uniformBlocks[i].buffer.address + draw.uniformBlocks[i].offset;
     u8.copyWithin(end, start, start + blocks[i].byteSize);
-    i32[((address + parts.blocks) >> 2) + i] = end;
+    i32[((address + drawLayout.blocks) >> 2) + i] = end;
     end += alignUp(blocks[i].byteSize, 16);
   }
   for (let slot = 0; slot < program.uniforms.samplers.length; slot++) {
     writeTextureRecord(views, end, draw.textures[slot]);
-    i32[((address + parts.textures) >> 2) + slot] = end;
+    i32[((address + drawLayout.textures) >> 2) + slot] = end;
     end += textureRecordSize(draw.textures[slot]);
   }
 }

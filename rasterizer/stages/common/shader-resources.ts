@@ -24,33 +24,33 @@ export class ThreadMemory {
 }
 
 export interface RoutineContext {
-  readonly parts: DrawLayout;
+  readonly drawLayout: DrawLayout;
   readonly draw: Pointer;
   readonly thread: Pointer;
   readonly memory: ThreadMemory;
   /** Leaves the routine. */
-  readonly abandon: Jump;
+  readonly exit: Jump;
 }
 
 /** `samplers` is by slot, and has null where this stage's shader does not sample. */
 export function shaderResources(
-  { parts, draw, thread, memory, abandon }: RoutineContext,
+  { drawLayout, draw, thread, memory, exit }: RoutineContext,
   samplers: readonly (SamplerKey | null)[],
 ): Omit<ShaderEnvironment, 'input' | 'builtIn'> {
   return {
-    uniforms: draw.at(parts.uniforms),
-    uniformBlock: (index) => draw.at(parts.blocks + 4 * index).follow(),
+    uniforms: draw.at(drawLayout.uniforms),
+    uniformBlock: (index) => draw.at(drawLayout.blocks + 4 * index).follow(),
     sampler: (slot) =>
       createSampler(
         samplers[slot] as SamplerKey,
-        parts.program.uniforms.samplers[slot].type,
-        draw.at(parts.textures + 4 * slot).follow(),
+        drawLayout.program.uniforms.samplers[slot].type,
+        draw.at(drawLayout.textures + 4 * slot).follow(),
       ),
     allocate: (bytes) => memory.allocate(thread, bytes),
     memo: thread.at(THREAD.memo),
     reportEndlessLoop: () => {
       thread.at(THREAD.endlessLoop).store(Int.of(1));
-      abandon();
+      exit();
     },
   };
 }

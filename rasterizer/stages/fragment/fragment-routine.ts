@@ -45,8 +45,8 @@ import { type ColorKey, writeColor } from '../output/color.ts';
 import { type DepthStencilKey, testDepthStencil } from '../output/depth-stencil.ts';
 import { applyAlphaToCoverage, applySampleCoverage } from '../output/multisample.ts';
 import { writesOnFailure } from '../output/stencil.ts';
-import { canRejectCoarsely, isHidden } from '../raster/coarse-depth.ts';
-import { forEachQuad, type Shape, type Window, windowInTile } from '../raster/coverage.ts';
+import { canRejectCoarsely, isOccluded } from '../raster/coarse-depth.ts';
+import { forEachQuad, type CoverageKey, type TileBounds, boundsInTile } from '../raster/coverage.ts';
 import type { SamplerKey } from '../texture/index.ts';
 import {
   depthAtCorners,
@@ -56,13 +56,13 @@ import {
   interpolateVaryings,
   pointCoord,
 } from './interpolate.ts';
-import type { Facet } from './planes.ts';
+import type { PrimitiveSetup } from './planes.ts';
 
 const QUADS_IN_TILE = (TILE_SIZE * TILE_SIZE) / 4;
 
 const withMasks = ({ x, y }: Quad, masks: readonly Int4[]): SampledQuad => sampledQuad(x, y, masks);
 
-export interface FragmentKey extends Shape {
+export interface FragmentKey extends CoverageKey {
   readonly depthStencil: DepthStencilKey | null;
   /** By output location; null where nothing is written. */
   readonly colors: readonly (ColorKey | null)[];
@@ -80,7 +80,7 @@ interface Fragments {
 
 /** Builds the code for one primitive. */
 class PrimitiveStages {
-  private readonly facet: Facet;
+  private readonly setup: PrimitiveSetup;
   private readonly frontFacing: Int4;
   /** At each sample, for the depth test; and at the pixel's centre, for the shader. Empty where nothing needs it. */
   private readonly sampleDepths: Interpolated<Float4[]>;
@@ -97,35 +97,35 @@ class PrimitiveStages {
     primitive: Pointer,
     private readonly counts: Record<'fragmentsShaded' | 'samplesPassed', Variable<Int>>,
   ) {
-    const { usesDiscard, writesFragDepth, readsFragCoord } = context.parts.program.flags;
-    const facet = (this.facet = { kind: key.kind, samples: key.multisample === null ? 1 : 4, primitive });
+    const { usesDiscard, writesFragDepth, readsFragCoord } = context.drawLayout.program.flags;
+    const setup = (this.setup = { kind: key.kind, samples: key.multisample === null ? 1 : 4, primitive });
     const dropsSamples = usesDiscard || key.multisample?.alphaToCoverage === true;
     const testsDepth = !writesFragDepth && (key.depthStencil?.depth ?? null) !== null;
     this.frontFacing = primitive.at(PRIMITIVE.frontFacing).loadSplat();
     this.testsLate = dropsSamples || writesFragDepth;
     this.testsEarly = !writesFragDepth && !(dropsSamples && key.depthStencil?.stencil?.some(writesOnFailure) === true);
     this.probe = key.probe === null ? null : new FragmentProbe(key.probe, primitive);
-    this.sampleDepths = interpolateDepth(context, facet, testsDepth ? sampleOffsets(facet.samples) : []);
-    this.centreDepth = interpolateDepth(context, facet, readsFragCoord || this.probe !== null ? [CENTRE] : []);
+    this.sampleDepths = interpolateDepth(context, setup, testsDepth ? sampleOffsets(setup.samples) : []);
+    this.centreDepth = interpolateDepth(context, setup, readsFragCoord || this.probe !== null ? [CENTRE] : []);
   }
 
-  draw(window: Window): void {
-    const { facet } = this;
+  draw(bounds: TileBounds): void {
+    const { setup } = this;
     const { kind, depthStencil, probe } = this.key;
     // Probes must see every sample fail.
     if (kind !== 'triangle' || !this.testsEarly || probe !== null || !canRejectCoarsely(depthStencil))
-      return this.rasterize(window);
-    const corners = (): Float4[] => sampleOffsets(facet.samples).map((offset) => depthAtCorners(facet, window, offset));
-    when(isHidden(depthStencil, this.context.draw, window, corners).isZero(), () => this.rasterize(window));
+      return this.rasterize(bounds);
+    const corners = (): Float4[] => sampleOffsets(setup.samples).map((offset) => depthAtCorners(setup, bounds, offset));
+    when(isOccluded(depthStencil, this.context.draw, bounds, corners).isZero(), () => this.rasterize(bounds));
   }
 
-  private rasterize(window: Window): void {
+  private rasterize(bounds: TileBounds): void {
     const { memory, thread, draw } = this.context;
-    const { key, facet } = this;
+    const { key, setup } = this;
     const list = memory.allocate(thread, QUAD_ENTRY.size * (QUADS_IN_TILE + 1)).address;
     const end = new Variable(list);
-    this.sampleDepths.prepare(window.left, window.right);
-    forEachQuad(key, facet.primitive, window, (covered) => {
+    this.sampleDepths.prepare(bounds.left, bounds.right);
+    forEachQuad(key, setup.primitive, bounds, (covered) => {
       this.mark('covered', covered);
       let quad = covered;
       if (key.multisample !== null)
@@ -139,18 +139,18 @@ class PrimitiveStages {
 
     if (!this.testsLate && key.colors.every((color) => color === null) && !key.probe?.alwaysShade) return;
     when(end.value.ne(list), () => {
-      const varyings = interpolateVaryings(this.context, facet);
-      for (const values of [varyings, this.centreDepth]) values.prepare(window.left, window.right);
+      const varyings = interpolateVaryings(this.context, setup);
+      for (const values of [varyings, this.centreDepth]) values.prepare(bounds.left, bounds.right);
       // If quads go two at a time, an odd one out is joined by an empty one.
-      const together = bestQuadCount(this.context.parts.program);
-      if (together > 1) storeQuad(Pointer.to(end.value), withMasks(loadQuad(Pointer.to(list), 1), [Int4.of(0)]));
-      countUp(list, end.value, together * QUAD_ENTRY.size, (entry) => {
-        const fragments = Array.from({ length: together }, (_, i): Fragments => {
-          const quad = loadQuad(Pointer.to(entry).at(i * QUAD_ENTRY.size), facet.samples);
+      const quadsPerCall = bestQuadCount(this.context.drawLayout.program);
+      if (quadsPerCall > 1) storeQuad(Pointer.to(end.value), withMasks(loadQuad(Pointer.to(list), 1), [Int4.of(0)]));
+      countUp(list, end.value, quadsPerCall * QUAD_ENTRY.size, (entry) => {
+        const fragments = Array.from({ length: quadsPerCall }, (_, i): Fragments => {
+          const quad = loadQuad(Pointer.to(entry).at(i * QUAD_ENTRY.size), setup.samples);
           return { quad, inputs: varyings.at(quad), z: this.centreDepth.at(quad).at(0) ?? null };
         });
         const outputs = emitFragmentShader(
-          this.context.parts.program,
+          this.context.drawLayout.program,
           fragments.map((four) => this.invocations(four)),
         );
         fragments.forEach((four, i) => this.finish(four, outputs[i]));
@@ -179,7 +179,7 @@ class PrimitiveStages {
     const builtIns: Record<string, Vector[]> = {
       gl_FragCoord: z === null ? [] : [x, y, z, inverseW],
       gl_FrontFacing: [this.frontFacing],
-      gl_PointCoord: pointCoord(this.facet, quad),
+      gl_PointCoord: pointCoord(this.setup, quad),
       gl_DepthRange: depthRange(context.draw),
     };
     const environment: Invocations['environment'] = {
@@ -237,7 +237,7 @@ class PrimitiveStages {
  * tile or a band of one, and the address of the thread's memory.
  * It stops at the first primitive of another draw, and returns that place in the list.
  */
-export function buildFragmentRoutine(parts: DrawLayout, key: FragmentKey): CompiledRoutine {
+export function buildFragmentRoutine(drawLayout: DrawLayout, key: FragmentKey): CompiledRoutine {
   const memory = new ThreadMemory();
   const module = buildRoutine('fragment', (first, last, tileX, tileY, rows, threadAddress) => {
     const drawAt = (entry: Int): Pointer => Pointer.toConstant(entry).follow().at(PRIMITIVE.draw).follow();
@@ -245,12 +245,12 @@ export function buildFragmentRoutine(parts: DrawLayout, key: FragmentKey): Compi
     const thread = Pointer.to(threadAddress);
     const counts = { fragmentsShaded: new Variable(Int.of(0)), samplesPassed: new Variable(Int.of(0)) };
     const entry = new Variable(first);
-    block((abandon) => {
+    block((exit) => {
       loop((repeat) => {
         const primitive = Pointer.toConstant(entry.value).follow();
-        const stages = new PrimitiveStages({ parts, draw, thread, memory, abandon }, key, primitive, counts);
-        const window = windowInTile(primitive, tileX, tileY, rows);
-        when(window.bottom.lt(window.top), () => stages.draw(window));
+        const stages = new PrimitiveStages({ drawLayout, draw, thread, memory, exit }, key, primitive, counts);
+        const bounds = boundsInTile(primitive, tileX, tileY, rows);
+        when(bounds.bottom.lt(bounds.top), () => stages.draw(bounds));
         entry.value = entry.value.add(4);
         const more = entry.value.lt(last);
         repeat(more.and(drawAt(more.select(entry.value, first)).address.eq(draw.address)));

@@ -9,22 +9,22 @@ import { PRIMITIVE, SUBPIXELS, TILE_SIZE, VERTEX } from '../../core/layouts/reco
 import { laneXs, laneYs, pairFrom, type Quad, type SampledQuad } from '../common/quad.ts';
 import type { RoutineContext } from '../common/shader-resources.ts';
 import { centroidOffsets } from '../output/multisample.ts';
-import type { Window } from '../raster/coverage.ts';
-import { type Facet, type Planes, planesOf, vertexOf, windowCoordinate } from './planes.ts';
+import type { TileBounds } from '../raster/coverage.ts';
+import { type PrimitiveSetup, type Planes, planesOf, vertexOf, windowCoordinate } from './planes.ts';
 
 const Z = 2;
 const INVERSE_W = 3;
 
 /** One value's plane, with each number in both lanes, and what is added to a pixel's numbers to evaluate it there. */
-type Plane = Record<keyof Planes, Double2> & { readonly place: SampleOffset };
+type Plane = Record<keyof Planes, Double2> & { readonly position: SampleOffset };
 
-function placeOf({ samples }: Facet, [x, y]: SampleOffset): SampleOffset {
+function positionInPixel({ samples }: PrimitiveSetup, [x, y]: SampleOffset): SampleOffset {
   return [x + 0.5 - earlyShift(samples), y + 0.5 - earlyShift(samples)];
 }
 
-function planeInLane({ slopeX, slopeY, origin }: Planes, lane: number, place: SampleOffset): Plane {
+function planeInLane({ slopeX, slopeY, origin }: Planes, lane: number, position: SampleOffset): Plane {
   const pick = (four: Float4): Double2 => (lane < 2 ? four.low() : four.high()).shuffle([lane & 1, lane & 1]);
-  return { slopeX: pick(slopeX), slopeY: pick(slopeY), origin: pick(origin), place };
+  return { slopeX: pick(slopeX), slopeY: pick(slopeY), origin: pick(origin), position };
 }
 
 /** For a place that differs from lane to lane, where no table helps. */
@@ -46,15 +46,15 @@ class PlaneTable {
 
   fill(left: Int, right: Int): void {
     countUp(left.and(~1), right, 2, (x) => {
-      this.planes.forEach(({ slopeX, origin, place }, i) => {
-        this.entry(x, i).store(slopeX.mul(pairFrom(x, place[0])).add(origin).toFloat().low());
+      this.planes.forEach(({ slopeX, origin, position }, i) => {
+        this.entry(x, i).store(slopeX.mul(pairFrom(x, position[0])).add(origin).toFloat().low());
       });
     });
   }
 
   evaluate({ x, y }: Quad): Float4[] {
-    return this.planes.map(({ slopeY, place }, i) => {
-      const rise = slopeY.mul(pairFrom(y, place[1]));
+    return this.planes.map(({ slopeY, position }, i) => {
+      const rise = slopeY.mul(pairFrom(y, position[1]));
       const [left, right] = [0, 8].map((at) => rise.add(this.entry(x, i).at(at).loadSplat(64).asDouble2()).toFloat());
       return left.shuffle([0, 4, 1, 5], right);
     });
@@ -73,27 +73,27 @@ export interface Interpolated<T> {
 
 const loadFloats = (vertex: Pointer, offset: number): Float4 => vertex.at(offset).loadVector().asFloat4();
 
-function windowPlane(facet: Facet, axis: number, offset: SampleOffset): Plane {
+function windowPlane(setup: PrimitiveSetup, axis: number, offset: SampleOffset): Plane {
   return planeInLane(
-    planesOf(facet, (vertex) => loadFloats(vertex, VERTEX.window)),
+    planesOf(setup, (vertex) => loadFloats(vertex, VERTEX.window)),
     axis,
-    placeOf(facet, offset),
+    positionInPixel(setup, offset),
   );
 }
 
 /** Window z at some places in each pixel, with any polygon offset, and not yet clamped. */
 export function interpolateDepth(
   context: RoutineContext,
-  facet: Facet,
+  setup: PrimitiveSetup,
   offsets: readonly SampleOffset[],
 ): Interpolated<Float4[]> {
-  const { kind, primitive } = facet;
+  const { kind, primitive } = setup;
   if (kind === 'point' || offsets.length === 0) {
     return { prepare: () => {}, at: () => offsets.map(() => windowCoordinate(vertexOf(primitive, 0), Z)) };
   }
   const table = new PlaneTable(
     context,
-    offsets.map((offset) => windowPlane(facet, Z, offset)),
+    offsets.map((offset) => windowPlane(setup, Z, offset)),
   );
   const polygonOffset = primitive.at(PRIMITIVE.depthOffset).loadSplat().asFloat4();
   return {
@@ -102,14 +102,18 @@ export function interpolateDepth(
   };
 }
 
-/** A triangle's depth for one place in each of the window's four corner pixels. */
-export function depthAtCorners(facet: Facet, { left, bottom, right, top }: Window, offset: SampleOffset): Float4 {
+/** A triangle's depth for one place in each of the four corner pixels of its bounds. */
+export function depthAtCorners(
+  setup: PrimitiveSetup,
+  { left, bottom, right, top }: TileBounds,
+  offset: SampleOffset,
+): Float4 {
   const lanes = (first: Int, past: Int, order: number[], fraction: number): Float4 =>
     first.splat().shuffle(order, past.sub(1).splat()).toFloat().add(fraction);
-  const [x, y] = placeOf(facet, offset);
-  const planes = planesOf(facet, (vertex) => loadFloats(vertex, VERTEX.window));
+  const [x, y] = positionInPixel(setup, offset);
+  const planes = planesOf(setup, (vertex) => loadFloats(vertex, VERTEX.window));
   const z = evaluateAt(planes, Z, lanes(left, right, [0, 4, 1, 5], x), lanes(bottom, top, [0, 1, 4, 5], y));
-  return z.add(facet.primitive.at(PRIMITIVE.depthOffset).loadSplat().asFloat4());
+  return z.add(setup.primitive.at(PRIMITIVE.depthOffset).loadSplat().asFloat4());
 }
 
 export interface FragmentInputs {
@@ -118,9 +122,9 @@ export interface FragmentInputs {
 }
 
 /** A varying is not linear in the window, but varying/w and 1/w are, so it is their quotient. */
-export function interpolateVaryings(context: RoutineContext, facet: Facet): Interpolated<FragmentInputs> {
-  const { kind, samples, primitive } = facet;
-  const { varyings, flags } = context.parts.program;
+export function interpolateVaryings(context: RoutineContext, setup: PrimitiveSetup): Interpolated<FragmentInputs> {
+  const { kind, samples, primitive } = setup;
+  const { varyings, flags } = context.drawLayout.program;
   const indices = Array.from({ length: varyings.smooth + varyings.centroid }, (_, i) => i);
   const provoking = primitive.at(PRIMITIVE.provoking).follow();
   const flats = Array.from({ length: varyings.flat }, (_, i) =>
@@ -141,13 +145,13 @@ export function interpolateVaryings(context: RoutineContext, facet: Facet): Inte
     };
   }
   const planesOverW = (index: number): Planes =>
-    planesOf(facet, (vertex) =>
+    planesOf(setup, (vertex) =>
       loadFloats(vertex, VERTEX.size + 4 * (index & ~3)).mul(windowCoordinate(vertex, INVERSE_W)),
     );
   const atCentre = samples > 1 ? indices.slice(0, varyings.smooth) : indices;
   const table = new PlaneTable(context, [
-    windowPlane(facet, INVERSE_W, CENTRE),
-    ...atCentre.map((index) => planeInLane(planesOverW(index), index & 3, placeOf(facet, CENTRE))),
+    windowPlane(setup, INVERSE_W, CENTRE),
+    ...atCentre.map((index) => planeInLane(planesOverW(index), index & 3, positionInPixel(setup, CENTRE))),
   ]);
   const atCentroid = (quad: SampledQuad): Float4[] =>
     indices.slice(atCentre.length).map((index) => {
@@ -162,7 +166,7 @@ export function interpolateVaryings(context: RoutineContext, facet: Facet): Inte
 }
 
 /** gl_PointCoord runs from (0, 0) at the sprite's top left to (1, 1) at its bottom right, and is 0 for other primitives. */
-export function pointCoord({ kind, primitive }: Facet, quad: Quad): Float4[] {
+export function pointCoord({ kind, primitive }: PrimitiveSetup, quad: Quad): Float4[] {
   if (kind !== 'point') return [Float4.of(0), Float4.of(0)];
   const vertex = vertexOf(primitive, 0);
   const inverseW = windowCoordinate(vertex, INVERSE_W);

@@ -59,14 +59,14 @@ const rectangleSlopes: Slopes = ([x0, x1], [y0, y1], [a0, a1]) => {
 };
 
 /** A line or a triangle, in a framebuffer of so many samples. */
-export interface Facet {
+export interface PrimitiveSetup {
   readonly kind: PrimitiveKind;
   readonly samples: number;
   readonly primitive: Pointer;
 }
 
 /** `valueAt` gives the four values at a vertex. */
-export function planesOf({ kind, samples, primitive }: Facet, valueAt: (vertex: Pointer) => Float4): Planes {
+export function planesOf({ kind, samples, primitive }: PrimitiveSetup, valueAt: (vertex: Pointer) => Float4): Planes {
   const vertices = (kind === 'line' ? [0, 1] : [0, 1, 2]).map((index) => vertexOf(primitive, index));
   const [xs, ys] = [0, 1].map((axis) => vertices.map((vertex) => windowCoordinate(vertex, axis)));
   const values = vertices.map(valueAt);

@@ -5,7 +5,7 @@ import { PRIMITIVE, THREAD } from '../../core/layouts/records.ts';
 import { SURFACE } from '../common/draw-record.ts';
 import { rowOf } from '../common/quad.ts';
 import type { CompiledRoutine } from '../common/shader-resources.ts';
-import { windowInTile } from '../raster/coverage.ts';
+import { boundsInTile } from '../raster/coverage.ts';
 
 export const CLEAR = layout({
   routine: 4,
@@ -28,7 +28,7 @@ export function buildClearRoutine(): CompiledRoutine {
   const module = buildRoutine('clear', (entry, _last, tileX, tileY, rows) => {
     const rectangle = Pointer.toConstant(entry).follow();
     const clear = rectangle.at(PRIMITIVE.draw).follow();
-    const { left, bottom, right, top } = windowInTile(rectangle, tileX, tileY, rows);
+    const { left, bottom, right, top } = boundsInTile(rectangle, tileX, tileY, rows);
     const [start, end] = [left, right].map((x) => x.mul(clear.at(CLEAR.texelBytes).loadInt()));
     const [value, mask] = [CLEAR.value, CLEAR.mask].map((field) => clear.at(field).loadVector());
     const forEachGroup = (write: (group: Pointer, offset: Int) => void): void =>

@@ -52,33 +52,39 @@ export function writeBlendRecord({ f32 }: HeapViews, address: number, state: Fra
   if (state.blend.enabled) f32.set(state.blend.color, (address + BLEND.constant) >> 2);
 }
 
-/** How a class of formats turns a colour into texels. `over` is null when there is no blending. */
-type Merge = (
+/** How a class of formats turns a colour into texels. `blending` is null when there is no blending. */
+type OutputMerger = (
   format: PixelFormat,
   color: readonly Float4[],
-  over: { key: ColorBlend; stored: readonly Int4[]; constant: readonly Float4[] } | null,
+  blending: { key: ColorBlend; stored: readonly Int4[]; constant: readonly Float4[] } | null,
 ) => Int4[];
 
-const mergeBytes: Merge = (format, color, over) => {
+const mergeBytes: OutputMerger = (format, color, blending) => {
   const hasAlpha = format.channels.length === 4;
-  let result = floatsToPairs(hasAlpha || over !== null ? color : color.with(3, Float4.of(1)));
-  if (over !== null) {
-    const destination = splitTexels(toBytes(format, over.stored[0]).or(hasAlpha ? 0 : 0xff000000));
-    result = blend(byteArithmetic(over.key), over.key, {
+  let result = floatsToPairs(hasAlpha || blending !== null ? color : color.with(3, Float4.of(1)));
+  if (blending !== null) {
+    const destination = splitTexels(toBytes(format, blending.stored[0]).or(hasAlpha ? 0 : 0xff000000));
+    result = blend(byteArithmetic(blending.key), blending.key, {
       source: result,
       destination,
-      constant: floatsToPairs(over.constant),
+      constant: floatsToPairs(blending.constant),
     });
   }
   return [fromBytes(format, joinTexels(result))];
 };
 
-const mergeWords: Merge = (format, color, over) => {
+const mergeWords: OutputMerger = (format, color, blending) => {
   const toWords = (floats: readonly Float4[]): Int4[] => floats.map((channel) => toUnorm(channel, 16));
   let result: readonly Int4[] = toWords(color);
-  if (over !== null) {
-    const destination = format.channels.map((channel) => widen(extractChannel(over.stored, channel), channel.bits, 16));
-    result = blend(wordArithmetic(), over.key, { source: result, destination, constant: toWords(over.constant) });
+  if (blending !== null) {
+    const destination = format.channels.map((channel) =>
+      widen(extractChannel(blending.stored, channel), channel.bits, 16),
+    );
+    result = blend(wordArithmetic(), blending.key, {
+      source: result,
+      destination,
+      constant: toWords(blending.constant),
+    });
   }
   return joinChannels(
     format,
@@ -86,14 +92,14 @@ const mergeWords: Merge = (format, color, over) => {
   );
 };
 
-const mergeFloats: Merge = (format, color, over) => {
+const mergeFloats: OutputMerger = (format, color, blending) => {
   let result = color;
-  if (over !== null) {
-    const [source, constant] = [color, over.constant].map((floats) =>
+  if (blending !== null) {
+    const [source, constant] = [color, blending.constant].map((floats) =>
       format.encoding === 'srgb' ? floats.map((channel) => channel.clamp(0, 1)) : floats,
     );
-    const destination = withDefaults(decodeTexels(format, over.stored), false).map((channel) => channel.asFloat4());
-    result = blend(floatArithmetic(), over.key, { source, destination, constant });
+    const destination = withDefaults(decodeTexels(format, blending.stored), false).map((channel) => channel.asFloat4());
+    result = blend(floatArithmetic(), blending.key, { source, destination, constant });
   }
   // The bits of a NaN that arithmetic made depend on the processor.
   const storesBits = format.encoding === 'float' && format.channels[0].bits === 32;
@@ -104,13 +110,13 @@ const mergeFloats: Merge = (format, color, over) => {
 export function colorToTexels(
   format: PixelFormat,
   color: readonly Vector[],
-  over: Parameters<Merge>[2] = null,
+  blending: Parameters<OutputMerger>[2] = null,
 ): Int4[] {
   const merge = fitsBytes(format) ? mergeBytes : format.encoding === 'unorm' ? mergeWords : mergeFloats;
   return merge(
     format,
     withDefaults(color, isInteger(format)).map((channel) => channel.asFloat4()),
-    over,
+    blending,
   );
 }
 

@@ -2,7 +2,7 @@
 import { Float4, type Int4 } from '../../compiler/wasm/index.ts';
 
 /** From here up a float32 has no fraction bits, and its low bits count whole numbers. */
-const WHOLE = 0x800000;
+const ROUNDING_BIAS = 0x800000;
 
 /** A window depth as a buffer of 16, 24 or 32 bits stores it. Floats from 0 to 1 are ordered as their bits are. */
 export function quantizeDepth(z: Float4, bits: number): Int4 {
@@ -11,7 +11,7 @@ export function quantizeDepth(z: Float4, bits: number): Int4 {
   const scaled = clamped.mul((1 << bits) - 1);
   if (bits === 16) return scaled.roundSmallToInt();
   // Rounds half to even in two parts, below and above 2^23, which is faster than a conversion that must saturate.
-  const below = scaled.min(WHOLE).add(WHOLE).asInt4();
-  const above = scaled.max(WHOLE).asInt4();
-  return below.add(above).sub(Float4.of(WHOLE).asInt4().shl(1));
+  const below = scaled.min(ROUNDING_BIAS).add(ROUNDING_BIAS).asInt4();
+  const above = scaled.max(ROUNDING_BIAS).asInt4();
+  return below.add(above).sub(Float4.of(ROUNDING_BIAS).asInt4().shl(1));
 }

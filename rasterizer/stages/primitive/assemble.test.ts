@@ -7,14 +7,14 @@ import { Assembler } from './assemble.ts';
 
 const MODES = ['POINTS', 'LINES', 'LINE_LOOP', 'LINE_STRIP', 'TRIANGLES', 'TRIANGLE_STRIP', 'TRIANGLE_FAN'];
 
-function assemble(mode, indices, { restartIndex = -1, room = 1000, isUnbroken = false } = {}) {
+function assemble(mode, indices, { restartIndex = -1, room = 1000, hasNoRestarts = false } = {}) {
   const assembler = new Assembler({
     mode: GL[mode],
     indices,
     first: 0,
     count: indices.length,
     restartIndex,
-    isUnbroken,
+    hasNoRestarts,
   });
   const out = new Uint32Array(room);
   const all = [];
@@ -73,7 +73,7 @@ test('knowing that there are no restarts changes nothing', () => {
   const anyIndices = fc.array(fc.nat(254), { maxLength: 30 });
   fc.assert(
     fc.property(fc.constantFrom(...MODES), anyIndices, fc.integer({ min: 3, max: 12 }), (mode, indices, room) =>
-      assert.equal(assemble(mode, indices, { room, isUnbroken: true }), assemble(mode, indices)),
+      assert.equal(assemble(mode, indices, { room, hasNoRestarts: true }), assemble(mode, indices)),
     ),
     { seed: 4, numRuns: 500 },
   );

@@ -15,7 +15,7 @@ export const MODES = [
   'TRIANGLE_FAN',
 ] as const;
 
-export const VERTICES_OF: Readonly<Record<PrimitiveKind, number>> = { point: 1, line: 2, triangle: 3 };
+export const VERTICES_PER_PRIMITIVE: Readonly<Record<PrimitiveKind, number>> = { point: 1, line: 2, triangle: 3 };
 
 export function primitiveKind(mode: number): PrimitiveKind {
   return mode === POINTS ? 'point' : mode <= LINE_STRIP ? 'line' : 'triangle';
@@ -31,7 +31,7 @@ export interface VertexRun {
   /** The index that ends one strip, fan, loop or list and starts another; -1 for none. */
   readonly restartIndex: number;
   /** Whether it is known that no index is that one, which only saves time. */
-  readonly isUnbroken?: boolean;
+  readonly hasNoRestarts?: boolean;
 }
 
 /**
@@ -42,7 +42,7 @@ export class Assembler {
   private position = 0;
   /** Vertices since the start or the last restart. */
   private length = 0;
-  private opening = 0;
+  private firstIndex = 0;
   private beforePrevious = 0;
   private previous = 0;
 
@@ -54,15 +54,15 @@ export class Assembler {
 
   /** Writes the vertex indices of the next primitives, one primitive after another, and returns how many indices. */
   next(out: Uint32Array): number {
-    const { mode, isUnbroken = false } = this.run;
+    const { mode, hasNoRestarts = false } = this.run;
     const isList = mode === TRIANGLES || mode === LINES || mode === POINTS;
-    return isList && isUnbroken ? this.copy(out) : this.walk(out);
+    return isList && hasNoRestarts ? this.copy(out) : this.walk(out);
   }
 
   /** A list with no restarts is its own primitives. */
   private copy(out: Uint32Array): number {
     const { mode, indices, first, count } = this.run;
-    const size = VERTICES_OF[primitiveKind(mode)];
+    const size = VERTICES_PER_PRIMITIVE[primitiveKind(mode)];
     const start = first + this.position;
     const room = Math.min(count - this.position, out.length);
     const written = room - (room % size);
@@ -75,7 +75,7 @@ export class Assembler {
 
   private walk(out: Uint32Array): number {
     const { mode, indices, first, count, restartIndex } = this.run;
-    let { position, length, opening, beforePrevious, previous } = this;
+    let { position, length, firstIndex, beforePrevious, previous } = this;
     let written = 0;
     // One step past the last vertex ends the run just as a restart does.
     for (; position <= count && written + 3 <= out.length; position++) {
@@ -83,12 +83,12 @@ export class Assembler {
       if (index === restartIndex) {
         if (mode === LINE_LOOP && length >= 2) {
           out[written++] = previous;
-          out[written++] = opening;
+          out[written++] = firstIndex;
         }
         length = 0;
         continue;
       }
-      if (length++ === 0) opening = index;
+      if (length++ === 0) firstIndex = index;
 
       if (mode === TRIANGLES) {
         if (length === 3) {
@@ -107,7 +107,7 @@ export class Assembler {
         }
       } else if (mode === TRIANGLE_FAN) {
         if (length >= 3) {
-          out[written++] = opening;
+          out[written++] = firstIndex;
           out[written++] = previous;
           out[written++] = index;
         }
@@ -123,7 +123,7 @@ export class Assembler {
     }
     this.position = position;
     this.length = length;
-    this.opening = opening;
+    this.firstIndex = firstIndex;
     this.beforePrevious = beforePrevious;
     this.previous = previous;
     return written;

@@ -69,21 +69,21 @@ function distance(f32: Float32Array, vertex: number, plane: number): number {
   return fround(sign * f32[at + axis] + f32[at + 3]);
 }
 
-function blend(f32: Float32Array, out: number, from: number, to: number, t: number): void {
+function lerp(f32: Float32Array, out: number, from: number, to: number, t: number): void {
   f32[out] = f32[from] + fround(t * fround(f32[to] - f32[from]));
 }
 
 /** Makes the vertex that lies the fraction `t` of the way along an edge. */
-function cut(store: VertexStore, settings: GeometrySettings, from: number, to: number, t: number): number {
+function intersect(store: VertexStore, settings: GeometrySettings, from: number, to: number, t: number): number {
   const { views, interpolated } = store;
   const vertex = store.newVertex();
-  for (let i = CLIP; i < CLIP + 4; i++) blend(views.f32, vertex + i, from + i, to + i, t);
-  for (let i = VARYINGS; i < VARYINGS + interpolated; i++) blend(views.f32, vertex + i, from + i, to + i, t);
+  for (let i = CLIP; i < CLIP + 4; i++) lerp(views.f32, vertex + i, from + i, to + i, t);
+  for (let i = VARYINGS; i < VARYINGS + interpolated; i++) lerp(views.f32, vertex + i, from + i, to + i, t);
   views.i32[vertex + OUTCODE] = toWindow(views, vertex, settings, false) ? 0 : UNPROJECTABLE;
   return vertex;
 }
 
-const spare = new Int32Array(MAX_CORNERS);
+const scratch = new Int32Array(MAX_CORNERS);
 
 /**
  * Clips the triangle in the first three entries of `polygon` by one plane after another (Sutherland and Hodgman).
@@ -103,19 +103,19 @@ export function clipTriangle(store: VertexStore, settings: GeometrySettings, pol
       const startDistance = distance(f32, start, plane);
       const endDistance = distance(f32, end, plane);
       if (!Number.isFinite(startDistance)) return 0;
-      if (startDistance >= 0) spare[kept++] = start;
+      if (startDistance >= 0) scratch[kept++] = start;
       if (startDistance >= 0 === endDistance >= 0) continue;
       if (++made > MAX_NEW_VERTICES) return 0;
       // Measuring from the end nearer the plane loses the least, and gives two triangles that share this edge the
       // same vertex. Of two equally near ends it takes the inner one.
       const span = fround(endDistance - startDistance);
       const fromEnd = endDistance < 0 ? -endDistance < startDistance : endDistance <= -startDistance;
-      spare[kept++] = fromEnd
-        ? cut(store, settings, end, start, fround(endDistance / span))
-        : cut(store, settings, start, end, fround(-startDistance / span));
+      scratch[kept++] = fromEnd
+        ? intersect(store, settings, end, start, fround(endDistance / span))
+        : intersect(store, settings, start, end, fround(-startDistance / span));
     }
     if (kept < 3) return 0;
-    for (corners = 0; corners < kept; corners++) polygon[corners] = spare[corners];
+    for (corners = 0; corners < kept; corners++) polygon[corners] = scratch[corners];
   }
   for (let i = 0; i < corners; i++) if (i32[polygon[i] + OUTCODE] !== 0) return 0;
   return corners;
@@ -141,7 +141,7 @@ export function clipLine(store: VertexStore, settings: GeometrySettings, ends: I
     if (endDistance < 0) offEnd = Math.max(offEnd, fround(endDistance / span));
   }
   if (!(fround(offStart + offEnd) < 1)) return false;
-  if (i32[start + OUTCODE] !== 0) ends[0] = cut(store, settings, start, end, offStart);
-  if (i32[end + OUTCODE] !== 0) ends[1] = cut(store, settings, end, start, offEnd);
+  if (i32[start + OUTCODE] !== 0) ends[0] = intersect(store, settings, start, end, offStart);
+  if (i32[end + OUTCODE] !== 0) ends[1] = intersect(store, settings, end, start, offEnd);
   return (i32[ends[0] + OUTCODE] | i32[ends[1] + OUTCODE]) === 0;
 }

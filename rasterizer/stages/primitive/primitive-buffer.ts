@@ -63,7 +63,7 @@ export class PrimitiveBuffer implements VertexStore {
   }
 
   /** Adds the parallelogram that reaches from a line as far as (leftX, leftY) on its left and on its right. */
-  addBand(
+  addParallelogram(
     settings: GeometrySettings,
     x0: number,
     y0: number,

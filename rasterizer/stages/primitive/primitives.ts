@@ -5,7 +5,7 @@ import { setUpLine } from '../raster/setup-line.ts';
 import { setUpPoint } from '../raster/setup-point.ts';
 import { setUpRectangle } from '../raster/setup-rectangle.ts';
 import { setUpTriangle } from '../raster/setup-triangle.ts';
-import { VERTICES_OF } from './assemble.ts';
+import { VERTICES_PER_PRIMITIVE } from './assemble.ts';
 import { clipLine, clipTriangle, MAX_CORNERS } from './clip.ts';
 import type { PrimitiveBuffer } from './primitive-buffer.ts';
 import type { GeometrySettings } from './settings.ts';
@@ -82,7 +82,7 @@ export function setUpPrimitives(
   shift: number,
 ): number {
   const { i32 } = out.views;
-  const size = VERTICES_OF[settings.kind];
+  const size = VERTICES_PER_PRIMITIVE[settings.kind];
   let i = from;
   for (; i < to && !out.isFull; i += size) {
     const a = i32[records + i32[i]] + shift;

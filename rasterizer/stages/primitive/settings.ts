@@ -16,7 +16,7 @@ export interface Bounds {
   top: number;
 }
 
-export function cutBounds(bounds: Bounds, { x, y, width, height }: Rectangle): void {
+export function intersectBounds(bounds: Bounds, { x, y, width, height }: Rectangle): void {
   bounds.left = Math.max(bounds.left, x);
   bounds.bottom = Math.max(bounds.bottom, y);
   bounds.right = Math.min(bounds.right, x + width);
@@ -88,8 +88,8 @@ export class GeometrySettings {
     this.lateShift = ((0.5 - this.earlyShift) * SUBPIXELS) | 0;
     this.sampleReach = surface.samples > 1 ? (SAMPLE_REACH * SUBPIXELS) | 0 : 0;
     this.region = { left: 0, bottom: 0, right: surface.width | 0, top: surface.height | 0 };
-    if (raster.scissorTest) cutBounds(this.region, raster.scissor);
-    if (kind === 'triangle' || rules.cutWidePrimitives) cutBounds(this.region, viewport);
+    if (raster.scissorTest) intersectBounds(this.region, raster.scissor);
+    if (kind === 'triangle' || rules.cutWidePrimitives) intersectBounds(this.region, viewport);
     this.topEdgeOwns = rules.horizontalEdge === 'top' ? 1 : 0;
     this.frontIsCounterClockwise = raster.frontFace === CCW;
     this.cullFront = raster.cullEnabled && raster.cullFace !== BACK;

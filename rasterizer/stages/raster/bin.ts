@@ -12,10 +12,10 @@ const MAX_BIN_ENTRIES = 1 << 18;
 
 /** Pairs of a tile and a primitive's address, before they are sorted by tile. */
 const pairs = new Int32Array(2 * MAX_BIN_ENTRIES);
-const reach = { minX: 0, maxX: 0 };
+const extent = { minX: 0, maxX: 0 };
 
-/** Sets `reach` to the extent in x of the part of a primitive between two heights, in subpixels. */
-function measureReach(i32: Int32Array, record: number, bottom: number, top: number): void {
+/** Sets `extent` to the extent in x of the part of a primitive between two heights, in subpixels. */
+function measureExtent(i32: Int32Array, record: number, bottom: number, top: number): void {
   let minX = Infinity;
   let maxX = -Infinity;
   for (let corner = 0; corner < 4; corner++) {
@@ -33,8 +33,8 @@ function measureReach(i32: Int32Array, record: number, bottom: number, top: numb
     minX = Math.min(minX, atLow, atHigh);
     maxX = Math.max(maxX, atLow, atHigh);
   }
-  reach.minX = (minX - SUBPIXELS) | 0;
-  reach.maxX = (maxX + SUBPIXELS) | 0;
+  extent.minX = (minX - SUBPIXELS) | 0;
+  extent.maxX = (maxX + SUBPIXELS) | 0;
 }
 
 /** Only one binner can be in use at a time. */
@@ -66,9 +66,9 @@ export class Binner {
         let first = left;
         let last = right;
         if (worthMeasuring) {
-          measureReach(i32, record, (row * TILE_SIZE - 1) * SUBPIXELS, (row + 1) * TILE_SIZE * SUBPIXELS);
-          first = Math.max(first, reach.minX >> TILE_SHIFT);
-          last = Math.min(last, reach.maxX >> TILE_SHIFT);
+          measureExtent(i32, record, (row * TILE_SIZE - 1) * SUBPIXELS, (row + 1) * TILE_SIZE * SUBPIXELS);
+          first = Math.max(first, extent.minX >> TILE_SHIFT);
+          last = Math.min(last, extent.maxX >> TILE_SHIFT);
         }
         for (let tile = row * columns + first; tile <= row * columns + last; tile++) {
           pairs[paired++] = tile;

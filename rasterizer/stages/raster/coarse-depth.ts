@@ -9,9 +9,9 @@ import { rowOf } from '../common/quad.ts';
 import { quantizeDepth } from '../output/depth.ts';
 import type { DepthStencilKey } from '../output/depth-stencil.ts';
 import { writesOnFailure } from '../output/stencil.ts';
-import type { Window } from './coverage.ts';
+import type { TileBounds } from './coverage.ts';
 
-/** In pixels. A smaller window is seldom worth the look. */
+/** In pixels. Smaller bounds are seldom worth the test. */
 const MIN_AREA = 1024;
 
 export function canRejectCoarsely(key: DepthStencilKey | null): key is DepthStencilKey {
@@ -20,16 +20,16 @@ export function canRejectCoarsely(key: DepthStencilKey | null): key is DepthSten
 }
 
 /**
- * `corners` has, for each sample, the primitive's depth at the four corners of the window. Each step of interpolation
+ * `corners` has, for each sample, the primitive's depth at the four corners of its bounds. Each step of interpolation
  * and rounding keeps order, so no fragment between them is nearer than the nearest of them.
  */
-export function isHidden(key: DepthStencilKey, draw: Pointer, window: Window, corners: () => Float4[]): Int {
-  const { left, bottom, right, top } = window;
+export function isOccluded(key: DepthStencilKey, draw: Pointer, bounds: TileBounds, corners: () => Float4[]): Int {
+  const { left, bottom, right, top } = bounds;
   const { bits } = FORMATS[key.format].depth!;
   const hidden = new Variable(Int.of(0));
   when(right.sub(left).mul(top.sub(bottom)).ge(MIN_AREA), () => {
     const depths = corners();
-    const nearest = leastOfLanes(depths.map((z) => quantizeDepth(z, bits)).reduce((a, b) => a.min(b)));
+    const nearest = minOfLanes(depths.map((z) => quantizeDepth(z, bits)).reduce((a, b) => a.min(b)));
     const mayPass = new Variable(Int4.of(0));
     block((leave) =>
       countUp(bottom, top, 1, (y) => {
@@ -47,7 +47,7 @@ export function isHidden(key: DepthStencilKey, draw: Pointer, window: Window, co
   return hidden.value;
 }
 
-function leastOfLanes(values: Int4): Int4 {
+function minOfLanes(values: Int4): Int4 {
   const pairs = values.min(values.shuffle([2, 3, 0, 1]));
   return pairs.min(pairs.shuffle([1, 0, 3, 2]));
 }

@@ -27,7 +27,7 @@ const JUST_UNDER_HALF = 0.5 - 1 / 0x200000000;
 const ROUNDING_BIAS = 6755399441055744;
 
 /** The part of a primitive's bounds that lies in one tile. `right` and `top` are just outside. */
-export interface Window {
+export interface TileBounds {
   readonly left: Int;
   readonly bottom: Int;
   readonly right: Int;
@@ -35,7 +35,7 @@ export interface Window {
 }
 
 /** `rows` may name a band of the tile, which the primitive can miss: then `bottom` is not below `top`. */
-export function windowInTile(primitive: Pointer, tileX: Int, tileY: Int, rows: Int | number = TILE_SIZE): Window {
+export function boundsInTile(primitive: Pointer, tileX: Int, tileY: Int, rows: Int | number = TILE_SIZE): TileBounds {
   const [left, bottom, right, top] = [0, 4, 8, 12].map((offset) => primitive.at(PRIMITIVE.bounds + offset).loadInt());
   return {
     left: left.max(tileX),
@@ -45,7 +45,7 @@ export function windowInTile(primitive: Pointer, tileX: Int, tileY: Int, rows: I
   };
 }
 
-export interface Shape {
+export interface CoverageKey {
   readonly kind: PrimitiveKind;
   readonly multisample: MultisampleKey | null;
 }
@@ -57,14 +57,14 @@ interface Spans {
 }
 
 function narrowByEdges(
-  { kind, multisample }: Shape,
+  { kind, multisample }: CoverageKey,
   primitive: Pointer,
-  window: Window,
+  bounds: TileBounds,
   y: Int,
   offset: SampleOffset,
 ): Spans {
   const edges = EDGES[kind][multisample === null ? 'single' : 'multisampled'];
-  if (edges.length === 0) return { left: window.left.splat(), right: window.right.splat() };
+  if (edges.length === 0) return { left: bounds.left.splat(), right: bounds.right.splat() };
   const corner = (field: number, index: number): Double2 =>
     primitive
       .at(field + 4 * index)
@@ -72,8 +72,8 @@ function narrowByEdges(
       .toDouble()
       .mul(1 / SUBPIXELS);
 
-  let left = window.left.splat().toDouble();
-  let right = window.right.splat().toDouble();
+  let left = bounds.left.splat().toDouble();
+  let right = bounds.right.splat().toDouble();
   for (const start of edges) {
     const end = (start + 1) % (kind === 'triangle' ? 3 : 4);
     const [x0, y0] = [corner(PRIMITIVE.cornersX, start), corner(PRIMITIVE.cornersY, start)];
@@ -92,28 +92,34 @@ function narrowByEdges(
 }
 
 /** The lanes whose sample is at a height that the primitive has. */
-function withinHeight({ multisample }: Shape, primitive: Pointer, window: Window, y: Int, offset: SampleOffset): Int4 {
-  const inWindow = laneYs(y).lt(window.top.splat()).andNot(laneYs(y).lt(window.bottom.splat()));
-  if (multisample === null) return inWindow;
+function withinHeight(
+  { multisample }: CoverageKey,
+  primitive: Pointer,
+  bounds: TileBounds,
+  y: Int,
+  offset: SampleOffset,
+): Int4 {
+  const inBounds = laneYs(y).lt(bounds.top.splat()).andNot(laneYs(y).lt(bounds.bottom.splat()));
+  if (multisample === null) return inBounds;
   const corners = [0, 4, 8, 12].map((at) => primitive.at(PRIMITIVE.cornersY + at).loadSplat());
   const height = laneYs(y)
     .shl(SUBPIXEL_BITS)
     .add(offset[1] * SUBPIXELS - multisample.topEdgeOwns);
   const [low, high] = [corners.reduce((a, b) => a.min(b)), corners.reduce((a, b) => a.max(b))];
-  return inWindow.and(height.lt(high)).andNot(height.lt(low));
+  return inBounds.and(height.lt(high)).andNot(height.lt(low));
 }
 
-/** Builds the loops that visit each quad which the primitive may touch in the window, row by row from the bottom. */
+/** Builds the loops that visit each quad which the primitive may touch within its bounds, row by row from the bottom. */
 export function forEachQuad(
-  shape: Shape,
+  key: CoverageKey,
   primitive: Pointer,
-  window: Window,
+  bounds: TileBounds,
   visit: (quad: SampledQuad) => void,
 ): void {
-  countUp(window.bottom.and(~1), window.top, 2, (y) => {
-    const spans = sampleOffsets(shape.multisample === null ? 1 : 4).map((offset) => {
-      const { left, right } = narrowByEdges(shape, primitive, window, y, offset);
-      const covers = withinHeight(shape, primitive, window, y, offset).and(left.lt(right));
+  countUp(bounds.bottom.and(~1), bounds.top, 2, (y) => {
+    const spans = sampleOffsets(key.multisample === null ? 1 : 4).map((offset) => {
+      const { left, right } = narrowByEdges(key, primitive, bounds, y, offset);
+      const covers = withinHeight(key, primitive, bounds, y, offset).and(left.lt(right));
       // An empty span starts far to the right and ends at 0.
       return { left: covers.select(left, Int4.of(0x7fffffff)), right: right.and(covers) };
     });

@@ -8,7 +8,7 @@
 const { abs, floor, fround } = Math;
 
 /** A line seen along its major axis, the one on which it travels further. */
-export interface Course {
+export interface LineDirection {
   xMajor: boolean;
   /** From the start to the end, in pixels. */
   along: number;
@@ -36,46 +36,47 @@ function crossing(acrossCoordinate: number, along: number, slope: number): numbe
   return fround(fround(acrossCoordinate - floor(acrossCoordinate)) + fround(along * slope));
 }
 
-function backToBorder(along: number, course: Course): number {
-  return fround((course.along > 0 ? -0.5 : 0.5) - along);
+function backToBorder(along: number, direction: LineDirection): number {
+  return fround((direction.along > 0 ? -0.5 : 0.5) - along);
 }
 
 /** How far the start moves on the major axis. The coordinates are the start's, in the window. */
 export function startShift(
-  course: Course,
+  direction: LineDirection,
   alongCoordinate: number,
   acrossCoordinate: number,
   drawLevelStarts: boolean,
 ): number {
-  const { xMajor } = course;
+  const { xMajor } = direction;
   const along = fromCentre(alongCoordinate);
   const across = fromCentre(acrossCoordinate);
-  const forward = course.along > 0;
-  const middle = crossing(acrossCoordinate, along, course.slope);
+  const forward = direction.along > 0;
+  const middle = crossing(acrossCoordinate, along, direction.slope);
   const wanted =
     isInDiamond(along, across) ||
-    (!isAhead(along, course.along, xMajor) && (!isAhead(across, course.across, !xMajor) || (middle > 0 && middle < 1)));
+    (!isAhead(along, direction.along, xMajor) &&
+      (!isAhead(across, direction.across, !xMajor) || (middle > 0 && middle < 1)));
   // The fill rule leaves out a parallelogram's top edge, and with it the first pixel of a line that goes down from
   // the height of that pixel's centre. Mesa 22 overlooks that and loses the pixel.
-  if (wanted && along === 0 && !xMajor && !forward) return backToBorder(along, course);
+  if (wanted && along === 0 && !xMajor && !forward) return backToBorder(along, direction);
   const reached = along === 0 ? (xMajor || drawLevelStarts) === forward : along < 0 === forward;
-  return wanted === reached ? 0 : backToBorder(along, course);
+  return wanted === reached ? 0 : backToBorder(along, direction);
 }
 
 /** How far the end moves on the major axis. */
-export function endShift(course: Course, alongCoordinate: number, acrossCoordinate: number): number {
-  const { xMajor } = course;
+export function endShift(direction: LineDirection, alongCoordinate: number, acrossCoordinate: number): number {
+  const { xMajor } = direction;
   const along = fromCentre(alongCoordinate);
   let across = fromCentre(acrossCoordinate);
   // An end on the border between two pixels belongs to the one that the line comes from.
-  if (across === -0.5 && course.across > 0) across = 0.5;
+  if (across === -0.5 && direction.across > 0) across = 0.5;
 
-  const pastCentre = isAhead(along, course.along, xMajor);
-  const middle = crossing(acrossCoordinate, along, course.slope);
+  const pastCentre = isAhead(along, direction.along, xMajor);
+  const middle = crossing(acrossCoordinate, along, direction.slope);
   const wanted =
     !isInDiamond(along, across) &&
     pastCentre &&
-    (isAhead(across, course.across, !xMajor) || ((xMajor ? middle > 0 : middle >= 0) && middle < 1));
+    (isAhead(across, direction.across, !xMajor) || ((xMajor ? middle > 0 : middle >= 0) && middle < 1));
   const reached = pastCentre || along === 0;
-  return wanted === reached ? 0 : backToBorder(along, course);
+  return wanted === reached ? 0 : backToBorder(along, direction);
 }

@@ -21,7 +21,7 @@ export function setUpRectangle(
   const length = fround(sqrt(fround(fround(dx * dx) + fround(dy * dy))));
   if (length === 0) return;
   const scale = fround(settings.lineWidth / 2 / length);
-  const record = out.addBand(
+  const record = out.addParallelogram(
     settings,
     snapAway(f32[start + X], settings),
     snapAway(f32[start + Y], settings),

@@ -1,7 +1,7 @@
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { buildRoutine, createMemory, instantiate, Pointer } from '../../compiler/wasm/index.ts';
-import { overSeam } from './cube.ts';
+import { acrossSeam } from './cube.ts';
 
 /** Table 3.21 of OpenGL ES 3.0, solved for the direction. */
 // prettier-ignore
@@ -15,7 +15,7 @@ test('a step off a face lands on the texel of another face that touches the last
   const memory = createMemory(1);
   const words = new Int32Array(memory.buffer);
   const module = buildRoutine('seam', (x, y, face, side, zero) =>
-    overSeam([x.splat(), y.splat(), face.splat()], side.splat()).forEach((part, i) =>
+    acrossSeam([x.splat(), y.splat(), face.splat()], side.splat()).forEach((part, i) =>
       Pointer.to(zero)
         .at(4 * i)
         .store(part),

@@ -47,7 +47,7 @@ export function projectOntoCube(
  * Where a texel that is at most one step outside its face really is. It is placed on the cube in units of half a texel,
  * folded over the edge, and projected again. Of one that is outside both ways, the row is clamped.
  */
-export function overSeam([column, row, face]: Texel, size: Int4): Texel {
+export function acrossSeam([column, row, face]: Texel, size: Int4): Texel {
   return subroutine('over seam', [column, row, face, size], Int4, (x, y, from, side) => {
     const last = side.sub(1);
     const xInside = x.ltUnsigned(side);

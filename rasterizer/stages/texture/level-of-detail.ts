@@ -2,7 +2,7 @@
 import { Float4, Int, Int4, type Pointer } from '../../compiler/wasm/index.ts';
 import type { TextureKey } from './key.ts';
 import { loadLevel, TEXTURE } from './record.ts';
-import type { Request } from './request.ts';
+import type { SampleRequest } from './request.ts';
 
 export interface LevelChoice {
   /** A mask. */
@@ -53,7 +53,7 @@ function squaredLength(gradient: readonly Float4[], size: readonly Float4[]): Fl
 }
 
 /** The square of the scale factor. Anisotropic filtering goes by the shorter step, and covers the longer with texels. */
-function scaleOf(key: TextureKey, record: Pointer, { coordinates, gradients, perQuad }: Request): Float4 {
+function scaleOf(key: TextureKey, record: Pointer, { coordinates, gradients, perQuad }: SampleRequest): Float4 {
   const size = loadLevel(key, record, Int.of(0)).size.map((side) => side.toFloat());
   const [alongX, alongY] =
     gradients?.map((gradient) => squaredLength(gradient, size)) ??
@@ -65,10 +65,10 @@ function scaleOf(key: TextureKey, record: Pointer, { coordinates, gradients, per
 }
 
 /** The level of detail, lambda, and what follows from it alone. `nearestLevel` may be outside the texture. */
-function measure(
+function computeLambda(
   key: TextureKey,
   record: Pointer,
-  request: Request,
+  request: SampleRequest,
 ): { lambda: Float4; minified: Int4; nearestLevel: Int4 } {
   let lambda = request.level;
   if (lambda === undefined) {
@@ -90,8 +90,8 @@ function measure(
   return { lambda, minified: lambda.gt(0), nearestLevel: lambda.clamp(0, 0xff).roundSmallToInt() };
 }
 
-export function chooseLevels(key: TextureKey, record: Pointer, request: Request): LevelChoice {
-  const { lambda, minified, nearestLevel } = measure(key, record, request);
+export function chooseLevels(key: TextureKey, record: Pointer, request: SampleRequest): LevelChoice {
+  const { lambda, minified, nearestLevel } = computeLambda(key, record, request);
   const lastLevel = record.at(TEXTURE.lastLevel).loadSplat();
   const inRange = lambda.clamp(0, lastLevel.toFloat());
   const whole = inRange.floor();

@@ -7,7 +7,7 @@ import { projectOntoCube } from './cube.ts';
 import type { TextureKey } from './key.ts';
 import { loadLevel } from './record.ts';
 
-export interface Request {
+export interface SampleRequest {
   /** One for each axis that is filtered. */
   readonly coordinates: readonly Float4[];
   /** The layer or the face, if the texture has any. */
@@ -33,9 +33,9 @@ function derivatives(values: readonly Float4[]): Float4[][] {
   ];
 }
 
-export function toRequest(key: TextureKey, record: Pointer, lookup: TextureLookup): Request {
+export function toSampleRequest(key: TextureKey, record: Pointer, lookup: TextureLookup): SampleRequest {
   const { coordinates, reference, offset, lod } = lookup;
-  const request: Request = {
+  const request: SampleRequest = {
     coordinates,
     layer: [],
     reference: FORMATS[key.format].encoding === 'unorm' ? reference?.clamp(0, 1) : reference,

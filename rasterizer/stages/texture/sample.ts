@@ -4,21 +4,21 @@ import { Float4, Int, type Int4, Pointer, subroutine, type Vector } from '../../
 import { FORMATS } from '../../core/formats/formats.ts';
 import { fitsBytes } from '../common/texel-formats.ts';
 import { sampleAnisotropically } from './filters/anisotropic.ts';
-import { either } from './filters/if-else.ts';
+import { ifElse } from './filters/if-else.ts';
 import type { Filtering } from './filters/filter.ts';
 import { fixedPointFiltering } from './filters/fixed-point-filter.ts';
 import { floatFiltering } from './filters/float-filter.ts';
 import type { Filter, TextureKey } from './key.ts';
 import { chooseLevels } from './level-of-detail.ts';
 import { loadLevel } from './record.ts';
-import { type Request, toRequest } from './request.ts';
+import { type SampleRequest, toSampleRequest } from './request.ts';
 import { axesOf } from './wrap.ts';
 
 function filterLookup<Part extends Vector>(
   filtering: Filtering<Part>,
   key: TextureKey,
   record: Pointer,
-  request: Request,
+  request: SampleRequest,
 ): readonly Vector[] {
   const { minFilter, magFilter, mipFilter } = key;
   const { minified, level, nextLevel, nextWeight } = chooseLevels(key, record, request);
@@ -40,7 +40,7 @@ function filterLookup<Part extends Vector>(
     const color = inChosen(level);
     if (mipFilter === 'nearest') return color;
     const withNext = (): readonly Part[] => filtering.mix(color, inChosen(nextLevel), nextWeight);
-    return either(nextWeight.gt(0).signBits(), withNext, () => color);
+    return ifElse(nextWeight.gt(0).signBits(), withNext, () => color);
   };
 
   if (minFilter === magFilter) return filtering.finish(inChosenLevels(minFilter));
@@ -48,19 +48,19 @@ function filterLookup<Part extends Vector>(
     const mayMinify = filter === minFilter || (mixesFilters && filter === 'linear');
     return mayMinify ? inChosenLevels(filter) : inLevel(filter, Int.of(0));
   };
-  return filtering.finish(either(linearLanes.signBits(), withFilter('linear'), withFilter('nearest')));
+  return filtering.finish(ifElse(linearLanes.signBits(), withFilter('linear'), withFilter('nearest')));
 }
 
 const hasLinearFilter = (key: TextureKey): boolean => key.minFilter === 'linear' || key.magFilter === 'linear';
 
 /** The reference's fixed-point path knows no mirroring and no seams, and takes one filter for a whole quad. */
-function filtersBytes(key: TextureKey, { perQuad }: Request): boolean {
+function filtersBytes(key: TextureKey, { perQuad }: SampleRequest): boolean {
   if (!fitsBytes(FORMATS[key.format]) || key.wraps.includes('mirror') || key.anisotropic) return false;
   return !(key.seamless && hasLinearFilter(key)) && (perQuad || key.minFilter === key.magFilter);
 }
 
 function sampleInFloats(key: TextureKey, record: Pointer, lookup: TextureLookup): readonly Vector[] {
-  const request = toRequest(key, record, lookup);
+  const request = toSampleRequest(key, record, lookup);
   // An explicit level says nothing of the pixel's shape.
   if (key.anisotropic && request.level === undefined) return sampleAnisotropically(key, record, request);
   return filterLookup(floatFiltering(key, request), { ...key, anisotropic: false }, record, request);
@@ -108,7 +108,7 @@ export function sample(key: TextureKey, record: Pointer, given: TextureLookup): 
   // A bias that is the constant 0 counts as none.
   const unbiased = given.lod.kind === 'implicit' && given.lod.bias?.known === 0;
   const lookup: TextureLookup = unbiased ? { ...given, lod: { kind: 'implicit' } } : given;
-  const request = toRequest(key, record, lookup);
+  const request = toSampleRequest(key, record, lookup);
   if (filtersBytes(key, request)) {
     return filterLookup(fixedPointFiltering(key, request), key, record, request);
   }

@@ -18,9 +18,9 @@ export function loadTexels(format: PixelFormat, level: Level, texel: Texel): Int
 }
 
 /** With one load for each lane where both texels fit in a vector. */
-function loadPair({ bytes }: PixelFormat, addresses: Int4, further?: Int): Int4[][] {
-  if (bytes > 8) return [addresses, addresses.add(bytes)].map((texels) => loadWords(texels, bytes, further));
-  const words = loadWords(addresses, 2 * bytes, further);
+function loadPair({ bytes }: PixelFormat, addresses: Int4, offset?: Int): Int4[][] {
+  if (bytes > 8) return [addresses, addresses.add(bytes)].map((texels) => loadWords(texels, bytes, offset));
+  const words = loadWords(addresses, 2 * bytes, offset);
   if (words.length === 1) return [words, [words[0].shrUnsigned(8 * bytes)]];
   return [words.slice(0, words.length / 2), words.slice(words.length / 2)];
 }

@@ -3,7 +3,7 @@
 import { Float4, type Int4 } from '../../compiler/wasm/index.ts';
 import type { TextureKey, Wrap } from './key.ts';
 import type { Level } from './record.ts';
-import type { Request } from './request.ts';
+import type { SampleRequest } from './request.ts';
 
 export interface Axis {
   readonly coordinate: Float4;
@@ -141,7 +141,7 @@ export function seamlessSpan({ coordinate, size }: Axis): Span<Float4> {
 }
 
 /** The axes of a level that a lookup is filtered along. */
-export function axesOf({ wraps }: TextureKey, { size }: Level, { coordinates, offset }: Request): Axis[] {
+export function axesOf({ wraps }: TextureKey, { size }: Level, { coordinates, offset }: SampleRequest): Axis[] {
   return wraps.map((wrap, axis) => ({
     coordinate: coordinates[axis],
     wrap,

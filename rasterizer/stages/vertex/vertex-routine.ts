@@ -41,17 +41,17 @@ function storeByVertex(first: Pointer, stride: number, components: readonly Vect
  * The routine takes the addresses of a draw record, of the thread's memory and of a list of vertex indices; their
  * count, a multiple of four; the instance; and the address of the first record to write.
  */
-export function buildVertexRoutine(parts: DrawLayout, key: VertexKey): CompiledRoutine {
-  const stride = vertexRecordSize(parts.program);
+export function buildVertexRoutine(drawLayout: DrawLayout, key: VertexKey): CompiledRoutine {
+  const stride = vertexRecordSize(drawLayout.program);
   const memory = new ThreadMemory();
   const module = buildRoutine('vertex', (drawAddress, threadAddress, indices, count, instance, output) => {
     const draw = Pointer.toConstant(drawAddress);
-    block((abandon) => {
+    block((exit) => {
       countUp(0, count, 4, (done) => {
         const vertexIds = Pointer.toConstant(indices).at(done.shl(2)).loadVector();
         const inputs: Vector[][] = [];
-        parts.locations.forEach((location, i) => {
-          const stream = draw.at(parts.streams + i * STREAM.size);
+        drawLayout.locations.forEach((location, i) => {
+          const stream = draw.at(drawLayout.streams + i * STREAM.size);
           inputs[location] = fetchAttribute(key.streams[i], stream, vertexIds, instance.splat());
         });
         if (key.probe !== null) probeInputs(key.probe, inputs);
@@ -62,8 +62,8 @@ export function buildVertexRoutine(parts: DrawLayout, key: VertexKey): CompiledR
           gl_DepthRange: depthRange(draw),
         };
 
-        const { position, pointSize, varyings } = emitVertexShader(parts.program, {
-          ...shaderResources({ parts, draw, thread: Pointer.to(threadAddress), memory, abandon }, key.samplers),
+        const { position, pointSize, varyings } = emitVertexShader(drawLayout.program, {
+          ...shaderResources({ drawLayout, draw, thread: Pointer.to(threadAddress), memory, exit }, key.samplers),
           input: (index) => inputs[index >> 2][index & 3],
           builtIn: (name, component) => builtIns[name][component],
         });

@@ -11,7 +11,7 @@ import { WebGLSync } from '../objects/sync.ts';
 import { WebGLTexture } from '../objects/texture.ts';
 import { WebGLTransformFeedback } from '../objects/transform-feedback.ts';
 import { WebGLVertexArrayObject } from '../objects/vertex-array.ts';
-import { Concealed, handleClassOf } from './handles.ts';
+import { ObjectState, handleClassOf } from './handles.ts';
 import { WebGL2RenderingContext, WebGLRenderingContext } from './rendering-context.ts';
 
 const IMPLEMENTATIONS = {
@@ -35,7 +35,7 @@ const IMPLEMENTATIONS = {
 };
 
 const entries = Object.entries(IMPLEMENTATIONS).map(([name, type]) => {
-  const Class = type.prototype instanceof Concealed ? handleClassOf(type) : type;
+  const Class = type.prototype instanceof ObjectState ? handleClassOf(type) : type;
   // Libraries tell the classes apart by these names, which must outlive a bundler's renaming.
   Object.defineProperty(Class, 'name', { value: name });
   Object.defineProperty(Class.prototype, Symbol.toStringTag, { value: name, configurable: true });

@@ -4,30 +4,30 @@
 type StateClass = abstract new (...args: never[]) => object;
 
 /** The state behind a handle. */
-export abstract class Concealed {
+export abstract class ObjectState {
   /** Made when a call first returns the object. */
   handle: Handle | undefined;
 }
 
 /** Passes on the argument of a constructor. Users who call one, as WebGL forbids, have none to give. */
-export function fromContext<T>(argument: T | undefined): T {
+export function requireInternalArgument<T>(argument: T | undefined): T {
   if (argument === undefined) throw new TypeError('Illegal constructor. WebGL objects come from a canvas or context.');
   return argument;
 }
 
 class Handle {
-  #state: Concealed;
+  #state: ObjectState;
 
-  constructor(state: Concealed) {
-    this.#state = fromContext(state);
+  constructor(state: ObjectState) {
+    this.#state = requireInternalArgument(state);
   }
 
-  static stateOf(value: unknown): Concealed | undefined {
+  static stateOf(value: unknown): ObjectState | undefined {
     return typeof value === 'object' && value !== null && #state in value ? value.#state : undefined;
   }
 
   /** Puts other state behind a handle. */
-  static redirect(handle: Handle, state: Concealed): void {
+  static redirect(handle: Handle, state: ObjectState): void {
     handle.#state = state;
   }
 }
@@ -43,9 +43,9 @@ export function handleClassOf(type: StateClass): typeof Handle {
 }
 
 /** What a call returns, with handles in place of state. */
-export function conceal(result: unknown): unknown {
+export function toHandles(result: unknown): unknown {
   if (typeof result !== 'object') return result;
-  if (result instanceof Concealed)
+  if (result instanceof ObjectState)
     return (result.handle ??= new (handleClassOf(result.constructor as StateClass))(result));
-  return Array.isArray(result) ? result.map(conceal) : result;
+  return Array.isArray(result) ? result.map(toHandles) : result;
 }

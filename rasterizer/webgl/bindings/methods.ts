@@ -1,12 +1,12 @@
 // Turns declared calls into methods, which convert their arguments, heed a lost context and record GL errors.
 import { FragmentationError } from '../../core/layouts/resources.ts';
 import { kindOfCall } from '../context/call-log.ts';
-import { CONTEXT, type Context, type Facade } from '../context/context.ts';
-import { conceal } from './handles.ts';
+import { CONTEXT, type Context, type ContextHandle } from '../context/context.ts';
+import { toHandles } from './handles.ts';
 import type { Converter } from './idl.ts';
 import type { Call, Feature, Overloads } from './module.ts';
 
-type Method = (this: Facade, ...args: unknown[]) => unknown;
+type Method = (this: ContextHandle, ...args: unknown[]) => unknown;
 
 /** Calls with up to this many arguments, which include all uniform and draw calls, run without building a list. */
 const SHORT_CALL = 6;
@@ -21,7 +21,7 @@ function tooFewArguments(name: string, required: number, given: number): TypeErr
   return new TypeError(`${name} needs ${required} arguments, but got ${given}.`);
 }
 
-function ignore({ log }: Context, name: string, call: Call): unknown {
+function ignoreWhileLost({ log }: Context, name: string, call: Call): unknown {
   log.firstCallWhileLost ??= name;
   return call.fallback;
 }
@@ -30,14 +30,14 @@ function ignore({ log }: Context, name: string, call: Call): unknown {
  * What a call that threw returns. One that found the free memory in pieces has changed nothing, and runs again once they
  * are joined. So whether a resource fits does not depend on when others were freed.
  */
-function recover(context: Context, name: string, call: Call, args: unknown[], error: unknown): unknown {
+function handleCallError(context: Context, name: string, call: Call, args: unknown[], error: unknown): unknown {
   try {
     // A draw may be partly done.
     if (!(error instanceof FragmentationError) || kindOfCall(name) === 'draw') throw error;
     context.device.compact();
-    return conceal(call.run(context, ...args));
+    return toHandles(call.run(context, ...args));
   } catch (failure) {
-    context.absorb(name, failure);
+    context.handleError(name, failure);
     return call.fallback;
   }
 }
@@ -56,12 +56,12 @@ function shortMethod(name: string, call: Call): Method {
     d = toD(d);
     e = toE(e);
     f = toF(f);
-    if (context.lost && !runsWhenLost) return ignore(context, name, call);
+    if (context.lost && !runsWhenLost) return ignoreWhileLost(context, name, call);
     if (kind !== 'other') context.log.counts[kind]++;
     try {
-      return conceal(run(context, a, b, c, d, e, f));
+      return toHandles(run(context, a, b, c, d, e, f));
     } catch (error) {
-      return recover(context, name, call, [a, b, c, d, e, f], error);
+      return handleCallError(context, name, call, [a, b, c, d, e, f], error);
     }
   };
 }
@@ -69,13 +69,13 @@ function shortMethod(name: string, call: Call): Method {
 function invoke(context: Context, name: string, call: Call, args: unknown[]): unknown {
   if (args.length < requiredCount(call)) throw tooFewArguments(name, requiredCount(call), args.length);
   const converted = call.types.map((convert, index) => convert(args[index]));
-  if (context.lost && !call.runsWhenLost) return ignore(context, name, call);
+  if (context.lost && !call.runsWhenLost) return ignoreWhileLost(context, name, call);
   const kind = kindOfCall(name);
   if (kind !== 'other') context.log.counts[kind]++;
   try {
-    return conceal(call.run(context, ...converted));
+    return toHandles(call.run(context, ...converted));
   } catch (error) {
-    return recover(context, name, call, converted, error);
+    return handleCallError(context, name, call, converted, error);
   }
 }
 

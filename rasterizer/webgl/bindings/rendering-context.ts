@@ -29,10 +29,10 @@ import { textureImages } from '../calls/textures/texture-images.ts';
 import { textureStorage } from '../calls/textures/texture-storage.ts';
 import { textures } from '../calls/textures/textures.ts';
 import { CALL_LOG } from '../context/call-log.ts';
-import { CONTEXT, type Context, type Facade } from '../context/context.ts';
+import { CONTEXT, type Context, type ContextHandle } from '../context/context.ts';
 import { invalidEnum } from '../context/errors.ts';
 import { extensions } from '../extensions/index.ts';
-import { fromContext } from './handles.ts';
+import { requireInternalArgument } from './handles.ts';
 import { uint } from './idl.ts';
 import { bindMethods, defineEnums, defineMethods, expectManyProperties } from './methods.ts';
 import { getter, type Feature, type Module } from './module.ts';
@@ -46,19 +46,19 @@ const MODULES: readonly Module[] = [
   ...[clears, draws, readback, queries, syncs],
 ];
 
-export class WebGLRenderingContext implements Facade {
+export class WebGLRenderingContext implements ContextHandle {
   [CONTEXT]: Context;
 
   constructor(context: Context) {
-    this[CONTEXT] = fromContext(context);
+    this[CONTEXT] = requireInternalArgument(context);
   }
 }
 
-export class WebGL2RenderingContext implements Facade {
+export class WebGL2RenderingContext implements ContextHandle {
   [CONTEXT]: Context;
 
   constructor(context: Context) {
-    this[CONTEXT] = fromContext(context);
+    this[CONTEXT] = requireInternalArgument(context);
   }
 }
 
@@ -71,7 +71,7 @@ const PROPERTIES: Record<string, (context: Context) => unknown> = {
 
 const CLASSES = { 1: WebGLRenderingContext, 2: WebGL2RenderingContext };
 
-function shadowCanvas(this: Facade, value: unknown): void {
+function shadowCanvas(this: ContextHandle, value: unknown): void {
   Object.defineProperty(this, 'canvas', { value, writable: true, enumerable: true, configurable: true });
 }
 
@@ -91,7 +91,7 @@ function compose(version: 1 | 2): string[] {
   for (const holder of [CLASSES[version], prototype]) defineEnums(holder, version === 1 ? WEBGL1_ENUMS : GL);
   for (const [name, read] of Object.entries(PROPERTIES)) {
     Object.defineProperty(prototype, name, {
-      get(this: Facade) {
+      get(this: ContextHandle) {
         return read(this[CONTEXT]);
       },
       // headless-gl's contexts have no canvas, so its users assign one.
@@ -101,7 +101,7 @@ function compose(version: 1 | 2): string[] {
     });
   }
   Object.defineProperty(prototype, CALL_LOG, {
-    get(this: Facade) {
+    get(this: ContextHandle) {
       return this[CONTEXT].log;
     },
   });
@@ -111,8 +111,8 @@ function compose(version: 1 | 2): string[] {
 const METHOD_NAMES = { 1: compose(1), 2: compose(2) };
 
 /** The object that users hold. headless-gl binds its methods, and a browser does not. */
-export function createRenderingContext(context: Context): Facade {
-  context.facade = new CLASSES[context.version](context);
-  if (!context.settings.likeBrowser) bindMethods(context.facade, METHOD_NAMES[context.version]);
-  return context.facade;
+export function createRenderingContext(context: Context): ContextHandle {
+  context.handle = new CLASSES[context.version](context);
+  if (!context.settings.likeBrowser) bindMethods(context.handle, METHOD_NAMES[context.version]);
+  return context.handle;
 }

@@ -1,7 +1,7 @@
 // A canvas that needs no DOM, and the two ways to get a context: a browser's and headless-gl's.
 import type { Rules } from '../../core/descriptions/rules.ts';
 import { createRenderingContext } from '../bindings/rendering-context.ts';
-import { Context, CONTEXT, type ContextSettings, type Facade } from '../context/context.ts';
+import { Context, CONTEXT, type ContextSettings, type ContextHandle } from '../context/context.ts';
 import type { OwnExtensions } from '../extensions/index.ts';
 import { checkDrawingBufferSize } from '../extensions/stackgl.ts';
 import { encodePng, pictureOf } from './png.ts';
@@ -65,7 +65,7 @@ export class Canvas extends EventTarget {
   id = '';
   readonly #attributes = new Map<string, string>();
   readonly #size = { ...DEFAULT_SIZE };
-  #gl: Facade | undefined;
+  #gl: ContextHandle | undefined;
 
   constructor(width = DEFAULT_SIZE.width, height = DEFAULT_SIZE.height) {
     super();
@@ -148,7 +148,7 @@ export class Canvas extends EventTarget {
   }
 
   /** Null if there is no memory for it. */
-  [OPEN](options: ContextOptions, kind: Pick<ContextSettings, 'version' | 'likeBrowser'>): Facade | null {
+  [OPEN](options: ContextOptions, kind: Pick<ContextSettings, 'version' | 'likeBrowser'>): ContextHandle | null {
     const { rules, threads } = options;
     const attributes = resolveAttributes(options);
     const context = Context.open({ ...kind, canvas: this, size: this.#size, attributes, rules, threads });

@@ -9,7 +9,7 @@ import {
   type Stage,
 } from '../../compiler/glsl/index.ts';
 import { LruCache } from '../../core/lru-cache.ts';
-import { refusalOf } from '../../device/index.ts';
+import { whyNotRunnable } from '../../device/index.ts';
 import { SHADER_LIMITS } from './limits.ts';
 
 export interface Compilation extends CompileResult {
@@ -39,7 +39,7 @@ export function link(
   return programs.get(key, () => {
     const options = { limits: SHADER_LIMITS, attributeBindings, transformFeedback };
     const result = linkProgram(vertex.shader!, fragment.shader!, options);
-    const refusal = result.program && refusalOf(result.program);
-    return refusal === undefined ? result : failure(refusal);
+    const reason = result.program && whyNotRunnable(result.program);
+    return reason === undefined ? result : failure(reason);
   });
 }

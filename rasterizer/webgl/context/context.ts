@@ -25,7 +25,7 @@ import { TEXTURE_UNITS, UNIFORM_BUFFER_BINDINGS } from './limits.ts';
 /** The key under which a rendering context or an extension object keeps its state. */
 export const CONTEXT = Symbol('context');
 
-export interface Facade {
+export interface ContextHandle {
   /** Replaced when a lost context is restored. */
   [CONTEXT]: Context;
 }
@@ -68,7 +68,7 @@ export class Context {
   readonly extensionParameters: Record<number, ((context: Context) => unknown) | undefined> = {};
   readonly glslExtensions: string[] = [];
   /** The object that the user holds. */
-  facade!: Facade;
+  handle!: ContextHandle;
   readonly errors = new Set<number>();
   readonly log = new CallLog(this.errors);
   /** Kept with its reason for the inspector. */
@@ -184,7 +184,7 @@ export class Context {
       this.drawingBuffer = this.newDrawingBuffer(size);
       if (!likeBrowser) releaseDrawingBuffer(this.device, old);
     } catch (error) {
-      this.absorb('resize', error);
+      this.handleError('resize', error);
       const { width, height } = this.drawingBuffer;
       if (!this.lost) Object.assign(this.settings.size, { width, height });
     }
@@ -196,14 +196,14 @@ export class Context {
     try {
       if (!this.lost) this.device.finish();
     } catch (error) {
-      this.absorb('finish', error);
+      this.handleError('finish', error);
     }
   }
 
   /** Turns what a call threw into an error flag or a lost context, and throws anything else on to the user. */
-  absorb(call: string, error: unknown): void {
-    if (error instanceof GlError) this.flag(call, error);
-    else if (error instanceof OutOfMemoryError) this.flag(call, new GlError('OUT_OF_MEMORY', error.message));
+  handleError(call: string, error: unknown): void {
+    if (error instanceof GlError) this.recordError(call, error);
+    else if (error instanceof OutOfMemoryError) this.recordError(call, new GlError('OUT_OF_MEMORY', error.message));
     else if (error instanceof DeviceLostError) {
       console.warn(`exact-gl: the context is lost: ${error.message}`);
       this.defer(this.lose(error.message));
@@ -250,7 +250,7 @@ export class Context {
     this.log.sizeShortfall = shortfall;
   }
 
-  private flag(call: string, error: GlError): void {
+  private recordError(call: string, error: GlError): void {
     this.errors.add(error.code);
     this.lastError = error;
     this.log.noteRejection(call, error);

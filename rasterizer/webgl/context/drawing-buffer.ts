@@ -4,7 +4,7 @@ import { FORMATS } from '../../core/formats/formats.ts';
 import { MAX_IMAGE_SIZE, MAX_SAMPLES } from '../../core/layouts/limits.ts';
 import type { Image } from '../../core/layouts/resources.ts';
 import type { Device } from '../../device/index.ts';
-import { convertPixels, movedTo, packedPixels, pixelsOfImage, type Pixels } from '../images/convert.ts';
+import { convertPixels, offsetBy, packedPixels, pixelsOfImage, type Pixels } from '../images/convert.ts';
 import { formatStoredAs } from '../images/internal-formats.ts';
 import { createStore } from '../images/store.ts';
 
@@ -64,14 +64,14 @@ export function withResolvedPixels(
 ): void {
   const { image, layer } = source;
   const { x, y, width, height } = area;
-  if (image.samples === 1) return use(movedTo(pixelsOfImage(image, device.read(image)), x, y, layer));
+  if (image.samples === 1) return use(offsetBy(pixelsOfImage(image, device.read(image)), x, y, layer));
   const rows = Math.floor(BAND_BYTES / (width * image.format.bytes));
   if (height <= rows) return resolveBand(device, source, area, use);
   const { format } = pixelsOfImage(image, device.read(image));
   const whole = packedPixels(format, new Uint8Array(width * height * format.bytes), width, height);
   for (let row = 0; row < height; row += rows) {
     const band = { x, y: y + row, width, height: Math.min(rows, height - row), depth: 1 };
-    resolveBand(device, source, band, (pixels) => convertPixels(pixels, movedTo(whole, 0, row), band));
+    resolveBand(device, source, band, (pixels) => convertPixels(pixels, offsetBy(whole, 0, row), band));
   }
   use(whole);
 }

@@ -1,6 +1,6 @@
 // WEBGL_lose_context, and restoring a context (WebGL 1.0, section 5.15.3).
 import { command, evenWhenLost, type Extension } from '../bindings/module.ts';
-import { Context, CONTEXT, WebGLContextEvent, type Facade } from '../context/context.ts';
+import { Context, CONTEXT, WebGLContextEvent, type ContextHandle } from '../context/context.ts';
 import { invalidOperation } from '../context/errors.ts';
 
 const NAME = 'WEBGL_lose_context';
@@ -10,13 +10,13 @@ const NAME = 'WEBGL_lose_context';
  * and the calls of old extension objects do nothing. Only this extension stays enabled.
  */
 function restore(lost: Context): void {
-  if (lost.facade[CONTEXT] !== lost) return;
+  if (lost.handle[CONTEXT] !== lost) return;
   const context = Context.open(lost.settings);
   if (context === null) return;
-  const extension = lost.extensions.get(NAME) as Facade;
+  const extension = lost.extensions.get(NAME) as ContextHandle;
   context.extensions.set(NAME, extension);
-  context.facade = lost.facade;
-  for (const holder of [lost.facade, extension]) holder[CONTEXT] = context;
+  context.handle = lost.handle;
+  for (const holder of [lost.handle, extension]) holder[CONTEXT] = context;
   lost.settings.canvas.dispatchEvent(new WebGLContextEvent('webglcontextrestored', { cancelable: true }));
 }
 

@@ -6,10 +6,10 @@ import { vertexAttributes } from '../calls/buffers/vertex-attributes.ts';
 import { draws } from '../calls/drawing/draw.ts';
 import { capabilities } from '../calls/state/capabilities.ts';
 
-type Borrowed = Pick<Extension, 'calls' | 'enums' | 'parameters'>;
+type Aliases = Pick<Extension, 'calls' | 'enums' | 'parameters'>;
 
 /** WebGL 2's calls, enums and parameters of the given names, each under its name with the vendor's suffix. */
-function borrow(suffix: string, modules: Module[], callNames: string[], enumNames: (keyof typeof GL)[]): Borrowed {
+function aliasesOf(suffix: string, modules: Module[], callNames: string[], enumNames: (keyof typeof GL)[]): Aliases {
   const calls = Object.assign({}, ...modules.map(({ webgl2 }) => webgl2?.calls));
   const parameters = Object.assign({}, ...modules.map(({ webgl2 }) => webgl2?.parameters));
   const values = enumNames.map((name) => GL[name]);
@@ -23,7 +23,7 @@ function borrow(suffix: string, modules: Module[], callNames: string[], enumName
 export const PROMOTED_EXTENSIONS: readonly Extension[] = [
   {
     name: 'ANGLE_instanced_arrays',
-    ...borrow(
+    ...aliasesOf(
       'ANGLE',
       [draws, vertexAttributes],
       ['drawArraysInstanced', 'drawElementsInstanced', 'vertexAttribDivisor'],
@@ -32,7 +32,7 @@ export const PROMOTED_EXTENSIONS: readonly Extension[] = [
   },
   {
     name: 'OES_vertex_array_object',
-    ...borrow(
+    ...aliasesOf(
       'OES',
       [vertexArrays],
       ['createVertexArray', 'deleteVertexArray', 'isVertexArray', 'bindVertexArray'],
@@ -42,10 +42,10 @@ export const PROMOTED_EXTENSIONS: readonly Extension[] = [
   {
     name: 'OES_standard_derivatives',
     glslName: 'GL_OES_standard_derivatives',
-    ...borrow('OES', [capabilities], [], ['FRAGMENT_SHADER_DERIVATIVE_HINT']),
+    ...aliasesOf('OES', [capabilities], [], ['FRAGMENT_SHADER_DERIVATIVE_HINT']),
   },
   { name: 'OES_element_index_uint' },
-  { name: 'EXT_blend_minmax', ...borrow('EXT', [], [], ['MIN', 'MAX']) },
+  { name: 'EXT_blend_minmax', ...aliasesOf('EXT', [], [], ['MIN', 'MAX']) },
   { name: 'EXT_frag_depth', glslName: 'GL_EXT_frag_depth' },
   { name: 'EXT_shader_texture_lod', glslName: 'GL_EXT_shader_texture_lod' },
 ].map((extension) => ({ ...extension, versions: [1] }));

@@ -2,10 +2,10 @@
 // block's two ends open; this is llvmpipe's, which weighs in 256ths.
 
 /** Fills one or more channels of a block's texels from the eight bytes at `at`. */
-type Part = (data: Uint8Array, at: number, texels: Uint8Array) => void;
+type ChannelDecoder = (data: Uint8Array, at: number, texels: Uint8Array) => void;
 
 /** A kind of block, as its parts in the order in which they are stored. */
-export type BlockKind = readonly Part[];
+export type BlockKind = readonly ChannelDecoder[];
 
 export const BLOCK_SIDE = 4;
 
@@ -51,7 +51,7 @@ function fillPalette(data: Uint8Array, at: number, isDxt1: boolean): void {
 }
 
 /** Two ends in RGB565, and two bits a texel. Only DXT1 takes its alpha from here. */
-function colors(isDxt1: boolean): Part {
+function colors(isDxt1: boolean): ChannelDecoder {
   return (data, at, texels) => {
     fillPalette(data, at, isDxt1);
     for (let texel = 0; texel < BLOCK_TEXELS; texel++) {
@@ -63,14 +63,14 @@ function colors(isDxt1: boolean): Part {
 }
 
 /** Four bits a texel. */
-const plainAlpha: Part = (data, at, texels) => {
+const explicitAlpha: ChannelDecoder = (data, at, texels) => {
   for (let texel = 0; texel < BLOCK_TEXELS; texel++) {
     texels[4 * texel + ALPHA] = 17 * ((data[at + (texel >> 1)] >> (4 * (texel & 1))) & 15);
   }
 };
 
 /** Two ends, and three bits a texel. Ends in rising order give up two steps for the least and the greatest value. */
-function ramp(channel: number, signed = false): Part {
+function interpolatedChannel(channel: number, signed = false): ChannelDecoder {
   const extremes = signed ? [-127, 127] : [0, 255];
   const valueOf = (byte: number): number => (signed ? (byte << 24) >> 24 : byte);
   return (data, at, texels) => {
@@ -89,12 +89,12 @@ function ramp(channel: number, signed = false): Part {
 
 export const BLOCKS = {
   dxt1: [colors(true)],
-  dxt3: [plainAlpha, colors(false)],
-  dxt5: [ramp(ALPHA), colors(false)],
-  red: [ramp(0)],
-  signedRed: [ramp(0, true)],
-  redGreen: [ramp(0), ramp(1)],
-  signedRedGreen: [ramp(0, true), ramp(1, true)],
+  dxt3: [explicitAlpha, colors(false)],
+  dxt5: [interpolatedChannel(ALPHA), colors(false)],
+  red: [interpolatedChannel(0)],
+  signedRed: [interpolatedChannel(0, true)],
+  redGreen: [interpolatedChannel(0), interpolatedChannel(1)],
+  signedRedGreen: [interpolatedChannel(0, true), interpolatedChannel(1, true)],
 } satisfies Record<string, BlockKind>;
 
 /** Decodes rows of blocks to texels of four bytes. */

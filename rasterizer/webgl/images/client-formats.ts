@@ -21,7 +21,7 @@ function packed(bytes: number, encoding: Encoding, layout: Partial<PixelFormat>)
 }
 
 /** The 16-bit types have red in their highest bits. */
-function fromTheTop(...widths: number[]): PixelType {
+function packedHighBitsFirst(...widths: number[]): PixelType {
   let offset = 16;
   return packed(2, 'unorm', { channels: widths.map((bits) => ({ offset: (offset -= bits), bits })) });
 }
@@ -40,9 +40,9 @@ export const PIXEL_TYPES: Readonly<Record<number, PixelType>> = {
   [GL.HALF_FLOAT]: plain(2, 'float', 'Uint16Array', 'Float16Array'),
   [HALF_FLOAT_OES]: plain(2, 'float', 'Uint16Array', 'Float16Array'),
   [GL.FLOAT]: plain(4, 'float', 'Float32Array'),
-  [GL.UNSIGNED_SHORT_5_6_5]: fromTheTop(5, 6, 5),
-  [GL.UNSIGNED_SHORT_4_4_4_4]: fromTheTop(4, 4, 4, 4),
-  [GL.UNSIGNED_SHORT_5_5_5_1]: fromTheTop(5, 5, 5, 1),
+  [GL.UNSIGNED_SHORT_5_6_5]: packedHighBitsFirst(5, 6, 5),
+  [GL.UNSIGNED_SHORT_4_4_4_4]: packedHighBitsFirst(4, 4, 4, 4),
+  [GL.UNSIGNED_SHORT_5_5_5_1]: packedHighBitsFirst(5, 5, 5, 1),
   [GL.UNSIGNED_INT_2_10_10_10_REV]: storedLike(FORMATS.RGB10_A2),
   [GL.UNSIGNED_INT_10F_11F_11F_REV]: storedLike(FORMATS.R11F_G11F_B10F),
   [GL.UNSIGNED_INT_5_9_9_9_REV]: storedLike(FORMATS.RGB9_E5),

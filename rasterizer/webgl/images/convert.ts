@@ -30,7 +30,7 @@ export interface Pixels {
 type RowConverter = (from: Uint8Array, at: number, to: Uint8Array, into: number, width: number) => void;
 
 /** A channel of the destination, and the channel of the source that fills it. */
-interface Route {
+interface ChannelMapping {
   readonly to: Channel;
   readonly from: Channel | undefined;
 }
@@ -44,12 +44,12 @@ export function packedPixels(format: PixelFormat, bytes: Uint8Array, width: numb
 }
 
 /** The same pixels, counted from (x, y, z). */
-export function movedTo(pixels: Pixels, x: number, y: number, z = 0): Pixels {
+export function offsetBy(pixels: Pixels, x: number, y: number, z = 0): Pixels {
   return { ...pixels, start: pixels.start + z * pixels.slicePitch + y * pixels.rowPitch + x * pixels.format.bytes };
 }
 
-export function upsideDown(pixels: Pixels, height: number): Pixels {
-  return { ...movedTo(pixels, 0, height - 1), rowPitch: -pixels.rowPitch };
+export function flippedVertically(pixels: Pixels, height: number): Pixels {
+  return { ...offsetBy(pixels, 0, height - 1), rowPitch: -pixels.rowPitch };
 }
 
 function channelsOf({ channels, depth, stencil }: PixelFormat): readonly Channel[] {
@@ -68,11 +68,11 @@ function copyRows(pixelBytes: number): RowConverter {
 }
 
 /** For channels that are whole bytes and keep their values. */
-function moveBytes(source: PixelFormat, destination: PixelFormat, routes: Route[]): RowConverter {
+function moveBytes(source: PixelFormat, destination: PixelFormat, mappings: ChannelMapping[]): RowConverter {
   const [inStep, outStep] = [source.bytes, destination.bytes];
   const blank = blankPixel(destination);
   const origins = new Int32Array(outStep).fill(-1);
-  for (const { from, to } of routes) {
+  for (const { from, to } of mappings) {
     if (from) for (let byte = 0; byte < to.bits / 8; byte++) origins[to.offset / 8 + byte] = from.offset / 8 + byte;
   }
   return (from, at, to, into, width) => {
@@ -105,14 +105,14 @@ function loadWord(bytes: Uint8Array, at: number, count: number): number {
 }
 
 /** For normalized formats, whose pixels fit a word. */
-function rescaleChannels(source: PixelFormat, destination: PixelFormat, routes: Route[]): RowConverter {
+function rescaleChannels(source: PixelFormat, destination: PixelFormat, mappings: ChannelMapping[]): RowConverter {
   const blank = loadWord(blankPixel(destination), 0, destination.bytes);
   const isDepth = destination.depth !== undefined;
   return (from, at, to, into, width) => {
     for (let x = 0; x < width; x++) {
       const given = loadWord(from, at + x * source.bytes, source.bytes);
       let word = blank;
-      for (const { from: input, to: output } of routes) {
+      for (const { from: input, to: output } of mappings) {
         if (input === undefined) continue;
         const value = rescale(
           (given << (32 - input.offset - input.bits)) >>> (32 - input.bits),
@@ -129,7 +129,7 @@ function rescaleChannels(source: PixelFormat, destination: PixelFormat, routes: 
 }
 
 /** The bits of the half float next towards 0, given those of a float. */
-function cutToHalf(float: number): number {
+function truncateToHalf(float: number): number {
   const sign = (float >>> 16) & 0x8000;
   const exponent = ((float >>> 23) & 0xff) - 127;
   const fraction = float & 0x7fffff;
@@ -145,13 +145,13 @@ function recodeFloats(toHalf: boolean): RowConverter {
     const input = new DataView(from.buffer, from.byteOffset + at);
     const output = new DataView(to.buffer, to.byteOffset + into);
     for (let index = 0; index < 4 * width; index++) {
-      if (toHalf) output.setUint16(2 * index, cutToHalf(input.getUint32(4 * index, true)), true);
+      if (toHalf) output.setUint16(2 * index, truncateToHalf(input.getUint32(4 * index, true)), true);
       else output.setUint32(4 * index, float32Bits(decodeFloat(input.getUint16(2 * index, true), 16)), true);
     }
   };
 }
 
-function throughNumbers(
+function convertViaNumbers(
   source: PixelFormat,
   destination: PixelFormat,
   swizzle: Swizzle,
@@ -188,11 +188,11 @@ function rowConverter(
   premultiply: boolean,
 ): RowConverter {
   const given = channelsOf(source);
-  const routes = channelsOf(destination).map((to, index): Route => ({ to, from: given[swizzle[index]] }));
+  const mappings = channelsOf(destination).map((to, index): ChannelMapping => ({ to, from: given[swizzle[index]] }));
   const sameKind = source.encoding === destination.encoding;
-  const keepsValues = sameKind && routes.every(({ from, to }) => from === undefined || from.bits === to.bits);
+  const keepsValues = sameKind && mappings.every(({ from, to }) => from === undefined || from.bits === to.bits);
   if (premultiply && destination.channels.length === 4 && !isInteger(destination)) {
-    if (!keepsValues || destination.name !== 'RGBA8') return throughNumbers(source, destination, swizzle, true);
+    if (!keepsValues || destination.name !== 'RGBA8') return convertViaNumbers(source, destination, swizzle, true);
     const copy = rowConverter(source, destination, swizzle, false);
     return (from, at, to, into, width) => {
       copy(from, at, to, into, width);
@@ -201,17 +201,17 @@ function rowConverter(
   }
   const needsClamping = destination.depth !== undefined && destination.encoding === 'float';
   if (keepsValues && !needsClamping) {
-    if (source.bytes === destination.bytes && routes.every(({ from, to }) => from?.offset === to.offset)) {
+    if (source.bytes === destination.bytes && mappings.every(({ from, to }) => from?.offset === to.offset)) {
       return copyRows(source.bytes);
     }
-    if (routes.every(({ from, to }) => ((from?.offset ?? 0) | to.offset | to.bits) % 8 === 0)) {
-      return moveBytes(source, destination, routes);
+    if (mappings.every(({ from, to }) => ((from?.offset ?? 0) | to.offset | to.bits) % 8 === 0)) {
+      return moveBytes(source, destination, mappings);
     }
   }
-  if (sameKind && source.encoding === 'unorm') return rescaleChannels(source, destination, routes);
-  const fourToFour = given.length === 4 && routes.length === 4 && swizzle.every((from, to) => from === to);
+  if (sameKind && source.encoding === 'unorm') return rescaleChannels(source, destination, mappings);
+  const fourToFour = given.length === 4 && mappings.length === 4 && swizzle.every((from, to) => from === to);
   if (sameKind && source.encoding === 'float' && fourToFour) return recodeFloats(source.bytes > destination.bytes);
-  return throughNumbers(source, destination, swizzle, false);
+  return convertViaNumbers(source, destination, swizzle, false);
 }
 
 export function convertPixels(

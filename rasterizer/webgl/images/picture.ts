@@ -7,7 +7,7 @@ import { pictureOf } from '../canvas/png.ts';
 import { CANVAS_CONTEXTS } from '../context/context.ts';
 import { drawingBufferPixels } from '../context/drawing-buffer.ts';
 import { invalidValue } from '../context/errors.ts';
-import { packedPixels, premultiplyBytes, upsideDown, type Pixels } from './convert.ts';
+import { packedPixels, premultiplyBytes, flippedVertically, type Pixels } from './convert.ts';
 
 export interface Picture {
   readonly width: number;
@@ -56,7 +56,10 @@ export function readPicture(source: Picture, premultiplied: boolean): Pixels {
     const { device, drawingBuffer, settings } = context;
     if (width > drawingBuffer.width || height > drawingBuffer.height) throw invalidValue('the canvas is too large');
     if (premultiplied && settings.attributes.premultipliedAlpha) {
-      return upsideDown(packedPixels(FORMATS.RGBA8, drawingBufferPixels(device, drawingBuffer), width, height), height);
+      return flippedVertically(
+        packedPixels(FORMATS.RGBA8, drawingBufferPixels(device, drawingBuffer), width, height),
+        height,
+      );
     }
   }
   const straight = straightBytes(context ? pictureOf(source, context) : source);

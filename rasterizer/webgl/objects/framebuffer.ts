@@ -74,8 +74,8 @@ export class WebGLFramebuffer extends WebGLObject {
   }
 
   attach(device: Device, point: number, attached: Attached | null): void {
-    attached?.object.hold();
-    this.attachments.get(point)?.object.letGo(device);
+    attached?.object.retain();
+    this.attachments.get(point)?.object.release(device);
     if (attached) this.attachments.set(point, attached);
     else this.attachments.delete(point);
     this.objects = Array.from(this.attachments.values(), ({ object }) => object);

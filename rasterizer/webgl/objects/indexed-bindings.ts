@@ -1,7 +1,7 @@
 // The numbered binding points of UNIFORM_BUFFER and TRANSFORM_FEEDBACK_BUFFER (OpenGL ES 3.0, section 2.10.1.1).
 import type { Device } from '../../device/index.ts';
 import type { WebGLBuffer } from './buffer.ts';
-import { swapHold } from './object.ts';
+import { swapReference } from './object.ts';
 
 export class IndexedBinding {
   buffer: WebGLBuffer | null = null;
@@ -16,7 +16,7 @@ export class IndexedBinding {
   }
 
   set(device: Device, buffer: WebGLBuffer | null, offset = 0, size = 0): void {
-    this.buffer = swapHold(device, this.buffer, buffer);
+    this.buffer = swapReference(device, this.buffer, buffer);
     this.offset = offset;
     this.size = size;
   }

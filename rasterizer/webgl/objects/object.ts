@@ -1,58 +1,58 @@
 // What all WebGL objects share: the context that made them, and deletion that waits for their last user.
 import type { Device } from '../../device/index.ts';
-import { Concealed, redirect } from '../bindings/handles.ts';
+import { ObjectState, redirect } from '../bindings/handles.ts';
 import { invalidOperation, invalidValue } from '../context/errors.ts';
 
-export abstract class WebGLObject extends Concealed {
+export abstract class WebGLObject extends ObjectState {
   deleted = false;
-  /** The containers that hold this object: vertex arrays for a buffer, programs for a shader, and so on. */
-  private holders = 0;
+  /** How many containers refer to this object: vertex arrays for a buffer, programs for a shader, and so on. */
+  private references = 0;
 
   constructor(readonly owner: symbol) {
     super();
   }
 
-  /** Deleted, and held by nothing. */
-  get gone(): boolean {
-    return this.deleted && this.holders === 0;
+  /** Deleted, and no container refers to it. */
+  get isDestroyed(): boolean {
+    return this.deleted && this.references === 0;
   }
 
-  hold(): void {
-    this.holders++;
+  retain(): void {
+    this.references++;
   }
 
-  letGo(device: Device): void {
-    this.holders--;
-    if (this.gone) this.dispose?.(device);
+  release(device: Device): void {
+    this.references--;
+    if (this.isDestroyed) this.dispose?.(device);
   }
 
   markDeleted(device: Device): void {
     this.deleted = true;
-    if (this.gone) this.dispose?.(device);
+    if (this.isDestroyed) this.dispose?.(device);
   }
 
-  /** Frees the object's memory and lets go of what it holds. */
+  /** Frees the object's memory and releases the objects that it refers to. */
   protected dispose?(device: Device): void;
 }
 
 /**
- * An object with memory of its own: a buffer, a texture or a renderbuffer. Once it is deleted only its holders can use
- * it, so its handle is given an empty object instead. The memory then goes with the holders, even if they are dropped.
+ * An object with memory of its own: a buffer, a texture or a renderbuffer. Once it is deleted only its containers can use
+ * it, so its handle is given an empty object instead. The memory then goes with the containers, even if they are dropped.
  */
 export abstract class StorageObject extends WebGLObject {
   override markDeleted(device: Device): void {
     super.markDeleted(device);
-    if (this.gone) return;
+    if (this.isDestroyed) return;
     const empty = new (this.constructor as new (owner: symbol) => StorageObject)(this.owner);
     empty.deleted = true;
     redirect(this.handle!, empty);
   }
 }
 
-/** Moves a hold from `old` to `next`, and returns `next`. */
-export function swapHold<T extends WebGLObject | null>(device: Device, old: WebGLObject | null, next: T): T {
-  next?.hold();
-  old?.letGo(device);
+/** Moves a reference from `old` to `next`, and returns `next`. */
+export function swapReference<T extends WebGLObject | null>(device: Device, old: WebGLObject | null, next: T): T {
+  next?.retain();
+  old?.release(device);
   return next;
 }
 
@@ -70,7 +70,7 @@ export function checkUsable(owner: symbol, object: WebGLObject | null): void {
 /** For shaders and programs, which can still be asked about while something holds them. */
 export function checkExists(owner: symbol, object: WebGLObject): void {
   checkOwner(owner, object);
-  if (object.gone) throw invalidValue('the object has been deleted');
+  if (object.isDestroyed) throw invalidValue('the object has been deleted');
 }
 
 /** Whether a `delete` call has anything to do. */

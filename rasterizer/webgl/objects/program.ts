@@ -12,7 +12,7 @@ import type {
 import type { BufferRange, TextureBinding } from '../../core/descriptions/draw.ts';
 import { MAX_DRAW_BUFFERS, MAX_VERTEX_ATTRIBS } from '../../core/layouts/limits.ts';
 import type { Device } from '../../device/index.ts';
-import { Concealed, fromContext } from '../bindings/handles.ts';
+import { ObjectState, requireInternalArgument } from '../bindings/handles.ts';
 import type { BuildFailure } from '../context/errors.ts';
 import { WebGLObject } from './object.ts';
 import type { WebGLShader } from './shader.ts';
@@ -85,13 +85,13 @@ export class WebGLProgram extends WebGLObject {
   failure: readonly BuildFailure[] = [];
 
   protected override dispose(device: Device): void {
-    for (const shader of this.shaders.values()) shader.letGo(device);
+    for (const shader of this.shaders.values()) shader.release(device);
     this.shaders.clear();
     this.executable = null;
   }
 }
 
-export class WebGLUniformLocation extends Concealed {
+export class WebGLUniformLocation extends ObjectState {
   /** The first word of the element. */
   readonly offset: number;
 
@@ -111,6 +111,6 @@ export class WebGLActiveInfo {
     readonly type: number,
     readonly size: number,
   ) {
-    fromContext(name);
+    requireInternalArgument(name);
   }
 }

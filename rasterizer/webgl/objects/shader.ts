@@ -1,6 +1,6 @@
 // A shader object.
 import type { Stage } from '../../compiler/glsl/index.ts';
-import { fromContext } from '../bindings/handles.ts';
+import { requireInternalArgument } from '../bindings/handles.ts';
 import type { Compilation } from '../context/compiler.ts';
 import type { BuildFailure } from '../context/errors.ts';
 import { WebGLObject } from './object.ts';
@@ -26,6 +26,6 @@ export class WebGLShaderPrecisionFormat {
     readonly rangeMax: number,
     readonly precision: number,
   ) {
-    fromContext(precision);
+    requireInternalArgument(precision);
   }
 }

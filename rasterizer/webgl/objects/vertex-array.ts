@@ -4,7 +4,7 @@ import { GL } from '../../core/formats/enums.ts';
 import type { Resource } from '../../core/layouts/resources.ts';
 import type { Device } from '../../device/index.ts';
 import type { WebGLBuffer } from './buffer.ts';
-import { swapHold, WebGLObject } from './object.ts';
+import { swapReference, WebGLObject } from './object.ts';
 import { Words, type WordType } from './words.ts';
 
 export class CurrentAttribute extends Words {
@@ -50,9 +50,9 @@ export class WebGLVertexArrayObject extends WebGLObject {
 
   /** Unbinds the buffers that `matches` picks. */
   detach(device: Device, matches: (buffer: WebGLBuffer | null) => boolean): void {
-    if (matches(this.indexBuffer)) this.indexBuffer = swapHold(device, this.indexBuffer, null);
+    if (matches(this.indexBuffer)) this.indexBuffer = swapReference(device, this.indexBuffer, null);
     for (const attribute of this.attributes) {
-      if (matches(attribute.source)) attribute.source = swapHold(device, attribute.source, null);
+      if (matches(attribute.source)) attribute.source = swapReference(device, attribute.source, null);
     }
   }
 

@@ -4,18 +4,18 @@
 export const SLOTS = { tiles: 0, geometry: 1 } as const;
 export type Slot = (typeof SLOTS)[keyof typeof SLOTS];
 
-/** Grows whenever there is a job or a message. */
-const BELL = 0;
+/** Grows whenever there is a job or a message. Idle workers wait on it. */
+const WAKE_COUNT = 0;
 
 // The words of a slot, which fill a cache line.
 const SLOT_WORDS = 16;
-/** The tasks that nobody has taken, and above them the number of threads that may take one. */
-const OPEN = 0;
+/** The number of unclaimed tasks, and in the bits above it the number of threads that may claim one. */
+const UNCLAIMED = 0;
 const UNFINISHED = 1;
 const SERIAL = 2;
 const LENGTH = 3;
 const FAILED = 4;
-/** The tasks that workers have taken. */
+/** The tasks that workers have claimed. */
 const FROM_END = 5;
 
 const THREADS_SHIFT = 24;
@@ -41,29 +41,29 @@ export class JobSlots {
     words[at(slot, UNFINISHED)] = tasks;
     words[at(slot, FAILED)] = words[at(slot, FROM_END)] = 0;
     words[at(slot, SERIAL)]++;
-    Atomics.store(words, at(slot, OPEN), tasks | (threads << THREADS_SHIFT));
-    this.ring();
+    Atomics.store(words, at(slot, UNCLAIMED), tasks | (threads << THREADS_SHIFT));
+    this.wakeWorkers();
   }
 
-  /** Takes the right to one task, if there is one for this thread. */
-  take(slot: Slot, thread: number): boolean {
+  /** Claims one task, if there is one for this thread. */
+  claimTask(slot: Slot, thread: number): boolean {
     for (;;) {
-      const word = Atomics.load(this.words, at(slot, OPEN));
+      const word = Atomics.load(this.words, at(slot, UNCLAIMED));
       const open = word & ((1 << THREADS_SHIFT) - 1);
       if (open === 0 || thread >= word >> THREADS_SHIFT) return false;
-      if (Atomics.compareExchange(this.words, at(slot, OPEN), word, word - 1) === word) return true;
+      if (Atomics.compareExchange(this.words, at(slot, UNCLAIMED), word, word - 1) === word) return true;
     }
   }
 
   /**
-   * Which task a worker has taken, with 1 for the last. The thread that posted the job counts up from the first, so it
+   * Which task a worker has claimed, with 1 for the last. The thread that posted the job counts up from the first, so it
    * keeps to its own vertices and tiles from job to job, and less memory moves between the cores' caches.
    */
   nextFromEnd(slot: Slot): number {
     return Atomics.add(this.words, at(slot, FROM_END), 1) + 1;
   }
 
-  /** Tells one job from the next. Like `job`, it holds still for a thread that has taken a task. */
+  /** Tells one job from the next. Like `job`, it does not change under a thread that has claimed a task. */
   serial(slot: Slot): number {
     return this.words[at(slot, SERIAL)];
   }
@@ -72,7 +72,7 @@ export class JobSlots {
     return new Uint8Array(this.buffer, HEADER_BYTES + slot * JOB_BYTES, this.words[at(slot, LENGTH)]).slice();
   }
 
-  finish(slot: Slot, failed: boolean): void {
+  finishTask(slot: Slot, failed: boolean): void {
     if (failed) Atomics.store(this.words, at(slot, FAILED), 1);
     if (Atomics.sub(this.words, at(slot, UNFINISHED), 1) === 1) Atomics.notify(this.words, at(slot, UNFINISHED));
   }
@@ -81,26 +81,26 @@ export class JobSlots {
     return Atomics.load(this.words, at(slot, UNFINISHED)) === 0;
   }
 
-  /** Gives up if no task ends for `patience` milliseconds. */
-  waitUntilFinished(slot: Slot, patience: number): 'finished' | 'failed' | 'stalled' {
+  /** Gives up if no task ends for this long. */
+  waitUntilFinished(slot: Slot, timeoutMs: number): 'finished' | 'failed' | 'stalled' {
     for (;;) {
       const unfinished = Atomics.load(this.words, at(slot, UNFINISHED));
       if (unfinished === 0) return Atomics.load(this.words, at(slot, FAILED)) === 0 ? 'finished' : 'failed';
-      if (!this.waitForChange(at(slot, UNFINISHED), unfinished, patience)) return 'stalled';
+      if (!this.waitForChange(at(slot, UNFINISHED), unfinished, timeoutMs)) return 'stalled';
     }
   }
 
-  get rings(): number {
-    return Atomics.load(this.words, BELL);
+  get wakeCount(): number {
+    return Atomics.load(this.words, WAKE_COUNT);
   }
 
-  ring(): void {
-    Atomics.add(this.words, BELL, 1);
-    Atomics.notify(this.words, BELL);
+  wakeWorkers(): void {
+    Atomics.add(this.words, WAKE_COUNT, 1);
+    Atomics.notify(this.words, WAKE_COUNT);
   }
 
-  waitForRing(heard: number): void {
-    this.waitForChange(BELL, heard, Infinity);
+  waitForWake(seen: number): void {
+    this.waitForChange(WAKE_COUNT, seen, Infinity);
   }
 
   private waitForChange(index: number, value: number, milliseconds: number): boolean {

@@ -15,8 +15,8 @@ export type Message =
   | { readonly kind: 'routine'; readonly heap: number; readonly routine: number; readonly module: WebAssembly.Module }
   | { readonly kind: 'forget'; readonly heap: number };
 
-/** What goes into a job slot. */
-export interface Posting {
+/** A job and all that a worker needs to run it, as it is serialized into a job slot. */
+export interface JobDescriptor {
   readonly job: Job;
   readonly tasks: number;
   readonly heap: number;

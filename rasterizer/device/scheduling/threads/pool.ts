@@ -1,14 +1,14 @@
 // The worker threads, which all contexts of one thread share. The thread that posts a job works on it too, and waits
-// only for tasks that a worker has already taken, so a worker that is slow to start, or never does, costs nothing.
+// only for tasks that a worker has already claimed, so a worker that is slow to start, or never does, costs nothing.
 import type { Routine } from '../../../compiler/wasm/index.ts';
 import { JobSlots, type Slot, SLOTS } from './job-slots.ts';
-import type { Message, Posting } from './messages.ts';
+import type { Message, JobDescriptor } from './messages.ts';
 import type { Host, WorkerHandle } from './node.ts';
 
 /** Workers start once this many milliseconds have gone into work that they could have shared. */
-const START_AFTER = 10;
-/** A worker that has held a task for this many milliseconds is taken for dead. */
-const PATIENCE = 120_000;
+const START_AFTER_MS = 10;
+/** A worker that has held a task for this many milliseconds is presumed dead. */
+const STALL_TIMEOUT_MS = 120_000;
 /** Workers keep a heap alive, so they know only the last few, and only so many routines of each. */
 const MAX_HEAPS = 4;
 const MAX_ROUTINES = 256;
@@ -20,12 +20,12 @@ export interface InstalledRoutine {
 }
 
 /** A context, as the pool sees it. */
-export interface Client {
+export interface PoolClient {
   readonly memory: WebAssembly.Memory;
   readonly threads: number;
   readonly routines: ReadonlyMap<number, InstalledRoutine>;
   /** Runs a task on the calling thread. */
-  runTask(posting: Posting, task: number): void;
+  runTask(descriptor: JobDescriptor, task: number): void;
   fail(reason: string): void;
 }
 
@@ -35,16 +35,16 @@ export class Pool {
   private jobSlots = new JobSlots();
   private workers: WorkerHandle[] = [];
   /** How many workers the system allows. Unknown until one is wanted. */
-  private mostWorkers: number | undefined;
+  private maxWorkers: number | undefined;
   private unsharedTime = 0;
-  private readonly posted: ({ client: Client; posting: Posting; open: number } | null)[] = [null, null];
+  private readonly posted: ({ client: PoolClient; descriptor: JobDescriptor; open: number } | null)[] = [null, null];
   /** The routines that workers have, by heap; the heap that was used longest ago comes first. */
-  private readonly known = new Map<number, Set<number>>();
+  private readonly sentRoutines = new Map<number, Set<number>>();
 
   constructor(private readonly host: Host) {}
 
   get isWorthStarting(): boolean {
-    return this.unsharedTime > START_AFTER;
+    return this.unsharedTime > START_AFTER_MS;
   }
 
   noteUnsharedTime(milliseconds: number): void {
@@ -56,11 +56,11 @@ export class Pool {
   }
 
   /** Offers the last `open` tasks of a job. */
-  post(slot: Slot, client: Client, posting: Posting, open: number): void {
+  post(slot: Slot, client: PoolClient, descriptor: JobDescriptor, open: number): void {
     this.finish(slot);
-    this.prepare(client, posting.heap);
-    this.posted[slot] = { client, posting, open };
-    this.jobSlots.post(slot, this.host.serialize(posting), open, client.threads);
+    this.prepare(client, descriptor.heap);
+    this.posted[slot] = { client, descriptor, open };
+    this.jobSlots.post(slot, this.host.serialize(descriptor), open, client.threads);
   }
 
   /** Works on the slot's job until it is done. A failure goes to the context that posted it. */
@@ -69,52 +69,52 @@ export class Pool {
     if (posted === null) return;
     this.posted[slot] = null;
     const { jobSlots } = this;
-    const { client, posting } = posted;
+    const { client, descriptor } = posted;
     this.tasksShared += posted.open;
-    for (let task = posting.tasks - posted.open; jobSlots.take(slot, 0); task++) {
+    for (let task = descriptor.tasks - posted.open; jobSlots.claimTask(slot, 0); task++) {
       try {
-        client.runTask(posting, task);
+        client.runTask(descriptor, task);
       } catch (error) {
         client.fail(`Drawing failed: ${String(error)}`);
       }
       this.tasksShared--;
-      jobSlots.finish(slot, false);
+      jobSlots.finishTask(slot, false);
     }
 
-    const outcome = jobSlots.waitUntilFinished(slot, PATIENCE);
+    const outcome = jobSlots.waitUntilFinished(slot, STALL_TIMEOUT_MS);
     if (outcome === 'failed') {
       client.fail(`A worker thread failed: ${this.workers.flatMap((worker) => worker.errors()).at(0)}`);
     } else if (outcome === 'stalled') {
-      client.fail(`A worker thread has not finished its task in ${PATIENCE / 1000} s.`);
+      client.fail(`A worker thread has not finished its task in ${STALL_TIMEOUT_MS / 1000} s.`);
       this.abandonWorkers();
     }
   }
 
   /** The heap's jobs must be finished. */
-  forget(heap: number): void {
-    if (this.known.delete(heap)) this.send({ kind: 'forget', heap });
-    this.jobSlots.ring();
+  releaseHeap(heap: number): void {
+    if (this.sentRoutines.delete(heap)) this.send({ kind: 'forget', heap });
+    this.jobSlots.wakeWorkers();
   }
 
   /** Sees to it that there are enough workers, and that they have all that the client's job may need. */
-  private prepare(client: Client, heap: number): void {
-    const wanted = Math.min(client.threads - 1, (this.mostWorkers ??= this.host.roomForWorkers()));
+  private prepare(client: PoolClient, heap: number): void {
+    const wanted = Math.min(client.threads - 1, (this.maxWorkers ??= this.host.roomForWorkers()));
     const needsWorkers = this.workers.length < wanted;
-    const isCrowded = (this.known.get(heap)?.size ?? 0) > MAX_ROUTINES + client.routines.size;
-    if (needsWorkers || isCrowded || (!this.known.has(heap) && this.known.size === MAX_HEAPS)) {
+    const hasTooManyRoutines = (this.sentRoutines.get(heap)?.size ?? 0) > MAX_ROUTINES + client.routines.size;
+    if (needsWorkers || hasTooManyRoutines || (!this.sentRoutines.has(heap) && this.sentRoutines.size === MAX_HEAPS)) {
       this.finish(SLOTS.tiles);
-      const heaps = [...this.known.keys()];
-      for (const old of needsWorkers ? heaps : [isCrowded ? heap : heaps[0]]) this.forget(old);
+      const heaps = [...this.sentRoutines.keys()];
+      for (const old of needsWorkers ? heaps : [hasTooManyRoutines ? heap : heaps[0]]) this.releaseHeap(old);
     }
-    while (this.workers.length < Math.min(wanted, this.mostWorkers)) {
+    while (this.workers.length < Math.min(wanted, this.maxWorkers)) {
       const worker = this.host.startWorker(this.jobSlots.buffer, this.workers.length + 1);
-      if (worker === null) this.mostWorkers = this.workers.length;
+      if (worker === null) this.maxWorkers = this.workers.length;
       else this.workers.push(worker);
     }
 
-    const routines = this.known.get(heap) ?? new Set();
-    if (!this.known.delete(heap)) this.send({ kind: 'heap', heap, memory: client.memory });
-    this.known.set(heap, routines);
+    const routines = this.sentRoutines.get(heap) ?? new Set();
+    if (!this.sentRoutines.delete(heap)) this.send({ kind: 'heap', heap, memory: client.memory });
+    this.sentRoutines.set(heap, routines);
     for (const { id, module } of client.routines.values()) {
       if (!routines.has(id)) this.send({ kind: 'routine', heap, routine: id, module });
       routines.add(id);
@@ -130,6 +130,6 @@ export class Pool {
     this.finish(SLOTS.tiles);
     this.jobSlots = new JobSlots();
     this.workers = [];
-    this.known.clear();
+    this.sentRoutines.clear();
   }
 }

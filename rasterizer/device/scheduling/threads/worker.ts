@@ -1,4 +1,4 @@
-// A worker thread: takes tasks from the job slots for as long as the process lives. It never returns to its event loop.
+// A worker thread: claims tasks from the job slots for as long as the process lives. It never returns to its event loop.
 import { deserialize } from 'node:v8';
 import { receiveMessageOnPort, workerData } from 'node:worker_threads';
 import { instantiate } from '../../../compiler/wasm/memory.ts';
@@ -6,7 +6,7 @@ import { viewsOf } from '../../../core/layouts/layout.ts';
 import { reportMemory } from '../../memory/gc-pressure.ts';
 import { runTask, type ThreadState } from '../jobs.ts';
 import { JobSlots, type Slot, SLOTS } from './job-slots.ts';
-import type { Message, Posting, WorkerData } from './messages.ts';
+import type { Message, JobDescriptor, WorkerData } from './messages.ts';
 
 interface KnownHeap extends ThreadState {
   readonly memory: WebAssembly.Memory;
@@ -16,11 +16,11 @@ interface KnownHeap extends ThreadState {
 const { port, thread, jobSlots: buffer } = workerData as WorkerData;
 const jobSlots = new JobSlots(buffer);
 const heaps = new Map<number, KnownHeap>();
-const postings: { serial: number; posting: Posting }[] = [];
+const descriptors: { serial: number; descriptor: JobDescriptor }[] = [];
 
 function readMessages(): void {
-  for (let mail = receiveMessageOnPort(port); mail !== undefined; mail = receiveMessageOnPort(port)) {
-    const message = mail.message as Message;
+  for (let received = receiveMessageOnPort(port); received !== undefined; received = receiveMessageOnPort(port)) {
+    const message = received.message as Message;
     if (message.kind === 'heap') {
       const { memory } = message;
       heaps.set(message.heap, { memory, views: viewsOf(memory.buffer), routines: new Map(), thread: 0 });
@@ -36,23 +36,23 @@ function readMessages(): void {
 
 function work(slot: Slot): void {
   const serial = jobSlots.serial(slot);
-  if (postings[slot]?.serial !== serial) {
+  if (descriptors[slot]?.serial !== serial) {
     readMessages();
-    postings[slot] = { serial, posting: deserialize(jobSlots.job(slot)) };
+    descriptors[slot] = { serial, descriptor: deserialize(jobSlots.job(slot)) };
   }
-  const { job, tasks, heap, heapBytes, threadMemory, threadBytes } = postings[slot].posting;
-  const place = heaps.get(heap)!;
-  if (place.views.u8.length < heapBytes) {
+  const { job, tasks, heap, heapBytes, threadMemory, threadBytes } = descriptors[slot].descriptor;
+  const state = heaps.get(heap)!;
+  if (state.views.u8.length < heapBytes) {
     // Growing by nothing makes this thread see that another has grown the memory.
-    place.memory.grow(0);
-    Object.assign(place.views, viewsOf(place.memory.buffer));
+    state.memory.grow(0);
+    Object.assign(state.views, viewsOf(state.memory.buffer));
   }
-  place.thread = threadMemory + thread * threadBytes;
-  runTask(place, job, tasks - jobSlots.nextFromEnd(slot));
+  state.thread = threadMemory + thread * threadBytes;
+  runTask(state, job, tasks - jobSlots.nextFromEnd(slot));
 }
 
 function tryTask(slot: Slot): boolean {
-  if (!jobSlots.take(slot, thread)) return false;
+  if (!jobSlots.claimTask(slot, thread)) return false;
   let failed = true;
   try {
     work(slot);
@@ -60,14 +60,14 @@ function tryTask(slot: Slot): boolean {
   } catch (error) {
     port.postMessage(String(error));
   } finally {
-    jobSlots.finish(slot, failed);
+    jobSlots.finishTask(slot, failed);
   }
   return true;
 }
 
 for (;;) {
-  const heard = jobSlots.rings;
+  const seen = jobSlots.wakeCount;
   while (tryTask(SLOTS.tiles) || tryTask(SLOTS.geometry));
   readMessages();
-  jobSlots.waitForRing(heard);
+  jobSlots.waitForWake(seen);
 }

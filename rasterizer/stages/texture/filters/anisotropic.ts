@@ -7,9 +7,9 @@ import { lookUp } from '../../common/texel-formats.ts';
 import type { TextureKey } from '../key.ts';
 import { chooseLevels } from '../level-of-detail.ts';
 import { loadLevel } from '../record.ts';
-import type { Request } from '../request.ts';
+import type { SampleRequest } from '../request.ts';
 import { axesOf } from '../wrap.ts';
-import { either } from './if-else.ts';
+import { ifElse } from './if-else.ts';
 import { floatFiltering } from './float-filter.ts';
 
 /** A quad whose ellipses need a larger box than this, in texels, is filtered linearly, so that every lookup ends. */
@@ -22,7 +22,7 @@ interface Ellipse {
   readonly a: Float4;
   readonly b: Float4;
   readonly c: Float4;
-  readonly reach: readonly Float4[];
+  readonly radii: readonly Float4[];
 }
 
 /** From the steps along x and y, in texels. Adding 1 keeps it at least a texel wide. */
@@ -32,9 +32,9 @@ function ellipseOf([[ux, vx], [uy, vy]]: readonly (readonly Float4[])[]): Ellips
   const c = ux.mul(ux).add(uy.mul(uy)).add(1);
   const f = a.mul(c).sub(b.mul(b).mul(0.25));
   const d = f.mul(4);
-  const reach = [c, a].map((other) => Float4.of(2).div(d).mul(d.mul(other).mul(f).sqrt()));
+  const radii = [c, a].map((other) => Float4.of(2).div(d).mul(d.mul(other).mul(f).sqrt()));
   const scale = Float4.of(FALLOFF_STEPS - 1).div(f);
-  return { a: a.mul(scale), b: b.mul(scale), c: c.mul(scale), reach };
+  return { a: a.mul(scale), b: b.mul(scale), c: c.mul(scale), radii };
 }
 
 function largestInQuad(value: Float4): Float4 {
@@ -52,7 +52,7 @@ function countLanes(first: Float4, last: Float4, body: (value: Float4, within: I
   });
 }
 
-export function sampleAnisotropically(key: TextureKey, record: Pointer, request: Request): readonly Float4[] {
+export function sampleAnisotropically(key: TextureKey, record: Pointer, request: SampleRequest): readonly Float4[] {
   const filtering = floatFiltering(key, request);
   const index = key.mipFilter === 'none' ? Int4.of(0) : chooseLevels(key, record, request).level;
   const level = loadLevel(key, record, request.perQuad ? index.lane(0) : index);
@@ -67,17 +67,17 @@ export function sampleAnisotropically(key: TextureKey, record: Pointer, request:
     [1, 2].map((lane) =>
       coordinates.map((one) => one.shuffle([lane, lane, lane, lane]).sub(one.shuffle([0, 0, 0, 0]))),
     );
-  const { a, b, c, reach } = ellipseOf(gradients.map((steps) => steps.map((step, axis) => step.mul(sides[axis]))));
+  const { a, b, c, radii } = ellipseOf(gradients.map((steps) => steps.map((step, axis) => step.mul(sides[axis]))));
   const centre = coordinates.map((coordinate, axis) => coordinate.mul(sides[axis]).sub(0.5));
   const distance = centre[0].abs().add(centre[1].abs());
   // The lanes walk their boxes together, so the widest and the tallest decide how long that takes.
-  const [wide, tall] = reach.map((own) => largestInQuad(own.min(MAX_BOX_AREA)));
+  const [wide, tall] = radii.map((own) => largestInQuad(own.min(MAX_BOX_AREA)));
   const bounded = wide
     .mul(tall)
     .le(MAX_BOX_AREA / 4)
     .and(distance.lt(MAX_DISTANCE));
-  const [left, bottom] = centre.map((middle, axis) => middle.sub(reach[axis]).floor().and(bounded));
-  const [right, top] = centre.map((middle, axis) => bounded.select(middle.add(reach[axis]).ceil(), Float4.of(-1)));
+  const [left, bottom] = centre.map((middle, axis) => middle.sub(radii[axis]).floor().and(bounded));
+  const [right, top] = centre.map((middle, axis) => bounded.select(middle.add(radii[axis]).ceil(), Float4.of(-1)));
 
   const channels = Math.max(FORMATS[key.format].channels.length, 1);
   const sums = Array.from({ length: channels }, () => new Variable(Float4.of(0)));
@@ -112,5 +112,5 @@ export function sampleAnisotropically(key: TextureKey, record: Pointer, request:
   const average = sums.map((sum) => sum.value.div(total.value));
   const empty = total.value.eq(0);
   const patched = (): Float4[] => filtering.linear(level, axes).map((linear, i) => empty.select(linear, average[i]));
-  return either(empty.signBits(), patched, () => average);
+  return ifElse(empty.signBits(), patched, () => average);
 }

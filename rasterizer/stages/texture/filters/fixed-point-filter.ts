@@ -4,12 +4,12 @@ import { FORMATS } from '../../../core/formats/formats.ts';
 import { type ColorPairs, lerpBytes, pairsToFloats, splitTexels } from '../../common/color-pairs.ts';
 import { toBytes } from '../../common/texel-formats.ts';
 import type { TextureKey } from '../key.ts';
-import type { Request } from '../request.ts';
+import type { SampleRequest } from '../request.ts';
 import { loadNeighbours, loadTexels } from '../texels.ts';
 import { fixedSpan, nearestTexel, SUBTEXELS } from '../wrap.ts';
 import { cornersOf, type Filtering, lerpPairs } from './filter.ts';
 
-export function fixedPointFiltering(key: TextureKey, { layer }: Request): Filtering<Short8> {
+export function fixedPointFiltering(key: TextureKey, { layer }: SampleRequest): Filtering<Short8> {
   const format = FORMATS[key.format];
   /** `weight` is in subtexels. */
   const fixedLerp = (from: ColorPairs, to: ColorPairs, weight: Int4): ColorPairs => {

@@ -3,13 +3,13 @@ import { Float4, type Int, type Int4, subroutine, type Vector } from '../../../c
 import { FORMATS } from '../../../core/formats/formats.ts';
 import { compare } from '../../common/compare.ts';
 import { anyHalfNotFinite, decodeTexels, hasHalves } from '../../common/texel-formats.ts';
-import { overSeam } from '../cube.ts';
+import { acrossSeam } from '../cube.ts';
 import type { TextureKey } from '../key.ts';
 import type { Level } from '../record.ts';
-import type { Request } from '../request.ts';
+import type { SampleRequest } from '../request.ts';
 import { loadSquare, loadTexels, type Texel } from '../texels.ts';
 import { floatSpan, nearestTexel, seamlessSpan, type Span } from '../wrap.ts';
-import { either } from './if-else.ts';
+import { ifElse } from './if-else.ts';
 import { cornersOf, type Filtering, lerpPairs } from './filter.ts';
 import { floatLerp, type Floats, lerpHalves } from './float-lerp.ts';
 
@@ -62,7 +62,7 @@ function lerpAll(key: TextureKey, texels: readonly Floats[], weights: readonly F
 /** Away from a shadow's edge all texels give one answer, and so does any mix of them by finite weights. */
 function lerpShadows(key: TextureKey, texels: readonly Floats[], weights: readonly Float4[]): Floats {
   const differing = texels.map(([result]) => result.xor(texels[0][0])).reduce((any, one) => any.or(one));
-  return either(
+  return ifElse(
     differing.asInt4().any(),
     () => lerpAll(key, texels, weights),
     () => texels[0],
@@ -73,9 +73,9 @@ function lerpShadows(key: TextureKey, texels: readonly Floats[], weights: readon
  * Also right for infinite halves and, given the masks of `missing` texels, at a cube's corner. Both are rare, so this
  * is a function of its own, and the common case shares no code with it.
  */
-function mixWithCare(key: TextureKey, { words, weights, reference }: Footprint, missing: readonly Int4[]): Floats {
+function mixSlowPath(key: TextureKey, { words, weights, reference }: Footprint, missing: readonly Int4[]): Floats {
   const inputs = [...words, ...weights, ...missing, ...(reference === undefined ? [] : [reference])];
-  const name = ['mix with care', key.format, key.compare, weights.length, inputs.length].join(' ');
+  const name = ['mix, slow path', key.format, key.compare, weights.length, inputs.length].join(' ');
   return subroutine<Vector[], Float4>(name, inputs, Float4, (...all) => {
     const take = <T extends Vector>(like: readonly T[]): T[] => all.splice(0, like.length) as T[];
     const [ownWords, ownWeights, ownMissing] = [take(words), take(weights), take(missing)];
@@ -83,12 +83,12 @@ function mixWithCare(key: TextureKey, { words, weights, reference }: Footprint, 
     const lerped = (): Floats => lerpAll(key, texels, ownWeights);
     if (missing.length === 0) return lerped();
     const anyMissing = ownMissing.reduce((any, one) => any.or(one)).signBits();
-    return either(anyMissing, () => cornerSum(texels, ownMissing, ownWeights[0], ownWeights[1]), lerped);
+    return ifElse(anyMissing, () => cornerSum(texels, ownMissing, ownWeights[0], ownWeights[1]), lerped);
   });
 }
 
 /** Where the texels of a linear filter lie. */
-interface Places {
+interface FootprintTexels {
   /** Whether, in any lane, they are not squares of neighbours inside the image. */
   readonly irregular: Int;
   /** Serves even then. */
@@ -97,12 +97,12 @@ interface Places {
   readonly corner?: { readonly any: Int; readonly missing: readonly Int4[] };
 }
 
-function wrappedPlaces(spans: readonly Span<Float4>[], layer: Texel): Places {
+function wrappedTexels(spans: readonly Span<Float4>[], layer: Texel): FootprintTexels {
   const [across, up] = spans.map(({ first, second }) => second.eq(first.add(1)));
   return { irregular: across.and(up).signBits().ne(0b1111), texels: () => cornersOf(spans, layer) };
 }
 
-function placesOverSeams(level: Level, spans: readonly Span<Float4>[], face: Texel): Places {
+function texelsAcrossSeams(level: Level, spans: readonly Span<Float4>[], face: Texel): FootprintTexels {
   const [side] = level.size;
   const square = cornersOf(spans, face);
   const [column, row] = square[0];
@@ -110,7 +110,7 @@ function placesOverSeams(level: Level, spans: readonly Span<Float4>[], face: Tex
   const reachesOut = (first: Int4): Int => side.sub(1).leUnsigned(first).signBits();
   return {
     irregular: reachesOut(column.maxUnsigned(row)),
-    texels: () => square.map((texel) => overSeam(texel, side)),
+    texels: () => square.map((texel) => acrossSeam(texel, side)),
     corner: {
       any: reachesOut(column.minUnsigned(row)),
       missing: square.map(([x, y]) => side.leUnsigned(x).and(side.leUnsigned(y))),
@@ -118,7 +118,7 @@ function placesOverSeams(level: Level, spans: readonly Span<Float4>[], face: Tex
   };
 }
 
-export function floatFiltering(key: TextureKey, { layer, reference }: Request): Filtering<Float4> {
+export function floatFiltering(key: TextureKey, { layer, reference }: SampleRequest): Filtering<Float4> {
   const format = FORMATS[key.format];
   return {
     nearest: (level, axes) =>
@@ -127,10 +127,10 @@ export function floatFiltering(key: TextureKey, { layer, reference }: Request): 
     linear(level, axes, nearestLanes) {
       const spans = axes.map(key.seamless ? seamlessSpan : floatSpan);
       const { irregular, texels, corner } = key.seamless
-        ? placesOverSeams(level, spans, layer)
-        : wrappedPlaces(spans, layer);
+        ? texelsAcrossSeams(level, spans, layer)
+        : wrappedTexels(spans, layer);
       const squares = cornersOf(spans.slice(2), layer).map((slice) => [spans[0].first, spans[1].first, ...slice]);
-      const words = either(
+      const words = ifElse(
         irregular,
         () => texels().flatMap((texel) => loadTexels(format, level, texel)),
         () => squares.flatMap((texel) => loadSquare(format, level, texel).flat()),
@@ -147,9 +147,9 @@ export function floatFiltering(key: TextureKey, { layer, reference }: Request): 
         return hasHalves(format) ? lerpHalves(words, texels, weights, key.seamless) : lerpAll(key, texels, weights);
       };
       const notFinite = hasHalves(format) ? anyHalfNotFinite(words) : undefined;
-      const needsCare = corner?.any.or(notFinite ?? 0) ?? notFinite;
-      if (needsCare === undefined) return mix();
-      return either(needsCare, () => mixWithCare(key, footprint, corner?.missing ?? []), mix);
+      const needsSlowPath = corner?.any.or(notFinite ?? 0) ?? notFinite;
+      if (needsSlowPath === undefined) return mix();
+      return ifElse(needsSlowPath, () => mixSlowPath(key, footprint, corner?.missing ?? []), mix);
     },
 
     mix: floatLerp,

@@ -1,7 +1,7 @@
 // Interpolation between floats, which the reference rounds once. Wasm needs doubles for that, so half floats, which
 // have bits to spare, take shortcuts that give the same result.
 import type { Float4, Int, Int4 } from '../../../compiler/wasm/index.ts';
-import { either } from './if-else.ts';
+import { ifElse } from './if-else.ts';
 import { lerpPairs } from './filter.ts';
 
 export type Floats = readonly Float4[];
@@ -69,10 +69,10 @@ export function lerpHalves(
     const anyWeight = (): Floats =>
       axis > 0
         ? by(floatLerp)()
-        : either(anyFarApart(words, texels.length), by(floatLerp), by(splitLerp), count * channels);
+        : ifElse(anyFarApart(words, texels.length), by(floatLerp), by(splitLerp), count * channels);
     const mixed = isCube
       ? anyWeight()
-      : either(weight.asInt4().and(0x007fffff).any(), anyWeight, by(plainLerp), count * channels);
+      : ifElse(weight.asInt4().and(0x007fffff).any(), anyWeight, by(plainLerp), count * channels);
     return Array.from({ length: count }, (_, i) => mixed.slice(i * channels, (i + 1) * channels));
   }, texels)[0];
 }

@@ -6,7 +6,7 @@ import { command, creator, getter, type Call, type Feature, type Module } from '
 import type { Context } from '../../context/context.ts';
 import { checkEnum, checkNotNegative, invalidEnum, invalidOperation, invalidValue } from '../../context/errors.ts';
 import { WebGLBuffer } from '../../objects/buffer.ts';
-import { checkUsable, isDeletable, isLive, swapHold } from '../../objects/object.ts';
+import { checkUsable, isDeletable, isLive, swapReference } from '../../objects/object.ts';
 
 /** Each target, with the parameter that reports its binding. */
 const WEBGL1_TARGETS = {
@@ -92,7 +92,7 @@ export function bindBuffer(context: Context, target: number, buffer: WebGLBuffer
     }
   }
   const { device, vertexArray } = context;
-  if (forIndices) vertexArray.indexBuffer = swapHold(device, vertexArray.indexBuffer, buffer);
+  if (forIndices) vertexArray.indexBuffer = swapReference(device, vertexArray.indexBuffer, buffer);
   else context.buffers.set(target, buffer);
 }
 

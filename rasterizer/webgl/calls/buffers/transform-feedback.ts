@@ -30,14 +30,14 @@ function begin({ transformFeedback, activeFeedbacks, program }: Context, mode: n
   }
   transformFeedback.capture = { program, mode, paused: false, verticesWritten: 0 };
   activeFeedbacks.add(transformFeedback);
-  program.hold();
+  program.retain();
 }
 
 function end(context: Context): void {
   const { program } = activeCapture(context);
   context.transformFeedback.capture = null;
   context.activeFeedbacks.delete(context.transformFeedback);
-  program.letGo(context.device);
+  program.release(context.device);
 }
 
 function chooseVaryings(context: Context, program: WebGLProgram, varyings: string[], mode: number): void {

@@ -5,7 +5,7 @@ import { boolean, float, int, int64, numberList, uint, type Converter } from '..
 import { command, getter, type Call, type Module } from '../../bindings/module.ts';
 import type { Context } from '../../context/context.ts';
 import { checkEnum, checkNotNegative, invalidEnum, invalidOperation, invalidValue } from '../../context/errors.ts';
-import { swapHold } from '../../objects/object.ts';
+import { swapReference } from '../../objects/object.ts';
 import type { AttributeArray } from '../../objects/vertex-array.ts';
 import type { WordType } from '../../objects/words.ts';
 import { bufferAt } from './buffers.ts';
@@ -77,7 +77,7 @@ function setPointer(
   const source = bufferAt(context, GL.ARRAY_BUFFER);
   if (source === null && offset !== 0) throw invalidOperation('no buffer is bound to ARRAY_BUFFER');
 
-  array.source = swapHold(context.device, array.source, source);
+  array.source = swapReference(context.device, array.source, source);
   array.size = size;
   array.type = type;
   array.normalized = reading === 'normalized';

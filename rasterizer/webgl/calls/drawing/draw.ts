@@ -74,7 +74,7 @@ function resolveAttributes(context: Context, executable: Executable, lastVertex:
   }
 }
 
-function checkAmount(count: number, instanceCount: number): void {
+function checkVertexTotal(count: number, instanceCount: number): void {
   if (count * instanceCount <= MAX_DRAWN_VERTICES) return;
   throw new GlError('OUT_OF_MEMORY', `a draw has at most ${MAX_DRAWN_VERTICES} vertices in all instances; split it up`);
 }
@@ -117,7 +117,7 @@ export function checkArrays(
   if (lastVertex > MAX_VERTEX_NUMBER) throw invalidOperation('the vertex numbers overflow');
   resolveAttributes(context, executable, lastVertex, instanceCount);
   if (context.transformFeedback.capturing) checkCapture(context, mode, count, instanceCount);
-  checkAmount(count, instanceCount);
+  checkVertexTotal(count, instanceCount);
   return lastVertex >= 0;
 }
 
@@ -162,7 +162,7 @@ export function checkElements(
     if (lastVertex > MAX_VERTEX_NUMBER) throw invalidOperation('an index is above MAX_ELEMENT_INDEX');
   }
   resolveAttributes(context, executable, lastVertex, instanceCount);
-  checkAmount(count, instanceCount);
+  checkVertexTotal(count, instanceCount);
   return lastVertex >= 0;
 }
 

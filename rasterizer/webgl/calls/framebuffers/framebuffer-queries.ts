@@ -52,7 +52,7 @@ function describeFormat(
   return undefined;
 }
 
-function describeNothing({ version }: Context, name: number): number | null {
+function describeEmptyAttachment({ version }: Context, name: number): number | null {
   if (name === GL.FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE) return GL.NONE;
   if (version === 1) throw invalidEnum('parameter of an empty attachment point', name);
   if (name === GL.FRAMEBUFFER_ATTACHMENT_OBJECT_NAME) return null;
@@ -64,7 +64,7 @@ function describeDefault(context: Context, point: number, name: number): unknown
   checkEnum('buffer of the default framebuffer', point, [GL.BACK, GL.DEPTH, GL.STENCIL]);
   const { colors, depth, stencil } = context.drawingBuffer;
   const format = (point === GL.BACK ? colors[0] : point === GL.DEPTH ? depth : stencil)?.image.format;
-  if (format === undefined) return describeNothing(context, name);
+  if (format === undefined) return describeEmptyAttachment(context, name);
   if (name === GL.FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE) return GL.FRAMEBUFFER_DEFAULT;
   const visible = {
     ...format,
@@ -86,7 +86,7 @@ function attachedAt(context: Context, { attachments }: WebGLFramebuffer, point: 
 
 function describeAttachment(context: Context, framebuffer: WebGLFramebuffer, point: number, name: number): unknown {
   const attached = attachedAt(context, framebuffer, point);
-  if (attached === undefined) return describeNothing(context, name);
+  if (attached === undefined) return describeEmptyAttachment(context, name);
   const { object, level, face, layer } = attached;
   const isTexture = object instanceof WebGLTexture;
   if (name === GL.FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE) return isTexture ? GL.TEXTURE : GL.RENDERBUFFER;

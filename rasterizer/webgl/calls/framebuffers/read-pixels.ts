@@ -8,7 +8,7 @@ import type { Context } from '../../context/context.ts';
 import { withResolvedPixels } from '../../context/drawing-buffer.ts';
 import { checkSize, invalidEnum, invalidOperation, invalidValue } from '../../context/errors.ts';
 import type { Swizzle } from '../../images/client-formats.ts';
-import { convertPixels, movedTo, type Pixels } from '../../images/convert.ts';
+import { convertPixels, offsetBy, type Pixels } from '../../images/convert.ts';
 import { HALF_FLOAT_OES } from '../../images/enums.ts';
 import { checkFormatAndType, formatStoredAs } from '../../images/internal-formats.ts';
 import { makeNaNsCanonical } from '../../images/nans.ts';
@@ -59,7 +59,7 @@ export function readInto(
   const width = Math.min(area.x + area.width, source.image.width) - x;
   const height = Math.min(area.y + area.height, source.image.height) - y;
   if (width <= 0 || height <= 0) return;
-  const written = movedTo(to, x - area.x, y - area.y);
+  const written = offsetBy(to, x - area.x, y - area.y);
   withResolvedPixels(device, source, { x, y, width, height }, (pixels) =>
     convertPixels(pixels, written, { width, height, depth: 1 }, swizzle),
   );

@@ -5,7 +5,7 @@ import { command, creator, getter, type Module } from '../../bindings/module.ts'
 import { link } from '../../context/compiler.ts';
 import type { Context } from '../../context/context.ts';
 import { invalidEnum, invalidOperation, invalidValue } from '../../context/errors.ts';
-import { checkExists, existing, checkUsable, isDeletable, swapHold } from '../../objects/object.ts';
+import { checkExists, existing, checkUsable, isDeletable, swapReference } from '../../objects/object.ts';
 import { Executable, WebGLProgram } from '../../objects/program.ts';
 import { checkAttributeIndex } from '../buffers/vertex-attributes.ts';
 import { shaderObject } from './shaders.ts';
@@ -93,7 +93,7 @@ export const programs: Module = {
       }),
       isProgram: getter(
         [nullable(programObject)],
-        ({ owner }, program) => program?.owner === owner && !program.gone,
+        ({ owner }, program) => program?.owner === owner && !program.isDestroyed,
         false,
       ),
       attachShader: command([programObject, shaderObject], (context, program, shader) => {
@@ -101,14 +101,14 @@ export const programs: Module = {
         checkExists(context.owner, shader);
         if (program.shaders.has(shader.stage)) throw invalidOperation(`a ${shader.stage} shader is already attached`);
         program.shaders.set(shader.stage, shader);
-        shader.hold();
+        shader.retain();
       }),
       detachShader: command([programObject, shaderObject], (context, program, shader) => {
         checkExists(context.owner, program);
         checkExists(context.owner, shader);
         if (program.shaders.get(shader.stage) !== shader) throw invalidOperation('the shader is not attached');
         program.shaders.delete(shader.stage);
-        shader.letGo(context.device);
+        shader.release(context.device);
       }),
       getAttachedShaders: getter([programObject], (context, program) => [
         ...existing(context, program).shaders.values(),
@@ -130,7 +130,7 @@ export const programs: Module = {
         if (program !== null) executableOf(context, program);
         if (program !== context.program) checkUsable(context.owner, program);
         if (context.transformFeedback.capturing) throw invalidOperation('transform feedback is active and not paused');
-        context.program = swapHold(context.device, context.program, program);
+        context.program = swapReference(context.device, context.program, program);
       }),
       getProgramParameter: getter([programObject, uint], getProgramParameter),
       getProgramInfoLog: getter([programObject], (context, program) => existing(context, program).log),

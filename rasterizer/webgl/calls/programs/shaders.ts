@@ -43,7 +43,11 @@ export const shaders: Module = {
       deleteShader: command([nullable(shaderObject)], (context, shader) => {
         if (isDeletable(context.owner, shader)) shader.markDeleted(context.device);
       }),
-      isShader: getter([nullable(shaderObject)], ({ owner }, shader) => shader?.owner === owner && !shader.gone, false),
+      isShader: getter(
+        [nullable(shaderObject)],
+        ({ owner }, shader) => shader?.owner === owner && !shader.isDestroyed,
+        false,
+      ),
       shaderSource: command([shaderObject, string], (context, shader, source) => {
         existing(context, shader).source = source;
       }),

@@ -7,11 +7,18 @@ import { command, type Call, type Module, type Overloads } from '../../bindings/
 import type { Context } from '../../context/context.ts';
 import { checkNotNegative, invalidEnum, invalidOperation, invalidValue } from '../../context/errors.ts';
 import { BLOCK_SIDE, blockBytes, decodeBlocks, type BlockKind } from '../../images/blocks.ts';
-import { convertPixels, movedTo, packedPixels, pixelsOfImage, type Box, type Size } from '../../images/convert.ts';
+import { convertPixels, offsetBy, packedPixels, pixelsOfImage, type Box, type Size } from '../../images/convert.ts';
 import { textureFormats, type InternalFormat } from '../../images/internal-formats.ts';
 import type { ImageStore } from '../../images/store.ts';
 import { checkNoPixelBuffer, pixelBufferBytes } from './pixel-store.ts';
-import { addressLevel, checkDefinable, checkLevelSize, defineLevel, levelHolding, wholeBox } from './texture-levels.ts';
+import {
+  addressLevel,
+  checkDefinable,
+  checkLevelSize,
+  defineLevel,
+  levelContaining,
+  wholeBox,
+} from './texture-levels.ts';
 import type { Dimensions } from './texture-levels.ts';
 
 type Upload = (context: Context, numbers: number[], data: Uint8Array) => void;
@@ -35,7 +42,7 @@ function decodeInto({ device }: Context, { image }: ImageStore, box: Box, kind: 
   if (image === null) return;
   const [columns, rows] = [blocksAcross(box.width), blocksAcross(box.height)];
   const decoded = decodeBlocks(kind, data, columns, rows * box.depth);
-  const texels = movedTo(pixelsOfImage(image, device.write(image)), box.x, box.y, box.z);
+  const texels = offsetBy(pixelsOfImage(image, device.write(image)), box.x, box.y, box.z);
   const format = image.format.encoding === 'snorm' ? FORMATS.RGBA8_SNORM : FORMATS.RGBA8;
   convertPixels(packedPixels(format, decoded, columns * BLOCK_SIDE, rows * BLOCK_SIDE), texels, box);
 }
@@ -59,7 +66,7 @@ function subImage(dimensions: Dimensions): Upload {
     const box = { x, y, z, width, height, depth };
     const address = addressLevel(context, dimensions, target, level);
     const [format, kind] = compressedFormat(context, id);
-    const store = levelHolding(address, box);
+    const store = levelContaining(address, box);
     if (store.format !== format) throw invalidOperation('the texture has another format');
     checkLength(kind, box, data);
     const isWhole = (start: number, length: number, side: number): boolean =>

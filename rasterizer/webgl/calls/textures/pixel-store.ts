@@ -8,7 +8,7 @@ import type { Context } from '../../context/context.ts';
 import { checkEnum, checkNotNegative, invalidEnum, invalidOperation, invalidValue } from '../../context/errors.ts';
 import type { PixelLayout } from '../../context/initial-state.ts';
 import { clientFormat, PIXEL_TYPES } from '../../images/client-formats.ts';
-import { movedTo, type Pixels, type Size } from '../../images/convert.ts';
+import { offsetBy, type Pixels, type Size } from '../../images/convert.ts';
 import type { WebGLBuffer } from '../../objects/buffer.ts';
 import { bufferAt, checkNotCaptureTarget } from '../buffers/buffers.ts';
 
@@ -78,7 +78,7 @@ function bytesOfMemory(context: Context, direction: Direction, memory: PixelMemo
 }
 
 /** WebGL 2.0, "Pixel Store Parameter Constraints". */
-export function checkWindow(what: string, end: number, limit: number): void {
+export function checkPixelStoreBounds(what: string, end: number, limit: number): void {
   if (end > limit) throw invalidOperation(`the skipped and the moved pixels together exceed the ${what}`);
 }
 
@@ -89,12 +89,12 @@ export function locatePixels(context: Context, direction: Direction, memory: Pix
   const format = clientFormat(transfer.format, transfer.type);
   const { alignment, rowLength, imageHeight, skipPixels, skipRows, skipImages } = context[direction];
   const is3D = transfer.dimensions === 3;
-  checkWindow('row length', skipPixels + width, rowLength || width);
-  if (is3D) checkWindow('image height', skipRows + height, imageHeight || height);
+  checkPixelStoreBounds('row length', skipPixels + width, rowLength || width);
+  if (is3D) checkPixelStoreBounds('image height', skipRows + height, imageHeight || height);
   const rowPitch = alignUp((rowLength || width) * format.bytes, alignment);
   const all = { format, bytes, start: 0, rowPitch, slicePitch: rowPitch * (imageHeight || height) };
-  const pixels = movedTo(all, skipPixels, skipRows, is3D ? skipImages : 0);
-  const needed = width * height * depth === 0 ? 0 : movedTo(pixels, width, height - 1, depth - 1).start;
+  const pixels = offsetBy(all, skipPixels, skipRows, is3D ? skipImages : 0);
+  const needed = width * height * depth === 0 ? 0 : offsetBy(pixels, width, height - 1, depth - 1).start;
   if (needed > bytes.length) throw invalidOperation(`the pixels take ${needed} bytes, but there are ${bytes.length}`);
   return pixels;
 }

@@ -6,11 +6,18 @@ import { command, type Module } from '../../bindings/module.ts';
 import type { Context } from '../../context/context.ts';
 import { invalidEnum, invalidOperation } from '../../context/errors.ts';
 import { COMPONENTS, swizzleFor } from '../../images/client-formats.ts';
-import { movedTo, pixelsOfImage, type Box } from '../../images/convert.ts';
+import { offsetBy, pixelsOfImage, type Box } from '../../images/convert.ts';
 import { isColor, textureFormats, type InternalFormat } from '../../images/internal-formats.ts';
 import type { ImageStore } from '../../images/store.ts';
 import { readableColorBuffer, readInto } from '../framebuffers/read-pixels.ts';
-import { addressLevel, checkDefinable, checkLevelSize, defineLevel, levelHolding, wholeBox } from './texture-levels.ts';
+import {
+  addressLevel,
+  checkDefinable,
+  checkLevelSize,
+  defineLevel,
+  levelContaining,
+  wholeBox,
+} from './texture-levels.ts';
 import type { Dimensions, LevelAddress } from './texture-levels.ts';
 
 /** Whether the channels that both have are equally wide. */
@@ -49,7 +56,7 @@ function checkNoFeedback(source: Attachment, { texture, level, face }: LevelAddr
 
 function copy(context: Context, source: Attachment, area: Rectangle, { image, format }: ImageStore, box: Box): void {
   if (image === null) return;
-  const texels = movedTo(pixelsOfImage(image, context.device.write(image)), box.x, box.y, box.z);
+  const texels = offsetBy(pixelsOfImage(image, context.device.write(image)), box.x, box.y, box.z);
   readInto(context, source, area, texels, swizzleFor(format.format, 'RGBA'));
 }
 
@@ -63,7 +70,7 @@ function copyTexSubImage(
   y: number,
 ): void {
   const address = addressLevel(context, dimensions, target, level);
-  const store = levelHolding(address, box);
+  const store = levelContaining(address, box);
   const source = readableColorBuffer(context);
   checkCopyable(context, source, store.format);
   checkNoFeedback(source, address, box.z);

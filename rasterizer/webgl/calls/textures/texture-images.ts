@@ -8,9 +8,9 @@ import { invalidOperation, invalidValue } from '../../context/errors.ts';
 import { swizzleFor } from '../../images/client-formats.ts';
 import {
   convertPixels,
-  movedTo,
+  offsetBy,
   pixelsOfImage,
-  upsideDown,
+  flippedVertically,
   type Box,
   type Pixels,
   type Size,
@@ -18,8 +18,15 @@ import {
 import { checkFormatAndType, isColor, uploadFormat, type InternalFormat } from '../../images/internal-formats.ts';
 import { isPicture, picture, readPicture, type Picture } from '../../images/picture.ts';
 import type { ImageStore } from '../../images/store.ts';
-import { checkNoPixelBuffer, checkWindow, locatePixels } from './pixel-store.ts';
-import { addressLevel, checkDefinable, checkLevelSize, defineLevel, levelHolding, wholeBox } from './texture-levels.ts';
+import { checkNoPixelBuffer, checkPixelStoreBounds, locatePixels } from './pixel-store.ts';
+import {
+  addressLevel,
+  checkDefinable,
+  checkLevelSize,
+  defineLevel,
+  levelContaining,
+  wholeBox,
+} from './texture-levels.ts';
 import type { Dimensions } from './texture-levels.ts';
 
 /** An array, a byte offset into the pixel unpack buffer, a picture, or nothing. */
@@ -51,11 +58,11 @@ function pixelsOfPicture(context: Context, source: Picture, dimensions: Dimensio
   const imageHeight = (dimensions === 3 && context.unpack.imageHeight) || size.height;
   const skipImages = dimensions === 3 ? context.unpack.skipImages : 0;
   const rows = skipRows + (skipImages + size.depth - 1) * imageHeight + size.height;
-  checkWindow('picture', skipPixels + size.width, source.width);
-  checkWindow('picture', rows, source.height);
+  checkPixelStoreBounds('picture', skipPixels + size.width, source.width);
+  checkPixelStoreBounds('picture', rows, source.height);
   const whole = readPicture(source, premultiplyAlpha);
-  const pixels = flipY ? upsideDown(whole, source.height) : whole;
-  return movedTo({ ...pixels, slicePitch: imageHeight * pixels.rowPitch }, skipPixels, skipRows, skipImages);
+  const pixels = flipY ? flippedVertically(whole, source.height) : whole;
+  return offsetBy({ ...pixels, slicePitch: imageHeight * pixels.rowPitch }, skipPixels, skipRows, skipImages);
 }
 
 /** Checks the source of an upload. Null if it has no pixels. */
@@ -65,7 +72,7 @@ function prepareFill(context: Context, internal: InternalFormat, size: Size, upl
   const fill = (pixels: Pixels, given: string | undefined, premultiply: boolean): Fill => {
     return ({ image }, box) => {
       if (image === null) return;
-      const texels = movedTo(pixelsOfImage(image, context.device.write(image)), box.x, box.y, box.z);
+      const texels = offsetBy(pixelsOfImage(image, context.device.write(image)), box.x, box.y, box.z);
       convertPixels(pixels, texels, box, swizzleFor(format, given), premultiply);
     };
   };
@@ -82,7 +89,7 @@ function prepareFill(context: Context, internal: InternalFormat, size: Size, upl
   }
   const memory = typeof source === 'number' ? source : { array: source, start };
   const pixels = locatePixels(context, 'unpack', memory, { format, type, size, dimensions });
-  return fill(flipY ? upsideDown(pixels, size.height) : pixels, undefined, premultiplyAlpha);
+  return fill(flipY ? flippedVertically(pixels, size.height) : pixels, undefined, premultiplyAlpha);
 }
 
 function texImage(
@@ -109,7 +116,7 @@ function texImage(
 function texSubImage(context: Context, target: number, level: number, box: Box, upload: Upload): void {
   const address = addressLevel(context, upload.dimensions, target, level);
   checkFormatAndType(context, upload.format, upload.type);
-  const store = levelHolding(address, box);
+  const store = levelContaining(address, box);
   if (store.format.blocks) throw invalidOperation('the texture is compressed');
   const internal = uploadFormat(context, store.format.id, upload.format, upload.type);
   if (internal !== store.format && context.version === 1) throw invalidOperation('the texture has another type');

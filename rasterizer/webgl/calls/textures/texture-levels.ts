@@ -65,7 +65,7 @@ export function defineLevel(
 }
 
 /** The level that a call changes a box of. */
-export function levelHolding({ texture, level, face }: LevelAddress, box: Box): ImageStore {
+export function levelContaining({ texture, level, face }: LevelAddress, box: Box): ImageStore {
   const { x, y, z, width, height, depth } = box;
   if (Math.min(x, y, z, width, height, depth) < 0) throw invalidValue('an offset or a side is negative');
   const store = texture.level(level, face);
