@@ -5,12 +5,12 @@ import { componentBases, type NumericType, type Program, type Shader, type Varia
 import type { Graph } from './ir/graph.ts';
 import { DEFAULT_BLOCK, type Node } from './ir/node.ts';
 import { SHADER_LIMITS, ShaderTooLarge } from './limits.ts';
-import { markExact } from './lower/invariance.ts';
+import { markExact } from './rounding/invariance.ts';
 import { range } from './lower/linear-algebra.ts';
 import { Lowering } from './lower/lower.ts';
 import { keepPackedBits } from './lower/packed-bits.ts';
-import { findVariation } from './passes/tidy.ts';
-import { finish, optimize } from './rounding/optimize.ts';
+import { findVariation } from './passes/common-subexpressions.ts';
+import { finish, optimize } from './rounding/order.ts';
 
 export interface CompiledShader {
   readonly graph: Graph;

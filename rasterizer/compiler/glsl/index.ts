@@ -5,7 +5,7 @@ import type { CompileOptions, LinkOptions } from './options.ts';
 import { parse } from './parser/parse.ts';
 import { preprocess } from './preprocessor/preprocess.ts';
 import type { Program } from './program.ts';
-import { check } from './semantics/check.ts';
+import { check } from './semantics/analyze.ts';
 import type { Shader, Stage } from './tree.ts';
 
 export type * from './options.ts';

@@ -4,8 +4,8 @@ import { roundHalfEven } from '../../core/numbers/small-floats.ts';
 import * as elementary from '../glsl/constants/elementary.ts';
 import { floatToHalf, halfToFloat } from '../half.ts';
 import { bitsToFloat, Float4, floatToBits, type Int4, type Vector } from '../wasm/index.ts';
-import { cosine, cosineOfSmall, exp2, log2, power, sine, sineOfSmall } from './approximations.ts';
-import { divide, remainder, shiftLanes, truncateToSigned, truncateToUint } from './integers.ts';
+import { cosine, cosineOfSmall, exp2, log2, power, sine, sineOfSmall } from '../rounding/approximations.ts';
+import { divide, remainder, shiftLanes, truncateToSigned, truncateToUint } from '../emit/integers.ts';
 
 export interface Operation {
   /** Roughly, in instructions. */

@@ -15,12 +15,12 @@ import type { Node } from '../ir/node.ts';
 import { SHADER_LIMITS, ShaderTooLarge } from '../limits.ts';
 import { numericFunction, REREADS_ARGUMENTS } from './built-ins.ts';
 import { Flow, type Holder } from './flow.ts';
-import { invariantHolders } from './invariance.ts';
+import { invariantHolders } from '../rounding/invariance.ts';
 import { binary, construct, literal } from './operators.ts';
 import { type Place, Places } from './places.ts';
-import { type Moment, Substitution } from './substitution.ts';
+import { type Moment, Substitution } from '../rounding/expressions/substitution.ts';
 import { chainLinks, isWrittenBack, returnsEarly, rootOf, targetsOf, writtenVariables } from './syntax.ts';
-import { passed, type Term, Terms } from './terms.ts';
+import { passed, type Term, Terms } from '../rounding/expressions/term.ts';
 import { textureFunction } from './textures.ts';
 
 type Values = readonly Node[];

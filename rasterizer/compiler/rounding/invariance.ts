@@ -2,8 +2,8 @@
 // so nothing that feeds one may be regrouped with the code around it.
 import type { Shader } from '../glsl/index.ts';
 import type { Node } from '../ir/node.ts';
-import type { Holder } from './flow.ts';
-import { forEachPart, rootOf, type Syntax, targetsOf } from './syntax.ts';
+import type { Holder } from '../lower/flow.ts';
+import { forEachPart, rootOf, type Syntax, targetsOf } from '../lower/syntax.ts';
 
 /** The invariant outputs, and the variables and functions that their values come from. */
 export function invariantHolders(shader: Shader): ReadonlySet<Holder> {

@@ -1,8 +1,8 @@
 // The reference puts the expression of a variable that is written once and read once in the place of that read, if no
 // branch or loop lies between them. Its sums and products then regroup with those around the read.
-import type { Expression, Shader, Variable } from '../glsl/index.ts';
-import { forEachPart, rootOf, targetsOf } from './syntax.ts';
-import { isPlain, passed, sizeOf, type Term } from './terms.ts';
+import type { Expression, Shader, Variable } from '../../glsl/index.ts';
+import { forEachPart, rootOf, targetsOf } from '../../lower/syntax.ts';
+import { isPlain, passed, sizeOf, type Term } from './term.ts';
 
 /** Bounds the work on a long series of such variables. */
 const MAX_TERM_SIZE = 64;

@@ -1,7 +1,7 @@
 // The reference turns a short `if` into plain selects, and keeps a longer one as a branch that no rule sees through.
-import type { Graph } from '../ir/graph.ts';
-import { forEachNode, type Kind, type Node } from '../ir/node.ts';
-import { OPERATIONS } from '../ir/operations.ts';
+import type { Graph } from '../../ir/graph.ts';
+import { forEachNode, type Kind, type Node } from '../../ir/node.ts';
+import { OPERATIONS } from '../../ir/operations.ts';
 
 const MAX_SHORT_OPERATIONS = 8;
 const FREE: ReadonlySet<Kind> = new Set(['neg', 'abs', 'ineg', 'iabs', 'and', 'or', 'not', 'uniform', 'guard']);

@@ -1,9 +1,9 @@
 // Before the reference splits vectors into scalars, it regroups whole sums and products of floats, which changes how
 // they round. It does so twice: in each function alone, and again once calls are inlined.
-import { type NumericType, numericType, type Type } from '../glsl/index.ts';
-import type { Graph } from '../ir/graph.ts';
-import type { Node } from '../ir/node.ts';
-import { binary } from './operators.ts';
+import { type NumericType, numericType, type Type } from '../../glsl/index.ts';
+import type { Graph } from '../../ir/graph.ts';
+import type { Node } from '../../ir/node.ts';
+import { binary } from '../../lower/operators.ts';
 
 /** A value that is already made. Only `plain` ones are balanced, and a `member` is never taken for a constant. */
 interface Leaf {

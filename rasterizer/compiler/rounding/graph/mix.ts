@@ -1,8 +1,8 @@
 // Writes out each `mix` in one of the reference's four ways, which round differently.
-import { parseFormula } from '../ir/formula.ts';
-import type { Graph } from '../ir/graph.ts';
-import { forEachNode, type Node } from '../ir/node.ts';
-import { bitsToFloat } from '../wasm/index.ts';
+import { parseFormula } from '../../ir/formula.ts';
+import type { Graph } from '../../ir/graph.ts';
+import { forEachNode, type Node } from '../../ir/node.ts';
+import { bitsToFloat } from '../../wasm/index.ts';
 import { Replacer } from './rewrite.ts';
 
 const WEIGHTED = 'a * (1 + -t) + b * t';

@@ -1,7 +1,7 @@
 // Unrolls the loops that the reference unrolls, since constants then fold and regroup across their passes.
-import type { Graph } from '../ir/graph.ts';
-import { forEachNode, type Kind, type Node } from '../ir/node.ts';
-import { findVariation } from '../passes/tidy.ts';
+import type { Graph } from '../../ir/graph.ts';
+import { forEachNode, type Kind, type Node } from '../../ir/node.ts';
+import { findVariation } from '../../passes/common-subexpressions.ts';
 
 const MAX_ITERATIONS = 32;
 /** Operations in one pass, times iterations. */

@@ -1,10 +1,10 @@
 // The order of the passes, which is the reference's, because it decides how a shader rounds.
 import type { Graph } from '../ir/graph.ts';
-import { tidy } from '../passes/tidy.ts';
-import { dropLoopMasks, unrollLoops } from './loops.ts';
-import { expandMixes } from './mix.ts';
-import { rewrite } from './rewrite.ts';
-import { LATE_RULES, RULES } from './rules.ts';
+import { tidy } from '../passes/common-subexpressions.ts';
+import { dropLoopMasks, unrollLoops } from './graph/unroll.ts';
+import { expandMixes } from './graph/mix.ts';
+import { rewrite } from './graph/rewrite.ts';
+import { LATE_RULES, RULES } from './graph/rules.ts';
 
 /** Rounds times nodes. Real shaders settle well within it, and stopping early changes only last bits. */
 const MAX_WORK = 600_000;

@@ -1,8 +1,8 @@
 // Matches the left side of a rule against a node and its operands.
-import type { Bindings, Formula } from '../ir/formula.ts';
-import type { Node } from '../ir/node.ts';
-import { COMMUTATIVE } from '../ir/operations.ts';
-import { bitsToFloat } from '../wasm/index.ts';
+import type { Bindings, Formula } from '../../ir/formula.ts';
+import type { Node } from '../../ir/node.ts';
+import { COMMUTATIVE } from '../../ir/operations.ts';
+import { bitsToFloat } from '../../wasm/index.ts';
 
 type Test = (node: Node) => boolean;
 

@@ -1,7 +1,7 @@
 // Applies a table of rules to a graph, in the order in which the reference would.
-import { type Bindings, build, type Formula } from '../ir/formula.ts';
-import type { Graph } from '../ir/graph.ts';
-import { forEachNode, type Kind, type Node } from '../ir/node.ts';
+import { type Bindings, build, type Formula } from '../../ir/formula.ts';
+import type { Graph } from '../../ir/graph.ts';
+import { forEachNode, type Kind, type Node } from '../../ir/node.ts';
 import { findJoins } from './branches.ts';
 import { RuleTable } from './rule-table.ts';
 import type { RuleGroup } from './rules.ts';

@@ -1,6 +1,6 @@
 // Finds the few rules that may fit a node, from its kind and those of its first two operands.
-import { type Formula, parseFormula } from '../ir/formula.ts';
-import type { Kind, Node } from '../ir/node.ts';
+import { type Formula, parseFormula } from '../../ir/formula.ts';
+import type { Kind, Node } from '../../ir/node.ts';
 import { Pattern } from './pattern.ts';
 import type { RuleGroup } from './rules.ts';
 
