@@ -40,7 +40,7 @@ const COMPILER_MAY_IMPORT = {
   passes: ['ir'],
   lower: ['ir', 'glsl', 'wasm'],
   rounding: ['passes', 'lower', 'ir', 'glsl', 'wasm'],
-  emit: ['ir', 'wasm', 'glsl'],
+  emit: ['rounding', 'ir', 'wasm', 'glsl'],
 };
 
 function zonesOf(mayImport, parent = '') {

@@ -1,5 +1,6 @@
-// Checked GLSL to four-lane SIMD code: lower/ makes a graph of scalar operations, optimize/ rewrites it as the
-// reference's compiler would, and emit/ builds it into a routine.
+// GLSL to four-lane SIMD code. glsl/ makes a typed tree of the source. lower/ gives its meaning as a graph of scalar
+// operations, which ir/ defines. passes/ makes the graph smaller, and emit/ builds it into a routine with wasm/.
+// rounding/ holds all that makes the last bits of results equal to Mesa's, and can be skipped on a first reading.
 import { MAX_DRAW_BUFFERS } from '../core/layouts/limits.ts';
 import { compileProgram } from './compile.ts';
 import { quadsAtOnce } from './emit/cost.ts';

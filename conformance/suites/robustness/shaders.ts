@@ -8,7 +8,7 @@ import { Guards, open, type Trial } from './trial.ts';
 
 const TOKEN = /^#version.*|\d*\.\d+(e-?\d+)?|\d+\.(?!\w)|\w+|\s+|[-+*/<>=!&|^]+|[^]/g;
 
-/** Tokens that can stand for one another often enough to get past the checker. */
+/** Tokens that can stand for one another often enough to get past semantic analysis. */
 const KINDS: [RegExp, readonly string[]][] = [
   [/^\d*\.\d*(e-?\d+)?$/, ['0.0', '-1.0', '1e-40', '3e38', '-3e38', '1e9', '(0.0 / 0.0)', '(1.0 / 0.0)']],
   [/^\d+$/, ['0', '1', '3', '4', '32', '65', '-1', '2147483647', '-2147483647']],

@@ -1,6 +1,6 @@
 // Estimates of work and of code size, in instructions.
 import { type Area, forEachNode, type Kind, type Node, takesDerivatives } from '../ir/node.ts';
-import { OPERATIONS } from '../ir/operations.ts';
+import { OPERATION_CODE } from './operations.ts';
 
 const COSTS: Partial<Record<Kind, number>> = { texture: 100, loop: 100, uniform: 0, part: 0 };
 /** Operations this costly are calls, not copies, in a shader that has more than `MAX_COPIES` of them. */
@@ -11,9 +11,9 @@ const MAX_PAIRED_COST = 4000;
 /** With more arithmetic than this around a lookup, the processor has enough to do. */
 const MAX_PAIRED_LOOKUP_COST = 150;
 
-const instructionsOf = ({ kind }: Node): number => OPERATIONS[kind]?.cost ?? COSTS[kind] ?? 2;
+const instructionsOf = ({ kind }: Node): number => OPERATION_CODE[kind]?.cost ?? COSTS[kind] ?? 2;
 
-export const isCostly = ({ kind }: Node): boolean => (OPERATIONS[kind]?.cost ?? 0) >= SUBROUTINE_COST;
+export const isCostly = ({ kind }: Node): boolean => (OPERATION_CODE[kind]?.cost ?? 0) >= SUBROUTINE_COST;
 
 export function costOf(body: readonly Node[]): number {
   let cost = 0;

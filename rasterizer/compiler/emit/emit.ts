@@ -77,14 +77,14 @@ class Emitter {
   private emit(body: readonly Node[]): void {
     for (const node of body) {
       if (node.kind === 'guard' || node.kind === 'loop') this[node.kind](node, node.body as Node[]);
-      else if (this.memo.serves(node)) this.recall(node);
+      else if (this.memo.covers(node)) this.memoized(node);
       else for (const lanes of this.sets) lanes.emit(node);
     }
   }
 
-  private recall(node: Node): void {
+  private memoized(node: Node): void {
     const args = node.args.map((arg) => this.sets[0].valueOf(arg));
-    const value = this.memo.recall(node, args, () => callOperation(node.kind, args));
+    const value = this.memo.lookUp(node, args, () => callOperation(node.kind, args));
     for (const { values } of this.sets) values.set(node, value);
   }
 

@@ -1,11 +1,11 @@
-// The GLSL ES front end: source text to checked trees, and two checked trees to a program.
+// The GLSL ES front end: source text to typed trees, and two typed trees to a program.
 import { Diagnostics } from './diagnostics.ts';
 import { link } from './linker/link.ts';
 import type { CompileOptions, LinkOptions } from './options.ts';
 import { parse } from './parser/parse.ts';
 import { preprocess } from './preprocessor/preprocess.ts';
 import type { Program } from './program.ts';
-import { check } from './semantics/analyze.ts';
+import { analyze } from './semantics/analyze.ts';
 import type { Shader, Stage } from './tree.ts';
 
 export type * from './options.ts';
@@ -29,7 +29,7 @@ export function compileShader(stage: Stage, source: string, options: CompileOpti
   const diagnostics = new Diagnostics();
   const shader = diagnostics.run(() => {
     const unit = preprocess(source, options, diagnostics);
-    return check(stage, parse(unit, diagnostics), unit, options, diagnostics);
+    return analyze(stage, parse(unit, diagnostics), unit, options, diagnostics);
   });
   return { shader, log: diagnostics.log };
 }

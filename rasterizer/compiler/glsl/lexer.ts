@@ -1,4 +1,4 @@
-// Source text to preprocessing tokens (GLSL ES 3.00, sections 3.1 to 3.3). Comments and line continuations end here.
+// Source text to preprocessing tokens (GLSL ES 3.00, sections 3.1 to 3.3, 3.6 and 3.7). Comments and line continuations end here.
 import { COMPILER_LIMITS, fail, failAtLimit } from './diagnostics.ts';
 
 export interface Token {

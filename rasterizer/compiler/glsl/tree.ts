@@ -1,4 +1,4 @@
-// The checked tree: what the front end hands to a code generator. Every name is resolved, every expression is typed,
+// The typed tree: what the front end hands to a code generator. Every name is resolved, every expression is typed,
 // and constant expressions are folded. GLSL ES has no implicit conversions, so the tree has none.
 import type { Field, Precision, Type } from './types.ts';
 

@@ -75,7 +75,3 @@ export function build(
   for (let i = 0; i < formula.args.length; i++) args.push(build(graph, formula.args[i], bindings, call));
   return call(formula.name, args);
 }
-
-export function compute(graph: Graph, text: string, bindings: Bindings): Node {
-  return build(graph, parseFormula(text), bindings);
-}

@@ -17,7 +17,7 @@ export class Graph {
   /** Integers that the shader reads as floats, or stores in a variable that may hold floats too. Only lowering uses it. */
   readonly integers = new Set<Node>();
   private made = 0;
-  private spent = 0;
+  private work = 0;
   private readonly constants = new Map<number, Node>();
   readonly zero = this.bits(0);
   readonly true = this.bits(-1);
@@ -56,8 +56,8 @@ export class Graph {
   }
 
   /** Counts work that makes no node, and refuses a shader that has grown too large. */
-  spend(steps: number): void {
-    this.spent += steps;
+  countWork(steps: number): void {
+    this.work += steps;
     if (!this.hasRoomFor(0)) throw new ShaderTooLarge(SHADER_LIMITS.operations, 'operations');
   }
 
@@ -67,7 +67,7 @@ export class Graph {
   }
 
   hasRoomFor(nodes: number): boolean {
-    return this.made + this.spent + nodes <= SHADER_LIMITS.operations;
+    return this.made + this.work + nodes <= SHADER_LIMITS.operations;
   }
 
   /** The result of an operation, if it is a constant or one of the arguments. No rounding changes here. */

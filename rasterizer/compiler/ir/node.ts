@@ -36,6 +36,9 @@ type Structural =
 
 export type Kind = OperationName | Structural;
 
+/** Needed even when nothing uses them. A loop must stay to be reported if it is endless. */
+export const SIDE_EFFECTS: ReadonlySet<Kind> = new Set(['store', 'clear', 'discard', 'loop']);
+
 export const DEFAULT_BLOCK = -1;
 
 export interface BuiltInComponent {
@@ -63,7 +66,7 @@ type Detail = null | number | BuiltInComponent | Area | TextureCall | readonly n
 export class Node {
   /** What a guard or a loop holds. */
   body: Node[] | null = null;
-  /** The guard or loop that held it at the last tidying. */
+  /** The guard or loop that held it when dead code was last removed. */
   region: Node | null = null;
   /** Set once another node stands for this one. */
   replacement: Node | null = null;
@@ -94,6 +97,9 @@ export class Node {
     return (this.replacement = node);
   }
 }
+
+/** The scalars of a value of any type, in order. */
+export type Values = readonly Node[];
 
 /** Visits nodes in the order in which they run, a guard or loop before its body. */
 export function forEachNode(body: readonly Node[], visit: (node: Node) => void): void {

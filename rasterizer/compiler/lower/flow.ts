@@ -2,16 +2,16 @@
 // lanes that take it. Assignments are never masked: where paths join, each lane selects the values of its own.
 import type { UserFunction, Variable } from '../glsl/index.ts';
 import type { Graph } from '../ir/graph.ts';
-import type { Node } from '../ir/node.ts';
+import type { Node, Values } from '../ir/node.ts';
 
-/** A function stands for the value that it returns. */
-export type Holder = Variable | UserFunction;
+/** What has a value on a path. A function stands for the value that it returns. */
+export type Assignable = Variable | UserFunction;
 export type Jump = 'break' | 'continue' | 'return';
 
 interface Path {
   /** Among the lanes that entered the innermost function, or this pass of the innermost loop. */
   mask: Node;
-  readonly values: Map<Holder, readonly Node[]>;
+  readonly values: Map<Assignable, Values>;
 }
 
 /** Guards only save time, so deeper ones are left out. */
@@ -73,7 +73,7 @@ export class Flow {
   }
 
   /** An `if`, or an expression that chooses between two values. */
-  branch(condition: Node, whenTrue: () => readonly Node[], whenFalse: () => readonly Node[]): readonly Node[] {
+  branch(condition: Node, whenTrue: () => Values, whenFalse: () => Values): Values {
     if (condition.known !== undefined) return condition.known !== 0 ? whenTrue() : whenFalse();
     const { graph, path: before } = this;
     const [first, second] = [whenTrue, whenFalse].map((run, arm) => {
@@ -92,7 +92,7 @@ export class Flow {
     const { graph, path: before } = this;
     const leavers = (): number => this.waiting.continue.length + this.waiting.return.length;
     const left = leavers();
-    this.landing('break', () => {
+    this.jumpTarget('break', () => {
       this.path = this.fork(graph.zero);
       for (const { match, run } of cases) {
         this.path = this.join(this.fork(graph.op('and', before.mask, match), before), this.path);
@@ -103,9 +103,14 @@ export class Flow {
   }
 
   /** Runs `body`, and then goes on with the lanes that jumped out of it as well. */
-  landing(kind: Jump, body: () => void): void {
+  jumpTarget(kind: Jump, body: () => void): void {
     const jumped = this.collect(kind, body);
     this.path = jumped.reduceRight((rest, path) => this.join(path, rest), this.path);
+  }
+
+  /** The more variables are alive, the more work a call is. */
+  countCall(): void {
+    this.graph.countWork(this.values.size >> 6);
   }
 
   call(body: () => void): void {
@@ -113,7 +118,7 @@ export class Flow {
     const { mask } = path;
     this.entered = this.running;
     path.mask = this.graph.true;
-    this.landing('return', body);
+    this.jumpTarget('return', body);
     this.entered = entered;
     this.path.mask = mask;
   }
@@ -122,14 +127,15 @@ export class Flow {
    * Repeats `pass`, which may write only `written`, until every lane has jumped out. Lanes that have left compute
    * garbage, so that a loop counter stays the same in all four; what they left with is kept apart.
    */
-  loop(written: Iterable<Holder>, pass: () => void): void {
+  loop(written: Iterable<Assignable>, pass: () => void): void {
     const { graph, entered, running, path: before } = this;
     const { cursor } = graph;
     const loop = graph.open('loop', []);
-    const holders = [...written].filter((holder) => before.values.has(holder));
-    const valuesOn = (path: Path): Node[] => holders.flatMap((holder) => path.values.get(holder) as Node[]);
+    const variables = [...written].filter((variable) => before.values.has(variable));
+    const valuesOn = (path: Path): Node[] => variables.flatMap((variable) => path.values.get(variable) as Node[]);
     const setValues = (path: Path, values: Node[]): Path => {
-      for (const holder of holders) path.values.set(holder, values.splice(0, before.values.get(holder)?.length));
+      for (const variable of variables)
+        path.values.set(variable, values.splice(0, before.values.get(variable)?.length));
       return path;
     };
     const carry = (first: Node): Node => graph.append('carried', [first]);
@@ -173,7 +179,7 @@ export class Flow {
   }
 
   private fork(mask: Node, { values } = this.path): Path {
-    this.graph.spend(values.size >> 6);
+    this.graph.countWork(values.size >> 6);
     return { mask, values: new Map(values) };
   }
 
@@ -183,11 +189,11 @@ export class Flow {
     if (a.mask === graph.zero) return b;
     if (b.mask === graph.zero) return a;
     const values: Path['values'] = new Map();
-    a.values.forEach((first, holder) => {
-      const second = b.values.get(holder);
+    a.values.forEach((first, variable) => {
+      const second = b.values.get(variable);
       if (second === undefined) return;
       values.set(
-        holder,
+        variable,
         first === second ? first : first.map((value, i) => graph.op('select', choice, value, second[i])),
       );
     });

@@ -1,10 +1,8 @@
-// Products, determinants and inverses, with their sums in the reference's order. Matrices are flat, column by column.
+// Products, determinants and inverses (GLSL ES 3.00, sections 5.10 and 8.6). Matrices are flat, column by column.
 import type { NumericType } from '../glsl/index.ts';
-import { compute } from '../ir/formula.ts';
 import type { Graph } from '../ir/graph.ts';
-import type { Node } from '../ir/node.ts';
-
-type Values = readonly Node[];
+import type { Node, Values } from '../ir/node.ts';
+import type { Library } from './library.ts';
 
 export function range(length: number): number[] {
   const indices: number[] = [];
@@ -12,10 +10,9 @@ export function range(length: number): number[] {
   return indices;
 }
 
-/** Sums from the last component to the first. */
 export function dot(graph: Graph, a: Values, b: Values): Node {
-  let sum = graph.op('mul', a[a.length - 1], b[a.length - 1]);
-  for (let i = a.length - 2; i >= 0; i--) sum = graph.op('add', sum, graph.op('mul', a[i], b[i]));
+  let sum = graph.op('mul', a[0], b[0]);
+  for (let i = 1; i < a.length; i++) sum = graph.op('add', sum, graph.op('mul', a[i], b[i]));
   return sum;
 }
 
@@ -23,9 +20,10 @@ function columnsOf(matrix: Values, rows: number): Values[] {
   return range(matrix.length / rows).map((column) => matrix.slice(column * rows, (column + 1) * rows));
 }
 
-/** A vector on the left takes dot products. A matrix on the left sums its scaled columns, first to last. */
-export function product(graph: Graph, left: Values, { columns, rows }: NumericType, right: Values): Node[] {
-  if (columns === 1) return columnsOf(right, rows).map((column) => dot(graph, left, column));
+/** A vector on the left takes a dot product with each column. A matrix on the left sums its scaled columns. */
+export function product(library: Library, left: Values, { columns, rows }: NumericType, right: Values): Node[] {
+  const { graph } = library;
+  if (columns === 1) return columnsOf(right, rows).map((column) => library.dot(left, column));
   return columnsOf(right, columns).flatMap((weights) =>
     range(rows).map((row) =>
       weights
@@ -41,36 +39,31 @@ export function transposed(matrix: Values, rows: number): Node[] {
 
 function minor(graph: Graph, matrix: Values, column: number, row: number): Node {
   const size = Math.sqrt(matrix.length);
-  return determinant(
-    graph,
-    matrix.filter((_, at) => Math.floor(at / size) !== column && at % size !== row),
-  );
+  const rest = matrix.filter((_, at) => Math.floor(at / size) !== column && at % size !== row);
+  return determinant(graph, rest);
 }
 
-function cofactor(graph: Graph, matrix: Values, column: number, row: number): Node {
+export function cofactor(graph: Graph, matrix: Values, column: number, row: number): Node {
   const value = minor(graph, matrix, column, row);
   return (column + row) % 2 === 0 ? value : graph.op('neg', value);
 }
 
 /** Expands along the first column. */
 export function determinant(graph: Graph, matrix: Values): Node {
-  const size = Math.sqrt(matrix.length);
-  if (size === 1) return matrix[0];
-  if (size === 4)
-    return dot(
-      graph,
-      matrix.slice(0, 4),
-      range(4).map((row) => cofactor(graph, matrix, 0, row)),
-    );
-  return range(size)
+  if (matrix.length === 1) return matrix[0];
+  return range(Math.sqrt(matrix.length))
     .map((row) => graph.op('mul', matrix[row], minor(graph, matrix, 0, row)))
-    .reduce((sum, term, row) => graph.op(row === 1 ? 'sub' : 'add', sum, term));
+    .reduce((sum, term, row) => graph.op(row % 2 === 1 ? 'sub' : 'add', sum, term));
+}
+
+/** The transpose of the matrix of cofactors. */
+export function adjugate(graph: Graph, matrix: Values): Node[] {
+  const size = Math.sqrt(matrix.length);
+  return matrix.map((_, at) => cofactor(graph, matrix, at % size, Math.floor(at / size)));
 }
 
 export function inverse(graph: Graph, matrix: Values): Node[] {
-  const size = Math.sqrt(matrix.length);
-  const adjugate = matrix.map((_, at) => cofactor(graph, matrix, at % size, Math.floor(at / size)));
-  const [a, b, c, d] = range(size).map((row) => graph.op('mul', matrix[row], adjugate[row * size]));
-  const divisor = size === 4 ? compute(graph, 'a + (b + (c + d))', { a, b, c, d }) : determinant(graph, matrix);
-  return adjugate.map((element) => graph.op('div', element, divisor));
+  const elements = adjugate(graph, matrix);
+  const divisor = determinant(graph, matrix);
+  return elements.map((element) => graph.op('div', element, divisor));
 }

@@ -7,15 +7,15 @@ import type { Graph } from '../ir/graph.ts';
 import { type Area, forEachNode, type Node } from '../ir/node.ts';
 
 /** A node, or a variable in memory, which holds whatever is stored in it. */
-type Holder = Node | Area;
+type Carrier = Node | Area;
 
 /** The places among a node's arguments of the values that it passes on unchanged. */
 const PASSED_ON: Partial<Record<Node['kind'], readonly number[]>> = { select: [1, 2], carried: [0, 1], store: [1] };
 
 class Copies {
-  /** For each holder, those that it takes its value from, and those that take theirs from it. */
-  readonly sources = new Map<Holder, Holder[]>();
-  readonly targets = new Map<Holder, Holder[]>();
+  /** For each carrier, those that it takes its value from, and those that take theirs from it. */
+  readonly sources = new Map<Carrier, Carrier[]>();
+  readonly targets = new Map<Carrier, Carrier[]>();
 
   constructor(body: readonly Node[]) {
     forEachNode(body, (node) => {
@@ -25,14 +25,14 @@ class Copies {
     });
   }
 
-  private add(source: Holder, target: Holder): void {
+  private add(source: Carrier, target: Carrier): void {
     if (this.sources.get(target)?.push(source) === undefined) this.sources.set(target, [source]);
     if (this.targets.get(source)?.push(target) === undefined) this.targets.set(source, [target]);
   }
 }
 
 /** Makes the floats that `copiers` pass on canonical, each right after the node that computes it. */
-function protectFloats(graph: Graph, copiers: readonly Node[], packed: ReadonlySet<Holder>): void {
+function protectFloats(graph: Graph, copiers: readonly Node[], packed: ReadonlySet<Carrier>): void {
   const users = new Map<Node, (readonly [Node, number])[]>();
   for (const node of copiers) {
     for (const at of PASSED_ON[node.kind] ?? []) {
@@ -62,21 +62,21 @@ export function keepPackedBits(graph: Graph, stored: readonly Node[]): Node[] {
   if (integers.size === 0) return [];
   const { sources, targets } = new Copies(graph.body);
   // A set's iterator also meets what is added on the way.
-  const packed = new Set<Holder>(integers);
-  for (const holder of packed) for (const target of targets.get(holder) ?? []) packed.add(target);
+  const packed = new Set<Carrier>(integers);
+  for (const carrier of packed) for (const target of targets.get(carrier) ?? []) packed.add(target);
 
   const kept = stored.filter((node) => packed.has(node));
-  const shown = new Set<Holder>(kept);
+  const shown = new Set<Carrier>(kept);
   forEachNode(graph.body, (node) => {
     if (node.kind === 'canonical' && packed.has(node.args[0])) shown.add((node.replacement = node.args[0]));
   });
   const copiers: Node[] = [];
-  for (const holder of shown) {
-    const isNode = 'kind' in holder;
-    if (isNode && integers.has(holder)) continue;
-    if (isNode) copiers.push(holder);
+  for (const carrier of shown) {
+    const isNode = 'kind' in carrier;
+    if (isNode && integers.has(carrier)) continue;
+    if (isNode) copiers.push(carrier);
     // A load may give what any of its variable's stores put there.
-    for (const source of sources.get(holder) ?? []) if (!isNode || packed.has(source)) shown.add(source);
+    for (const source of sources.get(carrier) ?? []) if (!isNode || packed.has(source)) shown.add(source);
   }
   protectFloats(graph, copiers, packed);
   return kept;

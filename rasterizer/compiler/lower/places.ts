@@ -12,7 +12,7 @@ import {
   type Variable,
 } from '../glsl/index.ts';
 import type { Graph } from '../ir/graph.ts';
-import { type Area, DEFAULT_BLOCK, type Node } from '../ir/node.ts';
+import { type Area, DEFAULT_BLOCK, type Node, type Values } from '../ir/node.ts';
 import { SHADER_LIMITS, ShaderTooLarge } from '../limits.ts';
 import type { Flow } from './flow.ts';
 import { range } from './linear-algebra.ts';
@@ -23,15 +23,15 @@ const MAX_REGISTER_COMPONENTS = 64;
 const MAX_SELECTED_CONSTANTS = 4;
 const WORD = 4;
 
-type Home =
-  | { readonly kind: 'temporary'; readonly values: readonly Node[] }
+type Storage =
+  | { readonly kind: 'temporary'; readonly values: Values }
   | { readonly kind: 'registers'; readonly variable: Variable }
   | { readonly kind: 'memory'; readonly area: Area }
   | { readonly kind: 'uniform'; readonly block: number }
   | { readonly kind: 'blocks'; readonly first: number };
 
 export interface Place {
-  readonly home: Home;
+  readonly storage: Storage;
   readonly type: Type;
   /** In words. */
   readonly offset: number;
@@ -47,13 +47,13 @@ export interface Place {
 }
 
 /** V8 gives the result of each spread a new hidden class, and would have dozens for places. */
-function changed({ home, type, offset, shift, shifts, picks, layout, slot }: Place, changes: Partial<Place>): Place {
-  return Object.assign({ home, type, offset, shift, shifts, picks, layout, slot }, changes);
+function changed({ storage, type, offset, shift, shifts, picks, layout, slot }: Place, changes: Partial<Place>): Place {
+  return Object.assign({ storage, type, offset, shift, shifts, picks, layout, slot }, changes);
 }
 
 export class Places {
-  /** The variables that have values in the flow, oldest first. A call takes its own off when it returns. */
-  readonly declared: Variable[] = [];
+  /** The variables that have values in the flow, oldest first. */
+  private readonly declared: Variable[] = [];
   private readonly areas = new Map<Variable, Area>();
   private memoryComponents = 0;
 
@@ -64,7 +64,7 @@ export class Places {
   ) {}
 
   /** Starts a variable's life, as zeros unless values are given. */
-  declare(variable: Variable, values?: readonly Node[]): void {
+  declare(variable: Variable, values?: Values): void {
     const { graph } = this;
     const words = variable.type.components;
     if (words <= MAX_REGISTER_COMPONENTS || variable.storage === 'in' || variable.type.samplers > 0) {
@@ -80,6 +80,15 @@ export class Places {
     }
     if (values === undefined) graph.append('clear', [this.flow.running], this.areas.get(variable));
     else this.write(this.of(variable), values);
+  }
+
+  openScope(): number {
+    return this.declared.length;
+  }
+
+  /** Ends the life of the variables declared since `openScope`. */
+  closeScope(scope: number): void {
+    for (const variable of this.declared.splice(scope)) this.flow.values.delete(variable);
   }
 
   of(variable: Variable): Place {
@@ -98,7 +107,7 @@ export class Places {
     return this.whole(area === undefined ? { kind: 'registers', variable } : { kind: 'memory', area }, type);
   }
 
-  temporary(values: readonly Node[], type: Type): Place {
+  temporary(values: Values, type: Type): Place {
     return this.whole({ kind: 'temporary', values }, type);
   }
 
@@ -121,56 +130,56 @@ export class Places {
 
   element(place: Place, index: Node, unsigned = false): Place {
     const { graph } = this;
-    const { home, layout } = place;
+    const { storage, layout } = place;
     const whole = place.type as ArrayType | NumericType;
     const count = whole.kind === 'array' ? whole.length : whole.columns > 1 ? whole.columns : whole.rows;
-    const held = graph.op('umin', unsigned ? index : graph.op('imax', index, graph.zero), graph.bits(count - 1));
+    const clamped = graph.op('umin', unsigned ? index : graph.op('imax', index, graph.zero), graph.bits(count - 1));
     if (whole.kind === 'array') {
       const type = whole.element;
-      if (home.kind === 'blocks') return this.block(home.first + (held.known as number), type);
+      if (storage.kind === 'blocks') return this.block(storage.first + (clamped.known as number), type);
       const slot =
         type.samplers > 0 && place.slot !== undefined
-          ? graph.op('iadd', place.slot, graph.op('imul', held, graph.bits(type.samplers)))
+          ? graph.op('iadd', place.slot, graph.op('imul', clamped, graph.bits(type.samplers)))
           : undefined;
-      if (layout?.kind !== 'array') return this.step(changed(place, { type, slot }), held, count, type.components);
-      return this.step(changed(place, { type, layout: layout.element }), held, count, layout.stride / WORD);
+      if (layout?.kind !== 'array') return this.step(changed(place, { type, slot }), clamped, count, type.components);
+      return this.step(changed(place, { type, layout: layout.element }), clamped, count, layout.stride / WORD);
     }
     if (whole.columns > 1) {
       const stride = layout?.kind === 'numeric' ? layout.columnStride / WORD : whole.rows;
-      return this.step(changed(place, { type: numericType(whole.base, whole.rows) }), held, count, stride);
+      return this.step(changed(place, { type: numericType(whole.base, whole.rows) }), clamped, count, stride);
     }
-    if (held.known !== undefined) return this.swizzle(place, [held.known]);
+    if (clamped.known !== undefined) return this.swizzle(place, [clamped.known]);
     const words = this.wordsOf(place);
     const scalar = changed(place, { type: numericType(whole.base), picks: [0] });
-    if (words.every((word, i) => word === i)) return this.step(scalar, held, count, 1);
-    const word = this.choose(held, range(count), (i) => graph.bits(words[i]));
+    if (words.every((word, i) => word === i)) return this.step(scalar, clamped, count, 1);
+    const word = this.choose(clamped, range(count), (i) => graph.bits(words[i]));
     return this.step(scalar, word, Math.max(...words) + 1, 1);
   }
 
-  read(place: Place): readonly Node[] {
+  read(place: Place): Values {
     const { graph } = this;
-    const { home, type, offset, shift, shifts } = place;
-    graph.spend(type.components >> 4);
-    if (home.kind === 'uniform') return this.readUniform(place, home.block);
+    const { storage, type, offset, shift, shifts } = place;
+    graph.countWork(type.components >> 4);
+    if (storage.kind === 'uniform') return this.readUniform(place, storage.block);
     const words = this.wordsOf(place);
-    if (home.kind === 'memory')
-      return words.map((word) => graph.append('load', [this.address(place, word)], home.area));
+    if (storage.kind === 'memory')
+      return words.map((word) => graph.append('load', [this.address(place, word)], storage.area));
     const values =
-      home.kind === 'registers' ? this.flow.values.get(home.variable) : (home as { values: readonly Node[] }).values;
+      storage.kind === 'registers' ? this.flow.values.get(storage.variable) : (storage as { values: Values }).values;
     return words.map((word) => this.choose(shift, shifts, (by) => (values as Node[])[offset + by + word]));
   }
 
-  write(place: Place, values: readonly Node[]): void {
+  write(place: Place, values: Values): void {
     const { graph, flow } = this;
-    const { home, offset, shift, shifts } = place;
+    const { storage, offset, shift, shifts } = place;
     const words = this.wordsOf(place);
-    if (home.kind === 'memory') {
+    if (storage.kind === 'memory') {
       const { running } = flow;
       componentBases(place.type).forEach((base, i) => base !== 'float' && graph.integers.add(values[i]));
-      words.forEach((word, i) => graph.append('store', [this.address(place, word), values[i], running], home.area));
+      words.forEach((word, i) => graph.append('store', [this.address(place, word), values[i], running], storage.area));
       return;
     }
-    const { variable } = home as { variable: Variable };
+    const { variable } = storage as { variable: Variable };
     const updated = [...(flow.values.get(variable) as Node[])];
     for (const by of shifts) {
       const chosen = graph.op('ieq', shift, graph.bits(by));
@@ -181,7 +190,7 @@ export class Places {
     flow.values.set(variable, updated);
   }
 
-  private readUniform(place: Place, block: number): readonly Node[] {
+  private readUniform(place: Place, block: number): Values {
     const { graph } = this;
     const { type } = place;
     if (type.kind === 'sampler') return [place.slot as Node];
@@ -193,9 +202,9 @@ export class Places {
     });
   }
 
-  private whole(home: Home, type: Type): Place {
+  private whole(storage: Storage, type: Type): Place {
     return {
-      home,
+      storage,
       type,
       offset: 0,
       shift: this.graph.zero,
@@ -215,7 +224,7 @@ export class Places {
     if (index.known !== undefined) return changed(place, { offset: place.offset + index.known * stride });
     const { graph } = this;
     const shift = graph.op('iadd', place.shift, graph.op('imul', index, graph.bits(stride)));
-    if (place.home.kind === 'memory' || place.home.kind === 'uniform') return changed(place, { shift });
+    if (place.storage.kind === 'memory' || place.storage.kind === 'uniform') return changed(place, { shift });
     return changed(place, { shift, shifts: place.shifts.flatMap((by) => range(count).map((i) => by + i * stride)) });
   }
 
@@ -237,7 +246,7 @@ export class Places {
     if (options.length === 1) return valueFor(options[0]);
     const { graph } = this;
     const values = options.map(valueFor);
-    graph.spend(options.length >> 4);
+    graph.countWork(options.length >> 4);
     if (options.length > MAX_SELECTED_CONSTANTS && values.every(({ known }) => known !== undefined)) {
       const table = new Array<number>(options[options.length - 1] + 1).fill(0);
       options.forEach((option, i) => (table[option] = values[i].known as number));

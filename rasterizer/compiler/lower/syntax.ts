@@ -1,7 +1,10 @@
-// Questions about the checked tree: what a part of it holds, and which variables it may write.
+// Questions about the typed tree: what a part of it holds, and which variables it may write.
 import type { Expression, Statement, UserFunction, Variable } from '../glsl/index.ts';
 
 export type Syntax = Expression | Statement;
+export type Of<Kind> = Extract<Syntax, { kind: Kind }>;
+
+export const isShortCircuit = (operator: string): operator is '&&' | '||' => operator === '&&' || operator === '||';
 
 const present = (part: Syntax | undefined): Syntax[] => (part === undefined ? [] : [part]);
 
@@ -56,7 +59,7 @@ export function forEachPart(roots: readonly Syntax[], visit: (node: Syntax) => v
 }
 
 /** The operators of a chain such as `a + b - c`, from the last to the first. */
-export function chainLinks(expression: Expression): Extract<Expression, { kind: 'binary' }>[] {
+export function chainLinks(expression: Expression): Of<'binary'>[] {
   const links = [];
   for (; expression.kind === 'binary'; expression = expression.left) links.push(expression);
   return links;
@@ -65,7 +68,7 @@ export function chainLinks(expression: Expression): Extract<Expression, { kind: 
 /** The variable that an l-value is part of. */
 export function rootOf(target: Expression): Variable {
   while ('target' in target) target = target.target;
-  return (target as Extract<Expression, { kind: 'variable' }>).variable;
+  return (target as Of<'variable'>).variable;
 }
 
 export const isWrittenBack = ({ direction }: Variable): boolean => direction === 'out' || direction === 'inout';

@@ -1,18 +1,20 @@
 // The texture functions (GLSL ES 3.00, section 8.8), whose names spell out their arguments.
 import type { Program, SamplerType, Stage } from '../glsl/index.ts';
-import type { Graph } from '../ir/graph.ts';
-import type { Node, TextureCall } from '../ir/node.ts';
+import type { Node, TextureCall, Values } from '../ir/node.ts';
+import type { Library } from './library.ts';
 import { range } from './linear-algebra.ts';
 
 const COORDINATES: Record<SamplerType['dimension'], number> = { '2D': 2, '3D': 3, Cube: 3, '2DArray': 3 };
 
 export function textureFunction(
-  { graph, program, stage }: { graph: Graph; program: Program; stage: Stage },
+  library: Library,
+  { program, stage }: { program: Program; stage: Stage },
   name: string,
   type: SamplerType,
-  [[slot], position, ...rest]: readonly (readonly Node[])[],
+  [[slot], position, ...rest]: readonly Values[],
   results: number,
 ): Node[] {
+  const { graph } = library;
   const action = name === 'textureSize' ? 'size' : name.startsWith('texelFetch') ? 'fetch' : 'sample';
   let lod: TextureCall['lod'] = name.includes('Grad')
     ? 'gradient'
@@ -27,11 +29,8 @@ export function textureFunction(
   }
 
   const coordinates = action === 'size' ? 0 : COORDINATES[type.dimension];
-  let operands = position.slice(0, action === 'size' ? 1 : coordinates + Number(type.shadow));
-  if (name.includes('Proj')) {
-    const scale = graph.op('rcp', position[position.length - 1]);
-    operands = operands.map((operand) => graph.op('mul', operand, scale));
-  }
+  let operands: Values = position.slice(0, action === 'size' ? 1 : coordinates + Number(type.shadow));
+  if (name.includes('Proj')) operands = library.call('project', [operands, position.slice(-1)]);
   if (action === 'fetch') operands = operands.map((operand, i) => graph.op('iadd', operand, offset?.[i] ?? graph.zero));
 
   const call: TextureCall = {

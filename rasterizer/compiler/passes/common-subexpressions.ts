@@ -1,13 +1,10 @@
-// The passes that change no result: folding constants, sharing equal operations, dropping dead ones, and finding
-// the values that are the same in all four lanes.
+// Common subexpression elimination, by value numbering: a node gives way to an earlier one with the same value.
+// That is also its constant, if its operands have become constants, and a loop's first value, if no pass changes it.
 import type { Graph } from '../ir/graph.ts';
-import { forEachNode, type Kind, type Node } from '../ir/node.ts';
+import { forEachNode, type Kind, type Node, SIDE_EFFECTS } from '../ir/node.ts';
 import { COMMUTATIVE } from '../ir/operations.ts';
 
-/** Kept even when nothing uses them. A loop must stay to be reported if it is endless. */
-const EFFECTS: ReadonlySet<Kind> = new Set(['store', 'clear', 'discard', 'loop']);
-const UNSHARED: ReadonlySet<Kind> = new Set([...EFFECTS, 'load', 'alive', 'carried', 'table']);
-const PER_LANE: ReadonlySet<Kind> = new Set(['input', 'builtIn', 'texture', 'load', 'alive']);
+const UNSHARED: ReadonlySet<Kind> = new Set([...SIDE_EFFECTS, 'load', 'alive', 'carried', 'table']);
 
 function updateArgs({ args }: Node): void {
   for (let i = 0; i < args.length; i++) args[i] = args[i].current;
@@ -29,7 +26,7 @@ function isSame(a: Node, b: Node): boolean {
 }
 
 /** Returns whether another pass may find more. */
-function share(graph: Graph): boolean {
+export function shareSubexpressions(graph: Graph): boolean {
   /** By their hashes. One whose place is taken goes to the next, and the last to come is the first to leave. */
   const available = new Map<number, Node>();
   let again = false;
@@ -79,58 +76,4 @@ function share(graph: Graph): boolean {
   graph.body = visit(graph.body, graph.true, [], []);
   graph.outputs = graph.outputs.map((output) => output.current);
   return again;
-}
-
-/** Gives each effect one use, and lists it. All other nodes get none. */
-function resetUses(body: readonly Node[], region: Node | null, effects: Node[]): void {
-  for (let at = 0; at < body.length; at++) {
-    const node = body[at];
-    node.region = region;
-    node.uses = EFFECTS.has(node.kind) ? 1 : 0;
-    if (node.uses > 0) effects.push(node);
-    if (node.body !== null) resetUses(node.body, node, effects);
-  }
-}
-
-function dropUnused(body: Node[]): void {
-  let kept = 0;
-  for (let at = 0; at < body.length; at++) {
-    const node = body[at];
-    if (node.uses === 0) continue;
-    body[kept++] = node;
-    if (node.body !== null) dropUnused(node.body);
-  }
-  body.length = kept;
-}
-
-/** Drops what no output or effect needs, and counts the uses of the rest. */
-function sweep(graph: Graph): void {
-  const pending: Node[] = [];
-  const use = (node: Node): void => {
-    if (node.uses++ === 0) pending.push(node);
-  };
-  resetUses(graph.body, null, pending);
-  graph.outputs.forEach(use);
-  for (let node = pending.pop(); node !== undefined; node = pending.pop()) {
-    for (let i = 0; i < node.args.length; i++) use(node.args[i]);
-    if (node.region !== null) use(node.region);
-  }
-  dropUnused(graph.body);
-}
-
-export function tidy(graph: Graph): void {
-  while (share(graph));
-  sweep(graph);
-}
-
-export function findVariation(graph: Graph): void {
-  let changed = true;
-  forEachNode(graph.body, (node) => (node.varies = PER_LANE.has(node.kind)));
-  while (changed) {
-    changed = false;
-    forEachNode(graph.body, (node) => {
-      if (node.varies || !node.args.some((arg) => arg.varies)) return;
-      node.varies = changed = true;
-    });
-  }
 }

@@ -1,5 +1,9 @@
-// Sine, cosine, exponential and logarithm as the reference approximates them: the same coefficients, summed in the
-// same order and fused in the same places. docs/internals/shader-arithmetic.md gives the formulas.
+// A processor has no SIMD instruction for a sine, cosine, exponential or logarithm, so llvmpipe sums polynomials.
+// These have the same coefficients, summed in the same order and fused in the same places.
+//
+//   exp2(3.25)   is   8 * p(0.25),   where p is of degree 5
+//
+// docs/internals/shader-arithmetic.md gives the formulas.
 import { bitsToFloat, Double2, Float4, floatToBits, type Int4 } from '../wasm/index.ts';
 
 const SIGN = 0x80000000;
@@ -31,19 +35,19 @@ const horner: Horner = (x, coefficients) =>
  * The same in half the time, where every step's result has the exponent of the coefficient that it adds. A bias then
  * leaves the sum just the fraction bits of a float, which rounds it with no conversion to float and back.
  */
-function steadyHorner(x: Double2, [first, ...others]: readonly number[]): Double2 {
+function biasedHorner(x: Double2, [first, ...others]: readonly number[]): Double2 {
   const term = Math.fround(first);
   if (others.length === 0) return Double2.of(term);
   const bias = bitsToFloat(floatToBits(term) & INFINITY_BITS) * (3 << 28);
-  const higher = x.mul(steadyHorner(x, others));
+  const higher = x.mul(biasedHorner(x, others));
   return higher.add(term + bias).sub(bias);
 }
 
-/** Sums the even and the odd powers apart, which must both be steady. */
+/** Sums the even and the odd powers apart, which must both suit `biasedHorner`. */
 function polynomial(x: Float4, coefficients: readonly number[]): Float4 {
   const [evens, odds] = [0, 1].map((parity) => coefficients.filter((_, i) => i % 2 === parity));
   const sum = (x: Double2, square: Double2): Double2 =>
-    steadyHorner(square, odds).mul(x).add(steadyHorner(square, evens));
+    biasedHorner(square, odds).mul(x).add(biasedHorner(square, evens));
   return Float4.fromDoubles(sum(x.low(), x.mul(x).low()), sum(x.high(), x.mul(x).high()));
 }
 
@@ -53,7 +57,7 @@ export function truncateToInt(x: Float4): Int4 {
 }
 
 /** The sine of an even number of eighths of a turn and a `rest`, with `sign` flipping it. */
-function waveAt(eighths: Int4, rest: Float4, sign: Int4 | number, sum: Horner): Float4 {
+function reducedSine(eighths: Int4, rest: Float4, sign: Int4 | number, sum: Horner): Float4 {
   const square = rest.mul(rest);
   const sineOfRest = sum(square, SINE_TAIL).mul(square).fusedMulAdd(rest, rest);
   const cosineOfRest = sum(square, COSINE_TAIL).mul(square).mul(square).sub(square.mul(0.5)).add(1);
@@ -61,38 +65,38 @@ function waveAt(eighths: Int4, rest: Float4, sign: Int4 | number, sum: Horner): 
 }
 
 /** The sine of `|x|` plus some eighths of a turn, with `sign` flipping it. */
-function wave(x: Float4, eighthsAhead: number, sign: Int4 | number): Float4 {
+function shiftedSine(x: Float4, eighthsAhead: number, sign: Int4 | number): Float4 {
   const eighths = truncateToInt(x.abs().mul(4 / Math.PI))
     .add(1)
     .and(~1);
   const rest = QUARTER_PI_PARTS.reduce((angle, part) => eighths.toFloat().fusedMulAdd(-part, angle), x.abs());
-  const value = waveAt(eighths.add(eighthsAhead), rest, sign, horner);
+  const value = reducedSine(eighths.add(eighthsAhead), rest, sign, horner);
   return x.abs().lt(Infinity).select(value.min(1).max(-1), Float4.of(NaN));
 }
 
-/** The same for a small angle. Exact products need no fusing, and the rest is small enough to keep the sums steady. */
-function smallWave(x: Float4, eighthsAhead: number, sign: Int4 | number): { value: Float4; holds: Int4 } {
+/** The same for a small angle. Exact products need no fusing, and the rest is small enough for `biasedHorner`. */
+function shiftedSineOfSmall(x: Float4, eighthsAhead: number, sign: Int4 | number): { value: Float4; holds: Int4 } {
   const scaled = x.abs().mul(4 / Math.PI);
   const eighths = scaled.floor().roundSmallToInt().add(1).and(~1);
   const [first, second, third] = QUARTER_PI_PARTS;
   const count = eighths.toFloat();
   const rest = count.fusedMulAdd(-third, x.abs().sub(count.mul(first)).sub(count.mul(second)));
   const sum: Horner = (square, tail) =>
-    Float4.fromDoubles(steadyHorner(square.low(), tail), steadyHorner(square.high(), tail));
-  return { value: waveAt(eighths.add(eighthsAhead), rest, sign, sum), holds: x.abs().le(SMALL_ANGLE) };
+    Float4.fromDoubles(biasedHorner(square.low(), tail), biasedHorner(square.high(), tail));
+  return { value: reducedSine(eighths.add(eighthsAhead), rest, sign, sum), holds: x.abs().le(SMALL_ANGLE) };
 }
 
-export const sine = (x: Float4): Float4 => wave(x, 0, x.asInt4());
-export const cosine = (x: Float4): Float4 => wave(x, 2, 0);
-export const sineOfSmall = (x: Float4): ReturnType<typeof smallWave> => smallWave(x, 0, x.asInt4());
-export const cosineOfSmall = (x: Float4): ReturnType<typeof smallWave> => smallWave(x, 2, 0);
+export const sine = (x: Float4): Float4 => shiftedSine(x, 0, x.asInt4());
+export const cosine = (x: Float4): Float4 => shiftedSine(x, 2, 0);
+export const sineOfSmall = (x: Float4): ReturnType<typeof shiftedSineOfSmall> => shiftedSineOfSmall(x, 0, x.asInt4());
+export const cosineOfSmall = (x: Float4): ReturnType<typeof shiftedSineOfSmall> => shiftedSineOfSmall(x, 2, 0);
 
 export function exp2(x: Float4): Float4 {
   // With the limits on the left, a NaN passes through.
-  const held = Float4.of(-126.99999).max(Float4.of(128).min(x));
-  const whole = held.floor();
+  const clamped = Float4.of(-126.99999).max(Float4.of(128).min(x));
+  const whole = clamped.floor();
   const scale = whole.roundSmallToInt().add(EXPONENT_BIAS).shl(FRACTION_BITS).asFloat4();
-  return scale.mul(polynomial(held.sub(whole), EXP2_OF_FRACTION));
+  return scale.mul(polynomial(clamped.sub(whole), EXP2_OF_FRACTION));
 }
 
 export function log2(x: Float4): Float4 {

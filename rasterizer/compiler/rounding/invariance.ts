@@ -1,17 +1,21 @@
 // An invariant output must get the same bits in every shader that computes it alike (GLSL ES 3.00, section 4.6.1),
-// so nothing that feeds one may be regrouped with the code around it.
+// so Mesa neither regroups nor inexactly rewrites anything that feeds one.
+//
+//   invariant gl_Position; ... gl_Position = a * b + a * c;   does not become   a * (b + c)
 import type { Shader } from '../glsl/index.ts';
-import type { Node } from '../ir/node.ts';
-import type { Holder } from '../lower/flow.ts';
+import type { Assignable } from '../lower/flow.ts';
+import type { ShaderGraph } from '../lower/shader.ts';
 import { forEachPart, rootOf, type Syntax, targetsOf } from '../lower/syntax.ts';
 
 /** The invariant outputs, and the variables and functions that their values come from. */
-export function invariantHolders(shader: Shader): ReadonlySet<Holder> {
-  const holders = new Set<Holder>(shader.interface.filter(({ invariant, storage }) => invariant && storage === 'out'));
-  if (holders.size === 0) return holders;
-  const sources = new Map<Holder, Syntax[]>();
-  const feed = (holder: Holder, source: Syntax): unknown =>
-    sources.get(holder)?.push(source) ?? sources.set(holder, [source]);
+export function invariantSources(shader: Shader): ReadonlySet<Assignable> {
+  const found = new Set<Assignable>(
+    shader.interface.filter(({ invariant, storage }) => invariant && storage === 'out'),
+  );
+  if (found.size === 0) return found;
+  const sources = new Map<Assignable, Syntax[]>();
+  const feed = (variable: Assignable, source: Syntax): unknown =>
+    sources.get(variable)?.push(source) ?? sources.set(variable, [source]);
   for (const callee of shader.functions) {
     forEachPart(callee === shader.main ? [...shader.globals, ...callee.body] : callee.body, (node) => {
       for (const target of targetsOf(node)) feed(rootOf(target), node);
@@ -21,17 +25,20 @@ export function invariantHolders(shader: Shader): ReadonlySet<Holder> {
     });
   }
   // A set's iterator also meets what is added on the way.
-  for (const holder of holders) {
-    forEachPart(sources.get(holder) ?? [], (node) => {
-      if (node.kind === 'variable') holders.add(node.variable);
-      if (node.kind === 'call') for (const inner of [node.callee, ...node.callee.parameters]) holders.add(inner);
+  for (const variable of found) {
+    forEachPart(sources.get(variable) ?? [], (node) => {
+      if (node.kind === 'variable') found.add(node.variable);
+      if (node.kind === 'call') for (const inner of [node.callee, ...node.callee.parameters]) found.add(inner);
     });
   }
-  return holders;
+  return found;
 }
 
-export function markExact(outputs: readonly Node[]): void {
-  const pending = [...outputs];
+/** Marks the nodes that the invariant outputs come from. */
+export function markExact({ graph, outputs }: ShaderGraph): void {
+  const pending = [...outputs].flatMap(([{ invariant, type }, at]) =>
+    invariant ? graph.outputs.slice(at, at + type.components) : [],
+  );
   for (let node = pending.pop(); node !== undefined; node = pending.pop()) {
     if (!node.exact) pending.push(...node.args);
     node.exact = true;

@@ -1,4 +1,4 @@
-// The words that cannot be names, for each version of the language (section 3.7 of GLSL ES 3.00, 3.6 of 1.00).
+// The words that cannot be names, for each version of the language (section 3.8 of GLSL ES 3.00, 3.7 of 1.00).
 import type { LanguageVersion } from '../tree.ts';
 import { BUILT_IN_TYPES } from '../types.ts';
 

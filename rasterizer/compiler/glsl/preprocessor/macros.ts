@@ -1,4 +1,4 @@
-// Macro definition and expansion, which follow C++ without `#` and `##` (GLSL ES 3.00, section 3.4).
+// Macro definition and expansion, which follow C++ without `#` and `##` (GLSL ES 3.00, section 3.5).
 import { COMPILER_LIMITS, type Diagnostics, fail, failAtLimit } from '../diagnostics.ts';
 import { makeToken, spell, type Token } from '../lexer.ts';
 
@@ -77,7 +77,7 @@ export class Macros {
   }
 
   /** Counts work against the limit, since a few nested macros can produce billions of tokens. */
-  spend(tokens: number, use: Token): void {
+  countTokens(tokens: number, use: Token): void {
     this.tokensLeft -= tokens;
     if (this.tokensLeft < 0) {
       failAtLimit(use.line, use.text, `macro expansion passes the limit of ${COMPILER_LIMITS.expansionTokens} tokens`);
@@ -184,7 +184,7 @@ export class Expander {
     const args: Token[][] = [[]];
     for (let parentheses = 0; ;) {
       const token = this.nextUnexpanded();
-      this.macros.spend(1, use);
+      this.macros.countTokens(1, use);
       if (token.kind === 'end') fail(use.line, use.text, "the macro's arguments are never closed");
       if (token.text === '(') parentheses++;
       if (token.text === ')' && parentheses-- === 0) {
@@ -202,7 +202,7 @@ export class Expander {
     for (const token of macro.body) {
       const parameter = macro.parameters?.get(token.text);
       const replacement = parameter === undefined ? [token] : args[parameter];
-      this.macros.spend(Math.max(replacement.length, 1), use);
+      this.macros.countTokens(Math.max(replacement.length, 1), use);
       for (const { kind, text, frozen } of replacement) {
         result.push({ kind, text, line, startsLine: false, followsSpace: true, frozen });
       }

@@ -1,4 +1,4 @@
-// The preprocessor's directives (GLSL ES 3.00, section 3.4).
+// The preprocessor's directives (GLSL ES 3.00, sections 3.4 and 3.5).
 import { type Diagnostics, fail, failAtLimit } from '../diagnostics.ts';
 import { Lexer, makeToken, spell, type Token } from '../lexer.ts';
 import type { CompileOptions } from '../options.ts';

@@ -1,4 +1,5 @@
-// Checks a whole shader, and gathers what the linker and the code generator need to know about it.
+// Semantic analysis: resolves the names and types of a whole shader, checks it against the language's rules, and gathers
+// what the linker and the code generator need to know about it.
 import type { Diagnostics } from '../diagnostics.ts';
 import { DEFAULT_LIMITS, type CompileOptions } from '../options.ts';
 import type { DeclarationSyntax } from '../parser/syntax.ts';
@@ -76,7 +77,7 @@ function checkCalls(context: Context, functions: Set<FunctionRecord>, unit: Prep
 }
 
 /** Undefined if any pass has met an error. */
-export function check(
+export function analyze(
   stage: Stage,
   declarations: readonly DeclarationSyntax[],
   unit: Preprocessed,

@@ -1,4 +1,4 @@
-// What the checker knows as it walks a shader: the scopes, and what each function has used so far.
+// What semantic analysis knows as it walks a shader: the scopes, and what each function has used so far.
 import { ALREADY_REPORTED, COMPILER_LIMITS, type Diagnostics, fail, failAtLimit } from '../diagnostics.ts';
 import type { Limits } from '../options.ts';
 import type { Constant, Expression, LanguageVersion, Stage, UserFunction, Variable } from '../tree.ts';

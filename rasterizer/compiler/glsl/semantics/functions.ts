@@ -10,7 +10,7 @@ import { newUsage, type Context, type FunctionRecord, type Usage } from './conte
 import { applySize } from './expressions.ts';
 import { declareInvalidType } from './recovery.ts';
 import { allowQualifiers, resolveType } from './specifiers.ts';
-import { BodyChecker } from './statements.ts';
+import { BodyAnalyzer } from './statements.ts';
 
 function checkParameter(context: Context, syntax: VariablesSyntax): Variable {
   const [{ name, size, initializer, line }] = syntax.declarators;
@@ -107,7 +107,7 @@ function declareFunction(context: Context, header: UserFunction, hasBody: boolea
 }
 
 /** A function's header, with undefined for each part that had an error. */
-interface CheckedParts {
+interface PartialHeader {
   readonly returnType: Type | undefined;
   readonly parameters: readonly (Variable | undefined)[];
 }
@@ -116,7 +116,7 @@ function checkBody(
   context: Context,
   syntax: FunctionSyntax,
   body: readonly StatementSyntax[],
-  { returnType, parameters }: CheckedParts,
+  { returnType, parameters }: PartialHeader,
   usage: Usage,
 ): Statement[] {
   const { name, line } = syntax;
@@ -124,16 +124,16 @@ function checkBody(
   context.usage = usage;
   context.isInFunction = true;
   context.unknownNames.clear();
-  const checker = new BodyChecker(context, name, returnType);
+  const analyzer = new BodyAnalyzer(context, name, returnType);
   const statements = context.scoped(() => {
     parameters.forEach((variable, i) => {
       if (variable === undefined) context.declareInvalid(syntax.parameters[i].declarators[0].name);
       else if (variable.name !== '') context.declare(variable.name, variable.line, { kind: 'variable', variable });
     });
     // The parameters and the body share one scope.
-    return checker.list(body);
+    return analyzer.list(body);
   });
-  if (returnType !== undefined && returnType !== VOID && !checker.mayReturn && name !== 'main') {
+  if (returnType !== undefined && returnType !== VOID && !analyzer.mayReturn && name !== 'main') {
     context.report(line, name, 'the function does not return a value');
   }
   context.unknownNames.clear();

@@ -1,4 +1,4 @@
-// Checks the statements of a function's body (GLSL ES 3.00, chapter 6).
+// Semantic analysis of the statements of a function's body (GLSL ES 3.00, chapter 6).
 import { fail } from '../diagnostics.ts';
 import type { ExpressionSyntax, LoopSyntax, StatementSyntax, VariablesSyntax } from '../parser/syntax.ts';
 import type { Expression, Statement, Variable } from '../tree.ts';
@@ -13,7 +13,7 @@ import { checkLoopHeader } from './webgl1-limits.ts';
 type SyntaxOf<Kind> = Extract<StatementSyntax, { kind: Kind }>;
 
 /** Checks the body of one function. */
-export class BodyChecker {
+export class BodyAnalyzer {
   /** Whether it has a `return`, or has tokens that were skipped and may hold one. */
   mayReturn = false;
   private readonly context: Context;

@@ -1,4 +1,7 @@
-// The reference turns a short `if` into plain selects, and keeps a longer one as a branch that no rule sees through.
+// Mesa turns a short `if` into plain selects, since a branch would cost more. It keeps a longer one as a branch, which
+// no rule sees through. Here every `if` ends in selects, so this finds those that the rules must leave alone.
+//
+//   if (b < a) a = b;   is a select, and so becomes   a = min(a, b);
 import type { Graph } from '../../ir/graph.ts';
 import { forEachNode, type Kind, type Node } from '../../ir/node.ts';
 import { OPERATIONS } from '../../ir/operations.ts';
@@ -15,7 +18,7 @@ function isShort(body: readonly Node[]): boolean {
   return body.every(fits);
 }
 
-/** The selects that join the paths of a branch or loop which the reference keeps. */
+/** The selects that join the paths of a branch or loop which Mesa keeps. */
 export function findJoins(graph: Graph): ReadonlySet<Node> {
   const joins = new Set<Node>();
   const behindBranch = new Set<Node>();

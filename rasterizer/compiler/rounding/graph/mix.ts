@@ -1,9 +1,11 @@
-// Writes out each `mix` in one of the reference's four ways, which round differently.
+// Mesa writes out each `mix` in the cheapest of four forms that it finds precise enough. They round differently.
+//
+//   mix(a, b, t)   becomes   a + t * (b - a),   but   mix(a, b, 0.3)   becomes   a * (1.0 - 0.3) + b * 0.3
 import { parseFormula } from '../../ir/formula.ts';
 import type { Graph } from '../../ir/graph.ts';
 import { forEachNode, type Node } from '../../ir/node.ts';
+import { Replacer } from '../../ir/replacer.ts';
 import { bitsToFloat } from '../../wasm/index.ts';
-import { Replacer } from './rewrite.ts';
 
 const WEIGHTED = 'a * (1 + -t) + b * t';
 const BY_DIFFERENCE = 'a + t * (b + -a)';

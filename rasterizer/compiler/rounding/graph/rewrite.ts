@@ -1,51 +1,12 @@
-// Applies a table of rules to a graph, in the order in which the reference would.
-import { type Bindings, build, type Formula } from '../../ir/formula.ts';
+// Applies a table of rules to a graph, in the order in which Mesa would.
 import type { Graph } from '../../ir/graph.ts';
-import { forEachNode, type Kind, type Node } from '../../ir/node.ts';
+import { forEachNode, type Node } from '../../ir/node.ts';
+import { Replacer } from '../../ir/replacer.ts';
 import { findJoins } from './branches.ts';
 import { RuleTable } from './rule-table.ts';
 import type { RuleGroup } from './rules.ts';
 
 const tables = new Map<readonly RuleGroup[], RuleTable>();
-
-/** Replaces nodes with formulas, keeping the counts of uses. A replaced node's operands stay until the next tidying. */
-export class Replacer {
-  private readonly inserted = new Map<Node, Node[]>();
-
-  constructor(private readonly graph: Graph) {}
-
-  get changed(): boolean {
-    return this.inserted.size > 0;
-  }
-
-  replace(node: Node, formula: Formula, bindings: Bindings): Node {
-    const { graph } = this;
-    this.inserted.set(node, (graph.cursor = []));
-    graph.exact = node.exact;
-    const result = build(graph, formula, bindings, (kind, args) => {
-      for (const arg of args) arg.uses++;
-      return graph.append(kind as Kind, args);
-    });
-    graph.exact = false;
-    for (const arg of node.args) arg.current.uses--;
-    result.uses += node.uses;
-    return (node.replacement = result);
-  }
-
-  /** Puts the new nodes where the old ones were. */
-  finish(): void {
-    const expand = (body: readonly Node[], into: Node[] = []): Node[] => {
-      for (const node of body) {
-        const inserted = this.inserted.get(node);
-        if (inserted === undefined) into.push(node);
-        else expand(inserted, into);
-        node.body &&= expand(node.body);
-      }
-      return into;
-    };
-    if (this.changed) this.graph.body = expand(this.graph.body);
-  }
-}
 
 /** The nodes that name each node, by its id. */
 type Users = (Node[] | undefined)[];

@@ -1,4 +1,4 @@
-// The reference's compiler rewrites float arithmetic in ways that change the last bits. These are its rules that
+// Mesa rewrites float arithmetic by the laws of real numbers, which changes the last bits. These are its rules that
 // ordinary shaders meet. Operations are visited from last to first, and the first rule that fits one applies.
 //
 // K and L match constants, x and y anything else, and other letters anything. `once(e)` matches an e that has one use.

@@ -1,12 +1,14 @@
-// Unrolls the loops that the reference unrolls, since constants then fold and regroup across their passes.
+// Mesa unrolls short loops. The counter is then a constant in each copy, so functions of it are folded to the nearest
+// float and not approximated, and the rules see across iterations.
+//
+//   for (int i = 1; i < 3; i++) s += x * sin(float(i));   becomes   s += x * 0.84147096; s += x * 0.9092974;
 import type { Graph } from '../../ir/graph.ts';
 import { forEachNode, type Kind, type Node } from '../../ir/node.ts';
-import { findVariation } from '../../passes/common-subexpressions.ts';
 
 const MAX_ITERATIONS = 32;
 /** Operations in one pass, times iterations. */
 const MAX_UNROLLED_SIZE = 832;
-/** What only masks and addresses need. The reference has branches and variables in their place. */
+/** What only masks and addresses need. Mesa has branches and variables in their place. */
 const UNCOUNTED: ReadonlySet<Kind> = new Set(['guard', 'carried', 'part', 'and', 'or', 'not', 'uniform']);
 
 function nodesOf(loop: Node): Node[] {
@@ -99,23 +101,5 @@ export function unrollLoops(graph: Graph): boolean {
     return result;
   }
   graph.body = visit(graph.body);
-  return changed;
-}
-
-/** When all lanes leave a loop together, its mask of active lanes is full in every pass. Returns whether any is. */
-export function dropLoopMasks(graph: Graph): boolean {
-  let changed = false;
-  const loops: Node[] = [];
-  forEachNode(graph.body, (node) => node.kind === 'loop' && loops.push(node));
-  if (loops.length > 0) findVariation(graph);
-  for (const loop of loops) {
-    const [again] = loop.args;
-    for (const node of loop.body as Node[]) {
-      if (node.kind !== 'carried' || node.varies || node.args[0] !== graph.true) continue;
-      if (again !== node.args[1] && !(again.kind === 'and' && again.args.includes(node.args[1]))) continue;
-      node.replacement = graph.true;
-      changed = true;
-    }
-  }
   return changed;
 }
