@@ -3,7 +3,7 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { PNG } from 'pngjs';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { createProject } from '../scripts/test-project.mjs';
+import { createProject } from '../scripts/test-project.ts';
 
 const project = createProject();
 const { path, write } = project;

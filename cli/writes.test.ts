@@ -3,7 +3,7 @@ import { cpSync, existsSync, readdirSync, readFileSync, rmSync, statSync, symlin
 import { basename, join } from 'node:path';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { createProject } from '../scripts/test-project.mjs';
+import { createProject } from '../scripts/test-project.ts';
 
 const project = createProject();
 const { path, write } = project;

@@ -5,7 +5,7 @@ import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { globSync } from 'tinyglobby';
 import { findChromium } from '../reference/chromium/browser.ts';
-import { createProject } from '../scripts/test-project.mjs';
+import { createProject } from '../scripts/test-project.ts';
 
 const PACKAGE = 'node_modules/exact-gl/dist';
 /** Every example has a baseline, and their helpers have none. */

@@ -4,7 +4,6 @@ import { spawn } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
-import { compile } from './compile.mjs';
 import { lastLines, ROOT, runQuietly, say } from './process.mjs';
 import { installSystemPackages } from './set-up.mjs';
 import { ARM_EMULATION, installCommand, isDebian, notInstalled } from './system-packages.mjs';
@@ -56,7 +55,6 @@ async function* hashesFrom(command: string, ...args: string[]): AsyncGenerator<[
 
 installEmulator();
 const armNode = installArmNode();
-compile('--noCheck', '--declaration', 'false');
 
 const native = new Map<string, string>();
 for await (const [name, hash] of hashesFrom(process.execPath)) native.set(name, hash);

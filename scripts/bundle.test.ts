@@ -1,51 +1,20 @@
-// Builds the rasterizer in a copy of the project, and runs the bundle that users get.
-import { execFileSync, spawnSync } from 'node:child_process';
-import {
-  cpSync,
-  mkdirSync,
-  mkdtempSync,
-  readFileSync,
-  realpathSync,
-  rmSync,
-  symlinkSync,
-  writeFileSync,
-} from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+// Builds the package into a project, and runs the bundles that users get.
+import { readFileSync } from 'node:fs';
+import { build } from 'esbuild';
 import { globSync } from 'tinyglobby';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
+import { checkServerOutput, JEST_TEST, SERVER } from './install-test/programs.ts';
 import { ROOT } from './process.mjs';
+import { createProject } from './test-project.ts';
 
-const copy = realpathSync(mkdtempSync(join(tmpdir(), 'exact-gl-')));
-test.after(() => rmSync(copy, { recursive: true }));
-
-test.before(() => {
-  const needed = [
-    'package.json',
-    'tsconfig.json',
-    'rasterizer',
-    'scripts/build',
-    'support',
-    'inspector',
-    'scene',
-    'reference',
-    'bench',
-    'examples',
-    'conformance',
-  ];
-  for (const path of [...needed, ...globSync('scripts/*.mjs', { cwd: ROOT })])
-    cpSync(join(ROOT, path), join(copy, path), { recursive: true });
-  symlinkSync(join(ROOT, 'node_modules'), join(copy, 'node_modules'), 'junction');
-  mkdirSync(join(copy, 'cli'));
-  writeFileSync(join(copy, 'cli/index.ts'), '');
-  const build = "import('./scripts/compile.mjs').then(({ compile }) => compile('--noCheck', '--declaration', 'false'))";
-  execFileSync(process.execPath, ['-e', build], { cwd: copy });
-});
+const project = createProject();
+const PACKAGE = project.path('node_modules/exact-gl');
+test.after(project.remove);
 
 function run(code) {
-  writeFileSync(join(copy, 'user.js'), `import createContext from 'exact-gl';\n${code}`);
-  return spawnSync(process.execPath, ['user.js'], { cwd: copy, encoding: 'utf8' });
+  project.write('user.js', `import createContext from 'exact-gl';\n${code}`);
+  return project.node(['user.js']);
 }
 
 test('an uncaught error prints a short stack, with the message and the line of the user', () => {
@@ -63,7 +32,7 @@ test('an uncaught error prints a short stack, with the message and the line of t
 });
 
 test('no line of a bundle, which Node would print whole, is longer than a few lines of a terminal', () => {
-  const files = globSync(['dist/rasterizer/*.js'], { cwd: copy, absolute: true });
+  const files = globSync('dist/bundle/{core,rasterizer,trace,batch,golden}*.cjs', { cwd: PACKAGE, absolute: true });
   const lines = files.flatMap((file) => readFileSync(file, 'utf8').split('\n'));
   assert.ok(lines.length > 1000);
   assert.equal(
@@ -82,6 +51,57 @@ test('the bundle frees dropped objects', () => {
     }
     console.log([gl.getError(), gl.isBuffer(kept)].join(" "));`);
   assert.is(stdout, '0 true\n', stderr);
+});
+
+test('import and require give the very same functions and classes, from every entry point', () => {
+  const { exports } = JSON.parse(readFileSync(`${ROOT}/package.json`, 'utf8'));
+  const entries = Object.keys(exports).flatMap((path) => (path.endsWith('.json') ? [] : path.replace('.', 'exact-gl')));
+  const { stdout, stderr } = run(`
+    const require = (await import('node:module')).createRequire(import.meta.url);
+    const unequal = [];
+    for (const entry of ${JSON.stringify(entries)}) {
+      const [imported, required] = [await import(entry), require(entry)];
+      for (const name of Object.keys({ ...imported, ...required }))
+        if (imported[name] !== required[name]) unequal.push(entry + ' ' + name);
+    }
+    console.log(JSON.stringify([unequal, require('exact-gl') === createContext, createContext(1, 1) instanceof WebGLRenderingContext]));`);
+  assert.is(stdout, '[[],true,true]\n', stderr);
+});
+
+test('a scene that imports the package gets the copy that the command line draws with', () => {
+  project.write(
+    'scene.ts',
+    `import { WebGL2RenderingContext } from 'exact-gl';
+    export default (gl: object) => console.log('same:', gl instanceof WebGL2RenderingContext);`,
+  );
+  const { stdout, stderr } = project.node([`${PACKAGE}/dist/cli/index.js`, 'render', 'scene.ts']);
+  assert.match(stdout + stderr, 'same: true');
+});
+
+test('Jest requires it with no flag and no configuration', () => {
+  project.write('jest/package.json', '{}');
+  project.write('jest/red.test.js', JEST_TEST);
+  const { status, stderr } = project.node([`${ROOT}/node_modules/jest/bin/jest.js`, '--config', 'jest/package.json']);
+  assert.is(status, 0, stderr);
+  assert.equal(globSync('**/*.png', { cwd: project.path('jest') }), ['__golden__/red.test.js/is red.png']);
+});
+
+test('bundled into one file for a server, it starts its workers and writes a PNG', async () => {
+  project.write('server.js', SERVER);
+  for (const [format, file] of Object.entries({ cjs: 'server.cjs', esm: 'server.mjs' })) {
+    const outfile = project.path(`../server/${file}`);
+    const options = { entryPoints: [project.path('server.js')], outfile, bundle: true, platform: 'node', format };
+    assert.equal((await build(options)).warnings, []);
+    const { stdout, stderr } = project.node([outfile]);
+    assert.is(stderr, '');
+    checkServerOutput(stdout);
+  }
+});
+
+test('the package credits the meshes that it holds', () => {
+  const notices = readFileSync(`${PACKAGE}/dist/bundle/THIRD-PARTY-NOTICES.txt`, 'utf8');
+  for (const credit of [/Stanford 3D scanning repository/i, /Newell/, /^pngjs .*\(MIT\)/m])
+    assert.match(notices, credit);
 });
 
 test.run();

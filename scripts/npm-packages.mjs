@@ -4,20 +4,30 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { lastLines, ROOT, runQuietly, say } from './process.mjs';
 
+/** @param {string[]} path */
 function readJson(...path) {
   const file = join(ROOT, ...path);
   return existsSync(file) ? JSON.parse(readFileSync(file, 'utf8')) : undefined;
 }
 
-/** Optional packages are for other platforms or failed to build, so only the `wanted` ones count. */
+/**
+ * Optional packages are for other platforms or failed to build, so only the `wanted` ones count.
+ * @param {string[]} wanted
+ */
 function isStale(wanted) {
-  return Object.entries(readJson('package-lock.json').packages).some(([folder, { version, optional }]) => {
+  /** @type {Record<string, { version: string, optional?: boolean }>} */
+  const locked = readJson('package-lock.json').packages;
+  return Object.entries(locked).some(([folder, { version, optional }]) => {
     const needed = folder !== '' && (!optional || wanted.some((name) => folder === `node_modules/${name}`));
     return needed && readJson(folder, 'package.json')?.version !== version;
   });
 }
 
-/** On Windows npm is a batch file, which only a shell starts. */
+/**
+ * On Windows npm is a batch file, which only a shell starts.
+ * @param {string[]} args
+ * @param {{ cwd?: string, env?: NodeJS.ProcessEnv }} [options]
+ */
 function npm(args, { cwd = ROOT, env } = {}) {
   return runQuietly('npm', args, { cwd, shell: process.platform === 'win32', env: { ...process.env, ...env } });
 }
@@ -25,6 +35,7 @@ function npm(args, { cwd = ROOT, env } = {}) {
 /**
  * Install scripts stay off: npm would delete gl if it failed to compile, and would build this package, which the
  * commands that run from source do not need.
+ * @param {string[]} wantedOptional
  */
 export function installPackages(wantedOptional = []) {
   if (!isStale(wantedOptional)) return;
@@ -40,9 +51,13 @@ export function glLoads() {
   return runQuietly(process.execPath, ['--eval', 'require("gl")']).ok;
 }
 
-/** Builds a copy of gl in a temporary folder, and brings the binding back. */
+/**
+ * Builds a copy of gl in a temporary folder, and brings the binding back.
+ * @param {NodeJS.ProcessEnv} env
+ */
 function rebuildElsewhere(env) {
   const cwd = mkdtempSync(join(tmpdir(), 'exact-gl-'));
+  /** @type {(from: string, to: string, path: string) => void} */
   const copy = (from, to, path) => cpSync(join(from, path), join(to, path), { recursive: true });
   try {
     for (const path of ['package.json', 'node_modules/gl', 'node_modules/nan']) copy(ROOT, cwd, path);
@@ -54,7 +69,10 @@ function rebuildElsewhere(env) {
   }
 }
 
-/** Without `fromSource`, gl's install script first looks for a prebuilt binding to download. */
+/**
+ * Without `fromSource`, gl's install script first looks for a prebuilt binding to download.
+ * @param {{ fromSource: boolean }} options
+ */
 export function buildGl({ fromSource }) {
   say('building headless-gl');
   const env = fromSource ? { npm_config_build_from_source: 'true' } : {};

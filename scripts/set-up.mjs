@@ -10,12 +10,16 @@ import {
   missingPackages,
 } from './system-packages.mjs';
 
-/** Never asks for a password. sudo clears the environment, hence `env`. */
+/**
+ * Never asks for a password. sudo clears the environment, hence `env`.
+ * @param {string[]} args
+ */
 function aptGet(...args) {
   const [command, ...rest] = [...(isRoot() ? [] : ['sudo', '-n']), 'env', 'DEBIAN_FRONTEND=noninteractive', 'apt-get'];
   return runQuietly(command, [...rest, '-o', 'DPkg::Lock::Timeout=120', ...args]);
 }
 
+/** @param {string[]} missing Debian's names for them. */
 export function installSystemPackages(missing) {
   if (!isRoot() && !runQuietly('sudo', ['-n', 'true']).ok) return false;
   say(`installing the system packages that are missing: ${missing.join(' ')}`);

@@ -28,6 +28,7 @@ const OTHER_SYSTEMS = {
   'xcode-select': 'xcode-select --install',
 };
 
+/** @param {string} program */
 function onPath(program) {
   return (process.env.PATH ?? '').split(delimiter).some((folder) => {
     try {

@@ -5,7 +5,7 @@ import { cpSync, existsSync, readdirSync, readFileSync, renameSync, rmSync, stat
 import { PNG } from 'pngjs';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { createProject } from '../../scripts/test-project.mjs';
+import { createProject } from '../../scripts/test-project.ts';
 
 const project = createProject();
 const { path, write } = project;

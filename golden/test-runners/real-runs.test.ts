@@ -5,7 +5,7 @@ import { PNG } from 'pngjs';
 import { globSync } from 'tinyglobby';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { createProject } from '../../scripts/test-project.mjs';
+import { createProject } from '../../scripts/test-project.ts';
 
 const project = createProject();
 

@@ -5,7 +5,7 @@ import { delimiter, dirname } from 'node:path';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { ROOT } from '../../scripts/process.mjs';
-import { createProject } from '../../scripts/test-project.mjs';
+import { createProject } from '../../scripts/test-project.ts';
 
 const project = createProject();
 const { path, write } = project;

@@ -8,7 +8,7 @@ import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { findChromium } from '../../reference/chromium/browser.ts';
 import { ROOT } from '../../scripts/process.mjs';
-import { createProject } from '../../scripts/test-project.mjs';
+import { createProject } from '../../scripts/test-project.ts';
 
 const project = createProject();
 const { path, write } = project;

@@ -1,6 +1,7 @@
-// The picture of a canvas as a PNG file. It needs Node, and loads pngjs only when it is called.
+// The picture of a canvas as a PNG file. It needs Node.
 import type { Context } from '../context/context.ts';
 import { drawingBufferPixels } from '../context/drawing-buffer.ts';
+import { writePng } from './png-writer.ts';
 
 interface Picture {
   width: number;
@@ -33,7 +34,5 @@ export function pictureOf(size: { width: number; height: number }, context: Cont
 
 export function encodePng(picture: Picture): Buffer {
   if (picture.data.length === 0) throw new RangeError('A canvas with a side of 0 has no picture to save.');
-  const require = process.getBuiltinModule('node:module').createRequire(import.meta.url);
-  const { PNG } = require('pngjs') as typeof import('pngjs');
-  return PNG.sync.write({ ...picture, data: Buffer.from(picture.data.buffer) } as InstanceType<typeof PNG>);
+  return writePng({ ...picture, data: Buffer.from(picture.data.buffer) });
 }

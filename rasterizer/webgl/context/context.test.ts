@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import createContext, { createCanvas, 'module.exports' as required } from '../../index.ts';
+import createContext, { createCanvas } from '../../index.ts';
 import { capturingWarnings, coverViewport, open, pixels, raises, use, POSITION } from '../fixtures/helpers.mjs';
 
 const DOM_TYPES = readFileSync(createRequire(import.meta.url).resolve('typescript/lib/lib.dom.d.ts'), 'utf8');
@@ -43,8 +43,8 @@ test("createContext has headless-gl's defaults", () => {
 });
 
 test('require gives the function, with the named exports on it', () => {
-  assert.is(required, createContext);
-  assert.is(required.createCanvas, createCanvas);
+  assert.is(createContext.default, createContext);
+  assert.is(createContext.createCanvas, createCanvas);
 });
 
 test('a canvas keeps one context, and resizing clears it but leaves the viewport', () => {

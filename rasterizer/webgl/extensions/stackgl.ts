@@ -11,6 +11,12 @@ export interface STACKGL_resize_drawingbuffer {
   resize(width: number, height: number): void;
 }
 
+/** headless-gl's name for what its contexts add to the standard ones. */
+export interface StackGLExtension {
+  getExtension(name: 'STACKGL_destroy_context'): STACKGL_destroy_context | null;
+  getExtension(name: 'STACKGL_resize_drawingbuffer'): STACKGL_resize_drawingbuffer | null;
+}
+
 /** Unlike a canvas, headless-gl's API never shrinks a drawing buffer silently. */
 export function checkDrawingBufferSize(width: number, height: number): void {
   if (Math.min(width, height) < 1 || Math.max(width, height) > MAX_IMAGE_SIZE) {

@@ -2,6 +2,7 @@
 import { isNode } from '../../memory/live-keys.ts';
 import type { Message, WorkerData } from './messages.ts';
 import { cpuQuota, roomForWorkers } from './system-limits.ts';
+import { workerProgram } from './worker-program.ts';
 
 export interface WorkerHandle {
   send(message: Message): void;
@@ -18,16 +19,6 @@ export interface Host {
   serialize(value: unknown): Uint8Array;
   /** Null if the system or Node's permission model refuses. */
   startWorker(jobSlots: SharedArrayBuffer, thread: number): WorkerHandle | null;
-}
-
-/** Run from source, a worker needs a TypeScript loader of its own. */
-function workerProgram(): string {
-  const here = import.meta.url;
-  if (!here.endsWith('.ts')) return `import(${JSON.stringify(new URL('worker.js', here))})`;
-  const [loader, worker] = [import.meta.resolve('tsx/esm/api'), new URL('worker.ts', here)].map((url) =>
-    JSON.stringify(url),
-  );
-  return `import(${loader}).then(({ register }) => (register(), import(${worker})))`;
 }
 
 function startWorker(jobSlots: SharedArrayBuffer, thread: number): WorkerHandle | null {

@@ -1,8 +1,6 @@
 // `npm run golden` and `npm run golden:update`: guards the examples and the catalogue with `exact-gl golden`.
 // They run the built package, so that the baselines guard the build's own steps too.
 import { spawnSync } from 'node:child_process';
-import { compile } from './compile.mjs';
-import { installPackages } from './npm-packages.mjs';
 import { ROOT, runNode } from './process.mjs';
 
 const SUITES = { examples: 'examples', catalogue: 'out/catalogue-scenes' };
@@ -10,12 +8,10 @@ const SUITES = { examples: 'examples', catalogue: 'out/catalogue-scenes' };
 const BUILT_CLI = ['--import', 'tsx', 'dist/cli/index.js'];
 const [action, ...options] = process.argv.slice(2);
 
-installPackages();
-compile('--noCheck', '--declaration', 'false');
 runNode(['--import', 'tsx', 'conformance/suites/catalogue/write-scenes.ts', SUITES.catalogue]);
 for (const [suite, scenes] of Object.entries(SUITES)) {
   const places = ['--root', scenes, '--dir', `golden/baselines/${suite}`, '--out', `out/golden/${suite}`];
   const args = [...BUILT_CLI, 'golden', action, scenes, ...places, '--timeout', '120', ...options];
   const { status } = spawnSync(process.execPath, args, { cwd: ROOT, stdio: 'inherit' });
-  process.exitCode = Math.max(process.exitCode ?? 0, status ?? 2);
+  process.exitCode = Math.max(Number(process.exitCode ?? 0), status ?? 2);
 }

@@ -1,0 +1,118 @@
+// Bundles the entry points, because loading hundreds of modules takes longer than drawing a first picture.
+//
+// The bundles are CommonJS, which Jest and every bundler can load. `import` gets a small ES module that passes their
+// exports on, so a process that both imports and requires the package still has one copy of it.
+// The bundler is Rolldown, which leaves a top-level `const` one. esbuild makes it a `var`, which V8 checks at each use.
+import { writeFileSync } from 'node:fs';
+import { join, relative } from 'node:path';
+import { build, type OutputChunk, type OutputOptions, type Plugin } from 'rolldown';
+import { replacePlugin } from 'rolldown/plugins';
+import { GL } from '../../rasterizer/core/formats/enums.ts';
+import { ROOT } from '../process.mjs';
+import { BUNDLE_FOLDER, bundleNameOf, MAIN_ENTRY, PUBLIC_ENTRIES, SHARED_ENTRIES } from './entries.ts';
+import { writeNotices } from './notices.ts';
+import { selfContained, WORKER_FILE } from './self-contained.ts';
+
+/** Packages that are copied into the bundles. The others are loaded from the user's node_modules. */
+const BUNDLED_PACKAGES = [
+  // Only the build installs these.
+  /^(bunny|teapot|gl-matrix|meshoptimizer\/encoder)$/,
+  // See self-contained.ts.
+  /^pngjs\/lib\//,
+  // These are ES modules alone, which Jest cannot require.
+  /^(p-map|p-timeout|pixelmatch)$/,
+];
+
+const COMMON = { cwd: ROOT, platform: 'node', transform: { target: 'node20' } } as const;
+
+const OUTPUT: OutputOptions = {
+  format: 'cjs',
+  strict: true,
+  comments: false,
+  minify: {
+    // Functions and classes keep their names, for stack traces and profiles.
+    compress: { keepNames: { function: true, class: true } },
+    mangle: { keepNames: true },
+    // Node prints the whole line from which an uncaught error was thrown, so the lines must stay short.
+    codegen: { removeWhitespace: false },
+  },
+};
+
+/** A number costs nothing, where V8 looks a property up anew at each place that runs for the first time. */
+function enumsAsNumbers(): Plugin {
+  const numbers = Object.entries(GL).map(([name, value]) => [`GL.${name}`, `(${value})`]);
+  return replacePlugin(Object.fromEntries(numbers), { sourcemap: true });
+}
+
+const externalPackages: Plugin = {
+  name: 'external-packages',
+  resolveId: {
+    filter: { id: { include: /^[@\w][^\\]*$/, exclude: BUNDLED_PACKAGES } },
+    handler: (id, _, { isEntry }) => (isEntry ? null : { id, external: true }),
+  },
+};
+
+/** A module finds child programs and pages beside itself, so in a bundle it keeps the URL that it has in dist/. */
+const ownUrls: Plugin = {
+  name: 'own-urls',
+  transform: {
+    filter: { id: /\.ts$/, code: 'import.meta' },
+    handler(code, path) {
+      const compiled = relative(ROOT, path).replaceAll('\\', '/').replace(/ts$/, 'js');
+      const url = `new URL(${JSON.stringify(`../${compiled}`)}, import.meta.url).href`;
+      const edited = code.replaceAll('import.meta.url', url).replaceAll('import.meta.resolve', 'require.resolve');
+      // No line moves, so the source map holds.
+      return { code: edited, map: null };
+    },
+  },
+};
+
+async function workerAsText(): Promise<string> {
+  const input = 'rasterizer/device/scheduling/threads/worker.ts';
+  const { output } = await build({ ...COMMON, input, plugins: [enumsAsNumbers()], output: OUTPUT, write: false });
+  return `module.exports = \`${output[0].code.replace(/\\|`|\$\{/g, '\\$&')}\`;\n`;
+}
+
+function esModuleFor({ fileName, exports }: OutputChunk): string {
+  if (exports.length === 0) return `import './${fileName}';\n`;
+  const named = exports.filter((name) => name !== 'default');
+  const lines = [
+    `import bundle from './${fileName}';`,
+    ...named.map((name) => `export const ${name} = bundle.${name};`),
+    ...(exports.includes('default') ? ['export default bundle.default;'] : []),
+  ];
+  return `${lines.join('\n')}\n`;
+}
+
+export async function bundleEntries(dist: string): Promise<void> {
+  const dir = join(dist, BUNDLE_FOLDER);
+  const { output } = await build({
+    ...COMMON,
+    input: Object.fromEntries([...PUBLIC_ENTRIES, ...SHARED_ENTRIES].map((entry) => [bundleNameOf(entry), entry])),
+    external: [WORKER_FILE],
+    makeAbsoluteExternalsRelative: false,
+    plugins: [selfContained(), externalPackages, ownUrls, enumsAsNumbers()],
+    output: {
+      ...OUTPUT,
+      dir,
+      entryFileNames: '[name].cjs',
+      chunkFileNames: '[name]-[hash].cjs',
+      sourcemap: true,
+      exports: 'named',
+      esModule: false,
+      generatedCode: { symbols: false },
+      // All that a context needs goes into one file.
+      codeSplitting: { groups: [{ name: 'core', test: /rasterizer[\\/]page\.ts$/ }] },
+      // `require('exact-gl')` gives a function, as `require('gl')` does. It has the other exports as properties.
+      footer: ({ name, isEntry }) =>
+        isEntry && name === bundleNameOf(MAIN_ENTRY) ? 'module.exports = exports.default;' : '',
+    },
+  });
+  writeFileSync(join(dir, WORKER_FILE), await workerAsText());
+  const chunks = output.filter((file) => file.type === 'chunk');
+  for (const chunk of chunks) if (chunk.isEntry) writeFileSync(join(dir, `${chunk.name}.mjs`), esModuleFor(chunk));
+  writeNotices(
+    join(dir, 'THIRD-PARTY-NOTICES.txt'),
+    chunks.flatMap(({ moduleIds }) => moduleIds),
+  );
+}
