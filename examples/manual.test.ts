@@ -1,110 +1,87 @@
-// Runs the code samples of docs/. Those that are not whole programs get the names that they take for granted.
-import { existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { basename, join } from 'node:path';
+// Runs every code sample of the README and the guide, and the programs of the manual's other pages.
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { PNG } from 'pngjs';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { resolved, ROOT, run, samplesOf } from './fixtures/samples.mjs';
+import { blocksOf, filesLike, read } from './fixtures/markdown.ts';
+import { assertQuoted, SampleRunner } from './fixtures/samples.ts';
 
-const folder = mkdtempSync(join(tmpdir(), 'exact-gl-manual-'));
-test.after(() => rmSync(folder, { recursive: true }));
+const runner = new SampleRunner();
+const { path, remove } = runner.project;
+test.after(remove);
 
-/** Each becomes a module. Returns the line that imports it. */
-function save(name, code, binding = '* as ' + name.replace(/\W/g, '')) {
-  writeFileSync(join(folder, name), resolved(code));
-  return `import ${binding} from './${name}';`;
-}
+const lengthOf = ({ code }) => code.split('\n').filter((line) => line.trim() !== '').length;
 
-const TRIANGLE = `import triangle from '${new URL('examples/triangle.ts', ROOT)}';`;
-const [scene] = samplesOf('docs/reference/cli.md');
-
-/** By page: what runs its samples, of which it must take every one. The tour has a test of its own. */
-const PAGES = {
-  'api.md'([context, canvas, globals, statistics]) {
-    const main = `${TRIANGLE} ${context}
-      triangle(gl);
-      ${statistics}
-      console.log(samples > 1000, gl.getContextAttributes().stencil);`;
-    const other = save('canvas.mjs', `${canvas} ${globals} console.log(gl instanceof WebGL2RenderingContext);`);
-    assert.is(run(other + main, folder), 'true\ntrue true');
+/** By page: what its samples must have left behind, beyond what they print. */
+const RESULTS = {
+  'README.md'() {
+    const { width, height, data } = PNG.sync.read(readFileSync(path('knot.png')));
+    assert.equal([width, height, [...data.subarray(0, 4)]], [512, 512, [0, 0, 0, 255]]);
+    // The material shows each normal n as the colour (n + 1) / 2, and the knot covers about a third of the picture.
+    const lengths = Array.from({ length: width * height }, (_, pixel) =>
+      Math.hypot(...Array.from(data.subarray(4 * pixel, 4 * pixel + 3), (byte) => byte / 127.5 - 1)),
+    );
+    const share = lengths.filter((length) => Math.abs(length - 1) < 0.01).length / lengths.length;
+    assert.ok(share > 0.2 && share < 0.6, `${share} of the pixels show a normal`);
   },
 
-  'batches.md'([format, shader, batch, merging]) {
-    const code = `import createContext from 'exact-gl';
-      import { Batch, FETCH_ELEMENT_GLSL, IndexBuffer, mergeMeshes, Shader, VertexBuffer, VertexFormat } from 'exact-gl/batch';
-      ${format} ${shader}
-      const gl = createContext(4, 4, { createWebGL2Context: true });
-      const shader = new Shader(gl, { vertex, fragment: '#version 300 es\\nout highp vec4 c; void main() { c = vec4(1); }' });
-      const buffer = (name, size, count) =>
-        VertexBuffer.from(new VertexFormat({ [name]: { type: 'f32', size } }), { [name]: new Float32Array(size * count) });
-      const [positions, colors] = [buffer('position', 3, 36), buffer('color', 4, 36)];
-      const [matrices, tints] = [buffer('row', 4, 150), buffer('tint', 4, 150)];
-      const indices = new IndexBuffer([...Array(36).keys()]);
-      const resourceIds = VertexBuffer.from(new VertexFormat({ id: { type: 'i32', size: 1, fetch: 'integer' } }), { id: new Int32Array(150) });
-      ${batch}
-      const [vertices, granite, matrix] = [positions, {}, [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1]];
-      const rocks = Array(8).fill({ matrix, material: granite });
-      ${merging}
-      console.log(format.stride, batches.size, gl.getError());`;
-    // 12 + 4 + 4 + 64 bytes.
-    assert.is(run(code, folder), '84 1 0');
+  'docs/guide/conformance.md'() {
+    for (const file of ['out/conformance.html', 'out/junit.xml', 'report/junit.xml']) assert.ok(existsSync(path(file)));
   },
 
-  'cli.md'([sample]) {
-    const code = `${save('scene.mjs', sample, 'draw, { size }')}
-      import createContext from 'exact-gl';
-      const [gl, pixel] = [createContext(...size), new Uint8Array(4)];
-      draw(gl);
-      gl.readPixels(0, 0, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, pixel);
-      console.log(pixel[0], pixel[2]);`;
-    assert.is(run(code, folder), '0 255');
+  'docs/guide/scenes.md'() {
+    assert.ok(readFileSync(path('again.png')).equals(readFileSync(path('flag.png'))));
   },
 
-  'conformance.md'([runs, subject]) {
-    mkdirSync(join(folder, 'scenes'));
-    save('scenes/water.mjs', scene);
-    save('subject.mjs', subject.replace('my-webgl', 'exact-gl'));
-    const short = runs
-      .replace('...catalogue', 'catalogue[0]')
-      .replace('count: 500', "count: 2, subject: 'subject.mjs'");
-    assert.is(run(`${short} console.log(verdict, report.summary.exact, differingSeeds);`, folder), 'exact 2 []');
-    assert.ok(existsSync(join(folder, 'out/junit.xml')));
-  },
-
-  'golden-images.md'([sky, nodeTest, matcher]) {
-    const update = { EXACT_GL_UPDATE: '1' };
-    run(save('sky.mjs', sky, 'drawSky') + nodeTest, folder, update);
-    assert.ok(existsSync(join(folder, '__golden__/sky.png')));
-    const expect = `import { expect } from 'expect';
-      import { createCanvas } from 'exact-gl';
-      const canvas = createCanvas(2, 2), gl = canvas.getContext('webgl');
-      gl.clear(gl.COLOR_BUFFER_BIT);
-      expect.setState({ testPath: ${JSON.stringify(join(folder, 'a.test.js'))}, currentTestName: 'noon' });`;
-    run(expect + matcher, folder, update);
-    assert.equal(readdirSync(join(folder, '__golden__/a.test.js')), ['dawn.png', 'noon.png']);
-  },
-
-  'inspector.md'([sample]) {
-    save('scene.ts', scene);
-    assert.match(run(sample, folder), /'written'[^]*pixel 10,20[^]*clear/);
-  },
-
-  'libraries.md'([sample]) {
-    assert.is(run(`${sample} console.log(typeof requestAnimationFrame);`, folder), 'function');
+  'docs/guide/test-runners.md'() {
+    assert.ok(existsSync(path('__golden__/sky.png')));
+    assert.equal(readdirSync(path('vitest/__golden__/sky.test.js')), ['dawn.png', 'noon.png']);
+    assert.equal(readdirSync(path('jest/__golden__/night.test.cjs')), ['night.png']);
   },
 };
 
-for (const page of readdirSync(new URL('docs/', ROOT), { recursive: true }).filter((name) =>
-  /(?<!tour)\.md$/.test(name),
-)) {
-  const samples = samplesOf(`docs/${page}`);
-  if (samples.length === 0) continue;
+const pages = ['README.md', ...filesLike('docs/**/*.md')];
+
+for (const page of pages) {
+  // The shell commands of the other pages are the clone's own scripts, such as benchmarks.
+  const isForNewcomers = page === 'README.md' || page.startsWith('docs/guide/');
+  const blocks = blocksOf(read(page)).filter(({ language }) => isForNewcomers || ['js', 'console'].includes(language));
+  if (blocks.length === 0) continue;
   test(`the samples of ${page} run`, () => {
-    const left = samples.values();
-    // An iterator that has no `return` outlives being destructured.
-    PAGES[basename(page)](left);
-    assert.equal([...left], []);
+    runner.run(blocks);
+    RESULTS[page]?.();
   });
 }
+
+test('the results that are checked belong to pages', () => {
+  for (const page of Object.keys(RESULTS)) assert.ok(pages.includes(page), page);
+});
+
+test("the README's batch takes about 20 lines, and its three.js sample about ten", () => {
+  const blocks = blocksOf(read('README.md'));
+  assert.ok(lengthOf(blocks.find(({ code }) => code.includes('new Batch'))) <= 22);
+  assert.ok(lengthOf(blocks.find(({ code }) => code.includes('THREE'))) <= 12);
+});
+
+test('a sample that nothing runs, that fails, or that prints something else is noticed', () => {
+  for (const [language, code, message] of [
+    ['js', '// lost.js\nexport default 1;', /Nothing runs lost\.js/],
+    ['python', 'print(1)', /Nothing runs a sample/],
+    ['', 'node lost.js', /Nothing runs a sample/],
+    ['yaml', 'name: test', /Nothing runs a workflow/],
+    ['console', 'node lost.js', /Nothing runs a transcript/],
+    ['js', 'console.log(1); // Prints: 2', /printed/],
+    ['js', 'throw 1;', /ended with 1/],
+    ['sh', 'npm ci --help && node lost.js', /ended with 1/],
+    ['sh', 'true # exits with 1', /ended with 0/],
+    ['console', '$ echo 12\n1', /The page quotes/],
+  ]) {
+    assert.throws(
+      () => runner.run(blocksOf(`- A step:\n\n  ~~~${language}\n  ${code.replace('\n', '\n  ')}\n  ~~~`)),
+      message,
+    );
+  }
+  assert.throws(() => assertQuoted(['b', 'a'], 'a\nb'), /The page quotes/);
+});
 
 test.run();

@@ -1,4 +1,4 @@
-// The operations that only a multisampled framebuffer has (OpenGL ES 3.0, sections 2.11.8 and 4.1.3).
+// The operations that only a multisampled framebuffer has (OpenGL ES 3.0, sections 3.9.1 and 4.1.3).
 import { Float4, type Int4, type Pointer } from '../../compiler/wasm/index.ts';
 import type { FragmentState } from '../../core/descriptions/draw.ts';
 import { sampleOffsets } from '../../core/formats/samples.ts';

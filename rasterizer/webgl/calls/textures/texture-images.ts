@@ -44,7 +44,7 @@ interface Upload {
 /** Writes the pixels that were checked into a box of a level. */
 type Fill = (store: ImageStore, box: Box) => void;
 
-/** WebGL 2.0, section 3.7.6: of the integer formats, only those of unsigned bytes take pictures. */
+/** WebGL 2.0, "Texture objects": of the integer formats, only those of unsigned bytes take pictures. */
 function takesPictures(internal: InternalFormat, type: number): boolean {
   if (isInteger(internal.storage)) return type === GL.UNSIGNED_BYTE;
   if (type === GL.UNSIGNED_INT_2_10_10_10_REV) return internal.id === GL.RGB10_A2;
