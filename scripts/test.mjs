@@ -26,6 +26,7 @@ const LONG_FILES = [
   'inspector/catalogue.test.ts',
   'golden/test-runners/runners.test.ts',
   'support/command-line/commands.test.ts',
+  'support/process/supervisor.test.ts',
   'support/report/review.test.ts',
   'golden/test-runners/real-runs.test.ts',
   'examples/manual.test.ts',

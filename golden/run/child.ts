@@ -1,7 +1,6 @@
 // The process in which scenes are loaded and drawn, one after another. It may be killed at any time.
 import { createRequire, register } from 'node:module';
 import { extname } from 'node:path';
-import { Worker } from 'node:worker_threads';
 import createContext from '../../rasterizer/index.ts';
 import { roomForWorkers } from '../../rasterizer/system.ts';
 import { NotAScene, SceneError } from '../../scene/errors.ts';
@@ -9,6 +8,7 @@ import { imageOf } from '../../scene/frame-image.ts';
 import { runSceneFile } from '../../scene/loading/run-file.ts';
 import { render } from '../../scene/render.ts';
 import { messageOf } from '../../support/messages.ts';
+import { endWithParent } from '../../support/process/watchdog.ts';
 import type { Capture } from '../store/capture.ts';
 
 export type Drawing = (Capture | { error: string; stack: string[]; isHelper: boolean }) & {
@@ -24,9 +24,6 @@ const MAX_RESIDENT_BYTES = 224 * 2 ** 20;
 const STACK_LINES = 4;
 /** A line of a stack trace that says nothing about the scene. */
 const OWN_FRAME = /node:internal|[\\/](scene[\\/](render|load|faults|run-file|loose-ends)|run[\\/]child)\.[jt]s:/;
-
-/** Runs on a thread of its own, so that a scene in an endless loop does not outlive a command that was killed. */
-const WATCHDOG = `setInterval(() => process.ppid === ${process.ppid} || process.kill(process.pid, 'SIGKILL'), 500)`;
 
 /** What scenes patch to get repeatable pictures, or to pose as a browser. */
 const SHARED: object[] = [globalThis, Math, Date, performance, process.env];
@@ -94,19 +91,9 @@ function giveUp(error: unknown): void {
   send({ ...failure(error), isSpent: true } satisfies Reply, () => process.exit());
 }
 
-/** Where no thread can be started, scenes are still drawn, and `--timeout` still ends those that hang. */
-function startWatchdog(): void {
-  try {
-    if (roomForWorkers() > 0) new Worker(WATCHDOG, { eval: true, execArgv: [] }).on('error', () => {}).unref();
-  } catch {
-    return;
-  }
-}
-
-startWatchdog();
+endWithParent();
 if (process.argv[2] === 'modules')
   register(`./fresh-modules${extname(import.meta.url)}`, import.meta.url, { data: packageImports });
 process.on('uncaughtException', giveUp);
-process.on('disconnect', () => process.exit());
 process.on('message', (file: string) => void answer(file));
 send('ready');

@@ -48,7 +48,7 @@ async function drawAlone({ name, file }: SceneFile, child: SceneProcess, options
   const drawing = await child.draw(file);
   if (!drawing.sharesPackages) return drawing;
   if ('error' in drawing ? drawing.isHelper : matchesBaseline(name, drawing.image, options)) return drawing;
-  child.close();
+  child.retire();
   return child.draw(file);
 }
 
@@ -67,6 +67,6 @@ export async function* runScenes(scenes: SceneFile[], options: RunOptions): Asyn
     const drawings = pMapIterable(scenes, draw, { concurrency: options.jobs, backpressure: 2 * options.jobs });
     for await (const { scene, drawing, seconds } of drawings) yield { ...judge(scene, drawing, options), seconds };
   } finally {
-    for (const child of children) child.close();
+    await Promise.all(children.map((child) => child.close()));
   }
 }

@@ -3,7 +3,8 @@ import { capabilitiesOf } from '../../scene/capabilities.ts';
 import type { Capabilities, Recording } from '../../scene/recording/recording.ts';
 import { closeContext } from '../../scene/scene.ts';
 import { messageOf } from '../../support/messages.ts';
-import type { Answer, Greeting } from '../child-process.ts';
+import { endWithParent } from '../../support/process/watchdog.ts';
+import type { Ready, Reply } from '../child-process.ts';
 import { ensureDisplay } from '../display.ts';
 import { requireExtensions } from '../measure/instrument.ts';
 import { ReferenceUnavailable, Unsupported, type Reference } from '../reference.ts';
@@ -11,7 +12,7 @@ import { createReferenceContext, driverOf } from './context.ts';
 import { drawRecording } from './draw.ts';
 import { loadBinding } from './native.ts';
 
-const send = (message: Greeting | Answer): unknown => process.send!(message);
+const send = (message: Ready | Reply): unknown => process.send!(message);
 
 function probe(createWebGL2Context: boolean): [Capabilities, driver: string] {
   const gl = createReferenceContext(1, 1, { createWebGL2Context })!;
@@ -20,7 +21,7 @@ function probe(createWebGL2Context: boolean): [Capabilities, driver: string] {
   return found;
 }
 
-function answer(recording: Recording, capabilities: Reference['capabilities']): Answer {
+function answer(recording: Recording, capabilities: Reference['capabilities']): Reply {
   const memory = process.memoryUsage.rss();
   try {
     requireExtensions(recording, capabilities);
@@ -31,6 +32,7 @@ function answer(recording: Recording, capabilities: Reference['capabilities']): 
   }
 }
 
+endWithParent();
 try {
   loadBinding();
   await ensureDisplay();

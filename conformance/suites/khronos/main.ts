@@ -98,7 +98,7 @@ async function main(suite: Suite, options: Options): Promise<void> {
         console.log(`FAIL ${name} (${result.failures}): ${result.messages[0].split('\n')[0]}`);
       if (unexpectedPasses.length > 0) console.log(`UNEXPECTED PASS ${name}: take it out of expected-failures.json`);
     }
-    runner.close();
+    await runner.close();
   };
   await Promise.all(Array.from({ length: options.jobs }, work));
 

@@ -29,8 +29,8 @@ function run(script, { name = 'a/page.html', withoutDrawing = false, bail = fals
   return on.run({ suite: 'webgl1', root, name, withoutDrawing, bail });
 }
 
-test.after(() => {
-  runner.close();
+test.after(async () => {
+  await runner.close();
   rmSync(root, { recursive: true });
 });
 
