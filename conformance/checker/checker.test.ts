@@ -1,6 +1,7 @@
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import createContext from '../../rasterizer/index.ts';
+import { link } from '../../reference/fixtures/rectangles.mjs';
 import { openReference } from '../../reference/open.ts';
 import { group } from '../suites/catalogue/case.ts';
 import { fuzzScene } from '../suites/fuzz/index.ts';
@@ -247,5 +248,34 @@ for (const [how, side] of [
     );
   });
 }
+
+test('a shader is followed through comments, continued lines, prototypes and the branches of an #if', async () => {
+  const vertex = `attribute vec4 position; varying vec2 place; // varying vec2 absent;
+    void main() { place = position.xy; gl_Position = position; }`;
+  const fragment = `precision highp float; uniform sampler2D texture;
+    vec4 texelFetch(sampler2D image, vec2 at);
+    #ifdef GL_ES
+    vec4 texelFetch(sampler2D image, vec2 at) {
+    #else
+    vec4 texelFetch(sampler2D image, vec3 at) {
+    #endif
+      return texture2D(image, /* ), */ at);
+    }
+    vary\\
+ing vec2 place;
+    void main() { gl_FragColor = texelFetch(texture, place) + vec4(place, 0, 0); }`;
+  const scene = sceneOf(({ gl }) => {
+    bindImage(gl, { size: [4, 4] });
+    link(gl, vertex, fragment.replaceAll('\n', '\r\n'));
+    gl.bindBuffer(gl.ARRAY_BUFFER, gl.createBuffer());
+    gl.bufferData(gl.ARRAY_BUFFER, Float32Array.of(-1, -1, 3, -1, -1, 3), gl.STATIC_DRAW);
+    gl.enableVertexAttribArray(0);
+    gl.vertexAttribPointer(0, 2, gl.FLOAT, false, 0, 0);
+    gl.drawArrays(gl.TRIANGLES, 0, 3);
+  });
+  const brighter = (by: number) => quickly(editing('place, 0, 0)', `place, ${by}, 0)`));
+  assert.equal(faultsIn(await judge(scene, { ...brighter(0.01), tolerance: 4 })), ['allowed']);
+  assert.equal(faultsIn(await judge(scene, brighter(0.01))), ['wrong', 'reference color']);
+});
 
 test.run();

@@ -2,6 +2,9 @@
 import pTimeout from 'p-timeout';
 import type { Frame } from '../../scene/frame.ts';
 import type { Recording } from '../../scene/recording/recording.ts';
+import { textOf } from '../../scene/recording/values.ts';
+import { isEs300 } from '../../support/glsl-rewrite/es300.ts';
+import { indicesOf, matchesAt, tokenize } from '../../support/glsl-rewrite/tokens.ts';
 import { requireExtensions } from '../measure/instrument.ts';
 import { type Reference, ReferenceFailure, ReferenceUnavailable, TIMEOUT_MS, Unsupported } from '../reference.ts';
 import { findChromium, firstLine, openPage, type OpenPage } from './browser.ts';
@@ -13,11 +16,15 @@ interface Tab extends OpenPage<typeof Page> {
 
 const FATAL_ARRAY = "Chromium 156's compiler crashes on a lowp or mediump array that has no initializer";
 
+function declaresFatalArray(source: string): boolean {
+  const tokens = tokenize(source);
+  // As in `mediump vec2 taps[4];`.
+  const isFatal = (at: number): boolean => matchesAt(tokens, at + 3, '[') && matchesAt(tokens, at + 5, ']', ';');
+  return isEs300(tokens) && indicesOf(tokens, 'lowp', 'mediump').some(isFatal);
+}
+
 const hasFatalArray = ({ calls }: Recording): boolean =>
-  calls.some(
-    ({ call, args }) =>
-      call === 'shaderSource' && /#version 300[^]*\b(low|medium)p \w+ \w+\[\w+\];/.test(JSON.stringify(args[1])),
-  );
+  calls.some(({ call, args }) => call === 'shaderSource' && declaresFatalArray(textOf(args[1])));
 
 async function launch(): Promise<Tab> {
   const { browser, page } = await openPage<typeof Page>(new URL('page', import.meta.url));

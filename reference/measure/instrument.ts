@@ -8,15 +8,18 @@ import { hasExtension } from '../../scene/capabilities.ts';
 import type { Frame, Observation } from '../../scene/frame.ts';
 import type { SampleCounter } from '../../scene/observe.ts';
 import type { Capabilities, Recording } from '../../scene/recording/recording.ts';
+import { textOf } from '../../scene/recording/values.ts';
+import { toEs300 } from '../../support/glsl-rewrite/es300.ts';
+import { spell, tokenize } from '../../support/glsl-rewrite/tokens.ts';
 import { Unsupported } from '../reference.ts';
-import { toEs300, withOutput } from './rewrite.ts';
+import { withOutput } from './rewrite.ts';
 import type { GL } from './state.ts';
 
 export const FLOAT_TARGETS = 'EXT_color_buffer_float';
 const SHADER_EXTENSIONS = ['OES_standard_derivatives', 'EXT_shader_texture_lod', 'WEBGL_draw_buffers'];
 
 const extensionsOf = ({ calls }: Recording): string[] =>
-  calls.filter(({ call }) => call === 'getExtension').map(({ args }) => String((args[0] as { text?: string })?.text));
+  calls.filter(({ call }) => call === 'getExtension').map(({ args }) => textOf(args[0]));
 
 export const asksFor = (recording: Recording, extension: string): boolean =>
   extensionsOf(recording).some((name) => name.toLowerCase() === extension.toLowerCase());
@@ -45,7 +48,7 @@ export function rewriteShaders(gl: GL, recording: Recording): () => boolean {
   let hasRewritten = false;
   gl.shaderSource = (shader, source) => {
     const isFragment = gl.isShader(shader) && gl.getShaderParameter(shader, gl.SHADER_TYPE) === gl.FRAGMENT_SHADER;
-    const upgraded = needsEs300 ? toEs300(source, isFragment) : source;
+    const upgraded = needsEs300 ? spell(toEs300(tokenize(source), isFragment)) : source;
     const rewritten = isFragment ? withOutput(upgraded) : upgraded;
     hasRewritten ||= rewritten !== source;
     shaderSource(shader, rewritten);

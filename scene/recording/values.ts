@@ -90,3 +90,6 @@ export function decode(value: Value, scope: Scope): unknown {
   if ('image' in value) return decodeImage(value as unknown as ImageValue, scope);
   return value.text ?? value.block;
 }
+
+/** An argument that was a string, such as a shader's source. */
+export const textOf = (value: Value): string => String((value as { text?: string } | null)?.text);

@@ -2,7 +2,8 @@
 //
 // On the side that is measured, the instrument reports each result. Where the shader is run again, it is fed those
 // results in place of its own, and reports the arguments. So a filter is judged apart from the shader around it.
-import { rewriteCalls } from './declarations.ts';
+import { hasCalls, rewriteCalls } from '../../../support/glsl-rewrite/calls.ts';
+import { rename, type Tokens } from '../../../support/glsl-rewrite/tokens.ts';
 import { SLOPES } from './words.ts';
 
 /** A call in the shader's text. */
@@ -19,7 +20,7 @@ export const ARGUMENTS = { site: 0, marker: 1, place: 2, level: 6, offset: 7, dx
 /** A marker stands in for a texture. It is wider than this by the number of the binding, and no other texture is. */
 export const FIRST_MARKER = 2;
 
-const NAMES = String.raw`texture(?:Proj)?(?:Lod|Grad)?(?:Offset)?|texelFetch(?:Offset)?|textureSize`;
+const NAMES = /^(texture(Proj)?(Lod|Grad)?(Offset)?|texelFetch(Offset)?|textureSize)$/;
 const MODES: [part: string, Site['mode']][] = [
   ['Lod', 'lod'],
   ['Grad', 'grad'],
@@ -36,22 +37,12 @@ const PARAMETERS: Record<Site['mode'], string[]> = {
   size: ['level'],
 };
 
-/** Shaders that serve both versions of GLSL often call a lookup by a macro's name. */
-function withoutAliases(text: string): string {
-  const definitions = text.matchAll(new RegExp(String.raw`#\s*define\s+(\w+)[ \t]+(${NAMES})\s*$`, 'gm'));
-  return [...definitions].reduce(
-    (plain, [, alias, name]) => plain.replace(new RegExp(String.raw`\b${alias}(?=\s*\()`, 'g'), name),
-    text,
-  );
-}
-
-export const hasLookups = (text: string): boolean =>
-  new RegExp(String.raw`\b(${NAMES})\s*\(`).test(withoutAliases(text));
+export const hasLookups = (shader: Tokens): boolean => hasCalls(shader, NAMES);
 
 /** `discard` becomes a flag too, so that the instrument can still report. */
-export function watchLookups(given: string): { text: string; sites: Site[] } {
+export function watchLookups(shader: Tokens): { shader: Tokens; sites: Site[] } {
   const sites: Site[] = [];
-  const text = rewriteCalls(withoutAliases(given), NAMES, (name, [sampler, ...args]) => {
+  const watched = rewriteCalls(shader, NAMES, (name, [sampler, ...args]) => {
     const mode = MODES.find(([part]) => name.includes(part))?.[1] ?? 'implicit';
     const hasOffset = name.includes('Offset');
     const roles = [...PARAMETERS[mode], ...(hasOffset ? ['offset'] : []), 'level'];
@@ -61,7 +52,7 @@ export function watchLookups(given: string): { text: string; sites: Site[] } {
     const site = sites.push({ mode, isProjective: name.includes('Proj'), hasOffset }) - 1;
     return `exact_looked(${name}(${[sampler, ...passed].join()}), ${site}, exact_marker(${sampler}), (${offset}).x)`;
   });
-  return { text: text.replace(/\bdiscard\b/g, 'exact_discarded = true'), sites };
+  return { shader: rename(watched, { discard: 'exact_discarded = true' }), sites };
 }
 
 const COORDINATES = ['vec2', 'vec3', 'vec4', 'ivec2', 'ivec3'];

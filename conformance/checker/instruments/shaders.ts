@@ -5,9 +5,19 @@
 //   fragments   the scene's shaders, reporting what a fragment is given: its inputs, and the results of its lookups
 //   shading     the scene's fragment shader, run on inputs and results that come from a texture
 import type { Value } from '../../../scene/recording/recording.ts';
-import { ifDeclared, plainName, plainText, rewriteDeclarations } from './declarations.ts';
-import type { Scalar, ScalarType } from './declarations.ts';
+import { hasCalls } from '../../../support/glsl-rewrite/calls.ts';
+import {
+  indicesOf,
+  matchesAt,
+  mentions,
+  rename,
+  spell,
+  tokenize,
+  type Tokens,
+} from '../../../support/glsl-rewrite/tokens.ts';
+import { ifDeclared, markInterface, type Scalar, type ScalarType } from './declarations.ts';
 import { FED_LOOKUPS, hasLookups, REPORTED_LOOKUPS, watchLookups, type Site } from './lookups.ts';
+import { normalize, normalizedName } from './normalize.ts';
 import { COVER_ALL, FEED, PRECISION, SLOPES, VERSION, WRITE } from './words.ts';
 
 /** A number that rasterization gives a fragment. */
@@ -62,10 +72,10 @@ const picked = (pick: number, expression: string, varying?: Scalar): string => {
 };
 
 /** `exact_table` is the lowest vertex number, the vertices in an instance, and the table's side. */
-function vertexInstrument(vertex: string, varyings: Scalar[]): Sources {
+function vertexInstrument(vertex: Tokens, varyings: Scalar[]): Sources {
   const builtIn = ['gl_Position.x', 'gl_Position.y', 'gl_Position.z', 'gl_Position.w', 'gl_PointSize'];
   return [
-    `${VERSION}${vertex}\n${WRITE}
+    `${VERSION}${spell(vertex)}\n${WRITE}
     uniform ivec3 exact_table;
     flat out vec4 exact_report;
     void main() {
@@ -87,18 +97,18 @@ function vertexInstrument(vertex: string, varyings: Scalar[]): Sources {
 const LATE_TESTS = 'gl_FragDepth = 0.0;';
 
 /** `exact_which` is a lookup's number, a component of its result, and 0 for the value or 1 more than a slope's number. */
-function fragmentInstrument(watched: string, readings: Reading[]): string {
+function fragmentInstrument(watched: Tokens, readings: Reading[]): string {
   const picks = readings.map(({ input: { expression, varying }, axis }, pick) =>
     picked(pick, axis === undefined ? expression : SLOPES[axis](expression), varying),
   );
   const slopes = SLOPES.map((slope) => `exact_bits(${slope('uintBitsToFloat(exact_noted)')})`);
-  return `${VERSION}highp float exact_depth;\n${REPORTED_LOOKUPS}\n${watched}\n${WRITE}
+  return `${VERSION}highp float exact_depth;\n${REPORTED_LOOKUPS}\n${spell(watched)}\n${WRITE}
     out vec4 exact_report;
     void main() {
       uint exact_word = 1u;
       ${picks.join('\n')}
       ${
-        watched.includes('exact_looked')
+        mentions(watched, 'exact_looked')
           ? `if (exact_pick <= ${LOOKUP_COUNT}) {
               exact_main();
               exact_word = uint[](exact_noted, ${slopes.join()})[exact_which.z];
@@ -106,17 +116,23 @@ function fragmentInstrument(watched: string, readings: Reading[]): string {
             }`
           : ''
       }
-      ${/\bcentroid\b/.test(watched) ? LATE_TESTS : ''}
+      ${mentions(watched, 'centroid') ? LATE_TESTS : ''}
       exact_report = exact_bytes(exact_word);
     }`;
 }
+
+const FED_BUILT_INS = {
+  gl_FragCoord: 'exact_FragCoord',
+  gl_PointCoord: 'exact_PointCoord',
+  gl_FrontFacing: '(exact_facing > 0.5)',
+};
 
 /**
  * A fragment takes a cell of one pixel or, if its shader needs derivatives, a whole quad. The quad's other
  * pixels then hold its neighbours' values, as they were on the side that the fragment came from.
  * `exact_table` is the number of cells in a row, a cell's side, and a fragment's words.
  */
-function shadingInstrument(detached: string, readings: Reading[], outputs: Scalar[]): string {
+function shadingInstrument(detached: Tokens, readings: Reading[], outputs: Scalar[]): string {
   const word = (at: number): string => `exact_fetch(exact_first + ${at})`;
   const loads = readings.map(({ input: { expression, type, varying }, axis }, at) => {
     const value = type === 'float' ? `uintBitsToFloat(${word(at + 1)})` : `${type}(${word(at + 1)})`;
@@ -129,7 +145,7 @@ function shadingInstrument(detached: string, readings: Reading[], outputs: Scala
   });
   return `${VERSION}highp vec4 exact_FragCoord; highp vec2 exact_PointCoord; highp float exact_facing, exact_depth;
     ${FEED}${FED_LOOKUPS}
-    ${detached.replace(/\bgl_(FragCoord|PointCoord)\b/g, 'exact_$1').replace(/\bgl_FrontFacing\b/g, '(exact_facing > 0.5)')}
+    ${spell(rename(detached, FED_BUILT_INS))}
     ${WRITE}
     uniform ivec3 exact_table;
     out vec4 exact_report;
@@ -155,7 +171,13 @@ function shadingInstrument(detached: string, readings: Reading[], outputs: Scala
     }`;
 }
 
-function inputsOf(fragment: string, varyings: Scalar[]): Input[] {
+/** Whether gl_FragCoord is used other than through a swizzle that `only` matches. */
+const usesFragCoordBeyond = (fragment: Tokens, only: RegExp): boolean =>
+  indicesOf(fragment, 'gl_FragCoord').some(
+    (at) => !matchesAt(fragment, at + 1, '.') || !only.test(fragment[at + 2]?.text ?? ''),
+  );
+
+function inputsOf(fragment: Tokens, varyings: Scalar[]): Input[] {
   const builtIn = (kind: Input['kind'], expression: string, index = 0): Input => ({
     kind,
     index,
@@ -165,8 +187,8 @@ function inputsOf(fragment: string, varyings: Scalar[]): Input[] {
   return [
     builtIn('depth', 'gl_FragCoord.z'),
     builtIn('facing', 'float(gl_FrontFacing)'),
-    ...(/\bgl_FragCoord\b(?!\.[xyz]+\b)/.test(fragment) ? [builtIn('inverseW', 'gl_FragCoord.w')] : []),
-    ...(/\bgl_PointCoord\b/.test(fragment)
+    ...(usesFragCoordBeyond(fragment, /^[xyz]+$/) ? [builtIn('inverseW', 'gl_FragCoord.w')] : []),
+    ...(mentions(fragment, 'gl_PointCoord')
       ? [0, 1].map((axis) => builtIn('pointCoord', `gl_PointCoord[${axis}]`, axis))
       : []),
     ...varyings.map((varying, index): Input => ({
@@ -179,27 +201,27 @@ function inputsOf(fragment: string, varyings: Scalar[]): Input[] {
 }
 
 export function readProgram(vertexSource: string, fragmentSource: string, attributes: Value): Program {
-  const vertex = rewriteDeclarations(plainText(vertexSource, false), 'out|varying', (whole) => whole);
-  const fragment = plainText(fragmentSource, true);
-  const has = (pattern: RegExp): boolean => pattern.test(fragment);
-  const { text, sites } = watchLookups(fragment.replace(/\bgl_FragDepth\b/g, 'exact_depth'));
-  const muted = rewriteDeclarations(text, 'out', (_, global) => global);
-  const attached = rewriteDeclarations(muted.text, 'in|varying', (whole) => whole);
-  const detached = rewriteDeclarations(muted.text, 'in|varying', (_, global) => global);
+  const givenVertex = tokenize(vertexSource);
+  const vertex = markInterface(normalize(givenVertex, false), ['out', 'varying']);
+  const fragment = normalize(tokenize(fragmentSource), true);
+  const { shader: watched, sites } = watchLookups(rename(fragment, { gl_FragDepth: 'exact_depth' }));
+  const outputs = markInterface(watched, ['out'], { asGlobals: true });
+  const attached = markInterface(outputs.shader, ['in', 'varying']);
+  const detached = markInterface(outputs.shader, ['in', 'varying'], { asGlobals: true });
   const varyings = attached.scalars.filter(
     ({ variable, expression }) =>
-      fragment.split(new RegExp(`\\b${variable}\\b`)).length > 2 &&
-      vertex.scalars.some((written) => written.expression === expression),
+      // It is named once where it is declared, and again where it is used.
+      indicesOf(fragment, variable).length > 1 && vertex.scalars.some((written) => written.expression === expression),
   );
   const uses = {
-    depth: has(/\bgl_FragCoord\b(?!\.[xy]+\b)/),
-    facing: has(/\bgl_FrontFacing\b/),
-    discard: has(/\bdiscard\b/),
-    fragDepth: has(/\bgl_FragDepth\b/),
+    depth: usesFragCoordBeyond(fragment, /^[xy]+$/),
+    facing: mentions(fragment, 'gl_FrontFacing'),
+    discard: mentions(fragment, 'discard'),
+    fragDepth: mentions(fragment, 'gl_FragDepth'),
     textures: sites.length > 0,
-    vertexTextures: hasLookups(vertex.text),
-    derivatives: has(/\b(dFdx|dFdy|fwidth)\b/),
-    trigonometry: /\ba?(sin|cos|tan)h?\s*\(/.test(fragment + vertex.text),
+    vertexTextures: hasLookups(vertex.shader),
+    derivatives: mentions(fragment, 'dFdx', 'dFdy', 'fwidth'),
+    trigonometry: [vertex.shader, fragment].some((shader) => hasCalls(shader, /^a?(sin|cos|tan)h?$/)),
   };
   const inputs = inputsOf(fragment, varyings);
   const changing = inputs.filter(({ kind }) =>
@@ -207,20 +229,20 @@ export function readProgram(vertexSource: string, fragmentSource: string, attrib
   );
   const slopes = changing.flatMap((input) => SLOPES.map((_, axis) => ({ input, axis })));
   const readings: Reading[] = [...inputs.map((input) => ({ input })), ...slopes];
-  const nameOf = (name: string): string => plainName(name, vertexSource);
-  const plainVertex = `${VERSION}${vertex.text}\nvoid main() { exact_main(); }`;
+  const nameOf = (name: string): string => normalizedName(name, givenVertex);
+  const plainVertex = `${VERSION}${spell(vertex.shader)}\nvoid main() { exact_main(); }`;
   return {
     sources: {
-      scene: [plainVertex, `${VERSION}${fragment}\nvoid main() { exact_main(); }`],
-      vertices: vertexInstrument(vertex.text, varyings),
-      fragments: [plainVertex, fragmentInstrument(attached.text, readings)],
-      shading: [COVER_ALL, shadingInstrument(detached.text, readings, muted.scalars)],
+      scene: [plainVertex, `${VERSION}${spell(fragment)}\nvoid main() { exact_main(); }`],
+      vertices: vertexInstrument(vertex.shader, varyings),
+      fragments: [plainVertex, fragmentInstrument(attached.shader, readings)],
+      shading: [COVER_ALL, shadingInstrument(detached.shader, readings, outputs.scalars)],
     },
     attributes: Object.fromEntries(Object.entries(attributes!).map(([name, location]) => [nameOf(name), location])),
     nameOf,
     varyings,
     readings,
-    outputs: muted.scalars,
+    outputs: outputs.scalars,
     sites,
     uses,
   };

@@ -10,7 +10,6 @@ export const float = (value: Value): number => Math.fround(Number(value));
 export const fraction = (value: Value): number => clamp(float(value) || 0, [0, 1]);
 export const flag = (value: Value): boolean => value !== 'undefined' && Boolean(value);
 export const word = (value: Value): string => String(value).replace(/_EXT$/, '');
-export const textOf = (value: Value): string => (value as { text: string }).text;
 
 export function arrayOf(value: Value, data: Data): TypedArray | Uint8Array | undefined {
   if (typeof value !== 'object' || value === null) return undefined;

@@ -2,8 +2,9 @@
 import type { Frame } from '../../../scene/frame.ts';
 import { coreName, isDraw, RESIZE } from '../../../scene/recording/methods.ts';
 import type { Call, Recording, Value } from '../../../scene/recording/recording.ts';
+import { textOf } from '../../../scene/recording/values.ts';
 import { Unjudged } from '../tolerances.ts';
-import { arrayOf, float, fraction, integer, textOf } from './arguments.ts';
+import { arrayOf, float, fraction, integer } from './arguments.ts';
 import { Framebuffers, surfacesOf, type Target } from './framebuffers.ts';
 import { Indices } from './indices.ts';
 import { Programs } from './programs.ts';
