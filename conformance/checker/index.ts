@@ -9,7 +9,7 @@ import type { Frame } from '../../scene/frame.ts';
 import type { Recording } from '../../scene/recording/recording.ts';
 import type { RuleName, Violation } from '../validate/verdict.ts';
 import { driverFaultBehind } from './driver-faults.ts';
-import { FIRST_VARYING } from './instruments/shaders.ts';
+import { FIRST_VARYING } from './instrumentation/shaders.ts';
 import type { Replay } from './measure/derive.ts';
 import { measureFragments, type Fragments } from './measure/fragments.ts';
 import { shade } from './measure/shading.ts';

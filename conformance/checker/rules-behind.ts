@@ -1,7 +1,7 @@
 // Names the rules that a scene's differences fall under. Whether they are allowed at all is decided elsewhere.
 import type { Frame } from '../../scene/frame.ts';
 import { RULES, type RuleName } from '../validate/verdict.ts';
-import { DEPTH } from './instruments/shaders.ts';
+import { DEPTH } from './instrumentation/shaders.ts';
 import type { Fragments } from './measure/fragments.ts';
 import type { Candidate, Sheet } from './samples/candidates.ts';
 import type { DrawStep, Script } from './script/steps.ts';

@@ -14,7 +14,7 @@ import { render } from '../../scene/render.ts';
 import { closeContext, type CreateContext, type Scene } from '../../scene/scene.ts';
 import { check, type Judgement, type Side } from '../checker/index.ts';
 import type { Replay } from '../checker/measure/derive.ts';
-import { isTargetRounding } from '../checker/targets.ts';
+import { isTargetRounding } from '../checker/target-rounding.ts';
 import { tolerancesOf, Unjudged } from '../checker/tolerances.ts';
 import { findCause } from './cause.ts';
 import { compareFrames, differsInCalls } from './compare.ts';

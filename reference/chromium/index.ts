@@ -5,7 +5,7 @@ import type { Recording } from '../../scene/recording/recording.ts';
 import { textOf } from '../../scene/recording/values.ts';
 import { isEs300 } from '../../support/glsl-rewrite/es300.ts';
 import { indicesOf, matchesAt, tokenize } from '../../support/glsl-rewrite/tokens.ts';
-import { requireExtensions } from '../measure/instrument.ts';
+import { requireExtensions } from '../measure/measuring-context.ts';
 import { type Reference, ReferenceFailure, ReferenceUnavailable, TIMEOUT_MS, Unsupported } from '../reference.ts';
 import { findChromium, firstLine, openPage, type OpenPage } from './browser.ts';
 import type * as Page from './page.ts';

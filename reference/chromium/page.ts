@@ -9,7 +9,13 @@ import { replaySteps } from '../../scene/recording/replay.ts';
 import type { Surface } from '../../scene/scene.ts';
 import { messageOf } from '../../support/messages.ts';
 import { Counter } from '../measure/count.ts';
-import { couldTellInstrument, FLOAT_TARGETS, reconcile, rewriteShaders, uncounted } from '../measure/instrument.ts';
+import {
+  couldTellInstrument,
+  FLOAT_TARGETS,
+  reconcile,
+  rewriteShaders,
+  uncounted,
+} from '../measure/measuring-context.ts';
 import { type DepthStencilSource, fromFixedDepth, fromFloatDepth, Readback } from '../measure/readback.ts';
 import { resetState } from '../measure/reset.ts';
 import { takeErrors, type GL } from '../measure/state.ts';

@@ -6,7 +6,7 @@ import { messageOf } from '../../support/messages.ts';
 import { endWithParent } from '../../support/process/watchdog.ts';
 import type { Ready, Reply } from '../child-process.ts';
 import { ensureDisplay } from '../display.ts';
-import { requireExtensions } from '../measure/instrument.ts';
+import { requireExtensions } from '../measure/measuring-context.ts';
 import { ReferenceUnavailable, Unsupported, type Reference } from '../reference.ts';
 import { createReferenceContext, driverOf } from './context.ts';
 import { drawRecording } from './draw.ts';

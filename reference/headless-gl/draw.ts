@@ -14,7 +14,7 @@ import {
   reconcile,
   rewriteShaders,
   uncounted,
-} from '../measure/instrument.ts';
+} from '../measure/measuring-context.ts';
 import { fromFixedDepth, Readback } from '../measure/readback.ts';
 import { resetState } from '../measure/reset.ts';
 import { takeErrors } from '../measure/state.ts';

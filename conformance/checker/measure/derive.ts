@@ -3,7 +3,7 @@
 import type { Frame } from '../../../scene/frame.ts';
 import type { Call, Recording, Value } from '../../../scene/recording/recording.ts';
 import type { Size } from '../../../scene/scene.ts';
-import type { Instrument, Sources } from '../instruments/shaders.ts';
+import type { Instrument, Sources } from '../instrumentation/shaders.ts';
 import type { Box } from '../samples/exact.ts';
 import { callsBetween, initialState, type State } from '../script/state.ts';
 import type { DrawStep, LookStep, Script, Step } from '../script/steps.ts';

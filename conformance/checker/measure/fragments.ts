@@ -2,8 +2,8 @@
 //
 // A first recording counts the fragments at each sample. In the second the stencil buffer counts them again, and lets
 // only the nth through, so the layers come apart in the order of their primitives.
-import { COUNT, DEPTH, FACING, LOOKUP, LOOKUP_COUNT, type Sources } from '../instruments/shaders.ts';
-import { COVER_ALL, SLOPES, TWIST, VERSION } from '../instruments/words.ts';
+import { COUNT, DEPTH, FACING, LOOKUP, LOOKUP_COUNT, type Sources } from '../instrumentation/shaders.ts';
+import { COVER_ALL, SLOPES, TWIST, VERSION } from '../instrumentation/words.ts';
 import type { Box } from '../samples/exact.ts';
 import type { State } from '../script/state.ts';
 import type { DrawStep, Script } from '../script/steps.ts';

@@ -1,8 +1,8 @@
 // Runs a draw's fragment shader, on the implementation under test, for fragments that either side made. What the
 // reference drew must follow from this, which tells a permitted difference in the inputs from a fault in the shader.
-import { ARGUMENTS, FIRST_MARKER } from '../instruments/lookups.ts';
-import { DISCARDED, FRAG_DEPTH, LOOKUP } from '../instruments/shaders.ts';
-import { FEED_WIDTH } from '../instruments/words.ts';
+import { ARGUMENTS, FIRST_MARKER } from '../instrumentation/lookups.ts';
+import { DISCARDED, FRAG_DEPTH, LOOKUP } from '../instrumentation/shaders.ts';
+import { FEED_WIDTH } from '../instrumentation/words.ts';
 import type { DrawStep, Script } from '../script/steps.ts';
 import { CUBE, type Binding } from '../script/textures.ts';
 import { Unjudged } from '../tolerances.ts';

@@ -1,6 +1,6 @@
 // Measures what a side's textures hold, at each step that looks at a level.
-import type { Sources } from '../instruments/shaders.ts';
-import { COVER_ALL, VERSION, WRITE } from '../instruments/words.ts';
+import type { Sources } from '../instrumentation/shaders.ts';
+import { COVER_ALL, VERSION, WRITE } from '../instrumentation/words.ts';
 import type { LookStep, Script } from '../script/steps.ts';
 import { CUBE } from '../script/textures.ts';
 import { directionOf } from '../texture/cube.ts';

@@ -1,7 +1,7 @@
 // Measures what each side's vertex shader makes of every vertex, and holds the two to each other.
-import type { ScalarType } from '../instruments/declarations.ts';
-import { FIRST_VARYING, POINT_SIZE } from '../instruments/shaders.ts';
-import { NOTHING } from '../instruments/words.ts';
+import type { ScalarType } from '../instrumentation/declarations.ts';
+import { FIRST_VARYING, POINT_SIZE } from '../instrumentation/shaders.ts';
+import { NOTHING } from '../instrumentation/words.ts';
 import type { Vertex } from '../samples/candidates.ts';
 import { outcodeOf, positionOf, toWindow, type Box } from '../samples/exact.ts';
 import type { DrawStep, Script } from '../script/steps.ts';

@@ -1,5 +1,5 @@
 // A measured and shaded fragment, as the per-sample operations get it.
-import { DEPTH, FACING } from '../instruments/shaders.ts';
+import { DEPTH, FACING } from '../instrumentation/shaders.ts';
 import type { Fragments } from '../measure/fragments.ts';
 import type { Shaded } from '../measure/shading.ts';
 import { OWN_SAMPLES } from '../samples/candidates.ts';

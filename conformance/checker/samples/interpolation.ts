@@ -2,7 +2,7 @@
 //
 // The planes are worked out exactly, from the unclipped vertices. Moving the vertices by a subpixel gives a sample the
 // values of some place within a subpixel of it, so a bound is the range over that square, plus rounding.
-import type { Input } from '../instruments/shaders.ts';
+import type { Input } from '../instrumentation/shaders.ts';
 import { ANYTHING, clamp, hull, LEAST_PRECISION, widened, type Interval } from '../tolerances.ts';
 import type { Primitive, Sheet, Vertex } from './candidates.ts';
 import { ratio, type Box } from './exact.ts';

@@ -1,8 +1,8 @@
 // Holds one side's fragments to the candidates. At each pixel the fragments must belong, in order, to candidates
 // whose bounds they are within, and leave out no required one. Then the quotas must be met.
 import type { Pixel, Violation } from '../../validate/verdict.ts';
-import { DEPTH, type Reading } from '../instruments/shaders.ts';
-import { TWIST } from '../instruments/words.ts';
+import { DEPTH, type Reading } from '../instrumentation/shaders.ts';
+import { TWIST } from '../instrumentation/words.ts';
 import type { Fragments } from '../measure/fragments.ts';
 import { clamp, hull, type Interval } from '../tolerances.ts';
 import type { Candidate, Primitive, Quota, Sheet } from './candidates.ts';

@@ -1,7 +1,7 @@
 // Follows a scene's shaders, programs and uniforms.
 import type { Call, Value } from '../../../scene/recording/recording.ts';
 import { textOf } from '../../../scene/recording/values.ts';
-import { readProgram, type Program } from '../instruments/shaders.ts';
+import { readProgram, type Program } from '../instrumentation/shaders.ts';
 import { arrayOf, type Data } from './arguments.ts';
 
 /** The latest call for one of a program's uniforms, with its name, or one that binds a block. */

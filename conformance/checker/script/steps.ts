@@ -1,6 +1,6 @@
 // A recording as the checker sees it: a list of steps, each with the state and the images that it was made with.
 import type { Call, Recording, Value } from '../../../scene/recording/recording.ts';
-import type { Program } from '../instruments/shaders.ts';
+import type { Program } from '../instrumentation/shaders.ts';
 import type { Box } from '../samples/exact.ts';
 import type { Target } from './framebuffers.ts';
 import type { Uniform } from './programs.ts';

@@ -1,6 +1,6 @@
 // Holds a side's textures to what they were made from, and the results of its lookups to its textures.
 import type { RuleName } from '../../validate/verdict.ts';
-import { ARGUMENTS, FIRST_MARKER } from '../instruments/lookups.ts';
+import { ARGUMENTS, FIRST_MARKER } from '../instrumentation/lookups.ts';
 import type { Fragments } from '../measure/fragments.ts';
 import type { Shaded } from '../measure/shading.ts';
 import type { Texels } from '../measure/texels.ts';

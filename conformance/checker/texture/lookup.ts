@@ -1,5 +1,5 @@
 // Whether a texture lookup can give a result (sections 3.8.9 to 3.8.15).
-import type { Site } from '../instruments/lookups.ts';
+import type { Site } from '../instrumentation/lookups.ts';
 import type { Numbers } from '../measure/vertices.ts';
 import { COMPARISONS, ordersOf } from '../outcome/compare.ts';
 import { type Format, isInteger } from '../script/formats.ts';

@@ -12,7 +12,7 @@ import { textOf } from '../../scene/recording/values.ts';
 import { toEs300 } from '../../support/glsl-rewrite/es300.ts';
 import { spell, tokenize } from '../../support/glsl-rewrite/tokens.ts';
 import { Unsupported } from '../reference.ts';
-import { withOutput } from './rewrite.ts';
+import { withOutput } from './color-output.ts';
 import type { GL } from './state.ts';
 
 export const FLOAT_TARGETS = 'EXT_color_buffer_float';
