@@ -199,7 +199,7 @@ test('another implementation may have its samples anywhere in the pixel, but not
         'shaderSource',
         ([shader, text]) => [
           shader,
-          // The instrument that measures vertices is spared, as if only the rasterizer were off.
+          // The variant that measures vertices is spared, as if only the rasterizer were off.
           text.includes('exact_table')
             ? text
             : text.replace('gl_Position = position', `$& + vec4(${pixels / 8} * position.w, 0, 0, 0)`),

@@ -15,17 +15,17 @@ import { measureFragments, type Fragments } from './measure/fragments.ts';
 import { shade } from './measure/shading.ts';
 import { measureTexels, type Texels } from './measure/texels.ts';
 import { compareVertices, measureVertices, type VertexTable } from './measure/vertices.ts';
-import { checkOutcome, type Evidence, type Leniency } from './outcome/outcome.ts';
+import { checkOutcome, type OutcomeMeasurements, type OutcomeTolerances } from './outcome/outcome.ts';
 import { forEachRead, valuesRead } from './outcome/reads.ts';
 import { differsAt, rulesBehind } from './rules-behind.ts';
 import { markDraw } from './samples/assemble.ts';
-import type { Sheet } from './samples/candidates.ts';
+import type { CoverageMap } from './samples/candidates.ts';
 import { matchFragments } from './samples/match.ts';
 import { readScript } from './script/read.ts';
 import type { DrawStep, Script } from './script/steps.ts';
 import { checkTextures, compareTexels } from './texture/check.ts';
 import { FILTER_ERROR } from './texture/lookup.ts';
-import { Unjudged, type Breach, type Tolerances } from './tolerances.ts';
+import { Unjudged, type Finding, type Tolerances } from './tolerances.ts';
 
 export interface Side {
   frame: Frame;
@@ -49,7 +49,7 @@ interface Measurement extends Side {
   texels: Texels;
 }
 
-/** GLSL ES 3.00 leaves the precision of these functions open, and 3.10 bounds the error of sin and cos by this. */
+/** GLSL ES 3.00 leaves the precision of these functions undefined (section 4.5.1), so this is the checker's own. */
 const TRIGONOMETRY_ERROR = 2 ** -11;
 
 const errorOf = ({ program }: DrawStep, precision: number): number =>
@@ -63,30 +63,30 @@ async function measure(script: Script, side: Side): Promise<Measurement> {
   return { ...side, vertices, fragments, texels: await measureTexels(script, side.replay) };
 }
 
-/** Holds a side's lookups and its outcome to our fragment shader, with no more leniency than it takes. */
+/** Holds a side's lookups and its outcome to our fragment shader, with the smallest tolerances that it needs. */
 async function checkSide(
   script: Script,
   side: Measurement,
   ours: Measurement,
   { tolerance, rules }: { tolerance: number; rules: Set<RuleName> },
-): Promise<Breach[]> {
+): Promise<Finding[]> {
   const [{ precision }, isOwn] = [side.tolerances, side.tolerances.rules !== undefined];
-  const evidence: Evidence = { ...side, shaded: await shade(script, ours.replay, side.fragments) };
+  const measurements: OutcomeMeasurements = { ...side, shaded: await shade(script, ours.replay, side.fragments) };
   const shaderError = (step?: DrawStep): number =>
     side === ours || step === undefined ? precision : errorOf(step, precision);
-  const leastOf = (attempts: [RuleName | undefined, () => Breach[]][]): Breach[] => {
-    let breaches: Breach[] = [];
+  const leastOf = (attempts: [RuleName | undefined, () => Finding[]][]): Finding[] => {
+    let findings: Finding[] = [];
     for (const [rule, attempt] of attempts.filter(([rule]) => rule !== 'tolerance' || tolerance > 0)) {
-      breaches = attempt();
-      if (breaches.length === 0 && rule !== undefined) rules.add(rule);
-      if (breaches.length === 0) break;
+      findings = attempt();
+      if (findings.length === 0 && rule !== undefined) rules.add(rule);
+      if (findings.length === 0) break;
     }
-    return breaches;
+    return findings;
   };
-  const lookups = (tolerance: number) => (): Breach[] =>
-    checkTextures(script, evidence, (step) => ({ isOwn, precision: shaderError(step), tolerance }));
-  const outcome = (leniency: Omit<Leniency, 'isOwn'>) => (): Breach[] =>
-    checkOutcome(script, evidence, { ...leniency, isOwn });
+  const lookups = (tolerance: number) => (): Finding[] =>
+    checkTextures(script, measurements, (step) => ({ isOwn, precision: shaderError(step), tolerance }));
+  const outcome = (tolerances: Omit<OutcomeTolerances, 'isOwn'>) => (): Finding[] =>
+    checkOutcome(script, measurements, { ...tolerances, isOwn });
   return [
     ...leastOf([
       [undefined, lookups(0)],
@@ -123,22 +123,22 @@ function checkScope(script: Script, [ours, reference]: Frame[]): void {
 }
 
 /**
- * Keeps the first breach of each kind in each draw. It is of both sides if they share it word for word, or at a pixel of
- * the drawing buffer that is equal.
+ * Keeps the first finding of each kind in each draw. It is of both sides if they share it word for word, or at a pixel
+ * of the drawing buffer that is equal.
  */
-function violationsOf([ours, reference]: Breach[][], { draws }: Script, frames: Frame[]): Violation[] {
+function violationsOf([ours, reference]: Finding[][], { draws }: Script, frames: Frame[]): Violation[] {
   const shown = new Set<number | null>(draws.filter(({ target }) => target.isDrawingBuffer).map(({ draw }) => draw));
-  const isEqual = ({ draw, pixel }: Breach): boolean =>
+  const isEqual = ({ draw, pixel }: Finding): boolean =>
     pixel !== undefined && shown.has(draw) && !differsAt(frames, pixel[1] * frames[0].width + pixel[0]);
-  const placeOf = (breach: Breach): string =>
-    `${breach.draw} ${breach.fault} ${breach.pixel} ${isEqual(breach) ? '' : breach.text}`;
-  const [our, their] = [ours, reference].map((breaches) => new Set(breaches.map(placeOf)));
+  const placeOf = (finding: Finding): string =>
+    `${finding.draw} ${finding.fault} ${finding.pixel} ${isEqual(finding) ? '' : finding.text}`;
+  const [our, their] = [ours, reference].map((findings) => new Set(findings.map(placeOf)));
   const firsts = new Map<string, Violation>();
-  for (const [at, breach] of [...ours, ...reference].entries()) {
-    const place = placeOf(breach);
+  for (const [at, finding] of [...ours, ...reference].entries()) {
+    const place = placeOf(finding);
     const side = our.has(place) && their.has(place) ? 'both' : at < ours.length ? 'ours' : 'reference';
-    const key = `${side} ${breach.draw} ${breach.fault}`;
-    if (!firsts.has(key)) firsts.set(key, { side, ...breach });
+    const key = `${side} ${finding.draw} ${finding.fault}`;
+    if (!firsts.has(key)) firsts.set(key, { side, ...finding });
   }
   return [...firsts.values()];
 }
@@ -159,7 +159,7 @@ export async function check(
   const [ours, reference] = measurements;
   const rules = new Set<RuleName>();
   const disagreements: Violation[] = [];
-  const breaches: Breach[][] = [[], []];
+  const findings: Finding[][] = [[], []];
   const naming = rulesBehind(script, measurements, rules);
 
   for (const step of script.draws) {
@@ -179,15 +179,15 @@ export async function check(
     );
     const cells = step.target.size[0] * step.target.size[1];
     for (let sample = 0; sample < step.target.samples; sample++) {
-      const sheets = measurements.map(({ vertices, fragments, tolerances }, side): Sheet => {
-        const [sheet, all] = [markDraw(step, vertices.get(step)!, tolerances, sample), fragments.get(step)!];
+      const coverageMaps = measurements.map(({ vertices, fragments, tolerances }, side): CoverageMap => {
+        const [coverageMap, all] = [markDraw(step, vertices.get(step)!, tolerances, sample), fragments.get(step)!];
         const starts = all.starts.subarray(sample * cells, (sample + 1) * cells + 1);
-        for (const finding of matchFragments(sheet, step.program.readings, { ...all, starts })) {
-          breaches[side].push({ draw: step.draw, ...finding });
+        for (const finding of matchFragments(coverageMap, step.program.readings, { ...all, starts })) {
+          findings[side].push({ draw: step.draw, ...finding });
         }
-        return sheet;
+        return coverageMap;
       });
-      naming.draw(step, sheets, sample);
+      naming.draw(step, coverageMaps, sample);
     }
   }
   const text = compareTexels(script, [ours.texels, reference.texels], rules);
@@ -197,7 +197,7 @@ export async function check(
   const theirs = await checkSide(script, reference, ours, { tolerance, rules });
   const violations = [
     ...disagreements,
-    ...violationsOf([breaches[0].concat(own), breaches[1].concat(theirs)], script, frames),
+    ...violationsOf([findings[0].concat(own), findings[1].concat(theirs)], script, frames),
   ];
   return { rules: naming.finish(), violations, driverFault: driverFaultBehind(violations, script, reference) };
 }

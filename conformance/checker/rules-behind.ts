@@ -3,7 +3,7 @@ import type { Frame } from '../../scene/frame.ts';
 import { RULES, type RuleName } from '../validate/verdict.ts';
 import { DEPTH } from './instrumentation/shaders.ts';
 import type { Fragments } from './measure/fragments.ts';
-import type { Candidate, Sheet } from './samples/candidates.ts';
+import type { Candidate, CoverageMap } from './samples/candidates.ts';
 import type { DrawStep, Script } from './script/steps.ts';
 import { clamp } from './tolerances.ts';
 
@@ -15,10 +15,10 @@ export function differsAt([ours, reference]: Frame[], number: number): boolean {
 }
 
 /** Why the two sides have different numbers of fragments at a pixel. */
-function coverageRules(sheets: Sheet[], number: number): RuleName[] {
-  const lists = sheets.map(({ candidates }) => candidates.get(number) ?? []);
+function coverageRules(coverageMaps: CoverageMap[], number: number): RuleName[] {
+  const lists = coverageMaps.map(({ candidates }) => candidates.get(number) ?? []);
   const isHeldOtherwise = ({ primitive: { vertices } }: Candidate): boolean => {
-    const sizes = sheets.map(({ state, tolerances }) =>
+    const sizes = coverageMaps.map(({ state, tolerances }) =>
       vertices.length === 1
         ? clamp(vertices[0].pointSize, tolerances.pointSizes)
         : clamp(state.lineWidth[0], tolerances.lineWidths),
@@ -62,7 +62,7 @@ export function rulesBehind(
   { steps, drawingBuffer }: Script,
   sides: { frame: Frame; fragments: Map<DrawStep, Fragments> }[],
   rules: Set<RuleName>,
-): { draw(step: DrawStep, sheets: Sheet[], sample: number): void; finish(): RuleName[] } {
+): { draw(step: DrawStep, coverageMaps: CoverageMap[], sample: number): void; finish(): RuleName[] } {
   const frames = sides.map(({ frame }) => frame);
   const differing = Array.from({ length: frames[0].width * frames[0].height }, (_, number) =>
     differsAt(frames, number),
@@ -71,7 +71,7 @@ export function rulesBehind(
   const unexplained = new Map<number, RuleName>();
   differing.forEach((differs, number) => differs && unexplained.set(number, 'fixed-point-conversion'));
   return {
-    draw(step, sheets, sample) {
+    draw(step, coverageMaps, sample) {
       const { size, samples, colors } = step.target;
       const fragments = sides.map((side) => side.fragments.get(step)!);
       const isMiscounted = frames[0].draws[step.draw].samples !== frames[1].draws[step.draw].samples;
@@ -81,7 +81,7 @@ export function rulesBehind(
         const cell = sample * size[0] * size[1] + number;
         const [our, their] = fragments.map(({ starts }) => starts[cell + 1] - starts[cell]);
         if (our + their === 0 || !(!isShown || differing[number] || (isMiscounted && our !== their))) continue;
-        const coverage = (): RuleName[] => (samples > 1 ? ['multisampling'] : coverageRules(sheets, number));
+        const coverage = (): RuleName[] => (samples > 1 ? ['multisampling'] : coverageRules(coverageMaps, number));
         const found = our === their ? valueRules(step, fragments, cell) : coverage();
         for (const rule of found) rules.add(rule);
         if (!isShown || !unexplained.has(number)) continue;

@@ -29,7 +29,7 @@ export const spelled = (values: (number | Interval)[]): string =>
   values.map((value) => [...new Set([value].flat().map(short))].join('..')).join(',');
 
 /** Something that a side did and may not. */
-export type Breach = Omit<Violation, 'side'>;
+export type Finding = Omit<Violation, 'side'>;
 
 /** Of every multisampled image. */
 export const SAMPLES = 4;
@@ -51,7 +51,7 @@ export interface Tolerances {
   rules?: Rules;
 }
 
-/** The least that the specification asks for (SUBPIXEL_BITS, and section 2.1.1). */
+/** The least that the specification asks for (SUBPIXEL_BITS in table 6.28, and section 2.1.1). */
 const LEAST_SUBPIXEL_BITS = 4;
 export const LEAST_PRECISION = 1e-5;
 /** Sixteen roundings of a float32. */

@@ -37,12 +37,12 @@ export const RULES = {
   ),
   'point-edges': es('3.4.1', "A sample on a point's border, or within a subpixel of it, may fall on either side."),
   'size-limits': es('3.4 and 3.5', 'Each implementation holds point sizes and line widths to a range of its own.'),
-  'wide-primitive-clipping': es(
-    '2.18',
-    "Wide points and lines may stop at the viewport's edge, and WebGL may keep a point whose centre is beyond it.",
-  ),
+  'wide-primitive-clipping': {
+    section: 'OpenGL ES 3.0, section 2.18, and WebGL 1.0, "Wide point primitive clipping"',
+    text: "Wide points and lines may stop at the viewport's edge, and a point whose centre is beyond it may be discarded.",
+  },
   multisampling: es(
-    '3.3 and 4.1.3',
+    '3.3, 4.1.3 and 4.3.3',
     'Samples may be anywhere in a pixel, and a coverage or a resolve may round either way.',
   ),
   interpolation: es('3.6.1', 'Varyings and depth may be interpolated from vertices that have moved by a subpixel.'),

@@ -10,7 +10,7 @@ import type { Surface } from '../../scene/scene.ts';
 import { messageOf } from '../../support/messages.ts';
 import { Counter } from '../measure/count.ts';
 import {
-  couldTellInstrument,
+  needsUntouchedReplay,
   FLOAT_TARGETS,
   reconcile,
   rewriteShaders,
@@ -41,7 +41,7 @@ async function withContext<T>({ size, webgl2, attributes }: Surface, use: (gl: G
   const canvas = Object.assign(document.createElement('canvas'), { width: size[0], height: size[1] });
   const gl = canvas.getContext(webgl2 ? 'webgl2' : 'webgl', attributes) as GL | null;
   if (gl === null) throw new Error(`the browser gives no WebGL ${webgl2 ? 2 : 1} context`);
-  const lifeline = gl.getExtension('WEBGL_lose_context');
+  const loseContextExtension = gl.getExtension('WEBGL_lose_context');
   try {
     if (gl.drawingBufferWidth !== size[0] || gl.drawingBufferHeight !== size[1]) {
       throw new Unsupported(`it has no drawing buffer of ${size.join('x')}`);
@@ -50,7 +50,7 @@ async function withContext<T>({ size, webgl2, attributes }: Surface, use: (gl: G
     if (!isAlive(gl)) throw new Error('the context was lost');
     return result;
   } finally {
-    lifeline?.loseContext();
+    loseContextExtension?.loseContext();
   }
 }
 
@@ -120,7 +120,7 @@ function keepsDepthInFloats(gl: GL): boolean {
 async function drawRecording(recording: Recording, hasFloatDepth: boolean): Promise<Frame> {
   const drawUntouched = (): Promise<Frame> => withContext(recording, (gl) => drawColor(recording, gl, uncounted));
   if (recording.readsOnly) return drawUntouched();
-  const untouched = couldTellInstrument(recording) ? await drawUntouched() : undefined;
+  const untouched = needsUntouchedReplay(recording) ? await drawUntouched() : undefined;
   try {
     return await withContext({ ...recording, webgl2: true }, async (gl) => {
       gl.getExtension(FLOAT_TARGETS);

@@ -9,7 +9,7 @@ import type { Size } from '../../scene/scene.ts';
 import { attachmentSize, Counter } from '../measure/count.ts';
 import {
   asksFor,
-  couldTellInstrument,
+  needsUntouchedReplay,
   FLOAT_TARGETS,
   reconcile,
   rewriteShaders,
@@ -24,23 +24,23 @@ import { createNative, succeeds, type Native } from './native.ts';
 
 const LASTING_EXTENSIONS = ['OES_texture_float_linear', 'EXT_texture_filter_anisotropic'];
 
-interface Instrument {
+interface MeasuringContext {
   native: Native;
   counter: Counter;
   readback: Readback;
 }
 
 /** Kept between scenes, since compiling its shaders costs more than drawing a small scene. */
-let idleInstrument: Instrument | undefined;
+let idleContext: MeasuringContext | undefined;
 
-function createInstrument(): Instrument {
+function createMeasuringContext(): MeasuringContext {
   const native = createNative(true);
   native.getExtension(FLOAT_TARGETS);
   return { native, counter: new Counter(native), readback: new Readback(native) };
 }
 
 /** An extension cannot be turned off again, and a paused transform feedback can hide behind another. */
-const leavesTraces = (recording: Recording): boolean =>
+const preventsReuse = (recording: Recording): boolean =>
   LASTING_EXTENSIONS.some((extension) => asksFor(recording, extension)) ||
   recording.calls.some(({ call }) => call === 'pauseTransformFeedback');
 
@@ -71,9 +71,9 @@ function framebufferSize({ native: gl, objects, drawingBuffer }: Adapter): Size 
 }
 
 function drawMeasured(recording: Recording): { frame: Frame; hasRewritten: boolean } {
-  const instrument = idleInstrument ?? createInstrument();
-  const { native, counter, readback } = instrument;
-  idleInstrument = undefined;
+  const context = idleContext ?? createMeasuringContext();
+  const { native, counter, readback } = context;
+  idleContext = undefined;
   try {
     const adapter = open(native, recording);
     const hasRewritten = rewriteShaders(adapter.gl, recording);
@@ -92,23 +92,23 @@ function drawMeasured(recording: Recording): { frame: Frame; hasRewritten: boole
     resetState(native);
     const [error] = takeErrors(native);
     if (error !== undefined) throw new Error(`reading the frame back raised GL error 0x${error.toString(16)}`);
-    if (!leavesTraces(recording)) idleInstrument = instrument;
+    if (!preventsReuse(recording)) idleContext = context;
     return { frame, hasRewritten: hasRewritten() };
   } finally {
-    if (idleInstrument === undefined) native.destroy();
+    if (idleContext === undefined) native.destroy();
   }
 }
 
 export function drawRecording(recording: Recording): Frame {
   if (recording.attributes.antialias) throw new Unsupported('its drawing buffer cannot be antialiased');
-  let untouched = couldTellInstrument(recording) ? drawUntouched(recording) : undefined;
+  let untouched = needsUntouchedReplay(recording) ? drawUntouched(recording) : undefined;
   try {
     const { frame, hasRewritten } = drawMeasured(recording);
     if (hasRewritten) untouched ??= drawUntouched(recording);
     return untouched === undefined ? frame : reconcile(untouched, frame);
   } catch (error) {
-    const isBeyondInstrument = error instanceof Unsupported || error instanceof SceneError;
-    if (untouched === undefined || !isBeyondInstrument) throw error;
+    const isUnmeasurable = error instanceof Unsupported || error instanceof SceneError;
+    if (untouched === undefined || !isUnmeasurable) throw error;
     return untouched;
   }
 }

@@ -7,14 +7,14 @@ import { words, type Methods, type Objects } from './objects.ts';
 
 type Pointer = [size: number, type: number, normalized: boolean, stride: number, offset: number];
 
-interface Respelling {
+interface Reencoding {
   /** Rewrites all components in place. */
   rewrite(bytes: ArrayBuffer): void;
   /** The type of the copy, if it is another. */
   type?: string;
 }
 
-function raiseLowest(Type: Int8ArrayConstructor | Int16ArrayConstructor, lowest: number): Respelling {
+function raiseLowest(Type: Int8ArrayConstructor | Int16ArrayConstructor, lowest: number): Reencoding {
   return { rewrite: (bytes) => new Type(bytes).set(new Type(bytes).map((value) => Math.max(value, lowest + 1))) };
 }
 
@@ -23,7 +23,7 @@ function raiseLowestPacked(word: number): number {
   return word >> 30 === -2 ? word | (1 << 30) : word;
 }
 
-const RESPELLINGS: [type: string, normalized: boolean, Respelling][] = [
+const REENCODINGS: [type: string, normalized: boolean, Reencoding][] = [
   ['BYTE', true, raiseLowest(Int8Array, -0x80)],
   ['SHORT', true, raiseLowest(Int16Array, -0x8000)],
   [
@@ -39,11 +39,11 @@ const DRAWS = 'drawArrays drawArraysInstanced drawElements drawElementsInstanced
 /** What the binding cannot be asked about one attribute. */
 interface Tracked {
   divisor: number;
-  misread?: { pointer: Pointer; respelling: Respelling };
+  misread?: { pointer: Pointer; reencoding: Reencoding };
 }
 
-/** Points an attribute at a respelled copy of its buffer, and returns the action that points it back. */
-function substitute(gl: Native, index: number, { pointer, respelling }: NonNullable<Tracked['misread']>): () => void {
+/** Points an attribute at a reencoded copy of its buffer, and returns the action that points it back. */
+function substitute(gl: Native, index: number, { pointer, reencoding }: NonNullable<Tracked['misread']>): () => void {
   const original = gl.getVertexAttrib(index, gl.VERTEX_ATTRIB_ARRAY_BUFFER_BINDING);
   if (gl.isBuffer(original) !== true) return () => {};
   gl.bindBuffer(gl.ARRAY_BUFFER, original);
@@ -51,12 +51,12 @@ function substitute(gl: Native, index: number, { pointer, respelling }: NonNulla
   const whole = new ArrayBuffer(Math.ceil(size / 4) * 4);
   const bytes = new Uint8Array(whole, 0, size);
   readBuffer(gl, gl.ARRAY_BUFFER, 0, bytes);
-  respelling.rewrite(whole);
+  reencoding.rewrite(whole);
 
   const copy = gl.createBuffer();
   gl.bindBuffer(gl.ARRAY_BUFFER, copy);
   gl.bufferData(gl.ARRAY_BUFFER, bytes, gl.STREAM_DRAW);
-  gl.vertexAttribPointer(index, ...pointer.with(1, respelling.type === undefined ? pointer[1] : gl[respelling.type]));
+  gl.vertexAttribPointer(index, ...pointer.with(1, reencoding.type === undefined ? pointer[1] : gl[reencoding.type]));
   return () => {
     gl.bindBuffer(gl.ARRAY_BUFFER, original);
     gl.vertexAttribPointer(index, ...pointer);
@@ -86,10 +86,10 @@ export function instanceArrayMethods(gl: Native, objects: Objects, base: Methods
     vertexAttribDivisor: tracked('vertexAttribDivisor', (divisor) => ({ divisor })),
     vertexAttribIPointer: tracked('vertexAttribIPointer', () => ({ misread: undefined })),
     vertexAttribPointer: tracked('vertexAttribPointer', (...pointer: Pointer) => {
-      const row = RESPELLINGS.find(
+      const row = REENCODINGS.find(
         ([type, normalized]) => gl[type] === pointer[1] && normalized === Boolean(pointer[2]),
       );
-      return { misread: row && { pointer, respelling: row[2] } };
+      return { misread: row && { pointer, reencoding: row[2] } };
     }),
   };
   for (const name of words(DRAWS)) {

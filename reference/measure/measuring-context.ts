@@ -1,9 +1,9 @@
 // When a recording's measurements can be trusted.
 //
-// Counts, depth and stencil need WebGL 2 with float targets, so every recording is replayed on such a context, the
-// instrument. Where the recording could tell the instrument from the context that it asked for, it is also replayed
-// untouched on that context. That replay's picture is then the one returned, and the measurements go with it only
-// if both replays agree.
+// Counts, depth and stencil need WebGL 2 with float targets, so every recording is replayed on such a context, with
+// its shaders rewritten where that is needed. If the recording could tell that context from the one that it asked for,
+// it is also replayed untouched on its own. That replay's picture is then the one returned, and the measurements go
+// with it only if both replays agree.
 import { hasExtension } from '../../scene/capabilities.ts';
 import type { Frame, Observation } from '../../scene/frame.ts';
 import type { SampleCounter } from '../../scene/observe.ts';
@@ -30,7 +30,7 @@ export function requireExtensions(recording: Recording, offered: Record<'webgl1'
   if (lacking !== undefined) throw new Unsupported(`it lacks the extension ${lacking}`);
 }
 
-export function couldTellInstrument(recording: Recording): boolean {
+export function needsUntouchedReplay(recording: Recording): boolean {
   const hasOwnTargets = recording.calls.some(({ call }) => /^create(Frame|Render)buffer$/.test(call));
   return !recording.webgl2 || (hasOwnTargets && !asksFor(recording, FLOAT_TARGETS));
 }

@@ -1,5 +1,6 @@
 // Reads the drawing buffer's depth and stencil, which readPixels cannot, by drawing them as colour.
 import type { Size } from '../../scene/scene.ts';
+import { programOf } from './program.ts';
 import type { GL } from './state.ts';
 
 /** A framebuffer whose depth and stencil are in a renderbuffer. */
@@ -37,16 +38,7 @@ export function fromFloatDepth(sampled: number): number {
 }
 
 function link(gl: GL, fragmentSource: string): WebGLProgram {
-  const program = gl.createProgram();
-  for (const [type, source] of [
-    [gl.VERTEX_SHADER, COVER_ALL],
-    [gl.FRAGMENT_SHADER, fragmentSource],
-  ] as const) {
-    const shader = gl.createShader(type)!;
-    gl.shaderSource(shader, source);
-    gl.compileShader(shader);
-    gl.attachShader(program, shader);
-  }
+  const program = programOf(gl, COVER_ALL, fragmentSource);
   gl.linkProgram(program);
   return program;
 }

@@ -1,13 +1,13 @@
-// Rewrites a fragment shader's texture lookups so that their arguments and results pass through the instrument.
+// Rewrites a fragment shader's texture lookups so that their arguments and results pass through added code.
 //
-// On the side that is measured, the instrument reports each result. Where the shader is run again, it is fed those
+// On the side that is measured, that code reports each result. Where the shader is run again, it is fed those
 // results in place of its own, and reports the arguments. So a filter is judged apart from the shader around it.
 import { hasCalls, rewriteCalls } from '../../../support/glsl-rewrite/calls.ts';
 import { rename, type Tokens } from '../../../support/glsl-rewrite/tokens.ts';
 import { SLOPES } from './words.ts';
 
 /** A call in the shader's text. */
-export interface Site {
+export interface CallSite {
   /** What chooses the level: derivatives, or an argument. `fetch` and `size` are texelFetch and textureSize. */
   mode: 'implicit' | 'lod' | 'grad' | 'fetch' | 'size';
   isProjective: boolean;
@@ -21,7 +21,7 @@ export const ARGUMENTS = { site: 0, marker: 1, place: 2, level: 6, offset: 7, dx
 export const FIRST_MARKER = 2;
 
 const NAMES = /^(texture(Proj)?(Lod|Grad)?(Offset)?|texelFetch(Offset)?|textureSize)$/;
-const MODES: [part: string, Site['mode']][] = [
+const MODES: [part: string, CallSite['mode']][] = [
   ['Lod', 'lod'],
   ['Grad', 'grad'],
   ['Fetch', 'fetch'],
@@ -29,7 +29,7 @@ const MODES: [part: string, Site['mode']][] = [
 ];
 
 /** What follows the sampler in each mode. An offset comes after these, and then perhaps a bias. */
-const PARAMETERS: Record<Site['mode'], string[]> = {
+const PARAMETERS: Record<CallSite['mode'], string[]> = {
   implicit: ['place'],
   lod: ['place', 'level'],
   grad: ['place', 'dx', 'dy'],
@@ -39,9 +39,9 @@ const PARAMETERS: Record<Site['mode'], string[]> = {
 
 export const hasLookups = (shader: Tokens): boolean => hasCalls(shader, NAMES);
 
-/** `discard` becomes a flag too, so that the instrument can still report. */
-export function watchLookups(shader: Tokens): { shader: Tokens; sites: Site[] } {
-  const sites: Site[] = [];
+/** `discard` becomes a flag too, so that the shader can still report. */
+export function watchLookups(shader: Tokens): { shader: Tokens; sites: CallSite[] } {
+  const sites: CallSite[] = [];
   const watched = rewriteCalls(shader, NAMES, (name, [sampler, ...args]) => {
     const mode = MODES.find(([part]) => name.includes(part))?.[1] ?? 'implicit';
     const hasOffset = name.includes('Offset');

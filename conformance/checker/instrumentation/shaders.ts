@@ -1,5 +1,5 @@
-// Makes instruments of a scene's program. Each writes one 32-bit word as a colour, so that it needs nothing but a
-// framebuffer of bytes; the uniform `exact_pick` says which word.
+// Makes instrumented variants of a scene's program. Each writes one 32-bit word as a colour, so that it needs nothing
+// but a framebuffer of bytes; the uniform `exact_pick` says which word.
 //
 //   vertices    the scene's vertex shader, drawing each vertex as a point in a table
 //   fragments   the scene's shaders, reporting what a fragment is given: its inputs, and the results of its lookups
@@ -16,7 +16,7 @@ import {
   type Tokens,
 } from '../../../support/glsl-rewrite/tokens.ts';
 import { ifDeclared, markInterface, type Scalar, type ScalarType } from './declarations.ts';
-import { FED_LOOKUPS, hasLookups, REPORTED_LOOKUPS, watchLookups, type Site } from './lookups.ts';
+import { FED_LOOKUPS, hasLookups, REPORTED_LOOKUPS, watchLookups, type CallSite } from './lookups.ts';
 import { normalize, normalizedName } from './normalize.ts';
 import { COVER_ALL, FEED, PRECISION, SLOPES, VERSION, WRITE } from './words.ts';
 
@@ -37,14 +37,14 @@ export interface Reading {
 }
 
 /** `scene` is the program itself, in GLSL ES 3.00. */
-export type Instrument = 'scene' | 'vertices' | 'fragments' | 'shading';
+export type Variant = 'scene' | 'vertices' | 'fragments' | 'shading';
 
 export type Sources = [vertex: string, fragment: string];
 
 export interface Program {
-  sources: Record<Instrument, Sources>;
+  sources: Record<Variant, Sources>;
   attributes: Record<string, Value>;
-  /** The name that the instruments have for one of the scene's uniforms. */
+  /** The name that the variants have for one of the scene's uniforms. */
   nameOf(name: string): string;
   /** The words of `vertices` are gl_Position, gl_PointSize and then these. */
   varyings: Scalar[];
@@ -52,7 +52,7 @@ export interface Program {
   readings: Reading[];
   outputs: Scalar[];
   /** The lookups in the fragment shader's text. */
-  sites: Site[];
+  sites: CallSite[];
   uses: Record<
     'depth' | 'facing' | 'discard' | 'fragDepth' | 'textures' | 'vertexTextures' | 'derivatives' | 'trigonometry',
     boolean
@@ -72,7 +72,7 @@ const picked = (pick: number, expression: string, varying?: Scalar): string => {
 };
 
 /** `exact_table` is the lowest vertex number, the vertices in an instance, and the table's side. */
-function vertexInstrument(vertex: Tokens, varyings: Scalar[]): Sources {
+function instrumentVertices(vertex: Tokens, varyings: Scalar[]): Sources {
   const builtIn = ['gl_Position.x', 'gl_Position.y', 'gl_Position.z', 'gl_Position.w', 'gl_PointSize'];
   return [
     `${VERSION}${spell(vertex)}\n${WRITE}
@@ -97,7 +97,7 @@ function vertexInstrument(vertex: Tokens, varyings: Scalar[]): Sources {
 const LATE_TESTS = 'gl_FragDepth = 0.0;';
 
 /** `exact_which` is a lookup's number, a component of its result, and 0 for the value or 1 more than a slope's number. */
-function fragmentInstrument(watched: Tokens, readings: Reading[]): string {
+function instrumentFragments(watched: Tokens, readings: Reading[]): string {
   const picks = readings.map(({ input: { expression, varying }, axis }, pick) =>
     picked(pick, axis === undefined ? expression : SLOPES[axis](expression), varying),
   );
@@ -132,7 +132,7 @@ const FED_BUILT_INS = {
  * pixels then hold its neighbours' values, as they were on the side that the fragment came from.
  * `exact_table` is the number of cells in a row, a cell's side, and a fragment's words.
  */
-function shadingInstrument(detached: Tokens, readings: Reading[], outputs: Scalar[]): string {
+function instrumentShading(detached: Tokens, readings: Reading[], outputs: Scalar[]): string {
   const word = (at: number): string => `exact_fetch(exact_first + ${at})`;
   const loads = readings.map(({ input: { expression, type, varying }, axis }, at) => {
     const value = type === 'float' ? `uintBitsToFloat(${word(at + 1)})` : `${type}(${word(at + 1)})`;
@@ -234,9 +234,9 @@ export function readProgram(vertexSource: string, fragmentSource: string, attrib
   return {
     sources: {
       scene: [plainVertex, `${VERSION}${spell(fragment)}\nvoid main() { exact_main(); }`],
-      vertices: vertexInstrument(vertex.shader, varyings),
-      fragments: [plainVertex, fragmentInstrument(attached.shader, readings)],
-      shading: [COVER_ALL, shadingInstrument(detached.shader, readings, outputs.scalars)],
+      vertices: instrumentVertices(vertex.shader, varyings),
+      fragments: [plainVertex, instrumentFragments(attached.shader, readings)],
+      shading: [COVER_ALL, instrumentShading(detached.shader, readings, outputs.scalars)],
     },
     attributes: Object.fromEntries(Object.entries(attributes!).map(([name, location]) => [nameOf(name), location])),
     nameOf,

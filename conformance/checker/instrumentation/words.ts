@@ -1,9 +1,9 @@
-// The GLSL that every instrument shares: how a 32-bit word gets into a shader, and out of it.
+// The GLSL that every instrumented shader shares: how a 32-bit word gets into a shader, and out of it.
 
 export const VERSION = '#version 300 es\n';
 export const PRECISION = 'precision highp float;\nprecision highp int;\n';
 
-/** What a pixel holds when nothing was drawn on it. It is a NaN that no instrument writes as a float. */
+/** What a pixel holds when nothing was drawn on it. It is a NaN that no shader writes as a float. */
 export const NOTHING = 0xffffffff;
 
 /**
@@ -34,12 +34,12 @@ highp uint exact_fetch(highp int at) {
 }
 `;
 
-/** With these, a value at one pixel of a quad gives it at the other three. The last is the quad's twist. */
+/** With these, a value at one pixel of a quad gives it at the other three. The last is the mixed derivative. */
 export const SLOPES = [
   (value: string): string => `dFdx(${value})`,
   (value: string): string => `dFdy(${value})`,
   (value: string): string => `dFdy(dFdx(${value}))`,
 ];
-export const TWIST = 2;
+export const MIXED_SLOPE = 2;
 
 export const COVER_ALL = `${VERSION}void main() { gl_Position = vec4((gl_VertexID & 1) * 4 - 1, (gl_VertexID & 2) * 2 - 1, 0, 1); }`;

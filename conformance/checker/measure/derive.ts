@@ -1,12 +1,12 @@
 // Builds a recording that measures another. It has the scene's objects, and at some of its steps passes of an
-// instrument, each drawn into a framebuffer of its own and read back. Any WebGL 2 implementation can replay it.
+// instrumented program, each drawn into a framebuffer of its own and read back. Any WebGL 2 can replay it.
 import type { Frame } from '../../../scene/frame.ts';
 import type { Call, Recording, Value } from '../../../scene/recording/recording.ts';
 import type { Size } from '../../../scene/scene.ts';
-import type { Instrument, Sources } from '../instrumentation/shaders.ts';
+import type { Variant, Sources } from '../instrumentation/shaders.ts';
 import type { Box } from '../samples/exact.ts';
 import { callsBetween, initialState, type State } from '../script/state.ts';
-import type { DrawStep, LookStep, Script, Step } from '../script/steps.ts';
+import type { DrawStep, TexelsStep, Script, Step } from '../script/steps.ts';
 import { Unjudged } from '../tolerances.ts';
 
 /** Replays a recording on one side. */
@@ -100,8 +100,8 @@ export class Derivation {
   }
 
   /** With the uniforms that the draw has. */
-  useInstrument({ program, uniforms }: DrawStep, instrument: Instrument): void {
-    this.useProgram(program.sources[instrument], program.attributes);
+  useVariant({ program, uniforms }: DrawStep, variant: Variant): void {
+    this.useProgram(program.sources[variant], program.attributes);
     for (const [name, { call, args }] of uniforms) {
       if (name === undefined) this.call(call, this.#program, ...args.slice(1));
       else this.uniform(call, program.nameOf(name), ...args.slice(1));
@@ -157,7 +157,7 @@ export class Derivation {
   #perform(step: Step): void {
     if (step.kind !== 'draw' && step.kind !== 'clear' && step.kind !== 'copy') return;
     this.set(step.state);
-    if (step.kind === 'draw') this.useInstrument(step, 'scene');
+    if (step.kind === 'draw') this.useVariant(step, 'scene');
     this.add(step.call);
   }
 
@@ -165,15 +165,15 @@ export class Derivation {
    * `measure` adds the passes for each of the `wanted` steps. The name tells the recording from the scene's other ones.
    * Unless it `needsTextures`, only the scene's buffers are made.
    */
-  async run<Wanted extends DrawStep | LookStep>(
+  async run<Wanted extends DrawStep | TexelsStep>(
     name: string,
     replay: Replay,
     { wanted, needsTextures }: { wanted: Wanted[]; needsTextures: boolean },
     measure: (step: Wanted) => void,
   ): Promise<void> {
-    const { recording, steps, looks } = this.#script;
+    const { recording, steps, texelsSteps } = this.#script;
     const left = new Set<Step>(wanted);
-    const performs = needsTextures && looks.some(({ origin }) => origin === 'drawing');
+    const performs = needsTextures && texelsSteps.some(({ origin }) => origin === 'drawing');
     for (const step of steps) {
       if (left.size === 0) break;
       if (step.kind === 'resource' && (needsTextures || !ABOUT_IMAGES.test(step.call.call))) this.add(step.call);

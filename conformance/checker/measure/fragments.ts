@@ -3,7 +3,7 @@
 // A first recording counts the fragments at each sample. In the second the stencil buffer counts them again, and lets
 // only the nth through, so the layers come apart in the order of their primitives.
 import { COUNT, DEPTH, FACING, LOOKUP, LOOKUP_COUNT, type Sources } from '../instrumentation/shaders.ts';
-import { COVER_ALL, SLOPES, TWIST, VERSION } from '../instrumentation/words.ts';
+import { COVER_ALL, SLOPES, MIXED_SLOPE, VERSION } from '../instrumentation/words.ts';
 import type { Box } from '../samples/exact.ts';
 import type { State } from '../script/state.ts';
 import type { DrawStep, Script } from '../script/steps.ts';
@@ -60,7 +60,7 @@ function enter(derivation: Derivation, step: DrawStep, more: string[]): Set<stri
   derivation.enter(step.target.size, step.target.samples);
   if (step.target.samples > 1) labelSamples(derivation);
   derivation.set({ viewport, depthRange, cullFace, frontFace, polygonOffset, lineWidth, enabled });
-  derivation.useInstrument(step, 'fragments');
+  derivation.useVariant(step, 'fragments');
   return enabled;
 }
 
@@ -196,7 +196,7 @@ export async function measureFragments(
     const matters = (pick: number): boolean => {
       const { input, axis } = program.readings[pick];
       // Each sample has a depth of its own, which follows from the slopes.
-      const isTested = axis === undefined || (target.samples > 1 && axis !== TWIST);
+      const isTested = axis === undefined || (target.samples > 1 && axis !== MIXED_SLOPE);
       if (input.kind === 'depth') return program.uses.depth || (testsDepth && isTested);
       if (pick === FACING) return program.uses.facing || state.enabled.has('STENCIL_TEST');
       if (axis !== undefined && !program.uses.textures && !program.uses.derivatives) return false;

@@ -118,7 +118,7 @@ export async function shade(
     bindMarkers(derivation, bindings, (binding, at) => markerOf(derivation, binding, at));
     derivation.enter([side, side]);
     derivation.set({ scissor: box, depthRange: step.state.depthRange, enabled: new Set(['SCISSOR_TEST']) });
-    derivation.useInstrument(step, 'shading');
+    derivation.useVariant(step, 'shading');
     derivation.uniform('uniform1i', 'exact_feed', unit);
     derivation.uniform('uniform3i', 'exact_table', perRow, cell, stride);
     derivation.uniform('uniform2i', 'exact_fed', results.length, Number(results[0]?.length > 4));

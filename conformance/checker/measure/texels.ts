@@ -1,14 +1,14 @@
-// Measures what a side's textures hold, at each step that looks at a level.
+// Measures what a side's textures hold, at each step that asks for the texels of a level.
 import type { Sources } from '../instrumentation/shaders.ts';
 import { COVER_ALL, VERSION, WRITE } from '../instrumentation/words.ts';
-import type { LookStep, Script } from '../script/steps.ts';
+import type { TexelsStep, Script } from '../script/steps.ts';
 import { CUBE } from '../script/textures.ts';
 import { directionOf } from '../texture/cube.ts';
 import { Derivation, spareUnit, squareFor, type Replay } from './derive.ts';
 import { numbersOf, type Numbers } from './vertices.ts';
 
 /** Four numbers a texel, as a lookup gives them, by layer, row and column. */
-export type Texels = Map<LookStep, Numbers>;
+export type Texels = Map<TexelsStep, Numbers>;
 
 /** For each face, the matrix that takes a place on it to its direction. */
 const FACES = [0, 1, 2, 3, 4, 5].map((face) => {
@@ -28,12 +28,12 @@ const FETCHES: Record<string, [type: string, texel: string]> = {
   ],
 };
 
-const instruments = new Map<string, Sources>();
+const readers = new Map<string, Sources>();
 
 /** `table` is the level's width and height, and the framebuffer's side. */
-function instrumentFor(target: string, prefix: string): Sources {
+function readerFor(target: string, prefix: string): Sources {
   const [type, texel] = FETCHES[target];
-  const sources: Sources = instruments.get(prefix + type) ?? [
+  const sources: Sources = readers.get(prefix + type) ?? [
     COVER_ALL,
     `${VERSION}${WRITE}
     uniform highp ${prefix}${type} image;
@@ -45,14 +45,14 @@ function instrumentFor(target: string, prefix: string): Sources {
       report = exact_bytes(exact_bits(${texel}[word % 4]));
     }`,
   ];
-  instruments.set(prefix + type, sources);
+  readers.set(prefix + type, sources);
   return sources;
 }
 
 export async function measureTexels(script: Script, replay: Replay): Promise<Texels> {
   const all: Texels = new Map();
   const derivation = new Derivation(script);
-  await derivation.run('texels', replay, { wanted: script.looks, needsTextures: true }, (step) => {
+  await derivation.run('texels', replay, { wanted: script.texelsSteps, needsTextures: true }, (step) => {
     const { format, size, level } = step.image;
     const { handle, target } = level!.texture;
     const type = format.kind === 'int' || format.kind === 'uint' ? format.kind : 'float';
@@ -72,7 +72,7 @@ export async function measureTexels(script: Script, replay: Replay): Promise<Tex
     derivation.call('bindSampler', unit, sampler);
     derivation.call('bindTexture', target, handle);
     setLevels(level!.number, level!.number);
-    derivation.useProgram(instrumentFor(target, type === 'float' ? '' : type[0]));
+    derivation.useProgram(readerFor(target, type === 'float' ? '' : type[0]));
     derivation.uniform('uniform1i', 'image', unit);
     derivation.uniform('uniform3i', 'table', size[0], size[1], side);
     derivation.call('drawArrays', 'TRIANGLES', 0, 3);

@@ -15,7 +15,7 @@ const VIEWS = { float: Float32Array, int: Int32Array, uint: Uint32Array };
 export const numbersOf = (words: Uint32Array, type: ScalarType): Numbers =>
   new VIEWS[type](words.buffer as ArrayBuffer);
 
-/** A vertex is in cell `id - lowest + instance * span` of each column. The columns are the instrument's words. */
+/** A vertex is in cell `id - lowest + instance * span` of each column. The columns are the reported words. */
 export interface VertexTable {
   lowest: number;
   span: number;
@@ -40,7 +40,7 @@ export async function measureVertices(script: Script, replay: Replay): Promise<M
     let unused: Uint32Array;
     derivation.enter([side, side]);
     derivation.set({ clearColor: [1, 1, 1, 1] });
-    derivation.useInstrument(step, 'vertices');
+    derivation.useVariant(step, 'vertices');
     derivation.uniform('uniform3i', 'exact_table', lowest, span, side);
     derivation.call('clear', 'COLOR_BUFFER_BIT');
     types.forEach((type, pick) => {

@@ -4,10 +4,10 @@ import type { Pixel } from '../../validate/verdict.ts';
 import { DEPTH_STEPS } from '../samples/interpolation.ts';
 import type { Format } from '../script/formats.ts';
 import { surfacesOf, type Surface } from '../script/framebuffers.ts';
-import type { DrawStep, LookStep, ReadStep, Script } from '../script/steps.ts';
+import type { DrawStep, TexelsStep, ReadStep, Script } from '../script/steps.ts';
 import type { Image } from '../script/textures.ts';
-import { nameOfTexel, type TextureEvidence } from '../texture/check.ts';
-import { hullOf, isWithin, spelled, widened, type Breach, type Interval } from '../tolerances.ts';
+import { nameOfTexel, type TextureMeasurements } from '../texture/check.ts';
+import { hullOf, isWithin, spelled, widened, type Finding, type Interval } from '../tolerances.ts';
 import { depthRounding } from './compare.ts';
 import { copy } from './copy.ts';
 import { fragmentsOf } from './fragment.ts';
@@ -16,11 +16,11 @@ import { forEachRead, valuesRead } from './reads.ts';
 import { isEncoded, stepAt, toSrgb } from './rounding.ts';
 import { Surfaces } from './surfaces.ts';
 
-export interface Evidence extends TextureEvidence {
+export interface OutcomeMeasurements extends TextureMeasurements {
   frame: Frame;
 }
 
-export interface Leniency {
+export interface OutcomeTolerances {
   isOwn: boolean;
   /** By how much a draw's fragment shader may be off, relative to a result of at least 1. */
   shaderError(step: DrawStep): number;
@@ -62,18 +62,18 @@ const asBytes = (values: number[], format: Format, tolerance: number): Reading =
 });
 
 class Outcome {
-  readonly breaches: Breach[] = [];
-  readonly miscounts: Breach[] = [];
+  readonly findings: Finding[] = [];
+  readonly miscounts: Finding[] = [];
   readonly surfaces: Surfaces;
-  readonly #evidence: Evidence;
-  readonly #leniency: Leniency;
+  readonly #measurements: OutcomeMeasurements;
+  readonly #tolerances: OutcomeTolerances;
   /** The last draw into each cell of each layer of an image. */
   readonly #lastDraws = new Map<Image, (number | undefined)[][]>();
   readonly #observed: Map<number, unknown>;
 
-  constructor(evidence: Evidence, leniency: Leniency) {
-    [this.#evidence, this.#leniency, this.surfaces] = [evidence, leniency, new Surfaces(leniency.isOwn)];
-    this.#observed = new Map(evidence.frame.observations.map(({ call, value }) => [call, value]));
+  constructor(measurements: OutcomeMeasurements, tolerances: OutcomeTolerances) {
+    [this.#measurements, this.#tolerances, this.surfaces] = [measurements, tolerances, new Surfaces(tolerances.isOwn)];
+    this.#observed = new Map(measurements.frame.observations.map(({ call, value }) => [call, value]));
   }
 
   #lastDrawsInto({ image, layer }: Surface): (number | undefined)[] {
@@ -83,14 +83,14 @@ class Outcome {
 
   draw(step: DrawStep): void {
     const { draw, state, target } = step;
-    const [fragments, shaded] = [this.#evidence.fragments.get(step)!, this.#evidence.shaded.get(step)];
+    const [fragments, shaded] = [this.#measurements.fragments.get(step)!, this.#measurements.shaded.get(step)];
     const passed: Interval = [0, 0];
     if (shaded !== undefined) {
       const framebuffer = this.surfaces.open(target);
       const lastDraws = surfacesOf(target).map((surface) => this.#lastDrawsInto(surface));
       const fragmentAt = fragmentsOf(step, fragments, shaded, {
-        ...this.#leniency,
-        error: this.#leniency.shaderError(step),
+        ...this.#tolerances,
+        error: this.#tolerances.shaderError(step),
       });
       for (let cell = 0; cell < framebuffer.cells.length; cell++) {
         for (let at = fragments.starts[cell]; at < fragments.starts[cell + 1]; at++) {
@@ -101,7 +101,7 @@ class Outcome {
         }
       }
     }
-    const { samples } = this.#evidence.frame.draws[draw];
+    const { samples } = this.#measurements.frame.draws[draw];
     if (samples === null || isWithin(samples, passed)) return;
     const fault = state.enabled.has('DEPTH_TEST')
       ? 'depth'
@@ -116,11 +116,11 @@ class Outcome {
   }
 
   query(index: number, draws: number[]): void {
-    const counts = draws.map((number) => this.#evidence.frame.draws[number].samples);
+    const counts = draws.map((number) => this.#measurements.frame.draws[number].samples);
     if (!this.#observed.has(index)) return;
     if (!counts.includes(null) && this.#observed.get(index) === Number(counts.some(Boolean))) return;
     const text = `call ${index} gives a query's result that the counts do not bear out`;
-    this.breaches.push({ draw: null, fault: 'coverage', text });
+    this.findings.push({ draw: null, fault: 'coverage', text });
   }
 
   read(step: ReadStep): void {
@@ -129,11 +129,11 @@ class Outcome {
     const values = valuesRead(step, this.#observed.get(step.index) as Uint8Array);
     const as = values instanceof Uint8Array ? asBytes : asLookedUp;
     forEachRead(step, (cell, at) => {
-      const reading = as([...values.subarray(at, at + 4)], format, this.#leniency.tolerance);
+      const reading = as([...values.subarray(at, at + 4)], format, this.#tolerances.tolerance);
       if (plane[cell].some((content) => hasColor(reading, content))) return;
       const text = `call ${step.index} reads ${describeColor(reading, plane[cell])}`;
       const pixel: Pixel = [cell % size[0], Math.floor(cell / size[0])];
-      this.breaches.push({
+      this.findings.push({
         draw: this.#lastDrawsInto(colors[0]!)[cell] ?? null,
         fault: 'color',
         pixel,
@@ -143,10 +143,10 @@ class Outcome {
   }
 
   /** What was drawn into a texture must be what it holds. Then that is known, and bounds need not add up further. */
-  look(step: LookStep): void {
+  checkTexels(step: TexelsStep): void {
     const { image, origin } = step;
     const { format, size } = image;
-    const texels = this.#evidence.texels.get(step)!;
+    const texels = this.#measurements.texels.get(step)!;
     const fault = format.kind === 'depth' ? 'depth' : 'color';
     for (let layer = 0; origin === 'drawing' && layer < size[2]; layer++) {
       const plane = this.surfaces.plane({ image, layer });
@@ -157,10 +157,10 @@ class Outcome {
           fault === 'depth'
             ? contents.map((one) => ({ ...one, color: [widened(one.depth, depthRounding(format))] }))
             : contents;
-        const reading = asLookedUp(values, format, fault === 'depth' ? 0 : this.#leniency.tolerance);
+        const reading = asLookedUp(values, format, fault === 'depth' ? 0 : this.#tolerances.tolerance);
         if (held.some((content) => hasColor(reading, content))) continue;
         const text = `${nameOfTexel(image, texel)} is ${describeColor(reading, held)}`;
-        this.breaches.push({ draw: this.#lastDrawsInto({ image, layer })[cell] ?? null, fault, text });
+        this.findings.push({ draw: this.#lastDrawsInto({ image, layer })[cell] ?? null, fault, text });
       }
     }
     // A lookup does not show stencil.
@@ -168,14 +168,14 @@ class Outcome {
   }
 
   finish({ drawingBuffer }: Script): void {
-    const { frame } = this.#evidence;
+    const { frame } = this.#measurements;
     const { format } = drawingBuffer.colors[0]!.image;
     this.surfaces.open(drawingBuffer).cells.forEach((contents, cell) => {
-      const color = asBytes([...frame.color.subarray(4 * cell, 4 * cell + 4)], format, this.#leniency.tolerance);
-      const breach = checkPixel(contents, color, frame.depth?.[cell], frame.stencil?.[cell]);
+      const color = asBytes([...frame.color.subarray(4 * cell, 4 * cell + 4)], format, this.#tolerances.tolerance);
+      const finding = checkPixel(contents, color, frame.depth?.[cell], frame.stencil?.[cell]);
       const pixel: Pixel = [cell % frame.width, Math.floor(cell / frame.width)];
-      if (breach !== undefined)
-        this.breaches.push({ ...breach, draw: this.#lastDrawsInto(drawingBuffer.colors[0]!)[cell] ?? null, pixel });
+      if (finding !== undefined)
+        this.findings.push({ ...finding, draw: this.#lastDrawsInto(drawingBuffer.colors[0]!)[cell] ?? null, pixel });
     });
   }
 }
@@ -185,7 +185,7 @@ function checkPixel(
   color: Reading,
   depth?: number,
   stencil?: number,
-): Omit<Breach, 'draw'> | undefined {
+): Omit<Finding, 'draw'> | undefined {
   const rounding = depthRounding({ kind: 'depth', bits: [24] });
   const byDepth = contents.filter(
     (content) => depth === undefined || isWithin(depth / DEPTH_STEPS, widened(content.depth, rounding)),
@@ -205,16 +205,20 @@ function checkPixel(
   return { fault: 'color', text: `the colour is ${describeColor(color, byBoth)}` };
 }
 
-export function checkOutcome(script: Script, evidence: Evidence, leniency: Leniency): Breach[] {
-  const outcome = new Outcome(evidence, leniency);
+export function checkOutcome(
+  script: Script,
+  measurements: OutcomeMeasurements,
+  tolerances: OutcomeTolerances,
+): Finding[] {
+  const outcome = new Outcome(measurements, tolerances);
   for (const step of script.steps) {
     if (step.kind === 'clear') outcome.surfaces.open(step.target).clear(step);
-    else if (step.kind === 'copy') copy(step, outcome.surfaces, leniency.isOwn);
+    else if (step.kind === 'copy') copy(step, outcome.surfaces, tolerances.isOwn);
     else if (step.kind === 'draw') outcome.draw(step);
     else if (step.kind === 'query') outcome.query(step.index, step.draws);
     else if (step.kind === 'read') outcome.read(step);
-    else if (step.kind === 'look') outcome.look(step);
+    else if (step.kind === 'texels') outcome.checkTexels(step);
   }
   outcome.finish(script);
-  return [...outcome.breaches, ...outcome.miscounts];
+  return [...outcome.findings, ...outcome.miscounts];
 }

@@ -2,11 +2,11 @@
 import { verticesOf, type VertexTable } from '../measure/vertices.ts';
 import type { DrawStep } from '../script/steps.ts';
 import type { Tolerances } from '../tolerances.ts';
-import { Sheet, type Vertex } from './candidates.ts';
-import { joinLines, markLine, type Joint } from './line.ts';
+import { CoverageMap, type Vertex } from './candidates.ts';
+import { joinLines, markLine, type SegmentColumns } from './line.ts';
 import { markPoint } from './point.ts';
 import { markRectangle } from './rectangle.ts';
-import { closeSeams, markTriangle, type Seams } from './triangle.ts';
+import { limitSharedEdges, markTriangle, type SharedEdges } from './triangle.ts';
 
 const count = <Item>(length: number, make: (n: number) => Item): Item[] =>
   Array.from({ length: Math.max(0, Math.floor(length)) }, (_, n) => make(n));
@@ -27,31 +27,31 @@ export function markDraw(
   table: VertexTable,
   tolerances: Tolerances,
   sample = 0,
-): Sheet {
-  const sheet = new Sheet(state, tolerances, target.size, target.samples > 1 ? sample : undefined);
-  const vertexAt = verticesOf(sheet.state.viewport, table);
-  const seams: Seams = new Map();
+): CoverageMap {
+  const coverageMap = new CoverageMap(state, tolerances, target.size, target.samples > 1 ? sample : undefined);
+  const vertexAt = verticesOf(coverageMap.state.viewport, table);
+  const sharedEdges: SharedEdges = new Map();
   for (let instance = 0; instance < instances; instance++) {
     for (const run of runs) {
-      let before: { joint: Joint | undefined; end: Vertex } | undefined;
+      let before: { joint: SegmentColumns | undefined; end: Vertex } | undefined;
       for (const places of PRIMITIVES[mode](run.length)) {
         const vertices = places.map((place) => vertexAt(run[place], instance));
         const isOutside = vertices.reduce((planes, { outcode }) => planes & outcode, -1) !== 0;
-        if (vertices.some(({ position }) => position === undefined)) sheet.addEverywhere(vertices);
-        else if (vertices.length === 1) markPoint(vertices[0], sheet);
-        else if (vertices.length === 2 && sheet.isMultisampled) markRectangle(vertices, sheet);
+        if (vertices.some(({ position }) => position === undefined)) coverageMap.addEverywhere(vertices);
+        else if (vertices.length === 1) markPoint(vertices[0], coverageMap);
+        else if (vertices.length === 2 && coverageMap.isMultisampled) markRectangle(vertices, coverageMap);
         else if (isOutside) continue;
-        else if (vertices.length === 3) markTriangle(vertices, sheet, seams);
+        else if (vertices.length === 3) markTriangle(vertices, coverageMap, sharedEdges);
         else {
-          const joint = markLine(vertices, sheet);
+          const joint = markLine(vertices, coverageMap);
           const isJoined = before?.end.place === vertices[0].place;
           if (isJoined && before?.joint !== undefined && joint !== undefined)
-            joinLines(before.joint, joint, vertices[0], sheet);
+            joinLines(before.joint, joint, vertices[0], coverageMap);
           before = { joint, end: vertices[1] };
         }
       }
     }
   }
-  closeSeams(seams, sheet);
-  return sheet;
+  limitSharedEdges(sharedEdges, coverageMap);
+  return coverageMap;
 }

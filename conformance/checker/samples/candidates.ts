@@ -48,7 +48,7 @@ export interface Candidate {
 }
 
 /** A limit on how many of some optional samples are produced. A member that cannot be seen is undefined. */
-export interface Quota {
+export interface CountLimit {
   members: (Candidate | undefined)[];
   hits: Interval;
   pixel: Pixel;
@@ -83,10 +83,10 @@ export const OWN_SAMPLES = [
 ].map((eighths) => eighths.map((count) => count / 8));
 
 /** The candidates of one draw on one side. With multisampling, they are those for one sample of each pixel. */
-export class Sheet {
+export class CoverageMap {
   /** By pixel number, in the order of the primitives. */
   readonly candidates = new Map<number, Candidate[]>();
-  readonly quotas: Quota[] = [];
+  readonly countLimits: CountLimit[] = [];
   /** The window, within the scissor box. */
   readonly region: Region;
   readonly viewport: Region;

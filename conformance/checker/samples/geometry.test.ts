@@ -25,19 +25,19 @@ function mark(mode: string, points: number[][], tolerances = ANY_DRIVER, state =
 }
 
 /** Rows from the bottom up: # is required, ? is optional and . is forbidden. */
-function picture(sheet, rows: number): string[] {
-  const at = (pixel: number) => sheet.candidates.get(pixel)?.some(({ rule }) => !rule);
+function picture(coverageMap, rows: number): string[] {
+  const at = (pixel: number) => coverageMap.candidates.get(pixel)?.some(({ rule }) => !rule);
   const symbol = (pixel: number) => (at(pixel) === undefined ? '.' : at(pixel) ? '#' : '?');
   return Array.from({ length: rows }, (_, y) => Array.from({ length: SIDE }, (_, x) => symbol(y * SIDE + x)).join(''));
 }
 
 /** What is wrong with a side that made as many fragments at each pixel as the digits say. */
-function faults(sheet, rows: string[]): string[] {
+function faults(coverageMap, rows: string[]): string[] {
   const starts = new Uint32Array(SIDE * SIDE + 1);
   for (let pixel = 0; pixel < SIDE * SIDE; pixel++) {
     starts[pixel + 1] = starts[pixel] + (Number(rows[pixel >> 3]?.[pixel & 7]) || 0);
   }
-  return matchFragments(sheet, [], { starts, values: [], measured: [] }).map(({ text }) => text);
+  return matchFragments(coverageMap, [], { starts, values: [], measured: [] }).map(({ text }) => text);
 }
 
 const parse = (text: string) => text.split(' ').map((point) => point.split(',').map(Number));

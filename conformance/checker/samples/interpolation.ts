@@ -4,7 +4,7 @@
 // values of some place within a subpixel of it, so a bound is the range over that square, plus rounding.
 import type { Input } from '../instrumentation/shaders.ts';
 import { ANYTHING, clamp, hull, LEAST_PRECISION, widened, type Interval } from '../tolerances.ts';
-import type { Primitive, Sheet, Vertex } from './candidates.ts';
+import type { Primitive, CoverageMap, Vertex } from './candidates.ts';
 import { ratio, type Box } from './exact.ts';
 
 /** The drawing buffer has 24 bits of depth. */
@@ -59,7 +59,7 @@ function rangeOf({ weights, reach }: Primitive, values: number[], x: number, y: 
   return [low, high];
 }
 
-function depthBound(primitive: Primitive, x: number, y: number, { state, tolerances }: Sheet): Interval {
+function depthBound(primitive: Primitive, x: number, y: number, { state, tolerances }: CoverageMap): Interval {
   const [near, far] = state.depthRange;
   const clipZ = primitive.vertices.map(({ clip }) => clip[2]);
   const range = rangeOf(primitive, clipZ, x, y, false);
@@ -74,9 +74,9 @@ function depthBound(primitive: Primitive, x: number, y: number, { state, toleran
 }
 
 /** For the sample at the centre of a pixel. Depth is without polygon offset. */
-export function boundOf(primitive: Primitive, input: Input, x: number, y: number, sheet: Sheet): Interval {
+export function boundOf(primitive: Primitive, input: Input, x: number, y: number, coverageMap: CoverageMap): Interval {
   const { vertices, weights, sprite, reach, nearest } = primitive;
-  if (input.kind === 'depth') return depthBound(primitive, x, y, sheet);
+  if (input.kind === 'depth') return depthBound(primitive, x, y, coverageMap);
   if (input.kind === 'facing') return primitive.isFront === undefined ? [0, 1] : hull(Number(primitive.isFront));
   if (input.kind === 'pointCoord') {
     if (sprite === undefined) return ANYTHING;
@@ -92,7 +92,7 @@ export function boundOf(primitive: Primitive, input: Input, x: number, y: number
 
   // The two planes are rounded at the largest size that they have: where w is smallest, or at the window's origin.
   const slope = (axis: number): number => Math.abs((weights ?? []).reduce((sum, plane) => sum + plane[axis], 0));
-  const largest = 1 / nearest + ((slope(0) + slope(1)) * sheet.extent) / 4;
+  const largest = 1 / nearest + ((slope(0) + slope(1)) * coverageMap.extent) / 4;
   const values = vertices.map(({ varyings }) => varyings[input.index]);
   const magnification = inverseW[0] > 0 ? Math.max(1, largest / inverseW[0]) : Infinity;
   const error = LEAST_PRECISION * Math.max(...values.map(Math.abs)) * magnification;

@@ -4,67 +4,71 @@
 // one diamond, so the rule gives one fragment for each column whose diamond it leaves, and a wide line stacks more.
 import type { RuleName } from '../../validate/verdict.ts';
 import { clamp, type Interval } from '../tolerances.ts';
-import { largestCoordinate, type Candidate, type Primitive, type Sheet, type Vertex } from './candidates.ts';
+import { largestCoordinate, type Candidate, type Primitive, type CoverageMap, type Vertex } from './candidates.ts';
 import { clip, floorDivide, PIXEL, toWindow, type WindowPoint } from './exact.ts';
 import { lineWeights } from './interpolation.ts';
 
 const HALF = PIXEL / 2;
 
-interface Course {
+interface MajorAxis {
   /** 0 for x, 1 for y. */
   axis: number;
   direction: number;
 }
 
-/** What clipping leaves. `doubts` is how much further in each end may be, and `slack` how far both may move. */
+/** What clipping leaves. `endErrors` is how much further in each end may be, and `slack` how far both may move. */
 export interface Segment {
   ends: WindowPoint[];
   isClipped: boolean[];
-  doubts: number[];
+  endErrors: number[];
   slack: number;
 }
 
 /** A place along the major axis and across it. */
 type Place = [along: number, across: number];
 
-/** The samples of a segment on one course. The rule itself gives the columns from `first` up to but not `end`. */
-interface Track {
-  course: Course;
+/** The samples of a segment along one major axis. The rule gives the columns from `first` up to but not `end`. */
+interface SegmentSamples {
+  major: MajorAxis;
   samples: { column: number; x: number; y: number; isRequired: boolean }[];
   first: Interval;
   end: Interval;
 }
 
 /** What the next segment needs to know of this one. */
-export interface Joint {
-  course: Course;
+export interface SegmentColumns {
+  major: MajorAxis;
   columns: Map<number, (Candidate | undefined)[]>;
   first: Interval;
   end: Interval;
 }
 
-export function segmentOf(vertices: Vertex[], sheet: Sheet, guard = 0): Segment | 'outside' | 'undefined' {
+export function segmentOf(vertices: Vertex[], coverageMap: CoverageMap, guard = 0): Segment | 'outside' | 'undefined' {
   const isClipped = vertices.map(({ window }) => window === undefined);
-  const slack = sheet.subpixel + sheet.roundingError();
+  const slack = coverageMap.subpixel + coverageMap.roundingError();
   if (!isClipped.includes(true))
-    return { ends: vertices.map(({ window }) => window!), isClipped, doubts: [0, 0], slack };
+    return { ends: vertices.map(({ window }) => window!), isClipped, endErrors: [0, 0], slack };
   const largest = largestCoordinate(vertices);
-  const margin = vertices.some(({ clip: [, , z, w] }) => Math.abs(z) > w) ? sheet.tolerances.precision * largest : 0;
+  const margin = vertices.some(({ clip: [, , z, w] }) => Math.abs(z) > w)
+    ? coverageMap.tolerances.precision * largest
+    : 0;
   const positions = vertices.map(({ position }) => position!);
   const clipped = [clip(positions, -margin), clip(positions, margin, guard)];
   if (clipped[1].length === 0) return 'outside';
   if (clipped.flat().some((position) => position[3] <= 0n)) return 'undefined';
-  const [inner, ends] = clipped.map((pair) => pair.map((end) => toWindow(end, sheet.state.viewport)));
-  const doubts = ends.map((end, at) => {
+  const [inner, ends] = clipped.map((pair) => pair.map((end) => toWindow(end, coverageMap.state.viewport)));
+  const endErrors = ends.map((end, at) => {
     const other = inner.at(at) ?? ends[1 - at];
     return Math.max(Math.abs(other.x - end.x), Math.abs(other.y - end.y));
   });
-  const error = sheet.roundingError(Math.max(1, largest / Math.min(ends[0].w, ends[1].w)));
-  return error < PIXEL * sheet.extent ? { ends, isClipped, doubts, slack: sheet.subpixel + error } : 'undefined';
+  const error = coverageMap.roundingError(Math.max(1, largest / Math.min(ends[0].w, ends[1].w)));
+  return error < PIXEL * coverageMap.extent
+    ? { ends, isClipped, endErrors, slack: coverageMap.subpixel + error }
+    : 'undefined';
 }
 
 /** More than one if the ends can move so that another axis is the major one, or so that the segment turns round. */
-function coursesOf({ ends: [from, to], slack }: Segment): Course[] {
+function majorAxesOf({ ends: [from, to], slack }: Segment): MajorAxis[] {
   const travel = [to.x - from.x, to.y - from.y];
   return [0, 1].flatMap((axis) =>
     [1, -1]
@@ -86,17 +90,22 @@ function nextColumn([along, across]: Place, slack: number): Interval {
   return [at(-slack), at(slack)];
 }
 
-function trackOf({ ends, doubts, slack }: Segment, course: Course, width: number, sheet: Sheet): Track {
-  const { axis, direction } = course;
+function samplesAlong(
+  { ends, endErrors, slack }: Segment,
+  major: MajorAxis,
+  width: number,
+  coverageMap: CoverageMap,
+): SegmentSamples {
+  const { axis, direction } = major;
   const [from, to] = ends.map(
-    ({ x, y }): Place => [direction * [x, y][axis], [y, x][axis] - (width - 1) * HALF], // Section 3.5.2.
+    ({ x, y }): Place => [direction * [x, y][axis], [y, x][axis] - (width - 1) * HALF], // Section 3.5.2.1.
   );
-  const first: Interval = [nextColumn(from, slack)[0], nextColumn(from, slack + doubts[0])[1]];
-  const end: Interval = [nextColumn(to, slack + doubts[1])[0], nextColumn(to, slack)[1]];
+  const first: Interval = [nextColumn(from, slack)[0], nextColumn(from, slack + endErrors[0])[1]];
+  const end: Interval = [nextColumn(to, slack + endErrors[1])[0], nextColumn(to, slack)[1]];
   const length = to[0] - from[0];
   // Between its ends exact-gl claims the rule itself; anyone else may be a pixel off.
-  const leeway = sheet.tolerances.rules === undefined ? 1 : 0;
-  const samples: Track['samples'] = [];
+  const deviation = coverageMap.tolerances.rules === undefined ? 1 : 0;
+  const samples: SegmentSamples['samples'] = [];
   for (let column = first[0] - 1; column <= end[1]; column++) {
     const distance = column * PIXEL + HALF - from[0];
     const isBetween = distance >= 0 && distance <= length && length > 0;
@@ -106,7 +115,7 @@ function trackOf({ ends, doubts, slack }: Segment, course: Course, width: number
     );
     const error = 2 * slack + (isBetween ? 0 : PIXEL);
     const [lowest, highest] = [-1, 1].map(
-      (sign) => Math.floor((from[1] + Number(rise) + sign * error) / PIXEL) + sign * leeway,
+      (sign) => Math.floor((from[1] + Number(rise) + sign * error) / PIXEL) + sign * deviation,
     );
     const isInner = column > first[1] && column < end[0] - 1;
     for (let row = lowest; row < highest + width; row++) {
@@ -115,23 +124,23 @@ function trackOf({ ends, doubts, slack }: Segment, course: Course, width: number
       samples.push({ column, x, y, isRequired: isInner && row >= highest && row < lowest + width });
     }
   }
-  return { course, samples, first, end };
+  return { major, samples, first, end };
 }
 
 /** Whether the pixel is in the first row of a steep downward line that starts at the height of that row's centres. */
-function isLostByMesa({ ends: [from] }: Segment, { axis, direction }: Course, y: number): boolean {
+function isLostByMesa({ ends: [from] }: Segment, { axis, direction }: MajorAxis, y: number): boolean {
   return axis === 1 && direction < 0 && Math.abs(from.y - y * PIXEL - HALF) <= PIXEL / 2 ** 14;
 }
 
-/** Returns what `joinLines` needs, if the segment has one course. */
-export function markLine(vertices: Vertex[], sheet: Sheet): Joint | undefined {
-  const { state, tolerances } = sheet;
-  const segment = segmentOf(vertices, sheet);
-  if (segment === 'undefined') sheet.addEverywhere(vertices);
+/** Returns what `joinLines` needs, if the segment has one major axis. */
+export function markLine(vertices: Vertex[], coverageMap: CoverageMap): SegmentColumns | undefined {
+  const { state, tolerances } = coverageMap;
+  const segment = segmentOf(vertices, coverageMap);
+  if (segment === 'undefined') coverageMap.addEverywhere(vertices);
   if (typeof segment === 'string') return undefined;
   const width = Math.max(1, Math.round(clamp(state.lineWidth[0], tolerances.lineWidths)));
-  const tracks = coursesOf(segment).map((course) => trackOf(segment, course, width, sheet));
-  const [{ course, samples, first, end }] = tracks;
+  const alternatives = majorAxesOf(segment).map((major) => samplesAlong(segment, major, width, coverageMap));
+  const [{ major, samples, first, end }] = alternatives;
 
   const [from, to] = segment.ends;
   const shortest = (Math.max(Math.abs(to.x - from.x), Math.abs(to.y - from.y)) - 2 * segment.slack) / PIXEL;
@@ -139,23 +148,23 @@ export function markLine(vertices: Vertex[], sheet: Sheet): Joint | undefined {
   const movement = shortest > 0 ? (segment.slack / PIXEL) * (1 + 4 / shortest) : Infinity;
   const primitive: Primitive = {
     vertices,
-    weights: lineWeights(vertices, course.axis, state.viewport),
+    weights: lineWeights(vertices, major.axis, state.viewport),
     // The specification projects a sample onto the segment; going by the major axis alone is as far off as this.
-    reach: movement + (tracks.length > 1 ? 2 + width / 2 : 1 + (width - 1) / 4),
+    reach: movement + (alternatives.length > 1 ? 2 + width / 2 : 1 + (width - 1) / 4),
     nearest: Math.min(from.w, to.w),
     largest: largestCoordinate(vertices),
     isFront: true,
   };
 
-  if (tracks.length > 1) {
-    markEitherWay(tracks, primitive, width, sheet);
+  if (alternatives.length > 1) {
+    markEitherWay(alternatives, primitive, width, coverageMap);
     return undefined;
   }
-  const columns: Joint['columns'] = new Map();
+  const columns: SegmentColumns['columns'] = new Map();
   for (const { column, x, y, isRequired } of samples) {
-    const isLost = tolerances.losesFirstPixel && isLostByMesa(segment, course, y);
+    const isLost = tolerances.losesFirstPixel && isLostByMesa(segment, major, y);
     const rule: RuleName = isLost ? 'steep-line-first-pixel' : 'line-rasterization';
-    const candidate = sheet.addWide(x, y, primitive, isRequired ? undefined : rule);
+    const candidate = coverageMap.addWide(x, y, primitive, isRequired ? undefined : rule);
     const members = columns.get(column) ?? [];
     // The lost pixel counts as one that cannot be seen.
     columns.set(column, [...members, isLost ? undefined : candidate]);
@@ -167,30 +176,45 @@ export function markLine(vertices: Vertex[], sheet: Sheet): Joint | undefined {
   };
   for (const [column, members] of columns) {
     const hits: Interval = [column > first[1] && column < end[0] - 1 ? width : 0, width];
-    sheet.quotas.push({ members, hits, pixel: pixelIn(column), subject: `a column of a line ${width} wide` });
+    coverageMap.countLimits.push({
+      members,
+      hits,
+      pixel: pixelIn(column),
+      subject: `a column of a line ${width} wide`,
+    });
   }
   if (columns.size > 0) {
     const spare = 1 + segment.isClipped.filter(Boolean).length;
     const hits: Interval = [(end[0] - first[1] - spare) * width, (Math.max(0, end[1] - first[0]) + spare) * width];
-    sheet.quotas.push({ members: [...columns.values()].flat(), hits, pixel: pixelIn(first[0] - 1), subject: 'a line' });
+    coverageMap.countLimits.push({
+      members: [...columns.values()].flat(),
+      hits,
+      pixel: pixelIn(first[0] - 1),
+      subject: 'a line',
+    });
   }
-  return segment.isClipped.includes(true) ? undefined : { course, columns, first, end };
+  return segment.isClipped.includes(true) ? undefined : { major, columns, first, end };
 }
 
-/** A sample is required if it is so on every course, and optional if it is on any. */
-function markEitherWay(tracks: Track[], primitive: Primitive, width: number, sheet: Sheet): void {
+/** A sample is required if it is so along every major axis, and optional if it is along any. */
+function markEitherWay(
+  alternatives: SegmentSamples[],
+  primitive: Primitive,
+  width: number,
+  coverageMap: CoverageMap,
+): void {
   const votes = new Map<string, { x: number; y: number; required: number }>();
-  for (const { x, y, isRequired } of tracks.flatMap(({ samples }) => samples)) {
+  for (const { x, y, isRequired } of alternatives.flatMap(({ samples }) => samples)) {
     votes.set(`${x},${y}`, { x, y, required: (votes.get(`${x},${y}`)?.required ?? 0) + Number(isRequired) });
   }
   const samples = [...votes.values()];
   const members = samples.map(({ x, y, required }) =>
-    sheet.addWide(x, y, primitive, required === tracks.length ? undefined : 'line-rasterization'),
+    coverageMap.addWide(x, y, primitive, required === alternatives.length ? undefined : 'line-rasterization'),
   );
-  const fewest = Math.min(...tracks.map(({ first, end }) => end[0] - first[1])) - 2;
-  const most = Math.max(0, ...tracks.map(({ first, end }) => end[1] - first[0])) + 2;
+  const fewest = Math.min(...alternatives.map(({ first, end }) => end[0] - first[1])) - 2;
+  const most = Math.max(0, ...alternatives.map(({ first, end }) => end[1] - first[0])) + 2;
   if (samples.length === 0) return;
-  sheet.quotas.push({
+  coverageMap.countLimits.push({
     members,
     hits: [fewest * width, most * width],
     pixel: [samples[0].x, samples[0].y],
@@ -198,13 +222,18 @@ function markEitherWay(tracks: Track[], primitive: Primitive, width: number, she
   });
 }
 
-/** Two segments on one course that share an end neither repeat nor leave out a column there. */
-export function joinLines(before: Joint, after: Joint, { window }: Vertex, sheet: Sheet): void {
-  if (before.course.axis !== after.course.axis || before.course.direction !== after.course.direction) return;
-  const width = Math.max(1, Math.round(clamp(sheet.state.lineWidth[0], sheet.tolerances.lineWidths)));
+/** Two segments with one major axis that share an end neither repeat nor leave out a column there. */
+export function joinLines(
+  before: SegmentColumns,
+  after: SegmentColumns,
+  { window }: Vertex,
+  coverageMap: CoverageMap,
+): void {
+  if (before.major.axis !== after.major.axis || before.major.direction !== after.major.direction) return;
+  const width = Math.max(1, Math.round(clamp(coverageMap.state.lineWidth[0], coverageMap.tolerances.lineWidths)));
   const [low, high] = [Math.max(before.end[0] - 1, before.first[1] + 1), Math.min(before.end[1], after.end[0] - 2)];
   for (let column = low; column <= high; column++) {
-    sheet.quotas.push({
+    coverageMap.countLimits.push({
       members: [before, after].flatMap(({ columns }) => columns.get(column) ?? []),
       hits: [width, width],
       pixel: [Math.floor(window!.x / PIXEL), Math.floor(window!.y / PIXEL)],

@@ -1,14 +1,14 @@
 // Holds one side's fragments to the candidates. At each pixel the fragments must belong, in order, to candidates
-// whose bounds they are within, and leave out no required one. Then the quotas must be met.
+// whose bounds they are within, and leave out no required one. Then the limits on counts must be met.
 import type { Pixel, Violation } from '../../validate/verdict.ts';
 import { DEPTH, type Reading } from '../instrumentation/shaders.ts';
-import { TWIST } from '../instrumentation/words.ts';
+import { MIXED_SLOPE } from '../instrumentation/words.ts';
 import type { Fragments } from '../measure/fragments.ts';
 import { clamp, hull, type Interval } from '../tolerances.ts';
-import type { Candidate, Primitive, Quota, Sheet } from './candidates.ts';
+import type { Candidate, Primitive, CountLimit, CoverageMap } from './candidates.ts';
 import { boundOf } from './interpolation.ts';
 
-interface Finding extends Pick<Violation, 'fault' | 'text'> {
+interface SampleFinding extends Pick<Violation, 'fault' | 'text'> {
   pixel: Pixel;
 }
 
@@ -24,13 +24,13 @@ function boundFor(
   { input, axis }: Reading,
   value: number,
   [x, y]: Pixel,
-  sheet: Sheet,
+  coverageMap: CoverageMap,
 ): Interval {
-  if (axis === undefined) return boundOf(primitive, input, x, y, sheet);
+  if (axis === undefined) return boundOf(primitive, input, x, y, coverageMap);
   const at = (along: number, across: number): Interval =>
     axis === 0
-      ? boundOf(primitive, input, x + along, y + across, sheet)
-      : boundOf(primitive, input, x + across, y + along, sheet);
+      ? boundOf(primitive, input, x + along, y + across, coverageMap)
+      : boundOf(primitive, input, x + across, y + along, coverageMap);
   let bound: Interval = [0, 0];
   for (const [along, across] of PAIRS) {
     const [from, to] = [at(along, across), at(along + 1, across)];
@@ -40,49 +40,51 @@ function boundFor(
   return bound;
 }
 
-interface Misfit {
-  fault: Finding['fault'];
+interface OutOfBounds {
+  fault: SampleFinding['fault'];
   name: string;
   value: number;
   bound: Interval;
 }
 
 /** The first of a fragment's values that the primitive cannot have given it. */
-function misfitOf(
+function firstOutOfBounds(
   primitive: Primitive,
   fragment: number,
   pixel: Pixel,
-  { sheet, readings, fragments }: Context,
-): Misfit | undefined {
+  { coverageMap, readings, fragments }: Context,
+): OutOfBounds | undefined {
   const { values, measured, plainDepths } = fragments;
   for (const pick of measured) {
     const reading = readings[pick];
-    // A twist only shapes the quad that a level of detail is bounded by.
-    if (reading.axis === TWIST) continue;
+    // The mixed derivative only shapes the quad that a level of detail is bounded by.
+    if (reading.axis === MIXED_SLOPE) continue;
     const { kind, expression } = reading.input;
     const value = (pick === DEPTH && plainDepths !== undefined ? plainDepths : values[pick])[fragment];
-    const bound = boundFor(primitive, reading, value, pixel, sheet);
+    const bound = boundFor(primitive, reading, value, pixel, coverageMap);
     if (isWithin(value, bound)) continue;
     const name = reading.axis === undefined ? expression : `the derivative in ${'xy'[reading.axis]} of ${expression}`;
     return { fault: kind === 'depth' ? 'depth' : 'interpolation', name, value, bound };
   }
   if (plainDepths === undefined || primitive.offset === undefined) return undefined;
   // The depth without offset may have been clamped, so the ideal one bounds it from the other side.
-  const [plain, range] = [plainDepths[fragment], hull(...sheet.state.depthRange)];
+  const [plain, range] = [plainDepths[fragment], hull(...coverageMap.state.depthRange)];
   const ideal =
-    plain > range[0] && plain < range[1] ? [plain, plain] : boundOf(primitive, readings[DEPTH].input, ...pixel, sheet);
+    plain > range[0] && plain < range[1]
+      ? [plain, plain]
+      : boundOf(primitive, readings[DEPTH].input, ...pixel, coverageMap);
   const sums = primitive.offset.map((offset, end) => ideal[end] + offset);
   const bound = hull(
     ...sums,
     ...sums.map((sum) => clamp(sum, [0, 1])),
-    ...(sheet.tolerances.rules ? [] : sums.map((sum) => clamp(sum, range))),
+    ...(coverageMap.tolerances.rules ? [] : sums.map((sum) => clamp(sum, range))),
   );
   const value = values[DEPTH][fragment];
   return isWithin(value, bound) ? undefined : { fault: 'depth', name: 'depth with polygon offset', value, bound };
 }
 
 interface Context {
-  sheet: Sheet;
+  coverageMap: CoverageMap;
   readings: Reading[];
   fragments: Fragments;
 }
@@ -135,27 +137,27 @@ function matchPixel(
   count: number,
   pixel: Pixel,
   context: Context,
-): Finding | undefined {
-  let misfit: Misfit | undefined;
+): SampleFinding | undefined {
+  let outOfBounds: OutOfBounds | undefined;
   const fits = ({ primitive, rule }: Candidate, layer: number): boolean => {
-    const found = misfitOf(primitive, start + layer, pixel, context);
-    if (found !== undefined && (misfit === undefined || rule === undefined)) misfit = found;
+    const found = firstOutOfBounds(primitive, start + layer, pixel, context);
+    if (found !== undefined && (outOfBounds === undefined || rule === undefined)) outOfBounds = found;
     return found === undefined;
   };
   if (assign(candidates, count, fits)) return undefined;
   const allowed: Interval = [candidates.filter(({ rule }) => rule === undefined).length, candidates.length];
-  if (misfit === undefined || !isWithin(count, allowed)) {
+  if (outOfBounds === undefined || !isWithin(count, allowed)) {
     return {
       fault: 'coverage',
       pixel,
       text: `the sample is covered ${count} times, where it must be ${range(allowed)}`,
     };
   }
-  const { fault, name, value, bound } = misfit;
+  const { fault, name, value, bound } = outOfBounds;
   return { fault, pixel, text: `${name} is ${short(value)}, where it must be ${range(hull(...bound.map(short)))}` };
 }
 
-function checkQuota({ members, hits, pixel, subject }: Quota): Finding | undefined {
+function checkCountLimit({ members, hits, pixel, subject }: CountLimit): SampleFinding | undefined {
   const fewest = members.filter((member) => member?.mayBeMissed === false).length;
   const most = members.filter((member) => member?.mayBeHit !== false).length;
   if (fewest <= hits[1] && most >= hits[0]) return undefined;
@@ -163,16 +165,16 @@ function checkQuota({ members, hits, pixel, subject }: Quota): Finding | undefin
   return { fault: 'coverage', pixel, text: `${subject} has ${found} fragments, where it must have ${range(hits)}` };
 }
 
-export function matchFragments(sheet: Sheet, readings: Reading[], fragments: Fragments): Finding[] {
-  const context = { sheet, readings, fragments };
+export function matchFragments(coverageMap: CoverageMap, readings: Reading[], fragments: Fragments): SampleFinding[] {
+  const context = { coverageMap, readings, fragments };
   const { starts } = fragments;
-  const findings: Finding[] = [];
+  const findings: SampleFinding[] = [];
   for (let number = 0; number < starts.length - 1; number++) {
-    const [candidates, count] = [sheet.candidates.get(number), starts[number + 1] - starts[number]];
+    const [candidates, count] = [coverageMap.candidates.get(number), starts[number + 1] - starts[number]];
     if (candidates === undefined && count === 0) continue;
-    const pixel: Pixel = [number % sheet.width, Math.floor(number / sheet.width)];
+    const pixel: Pixel = [number % coverageMap.width, Math.floor(number / coverageMap.width)];
     const finding = matchPixel(candidates ?? [], starts[number], count, pixel, context);
     if (finding !== undefined) findings.push(finding);
   }
-  return [...findings, ...sheet.quotas.flatMap((quota) => checkQuota(quota) ?? [])];
+  return [...findings, ...coverageMap.countLimits.flatMap((limit) => checkCountLimit(limit) ?? [])];
 }

@@ -29,8 +29,8 @@ export function edgesOf(corners: readonly Corner[]): Edge[] {
 /** Twice the area, positive if the corners run counter-clockwise. */
 export const doubleArea = (edges: Edge[]): bigint => edges.reduce((sum, { c }) => sum + c, 0n);
 
-/** The sum of the edges' extents on both axes. */
-export const girth = (edges: Edge[]): bigint => edges.reduce((sum, { a, b }) => sum + abs(a) + abs(b), 0n);
+/** In the taxicab metric: the sum of the edges' extents on both axes. */
+export const perimeterOf = (edges: Edge[]): bigint => edges.reduce((sum, { a, b }) => sum + abs(a) + abs(b), 0n);
 
 export const reversed = ({ a, b, c }: Edge): Edge => ({ a: -a, b: -b, c: -c });
 

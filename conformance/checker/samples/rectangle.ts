@@ -1,6 +1,6 @@
 // The samples of a multisampled line: those in a rectangle around its segment (section 3.5.4).
 import { clamp, isWithin } from '../tolerances.ts';
-import { largestCoordinate, overlap, type Primitive, type Sheet, type Vertex } from './candidates.ts';
+import { largestCoordinate, overlap, type Primitive, type CoverageMap, type Vertex } from './candidates.ts';
 import { PIXEL } from './exact.ts';
 import { lineWeights } from './interpolation.ts';
 import { segmentOf, type Segment } from './line.ts';
@@ -12,7 +12,7 @@ interface Rectangle {
   slack: number;
 }
 
-function rectangleAround({ ends: [from, to], doubts, slack }: Segment, half: number): Rectangle {
+function rectangleAround({ ends: [from, to], endErrors, slack }: Segment, half: number): Rectangle {
   const [dx, dy] = [to.x - from.x, to.y - from.y];
   const length = Math.hypot(dx, dy);
   // Ends that move turn the rectangle, and the more so the shorter it is. Its corners then snap too.
@@ -22,37 +22,42 @@ function rectangleAround({ ends: [from, to], doubts, slack }: Segment, half: num
     const side = at < 2 ? -1 : 1;
     return { x: Math.round(x + side * acrossX), y: Math.round(y + side * acrossY) };
   });
-  return { corners, slack: Math.ceil(2 * slack + Math.max(...doubts) + half * turn) };
+  return { corners, slack: Math.ceil(2 * slack + Math.max(...endErrors) + half * turn) };
 }
 
-export function markRectangle(vertices: Vertex[], sheet: Sheet): void {
-  const { state, tolerances, spread } = sheet;
+export function markRectangle(vertices: Vertex[], coverageMap: CoverageMap): void {
+  const { state, tolerances, spread } = coverageMap;
   const half = (clamp(state.lineWidth[0], tolerances.lineWidths) * PIXEL) / 2;
   // Another implementation may widen a line first and clip it then, so that more of it reaches into the viewport.
   const guard = tolerances.rules === undefined ? (2 * half) / PIXEL / Math.min(...state.viewport.slice(2)) : 0;
-  const [inner, outer] = [segmentOf(vertices, sheet), segmentOf(vertices, sheet, guard)];
-  if (inner === 'undefined' || outer === 'undefined') return sheet.addEverywhere(vertices);
+  const [inner, outer] = [segmentOf(vertices, coverageMap), segmentOf(vertices, coverageMap, guard)];
+  if (inner === 'undefined' || outer === 'undefined') return coverageMap.addEverywhere(vertices);
   if (outer === 'outside') return;
-  const possible = rectangleAround({ ...outer, doubts: [0, 0] }, half);
+  const possible = rectangleAround({ ...outer, endErrors: [0, 0] }, half);
   const certain = inner === 'outside' ? undefined : rectangleAround(inner, half);
   const [from, to] = outer.ends;
   const [dx, dy] = [Math.abs(to.x - from.x), Math.abs(to.y - from.y)];
   const primitive: Primitive = {
     vertices,
     weights: lineWeights(vertices, Number(dy > dx), state.viewport),
-    reach: dx + dy > 4 * outer.slack ? (possible.slack + spread + half) / PIXEL + sheet.reach : Infinity,
+    reach: dx + dy > 4 * outer.slack ? (possible.slack + spread + half) / PIXEL + coverageMap.reach : Infinity,
     nearest: Math.min(from.w, to.w),
     largest: largestCoordinate(vertices),
     isFront: true,
   };
   const outside = edgesOf(possible.corners).map((edge) => moved(edge, possible.slack + spread));
   const inside = certain && edgesOf(certain.corners).map((edge) => open(moved(edge, -certain.slack - spread)));
-  const { columns, rows } = boundsOf(possible.corners, possible.slack + spread, sheet.region);
+  const { columns, rows } = boundsOf(possible.corners, possible.slack + spread, coverageMap.region);
   for (let y = rows[0]; y <= rows[1]; y++) {
     const [first, last] = outside.map((edge) => spanOf(edge, y)).reduce(overlap, columns);
     const required = inside?.map((edge) => spanOf(edge, y)).reduce(overlap);
     for (let x = first; x <= last; x++) {
-      sheet.addWide(x, y, primitive, required !== undefined && isWithin(x, required) ? undefined : 'multisampling');
+      coverageMap.addWide(
+        x,
+        y,
+        primitive,
+        required !== undefined && isWithin(x, required) ? undefined : 'multisampling',
+      );
     }
   }
 }

@@ -1,9 +1,16 @@
 // The samples of a triangle (section 3.6.1), its facing, and its polygon offset (section 3.6.2).
 import { ANYTHING, hull, type Interval } from '../tolerances.ts';
-import { largestCoordinate, overlap, type Candidate, type Primitive, type Sheet, type Vertex } from './candidates.ts';
+import {
+  largestCoordinate,
+  overlap,
+  type Candidate,
+  type Primitive,
+  type CoverageMap,
+  type Vertex,
+} from './candidates.ts';
 import { abs, clip, PIXEL, ratio, signOf, toWindow, type Position } from './exact.ts';
 import { DEPTH_STEPS, triangleWeights } from './interpolation.ts';
-import { boundsOf, doubleArea, edgesOf, girth, moved, open, owns, reversed, spanOf } from './polygon.ts';
+import { boundsOf, doubleArea, edgesOf, perimeterOf, moved, open, owns, reversed, spanOf } from './polygon.ts';
 import type { Corner, Edge } from './polygon.ts';
 
 /** What clipping leaves of a triangle. It lies between `inner` and `outer`, give or take `slack` at each corner. */
@@ -19,28 +26,37 @@ interface Outline {
 }
 
 /** The optional samples along each edge, from the triangles on its two sides. */
-export type Seams = Map<string, { x: number; y: number; sides: Candidate[][] }>;
+export type SharedEdges = Map<string, { x: number; y: number; sides: Candidate[][] }>;
 
 /** Returns nothing if the outline is undefined, as it is for a triangle that passes through the eye. */
-function outlineOf(vertices: Vertex[], sheet: Sheet): Outline | undefined {
+function outlineOf(vertices: Vertex[], coverageMap: CoverageMap): Outline | undefined {
   const corners = vertices.flatMap(({ window }) => window ?? []);
   if (corners.length === 3) {
-    const snapped = corners.map(({ x, y, isExact }) => ({ x: sheet.snap(x, isExact), y: sheet.snap(y, isExact) }));
+    const snapped = corners.map(({ x, y, isExact }) => ({
+      x: coverageMap.snap(x, isExact),
+      y: coverageMap.snap(y, isExact),
+    }));
     const isKnown = snapped.every(({ x, y }) => x !== undefined && y !== undefined);
     const outline = isKnown ? (snapped as Corner[]) : corners;
-    const movement = sheet.subpixel + sheet.roundingError();
+    const movement = coverageMap.subpixel + coverageMap.roundingError();
     const nearest = Math.min(...corners.map(({ w }) => w));
     return { inner: outline, outer: outline, slack: isKnown ? 0 : movement, movement, nearest, isClipped: false };
   }
   const largest = largestCoordinate(vertices);
   const positions = vertices.map(({ position }) => position!);
-  const margin = vertices.some(({ clip: [, , z, w] }) => Math.abs(z) > w) ? sheet.tolerances.precision * largest : 0;
+  const margin = vertices.some(({ clip: [, , z, w] }) => Math.abs(z) > w)
+    ? coverageMap.tolerances.precision * largest
+    : 0;
   const clipped = [clip(positions, -margin), clip(positions, margin)];
   if (clipped.flat().some((position: Position) => position[3] <= 0n)) return undefined;
-  const [inner, outer] = clipped.map((polygon) => polygon.map((corner) => toWindow(corner, sheet.state.viewport)));
+  const [inner, outer] = clipped.map((polygon) =>
+    polygon.map((corner) => toWindow(corner, coverageMap.state.viewport)),
+  );
   const nearest = Math.min(...outer.map(({ w }) => w));
-  const slack = sheet.subpixel + sheet.roundingError(Math.max(1, largest / nearest));
-  return slack < PIXEL * sheet.extent ? { inner, outer, slack, movement: slack, nearest, isClipped: true } : undefined;
+  const slack = coverageMap.subpixel + coverageMap.roundingError(Math.max(1, largest / nearest));
+  return slack < PIXEL * coverageMap.extent
+    ? { inner, outer, slack, movement: slack, nearest, isClipped: true }
+    : undefined;
 }
 
 /** By what part of itself the slope of a plane through three of the corners can change when they move. */
@@ -50,7 +66,7 @@ function slopeChange({ outer, movement }: Outline): number {
       outer.slice(i + j + 2).map((third) => {
         const edges = edgesOf([first, second, third]);
         const area = abs(doubleArea(edges));
-        return area === 0n ? Infinity : movement * ratio(girth(edges), area);
+        return area === 0n ? Infinity : movement * ratio(perimeterOf(edges), area);
       }),
     ),
   );
@@ -58,7 +74,11 @@ function slopeChange({ outer, movement }: Outline): number {
   return change < 0.5 ? change / (1 - change) : Infinity;
 }
 
-function offsetOf({ vertices, weights }: Primitive, outline: Outline, { state, tolerances, extent }: Sheet): Interval {
+function offsetOf(
+  { vertices, weights }: Primitive,
+  outline: Outline,
+  { state, tolerances, extent }: CoverageMap,
+): Interval {
   const change = slopeChange(outline);
   if (weights === undefined || change === Infinity) return ANYTHING;
   const [factor, units] = state.polygonOffset;
@@ -79,26 +99,32 @@ function offsetOf({ vertices, weights }: Primitive, outline: Outline, { state, t
   return [slopeLow + unitLow - rounding, slopeHigh + unitHigh + rounding];
 }
 
-function addToSeam(seams: Seams, [from, to]: number[], candidate: Candidate, x: number, y: number): void {
+function addToSharedEdge(
+  sharedEdges: SharedEdges,
+  [from, to]: number[],
+  candidate: Candidate,
+  x: number,
+  y: number,
+): void {
   const key = `${hull(from, to)} ${x},${y}`;
-  const seam = seams.get(key) ?? { x, y, sides: [[], []] };
-  seam.sides[Number(from < to)].push(candidate);
-  seams.set(key, seam);
+  const shared = sharedEdges.get(key) ?? { x, y, sides: [[], []] };
+  shared.sides[Number(from < to)].push(candidate);
+  sharedEdges.set(key, shared);
 }
 
-export function markTriangle(vertices: Vertex[], sheet: Sheet, seams: Seams): void {
-  const { state, tolerances } = sheet;
-  const outline = outlineOf(vertices, sheet);
-  if (outline === undefined) return sheet.addEverywhere(vertices);
+export function markTriangle(vertices: Vertex[], coverageMap: CoverageMap, sharedEdges: SharedEdges): void {
+  const { state, tolerances } = coverageMap;
+  const outline = outlineOf(vertices, coverageMap);
+  if (outline === undefined) return coverageMap.addEverywhere(vertices);
   const { inner, outer, slack } = outline;
   if (outer.length === 0) return;
-  const { columns, rows } = boundsOf(outer, slack + sheet.spread, sheet.region);
+  const { columns, rows } = boundsOf(outer, slack + coverageMap.spread, coverageMap.region);
   if (columns[0] > columns[1] || rows[0] > rows[1]) return;
 
   const directed = edgesOf(outer);
   const area = doubleArea(directed);
   if (area === 0n && slack === 0) return;
-  const mayTurnOver = abs(area) <= BigInt(slack) * (girth(directed) + BigInt(4 * outer.length) * BigInt(slack));
+  const mayTurnOver = abs(area) <= BigInt(slack) * (perimeterOf(directed) + BigInt(4 * outer.length) * BigInt(slack));
   const isFront = area > 0n === (state.frontFace[0] === 'CCW');
   const culled = state.enabled.has('CULL_FACE') ? state.cullFace[0] : undefined;
   if (culled === 'FRONT_AND_BACK' || (!mayTurnOver && culled === (isFront ? 'FRONT' : 'BACK'))) return;
@@ -106,27 +132,27 @@ export function markTriangle(vertices: Vertex[], sheet: Sheet, seams: Seams): vo
   const primitive: Primitive = {
     vertices,
     weights: triangleWeights(vertices, state.viewport),
-    reach: outline.movement / PIXEL + sheet.reach,
+    reach: outline.movement / PIXEL + coverageMap.reach,
     nearest: outline.nearest,
     largest: largestCoordinate(vertices),
     isFront: mayTurnOver ? undefined : isFront,
   };
-  if (state.enabled.has('POLYGON_OFFSET_FILL')) primitive.offset = offsetOf(primitive, outline, sheet);
+  if (state.enabled.has('POLYGON_OFFSET_FILL')) primitive.offset = offsetOf(primitive, outline, coverageMap);
 
   const inwards = (edges: Edge[]): Edge[] =>
     (signOf(area) < 0 ? edges.map(reversed) : edges).filter(({ a, b }) => a !== 0n || b !== 0n);
   // An edge that clipping leaves shorter than a subpixel has no direction to speak of, and its neighbours suffice.
-  const isLong = (edge: Edge): boolean => !outline.isClipped || girth([edge]) > BigInt(sheet.subpixel);
+  const isLong = (edge: Edge): boolean => !outline.isClipped || perimeterOf([edge]) > BigInt(coverageMap.subpixel);
   const fillRule = slack === 0 ? tolerances.rules?.horizontalEdge : undefined;
   const byFillRule = (edge: Edge): Edge => (owns(edge, fillRule!) ? edge : open(edge));
   const possible = inwards(directed)
     .filter(isLong)
-    .map((edge) => (fillRule === undefined ? moved(edge, slack + sheet.spread) : byFillRule(edge)));
+    .map((edge) => (fillRule === undefined ? moved(edge, slack + coverageMap.spread) : byFillRule(edge)));
   const innerEdges = mayTurnOver ? [] : inwards(edgesOf(inner)).filter(isLong);
   const certain = innerEdges.map((edge) =>
-    fillRule === undefined ? open(moved(edge, -slack - sheet.spread)) : byFillRule(edge),
+    fillRule === undefined ? open(moved(edge, -slack - coverageMap.spread)) : byFillRule(edge),
   );
-  const core = boundsOf(inner, -slack - sheet.spread, sheet.region);
+  const core = boundsOf(inner, -slack - coverageMap.spread, coverageMap.region);
 
   for (let y = rows[0]; y <= rows[1]; y++) {
     const [first, last] = possible.map((edge) => spanOf(edge, y)).reduce(overlap, columns);
@@ -135,20 +161,21 @@ export function markTriangle(vertices: Vertex[], sheet: Sheet, seams: Seams): vo
     const hasCore = certain.length >= 3 && y >= core.rows[0] && y <= core.rows[1];
     for (let x = first; x <= last; x++) {
       const isRequired = hasCore && x >= firstCertain && x <= lastCertain;
-      const candidate = sheet.add(x, y, primitive, isRequired ? undefined : 'triangle-edges')!;
+      const candidate = coverageMap.add(x, y, primitive, isRequired ? undefined : 'triangle-edges')!;
       if (isRequired || outline.isClipped || certain.length < 3) continue;
-      const doubts = [0, 1, 2].filter((edge) => x < spans[edge][0] || x > spans[edge][1]);
-      if (doubts.length !== 1) continue;
-      const ends = [doubts[0], (doubts[0] + 1) % 3].map((corner) => vertices[corner].place);
-      addToSeam(seams, area > 0n ? ends : ends.reverse(), candidate, x, y);
+      const nearEdges = [0, 1, 2].filter((edge) => x < spans[edge][0] || x > spans[edge][1]);
+      if (nearEdges.length !== 1) continue;
+      const ends = [nearEdges[0], (nearEdges[0] + 1) % 3].map((corner) => vertices[corner].place);
+      addToSharedEdge(sharedEdges, area > 0n ? ends : ends.reverse(), candidate, x, y);
     }
   }
 }
 
 /** A sample in doubt only because of an edge that two triangles share belongs to exactly one of them. */
-export function closeSeams(seams: Seams, sheet: Sheet): void {
-  for (const { x, y, sides } of seams.values()) {
+export function limitSharedEdges(sharedEdges: SharedEdges, coverageMap: CoverageMap): void {
+  for (const { x, y, sides } of sharedEdges.values()) {
     const hits = hull(sides[0].length, sides[1].length);
-    if (hits[0] > 0) sheet.quotas.push({ members: sides.flat(), hits, pixel: [x, y], subject: 'a shared edge' });
+    if (hits[0] > 0)
+      coverageMap.countLimits.push({ members: sides.flat(), hits, pixel: [x, y], subject: 'a shared edge' });
   }
 }

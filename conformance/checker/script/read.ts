@@ -9,11 +9,11 @@ import { Framebuffers, surfacesOf, type Target } from './framebuffers.ts';
 import { Indices } from './indices.ts';
 import { Programs } from './programs.ts';
 import { initialState, stateAfter, type State } from './state.ts';
-import type { LookStep, Rebinding, Script, Step } from './steps.ts';
+import type { TexelsStep, Rebinding, Script, Step } from './steps.ts';
 import { faceOf, TARGETS, Textures, type Image } from './textures.ts';
 
 /** Each pattern is for a call's method, followed by those of its arguments that are enums or handles. */
-const BEYOND_THE_CHECKER: [pattern: RegExp, reason: string][] = [
+const UNSUPPORTED: [pattern: RegExp, reason: string][] = [
   [/^enable (DEPTH_CLAMP|CLIP_DISTANCE)|^blendFunc.*SRC1|Multiview/, 'uses an extension that it does not know'],
   [/^beginTransformFeedback/, 'uses transform feedback'],
   [/^multiDraw|^draw\w+Base/, 'is a kind of draw that it does not know'],
@@ -45,7 +45,7 @@ class Reader {
   readonly #queries = new Map<Value, number[]>();
   readonly #promoted = new Set<Value | undefined>();
   /** The levels that have changed since they were last looked at. */
-  readonly #changed = new Map<Image, LookStep['origin']>();
+  readonly #changed = new Map<Image, TexelsStep['origin']>();
 
   constructor(recording: Recording) {
     this.#recording = recording;
@@ -61,7 +61,7 @@ class Reader {
     const call = this.#promoted.has(given.on) ? { call: method, args: given.args, returns: given.returns } : given;
     const { args } = call;
     const words = [method, ...args.flat().filter((value) => typeof value === 'string')].join(' ');
-    const obstacle = BEYOND_THE_CHECKER.find(([pattern]) => pattern.test(words))?.[1];
+    const obstacle = UNSUPPORTED.find(([pattern]) => pattern.test(words))?.[1];
     if (obstacle !== undefined) throw new Unjudged(`call ${index} (${given.call}) ${obstacle}`);
     const state = stateAfter(this.#state, method, args);
     if (state !== undefined) this.#state = state;
@@ -89,7 +89,7 @@ class Reader {
         this.#changed.set(image, 'upload');
       }
     }
-    for (const follower of [this.#indices, this.framebuffers, this.#textures]) follower.follow(call);
+    for (const tracker of [this.#indices, this.framebuffers, this.#textures]) tracker.follow(call);
     this.steps.push({ kind: 'resource', call });
   }
 
@@ -116,7 +116,7 @@ class Reader {
     if (origin === undefined || image.size.includes(0)) return;
     this.#changed.delete(image);
     const { parameters } = image.level!.texture;
-    this.steps.push({ kind: 'look', image, origin, parameters, rebinding: this.#rebinding });
+    this.steps.push({ kind: 'texels', image, origin, parameters, rebinding: this.#rebinding });
   }
 
   /** The checker must know what a framebuffer's textures hold before it can follow what is done with them. */
@@ -262,6 +262,6 @@ export function readScript(recording: Recording, { observations }: Frame): Scrip
     drawingBuffer: framebuffers.drawingBuffer,
     steps,
     draws: steps.filter((step) => step.kind === 'draw'),
-    looks: steps.filter((step) => step.kind === 'look'),
+    texelsSteps: steps.filter((step) => step.kind === 'texels'),
   };
 }

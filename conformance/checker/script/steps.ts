@@ -66,8 +66,8 @@ export interface ReadStep {
 }
 
 /** A place where the texels of a level are measured, since they have changed and are about to matter. */
-export interface LookStep {
-  kind: 'look';
+export interface TexelsStep {
+  kind: 'texels';
   image: Image;
   /** What changed it last. A mipmap's level names the one that it was made from. */
   origin: 'upload' | 'drawing' | Image;
@@ -81,7 +81,7 @@ export type Step =
   | ClearStep
   | CopyStep
   | ReadStep
-  | LookStep
+  | TexelsStep
   | { kind: 'query'; index: number; draws: number[] }
   /** A call that makes, fills or binds an object. */
   | { kind: 'resource'; call: Call };
@@ -92,5 +92,5 @@ export interface Script {
   drawingBuffer: Target;
   steps: Step[];
   draws: DrawStep[];
-  looks: LookStep[];
+  texelsSteps: TexelsStep[];
 }

@@ -7,13 +7,13 @@ import type { Texels } from '../measure/texels.ts';
 import { numbersOf, type Numbers } from '../measure/vertices.ts';
 import { stepAt } from '../outcome/rounding.ts';
 import { isInteger } from '../script/formats.ts';
-import type { DrawStep, LookStep, Script } from '../script/steps.ts';
+import type { DrawStep, TexelsStep, Script } from '../script/steps.ts';
 import type { Image } from '../script/textures.ts';
-import { hull, hullOf, isWithin, spelled, widened, type Breach, type Interval } from '../tolerances.ts';
+import { hull, hullOf, isWithin, spelled, widened, type Finding, type Interval } from '../tolerances.ts';
 import { linearOver, mixed, texelsIn, type Grid } from './filter.ts';
 import { FILTER_ERROR, gives, givesIntegers, resultsOf, texelAt, type Lookup, type Sampling } from './lookup.ts';
 
-export interface TextureEvidence {
+export interface TextureMeasurements {
   texels: Texels;
   fragments: Map<DrawStep, Fragments>;
   shaded: Map<DrawStep, Shaded>;
@@ -61,7 +61,11 @@ function misfitOf(lookup: Lookup, words: Uint32Array, sampling: Sampling): strin
   return `a lookup at ${spelled(lookup.place.slice(0, 3))} gives ${spelled(values)}, where its texels lead to ${spelled(hullOf(possible))}`;
 }
 
-function* checkLookups(step: DrawStep, { fragments, shaded }: TextureEvidence, sampling: Sampling): Generator<Breach> {
+function* checkLookups(
+  step: DrawStep,
+  { fragments, shaded }: TextureMeasurements,
+  sampling: Sampling,
+): Generator<Finding> {
   const { starts, results } = fragments.get(step)!;
   const [width, height] = step.target.size;
   for (const [number, words] of shaded.get(step)?.lookups.entries() ?? []) {
@@ -87,7 +91,7 @@ export const nameOfTexel = (image: Image, texel: number): string =>
   `texel (${placeIn(image, texel).join(', ')}) of level ${image.level!.number} of ${String(image.level!.texture.handle)}`;
 
 /** No filter is prescribed (section 3.8.10.5), so a texel need only lie among those that it covers. Ours is linear. */
-function* checkMipmap(image: Image, source: Image, { texelsOf, isOwn, tolerance }: Sampling): Generator<Breach> {
+function* checkMipmap(image: Image, source: Image, { texelsOf, isOwn, tolerance }: Sampling): Generator<Finding> {
   const axes = image.level!.texture.target === 'TEXTURE_3D' ? [0, 1, 2] : [0, 1];
   const texels = texelsOf(image);
   for (let texel = 0; texel < texels.length / 4; texel++) {
@@ -119,21 +123,21 @@ function* checkMipmap(image: Image, source: Image, { texelsOf, isOwn, tolerance 
 
 export function checkTextures(
   script: Script,
-  evidence: TextureEvidence,
+  measurements: TextureMeasurements,
   samplingOf: (step?: DrawStep) => Omit<Sampling, 'texelsOf'>,
-): Breach[] {
+): Finding[] {
   const latest = new Map<Image, Numbers>();
   const texelsOf = (image: Image): Numbers => latest.get(image)!;
   return script.steps.flatMap((step) => {
-    if (step.kind === 'draw') return [...checkLookups(step, evidence, { ...samplingOf(step), texelsOf })];
-    if (step.kind !== 'look') return [];
-    latest.set(step.image, evidence.texels.get(step)!);
+    if (step.kind === 'draw') return [...checkLookups(step, measurements, { ...samplingOf(step), texelsOf })];
+    if (step.kind !== 'texels') return [];
+    latest.set(step.image, measurements.texels.get(step)!);
     if (typeof step.origin === 'string') return [];
     return [...checkMipmap(step.image, step.origin, { ...samplingOf(), texelsOf })];
   });
 }
 
-const ruleFor = (origin: LookStep['origin']): RuleName =>
+const ruleFor = (origin: TexelsStep['origin']): RuleName =>
   origin === 'upload'
     ? 'fixed-point-conversion'
     : origin === 'drawing'
@@ -144,9 +148,9 @@ const ruleFor = (origin: LookStep['origin']): RuleName =>
  * The two sides must make the same of what the scene uploads: the same byte or integer, or else a neighbouring value.
  * Returns how they do not, if so, and adds the rule for each kind of level that differs.
  */
-export function compareTexels({ looks }: Script, sides: Texels[], rules: Set<RuleName>): string | undefined {
+export function compareTexels({ texelsSteps }: Script, sides: Texels[], rules: Set<RuleName>): string | undefined {
   const latest = new Map<Image, Numbers[]>();
-  for (const look of looks) {
+  for (const look of texelsSteps) {
     const { image, origin } = look;
     const [both, before] = [sides.map((texels) => texels.get(look)!), latest.get(image)];
     latest.set(image, both);

@@ -1,5 +1,5 @@
 // Whether a texture lookup can give a result (sections 3.8.9 to 3.8.15).
-import type { Site } from '../instrumentation/lookups.ts';
+import type { CallSite } from '../instrumentation/lookups.ts';
 import type { Numbers } from '../measure/vertices.ts';
 import { COMPARISONS, ordersOf } from '../outcome/compare.ts';
 import { type Format, isInteger } from '../script/formats.ts';
@@ -10,7 +10,7 @@ import { linearOver, texelsIn, type Grid } from './filter.ts';
 import { scaleFactor, stepsIn, stepsOnFace, type Steps } from './level-of-detail.ts';
 
 export interface Lookup {
-  site: Site;
+  site: CallSite;
   /** Absent if the texture is not complete. */
   binding?: Binding;
   /** Its four components, of which the last is the divisor. */
