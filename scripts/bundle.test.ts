@@ -1,5 +1,5 @@
 // Builds the package into a project, and runs the bundles that users get.
-import { readFileSync } from 'node:fs';
+import { readFileSync, symlinkSync } from 'node:fs';
 import { build } from 'esbuild';
 import { globSync } from 'tinyglobby';
 import { test } from 'uvu';
@@ -10,7 +10,7 @@ import { createProject } from './test-project.ts';
 
 const project = createProject();
 const PACKAGE = project.path('node_modules/exact-gl');
-test.after(project.remove);
+test.after(() => project.remove());
 
 function run(code) {
   project.write('user.js', `import createContext from 'exact-gl';\n${code}`);
@@ -96,6 +96,22 @@ test('bundled into one file for a server, it starts its workers and writes a PNG
     assert.is(stderr, '');
     checkServerOutput(stdout);
   }
+});
+
+test('under the name gl, it serves code written for headless-gl, also when bundled for a browser', async () => {
+  symlinkSync(PACKAGE, project.path('node_modules/gl'), 'junction');
+  const script = `
+    const gl = require('gl')(1, 1, { preserveDrawingBuffer: true });
+    gl.getExtension('STACKGL_resize_drawingbuffer').resize(2, 1);
+    gl.clearColor(1, 0, 0, 1);
+    gl.clear(gl.COLOR_BUFFER_BIT);
+    const pixel = new Uint8Array(4);
+    gl.readPixels(1, 0, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, pixel);
+    gl.getExtension('STACKGL_destroy_context').destroy();
+    console.log(pixel + ' ' + (gl instanceof require('gl').WebGLRenderingContext));`;
+  project.write('alias.cjs', script);
+  await build({ entryPoints: [project.path('alias.cjs')], outfile: project.path('browser.cjs'), bundle: true });
+  for (const file of ['alias.cjs', 'browser.cjs']) assert.is(project.node([file]).stdout, '255,0,0,255 true\n');
 });
 
 test('the package credits the meshes that it holds', () => {

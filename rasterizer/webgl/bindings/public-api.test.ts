@@ -1,8 +1,3 @@
-import { execFileSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { buildSync } from 'esbuild';
 import { PNG } from 'pngjs';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
@@ -104,31 +99,6 @@ test('a chain of 2,000 operators draws', () => {
   coverViewport(gl);
   gl.drawArrays(gl.TRIANGLES, 0, 3);
   assert.equal(pixels(gl), [51, 51, 51, 51]);
-});
-
-test('bundled for a browser and installed under the name gl, it serves code written for headless-gl', () => {
-  const project = mkdtempSync(join(tmpdir(), 'exact-gl-alias-'));
-  const folder = join(project, 'node_modules/gl');
-  const manifest = readFileSync(join(import.meta.dirname, '../../../package.json'), 'utf8');
-  mkdirSync(folder, { recursive: true });
-  writeFileSync(join(folder, 'package.json'), manifest);
-  const outfile = join(folder, JSON.parse(manifest).exports['.'].default);
-  const entryPoints = [join(import.meta.dirname, '../../index.ts')];
-  buildSync({ entryPoints, outfile, bundle: true, format: 'esm', platform: 'browser' });
-  const script = `
-    const gl = require('gl')(1, 1, { preserveDrawingBuffer: true });
-    gl.getExtension('STACKGL_resize_drawingbuffer').resize(2, 1);
-    gl.clearColor(1, 0, 0, 1);
-    gl.clear(gl.COLOR_BUFFER_BIT);
-    const pixel = new Uint8Array(4);
-    gl.readPixels(1, 0, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, pixel);
-    gl.getExtension('STACKGL_destroy_context').destroy();
-    console.log(pixel + ' ' + (gl instanceof require('gl').WebGLRenderingContext));`;
-  try {
-    assert.is(execFileSync(process.execPath, ['-e', script], { cwd: project, encoding: 'utf8' }), '255,0,0,255 true\n');
-  } finally {
-    rmSync(project, { recursive: true });
-  }
 });
 
 test.run();
