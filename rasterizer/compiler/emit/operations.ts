@@ -1,5 +1,5 @@
 // The SIMD code and the cost of each operation in ir/operations.ts.
-import { floatToHalf, halfToFloat } from '../half.ts';
+import { floatToHalf, halfToFloat } from '../small-floats.ts';
 import type { OperationName } from '../ir/operations.ts';
 import { cosine, cosineOfSmall, exp2, log2, power, sine, sineOfSmall } from '../rounding/approximations.ts';
 import { Float4, type Int4, type Vector } from '../wasm/index.ts';

@@ -1,5 +1,5 @@
 // Loads a packed element for each lane, be it a vertex attribute or a texel, and turns its channels into numbers.
-import { halfToFloat } from '../../compiler/half.ts';
+import { halfToFloat } from '../../compiler/small-floats.ts';
 import { Float4, Int, Int4, Pointer, transpose, type Vector } from '../../compiler/wasm/index.ts';
 import type { Channel } from '../../core/formats/formats.ts';
 

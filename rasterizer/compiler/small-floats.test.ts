@@ -1,6 +1,6 @@
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { floatToHalf, halfToFloat } from './half.ts';
+import { floatToHalf, halfToFloat } from './small-floats.ts';
 import { buildRoutine, createMemory, instantiate, Pointer } from './wasm/index.ts';
 
 const memory = createMemory(1);
