@@ -11,7 +11,6 @@ import { type Float4, Int4 } from './wasm/index.ts';
 
 export type * from './environment.ts';
 export { compileProgram };
-export { floatToHalf, halfToFloat } from './small-floats.ts';
 export { SHADER_LIMITS, ShaderTooLarge } from './limits.ts';
 
 interface Emitted {

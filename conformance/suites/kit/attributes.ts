@@ -1,5 +1,6 @@
 // Vertex attributes as plain data, packed into buffers in any of WebGL's formats.
 
+import { encodeSmallFloat } from '../../../rasterizer/core/numbers/small-floats.ts';
 import type { GL } from './program.ts';
 import { times, type Random } from './random.ts';
 
@@ -69,19 +70,10 @@ export function setAttribute(gl: GL, location: number, attribute: Attribute): vo
 }
 
 function encode(type: ComponentType, components: number[]): number[] {
-  if (type === 'HALF_FLOAT') return components.map(halfFloatBits);
+  if (type === 'HALF_FLOAT') return components.map((value) => encodeSmallFloat(value, 16, 'toward-zero'));
   if (!isPacked(type)) return components;
   const [x, y, z, w] = components;
   return [(x & 0x3ff) | ((y & 0x3ff) << 10) | ((z & 0x3ff) << 20) | (w << 30)];
-}
-
-/** The half float next to a value, towards zero. The value must be below 65,536 in size. */
-function halfFloatBits(value: number): number {
-  const sign = value < 0 ? 0x8000 : 0;
-  let significand = Math.abs(value) * 0x1000000;
-  let exponent = 0;
-  for (; significand >= 0x800; exponent++) significand /= 2;
-  return sign | ((exponent << 10) + Math.floor(significand));
 }
 
 /** Components from all over a type's range, its two ends often among them. */

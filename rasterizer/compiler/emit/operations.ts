@@ -1,5 +1,5 @@
 // The SIMD code and the cost of each operation in ir/operations.ts.
-import { floatToHalf, halfToFloat } from '../small-floats.ts';
+import { halfToFloat, toSmallFloat } from '../small-floats.ts';
 import type { OperationName } from '../ir/operations.ts';
 import { cosine, cosineOfSmall, exp2, log2, power, sine, sineOfSmall } from '../rounding/approximations.ts';
 import { Float4, type Int4, type Vector } from '../wasm/index.ts';
@@ -96,6 +96,6 @@ export const OPERATION_CODE: Readonly<Partial<Record<string, OperationCode>>> = 
   floatToInt: onFloats(truncateToSigned, 6),
   floatToUint: onFloats(truncateToUint, 16),
   halfToFloat: onBits(halfToFloat, 12),
-  floatToHalf: onFloats(floatToHalf, 18),
+  floatToHalf: onFloats((a) => toSmallFloat(a, 16, 'nearest'), 18),
   canonical: onBits((a) => a.asFloat4().canonical(), 3),
 } satisfies Record<Exclude<OperationName, Expanded>, OperationCode>;

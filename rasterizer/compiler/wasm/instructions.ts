@@ -1,4 +1,5 @@
 // The Wasm instructions that the builder can emit: their opcodes, result types and, where useful, their arithmetic.
+import { float32Bits, float32Value } from '../../core/numbers/small-floats.ts';
 
 export type WasmType = 'i32' | 'v128';
 
@@ -15,20 +16,9 @@ export interface Instruction {
 type Fold = (a: number, b: number, c: number) => number;
 type Row = readonly [opcode: number, fold?: Fold];
 
-const bits = new Int32Array(1);
-const float = new Float32Array(bits.buffer);
-const CANONICAL_NAN = 0x7fc00000;
-
-export function floatToBits(value: number): number {
-  if (Number.isNaN(value)) return CANONICAL_NAN;
-  float[0] = value;
-  return bits[0];
-}
-
-export function bitsToFloat(value: number): number {
-  bits[0] = value;
-  return float[0];
-}
+/** The builder keeps bits as signed integers. */
+export const floatToBits = (value: number): number => float32Bits(value) | 0;
+export const bitsToFloat = float32Value;
 
 /** Doubles hold enough bits that rounding their +, -, *, / and square root to float32 is correct rounding. */
 const arithmetic =

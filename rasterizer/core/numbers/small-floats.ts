@@ -1,7 +1,10 @@
 // Floats of 16, 11 and 10 bits, and the shared-exponent format (OpenGL ES 3.0, sections 2.1.2 to 2.1.4 and 3.8.3.2).
-// All have five exponent bits. Only the 16-bit one has a sign.
+// All have five exponent bits. Only the 16-bit one has a sign. compiler/small-floats.ts has the same as SIMD code.
 
-const EXPONENT_BIAS = 15;
+export const EXPONENT_BIAS = 15;
+/** What an exponent field gains on the way to a 32-bit float. */
+export const REBIAS = 127 - EXPONENT_BIAS;
+export const FLOAT_FRACTION_BITS = 23;
 const NOT_FINITE = 31;
 const SHARED_FRACTION_BITS = 9;
 const LARGEST_SHARED = 65408;
@@ -19,12 +22,31 @@ export function float32Value(bits: number): number {
   return float[0];
 }
 
-const powerOfTwo = (exponent: number): number => float32Value((exponent + 127) << 23);
-const exponentOf = (value: number): number => ((float32Bits(value) >>> 23) & 0xff) - 127;
+const powerOfTwo = (exponent: number): number => float32Value((exponent + 127) << FLOAT_FRACTION_BITS);
+const exponentOf = (value: number): number => ((float32Bits(value) >>> FLOAT_FRACTION_BITS) & 0xff) - 127;
 
-export function fractionBitsOf(width: number): number {
-  return width === 16 ? 10 : width - 5;
+export interface SmallFloat {
+  readonly fractionBits: number;
+  /** Bit patterns. `sign` is 0 for an unsigned float, and `nan` is the one NaN that is ever written. */
+  readonly sign: number;
+  readonly infinity: number;
+  readonly nan: number;
 }
+
+function smallFloat(fractionBits: number, sign: number): SmallFloat {
+  const infinity = NOT_FINITE << fractionBits;
+  return { fractionBits, sign, infinity, nan: infinity | (1 << (fractionBits - 1)) };
+}
+
+/** By width. */
+export const SMALL_FLOATS: Readonly<Record<number, SmallFloat>> = {
+  16: smallFloat(10, 0x8000),
+  11: smallFloat(6, 0),
+  10: smallFloat(5, 0),
+};
+
+/** `nearest` takes ties to even and overflows to infinity. `toward-zero` gives infinity only for infinity. */
+export type Rounding = 'nearest' | 'toward-zero';
 
 export function roundHalfEven(value: number): number {
   const rounded = Math.round(value);
@@ -34,7 +56,7 @@ export function roundHalfEven(value: number): number {
 /** The value of a float that is `width` bits wide: 32, 16, 11 or 10. */
 export function decodeFloat(bits: number, width: number): number {
   if (width === 32) return float32Value(bits);
-  const fractionBits = fractionBitsOf(width);
+  const { fractionBits } = SMALL_FLOATS[width];
   const exponent = (bits >> fractionBits) & NOT_FINITE;
   const fraction = bits & ((1 << fractionBits) - 1);
   const sign = (bits & 0x8000) !== 0 ? -1 : 1;
@@ -43,26 +65,33 @@ export function decodeFloat(bits: number, width: number): number {
   return sign * significand * powerOfTwo(exponent - EXPONENT_BIAS - fractionBits);
 }
 
+/** The bits of a float that is `width` bits wide: 16, 11 or 10. An unsigned one takes a negative number as zero. */
+export function encodeSmallFloat(number: number, width: number, rounding: Rounding): number {
+  const { fractionBits, sign, infinity, nan } = SMALL_FLOATS[width];
+  const value = Math.fround(number);
+  if (Number.isNaN(value)) return nan;
+  const magnitude = sign === 0 ? Math.max(value, 0) : Math.abs(value);
+  const exponent = Math.min(Math.max(exponentOf(magnitude) + EXPONENT_BIAS, 1), NOT_FINITE);
+  const significand = magnitude * powerOfTwo(EXPONENT_BIAS + fractionBits - exponent);
+  // The significand's leading bit adds one to the exponent field, and a carry out of it another.
+  const start = (exponent - 1) << fractionBits;
+  const unsigned =
+    rounding === 'nearest' || magnitude === Infinity
+      ? Math.min(start + roundHalfEven(significand), infinity)
+      : Math.min(start + Math.floor(significand), infinity - 1);
+  return ((float32Bits(value) >>> 16) & sign) | unsigned;
+}
+
 /** As in the reference's uploads, halves round to even, and the unsigned floats round down and are never subnormal. */
 export function encodeFloat(number: number, width: number): number {
   if (width === 32) return float32Bits(number);
-  const value = Math.fround(number);
-  const fractionBits = fractionBitsOf(width);
-  const infinity = NOT_FINITE << fractionBits;
-  if (Number.isNaN(value)) return infinity | (1 << (fractionBits - 1));
-  const exponent = Math.min(Math.max(exponentOf(value) + EXPONENT_BIAS, 1), NOT_FINITE);
-  const significand = Math.abs(value) * powerOfTwo(EXPONENT_BIAS + fractionBits - exponent);
-  const start = (exponent - 1) << fractionBits;
-  if (width === 16)
-    return ((float32Bits(value) >>> 16) & 0x8000) | Math.min(start + roundHalfEven(significand), infinity);
-  if (value < powerOfTwo(1 - EXPONENT_BIAS)) return 0;
-  return value === Infinity ? infinity : Math.min(start + Math.floor(significand), infinity - 1);
+  if (width === 16) return encodeSmallFloat(number, width, 'nearest');
+  return Math.fround(number) < powerOfTwo(1 - EXPONENT_BIAS) ? 0 : encodeSmallFloat(number, width, 'toward-zero');
 }
 
 /** The half float next to a number on the side of zero, as a number. */
 export function truncateToHalf(number: number): number {
-  const nearest = encodeFloat(number, 16);
-  return decodeFloat(Math.abs(decodeFloat(nearest, 16)) > Math.abs(Math.fround(number)) ? nearest - 1 : nearest, 16);
+  return decodeFloat(encodeSmallFloat(number, 16, 'toward-zero'), 16);
 }
 
 /** What one step of each channel of an RGB9_E5 texel is worth. */

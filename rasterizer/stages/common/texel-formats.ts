@@ -1,14 +1,11 @@
 // Texels of any format as numbers, and numbers as texels, for the sampler and for colour writes.
+import { toSmallFloat } from '../../compiler/small-floats.ts';
 import { Float4, Int, Int4, Pointer, type Vector } from '../../compiler/wasm/index.ts';
 import type { Channel, PixelFormat } from '../../core/formats/formats.ts';
 import { TABLES } from '../../core/layouts/tables.ts';
 import { ROOT_ESTIMATES } from '../../core/numbers/root-estimate.ts';
-import { fractionBitsOf } from '../../core/numbers/small-floats.ts';
+import { FLOAT_FRACTION_BITS, REBIAS, SMALL_FLOATS } from '../../core/numbers/small-floats.ts';
 import { decodeChannel, extractChannel, unormToFloat } from './channels.ts';
-
-const FLOAT_FRACTION_BITS = 23;
-/** The exponent bias of float32, less that of the small floats. */
-const REBIAS = 127 - 15;
 
 /** A float from one of the heap's tables. */
 export function lookUp(table: number, index: Int4): Float4 {
@@ -17,7 +14,7 @@ export function lookUp(table: number, index: Int4): Float4 {
 
 /** Moves a float of 16, 11 or 10 bits into the low end of float32's range, and scales it up, subnormals included. */
 function fromSmallFloat(words: readonly Int4[], { offset, bits }: Channel, isFinite: boolean): Float4 {
-  const fractionBits = fractionBitsOf(bits);
+  const { fractionBits } = SMALL_FLOATS[bits];
   const shift = FLOAT_FRACTION_BITS - fractionBits;
   const word = words[offset >> 5];
   const fields = ((32 << fractionBits) - 1) << shift;
@@ -59,25 +56,6 @@ export function decodeTexels(
     if (encoding === 'float' && channel.bits < 32) return fromSmallFloat(words, channel, areFinite);
     return decodeChannel(words, channel, encoding);
   });
-}
-
-/** A float of 16, 11 or 10 bits. The reference rounds towards zero, so only an infinity gives infinity. */
-function toSmallFloat(value: Float4, bits: number): Int4 {
-  const fractionBits = fractionBitsOf(bits);
-  const infinity = 31 << fractionBits;
-  const magnitude = bits === 16 ? value.abs() : value.max(0);
-  const normal = magnitude
-    .asInt4()
-    .shrUnsigned(FLOAT_FRACTION_BITS - fractionBits)
-    .sub(REBIAS << fractionBits);
-  const subnormal = magnitude
-    .mul(1 << (14 + fractionBits))
-    .floor()
-    .roundSmallToInt();
-  const finite = normal.lt(1 << fractionBits).select(subnormal, normal.min(infinity - 1));
-  const unsigned = finite.sub(magnitude.eq(Infinity));
-  const number = bits === 16 ? unsigned.or(value.asInt4().shrUnsigned(16).and(0x8000)) : unsigned;
-  return value.eq(value).select(number, Int4.of(infinity | (1 << (fractionBits - 1))));
 }
 
 /** The processor's estimate of 1/sqrt(x), for a positive x. The table covers 1 to 4, and a factor of 4 halves it. */
@@ -122,7 +100,8 @@ function encodeChannel({ encoding, name }: PixelFormat, value: Vector, { bits }:
         .max(~(largest >> 1))
         .and(largest);
     case 'float':
-      return toSmallFloat(value.asFloat4(), bits);
+      // The reference rounds towards zero when it draws.
+      return toSmallFloat(value.asFloat4(), bits, 'toward-zero');
     case 'srgb':
       return index < 3 ? toSrgbByte(value.asFloat4().clamp(0, 1)) : toUnorm(value.asFloat4(), bits);
     default:

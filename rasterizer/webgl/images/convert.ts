@@ -3,7 +3,7 @@
 import { isInteger, withoutSrgb, type Channel, type PixelFormat } from '../../core/formats/formats.ts';
 import { readTexel, writeTexel } from '../../core/formats/texels.ts';
 import type { Image } from '../../core/layouts/resources.ts';
-import { decodeFloat, float32Bits } from '../../core/numbers/small-floats.ts';
+import { decodeFloat, encodeSmallFloat, float32Bits } from '../../core/numbers/small-floats.ts';
 import type { Swizzle } from './client-formats.ts';
 
 export interface Size {
@@ -128,24 +128,14 @@ function rescaleChannels(source: PixelFormat, destination: PixelFormat, mappings
   };
 }
 
-/** The bits of the half float next towards 0, given those of a float. */
-function truncateToHalf(float: number): number {
-  const sign = (float >>> 16) & 0x8000;
-  const exponent = ((float >>> 23) & 0xff) - 127;
-  const fraction = float & 0x7fffff;
-  if (exponent === 128) return fraction === 0 ? sign | 0x7c00 : 0x7e00;
-  if (exponent > 15) return sign | 0x7bff;
-  if (exponent < -14) return sign | ((fraction | 0x800000) >>> Math.min(-1 - exponent, 31));
-  return sign | ((exponent + 15) << 10) | (fraction >>> 13);
-}
-
 /** Between four floats and four half floats. Here alone the reference cuts a float short, and does not round it. */
 function recodeFloats(toHalf: boolean): RowConverter {
   return (from, at, to, into, width) => {
     const input = new DataView(from.buffer, from.byteOffset + at);
     const output = new DataView(to.buffer, to.byteOffset + into);
     for (let index = 0; index < 4 * width; index++) {
-      if (toHalf) output.setUint16(2 * index, truncateToHalf(input.getUint32(4 * index, true)), true);
+      if (toHalf)
+        output.setUint16(2 * index, encodeSmallFloat(input.getFloat32(4 * index, true), 16, 'toward-zero'), true);
       else output.setUint32(4 * index, float32Bits(decodeFloat(input.getUint16(2 * index, true), 16)), true);
     }
   };

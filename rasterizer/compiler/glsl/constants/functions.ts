@@ -1,4 +1,11 @@
 // The built-in functions on constants (GLSL ES 3.00, chapter 8). Each step of a formula rounds to float32.
+import {
+  decodeFloat,
+  encodeSmallFloat,
+  float32Bits,
+  float32Value,
+  roundHalfEven,
+} from '../../../core/numbers/small-floats.ts';
 import type { Constant } from '../tree.ts';
 import type { NumericType } from '../types.ts';
 import * as elementary from './elementary.ts';
@@ -7,44 +14,8 @@ import { componentOf, dot, NARROW, tabulate } from './operators.ts';
 type Values = readonly number[];
 
 const f32 = Math.fround;
-const word = new DataView(new ArrayBuffer(4));
-
-function floatBits(x: number): number {
-  word.setFloat32(0, x);
-  return Number.isNaN(x) ? 0x7fc00000 : word.getUint32(0);
-}
-
-function bitsToFloat(bits: number): number {
-  word.setUint32(0, bits >>> 0);
-  return word.getFloat32(0);
-}
-
-function roundEven(x: number): number {
-  const nearest = Math.round(x);
-  return nearest - x === 0.5 && nearest % 2 !== 0 ? nearest - 1 : nearest;
-}
 
 const clamp = (x: number, low: number, high: number): number => Math.min(Math.max(x, low), high);
-
-/** The smallest step of a half float, and the smallest normal one. */
-const HALF_STEP = 1 / (1 << 24);
-const HALF_NORMAL = 1024 * HALF_STEP;
-
-function toHalf(x: number): number {
-  if (Number.isNaN(x)) return 0x7e00;
-  const sign = (floatBits(x) >>> 16) & 0x8000;
-  const size = Math.abs(x);
-  if (size < HALF_NORMAL) return sign | roundEven(size / HALF_STEP);
-  // Changes the exponent's bias from 127 to 15 and rounds off 13 bits; a carry moves on to the next exponent.
-  return sign | Math.min(roundEven((floatBits(size) - (112 << 23)) / (1 << 13)), 0x7c00);
-}
-
-function fromHalf(bits: number): number {
-  const size = bits & 0x7fff;
-  const rebias = size >= 0x7c00 ? 224 : 112;
-  const value = size < 1024 ? size * HALF_STEP : bitsToFloat((size << 13) + (rebias << 23));
-  return bits > 0x7fff ? -value : value;
-}
 
 const COMPONENTWISE: Record<string, ((x: number, y: number, z: number) => number | boolean) | undefined> = {
   ...elementary,
@@ -59,8 +30,8 @@ const COMPONENTWISE: Record<string, ((x: number, y: number, z: number) => number
   floor: Math.floor,
   ceil: Math.ceil,
   trunc: Math.trunc,
-  round: roundEven,
-  roundEven,
+  round: roundHalfEven,
+  roundEven: roundHalfEven,
   fract: (x) => x - Math.floor(x),
   mod: (x, y) => x - f32(y * Math.floor(f32(x / y))),
   min: (x, y) => (y < x ? y : x),
@@ -74,10 +45,10 @@ const COMPONENTWISE: Record<string, ((x: number, y: number, z: number) => number
   },
   isnan: Number.isNaN,
   isinf: (x) => Math.abs(x) === Infinity,
-  floatBitsToInt: floatBits,
-  floatBitsToUint: floatBits,
-  intBitsToFloat: bitsToFloat,
-  uintBitsToFloat: bitsToFloat,
+  floatBitsToInt: float32Bits,
+  floatBitsToUint: float32Bits,
+  intBitsToFloat: float32Value,
+  uintBitsToFloat: float32Value,
   matrixCompMult: (x, y) => x * y,
   lessThan: (x, y) => x < y,
   lessThanEqual: (x, y) => x <= y,
@@ -152,12 +123,12 @@ const WHOLE: Record<string, ((args: readonly Values[], result: NumericType) => V
   },
   any: ([v]) => [Number(v.includes(1))],
   all: ([v]) => [Number(!v.includes(0))],
-  packSnorm2x16: pack((x) => roundEven(f32(clamp(x, -1, 1) * 32767))),
-  packUnorm2x16: pack((x) => roundEven(f32(clamp(x, 0, 1) * 65535))),
-  packHalf2x16: pack(toHalf),
+  packSnorm2x16: pack((x) => roundHalfEven(f32(clamp(x, -1, 1) * 32767))),
+  packUnorm2x16: pack((x) => roundHalfEven(f32(clamp(x, 0, 1) * 65535))),
+  packHalf2x16: pack((x) => encodeSmallFloat(x, 16, 'nearest')),
   unpackSnorm2x16: unpack((bits) => Math.max(((bits << 16) >> 16) / 32767, -1)),
   unpackUnorm2x16: unpack((bits) => bits / 65535),
-  unpackHalf2x16: unpack(fromHalf),
+  unpackHalf2x16: unpack((bits) => decodeFloat(bits, 16)),
   dFdx: ([v]) => v.map(() => 0),
   dFdy: ([v]) => v.map(() => 0),
   fwidth: ([v]) => v.map(() => 0),
