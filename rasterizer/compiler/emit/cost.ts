@@ -1,5 +1,5 @@
 // Estimates of work and of code size, in instructions.
-import { type Area, forEachNode, type Kind, type Node, takesDerivatives } from '../ir/node.ts';
+import { type MemoryVariable, forEachNode, type Kind, type Node, takesDerivatives } from '../ir/node.ts';
 import { OPERATION_CODE } from './operations.ts';
 
 const COSTS: Partial<Record<Kind, number>> = { texture: 100, loop: 100, uniform: 0, part: 0 };
@@ -17,7 +17,10 @@ export const isCostly = ({ kind }: Node): boolean => (OPERATION_CODE[kind]?.cost
 
 export function costOf(body: readonly Node[]): number {
   let cost = 0;
-  forEachNode(body, (node) => (cost += node.kind === 'clear' ? 4 * (node.detail as Area).words : instructionsOf(node)));
+  forEachNode(
+    body,
+    (node) => (cost += node.kind === 'clear' ? 4 * (node.detail as MemoryVariable).words : instructionsOf(node)),
+  );
   return cost;
 }
 

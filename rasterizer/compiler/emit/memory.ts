@@ -1,6 +1,6 @@
 // Loads and stores for the nodes that use memory: uniforms, tables of constants and large variables.
 import type { ShaderEnvironment } from '../environment.ts';
-import { type Area, DEFAULT_BLOCK, type Node } from '../ir/node.ts';
+import { type MemoryVariable, DEFAULT_BLOCK, type Node } from '../ir/node.ts';
 import { countUp, Int4, type Pointer } from '../wasm/index.ts';
 
 /** Log 2 of the bytes from one word to the next. A variable has a copy of each word for every lane, side by side. */
@@ -10,7 +10,7 @@ const LANE_WORDS = 4;
 const laneOffsets = (): Int4 => Int4.of(0, 4, 8, 12);
 
 export class Memory {
-  private readonly areas = new Map<Area, Pointer>();
+  private readonly variables = new Map<MemoryVariable, Pointer>();
   private readonly tables = new Map<string, Pointer>();
   private readonly tableOf = new Map<Node, Pointer>();
 
@@ -32,8 +32,9 @@ export class Memory {
       }
       this.tableOf.set(node, table);
     } else if (node.kind === 'load' || node.kind === 'store' || node.kind === 'clear') {
-      const area = node.detail as Area;
-      if (!this.areas.has(area)) this.areas.set(area, this.environment.allocate(area.words << LANE_WORDS));
+      const variable = node.detail as MemoryVariable;
+      if (!this.variables.has(variable))
+        this.variables.set(variable, this.environment.allocate(variable.words << LANE_WORDS));
     }
   }
 
@@ -47,27 +48,27 @@ export class Memory {
   }
 
   load(node: Node): Int4 {
-    const { base, offsets } = this.locate(this.areaOf(node), node.args[0], LANE_WORDS);
+    const { base, offsets } = this.locate(this.variableOf(node), node.args[0], LANE_WORDS);
     return offsets === undefined ? base.loadVector() : base.gather(offsets.add(laneOffsets()));
   }
 
   store(node: Node): void {
     const [word, value, mask] = node.args;
     const stored = this.valueOf(mask).select(this.valueOf(value), this.load(node));
-    const { base, offsets } = this.locate(this.areaOf(node), word, LANE_WORDS);
+    const { base, offsets } = this.locate(this.variableOf(node), word, LANE_WORDS);
     if (offsets === undefined) base.store(stored);
     else for (const lane of [0, 1, 2, 3]) base.at(offsets.add(laneOffsets()).lane(lane)).storeLane(stored, 32, lane);
   }
 
   clear(node: Node): void {
-    countUp(0, (node.detail as Area).words << LANE_WORDS, 1 << LANE_WORDS, (offset) => {
-      const word = this.areaOf(node).at(offset);
+    countUp(0, (node.detail as MemoryVariable).words << LANE_WORDS, 1 << LANE_WORDS, (offset) => {
+      const word = this.variableOf(node).at(offset);
       word.store(word.loadVector().andNot(this.valueOf(node.args[0])));
     });
   }
 
-  private areaOf(node: Node): Pointer {
-    return this.areas.get(node.detail as Area) as Pointer;
+  private variableOf(node: Node): Pointer {
+    return this.variables.get(node.detail as MemoryVariable) as Pointer;
   }
 
   /** `offsets` is there only when lanes may want different words. */

@@ -1,4 +1,4 @@
-// How a pass reports a fault in a shader, and the limits that keep every pass quick and off the end of the stack.
+// How a pass reports an error in a shader, and the limits that keep every pass quick and off the end of the stack.
 
 /** Ends the expression, statement or declaration that it is thrown in. Link errors have no line. */
 class GlslError extends Error {
@@ -28,7 +28,7 @@ export function failAtLimit(line: number, subject: string, message: string): nev
   throw new LimitError(describe(subject, message), line);
 }
 
-export function giveUp(): never {
+export function abort(): never {
   throw new LimitError('too many errors; mend those above to see the rest');
 }
 
@@ -92,12 +92,12 @@ export class Diagnostics {
     const text = errorLine(message, line);
     this.countError();
     if (this.entries.has(text)) return;
-    if (++this.errorsLogged > COMPILER_LIMITS.errorsLogged) giveUp();
+    if (++this.errorsLogged > COMPILER_LIMITS.errorsLogged) abort();
     this.entries.set(text, line ?? 0);
   }
 
   private countError(): void {
-    if (++this.errorsMet > COMPILER_LIMITS.errorsMet) giveUp();
+    if (++this.errorsMet > COMPILER_LIMITS.errorsMet) abort();
   }
 }
 

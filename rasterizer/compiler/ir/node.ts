@@ -19,7 +19,7 @@ type Structural =
   | 'texture'
   /** (texture) Which result. */
   | 'part'
-  /** (word), (word, value, mask) and (mask) of a variable in memory: its `Area`. */
+  /** (word), (word, value, mask) and (mask) of a variable in memory: its `MemoryVariable`. */
   | 'load'
   | 'store'
   | 'clear'
@@ -46,7 +46,7 @@ export interface BuiltInComponent {
   readonly component: number;
 }
 
-export interface Area {
+export interface MemoryVariable {
   readonly words: number;
 }
 
@@ -61,7 +61,7 @@ export interface TextureCall {
   readonly slots: readonly number[];
 }
 
-type Detail = null | number | BuiltInComponent | Area | TextureCall | readonly number[];
+type Detail = null | number | BuiltInComponent | MemoryVariable | TextureCall | readonly number[];
 
 export class Node {
   /** What a guard or a loop holds. */

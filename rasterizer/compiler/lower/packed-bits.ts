@@ -4,10 +4,10 @@
 // spoil an integer whose bits happen to be those of a NaN. Where such an integer may arrive with no arithmetic on the
 // way, this pass moves `canonical` back to the real floats that can arrive in its place.
 import type { Graph } from '../ir/graph.ts';
-import { type Area, forEachNode, type Node } from '../ir/node.ts';
+import { type MemoryVariable, forEachNode, type Node } from '../ir/node.ts';
 
 /** A node, or a variable in memory, which holds whatever is stored in it. */
-type Carrier = Node | Area;
+type Carrier = Node | MemoryVariable;
 
 /** The places among a node's arguments of the values that it passes on unchanged. */
 const PASSED_ON: Partial<Record<Node['kind'], readonly number[]>> = { select: [1, 2], carried: [0, 1], store: [1] };
@@ -20,8 +20,8 @@ class Copies {
   constructor(body: readonly Node[]) {
     forEachNode(body, (node) => {
       for (const at of PASSED_ON[node.kind] ?? []) this.add(node.args[at], node);
-      if (node.kind === 'store') this.add(node, node.detail as Area);
-      if (node.kind === 'load') this.add(node.detail as Area, node);
+      if (node.kind === 'store') this.add(node, node.detail as MemoryVariable);
+      if (node.kind === 'load') this.add(node.detail as MemoryVariable, node);
     });
   }
 

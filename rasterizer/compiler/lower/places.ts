@@ -12,7 +12,7 @@ import {
   type Variable,
 } from '../glsl/index.ts';
 import type { Graph } from '../ir/graph.ts';
-import { type Area, DEFAULT_BLOCK, type Node, type Values } from '../ir/node.ts';
+import { type MemoryVariable, DEFAULT_BLOCK, type Node, type Values } from '../ir/node.ts';
 import { SHADER_LIMITS, ShaderTooLarge } from '../limits.ts';
 import type { Flow } from './flow.ts';
 import { range } from './linear-algebra.ts';
@@ -26,7 +26,7 @@ const WORD = 4;
 type Storage =
   | { readonly kind: 'temporary'; readonly values: Values }
   | { readonly kind: 'registers'; readonly variable: Variable }
-  | { readonly kind: 'memory'; readonly area: Area }
+  | { readonly kind: 'memory'; readonly memory: MemoryVariable }
   | { readonly kind: 'uniform'; readonly block: number }
   | { readonly kind: 'blocks'; readonly first: number };
 
@@ -54,7 +54,7 @@ function changed({ storage, type, offset, shift, shifts, picks, layout, slot }: 
 export class Places {
   /** The variables that have values in the flow, oldest first. */
   private readonly declared: Variable[] = [];
-  private readonly areas = new Map<Variable, Area>();
+  private readonly inMemory = new Map<Variable, MemoryVariable>();
   private memoryComponents = 0;
 
   constructor(
@@ -72,13 +72,13 @@ export class Places {
       this.flow.values.set(variable, values ?? new Array<Node>(words).fill(graph.zero));
       return;
     }
-    if (!this.areas.has(variable)) {
-      this.areas.set(variable, { words });
+    if (!this.inMemory.has(variable)) {
+      this.inMemory.set(variable, { words });
       this.memoryComponents += words;
       const limit = SHADER_LIMITS.memoryComponents;
       if (this.memoryComponents > limit) throw new ShaderTooLarge(limit, 'scalars in its arrays');
     }
-    if (values === undefined) graph.append('clear', [this.flow.running], this.areas.get(variable));
+    if (values === undefined) graph.append('clear', [this.flow.running], this.inMemory.get(variable));
     else this.write(this.of(variable), values);
   }
 
@@ -103,8 +103,8 @@ export class Places {
       const slot = this.graph.bits(uniforms.firstSlots.get(variable) ?? 0);
       return changed(this.whole({ kind: 'uniform', block: DEFAULT_BLOCK }, type), { offset, slot });
     }
-    const area = this.areas.get(variable);
-    return this.whole(area === undefined ? { kind: 'registers', variable } : { kind: 'memory', area }, type);
+    const memory = this.inMemory.get(variable);
+    return this.whole(memory === undefined ? { kind: 'registers', variable } : { kind: 'memory', memory }, type);
   }
 
   temporary(values: Values, type: Type): Place {
@@ -163,7 +163,7 @@ export class Places {
     if (storage.kind === 'uniform') return this.readUniform(place, storage.block);
     const words = this.wordsOf(place);
     if (storage.kind === 'memory')
-      return words.map((word) => graph.append('load', [this.address(place, word)], storage.area));
+      return words.map((word) => graph.append('load', [this.address(place, word)], storage.memory));
     const values =
       storage.kind === 'registers' ? this.flow.values.get(storage.variable) : (storage as { values: Values }).values;
     return words.map((word) => this.choose(shift, shifts, (by) => (values as Node[])[offset + by + word]));
@@ -176,7 +176,9 @@ export class Places {
     if (storage.kind === 'memory') {
       const { running } = flow;
       componentBases(place.type).forEach((base, i) => base !== 'float' && graph.integers.add(values[i]));
-      words.forEach((word, i) => graph.append('store', [this.address(place, word), values[i], running], storage.area));
+      words.forEach((word, i) =>
+        graph.append('store', [this.address(place, word), values[i], running], storage.memory),
+      );
       return;
     }
     const { variable } = storage as { variable: Variable };

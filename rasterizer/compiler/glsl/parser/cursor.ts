@@ -9,7 +9,7 @@ export class Cursor {
   readonly version: LanguageVersion;
   readonly diagnostics: Diagnostics;
   readonly tokens: readonly Token[];
-  readonly isCutShort: boolean;
+  readonly isTruncated: boolean;
   /** Words that an error has been reported for, such as a keyword used as a name. Each use would be another. */
   readonly misusedWords: Set<string>;
   token: Token;
@@ -22,9 +22,9 @@ export class Cursor {
   private countedBraces: number | undefined;
   private readonly words: ReadonlyMap<string, string>;
 
-  constructor({ tokens, version, isCutShort, invalidNames }: Preprocessed, diagnostics: Diagnostics) {
+  constructor({ tokens, version, isTruncated, invalidNames }: Preprocessed, diagnostics: Diagnostics) {
     this.diagnostics = diagnostics;
-    this.isCutShort = isCutShort;
+    this.isTruncated = isTruncated;
     this.misusedWords = new Set(invalidNames);
     this.tokens = tokens;
     this.version = version;

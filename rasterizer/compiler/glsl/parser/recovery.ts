@@ -1,6 +1,6 @@
 // Finds where parsing can go on after a syntax error. Skipping too much only hides errors, while skipping too little
 // makes false ones, so every doubt is settled by skipping more.
-import { COMPILER_LIMITS, giveUp } from '../diagnostics.ts';
+import { COMPILER_LIMITS, abort } from '../diagnostics.ts';
 import type { Token } from '../lexer.ts';
 import type { Cursor } from './cursor.ts';
 import type { SkippedSyntax } from './syntax.ts';
@@ -89,7 +89,7 @@ function isLeftOver({ tokens, skippedTo }: Cursor, start: number): boolean {
 /** Reports the error that ended the statement or declaration at `start`, and moves past that. */
 export function skipStatement(cursor: Cursor, error: unknown, start: number, depth: number): SkippedSyntax {
   const { tokens, token, at, misusedWords, diagnostics } = cursor;
-  const isAtCut = token.kind === 'end' && (cursor.isCutShort || cursor.skippedTo !== undefined);
+  const isAtCut = token.kind === 'end' && (cursor.isTruncated || cursor.skippedTo !== undefined);
   const isRepeat = misusedWords.size > 0 && tokens.slice(start, at + 1).some(({ text }) => misusedWords.has(text));
   diagnostics.recover(error, isAtCut || isRepeat || isLeftOver(cursor, start));
   if (isMisusedWord(cursor, start)) misusedWords.add(token.text);
@@ -98,6 +98,6 @@ export function skipStatement(cursor: Cursor, error: unknown, start: number, dep
   const end = cursor.excessBraces === 0 ? endOfStatement(tokens, start, at) : tokens.length - 1;
   cursor.moveTo(end > start ? end : tokens.length - 1, depth);
   cursor.skippedTo = cursor.at;
-  if ((cursor.skippedTokens += cursor.at - start) > COMPILER_LIMITS.skippedTokens) giveUp();
+  if ((cursor.skippedTokens += cursor.at - start) > COMPILER_LIMITS.skippedTokens) abort();
   return skippedSyntax(cursor, start, cursor.at);
 }

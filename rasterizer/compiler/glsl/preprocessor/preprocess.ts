@@ -14,7 +14,7 @@ export interface Preprocessed {
   /** The line of `#pragma STDGL invariant(all)`, if there is one. */
   readonly invariantAll: number | undefined;
   /** Whether the tokens stop early, at an error that leaves the meaning of the rest unknown. */
-  readonly isCutShort: boolean;
+  readonly isTruncated: boolean;
   /** Of macros that have had an error. */
   readonly invalidNames: ReadonlySet<string>;
 }
@@ -76,7 +76,7 @@ class Preprocessor {
       version,
       extensions,
       invariantAll,
-      isCutShort: end === undefined,
+      isTruncated: end === undefined,
       invalidNames: macros.invalidNames,
     };
   }

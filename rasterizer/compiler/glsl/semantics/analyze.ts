@@ -57,7 +57,8 @@ function checkDeclaration(context: Context, syntax: DeclarationSyntax, functions
 /** The functions that `main` can reach, with itself last. None if there is no `main`. */
 function checkCalls(context: Context, functions: Set<FunctionRecord>, unit: Preprocessed): FunctionRecord[] {
   const { diagnostics } = context;
-  const isMissing = (name: string): boolean => !unit.isCutShort && !context.hasSkipped && !context.isInDoubt(name);
+  const isMissing = (name: string): boolean =>
+    !unit.isTruncated && !context.hasSkipped && !context.mayBeLostToError(name);
   const all = calleesFirst(functions, diagnostics);
   const main = all.find(({ definition, defined }) => defined && definition.name === 'main');
   if (main === undefined) {

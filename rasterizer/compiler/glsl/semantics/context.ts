@@ -21,7 +21,7 @@ export interface FunctionRecord {
   prototyped: boolean;
 }
 
-export type Meaning =
+export type ScopeEntry =
   | { readonly kind: 'variable'; readonly variable: Variable }
   /** Of a uniform block with no instance name. */
   | { readonly kind: 'member'; readonly variable: Variable; readonly field: Field }
@@ -33,7 +33,7 @@ export type Meaning =
   | { readonly kind: 'invalid' };
 
 interface Scope {
-  names?: Map<string, Meaning>;
+  names?: Map<string, ScopeEntry>;
   precisions?: Map<string, Precision>;
 }
 
@@ -98,7 +98,7 @@ export class Context implements Dialect {
     return result;
   }
 
-  lookUp(name: string): Meaning | undefined {
+  lookUp(name: string): ScopeEntry | undefined {
     for (let i = this.scopes.length - 1; i >= 0; i--) {
       const meaning = this.scopes[i].names?.get(name);
       if (meaning !== undefined) return meaning;
@@ -128,7 +128,7 @@ export class Context implements Dialect {
     else if (name.includes('__')) this.report(line, name, 'names with two underscores in a row are reserved');
   }
 
-  declare(name: string, line: number, meaning: Meaning): void {
+  declare(name: string, line: number, meaning: ScopeEntry): void {
     this.checkName(name, line);
     const names = this.innermostNames();
     const earlier = names.get(name);
@@ -149,13 +149,13 @@ export class Context implements Dialect {
   }
 
   /** Whether an error may have kept some declaration of a name from being known. */
-  isInDoubt(name: string): boolean {
+  mayBeLostToError(name: string): boolean {
     const meaning = this.lookUp(name);
     return meaning?.kind === 'invalid' || (meaning?.kind === 'functions' && meaning.isIncomplete);
   }
 
-  private innermostNames(): Map<string, Meaning> {
-    return (this.scopes[this.scopes.length - 1].names ??= new Map<string, Meaning>());
+  private innermostNames(): Map<string, ScopeEntry> {
+    return (this.scopes[this.scopes.length - 1].names ??= new Map<string, ScopeEntry>());
   }
 
   addToInterface(variable: Variable): void {

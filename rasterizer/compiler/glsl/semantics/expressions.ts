@@ -27,7 +27,7 @@ export function typeNamed(context: Context, name: string): Type | undefined {
 }
 
 export function notAType(context: Context, name: string, line: number): never {
-  if (context.isInDoubt(name)) throw ALREADY_REPORTED;
+  if (context.mayBeLostToError(name)) throw ALREADY_REPORTED;
   // In `uniform color;` it was meant as a variable's name.
   if (context.lookUp(name) === undefined) context.declareInvalid(name);
   return fail(line, name, 'not a type');

@@ -11,7 +11,7 @@ import type { ByteWriter } from './bytes.ts';
 import { END, GLOBAL_GET, GLOBAL_SET, IF, LOCAL_GET, NO_RESULT } from './opcodes.ts';
 
 /** Instructions between fences. Fewer cost more in anchors than they save, and more use up the registers. */
-const STRETCH = 120;
+const FENCE_INTERVAL = 120;
 
 /** Every module starts its globals with these. */
 export const FENCE_GLOBALS = { zero: 0, unread: 1 };
@@ -19,7 +19,7 @@ export const FENCE_GLOBALS = { zero: 0, unread: 1 };
 export class Fences {
   /** Since the last fence or branch: the instructions, and the vectors that were put in locals. */
   private instructions = 0;
-  private readonly loose: Node[] = [];
+  private readonly unanchored: Node[] = [];
 
   constructor(private readonly code: ByteWriter) {}
 
@@ -31,17 +31,17 @@ export class Fences {
   afterValue(node: Node): void {
     if (node.type !== 'v128' || node.instruction === null) return;
     if (node.isForInnerRegions && !node.instruction.accessesMemory) this.anchor(node);
-    else this.loose.push(node);
-    if (this.instructions >= STRETCH) this.fence();
+    else this.unanchored.push(node);
+    if (this.instructions >= FENCE_INTERVAL) this.fence();
   }
 
   /** Call where the code branches, or calls, of itself. */
   restart(): void {
-    this.loose.length = this.instructions = 0;
+    this.unanchored.length = this.instructions = 0;
   }
 
   private fence(): void {
-    for (const node of this.loose) if (node.uses > 0) this.anchor(node);
+    for (const node of this.unanchored) if (node.uses > 0) this.anchor(node);
     const { zero, unread } = FENCE_GLOBALS;
     this.code.all([GLOBAL_GET, zero, IF, NO_RESULT, GLOBAL_GET, unread, GLOBAL_SET, unread, END]);
     this.restart();
