@@ -2,14 +2,13 @@
 import {
   EXPONENT_BIAS,
   FLOAT_FRACTION_BITS,
+  FLOAT_INFINITY,
   REBIAS,
   type Rounding,
   SMALL_FLOATS,
   type SmallFloat,
 } from '../core/numbers/small-floats.ts';
 import { type Float4, Int4 } from './wasm/index.ts';
-
-const FLOAT_INFINITY = 0x7f800000;
 
 /** How many of the smallest subnormal number make 1. */
 const subnormalSteps = (fractionBits: number): number => 1 << (EXPONENT_BIAS - 1 + fractionBits);

@@ -5,6 +5,8 @@ export const EXPONENT_BIAS = 15;
 /** What an exponent field gains on the way to a 32-bit float. */
 export const REBIAS = 127 - EXPONENT_BIAS;
 export const FLOAT_FRACTION_BITS = 23;
+export const FLOAT_INFINITY = 0x7f800000;
+const LEADING_ONE = 1 << FLOAT_FRACTION_BITS;
 const NOT_FINITE = 31;
 const SHARED_FRACTION_BITS = 9;
 const LARGEST_SHARED = 65408;
@@ -68,18 +70,19 @@ export function decodeFloat(bits: number, width: number): number {
 /** The bits of a float that is `width` bits wide: 16, 11 or 10. An unsigned one takes a negative number as zero. */
 export function encodeSmallFloat(number: number, width: number, rounding: Rounding): number {
   const { fractionBits, sign, infinity, nan } = SMALL_FLOATS[width];
-  const value = Math.fround(number);
-  if (Number.isNaN(value)) return nan;
-  const magnitude = sign === 0 ? Math.max(value, 0) : Math.abs(value);
-  const exponent = Math.min(Math.max(exponentOf(magnitude) + EXPONENT_BIAS, 1), NOT_FINITE);
-  const significand = magnitude * powerOfTwo(EXPONENT_BIAS + fractionBits - exponent);
-  // The significand's leading bit adds one to the exponent field, and a carry out of it another.
-  const start = (exponent - 1) << fractionBits;
+  const bits = float32Bits(number) | 0;
+  const magnitude = bits & 0x7fffffff;
+  if (magnitude > FLOAT_INFINITY) return nan;
+  if (bits < 0 && sign === 0) return 0;
+  // Below the lowest exponent, the leading 1 is written out and each missing step drops one more bit.
+  const missing = Math.max(REBIAS + 1 - (magnitude >> FLOAT_FRACTION_BITS), 0);
+  const wide = missing > 0 ? (magnitude & (LEADING_ONE - 1)) | LEADING_ONE : magnitude - REBIAS * LEADING_ONE;
+  const dropped = Math.min(FLOAT_FRACTION_BITS - fractionBits + missing, 30);
   const unsigned =
-    rounding === 'nearest' || magnitude === Infinity
-      ? Math.min(start + roundHalfEven(significand), infinity)
-      : Math.min(start + Math.floor(significand), infinity - 1);
-  return ((float32Bits(value) >>> 16) & sign) | unsigned;
+    rounding === 'nearest' || magnitude === FLOAT_INFINITY
+      ? Math.min((wide + (1 << (dropped - 1)) - 1 + ((wide >> dropped) & 1)) >> dropped, infinity)
+      : Math.min(wide >> dropped, infinity - 1);
+  return ((bits >> 16) & sign) | unsigned;
 }
 
 /** As in the reference's uploads, halves round to even, and the unsigned floats round down and are never subnormal. */
