@@ -24,7 +24,7 @@ const EDITS: Record<string, Edit[]> = {
   'stages/common/channels.ts': [['the most negative normalized integer is not clamped', 'fetch', 'fraction.max(-1)', 'fraction']],
   'stages/vertex/vertex-routine.ts': [['gl_InstanceID is always 0', 'draw-calls', 'gl_InstanceID: [instance.splat()]', 'gl_InstanceID: [Int4.of(0)]']],
   'compiler/lower/built-ins.ts': [
-    ['step() is 0 at its edge', 'glsl', 'boolToFloat(y >= x)', 'boolToFloat(y > x)'],
+    ['step() is 0 at its edge', 'glsl', 'boolToFloat(y >= x)', 'boolToFloat(x < y)'],
     ['smoothstep() is linear', 'glsl', "smoothstep: 'hermite(", "smoothstep: '("],
   ],
   'stages/primitive/assemble.ts': [
