@@ -5,7 +5,7 @@ import { crc32, inflateSync } from 'node:zlib';
 /** pngjs allocates whatever a header claims, so a file of 70 bytes could cost gigabytes. This many cost 256 MiB. */
 export const MAX_PIXELS = 8192 * 8192;
 
-/** The signature, then the length and name of the IHDR chunk, which always comes first (PNG, sections 5.2 and 11.2). */
+/** The signature, then the length and name of the IHDR chunk, which always comes first (PNG, "PNG signature" and "IHDR"). */
 const PREAMBLE = Buffer.from('\x89PNG\r\n\x1a\n\0\0\0\rIHDR', 'latin1');
 /** Byte offsets in the file. */
 const HEADER = { width: 16, height: 20, bitDepth: 24, colorType: 25, interlace: 28, end: 33 };
@@ -17,7 +17,7 @@ const CHECKSUM_BYTES = 4;
 const SAMPLES_PER_PIXEL: Record<number, number | undefined> = { 0: 1, 2: 3, 3: 1, 4: 2, 6: 4 };
 const BIT_DEPTHS = [1, 2, 4, 8, 16];
 
-/** Each pass's first column and row, and its steps across and down (section 8.2). */
+/** Each pass's first column and row, and its steps across and down (PNG, "Interlace methods"). */
 const WHOLE = [[0, 0, 1, 1]];
 const ADAM7 = [
   [0, 0, 8, 8],
@@ -82,7 +82,7 @@ export function pixelDataOf(file: Buffer): Buffer {
   return Buffer.concat(chunks.map(({ bytes }) => bytes.subarray(CHUNK.data, -CHECKSUM_BYTES)));
 }
 
-/** An iTXt chunk's data starts with its keyword, two flags of compression, and two empty strings (section 11.3.4.5). */
+/** An iTXt chunk's data starts with its keyword, two flags of compression, and two empty strings (PNG, "iTXt"). */
 const textPrefix = (keyword: string): Buffer => Buffer.from(`iTXt${keyword}\0\0\0\0\0`, 'latin1');
 
 const isText = (chunk: Buffer, prefix: Buffer): boolean =>
@@ -126,7 +126,7 @@ function checkPixelData(deflated: Buffer, size: number): void {
 export function checkStructure(file: Buffer): { bitDepth: number; essentials: Buffer } {
   checkPreamble(file);
   const size = inflatedSize(file);
-  // A chunk whose name starts with a capital is one that a reader may not skip (section 5.4).
+  // A chunk whose name starts with a capital is one that a reader may not skip (PNG, "Chunk naming conventions").
   const chunks = [...chunksOf(file)].filter(({ type }) => /^[A-Z]|tRNS/.test(type));
   checkPixelData(pixelDataOf(file), size);
   const essentials = Buffer.concat([file.subarray(0, HEADER.end), ...chunks.map(({ bytes }) => bytes)]);

@@ -45,7 +45,7 @@ test('every way to save a transparent grey and an opaque one reads the same', ()
 });
 
 test('grey and palette files read the same at every depth and size, interlaced or not', () => {
-  // The pass of each pixel in a block of 8x8, as section 8.2 draws it.
+  // The pass of each pixel in a block of 8x8, as "Interlace methods" draws it.
   const passes = ['16462646', '77777777', '56565656', '77777777', '36463646', '77777777', '56565656', '77777777'];
   const range = (count) => [...Array(count).keys()];
   for (const depth of [1, 2, 4, 8]) {

@@ -16,7 +16,7 @@ type Pair = Pick<BlitDescription, 'source' | 'destination' | 'aspect'>;
 
 const MAX_SPAN = 0x7fffffff;
 
-/** OpenGL ES 3.0, section 4.3.3, and WebGL 2.0, "Reading From a Missing Attachment". */
+/** OpenGL ES 3.0, section 4.3.3, and WebGL 1.0, "Reading From a Missing Attachment". */
 function checkedPair(
   aspect: Pair['aspect'],
   source: Attachment | null,
