@@ -60,6 +60,14 @@ export function clear(gl: WebGL2RenderingContext): void {
   gl.clear(gl.COLOR_BUFFER_BIT | gl.DEPTH_BUFFER_BIT);
 }
 
+/** The frame of a workload that is one draw without indices. */
+export function clearAndDraw(gl: WebGL2RenderingContext, mode: number, count: number): () => void {
+  return () => {
+    clear(gl);
+    gl.drawArrays(mode, 0, count);
+  };
+}
+
 export function blendOver(gl: WebGL2RenderingContext): void {
   gl.enable(gl.BLEND);
   gl.blendFuncSeparate(gl.SRC_ALPHA, gl.ONE_MINUS_SRC_ALPHA, gl.ONE, gl.ONE_MINUS_SRC_ALPHA);

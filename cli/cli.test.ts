@@ -5,6 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
+import { programOf } from '../reference/measure/program.ts';
 import { readPng } from '../support/image/png.ts';
 
 const folder = mkdtempSync(join(tmpdir(), 'exact-gl clï '));
@@ -27,16 +28,11 @@ function scene(name, body) {
 
 /** A red point of one pixel at the bottom left. */
 const POINT = `
-  const program = gl.createProgram();
-  for (const [type, body] of [
-    [gl.VERTEX_SHADER, 'void main() { gl_PointSize = 1.0; gl_Position = vec4(-0.75, -0.5, 0, 1); }'],
-    [gl.FRAGMENT_SHADER, 'out lowp vec4 color; void main() { color = vec4(1, 0, 0, 1); }'],
-  ]) {
-    const shader = gl.createShader(type);
-    gl.shaderSource(shader, '#version 300 es\\n' + body);
-    gl.compileShader(shader);
-    gl.attachShader(program, shader);
-  }
+  const program = (${programOf})(
+    gl,
+    '#version 300 es\\nvoid main() { gl_PointSize = 1.0; gl_Position = vec4(-0.75, -0.5, 0, 1); }',
+    '#version 300 es\\nout lowp vec4 color; void main() { color = vec4(1, 0, 0, 1); }',
+  );
   gl.linkProgram(program);
   gl.useProgram(program);
   gl.drawArrays(gl.POINTS, 0, 1);`;

@@ -3,6 +3,7 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { PNG } from 'pngjs';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
+import { programOf } from '../reference/measure/program.ts';
 import { createProject } from '../scripts/test-project.ts';
 
 const project = createProject();
@@ -19,16 +20,11 @@ function json(args) {
 write(
   'kit.js',
   `export function use(gl, color, corners = 'gl_VertexID == 1 ? 3 : -1, gl_VertexID == 2 ? 3 : -1') {
-    const program = gl.createProgram();
-    for (const [type, body] of [
-      [gl.VERTEX_SHADER, 'void main() { gl_Position = vec4(' + corners + ', 0, 1); }'],
-      [gl.FRAGMENT_SHADER, 'out lowp vec4 color;\\nvoid main() { color = ' + color + '; }'],
-    ]) {
-      const shader = gl.createShader(type);
-      gl.shaderSource(shader, '#version 300 es\\n' + body);
-      gl.compileShader(shader);
-      gl.attachShader(program, shader);
-    }
+    const program = (${programOf})(
+      gl,
+      '#version 300 es\\nvoid main() { gl_Position = vec4(' + corners + ', 0, 1); }',
+      '#version 300 es\\nout lowp vec4 color;\\nvoid main() { color = ' + color + '; }',
+    );
     gl.linkProgram(program);
     gl.useProgram(program);
   }`,

@@ -5,7 +5,7 @@ import { startTracing } from '../rasterizer/trace.ts';
 import type * as Trace from '../rasterizer/trace.ts';
 import { SceneError } from '../scene/errors.ts';
 import { readColor } from '../scene/read-color.ts';
-import { isDraw, RESIZE } from '../scene/recording/methods.ts';
+import { pixelWriteOf, RESIZE } from '../scene/recording/methods.ts';
 import type { Recording } from '../scene/recording/recording.ts';
 import { replaySteps } from '../scene/recording/replay.ts';
 import { closeContext, openContext } from '../scene/scene.ts';
@@ -38,12 +38,6 @@ export interface StepResult extends Step {
 
 export type Sources = Record<'vertex' | 'fragment', string>;
 
-function kindOf(method: string): StepKind | null {
-  if (isDraw(method)) return 'draw';
-  if (/^clear(Buffer|$)/.test(method)) return 'clear';
-  return method === 'blitFramebuffer' ? 'blit' : method === RESIZE ? 'resize' : null;
-}
-
 export class Playback {
   readonly gl: WebGL2RenderingContext;
   readonly tracing: Trace.Tracing;
@@ -72,7 +66,7 @@ export class Playback {
   step(requestFor: (step: Step) => Trace.TraceRequest): StepResult | null {
     while (this.pending.done !== true) {
       const [method, args] = this.pending.value;
-      const kind = kindOf(method);
+      const kind = method === RESIZE ? 'resize' : pixelWriteOf(method);
       if (kind !== null) return this.runStep(kind, method, requestFor);
       this.note(method, args);
       this.runCall();

@@ -1,4 +1,4 @@
-// Turns what was thrown, or what a schema refused, into a message.
+// Pieces of messages: what was thrown, what a schema refused, and a count with its noun.
 import type { z } from 'zod';
 
 export function messageOf(error: unknown): string {
@@ -8,4 +8,9 @@ export function messageOf(error: unknown): string {
 /** The first thing wrong, such as `size: must be [width, height]`. */
 export function describeIssue({ issues: [{ path, message }] }: z.ZodError): string {
   return path.length === 0 ? message : `${path.join('.')}: ${message}`;
+}
+
+/** Such as "1 draw" or "2 draws". `digits` is the count as it is to be shown. */
+export function counted(count: number, noun: string, digits = String(count)): string {
+  return `${digits} ${noun}${count === 1 ? '' : 's'}`;
 }

@@ -15,6 +15,15 @@ function drawnContext(): WebGL2RenderingContext {
   return gl;
 }
 
+/** Its source differs at each step, so no cache has it. */
+function useFreshProgram(gl: WebGL2RenderingContext, step: number): void {
+  useShaders(
+    gl,
+    'layout(location = 0) in vec4 position; void main() { gl_Position = position; }',
+    `uniform sampler2D picture; out vec4 color; void main() { color = texture(picture, vec2(${step}.5)); }`,
+  );
+}
+
 function resizing(): (step: number) => void {
   const canvas = createCanvas(SIDE, SIDE);
   const gl = canvas.getContext('webgl2', { antialias: false })!;
@@ -30,11 +39,7 @@ function churning(): (step: number) => void {
   const gl = drawnContext();
   gl.viewport(0, 0, 128, 128);
   return (step) => {
-    useShaders(
-      gl,
-      'layout(location = 0) in vec4 position; void main() { gl_Position = position; }',
-      `uniform sampler2D picture; out vec4 color; void main() { color = texture(picture, vec2(${step}.5)); }`,
-    );
+    useFreshProgram(gl, step);
     const texture = gl.createTexture();
     gl.bindTexture(gl.TEXTURE_2D, texture);
     gl.texStorage2D(gl.TEXTURE_2D, 1, gl.RGBA8, 256, 256);
@@ -55,11 +60,7 @@ function dropping(): (step: number) => void {
   const corners = Float32Array.of(-1, -1, 3, -1, -1, 3);
   gl.viewport(0, 0, 128, 128);
   return (step) => {
-    useShaders(
-      gl,
-      'layout(location = 0) in vec4 position; void main() { gl_Position = position; }',
-      `uniform sampler2D picture; out vec4 color; void main() { color = texture(picture, vec2(${step}.5)); }`,
-    );
+    useFreshProgram(gl, step);
     gl.bindTexture(gl.TEXTURE_2D, gl.createTexture());
     gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA, side, side, 0, gl.RGBA, gl.UNSIGNED_BYTE, bytes);
     gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, gl.NEAREST);

@@ -2,7 +2,7 @@
 import { attachRenderbuffer } from '../../conformance/suites/kit/images.ts';
 import {
   blendOver,
-  clear,
+  clearAndDraw,
   seededRandom,
   setAttributes,
   SIZE,
@@ -48,10 +48,7 @@ export const trilinear: Workload = {
     );
     setAttributes(gl, vertices, [3, 2]);
     blendOver(gl);
-    return () => {
-      clear(gl);
-      gl.drawArrays(gl.TRIANGLES, 0, layers * SQUARE.length);
-    };
+    return clearAndDraw(gl, gl.TRIANGLES, layers * SQUARE.length);
   },
 };
 

@@ -1,7 +1,7 @@
 // Workloads with few vertices, bound by the work for each fragment.
 import {
   blendOver,
-  clear,
+  clearAndDraw,
   seededRandom,
   setAttributes,
   SIZE,
@@ -29,10 +29,7 @@ export const overdraw: Workload = {
     useShaders(gl, ...VERTEX_COLOR_SHADERS);
     setAttributes(gl, vertices, [3, 3]);
     gl.enable(gl.DEPTH_TEST);
-    return () => {
-      clear(gl);
-      gl.drawArrays(gl.TRIANGLES, 0, layers * SQUARE.length);
-    };
+    return clearAndDraw(gl, gl.TRIANGLES, layers * SQUARE.length);
   },
 };
 
@@ -72,10 +69,7 @@ export const textures: Workload = {
     );
     setAttributes(gl, vertices, [2, 2]);
     blendOver(gl);
-    return () => {
-      clear(gl);
-      gl.drawArrays(gl.TRIANGLES, 0, layers * SQUARE.length);
-    };
+    return clearAndDraw(gl, gl.TRIANGLES, layers * SQUARE.length);
   },
 };
 

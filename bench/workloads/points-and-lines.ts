@@ -1,7 +1,7 @@
 // Workloads of many small points and thin lines.
 import {
   blendOver,
-  clear,
+  clearAndDraw,
   seededRandom,
   setAttributes,
   useShaders,
@@ -39,10 +39,7 @@ export const sprites: Workload = {
     );
     setAttributes(gl, vertices, [2, 1, 3]);
     blendOver(gl);
-    return () => {
-      clear(gl);
-      gl.drawArrays(gl.POINTS, 0, count);
-    };
+    return clearAndDraw(gl, gl.POINTS, count);
   },
 };
 
@@ -62,9 +59,6 @@ export const lines: Workload = {
     useShaders(gl, ...VERTEX_COLOR_SHADERS);
     setAttributes(gl, vertices, [3, 3]);
     gl.enable(gl.DEPTH_TEST);
-    return () => {
-      clear(gl);
-      gl.drawArrays(gl.LINES, 0, count * 2);
-    };
+    return clearAndDraw(gl, gl.LINES, count * 2);
   },
 };

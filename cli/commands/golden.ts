@@ -7,13 +7,14 @@ import { findScenes, type SceneFile } from '../../golden/run/find-scenes.ts';
 import { type RunOptions, runScenes, type SceneResult } from '../../golden/run/run.ts';
 import { findUnused, type Unused } from '../../golden/run/unused.ts';
 import { describeTolerance } from '../../golden/store/tolerance.ts';
+import { counted } from '../../support/messages.ts';
 import { updateReviewPage } from '../../support/report/earlier-results.ts';
 import { writeJunit } from '../../support/report/junit.ts';
 import type { ReportEntry } from '../../support/report/report.ts';
 import { type Outcome, Status } from '../outcome.ts';
 import { createProgress } from '../output/progress.ts';
 import { describeScope } from '../output/scope.ts';
-import { atMost, counted } from '../output/words.ts';
+import { atMost } from '../output/words.ts';
 import {
   checkFolders,
   checkPruning,

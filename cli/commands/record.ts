@@ -4,9 +4,10 @@ import { runSceneFile } from '../../scene/loading/run-file.ts';
 import { formatRecording } from '../../scene/recording/format.ts';
 import { record } from '../../scene/recording/record.ts';
 import { writeWholeFile } from '../../support/files/write-file.ts';
+import { counted } from '../../support/messages.ts';
 import { type Outcome, Status } from '../outcome.ts';
 import { destination } from '../output/destination.ts';
-import { counted, labelled } from '../output/words.ts';
+import { labelled } from '../output/words.ts';
 
 export async function run({ out }: { out: string }, sceneFile: string): Promise<Outcome> {
   const { result, faults } = await runSceneFile(sceneFile, (scene) => record(scene, createContext));

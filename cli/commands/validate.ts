@@ -7,10 +7,11 @@ import type { Comparison, DrawComparison, Verdict } from '../../conformance/vali
 import { runSceneFile } from '../../scene/loading/run-file.ts';
 import { command } from '../../support/command-line/launcher.ts';
 import { asOperand } from '../../support/command-line/shell.ts';
+import { counted } from '../../support/messages.ts';
 import { type Outcome, Status } from '../outcome.ts';
 import { setupLines } from '../output/suite-report.ts';
 import { table } from '../output/table.ts';
-import { atMost, COORDINATES, counted, labelled } from '../output/words.ts';
+import { atMost, COORDINATES, labelled } from '../output/words.ts';
 
 /** A scene that the reference cannot run has not passed. */
 const STATUS: Record<Verdict, Outcome['status']> = {

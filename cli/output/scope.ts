@@ -1,6 +1,6 @@
 // The lines that keep a run of some scenes from being taken for a run of all.
+import { counted } from '../../support/messages.ts';
 import { countOf, isFailure, type ReportEntry, type Selection } from '../../support/report/report.ts';
-import { counted } from './words.ts';
 
 /** `earlier` are the results that the page has kept from earlier runs. */
 export function describeScope(selection: Selection | undefined, earlier: ReportEntry[], noun: string): string[] {

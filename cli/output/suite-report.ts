@@ -6,11 +6,12 @@ import type { CaseResult } from '../../conformance/suites/run.ts';
 import type { ConformanceReport, FuzzReport } from '../../conformance/suites/suites.ts';
 import { describeRules, type Setup } from '../../conformance/validate/session.ts';
 import { isFailure, VERDICTS } from '../../conformance/validate/verdict.ts';
+import { counted } from '../../support/messages.ts';
 import { type Outcome, Status } from '../outcome.ts';
 import { createProgress } from './progress.ts';
 import { describeScope } from './scope.ts';
 import { table } from './table.ts';
-import { atMost, COORDINATES, counted } from './words.ts';
+import { atMost, COORDINATES } from './words.ts';
 
 export interface ReportOptions {
   out: string;

@@ -2,10 +2,6 @@
 
 export const COORDINATES = "Pixel coordinates are GL's, from the bottom left. Draws count from 0.";
 
-export function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`;
-}
-
 /** The first `most` lines, and a line that says how many more there are. */
 export function atMost(most: number, lines: string[]): string[] {
   return lines.length <= most

@@ -1,7 +1,7 @@
 // Finds the first draw or clear after which the two sides differ, by replaying beginnings of the recording, and then
 // the stage at fault, by replaying that draw with its tests turned off one after the other.
 import type { Frame } from '../../scene/frame.ts';
-import { isDraw } from '../../scene/recording/methods.ts';
+import { pixelWriteOf } from '../../scene/recording/methods.ts';
 import type { Call, Recording } from '../../scene/recording/recording.ts';
 import type { Replay } from '../checker/measure/derive.ts';
 import { countFragments } from '../checker/measure/fragments.ts';
@@ -13,8 +13,7 @@ import type { Cause, Comparison } from './verdict.ts';
 /** So many are tried in turn. After them the search halves, and can miss a difference that a later call paints over. */
 const TRIED_IN_TURN = 32;
 
-const changesPixels = ({ call }: Call): boolean =>
-  isDraw(call) || /^(clear|clearBuffer\w+|blitFramebuffer)$/.test(call);
+const changesPixels = ({ call }: Call): boolean => pixelWriteOf(call) !== null;
 
 const countsDiffer = ({ draws }: Comparison): boolean => draws.some(sampleCountsDiffer);
 const differs = (comparison: Comparison): boolean => comparison.differingPixels > 0 || countsDiffer(comparison);

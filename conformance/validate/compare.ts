@@ -1,6 +1,7 @@
 // Compares our frame with the reference's, exactly. Any difference is `undecided` until the checker has judged it.
 import type { Frame, Observation } from '../../scene/frame.ts';
 import { isBlank } from '../../support/image/image.ts';
+import { counted } from '../../support/messages.ts';
 import type { BufferDifference, Comparison, DrawComparison } from './verdict.ts';
 
 const BUFFERS = [
@@ -13,8 +14,6 @@ const BUFFERS = [
 const MOST_SENTENCES = 10;
 
 type Values = Uint8Array | Uint32Array;
-
-const plural = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
 
 function abridged(sentences: string[]): string[] {
   const more = sentences.length - MOST_SENTENCES;
@@ -51,7 +50,7 @@ function compareBuffer(
 
 function describeBuffer(label: string, { pixels, largest, first }: BufferDifference): string {
   return (
-    `${label} differs in ${plural(pixels, 'pixel')}, by up to ${largest}; first at (${first.x}, ${first.y}) from the ` +
+    `${label} differs in ${counted(pixels, 'pixel')}, by up to ${largest}; first at (${first.x}, ${first.y}) from the ` +
     `bottom left: ours ${first.ours.join(',')}, reference ${first.reference.join(',')}`
   );
 }
@@ -73,7 +72,7 @@ function describeObservation(observation: Observation | undefined): string {
   if (observation === undefined) return 'raises no error';
   const { kind, value, detail } = observation;
   if (kind === 'error') return `raises ${value}`;
-  if (kind !== 'status') return `returns ${value instanceof Uint8Array ? plural(value.length, 'byte') : value}`;
+  if (kind !== 'status') return `returns ${value instanceof Uint8Array ? counted(value.length, 'byte') : value}`;
   return value === true ? 'succeeds' : `fails${detail ? ` (${detail.split('\n')[0]})` : ''}`;
 }
 
@@ -103,7 +102,7 @@ function compareObservations(ours: Frame, reference: Frame, warnings: string[]):
     return disagreement === undefined ? [] : [`call ${call} (${method}): ${disagreement}`];
   });
   if (unavailable > 0)
-    warnings.push(`${plural(unavailable, 'query result')} not compared: read before being available`);
+    warnings.push(`${counted(unavailable, 'query result')} not compared: read before being available`);
   return differences;
 }
 
@@ -123,7 +122,7 @@ export function compareFrames(ours: Frame, reference: Frame): Comparison {
   // Causes come before their effects: a shader that fails on one side explains the pixels that differ.
   const differences = abridged(compareObservations(ours, reference, warnings));
   if (ours.draws.length !== reference.draws.length) {
-    differences.push(`ours made ${plural(ours.draws.length, 'draw')}, the reference ${reference.draws.length}`);
+    differences.push(`ours made ${counted(ours.draws.length, 'draw')}, the reference ${reference.draws.length}`);
   }
 
   const marks = new Uint8Array(width * height);
@@ -144,11 +143,11 @@ export function compareFrames(ours: Frame, reference: Frame): Comparison {
 
   const miscounted = draws.filter(sampleCountsDiffer);
   const describeDraw = ({ draw, method, samples }: DrawComparison): string =>
-    `draw ${draw} (${method}) passes ${plural(samples.ours!, 'sample')}, on the reference ${samples.reference}`;
+    `draw ${draw} (${method}) passes ${counted(samples.ours!, 'sample')}, on the reference ${samples.reference}`;
   differences.push(...abridged(miscounted.map(describeDraw)));
   for (const reason of new Set(draws.flatMap((draw) => draw.reason ?? []))) {
     const count = draws.filter((draw) => draw.reason === reason).length;
-    warnings.push(`samples of ${plural(count, 'draw')} not compared: ${reason}`);
+    warnings.push(`samples of ${counted(count, 'draw')} not compared: ${reason}`);
   }
   if (isBlank(ours.color) && isBlank(reference.color))
     warnings.push('both images are blank: each is one colour all over');

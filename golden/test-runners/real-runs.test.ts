@@ -5,6 +5,7 @@ import { PNG } from 'pngjs';
 import { globSync } from 'tinyglobby';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
+import { programOf } from '../../reference/measure/program.ts';
 import { createProject } from '../../scripts/test-project.ts';
 
 const project = createProject();
@@ -26,17 +27,11 @@ const COMMON_CASES = `
   import createContext from 'exact-gl';
   function shaded(color) {
     const gl = createContext(1, 1);
-    const program = gl.createProgram();
-    const sources = [
-      [gl.VERTEX_SHADER, 'void main() { gl_Position = vec4(0, 0, 0, 1); gl_PointSize = 1.0; }'],
-      [gl.FRAGMENT_SHADER, 'void main() {\\n  gl_FragColor = ' + color + ';\\n}'],
-    ];
-    for (const [type, source] of sources) {
-      const shader = gl.createShader(type);
-      gl.shaderSource(shader, source);
-      gl.compileShader(shader);
-      gl.attachShader(program, shader);
-    }
+    const program = (${programOf})(
+      gl,
+      'void main() { gl_Position = vec4(0, 0, 0, 1); gl_PointSize = 1.0; }',
+      'void main() {\\n  gl_FragColor = ' + color + ';\\n}',
+    );
     gl.linkProgram(program);
     gl.useProgram(program);
     gl.drawArrays(gl.POINTS, 0, 1);

@@ -11,7 +11,7 @@ import { STAGE_FILTERS, StagesPanel } from './panels/stages-panel.ts';
 import { StepsPanel } from './panels/steps-panel.ts';
 import type { Payload } from './payload.ts';
 import { formatViewState, type Navigate, parseViewState, type ViewState, STAGES, VIEWS } from './view-state.ts';
-import { badge, counted, definitions } from './widgets/widgets.ts';
+import { badge, formatCount, definitions } from './widgets/widgets.ts';
 
 const HELP: Row[] = [
   ['[ and ]', 'The step before, and the next'],
@@ -71,7 +71,7 @@ function indexOf(steps: StepSummary[], { draw, call }: ViewState): number {
 function showHeader({ name, version, steps, matchesNode }: Overview, { changes, draw }: ViewState): void {
   const draws = steps.filter(({ kind }) => kind === 'draw').length;
   heading.textContent = name;
-  facts.textContent = `WebGL ${version}, ${counted(draws, 'draw')}`;
+  facts.textContent = `WebGL ${version}, ${formatCount(draws, 'draw')}`;
   failure.textContent = draw !== null && draw >= draws ? `There is no draw ${draw}.` : '';
   const changed = Object.keys(changes).length;
   if (changed === 0) {
@@ -83,7 +83,7 @@ function showHeader({ name, version, steps, matchesNode }: Overview, { changes, 
   } else {
     const effect = matchesNode ? 'the final picture is the same' : 'the final picture differs';
     verdict.replaceChildren(
-      badge(`${counted(changed, 'draw')} changed: ${effect}`, 'changed'),
+      badge(`${formatCount(changed, 'draw')} changed: ${effect}`, 'changed'),
       ' ',
       button('Reset all', '', () => navigate({ changes: {} })),
     );

@@ -103,6 +103,13 @@ export function isDraw(method: string): boolean {
   return /^(draw|multiDraw)(Arrays|Elements|RangeElements)/.test(method);
 }
 
+/** How a method writes to the draw framebuffer; null if it does not. */
+export function pixelWriteOf(method: string): 'draw' | 'clear' | 'blit' | null {
+  if (isDraw(method)) return 'draw';
+  if (/^clear(Buffer|$)/.test(method)) return 'clear';
+  return method === 'blitFramebuffer' ? 'blit' : null;
+}
+
 /** Not a method of WebGL: in a recording it stands for any change of the drawing buffer's size. */
 export const RESIZE = 'resize';
 

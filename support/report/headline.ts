@@ -12,19 +12,19 @@ const hasRun = ({ earlier, status }: ReportEntry): boolean => earlier === undefi
 export function headline(entries: ReportEntry[], selection: Selection | undefined): Markup[] {
   const now = entries.filter(hasRun);
   const others = entries.filter((entry) => !hasRun(entry));
-  const counted = (members: ReportEntry[], text: string): string[] =>
+  const tallyOf = (members: ReportEntry[], text: string): string[] =>
     members.length > 0 ? [`${countOf(members)} ${text}`] : [];
   const failures = [
-    ...counted(now.filter(isFailure), 'failed'),
-    ...counted(others.filter(isFailure), 'failed earlier'),
+    ...tallyOf(now.filter(isFailure), 'failed'),
+    ...tallyOf(others.filter(isFailure), 'failed earlier'),
   ];
   const skipped = entries.filter(({ severity, status }) => severity === 'skipped' && status !== NOT_RUN);
   const gaps = [
-    ...counted(skipped, 'skipped, not compared'),
-    ...counted(others, others.some(({ earlier }) => earlier !== undefined) ? 'not run this time' : NOT_RUN),
+    ...tallyOf(skipped, 'skipped, not compared'),
+    ...tallyOf(others, others.some(({ earlier }) => earlier !== undefined) ? 'not run this time' : NOT_RUN),
     ...(others.length === 0 && selection !== undefined && selection.notRun === undefined ? ['not all were run'] : []),
   ];
-  const warnings = counted(
+  const warnings = tallyOf(
     entries.filter(({ hasWarning }) => hasWarning),
     'with a warning',
   );

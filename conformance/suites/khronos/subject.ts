@@ -1,8 +1,8 @@
 // The WebGL under test, as the pages meet it: exact-gl, or any module with headless-gl's interface.
 import { pathToFileURL } from 'node:url';
+import { isDraw, type Method } from '../../../scene/recording/methods.ts';
 import type { Tally } from './page.ts';
 
-type Method = (...args: unknown[]) => unknown;
 export type Context = Record<string, Method>;
 
 export interface SubjectCanvas extends EventTarget {
@@ -52,8 +52,6 @@ export async function loadSubject(path: string): Promise<Subject> {
   };
 }
 
-const DRAW_CALL = /^(multiD|d)raw(Arrays|Elements|RangeElements)/;
-
 /** Puts `replacement` in front of a method of one object. It gets the original call and the arguments. */
 export function intercept(
   target: Context,
@@ -98,7 +96,7 @@ export class Watcher {
     this.#watched.add(target);
     const names = new Set(Object.getOwnPropertyNames(Object.getPrototypeOf(target)));
     for (const name in target) names.add(name);
-    for (const name of [...names].filter((candidate) => DRAW_CALL.test(candidate))) {
+    for (const name of [...names].filter(isDraw)) {
       intercept(target, name, (call, args) => {
         this.tally.drew = true;
         return this.tally.job.withoutDrawing ? undefined : call(...args);

@@ -3,7 +3,7 @@ import { box, button, element, span } from '../../../support/html/dom.ts';
 import type { Changes } from '../../playback.ts';
 import { nounOf } from '../../why-empty.ts';
 import type { StepSummary } from '../engine.ts';
-import { badge, counted } from '../widgets/widgets.ts';
+import { badge, formatCount } from '../widgets/widgets.ts';
 
 /** As in the style sheet. */
 const ROW_HEIGHT = 44;
@@ -19,7 +19,7 @@ function detailOf({ kind, parts, buffers, problem }: StepSummary): Node {
     parts.reduce((all, { funnel }) => all + funnel[field], 0);
   return span(
     'faint',
-    `${counted(sum('primitives'), nounOf(parts[0].state))} → ${counted(sum('samplesPassed'), 'sample')}`,
+    `${formatCount(sum('primitives'), nounOf(parts[0].state))} → ${formatCount(sum('samplesPassed'), 'sample')}`,
   );
 }
 

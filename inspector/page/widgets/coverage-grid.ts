@@ -4,7 +4,7 @@ import { box, button, span, swatch } from '../../../support/html/dom.ts';
 import type { Bitmap } from '../../../support/html/bitmap.ts';
 import { COLORS, paintCoverage } from './overlays.ts';
 import { type Extent, PanZoomViewer } from './pan-zoom-viewer.ts';
-import { counted, refill } from './widgets.ts';
+import { formatCount, refill } from './widgets.ts';
 
 /** In CSS pixels, for a pixel with one sample. */
 const LEAST_SCALE = 12;
@@ -54,7 +54,7 @@ export class CoverageGrid {
     const count = coverage.samples.reduce((sum, mask) => sum + bitsIn(mask), 0);
     refill(
       this.bar,
-      span('', swatch(COLORS.covered), `${isCulled ? 'Would cover' : 'Covers'} ${counted(count, 'sample')}`),
+      span('', swatch(COLORS.covered), `${isCulled ? 'Would cover' : 'Covers'} ${formatCount(count, 'sample')}`),
       span('faint', swatch(COLORS.selected), 'snapped edges'),
       span('push'),
       button(

@@ -3,7 +3,7 @@ import type { DrawTrace } from '../../../rasterizer/trace.ts';
 import { box, element, row } from '../../../support/html/dom.ts';
 import { nounOf } from '../../why-empty.ts';
 import { type Row, vector } from '../../wording.ts';
-import { capitalized, counted, definitions } from './widgets.ts';
+import { capitalized, formatCount, definitions } from './widgets.ts';
 
 type Part = Omit<DrawTrace, 'fragments'>;
 type Unit = 'vertices' | 'primitives' | 'samples';
@@ -49,7 +49,7 @@ function stateRows({ state }: Part, method: string): Row[] {
     ['mode', state.mode],
     [
       'count',
-      state.count.toLocaleString('en') + (state.instances > 1 ? ` × ${counted(state.instances, 'instance')}` : ''),
+      state.count.toLocaleString('en') + (state.instances > 1 ? ` × ${formatCount(state.instances, 'instance')}` : ''),
     ],
     ['viewport', vector(state.viewport)],
     ['scissor', scissor === null ? 'off' : vector(scissor)],

@@ -1,5 +1,6 @@
 // Small pieces that several panels are made of.
 import { type Child, element, span } from '../../../support/html/dom.ts';
+import { counted } from '../../../support/messages.ts';
 import type { Row } from '../../wording.ts';
 
 export function badge(text: string, kind = text): HTMLElement {
@@ -20,8 +21,9 @@ export function capitalized(text: string): string {
   return text[0].toUpperCase() + text.slice(1);
 }
 
-export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
+/** With separators between thousands. */
+export function formatCount(count: number, noun: string): string {
+  return counted(count, noun, count.toLocaleString('en'));
 }
 
 /** The arrow keys move between tabs, and only the chosen one is a stop for the Tab key. */

@@ -2,7 +2,7 @@
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { createCanvas, createContext } from '../../index.ts';
-import { coverViewport, open, pixels, POSITION, raises, use } from '../fixtures/helpers.mjs';
+import { coverViewport, open, pixels, POSITION, raises, use, useWideVaryings } from '../fixtures/helpers.mjs';
 
 const MIB = 2 ** 20;
 const WHITE = [255, 255, 255, 255];
@@ -86,13 +86,7 @@ test('buffers and images have 1984 MiB between them, and a context that they fil
 
 test('a draw that runs out of memory leaves the context usable', () => {
   const gl = open();
-  // 49,152 instances are shaded at once, each as four vertices of more than 400 bytes.
-  use(
-    gl,
-    `out vec4 wide[28];
-    void main() { for (int i = 0; i < 28; i++) wide[i] = vec4(gl_InstanceID + i); gl_Position = vec4(2, 0, 0, 1); }`,
-    'in vec4 wide[28]; void main() { color = wide[int(gl_FragCoord.x)]; }',
-  );
+  useWideVaryings(gl);
   coverViewport(gl);
   fillMemory(gl);
   raises(gl, 'OUT_OF_MEMORY', () => gl.drawArraysInstanced(gl.POINTS, 0, 1, 49152));

@@ -9,7 +9,7 @@ import { buildSync } from 'esbuild';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { createCanvas } from '../../index.ts';
-import { coverViewport, open, pixels, POSITION, raises, upload, use } from '../fixtures/helpers.mjs';
+import { coverViewport, open, pixels, POSITION, raises, upload, use, useWideVaryings } from '../fixtures/helpers.mjs';
 
 const MIB = 2 ** 20;
 const FLAGS_AT_START = cachedDataVersionTag();
@@ -204,13 +204,7 @@ test('a canvas gets its whole size where dropped objects lay', () => {
 
 test('a draw gets the memory of dropped objects', () => {
   const gl = open();
-  // 49,152 instances are shaded at once, each as four vertices of more than 400 bytes.
-  use(
-    gl,
-    `out vec4 wide[28];
-    void main() { for (int i = 0; i < 28; i++) wide[i] = vec4(gl_InstanceID + i); gl_Position = vec4(2, 0, 0, 1); }`,
-    'in vec4 wide[28]; void main() { color = wide[int(gl_FragCoord.x)]; }',
-  );
+  useWideVaryings(gl);
   makeBuffer(gl, 1980);
   gl.drawArraysInstanced(gl.POINTS, 0, 1, 49152);
   assert.is(gl.getError(), gl.NO_ERROR);
