@@ -35,7 +35,7 @@ function resizing(): (step: number) => void {
   };
 }
 
-function churning(): (step: number) => void {
+function creatingAndDeleting(): (step: number) => void {
   const gl = drawnContext();
   gl.viewport(0, 0, 128, 128);
   return (step) => {
@@ -87,7 +87,7 @@ const RUNS: Record<string, [steps: number, start: () => (step: number) => unknow
   'destroyed contexts': [1000, () => () => closeContext(drawnContext())],
   'dropped contexts': [1000, () => drawnContext],
   resizes: [1000, resizing],
-  'programs and textures': [10_000, churning],
+  'programs and textures': [10_000, creatingAndDeleting],
   'dropped objects': [5000, dropping],
 };
 

@@ -1,8 +1,8 @@
 // The process that runs pages, one after another, so that the subject is loaded and optimised once for many of them.
 import { endWithParent } from '../../../support/process/watchdog.ts';
 import { startNpmPage } from './npm-page.ts';
-import { Tally, type Job, type Outcome } from './page.ts';
-import { loadSubject, Watcher } from './subject.ts';
+import { PageReporter, type Job, type Outcome } from './page.ts';
+import { loadSubject, ContextTracker } from './subject.ts';
 
 export interface Reply {
   outcome: Outcome;
@@ -14,18 +14,18 @@ const MAX_RESIDENT_BYTES = 1.5 * 2 ** 30;
 
 endWithParent();
 const subject = await loadSubject(process.argv[2]);
-let current: Tally | undefined;
+let current: PageReporter | undefined;
 
 // Pages cause errors on purpose, and both they and exact-gl explain each one.
 console.warn = console.error = () => {};
 process.on('uncaughtException', (error) => current?.crash(error));
 process.on('message', async (job: Job) => {
   const start = job.suite === 'gl-conformance' ? startNpmPage : (await import('./dom-page.ts')).startDomPage;
-  const watcher = new Watcher((current = new Tally(job)));
-  const close = start(subject, watcher);
+  const contexts = new ContextTracker((current = new PageReporter(job)));
+  const close = start(subject, contexts);
   const outcome = await current.outcome;
   close();
-  watcher.destroyAll();
+  contexts.destroyAll();
   process.send!({ outcome, reusable: process.memoryUsage.rss() < MAX_RESIDENT_BYTES } satisfies Reply);
 });
 process.send!('ready');

@@ -1,7 +1,7 @@
 // Joins jsdom's canvas element to the subject, and notices when a page needs an image, a video or 2D drawing.
 import type { DOMWindow } from 'jsdom';
-import type { Tally } from './page.ts';
-import { intercept, type Context, type Subject, type SubjectCanvas, type Watcher } from './subject.ts';
+import type { PageReporter } from './page.ts';
+import { intercept, type Context, type Subject, type SubjectCanvas, type ContextTracker } from './subject.ts';
 
 const UPLOADS = ['texImage2D', 'texSubImage2D', 'texImage3D', 'texSubImage3D'];
 const CONTEXT_EVENTS = ['webglcontextlost', 'webglcontextrestored', 'webglcontextcreationerror'];
@@ -21,13 +21,13 @@ class ImageData {
 }
 
 /** Many pages draw in 2D only to show a result. So drawing is ignored, and it is reading back that needs a browser. */
-function blank2dContext(canvas: HTMLCanvasElement, tally: Tally): object {
+function blank2dContext(canvas: HTMLCanvasElement, reporter: PageReporter): object {
   let drawn = false;
   const known = {
     canvas,
     createImageData: (width: number, height: number) => new ImageData(width, height),
     getImageData(_x: number, _y: number, width: number, height: number) {
-      if (drawn) tally.needBrowser('a 2D canvas');
+      if (drawn) reporter.needBrowser('a 2D canvas');
       return new ImageData(width, height);
     },
   };
@@ -47,24 +47,24 @@ function afterSet<T extends object>(prototype: T, name: string, listener: (eleme
   });
 }
 
-function watchMedia(window: DOMWindow, tally: Tally): void {
+function watchMedia(window: DOMWindow, reporter: PageReporter): void {
   for (const name of BROWSER_ONLY) {
     window[name] = function () {
-      tally.needBrowser(name);
+      reporter.needBrowser(name);
     };
   }
-  afterSet(window.HTMLIFrameElement.prototype, 'src', () => tally.needBrowser('a frame'));
-  window.URL.createObjectURL = () => (tally.needBrowser('an object URL'), '');
-  const needVideo = (): void => tally.needBrowser('video');
+  afterSet(window.HTMLIFrameElement.prototype, 'src', () => reporter.needBrowser('a frame'));
+  window.URL.createObjectURL = () => (reporter.needBrowser('an object URL'), '');
+  const needVideo = (): void => reporter.needBrowser('video');
   Object.assign(window.HTMLMediaElement.prototype, { canPlayType: needVideo, play: needVideo, load: needVideo });
   const { prototype } = window.HTMLImageElement;
-  const needImage = (): void => tally.needBrowser('an image');
+  const needImage = (): void => reporter.needBrowser('an image');
   Object.assign(prototype, { addEventListener: needImage, decode: needImage });
   afterSet(prototype, 'src', (image) => queueMicrotask(() => image.onload !== null && needImage()));
 }
 
-export function installCanvas(window: DOMWindow, subject: Subject, watcher: Watcher): void {
-  const { tally } = watcher;
+export function installCanvas(window: DOMWindow, subject: Subject, contexts: ContextTracker): void {
+  const { reporter } = contexts;
   const backings = new WeakMap<object, SubjectCanvas>();
   const contexts2d = new WeakMap<object, object>();
 
@@ -83,17 +83,17 @@ export function installCanvas(window: DOMWindow, subject: Subject, watcher: Watc
   function toUploadArgument(value: unknown): unknown {
     if (!(value instanceof window.HTMLElement)) return value;
     const backing = backings.get(value);
-    if (backing === undefined) tally.needBrowser(`uploads from <${value.localName}>`);
+    if (backing === undefined) reporter.needBrowser(`uploads from <${value.localName}>`);
     return backing;
   }
 
   function getContext(this: HTMLCanvasElement, type: string, options?: unknown): object | null {
     if (contexts2d.has(this)) return type === '2d' ? contexts2d.get(this)! : null;
-    if (type === '2d' && !backings.has(this)) return contexts2d.set(this, blank2dContext(this, tally)).get(this)!;
-    if (type === 'bitmaprenderer') tally.needBrowser('ImageBitmap');
+    if (type === '2d' && !backings.has(this)) return contexts2d.set(this, blank2dContext(this, reporter)).get(this)!;
+    if (type === 'bitmaprenderer') reporter.needBrowser('ImageBitmap');
     const backing = backings.get(this) ?? backingOf(this);
     const gl: Context | null = backing.getContext(type, options);
-    if (gl === null || !watcher.watch(gl)) return gl;
+    if (gl === null || !contexts.track(gl)) return gl;
     backings.set(this, backing);
     for (const name of UPLOADS.filter((upload) => upload in gl)) {
       intercept(gl, name, (call, args) => call(...args.map(toUploadArgument)));
@@ -109,7 +109,7 @@ export function installCanvas(window: DOMWindow, subject: Subject, watcher: Watc
   }
 
   const { prototype } = window.HTMLCanvasElement;
-  const needBitmap = (): void => tally.needBrowser('ImageBitmap');
+  const needBitmap = (): void => reporter.needBrowser('ImageBitmap');
   Object.assign(prototype, {
     getContext,
     toDataURL: () => 'data:,',
@@ -136,5 +136,5 @@ export function installCanvas(window: DOMWindow, subject: Subject, watcher: Watc
       setImmediate(showFrame);
     });
   Object.assign(window, subject.classes, { ImageData });
-  watchMedia(window, tally);
+  watchMedia(window, reporter);
 }

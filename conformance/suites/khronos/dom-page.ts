@@ -4,8 +4,8 @@ import { join } from 'node:path';
 import { runInContext } from 'node:vm';
 import { JSDOM, ResourceLoader, VirtualConsole, type AbortablePromise, type DOMWindow, type FetchOptions } from 'jsdom';
 import { installCanvas } from './dom-canvas.ts';
-import type { Tally } from './page.ts';
-import type { Subject, Watcher } from './subject.ts';
+import type { PageReporter } from './page.ts';
+import type { Subject, ContextTracker } from './subject.ts';
 
 /** Only a name for the folder: nothing is ever requested over a network. */
 const ORIGIN = 'http://suite.invalid';
@@ -17,10 +17,10 @@ const SHARED_GLOBALS = `ArrayBuffer SharedArrayBuffer DataView Int8Array Uint8Ar
 
 type Read = (url: string) => Buffer;
 
-function scriptLoader(read: Read, tally: Tally): ResourceLoader {
+function scriptLoader(read: Read, reporter: PageReporter): ResourceLoader {
   return new (class extends ResourceLoader {
     override fetch(url: string, { element }: FetchOptions): AbortablePromise<Buffer> | null {
-      if (element?.localName === 'iframe') tally.needBrowser('a frame');
+      if (element?.localName === 'iframe') reporter.needBrowser('a frame');
       if (element?.localName !== 'script') return null;
       return Object.assign(Promise.resolve(url).then(read), { abort() {} });
     }
@@ -57,14 +57,14 @@ function installRequests(window: DOMWindow, read: Read): void {
 }
 
 /** Starts the page, and returns the function that clears up after it. */
-export function startDomPage(subject: Subject, watcher: Watcher): () => void {
-  const { tally } = watcher;
-  const { root, name, suite } = tally.job;
+export function startDomPage(subject: Subject, contexts: ContextTracker): () => void {
+  const { reporter } = contexts;
+  const { root, name, suite } = reporter.job;
   const url = `${ORIGIN}/${name}${name.includes('?') ? '&' : '?'}webglVersion=${suite === 'webgl2' ? 2 : 1}&quiet=1`;
   const read: Read = (relative) => readFileSync(join(root, new URL(relative, url).pathname));
   const virtualConsole = new VirtualConsole().on('jsdomError', (error) => {
     const { type, cause } = error as Error & { type: string };
-    if (type === 'unhandled-exception' || type === 'resource-loading') tally.crash(cause);
+    if (type === 'unhandled-exception' || type === 'resource-loading') reporter.crash(cause);
   });
   let open = true;
 
@@ -72,12 +72,12 @@ export function startDomPage(subject: Subject, watcher: Watcher): () => void {
     for (const global of SHARED_GLOBALS) window[global] = Reflect.get(globalThis, global);
     Object.defineProperty(window.Array, Symbol.hasInstance, { value: Array.isArray });
     installRequests(window, read);
-    installCanvas(window, subject, watcher);
+    installCanvas(window, subject, contexts);
     window.webglTestHarness = {
       reportResults(_page: string, success: boolean, message: string, skipped = false) {
-        if (!skipped) tally.report(success, message);
+        if (!skipped) reporter.report(success, message);
       },
-      notifyFinished: () => tally.finish(),
+      notifyFinished: () => reporter.finish(),
     };
     // jsdom's own leaves out the source, which the suite checks.
     window.postMessage = (data: unknown) => {
@@ -92,7 +92,13 @@ export function startDomPage(subject: Subject, watcher: Watcher): () => void {
     Object.assign(window, { gc: globalThis.gc, scrollBy() {}, scrollTo() {} });
   }
 
-  const options = { url, virtualConsole, beforeParse, resources: scriptLoader(read, tally), pretendToBeVisual: true };
+  const options = {
+    url,
+    virtualConsole,
+    beforeParse,
+    resources: scriptLoader(read, reporter),
+    pretendToBeVisual: true,
+  };
   const dom = new JSDOM(read(url), { ...options, runScripts: 'dangerously' });
   return () => {
     open = false;

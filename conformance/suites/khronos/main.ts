@@ -9,7 +9,7 @@ import { ensureDisplay } from '../../../reference/display.ts';
 import { writeWholeFile } from '../../../support/files/write-file.ts';
 import { glConformanceRoot, listPages, ROOT_LIST } from './lists.ts';
 import { SUITES, type Job, type PageResult, type Suite } from './page.ts';
-import { countByFolder, findSurprises, type ExpectedFailures } from './report.ts';
+import { countByFolder, findUnexpected, type ExpectedFailures } from './report.ts';
 import { Runner } from './runner.ts';
 
 interface Options {
@@ -65,8 +65,8 @@ async function runPage(runner: Runner, job: Job, drawing = false): Promise<PageR
   const result = { name: job.name, ...outcome, seconds: Math.round(performance.now() - start) / 1000 };
   if (!drawing) return result;
   const mayNeed = outcome.drew && (outcome.status === 'passed' || outcome.status === 'failed');
-  const blind = mayNeed ? await runner.run({ ...job, withoutDrawing: true, bail: true }) : undefined;
-  return { ...result, needsDrawing: blind?.status === 'failed' };
+  const withoutDraws = mayNeed ? await runner.run({ ...job, withoutDrawing: true, bail: true }) : undefined;
+  return { ...result, needsDrawing: withoutDraws?.status === 'failed' };
 }
 
 async function main(suite: Suite, options: Options): Promise<void> {
@@ -93,7 +93,7 @@ async function main(suite: Suite, options: Options): Promise<void> {
     for (const name of queue) {
       const result = await runPage(runner, { suite, root, name, withoutDrawing: false, bail }, options.drawing);
       writeWholeFile(resultsPath, JSON.stringify([...known.set(name, result).values()], null, 1));
-      const { newFailures, unexpectedPasses } = findSurprises([result], expected);
+      const { newFailures, unexpectedPasses } = findUnexpected([result], expected);
       if (newFailures.length > 0)
         console.log(`FAIL ${name} (${result.failures}): ${result.messages[0].split('\n')[0]}`);
       if (unexpectedPasses.length > 0) console.log(`UNEXPECTED PASS ${name}: take it out of expected-failures.json`);
@@ -103,12 +103,12 @@ async function main(suite: Suite, options: Options): Promise<void> {
   await Promise.all(Array.from({ length: options.jobs }, work));
 
   const results = selected.map((name) => known.get(name)!);
-  const { newFailures, unexpectedPasses } = findSurprises(results, expected);
+  const { newFailures, unexpectedPasses } = findUnexpected(results, expected);
   const passed = results.filter(({ status }) => status === 'passed').length - unexpectedPasses.length;
-  const surprises = newFailures.length + unexpectedPasses.length;
+  const unexpected = newFailures.length + unexpectedPasses.length;
   console.log(`${countByFolder(results)}\nEach page's messages are in ${resultsPath}.`);
-  console.log(`${passed} passed, ${surprises} failed`);
-  process.exitCode = surprises === 0 ? 0 : 1;
+  console.log(`${passed} passed, ${unexpected} failed`);
+  process.exitCode = unexpected === 0 ? 0 : 1;
 }
 
 await new Command('npm run khronos --')

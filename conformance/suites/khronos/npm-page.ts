@@ -2,7 +2,7 @@
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { setInterval, setTimeout } from 'node:timers';
-import type { Context, Subject, SubjectCanvas, Watcher } from './subject.ts';
+import type { Context, Subject, SubjectCanvas, ContextTracker } from './subject.ts';
 
 const require = createRequire(import.meta.url);
 
@@ -30,14 +30,14 @@ require('gl-conformance/lib/shims/context2d-shim').prototype.drawImage = functio
 };
 
 /** Starts the page, and returns the function that clears up after it. */
-export function startNpmPage(subject: Subject, watcher: Watcher): () => void {
-  const { tally } = watcher;
+export function startNpmPage(subject: Subject, contexts: ContextTracker): () => void {
+  const { reporter } = contexts;
   const tape = {
-    pass: (message: unknown) => tally.report(true, message),
-    fail: (message: unknown) => tally.report(false, message),
-    ok: (value: unknown, message: unknown) => tally.report(Boolean(value), message),
+    pass: (message: unknown) => reporter.report(true, message),
+    fail: (message: unknown) => reporter.report(false, message),
+    ok: (value: unknown, message: unknown) => reporter.report(Boolean(value), message),
     // Some pages go on asserting in the task in which they call this.
-    end: () => void setImmediate(() => tally.finish()),
+    end: () => void setImmediate(() => reporter.finish()),
   };
   const canvases = new Map<Context, SubjectCanvas>();
   const createContext = (width: number, height: number, options: unknown): Context | null => {
@@ -45,7 +45,7 @@ export function startNpmPage(subject: Subject, watcher: Watcher): () => void {
     // The suite is written for headless-gl, which never antialiases.
     const gl = canvas.getContext('webgl', { antialias: false, ...Object(options) });
     if (gl === null) return null;
-    watcher.watch(gl);
+    contexts.track(gl);
     canvases.set(gl, canvas);
     // The suite's own canvas passes a new size on through this method.
     const resize = (width: number, height: number): unknown => Object.assign(canvas, { width, height });
@@ -64,11 +64,11 @@ export function startNpmPage(subject: Subject, watcher: Watcher): () => void {
     setInterval: (...args: [() => void]) => kept(setInterval(...args)),
   });
   for (const holder of [globalThis, windowPrototype]) Object.assign(holder, subject.classes);
-  const path = join(tally.job.root, `${tally.job.name.replace('/', '_')}.js`);
+  const path = join(reporter.job.root, `${reporter.job.name.replace('/', '_')}.js`);
   try {
     require(path)({ tape, createContext });
   } catch (error) {
-    tally.crash(error);
+    reporter.crash(error);
   }
   return () => {
     timers.forEach(clearTimeout);

@@ -43,7 +43,7 @@ export function describe(error: unknown): string {
 }
 
 /** Collects what a running page reports. The first call that ends the page decides its outcome. */
-export class Tally {
+export class PageReporter {
   readonly outcome: Promise<Outcome>;
   drew = false;
   #assertions = 0;
@@ -69,7 +69,7 @@ export class Tally {
   }
 
   /** A page about an extension passes without it, so the extension that the page is named after is watched for. */
-  missExtension(extension: string): void {
+  noteMissingExtension(extension: string): void {
     const plain = (text: string): string => text.toLowerCase().replace(/[^a-z0-9]/g, '');
     const [folder, file] = this.job.name.split('/').slice(-2);
     const subject = plain(extension.replace(/^(MOZ_|OP_|WEBKIT_)?[A-Z]+_(compressed_texture_)?/, ''));
@@ -80,7 +80,7 @@ export class Tally {
   }
 
   /** Extensions that a page first misses and then gets, on another kind of context, are not absent. */
-  findExtension(extension: string): void {
+  noteFoundExtension(extension: string): void {
     if (this.#absent === extension) this.#absent = undefined;
   }
 

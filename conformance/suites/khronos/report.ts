@@ -7,13 +7,16 @@ export interface ExpectedFailures {
   pages: string[];
 }
 
-export interface Surprises {
+export interface UnexpectedResults {
   newFailures: PageResult[];
   /** Listed pages that did not fail. */
   unexpectedPasses: PageResult[];
 }
 
-export function findSurprises(results: readonly PageResult[], expected: readonly ExpectedFailures[]): Surprises {
+export function findUnexpected(
+  results: readonly PageResult[],
+  expected: readonly ExpectedFailures[],
+): UnexpectedResults {
   const listed = new Set(expected.flatMap(({ pages }) => pages));
   return {
     newFailures: results.filter(({ name, status }) => status === 'failed' && !listed.has(name)),

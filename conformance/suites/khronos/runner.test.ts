@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { listPages } from './lists.ts';
-import { findSurprises } from './report.ts';
+import { findUnexpected } from './report.ts';
 import { Runner } from './runner.ts';
 
 const root = mkdtempSync(join(tmpdir(), 'exact-gl-khronos-'));
@@ -76,7 +76,7 @@ test('both a new failure and an unexpected pass are surprises', () => {
     { name: 'mended', status: 'passed' },
     { name: 'fine', status: 'passed' },
   ];
-  const surprises = findSurprises(results, [{ reason: '', pages: ['known', 'mended'] }]);
+  const surprises = findUnexpected(results, [{ reason: '', pages: ['known', 'mended'] }]);
   assert.equal(surprises, { newFailures: [results[1]], unexpectedPasses: [results[2]] });
 });
 

@@ -1,7 +1,7 @@
 // The WebGL under test, as the pages meet it: exact-gl, or any module with headless-gl's interface.
 import { pathToFileURL } from 'node:url';
 import { isDraw, type Method } from '../../../scene/recording/methods.ts';
-import type { Tally } from './page.ts';
+import type { PageReporter } from './page.ts';
 
 export type Context = Record<string, Method>;
 
@@ -64,23 +64,23 @@ export function intercept(
 }
 
 /** The contexts of one page: notes their draw calls and missing extensions, and frees them afterwards. */
-export class Watcher {
-  readonly #watched = new WeakSet<Context>();
+export class ContextTracker {
+  readonly #tracked = new WeakSet<Context>();
   readonly #destroyers: (() => void)[] = [];
 
-  constructor(readonly tally: Tally) {}
+  constructor(readonly reporter: PageReporter) {}
 
   /** Returns whether the context is new. */
-  watch(gl: Context): boolean {
-    if (!this.#watchDraws(gl)) return false;
+  track(gl: Context): boolean {
+    if (!this.#trackDraws(gl)) return false;
     const destroyer = gl.getExtension('STACKGL_destroy_context') as Context | null;
     this.#destroyers.push(() => destroyer?.destroy());
     intercept(gl, 'getExtension', (call, args) => {
       const extension = call(...args) as Context | null;
-      if (extension === null) this.tally.missExtension(String(args[0]));
+      if (extension === null) this.reporter.noteMissingExtension(String(args[0]));
       else {
-        this.tally.findExtension(String(args[0]));
-        this.#watchDraws(extension);
+        this.reporter.noteFoundExtension(String(args[0]));
+        this.#trackDraws(extension);
       }
       return extension;
     });
@@ -91,15 +91,15 @@ export class Watcher {
     for (const destroy of this.#destroyers) destroy();
   }
 
-  #watchDraws(target: Context): boolean {
-    if (this.#watched.has(target)) return false;
-    this.#watched.add(target);
+  #trackDraws(target: Context): boolean {
+    if (this.#tracked.has(target)) return false;
+    this.#tracked.add(target);
     const names = new Set(Object.getOwnPropertyNames(Object.getPrototypeOf(target)));
     for (const name in target) names.add(name);
     for (const name of [...names].filter(isDraw)) {
       intercept(target, name, (call, args) => {
-        this.tally.drew = true;
-        return this.tally.job.withoutDrawing ? undefined : call(...args);
+        this.reporter.drew = true;
+        return this.reporter.job.withoutDrawing ? undefined : call(...args);
       });
     }
     return true;

@@ -5,7 +5,7 @@ import { arithmetic } from './arithmetic.ts';
 import { inputs } from './inputs.ts';
 import { lookups } from './lookups.ts';
 import { outputs } from './outputs.ts';
-import { awkwardValues, type NaNs, SIDE } from './values.ts';
+import { specialFloats, type NaNs, SIDE } from './values.ts';
 
 /** What a user's 0/0 gives: its sign is set on x86-64 and clear on Arm. */
 function computedNaN(): number {
@@ -21,7 +21,7 @@ export function notFiniteScenes(nans: NaNs = [computedNaN(), 0x7fc12345, 0xffa54
       defineScene({
         name: `not-finite/${group}/${name}`,
         size: [SIDE, SIDE],
-        draw: (gl) => experiment(gl, awkwardValues(nans)),
+        draw: (gl) => experiment(gl, specialFloats(nans)),
       }),
     ),
   );

@@ -1,4 +1,4 @@
-// Awkward floats that come in as uniforms, attributes and state, and go on through the geometry stages or into feedback.
+// Special floats that come in as uniforms, attributes and state, and go on through the geometry stages or into feedback.
 import type { GL } from '../../kit/program.ts';
 import {
   asHalves,
@@ -48,7 +48,7 @@ const ATTRIBUTES: Experiments = {
   constant: (gl, values) => gl.vertexAttrib4fv(4, values.subarray(12)),
 };
 
-/** Every fifth vertex has an awkward coordinate, and many lie outside the volume. */
+/** Every fifth vertex has a special coordinate, and many lie outside the volume. */
 const SCATTERED = `in vec4 extra; uniform vec4 u; out vec4 blended; flat out vec4 kept; out vec4 forwarded;
   void main() {
     vec4 place = vec4(ivec4(gl_VertexID) * ivec4(7, 11, 5, 0) % ivec4(23, 19, 13, 1) - ivec4(11, 9, 6, -8)) / 8.0;

@@ -1,4 +1,4 @@
-// Every kind of texture lookup, with awkward coordinates, biases, levels, gradients and reference values.
+// Every kind of texture lookup, with special coordinates, biases, levels, gradients and reference values.
 import { bindImage, type Image, prefixOf, type Settings } from '../../kit/images.ts';
 import { WRAPS } from '../../kit/texture.ts';
 import { drawValues, type Experiment, type Experiments, showBits } from './values.ts';

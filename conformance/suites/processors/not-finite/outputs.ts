@@ -1,4 +1,4 @@
-// Awkward floats on their way into every format: drawn, blended, cleared, uploaded, resolved, copied and read back.
+// Special floats on their way into every format: drawn, blended, cleared, uploaded, resolved, copied and read back.
 import { attachRenderbuffer, bindImage, bindTarget, prefixOf, RENDERABLE_FORMATS } from '../../kit/images.ts';
 import type { GL } from '../../kit/program.ts';
 import { BLEND_EQUATIONS } from '../../kit/state.ts';

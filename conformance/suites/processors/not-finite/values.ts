@@ -1,11 +1,11 @@
-// The awkward floats that the scenes of this family are fed, and the shader that gives each pixel three of them.
+// The special floats that the scenes of this family are fed, and the shader that gives each pixel three of them.
 import { bindImage, bindTarget } from '../../kit/images.ts';
 import { DIALECTS, type GL, useProgram } from '../../kit/program.ts';
 
 /** The bits of three NaNs. */
 export type NaNs = readonly [number, number, number];
 
-/** Draws, and reads its results back. `values` are from `awkwardValues`. */
+/** Draws, and reads its results back. `values` are from `specialFloats`. */
 export type Experiment = (gl: GL, values: Float32Array) => void;
 export type Experiments = Record<string, Experiment>;
 
@@ -16,7 +16,7 @@ export const VALUE_COUNT = 16;
 /** One pixel for each three values. */
 export const SIDE = 64;
 
-export function awkwardValues(nans: NaNs): Float32Array {
+export function specialFloats(nans: NaNs): Float32Array {
   const values = Float32Array.of(...NUMBERS, ...nans);
   new Uint32Array(values.buffer).set(nans, NUMBERS.length);
   return values;
