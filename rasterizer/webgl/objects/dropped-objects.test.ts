@@ -253,7 +253,7 @@ test('outside Node, memory is freed once the engine has reported its objects col
         gc();
         await new Promise((resolve) => setTimeout(resolve, 10));
       }
-      console.log(gl.getError());
+      console.log(String(gl.getError()));
     })();`;
   assert.is(execFileSync(process.execPath, ['--expose-gc'], { input, encoding: 'utf8' }), '0\n');
 });
