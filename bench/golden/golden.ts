@@ -5,6 +5,7 @@ import { availableParallelism, loadavg, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { table } from '../../cli/output/table.ts';
+import { programOf } from '../../reference/measure/program.ts';
 import type { Usage } from './golden-usage.ts';
 
 const SCENES = 200;
@@ -30,13 +31,7 @@ function sceneSource(index: number, brightness: number): string {
     }`;
   return `export const size: number[] = [256, 256];
     export default function draw(gl: WebGL2RenderingContext): void {
-      const program = gl.createProgram();
-      for (const [type, source] of [[gl.VERTEX_SHADER, \`${vertex}\`], [gl.FRAGMENT_SHADER, \`${fragment}\`]] as const) {
-        const shader = gl.createShader(type);
-        gl.shaderSource(shader, source);
-        gl.compileShader(shader);
-        gl.attachShader(program, shader);
-      }
+      const program = (${programOf})(gl, \`${vertex}\`, \`${fragment}\`);
       gl.linkProgram(program);
       gl.useProgram(program);
       gl.enable(gl.DEPTH_TEST);
