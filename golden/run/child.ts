@@ -2,7 +2,6 @@
 import { createRequire, register } from 'node:module';
 import { extname } from 'node:path';
 import createContext from '../../rasterizer/index.ts';
-import { roomForWorkers } from '../../rasterizer/system.ts';
 import { NotAScene, SceneError } from '../../scene/errors.ts';
 import { imageOf } from '../../scene/frame-image.ts';
 import { runSceneFile } from '../../scene/loading/run-file.ts';

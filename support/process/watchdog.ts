@@ -1,5 +1,6 @@
 // Ends a child process when its parent is gone, even if the parent was killed and the child is in an endless loop.
 import { Worker } from 'node:worker_threads';
+import { roomForWorkers } from '../../rasterizer/system.ts';
 
 /** An orphan gets a new parent. This runs on a thread of its own, since the main one may never return. */
 const WATCHDOG = `setInterval(() => process.ppid === ${process.ppid} || process.kill(process.pid, 'SIGKILL'), 500)`;
@@ -8,7 +9,7 @@ const WATCHDOG = `setInterval(() => process.ppid === ${process.ppid} || process.
 export function endWithParent(): void {
   process.on('disconnect', () => process.exit());
   try {
-    new Worker(WATCHDOG, { eval: true, execArgv: [] }).on('error', () => {}).unref();
+    if (roomForWorkers() > 0) new Worker(WATCHDOG, { eval: true, execArgv: [] }).on('error', () => {}).unref();
   } catch {
     return;
   }
