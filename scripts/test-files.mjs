@@ -5,6 +5,7 @@ import { pathToFileURL } from 'node:url';
 import { NEXT_FILE } from './outcomes.mjs';
 
 // These two are how uvu's own command keeps `test.run()` from starting the tests at once.
+/** @type {unknown[][]} */
 const queue = [];
 Object.assign(globalThis, { UVU_DEFER: 1, UVU_QUEUE: queue });
 const { exec } = await import('uvu');

@@ -63,7 +63,7 @@ function jobsByFolder(files) {
 /**
  * @param {string} name
  * @param {string[]} args
- * @param {(result: Awaited<ReturnType<typeof runNode>>) => Counts} judge
+ * @param {(ending: import('./outcomes.mjs').Ending) => Counts} judge
  * @returns {Job}
  */
 function command(name, args, judge = judgeStatus) {
