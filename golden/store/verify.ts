@@ -6,9 +6,9 @@ import { differencePicture } from '../../support/image/difference-picture.ts';
 import { type Image, isSameSize } from '../../support/image/image.ts';
 import { decodePng, encodePng } from '../../support/image/png.ts';
 import { messageOf } from '../../support/messages.ts';
+import type { Capture } from './capture.ts';
 import { ownershipOf, withOrigin } from './origin.ts';
 import { encodeBaseline, locateBaseline, stemOf } from './store.ts';
-import type { Capture } from './capture.ts';
 import { differenceBeyond, overlookedPixels, type Tolerance } from './tolerance.ts';
 
 export interface VerifyOptions {

@@ -2,8 +2,8 @@
 import { AssertionError } from 'node:assert';
 import { hash } from 'node:crypto';
 import { resolve } from 'node:path';
-import { collision, caseFolded, stemOf } from '../store/store.ts';
 import { captureOf, type GoldenSubject } from '../store/capture.ts';
+import { collision, caseFolded, stemOf } from '../store/store.ts';
 import { checkTolerance, type Tolerance } from '../store/tolerance.ts';
 import { describeDifference, HOW_TO_FIX, type Verification, verify, type VerifyOptions } from '../store/verify.ts';
 import { currentAttempt, snapshotMode } from './index.ts';

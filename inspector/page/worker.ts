@@ -1,6 +1,6 @@
 // The worker: its first message is the payload, and each later one a call of the engine.
-import { messageOf } from '../../support/messages.ts';
 import { inflate } from '../../support/html/embedded-bytes.ts';
+import { messageOf } from '../../support/messages.ts';
 import { Engine } from './engine.ts';
 import { type Payload, unpackRecording } from './payload.ts';
 

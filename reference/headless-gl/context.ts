@@ -1,17 +1,17 @@
 // The adapter: a WebGL 1 or 2 context over headless-gl's native calls. Calls that need no repair are the native
 // functions themselves, so it adds next to nothing to a benchmark. What it cannot do throws `Unsupported`.
 import type { Context, ContextOptions, CreateContext, Size } from '../../scene/scene.ts';
-import { arrayMethods } from './arrays.ts';
+import { arrayMethods } from './calls/arrays.ts';
+import { extensionMethods } from './calls/extensions.ts';
+import { framebufferMethods } from './calls/framebuffers.ts';
+import { instanceArrayMethods } from './calls/instance-arrays.ts';
+import { objectMethods, Objects, type Methods } from './calls/objects.ts';
+import { programMethods } from './calls/programs.ts';
+import { queryMethods } from './calls/queries.ts';
+import { renderTargetMethods } from './calls/render-targets.ts';
+import { textureMethods } from './calls/textures.ts';
 import { DrawingBuffer } from './drawing-buffer.ts';
-import { extensionMethods } from './extensions.ts';
-import { framebufferMethods } from './framebuffers.ts';
-import { instanceArrayMethods } from './instance-arrays.ts';
 import { createNative, type Native } from './native.ts';
-import { objectMethods, Objects, type Methods } from './objects.ts';
-import { programMethods } from './programs.ts';
-import { queryMethods } from './queries.ts';
-import { renderTargetMethods } from './render-targets.ts';
-import { textureMethods } from './textures.ts';
 
 export interface Adapter {
   gl: WebGL2RenderingContext;

@@ -1,7 +1,7 @@
 // One primitive on a zoomed grid of pixels: its snapped edges, the sample positions, and the samples that it covers.
 import type { Pixel, PrimitiveCoverage, TargetInfo } from '../../../rasterizer/trace.ts';
-import { box, button, span, swatch } from '../../../support/html/dom.ts';
 import type { Bitmap } from '../../../support/html/bitmap.ts';
+import { box, button, span, swatch } from '../../../support/html/dom.ts';
 import { COLORS, paintCoverage } from './overlays.ts';
 import { type Extent, PanZoomViewer } from './pan-zoom-viewer.ts';
 import { formatCount, refill } from './widgets.ts';

@@ -1,6 +1,6 @@
 // The integer operations that Wasm SIMD lacks. Where GLSL leaves a result undefined, these give the reference's.
-import { type Float4, type Int, Int4 } from '../wasm/index.ts';
 import { truncateToInt } from '../rounding/approximations.ts';
+import { type Float4, type Int, Int4 } from '../wasm/index.ts';
 
 /** Doubles divide 32-bit integers exactly enough to truncate, and never trap. */
 function quotient(a: Int4, b: Int4, signed: boolean): Int4 {

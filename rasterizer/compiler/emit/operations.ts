@@ -1,7 +1,7 @@
 // The SIMD code and the cost of each operation in ir/operations.ts.
-import { halfToFloat, toSmallFloat } from '../small-floats.ts';
 import type { OperationName } from '../ir/operations.ts';
 import { cosine, cosineOfSmall, exp2, log2, power, sine, sineOfSmall } from '../rounding/approximations.ts';
+import { halfToFloat, toSmallFloat } from '../small-floats.ts';
 import { Float4, type Int4, type Vector } from '../wasm/index.ts';
 import { divide, remainder, shiftLanes, truncateToSigned, truncateToUint } from './integers.ts';
 

@@ -15,9 +15,9 @@ import type { Queue } from '../scheduling/queue.ts';
 import { readPixel } from './attachments.ts';
 import { FragmentTracer } from './fragment-tracer.ts';
 import type { Listing } from './listing.ts';
+import { mayCover } from './may-cover.ts';
 import type { PrimitiveReplayer } from './primitive-replay.ts';
 import type { Pixel, ProbeBlock } from './probe-block.ts';
-import { mayCover } from './may-cover.ts';
 import { planesIn, type ShadedVertex } from './variables.ts';
 
 const OUTCODE = VERTEX.outcode >> 2;

@@ -9,11 +9,11 @@ import type { IndexRange } from '../draw/indices.ts';
 import type { DrawInterceptor, TraceHooks } from '../index.ts';
 import { clearedBounds } from '../transfer/clear.ts';
 import { changeOf, hasPixel, readPicture, readPixel } from './attachments.ts';
+import { DrawTracer } from './draw-tracer.ts';
 import { Listing } from './listing.ts';
 import { PrimitiveReplayer, withWeights } from './primitive-replay.ts';
 import { type Pixel, ProbeBlock, SampleMap } from './probe-block.ts';
 import { stateOf, targetInfo, withChanges } from './state.ts';
-import { DrawTracer } from './draw-tracer.ts';
 
 export interface TraceRequest {
   /** False draws without probes, and reports nothing. */

@@ -4,10 +4,10 @@ import { Float4, Int, type Int4, Pointer, subroutine, type Vector } from '../../
 import { FORMATS } from '../../core/formats/formats.ts';
 import { fitsBytes } from '../common/texel-formats.ts';
 import { sampleAnisotropically } from './filters/anisotropic.ts';
-import { ifElse } from './filters/if-else.ts';
 import type { Filtering } from './filters/filter.ts';
 import { fixedPointFiltering } from './filters/fixed-point-filter.ts';
 import { floatFiltering } from './filters/float-filter.ts';
+import { ifElse } from './filters/if-else.ts';
 import type { Filter, TextureKey } from './key.ts';
 import { chooseLevels } from './level-of-detail.ts';
 import { loadLevel } from './record.ts';

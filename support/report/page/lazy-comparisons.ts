@@ -1,7 +1,7 @@
 // A page may hold thousands of pictures, so a comparison is open only while it is near the screen.
+import { type View, Comparison } from './comparison.ts';
 import { unpackSet } from './picture-set.ts';
 import type { PackedSet } from './pixels.ts';
-import { type View, Comparison } from './comparison.ts';
 
 const opened = new Map<HTMLElement, Promise<Comparison>>();
 const near = new Set<HTMLElement>();

@@ -1,7 +1,7 @@
 // The review page's script, which runs in the browser.
 import { all } from '../../html/dom.ts';
-import { startNavigation, updateList } from './navigation.ts';
 import { openWhenNear } from './lazy-comparisons.ts';
+import { startNavigation, updateList } from './navigation.ts';
 
 openWhenNear(all('.viewer'));
 startNavigation();

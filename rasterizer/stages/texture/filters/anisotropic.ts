@@ -9,8 +9,8 @@ import { chooseLevels } from '../level-of-detail.ts';
 import { loadLevel } from '../record.ts';
 import type { SampleRequest } from '../request.ts';
 import { axesOf } from '../wrap.ts';
-import { ifElse } from './if-else.ts';
 import { floatFiltering } from './float-filter.ts';
+import { ifElse } from './if-else.ts';
 
 /** A quad whose ellipses need a larger box than this, in texels, is filtered linearly, so that every lookup ends. */
 const MAX_BOX_AREA = 1 << 16;

@@ -9,9 +9,9 @@ import type { Level } from '../record.ts';
 import type { SampleRequest } from '../request.ts';
 import { loadSquare, loadTexels, type Texel } from '../texels.ts';
 import { floatSpan, nearestTexel, seamlessSpan, type Span } from '../wrap.ts';
-import { ifElse } from './if-else.ts';
 import { cornersOf, type Filtering, lerpPairs } from './filter.ts';
 import { floatLerp, type Floats, lerpHalves } from './float-lerp.ts';
+import { ifElse } from './if-else.ts';
 
 /** Between two results of a comparison, each 0 or 1. */
 function shadowLerp([from]: Floats, [to]: Floats, weight: Float4): Floats {

@@ -1,8 +1,8 @@
 // Interpolation between floats, which the reference rounds once. Wasm needs doubles for that, so half floats, which
 // have bits to spare, take shortcuts that give the same result.
 import type { Float4, Int, Int4 } from '../../../compiler/wasm/index.ts';
-import { ifElse } from './if-else.ts';
 import { lerpPairs } from './filter.ts';
+import { ifElse } from './if-else.ts';
 
 export type Floats = readonly Float4[];
 type Lerp = (from: Floats, to: Floats, weight: Float4) => Floats;

@@ -1,10 +1,10 @@
 // Multiple render targets in WebGL 2. The binding can draw to and read from only the first colour attachment, so a
 // call that involves a later one is made on a spare framebuffer that has that image first.
-import { isDraw } from '../../scene/recording/methods.ts';
-import { attachmentSize, DEPTH_STENCIL_FORMATS } from '../measure/count.ts';
-import { FRAMEBUFFER_BINDINGS, isSet, preserving } from '../measure/state.ts';
-import { Unsupported } from '../reference.ts';
-import { succeeds, type Native } from './native.ts';
+import { isDraw } from '../../../scene/recording/methods.ts';
+import { attachmentSize, DEPTH_STENCIL_FORMATS } from '../../measure/count.ts';
+import { FRAMEBUFFER_BINDINGS, isSet, preserving } from '../../measure/state.ts';
+import { Unsupported } from '../../reference.ts';
+import { succeeds, type Native } from '../native.ts';
 import { GLObject, words, type Methods, type Objects } from './objects.ts';
 import { chooserOf, withChosenOutput } from './outputs.ts';
 

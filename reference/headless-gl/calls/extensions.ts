@@ -1,5 +1,5 @@
 // The extensions that headless-gl can turn on in ANGLE, with their constants and methods.
-import type { Native } from './native.ts';
+import type { Native } from '../native.ts';
 import type { Methods } from './objects.ts';
 
 const numbered = (prefix: string, first: number): Record<string, number> =>

@@ -1,9 +1,9 @@
 // The calls that take arrays of buffer contents and of values. The binding ignores their offset and length
 // arguments, and in its WebGL 2 calls a view's own byte offset too; some crash on a plain array.
-import { bytesOf, type TypedArray } from '../../scene/recording/values.ts';
-import { FRAMEBUFFER_BINDINGS, preserving, readTightly, tightlyPacked, UNPACK_STATE } from '../measure/state.ts';
-import { Unsupported } from '../reference.ts';
-import { raise, succeeds, type Native } from './native.ts';
+import { bytesOf, type TypedArray } from '../../../scene/recording/values.ts';
+import { FRAMEBUFFER_BINDINGS, preserving, readTightly, tightlyPacked, UNPACK_STATE } from '../../measure/state.ts';
+import { Unsupported } from '../../reference.ts';
+import { raise, succeeds, type Native } from '../native.ts';
 import type { Methods } from './objects.ts';
 
 export const ARRAY_TYPES = { f: Float32Array, i: Int32Array, ui: Uint32Array };

@@ -1,6 +1,6 @@
 // The methods of framebuffers and renderbuffers, which must keep up the pretence of a default framebuffer.
-import type { DrawingBuffer } from './drawing-buffer.ts';
-import { raise, type Native } from './native.ts';
+import type { DrawingBuffer } from '../drawing-buffer.ts';
+import { raise, type Native } from '../native.ts';
 import type { GLObject, Methods, Objects } from './objects.ts';
 import { MAX_DRAW_BUFFERS } from './outputs.ts';
 

@@ -1,7 +1,7 @@
 // Programs and uniforms. The binding has no call for a vector array, so each element is set at its own location.
-import { Unsupported } from '../reference.ts';
+import { Unsupported } from '../../reference.ts';
+import { raise, type Native } from '../native.ts';
 import { ARRAY_TYPES } from './arrays.ts';
-import { raise, type Native } from './native.ts';
 import type { GLObject, Methods, Objects } from './objects.ts';
 
 class UniformLocation {

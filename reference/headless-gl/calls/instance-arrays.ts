@@ -1,8 +1,8 @@
 // llvmpipe misreads two kinds of value in an attribute array that has a divisor, though it reads them correctly
 // without one: it does not clamp the most negative normalized integer to -1, and it takes an UNSIGNED_INT of 2^31 or
 // more as negative. For such an array, a draw gets a copy whose values mean the same by the specification.
+import { succeeds, type Native } from '../native.ts';
 import { readBuffer } from './arrays.ts';
-import { succeeds, type Native } from './native.ts';
 import { words, type Methods, type Objects } from './objects.ts';
 
 type Pointer = [size: number, type: number, normalized: boolean, stride: number, offset: number];

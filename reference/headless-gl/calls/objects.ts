@@ -1,5 +1,5 @@
 // WebGL's objects over OpenGL's ids, and the methods that create, take and delete them.
-import { raise, type Native } from './native.ts';
+import { raise, type Native } from '../native.ts';
 
 export type Methods = Record<string, (...args: any[]) => unknown>;
 

@@ -1,6 +1,6 @@
 // Rewrites a fragment shader that has several outputs into one that has a single output and chooses what goes there.
-import { type Declaration, findDeclarations, markDeclarations } from '../../support/glsl-rewrite/declarations.ts';
-import { rename, spell, tokenize } from '../../support/glsl-rewrite/tokens.ts';
+import { type Declaration, findDeclarations, markDeclarations } from '../../../support/glsl-rewrite/declarations.ts';
+import { rename, spell, tokenize } from '../../../support/glsl-rewrite/tokens.ts';
 
 export const MAX_DRAW_BUFFERS = 8;
 

@@ -1,6 +1,6 @@
 // State queries, where the binding answers with an id or an integer and WebGL with an object or a boolean.
-import { constantsOf } from '../../scene/recording/constants.ts';
-import type { Native } from './native.ts';
+import { constantsOf } from '../../../scene/recording/constants.ts';
+import type { Native } from '../native.ts';
 import type { Methods, Objects } from './objects.ts';
 import type { Conversion } from './pixels.ts';
 

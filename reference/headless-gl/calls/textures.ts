@@ -1,8 +1,8 @@
 // Texture uploads and readPixels: the overloads, conversions and size checks that a browser does before ANGLE.
-import { tightlyPacked, UNPACK_STATE } from '../measure/state.ts';
-import { Unsupported } from '../reference.ts';
+import { tightlyPacked, UNPACK_STATE } from '../../measure/state.ts';
+import { Unsupported } from '../../reference.ts';
+import { raise, succeeds, type Native } from '../native.ts';
 import { selectBytes } from './arrays.ts';
-import { raise, succeeds, type Native } from './native.ts';
 import { words, type GLObject, type Methods, type Objects } from './objects.ts';
 import { convertImage, convertRows, fitsType, layoutOf, pixelFormatOf, storeParameter } from './pixels.ts';
 import type { Conversion, PixelFormat } from './pixels.ts';

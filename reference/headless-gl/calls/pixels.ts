@@ -1,7 +1,7 @@
 // Pixel layouts, and the conversions that WebGL applies before an upload: flipping, premultiplying, and images.
-import { bytesOf } from '../../scene/recording/values.ts';
-import { Unsupported } from '../reference.ts';
-import type { Native } from './native.ts';
+import { bytesOf } from '../../../scene/recording/values.ts';
+import { Unsupported } from '../../reference.ts';
+import type { Native } from '../native.ts';
 
 /** Which of an RGBA pixel's channels each format holds. The integer formats add `_INTEGER` to these names. */
 const CHANNELS: Record<string, number[]> = {
