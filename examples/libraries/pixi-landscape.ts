@@ -1,6 +1,15 @@
 // PixiJS: vector shapes, batched and tiling sprites, a stencil mask, blend modes, and blur and colour filters.
-import { BlurFilter, BufferImageSource, ColorMatrixFilter, Container, Graphics } from 'pixi.js';
-import { Sprite, Texture, TilingSprite, WebGLRenderer } from 'pixi.js';
+import {
+  BlurFilter,
+  BufferImageSource,
+  ColorMatrixFilter,
+  Container,
+  Graphics,
+  Sprite,
+  Texture,
+  TilingSprite,
+  WebGLRenderer,
+} from 'pixi.js';
 import { checker, paint, seeded } from './kit/patterns.ts';
 
 export const size = [480, 320];

@@ -1,6 +1,7 @@
 // The process in which scenes are loaded and drawn, one after another. It may be killed at any time.
 import { createRequire, register } from 'node:module';
 import { extname } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import createContext from '../../rasterizer/index.ts';
 import { NotAScene, SceneError } from '../../scene/errors.ts';
 import { imageOf } from '../../scene/frame-image.ts';
@@ -22,7 +23,7 @@ export type Reply = Drawing & { isSpent: boolean };
 const MAX_RESIDENT_BYTES = 224 * 2 ** 20;
 const STACK_LINES = 4;
 /** A line of a stack trace that says nothing about the scene. */
-const OWN_FRAME = /node:internal|[\\/](scene[\\/](render|load|faults|run-file|loose-ends)|run[\\/]child)\.[jt]s:/;
+const OWN_FRAME = /node:internal|[\\/](scene[\\/](render|faults|loading[\\/][\w-]+)|run[\\/]child)\.[jt]s:/;
 
 /** What scenes patch to get repeatable pictures, or to pose as a browser. */
 const SHARED: object[] = [globalThis, Math, Date, performance, process.env];
@@ -38,6 +39,10 @@ const LAZY = new Set(
   Reflect.ownKeys(globalThis).filter((key) => Object.getOwnPropertyDescriptor(globalThis, key)?.get),
 );
 
+/** This package loads some of its own files late, and is outside `node_modules` when it is linked or in a checkout. */
+const OWN_PACKAGE = fileURLToPath(new URL('../../', import.meta.url));
+const isUsersFile = (file: string): boolean => !file.includes('node_modules') && !file.startsWith(OWN_PACKAGE);
+
 function sharedState(): unknown[] {
   const values = SHARED.flatMap((holder) =>
     Object.getOwnPropertyNames(holder).map(
@@ -45,7 +50,7 @@ function sharedState(): unknown[] {
     ),
   );
   const timers = process.getActiveResourcesInfo().filter((kind) => kind === 'Timeout');
-  const required = Object.keys(createRequire(import.meta.url).cache).filter((file) => !file.includes('node_modules'));
+  const required = Object.keys(createRequire(import.meta.url).cache).filter(isUsersFile);
   return [process.cwd(), timers.length, required.length, ...values];
 }
 

@@ -1,7 +1,6 @@
 // A recording as a file: JSON Lines, described in docs/reference/recording-format.md.
 import type { z } from 'zod';
-import { messageOf } from '../../support/messages.ts';
-import { describeIssue } from '../../support/messages.ts';
+import { describeIssue, messageOf } from '../../support/messages.ts';
 import { SceneError } from '../errors.ts';
 import { hashOf } from './hash.ts';
 import { RESIZE } from './methods.ts';

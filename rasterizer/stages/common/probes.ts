@@ -3,8 +3,7 @@
 import type { FragmentOutputs } from '../../compiler/index.ts';
 import { type Float4, Int, Int4, Pointer, type Vector, when } from '../../compiler/wasm/index.ts';
 import { layout } from '../../core/layouts/layout.ts';
-import { MAX_DRAW_BUFFERS } from '../../core/layouts/limits.ts';
-import { MAX_SAMPLES, MAX_VARYINGS } from '../../core/layouts/limits.ts';
+import { MAX_DRAW_BUFFERS, MAX_SAMPLES, MAX_VARYINGS } from '../../core/layouts/limits.ts';
 import { PRIMITIVE } from '../../core/layouts/records.ts';
 import { laneXs, laneYs, type Quad } from './quad.ts';
 
