@@ -118,8 +118,8 @@ export function runUntilIdle<Result>(
       pending.hook.enable();
       pending.followTimers();
     };
-    // Node reports a rejection that nobody handles before the next immediate.
     pending.hook.enable();
+    // Node reports a rejection that nobody handles before the next immediate.
     work().then((result) => setImmediate(wait, result), reject);
   }).finally(() => undo.forEach((step) => step()));
 }

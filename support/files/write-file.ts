@@ -48,7 +48,7 @@ function replace(path: string, contents: Contents): void {
 
 /**
  * Writes under a temporary name and then renames, so that `path` holds either the old file or all of the new one. It
- * makes the folder, keeps an old file's permissions, and writes through a link.
+ * makes the folder, keeps an old file's permissions as far as the umask allows, and writes through a link.
  */
 export function writeWholeFile(path: string, contents: Contents): void {
   try {

@@ -1,6 +1,6 @@
 // Turns declared calls into methods, which convert their arguments, heed a lost context and record GL errors.
 import { FragmentationError } from '../../core/layouts/resources.ts';
-import { kindOfCall } from '../context/call-log.ts';
+import { type CallKind, kindOfCall } from '../context/call-log.ts';
 import { CONTEXT, type Context, type ContextHandle } from '../context/context.ts';
 import { toHandles } from './handles.ts';
 import type { Converter } from './idl.ts';
@@ -66,11 +66,10 @@ function shortMethod(name: string, call: Call): Method {
   };
 }
 
-function invoke(context: Context, name: string, call: Call, args: unknown[]): unknown {
+function invoke(context: Context, name: string, kind: CallKind, call: Call, args: unknown[]): unknown {
   if (args.length < requiredCount(call)) throw tooFewArguments(name, requiredCount(call), args.length);
   const converted = call.types.map((convert, index) => convert(args[index]));
   if (context.lost && !call.runsWhenLost) return ignoreWhileLost(context, name, call);
-  const kind = kindOfCall(name);
   if (kind !== 'other') context.log.counts[kind]++;
   try {
     return toHandles(call.run(context, ...converted));
@@ -81,8 +80,9 @@ function invoke(context: Context, name: string, call: Call, args: unknown[]): un
 
 function method(name: string, call: Call | Overloads): Method {
   if (typeof call !== 'function' && call.types.length <= SHORT_CALL) return shortMethod(name, call);
+  const kind = kindOfCall(name);
   return function (...args) {
-    return invoke(this[CONTEXT], name, typeof call === 'function' ? call(args) : call, args);
+    return invoke(this[CONTEXT], name, kind, typeof call === 'function' ? call(args) : call, args);
   };
 }
 

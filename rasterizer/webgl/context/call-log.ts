@@ -11,8 +11,10 @@ export interface Rejection {
   draw?: number;
 }
 
+export type CallKind = 'draw' | 'clear' | 'other';
+
 /** A blit counts as a clear: it writes pixels, and has no number among the draws. */
-export function kindOfCall(method: string): 'draw' | 'clear' | 'other' {
+export function kindOfCall(method: string): CallKind {
   if (/^(draw|multiDraw)(Arrays|Elements|RangeElements)/.test(method)) return 'draw';
   return /^(clear$|clearBuffer|blitFramebuffer)/.test(method) ? 'clear' : 'other';
 }
