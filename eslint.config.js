@@ -13,23 +13,25 @@ const MAY_IMPORT = {
   'rasterizer/batch': [],
   // The files directly in rasterizer/ are its entry points, which all from here on may import.
   support: ['rasterizer/compiler'],
-  scene: ['support'],
-  golden: ['scene', 'support'],
+  page: ['support'],
+  scene: ['page', 'support'],
+  golden: ['scene', 'page', 'support'],
   inspector: ['scene', 'support'],
-  reference: ['scene', 'support'],
+  reference: ['scene', 'page', 'support'],
   // The robustness fuzzers look inside a context.
   conformance: [
     'reference',
     'scene',
+    'page',
     'support',
     'rasterizer/batch',
     'rasterizer/webgl',
     'rasterizer/compiler',
     'rasterizer/core',
   ],
-  examples: ['conformance', 'scene', 'support', 'rasterizer/batch'],
-  cli: ['conformance', 'golden', 'inspector', 'reference', 'scene', 'support'],
-  bench: ['cli', 'examples', 'conformance', 'reference', 'scene', 'support', 'rasterizer/batch'],
+  examples: ['conformance', 'scene', 'page', 'support', 'rasterizer/batch'],
+  cli: ['conformance', 'golden', 'inspector', 'reference', 'scene', 'page', 'support'],
+  bench: ['cli', 'examples', 'conformance', 'reference', 'scene', 'page', 'support', 'rasterizer/batch'],
 };
 
 /** The same for the parts of the compiler. */

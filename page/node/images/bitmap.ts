@@ -1,0 +1,34 @@
+// The form in which images, canvases and bitmaps hand their pixels to one another, and to WebGL.
+
+export interface Bitmap {
+  readonly width: number;
+  readonly height: number;
+  /** RGBA, one byte a channel, top row first. It never changes, so what is made from a bitmap can be kept by it. */
+  readonly data: Uint8Array;
+  readonly premultiplied: boolean;
+}
+
+export interface ReadOptions {
+  /** False to ignore a file's colour profile and gamma. */
+  convertColors?: boolean;
+  /** The size at which a vector image is drawn. Other sources ignore it. */
+  size?: { width: number; height: number };
+}
+
+export interface ImageSource {
+  /** WebGL's unpacking flags do not apply to a `bitmap`, and a 2D canvas does not draw `data`. */
+  readonly kind: 'image' | 'canvas' | 'bitmap' | 'data';
+  /** Null for an image that has not loaded. It throws where the standards do, as for a closed `ImageBitmap`. */
+  read(options?: ReadOptions): Bitmap | null;
+}
+
+/** The key of the method by which an object is a source of pixels. */
+export const IMAGE_SOURCE = Symbol('imageSource');
+
+export function imageSourceOf(value: unknown): ImageSource | undefined {
+  return (value as { [IMAGE_SOURCE]?: () => ImageSource } | null | undefined)?.[IMAGE_SOURCE]?.();
+}
+
+/** Images and 2D canvases past either limit are refused before any memory is taken for them. */
+export const MAX_BITMAP_SIDE = 16384;
+export const MAX_BITMAP_PIXELS = 8192 * 8192;

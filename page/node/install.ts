@@ -1,0 +1,27 @@
+// The web APIs that we add to a DOM library's, in the order in which they are installed.
+import type { WindowRealm } from './document/window-realm.ts';
+import type { Realm } from './realm/realm.ts';
+
+/** What windows and workers both have. */
+export const COMMON_APIS: ((realm: Realm) => void)[] = [
+  // loading
+
+  // workers
+
+  // images
+
+  // canvas2d
+
+  // canvas
+];
+
+/** What needs a document. */
+export const WINDOW_APIS: ((realm: WindowRealm) => void)[] = [
+  // layout
+
+  // fonts
+
+  // images
+
+  // canvas
+];
