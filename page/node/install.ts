@@ -1,10 +1,12 @@
 // The web APIs that we add to a DOM library's, in the order in which they are installed.
 import type { WindowRealm } from './document/window-realm.ts';
+import { installLoading } from './loading/index.ts';
 import type { Realm } from './realm/realm.ts';
 
 /** What windows and workers both have. */
 export const COMMON_APIS: ((realm: Realm) => void)[] = [
   // loading
+  installLoading,
 
   // workers
 

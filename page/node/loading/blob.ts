@@ -1,0 +1,123 @@
+// `Blob` and `File`, from the File API.
+import { CLONE, type Cloneable } from '../realm/cloneable.ts';
+import type { Realm } from '../realm/realm.ts';
+import { bytesOf, streamOf } from './bytes.ts';
+import { decodeUtf8 } from './text.ts';
+
+export interface BlobContents {
+  /** They never change, so blobs share them. */
+  readonly bytes: Uint8Array;
+  readonly type: string;
+}
+
+const CONTENTS = new WeakMap<object, BlobContents>();
+
+/** The blob keeps `bytes` without copying them. */
+export function createBlob(realm: Realm, bytes: Uint8Array, type: string): globalThis.Blob {
+  const blob = realm.create(Blob);
+  CONTENTS.set(blob, { bytes, type: normalizeType(type) });
+  return blob as globalThis.Blob;
+}
+
+/** Undefined for anything but a `Blob` or a `File`. */
+export function blobContents(value: unknown): BlobContents | undefined {
+  return CONTENTS.get(value as object);
+}
+
+function normalizeType(type: unknown = ''): string {
+  return /^[ -~]*$/.test(String(type)) ? String(type).toLowerCase() : '';
+}
+
+export class Blob implements Cloneable {
+  readonly #realm: Realm;
+
+  constructor(realm: Realm, parts: Iterable<unknown> = [], options?: BlobPropertyBag | null) {
+    if (typeof parts !== 'object' || typeof parts?.[Symbol.iterator] !== 'function') {
+      throw realm.error('TypeError', 'The parts of a Blob must be in an array.');
+    }
+    const chunks = Array.from(parts, (part) => {
+      const bytes = blobContents(part)?.bytes ?? bytesOf(part);
+      // Lines end as on Linux, whatever the system.
+      return bytes ?? Buffer.from(options?.endings === 'native' ? `${part}`.replace(/\r\n?/g, '\n') : `${part}`);
+    });
+    this.#realm = realm;
+    CONTENTS.set(this, { bytes: Buffer.concat(chunks), type: normalizeType(options?.type) });
+  }
+
+  get size(): number {
+    return this.#bytes.length;
+  }
+
+  get type(): string {
+    return CONTENTS.get(this)!.type;
+  }
+
+  slice(start?: number, end?: number, type = ''): globalThis.Blob {
+    return createBlob(this.#realm, this.#bytes.subarray(start, end), type);
+  }
+
+  stream(): ReadableStream<Uint8Array> {
+    return streamOf(this.#realm, this.#bytes);
+  }
+
+  text(): Promise<string> {
+    return this.#realm.later('reading a blob', () => decodeUtf8(this.#bytes));
+  }
+
+  arrayBuffer(): Promise<ArrayBuffer> {
+    return this.#realm.later('reading a blob', () => this.#realm.arrayBufferOf(this.#bytes));
+  }
+
+  bytes(): Promise<Uint8Array> {
+    return this.#realm.later('reading a blob', () => new this.#realm.builtIns.Uint8Array(this.#bytes));
+  }
+
+  [CLONE](target: Realm): object {
+    return createBlob(target, this.#bytes, this.type);
+  }
+
+  get #bytes(): Uint8Array {
+    return CONTENTS.get(this)!.bytes;
+  }
+}
+
+export class File extends Blob {
+  readonly #name: string;
+  readonly #lastModified: number;
+
+  constructor(realm: Realm, parts: Iterable<unknown>, name: string, options?: FilePropertyBag | null) {
+    if (name === undefined) throw realm.error('TypeError', 'A File needs its parts and a name.');
+    super(realm, parts, options);
+    this.#name = `${name}`;
+    this.#lastModified = Math.trunc(Number(options?.lastModified ?? realm.global.Date.now())) || 0;
+  }
+
+  get name(): string {
+    return this.#name;
+  }
+
+  get lastModified(): number {
+    return this.#lastModified;
+  }
+
+  get webkitRelativePath(): string {
+    return '';
+  }
+
+  override [CLONE](target: Realm): object {
+    return target.create(File, [this], this.#name, { type: this.type, lastModified: this.#lastModified });
+  }
+}
+
+export function installBlobs(realm: Realm): void {
+  const { site } = realm.environment;
+  realm.defineClasses({ Blob, File });
+  Object.assign(realm.global.URL, {
+    createObjectURL(blob: unknown): string {
+      const contents = blobContents(blob);
+      if (contents === undefined) throw realm.error('TypeError', 'URL.createObjectURL needs a Blob or a File.');
+      return site.createObjectUrl(contents);
+    },
+    revokeObjectURL: (url: unknown): void => site.revokeObjectUrl(`${url}`),
+  });
+}

@@ -1,0 +1,28 @@
+// Bytes on their way from and to a page.
+import { isAnyArrayBuffer } from 'node:util/types';
+import type { Realm } from '../realm/realm.ts';
+
+/** The bytes of a buffer or a view from any realm, not copied. Undefined for any other value. */
+export function bytesOf(value: unknown): Uint8Array | undefined {
+  if (!ArrayBuffer.isView(value) && !isAnyArrayBuffer(value)) return undefined;
+  // A detached buffer has no length, and cannot be viewed.
+  if (value.byteLength === 0) return new Uint8Array();
+  return ArrayBuffer.isView(value)
+    ? new Uint8Array(value.buffer, value.byteOffset, value.byteLength)
+    : new Uint8Array(value);
+}
+
+/** A stream with one chunk. Node's byte streams would move the chunk into our realm, so it is a plain stream. */
+export function streamOf(realm: Realm, bytes: Uint8Array, signal?: AbortSignal): ReadableStream<Uint8Array> {
+  return new ReadableStream(
+    {
+      async pull(controller) {
+        await realm.later('reading a stream', () => undefined);
+        signal?.throwIfAborted();
+        if (bytes.length > 0) controller.enqueue(new realm.builtIns.Uint8Array(bytes));
+        controller.close();
+      },
+    },
+    { highWaterMark: 0 },
+  );
+}
