@@ -1,7 +1,14 @@
 // A canvas that needs no DOM, and the two ways to get a context: a browser's and headless-gl's.
 import type { Rules } from '../../core/descriptions/rules.ts';
 import { createRenderingContext } from '../bindings/rendering-context.ts';
-import { Context, CONTEXT, type ContextSettings, type ContextHandle } from '../context/context.ts';
+import {
+  Context,
+  CONTEXT,
+  DEFAULT_HOST,
+  type ContextSettings,
+  type ContextHandle,
+  type Host,
+} from '../context/context.ts';
 import type { OwnExtensions } from '../extensions/index.ts';
 import { checkDrawingBufferSize } from '../extensions/stackgl.ts';
 import { encodePng, pictureOf } from './png.ts';
@@ -54,6 +61,9 @@ function resolveAttributes(options: ContextOptions): WebGLContextAttributes {
 /** The key of the method that gives a canvas its context. It keeps that method from users. */
 const OPEN = Symbol('open');
 
+/** The key under which a subclass names another host than Node or the browser itself. */
+export const HOST = Symbol('host');
+
 export class Canvas extends EventTarget {
   /** Libraries write to it; it has no effect. */
   readonly style: Record<string, string> = {};
@@ -63,6 +73,7 @@ export class Canvas extends EventTarget {
   readonly parentNode = null;
   readonly parentElement = null;
   id = '';
+  declare [HOST]?: Host;
   readonly #attributes = new Map<string, string>();
   readonly #size = { ...DEFAULT_SIZE };
   #gl: ContextHandle | undefined;
@@ -151,7 +162,8 @@ export class Canvas extends EventTarget {
   [OPEN](options: ContextOptions, kind: Pick<ContextSettings, 'version' | 'likeBrowser'>): ContextHandle | null {
     const { rules, threads } = options;
     const attributes = resolveAttributes(options);
-    const context = Context.open({ ...kind, canvas: this, size: this.#size, attributes, rules, threads });
+    const host = this[HOST] ?? DEFAULT_HOST;
+    const context = Context.open({ ...kind, host, canvas: this, size: this.#size, attributes, rules, threads });
     return context && (this.#gl = createRenderingContext(context));
   }
 

@@ -30,6 +30,18 @@ export interface ContextHandle {
   [CONTEXT]: Context;
 }
 
+/** The program around a context. */
+export interface Host {
+  /** Runs `action` in a later task. */
+  defer(action: () => void): void;
+  warn(message: string): void;
+}
+
+export const DEFAULT_HOST: Host = {
+  defer: (action) => void setTimeout(action, 0),
+  warn: (message) => console.warn(message),
+};
+
 export interface ContextSettings {
   readonly version: 1 | 2;
   readonly canvas: EventTarget;
@@ -38,6 +50,7 @@ export interface ContextSettings {
   readonly attributes: WebGLContextAttributes;
   /** Whether it behaves as a browser's context does, and not as headless-gl's. docs/reference/api.md lists the differences. */
   readonly likeBrowser: boolean;
+  readonly host: Host;
   readonly rules?: Partial<Rules>;
   readonly threads?: number;
 }
@@ -126,7 +139,7 @@ export class Context {
     } catch (error) {
       if (!(error instanceof OutOfMemoryError)) throw error;
       const statusMessage = `A context of ${settings.size.width}x${settings.size.height} cannot be made. ${error.message}`;
-      console.warn(`exact-gl: ${statusMessage}`);
+      settings.host.warn(`exact-gl: ${statusMessage}`);
       settings.canvas.dispatchEvent(
         new WebGLContextEvent('webglcontextcreationerror', { cancelable: true, statusMessage }),
       );
@@ -205,7 +218,7 @@ export class Context {
     if (error instanceof GlError) this.recordError(call, error);
     else if (error instanceof OutOfMemoryError) this.recordError(call, new GlError('OUT_OF_MEMORY', error.message));
     else if (error instanceof DeviceLostError) {
-      console.warn(`exact-gl: the context is lost: ${error.message}`);
+      this.settings.host.warn(`exact-gl: the context is lost: ${error.message}`);
       this.defer(this.lose(error.message));
     } else throw error;
   }
@@ -220,7 +233,7 @@ export class Context {
 
   /** Runs `action` once control has returned to the event loop in a browser-like context, and otherwise at once. */
   defer(action: () => void): void {
-    if (this.settings.likeBrowser) setTimeout(action, 0);
+    if (this.settings.likeBrowser) this.settings.host.defer(action);
     else action();
   }
 
@@ -246,7 +259,8 @@ export class Context {
         ? `A drawing buffer of ${asked.width}x${asked.height} does not fit, so it is ${given.width}x${given.height}. ` +
           `Make the canvas smaller${given.samples > 1 ? ', or turn off antialias' : ''}.`
         : undefined;
-    if (shortfall !== undefined && shortfall !== this.log.sizeShortfall) console.warn(`exact-gl: ${shortfall}`);
+    if (shortfall !== undefined && shortfall !== this.log.sizeShortfall)
+      this.settings.host.warn(`exact-gl: ${shortfall}`);
     this.log.sizeShortfall = shortfall;
   }
 
@@ -255,7 +269,7 @@ export class Context {
     this.lastError = error;
     this.log.noteRejection(call, error);
     if (this.settings.likeBrowser && this.warnings++ < MAX_WARNINGS) {
-      console.warn(`exact-gl: ${error.name} in ${call}: ${error.reason}`);
+      this.settings.host.warn(`exact-gl: ${error.name} in ${call}: ${error.reason}`);
     }
   }
 

@@ -27,7 +27,7 @@ export const loseContext: Extension = {
     loseContext: evenWhenLost(
       command([], (context) => {
         if (context.lost) throw invalidOperation('the context is already lost');
-        setTimeout(context.lose('loseContext() was called'), 0);
+        context.settings.host.defer(context.lose('loseContext() was called'));
       }),
     ),
     restoreContext: evenWhenLost(
@@ -35,7 +35,7 @@ export const loseContext: Extension = {
         if (!context.restorable) {
           throw invalidOperation('only a context whose webglcontextlost event was cancelled can be restored');
         }
-        setTimeout(() => restore(context), 0);
+        context.settings.host.defer(() => restore(context));
       }),
     ),
   },

@@ -1,0 +1,40 @@
+// The canvas behind a web page's <canvas>, whose tasks and warnings are the page's. The package does not export it.
+import { Canvas, HOST } from './webgl/canvas/canvas.ts';
+import { CANVAS_CONTEXTS, type Context, type Host } from './webgl/context/context.ts';
+import { drawingBufferPixels } from './webgl/context/drawing-buffer.ts';
+
+export { CLASSES } from './webgl/bindings/classes.ts';
+export { CALL_LOG } from './webgl/context/call-log.ts';
+export type { Host };
+
+/** What it adds to a canvas needs a context, and changes none of that context's state. */
+export class HostedCanvas extends Canvas {
+  constructor(width: number, height: number, host: Host) {
+    super(width, height);
+    this[HOST] = host;
+  }
+
+  get #context(): Context {
+    return CANVAS_CONTEXTS.get(this)!;
+  }
+
+  /** Whether draws or reads now go to the default framebuffer. */
+  usesDrawingBuffer(direction: 'draw' | 'read'): boolean {
+    return this.#context.framebuffers[direction] === null;
+  }
+
+  /** RGBA as it is stored, bottom row first. Null if the context is lost. */
+  readDrawingBuffer(): { width: number; height: number; data: Uint8Array } | null {
+    const context = this.#context;
+    context.finishDrawing();
+    if (context.lost) return null;
+    const { device, drawingBuffer } = context;
+    const { width, height } = drawingBuffer;
+    return { width, height, data: drawingBufferPixels(device, drawingBuffer) };
+  }
+
+  /** Frees the context's memory, with no event. */
+  destroy(): void {
+    if (!this.#context.lost) this.#context.destroy();
+  }
+}
