@@ -1,5 +1,6 @@
 // The web APIs that we add to a DOM library's, in the order in which they are installed.
 import type { WindowRealm } from './document/window-realm.ts';
+import { installImages } from './images/index.ts';
 import { installLoading } from './loading/index.ts';
 import type { Realm } from './realm/realm.ts';
 
@@ -11,6 +12,7 @@ export const COMMON_APIS: ((realm: Realm) => void)[] = [
   // workers
 
   // images
+  installImages,
 
   // canvas2d
 

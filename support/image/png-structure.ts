@@ -5,8 +5,9 @@ import { crc32, inflateSync } from 'node:zlib';
 /** pngjs allocates whatever a header claims, so a file of 70 bytes could cost gigabytes. This many cost 256 MiB. */
 export const MAX_PIXELS = 8192 * 8192;
 
+export const PNG_SIGNATURE = Buffer.from('\x89PNG\r\n\x1a\n', 'latin1');
 /** The signature, then the length and name of the IHDR chunk, which always comes first (PNG, "PNG signature" and "IHDR"). */
-const PREAMBLE = Buffer.from('\x89PNG\r\n\x1a\n\0\0\0\rIHDR', 'latin1');
+const PREAMBLE = Buffer.concat([PNG_SIGNATURE, Buffer.from('\0\0\0\rIHDR')]);
 /** Byte offsets in the file. */
 const HEADER = { width: 16, height: 20, bitDepth: 24, colorType: 25, interlace: 28, end: 33 };
 /** Byte offsets in a chunk, which starts with the length of its data and ends with a checksum. */
@@ -65,7 +66,8 @@ function inflatedSize(file: Buffer): number {
   }, 0);
 }
 
-function* chunksOf(file: Buffer): Generator<{ type: string; bytes: Buffer }> {
+/** Those after the header. */
+export function* chunksOf(file: Buffer): Generator<{ type: string; bytes: Buffer }> {
   for (let at = HEADER.end, type = ''; type !== 'IEND';) {
     const end = at + CHUNK.data + CHECKSUM_BYTES + (at + CHUNK.type <= file.length ? file.readUInt32BE(at) : 0);
     if (end > file.length) throw cutOff(file);
@@ -76,10 +78,19 @@ function* chunksOf(file: Buffer): Generator<{ type: string; bytes: Buffer }> {
   }
 }
 
+export const dataOf = (chunk: Buffer): Buffer => chunk.subarray(CHUNK.data, -CHECKSUM_BYTES);
+
+export function chunkOf(type: string, data: Buffer): Buffer {
+  const chunk = Buffer.concat([Buffer.alloc(CHUNK.type), Buffer.from(type), data, Buffer.alloc(CHECKSUM_BYTES)]);
+  chunk.writeUInt32BE(data.length);
+  chunk.writeUInt32BE(crc32(chunk.subarray(CHUNK.type, -CHECKSUM_BYTES)), chunk.length - CHECKSUM_BYTES);
+  return chunk;
+}
+
 /** Still deflated and filtered. */
 export function pixelDataOf(file: Buffer): Buffer {
   const chunks = [...chunksOf(file)].filter(({ type }) => type === 'IDAT');
-  return Buffer.concat(chunks.map(({ bytes }) => bytes.subarray(CHUNK.data, -CHECKSUM_BYTES)));
+  return Buffer.concat(chunks.map(({ bytes }) => dataOf(bytes)));
 }
 
 /** An iTXt chunk's data starts with its keyword, two flags of compression, and two empty strings (PNG, "iTXt"). */
@@ -99,10 +110,7 @@ export function textIn(file: Buffer, keyword: string): string | undefined {
 /** The same picture, with this text in place of any other under the keyword. */
 export function withText(file: Buffer, keyword: string, text: string): Buffer {
   const prefix = textPrefix(keyword);
-  const typeAndData = Buffer.concat([prefix, Buffer.from(text)]);
-  const chunk = Buffer.concat([Buffer.alloc(CHUNK.type), typeAndData, Buffer.alloc(CHECKSUM_BYTES)]);
-  chunk.writeUInt32BE(chunk.length - CHUNK.data - CHECKSUM_BYTES);
-  chunk.writeUInt32BE(crc32(typeAndData), chunk.length - CHECKSUM_BYTES);
+  const chunk = chunkOf('iTXt', Buffer.concat([prefix.subarray('iTXt'.length), Buffer.from(text)]));
   const others = [...chunksOf(file)].map(({ bytes }) => bytes).filter((bytes) => !isText(bytes, prefix));
   return Buffer.concat([file.subarray(0, HEADER.end), chunk, ...others]);
 }

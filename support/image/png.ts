@@ -27,7 +27,7 @@ export function encodePng(image: Image, encoding: keyof typeof ENCODINGS = 'quic
 /** `name` says in an error which picture is meant. */
 export function decodePng(file: Buffer, name: string): Image {
   try {
-    const { width, height, data } = parse(file);
+    const { width, height, data } = readLevels(file);
     return { width, height, data: flipRows({ width, height, data: toBytes(data) }) };
   } catch (cause) {
     throw new Error(`Cannot read ${name}: ${(cause as Error).message}.`, { cause });
@@ -42,7 +42,8 @@ export function writePng(path: string, image: Image): void {
   writeWholeFile(path, encodePng(image));
 }
 
-function parse(file: Buffer): { width: number; height: number; data: Uint8Array | Uint16Array } {
+/** RGBA, top row first, in 16 bits if the file has them. An error is a clause, such as "it is not a PNG". */
+export function readLevels(file: Buffer): { width: number; height: number; data: Uint8Array | Uint16Array } {
   const { bitDepth, essentials } = checkStructure(file);
   try {
     const png = PNG.sync.read(essentials, { skipRescale: bitDepth === 16 });

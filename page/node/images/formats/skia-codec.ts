@@ -1,0 +1,18 @@
+// Decodes a file with Skia, which has the codecs that Chromium has.
+import { skia, withOwned } from '../../skia/load.ts';
+import type { Bitmap } from '../bitmap.ts';
+import { damaged } from './format.ts';
+
+/** The result is in sRGB. Skia premultiplies as it decodes, so only opaque pixels keep their exact colour. */
+export function decodeWithSkia(file: Uint8Array): Bitmap {
+  const { AlphaType, ColorSpace, ColorType } = skia();
+  return withOwned((own) => {
+    const image = own(skia().MakeImageFromEncoded(file));
+    if (image === null) throw damaged('its header cannot be read');
+    const size = { width: image.width(), height: image.height() };
+    const layout = { alphaType: AlphaType.Unpremul, colorType: ColorType.RGBA_8888, colorSpace: ColorSpace.SRGB };
+    const data = image.readPixels(0, 0, { ...size, ...layout }) as Uint8Array | null;
+    if (data === null) throw damaged('its pixels cannot be decoded');
+    return { ...size, data, premultiplied: false };
+  });
+}
