@@ -5,52 +5,22 @@
 // The bundler is Rolldown, which leaves a top-level `const` one. esbuild makes it a `var`, which V8 checks at each use.
 import { writeFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
-import { build, type OutputChunk, type OutputOptions, type Plugin } from 'rolldown';
+import { build, type OutputChunk, type Plugin } from 'rolldown';
 import { replacePlugin } from 'rolldown/plugins';
 import { GL } from '../../rasterizer/core/formats/enums.ts';
 import { ROOT } from '../process.mjs';
 import { BUNDLE_FOLDER, bundleNameOf, MAIN_ENTRY, PUBLIC_ENTRIES, SHARED_ENTRIES } from './entries.ts';
+import { bundleJsdom, useBundledJsdom } from './jsdom/bundle.ts';
 import { writeNotices } from './notices.ts';
+import { COMMON, OUTPUT } from './options.ts';
+import { externalPackages, packagesOnFirstUse } from './packages.ts';
 import { selfContained, WORKER_FILE } from './self-contained.ts';
-
-/** Packages that are copied into the bundles. The others are loaded from the user's node_modules. */
-const BUNDLED_PACKAGES = [
-  // Only the build installs these.
-  /^(bunny|teapot|gl-matrix|meshoptimizer\/encoder)$/,
-  // See self-contained.ts.
-  /^pngjs\/lib\//,
-  // These are ES modules alone, which Jest cannot require.
-  /^(p-map|p-timeout|pixelmatch)$/,
-];
-
-const COMMON = { cwd: ROOT, platform: 'node', transform: { target: 'node20' } } as const;
-
-const OUTPUT: OutputOptions = {
-  format: 'cjs',
-  strict: true,
-  comments: false,
-  minify: {
-    // Functions and classes keep their names, for stack traces and profiles.
-    compress: { keepNames: { function: true, class: true } },
-    mangle: { keepNames: true },
-    // Node prints the whole line from which an uncaught error was thrown, so the lines must stay short.
-    codegen: { removeWhitespace: false },
-  },
-};
 
 /** A number costs nothing, where V8 looks a property up anew at each place that runs for the first time. */
 function enumsAsNumbers(): Plugin {
   const numbers = Object.entries(GL).map(([name, value]) => [`GL.${name}`, `(${value})`]);
   return replacePlugin(Object.fromEntries(numbers), { sourcemap: true });
 }
-
-const externalPackages: Plugin = {
-  name: 'external-packages',
-  resolveId: {
-    filter: { id: { include: /^[@\w][^\\]*$/, exclude: BUNDLED_PACKAGES } },
-    handler: (id, _, { isEntry }) => (isEntry ? null : { id, external: true }),
-  },
-};
 
 /** A module finds child programs and pages beside itself, so in a bundle it keeps the URL that it has in dist/. */
 const ownUrls: Plugin = {
@@ -84,14 +54,17 @@ function esModuleFor({ fileName, exports }: OutputChunk): string {
   return `${lines.join('\n')}\n`;
 }
 
-export async function bundleEntries(dist: string): Promise<void> {
+/** `pageEntries` are the modules of page/ that the programs import. */
+export async function bundleEntries(dist: string, pageEntries: string[]): Promise<void> {
   const dir = join(dist, BUNDLE_FOLDER);
+  const jsdom = await bundleJsdom(dir);
+  const entries = [...PUBLIC_ENTRIES, ...SHARED_ENTRIES, ...pageEntries];
   const { output } = await build({
     ...COMMON,
-    input: Object.fromEntries([...PUBLIC_ENTRIES, ...SHARED_ENTRIES].map((entry) => [bundleNameOf(entry), entry])),
+    input: Object.fromEntries(entries.map((entry) => [bundleNameOf(entry), entry])),
     external: [WORKER_FILE],
     makeAbsoluteExternalsRelative: false,
-    plugins: [selfContained(), externalPackages, ownUrls, enumsAsNumbers()],
+    plugins: [selfContained(), useBundledJsdom(jsdom), packagesOnFirstUse, externalPackages, ownUrls, enumsAsNumbers()],
     output: {
       ...OUTPUT,
       dir,
@@ -113,6 +86,6 @@ export async function bundleEntries(dist: string): Promise<void> {
   for (const chunk of chunks) if (chunk.isEntry) writeFileSync(join(dir, `${chunk.name}.mjs`), esModuleFor(chunk));
   writeNotices(
     join(dir, 'THIRD-PARTY-NOTICES.txt'),
-    chunks.flatMap(({ moduleIds }) => moduleIds),
+    [...chunks, jsdom].flatMap(({ moduleIds }) => moduleIds),
   );
 }

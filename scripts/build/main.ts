@@ -11,7 +11,7 @@ const { values } = parseArgs({ options: { types: { type: 'boolean' }, into: { ty
 const dist = join(values.into, 'dist');
 
 rmSync(dist, { recursive: true, force: true });
-await Promise.all([bundleEntries(dist), compileModules(dist), bundlePages(dist)]);
+await Promise.all([compileModules(dist).then((pageEntries) => bundleEntries(dist, pageEntries)), bundlePages(dist)]);
 chmodSync(join(dist, 'cli/index.js'), 0o755);
 // Loading the TypeScript compiler takes longer than all of the above.
 if (values.types) (await import('./types.ts')).declareTypes(dist);

@@ -13,33 +13,38 @@ const NOT_PROGRAMS = [
   // They run from the source only.
   'conformance/suites/{khronos,mutation,robustness}',
   // The bundles have them.
-  '{rasterizer,golden/test-runners,inspector/page}',
+  '{rasterizer,page,golden/test-runners,inspector/page}',
   ...PUBLIC_ENTRIES,
   ...SHARED_ENTRIES,
 ];
 
-const SHARED_BY_PATH = new Map(SHARED_ENTRIES.map((entry) => [join(ROOT, entry), entry]));
+/** Adds to `pageEntries` the modules of page/ that it finds imported. */
+function importsFromOutside(pageEntries: Set<string>): Plugin {
+  return {
+    name: 'imports-from-outside',
+    resolveId(id, importer) {
+      if (importer === undefined) return null;
+      if (!id.startsWith('.')) return { id, external: true };
+      const entry = relative(ROOT, resolve(dirname(importer), id)).replaceAll('\\', '/');
+      if (entry.startsWith('page/')) pageEntries.add(entry);
+      else if (!SHARED_ENTRIES.includes(entry)) return null;
+      const bundle = relative(dirname(importer), join(ROOT, BUNDLE_FOLDER, `${bundleNameOf(entry)}.mjs`));
+      return { id: bundle.replaceAll('\\', '/'), external: true };
+    },
+  };
+}
 
-const importsFromOutside: Plugin = {
-  name: 'imports-from-outside',
-  resolveId(id, importer) {
-    if (importer === undefined) return null;
-    if (!id.startsWith('.')) return { id, external: true };
-    const entry = SHARED_BY_PATH.get(resolve(dirname(importer), id));
-    if (entry === undefined) return null;
-    const bundle = relative(dirname(importer), join(ROOT, BUNDLE_FOLDER, `${bundleNameOf(entry)}.mjs`));
-    return { id: bundle.replaceAll('\\', '/'), external: true };
-  },
-};
-
-export async function compileModules(dist: string): Promise<void> {
+/** Returns the modules of page/ that the programs take from the bundles. */
+export async function compileModules(dist: string): Promise<string[]> {
+  const pageEntries = new Set<string>();
   await build({
     cwd: ROOT,
     input: globSync('**/*.ts', { cwd: ROOT, ignore: NOT_PROGRAMS, absolute: true }).sort(),
     platform: 'node',
     transform: { target: 'node20' },
-    plugins: [importsFromOutside],
+    plugins: [importsFromOutside(pageEntries)],
     makeAbsoluteExternalsRelative: false,
     output: { dir: dist, preserveModules: true, preserveModulesRoot: ROOT, sourcemap: true },
   });
+  return [...pageEntries].sort();
 }
