@@ -4,6 +4,12 @@ import { type Task, type Timer, TimerQueue } from './timer-queue.ts';
 
 const FRAMES_A_SECOND = 60;
 
+/** In milliseconds. A sum of steps such as 1000 / 60 may fall a hair short of a frame's time. */
+const TOLERANCE = 1e-6;
+
+/** A task that reads the clock more often than this is waiting for it. Each further read takes a microsecond. */
+const FREE_CLOCK_READS = 20_000;
+
 /** More tasks than this at one moment mean that the page will never let time go on. */
 export const MOST_TASKS_AT_ONCE = 200_000;
 
@@ -14,8 +20,8 @@ export type FrameStep = (typeof FRAME_STEPS)[number];
 export interface LoopHost {
   /** Resolves once all microtasks have run. */
   runMicrotasks(): Promise<void>;
-  /** Called before each task, and with nothing once there are none. */
-  onTask?(task?: Task): void;
+  /** Called when the loop starts to run tasks, and when it has none left. */
+  setBusy?(isBusy: boolean): void;
 }
 
 /** The page cannot go on, and has no picture. The message says why. */
@@ -26,8 +32,6 @@ export class PageError extends Error {
 export class EventLoop {
   /** Milliseconds since the page was opened. */
   now = 0;
-  /** How many tasks have started. */
-  taskCount = 0;
   readonly #host: LoopHost;
   readonly #timers = new TimerQueue();
   readonly #frameSteps: Record<FrameStep, (() => void | Promise<void>)[]> = {
@@ -37,7 +41,11 @@ export class EventLoop {
   };
   readonly #tasks: Task[] = [];
   #tasksAtThisMoment = 0;
-  #wantsFrame = false;
+  /** The time that the loop last moved to. `now` is later if a task has waited for the clock since. */
+  #moment = 0;
+  /** The time of the frame that was asked for. */
+  #frameTime = Infinity;
+  #clockReads = 0;
   #running: Promise<void> | undefined;
   #end: { error?: unknown } | undefined;
   #interrupt: (() => void) | undefined;
@@ -52,7 +60,13 @@ export class EventLoop {
 
   /** Whether time going on could change anything. */
   get isWaitingForTime(): boolean {
-    return this.#wantsFrame || this.#timers.first !== undefined;
+    return this.#frameTime !== Infinity || this.#timers.first !== undefined;
+  }
+
+  /** The time as the page reads it. */
+  readClock(): number {
+    if (++this.#clockReads > FREE_CLOCK_READS) this.now += 0.001;
+    return this.now;
   }
 
   /** A task that throws stops the loop, so it must catch what the page's own code throws. */
@@ -74,7 +88,9 @@ export class EventLoop {
 
   /** Makes the next frame happen. Frames that nobody asked for are left out. */
   requestFrame(): void {
-    this.#wantsFrame = true;
+    if (this.#frameTime !== Infinity) return;
+    const frame = Math.floor(((this.now + TOLERANCE) * FRAMES_A_SECOND) / 1000) + 1;
+    this.#frameTime = (1000 * frame) / FRAMES_A_SECOND;
   }
 
   /** `run` is called in every frame that happens. */
@@ -99,16 +115,13 @@ export class EventLoop {
     const end = this.now + milliseconds;
     await this.settle();
     while (!this.isStopped && this.isWaitingForTime) {
-      const frameTime = this.#wantsFrame ? this.#nextFrameTime() : Infinity;
-      const time = Math.min(frameTime, this.#timers.first?.time ?? Infinity);
-      // The sum of several steps, such as 1000 / 60, may fall a hair short of a frame.
-      if (time > end + 1e-6) break;
+      const time = Math.min(this.#frameTime, this.#timers.first?.time ?? Infinity);
+      if (time > end + TOLERANCE) break;
       this.#moveTo(time);
-      await this.settle();
-      if (this.#wantsFrame && this.#isFrameTime()) this.queueTask('a frame', () => this.#runFrame());
-      await this.settle();
+      if (this.#timers.first?.time === time) await this.settle();
+      if (this.#frameTime === time) await this.#showFrame();
     }
-    if (!untilIdle || this.isWaitingForTime) this.#moveTo(Math.max(end, this.now));
+    if (!untilIdle || this.isWaitingForTime) this.#moveTo(end);
   }
 
   /** Drops all that is queued. With an error, whoever waits for the loop gets it. */
@@ -120,21 +133,18 @@ export class EventLoop {
   }
 
   #moveTo(time: number): void {
-    this.now = time;
+    this.#moment = Math.max(this.#moment, time);
+    this.now = Math.max(this.now, time);
     this.#tasksAtThisMoment = 0;
   }
 
-  #nextFrameTime(): number {
-    return (1000 * (Math.floor((this.now * FRAMES_A_SECOND) / 1000 + 1e-6) + 1)) / FRAMES_A_SECOND;
-  }
-
-  #isFrameTime(): boolean {
-    const frames = (this.now * FRAMES_A_SECOND) / 1000;
-    return Math.abs(frames - Math.round(frames)) < 1e-6;
+  #showFrame(): Promise<void> {
+    this.queueTask('a frame', () => this.#runFrame());
+    return this.settle();
   }
 
   async #runFrame(): Promise<void> {
-    this.#wantsFrame = false;
+    this.#frameTime = Infinity;
     for (const step of FRAME_STEPS) {
       for (const run of this.#frameSteps[step]) await run();
       if (step === 'observers') await this.runMicrotasks();
@@ -146,9 +156,10 @@ export class EventLoop {
     this.#running ??= new Promise<void>((resolve) => {
       this.#interrupt = () => {
         this.#running = undefined;
-        this.#host.onTask?.();
+        this.#host.setBusy?.(false);
         resolve();
       };
+      this.#host.setBusy?.(true);
       this.#runTasks().catch((error: unknown) => this.stop(error));
     });
   }
@@ -157,8 +168,7 @@ export class EventLoop {
     await this.runMicrotasks();
     for (let task = this.#nextTask(); task !== undefined; task = this.#nextTask()) {
       if (++this.#tasksAtThisMoment > MOST_TASKS_AT_ONCE) throw this.#neverSettles(task);
-      this.taskCount++;
-      this.#host.onTask?.(task);
+      this.#clockReads = 0;
       await task.run();
       await this.runMicrotasks();
     }
@@ -166,7 +176,7 @@ export class EventLoop {
   }
 
   #nextTask(): Task | undefined {
-    return this.isStopped ? undefined : (this.#tasks.shift() ?? this.#timers.takeDue(this.now));
+    return this.isStopped ? undefined : (this.#tasks.shift() ?? this.#timers.takeDue(this.#moment));
   }
 
   #neverSettles({ label }: Task): PageError {
