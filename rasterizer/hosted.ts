@@ -2,6 +2,7 @@
 import { Canvas, HOST } from './webgl/canvas/canvas.ts';
 import { CANVAS_CONTEXTS, type Context, type Host } from './webgl/context/context.ts';
 import { drawingBufferPixels } from './webgl/context/drawing-buffer.ts';
+import { invalidValue } from './webgl/context/errors.ts';
 
 export { CLASSES } from './webgl/bindings/classes.ts';
 export { CALL_LOG } from './webgl/context/call-log.ts';
@@ -31,6 +32,11 @@ export class HostedCanvas extends Canvas {
     const { device, drawingBuffer } = context;
     const { width, height } = drawingBuffer;
     return { width, height, data: drawingBufferPixels(device, drawingBuffer) };
+  }
+
+  /** For a call that the host has found wrong, and has not passed on. */
+  raiseInvalidValue(method: string, reason: string): void {
+    if (!this.#context.lost) this.#context.handleError(method, invalidValue(reason));
   }
 
   /** Frees the context's memory, with no event. */

@@ -1,4 +1,5 @@
 // The web APIs that we add to a DOM library's, in the order in which they are installed.
+import { installCanvasElement, installCanvases } from './canvas/index.ts';
 import type { WindowRealm } from './document/window-realm.ts';
 import { installImages } from './images/index.ts';
 import { installLoading } from './loading/index.ts';
@@ -17,6 +18,7 @@ export const COMMON_APIS: ((realm: Realm) => void)[] = [
   // canvas2d
 
   // canvas
+  installCanvases,
 ];
 
 /** What needs a document. */
@@ -28,4 +30,5 @@ export const WINDOW_APIS: ((realm: WindowRealm) => void)[] = [
   // images
 
   // canvas
+  installCanvasElement,
 ];

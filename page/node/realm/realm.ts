@@ -14,7 +14,15 @@ export interface RealmOptions {
 }
 
 const BUILT_INS = ['Object', 'Array', 'Promise', 'JSON', 'Error', 'TypeError', 'RangeError', 'SyntaxError'] as const;
-const BINARY_BUILT_INS = ['ArrayBuffer', 'Uint8Array', 'Uint8ClampedArray', 'Float32Array', 'Float64Array'] as const;
+const BINARY_BUILT_INS = [
+  'ArrayBuffer',
+  'Uint8Array',
+  'Uint8ClampedArray',
+  'Int32Array',
+  'Uint32Array',
+  'Float32Array',
+  'Float64Array',
+] as const;
 type BuiltIns = Pick<typeof globalThis, (typeof BUILT_INS)[number] | (typeof BINARY_BUILT_INS)[number]>;
 
 export class Realm {

@@ -1,0 +1,111 @@
+// A page's WebGL canvases, its workers' included: shows them in each frame, chooses one for the picture, and frees them.
+import { PageError } from '../../clock/event-loop.ts';
+import type { Environment } from '../realm/environment.ts';
+import type { Realm } from '../realm/realm.ts';
+import type { BackingHost, CanvasBacking } from './backing.ts';
+import type { WebGLSurface } from './webgl/surface.ts';
+
+/** A page may make a context for each thumbnail and drop it. Beyond this many, those outside the document are let go. */
+const MOST_DETACHED_KEPT = 8;
+
+const isInDocument = ({ element }: CanvasBacking): boolean => element?.isConnected === true;
+
+const isLive = ({ surface }: CanvasBacking): boolean => !surface!.untapped.isContextLost();
+
+/** Libraries make contexts only to ask what WebGL offers. Those never draw. */
+const hasPicture = (backing: CanvasBacking): boolean => backing.surface!.hasDrawn && isLive(backing);
+
+const areaOf = ({ size }: CanvasBacking): number => size.width * size.height;
+
+/** A browser neither shows nor clears a canvas that it does not paint. */
+function isPainted(backing: CanvasBacking): boolean {
+  return isInDocument(backing) && (backing.element!.checkVisibility?.({ visibilityProperty: true }) ?? true);
+}
+
+/** Those that pass the test, or all of them if none does. */
+function preferring(backings: CanvasBacking[], test: (backing: CanvasBacking) => boolean): CanvasBacking[] {
+  return backings.some(test) ? backings.filter(test) : backings;
+}
+
+export class Canvases implements BackingHost {
+  /** Set it before the page runs, to stand between the page and each context that it makes. */
+  tap: BackingHost['tap'];
+  /** By element. A placeholder has its `OffscreenCanvas`'s. */
+  readonly backings = new WeakMap<object, CanvasBacking>();
+  readonly #environment: Environment;
+  /** Those with a WebGL context, the oldest first. */
+  readonly #kept = new Set<CanvasBacking>();
+
+  constructor(environment: Environment) {
+    this.#environment = environment;
+    environment.loop.onFrame('present', () => {
+      for (const backing of this.#kept) {
+        if (backing.surface!.isWaitingToShow && isPainted(backing)) backing.surface!.markShown();
+      }
+    });
+  }
+
+  get drawnSurfaces(): WebGLSurface[] {
+    return [...this.#kept].map(({ surface }) => surface!).filter(({ hasDrawn }) => hasDrawn);
+  }
+
+  noteUse(backing: CanvasBacking): void {
+    if (backing.surface!.isWaitingToShow && isInDocument(backing)) this.#environment.loop.requestFrame();
+    if (this.#kept.has(backing)) return;
+    const detached = [...this.#kept].filter((other) => !isInDocument(other));
+    if (detached.length >= MOST_DETACHED_KEPT) this.#kept.delete(preferring(detached, (it) => !hasPicture(it))[0]);
+    this.#kept.add(backing);
+  }
+
+  /**
+   * Frees a worker's contexts, or with the window all of them. A placeholder goes on showing the last frame of a worker
+   * that has ended. Contexts that were let go are left to the garbage collector.
+   */
+  close(realm: Realm): void {
+    for (const backing of this.#kept) {
+      if (!realm.isWindow && (backing.realm !== realm || backing.element !== undefined)) continue;
+      backing.surface!.canvas.destroy();
+      this.#kept.delete(backing);
+    }
+  }
+
+  /** The canvas that the selector matches, or else the largest one with a WebGL context. Throws a `PageError`. */
+  choose(selector?: string): HTMLCanvasElement {
+    if (selector !== undefined) return this.#select(selector);
+    const all = [...this.#kept];
+    const candidates = all.some(isInDocument) ? all.filter(isInDocument) : preferring(all, hasPicture);
+    const [largest] = preferring(candidates, isLive).sort((a, b) => areaOf(b) - areaOf(a));
+    if (largest !== undefined) return largest.element ?? (largest.owner as HTMLCanvasElement);
+    const { loop, faults } = this.#environment;
+    const advice =
+      faults.all.length > 0 ? 'This went wrong in it:' : 'If it makes one later, give that time with --at.';
+    throw this.#refuse(`The page has made no WebGL context by ${Math.round(loop.now)} ms. ${advice}`);
+  }
+
+  #select(selector: string): HTMLCanvasElement {
+    const { document } = this.#environment.window;
+    let matches: Element[];
+    try {
+      matches = [...document.querySelectorAll(selector)];
+    } catch {
+      throw new PageError(`${JSON.stringify(selector)} is not a CSS selector. Name a canvas, as in "#view".`);
+    }
+    const canvas = matches.find(({ localName }) => localName === 'canvas');
+    if (canvas !== undefined) return canvas as HTMLCanvasElement;
+    const found = matches.length === 0 ? 'nothing in the page' : `a <${matches[0].localName}>, which is no canvas`;
+    const names = [...document.querySelectorAll('canvas')].map(({ id }) => (id ? `#${id}` : 'one without an id'));
+    const has = names.length === 0 ? 'The document has no canvas.' : `Its canvases are: ${names.join(', ')}.`;
+    throw this.#refuse(`The selector ${JSON.stringify(selector)} matches ${found}. ${has}`);
+  }
+
+  #refuse(reason: string): PageError {
+    return new PageError([reason, ...this.#environment.faults.all].join('\n'));
+  }
+}
+
+const OF_ENVIRONMENT = new WeakMap<Environment, Canvases>();
+
+export function canvasesOf(environment: Environment): Canvases {
+  if (!OF_ENVIRONMENT.has(environment)) OF_ENVIRONMENT.set(environment, new Canvases(environment));
+  return OF_ENVIRONMENT.get(environment)!;
+}

@@ -1,0 +1,172 @@
+// The `gl` that a page holds. Pages patch, wrap and enumerate it, so each realm has its own two classes, with all
+// constants and methods on their prototypes. A method passes its call on to the rasterizer's context.
+import { CALL_LOG, CLASSES } from '../../../../rasterizer/hosted.ts';
+import { SHOWN, shownBy } from '../../../shown.ts';
+import { defineMembers } from '../../realm/expose.ts';
+import type { Realm } from '../../realm/realm.ts';
+import type { WebGLSurface } from './surface.ts';
+import { upload } from './upload.ts';
+import { interfaceFor, RealmValues } from './values.ts';
+
+type Method = (...args: unknown[]) => unknown;
+type Methods = Record<string, Method>;
+
+/** What stands behind a context or an extension object. */
+interface Binding {
+  readonly surface: WebGLSurface;
+  /** The canvas, as the page knows it. */
+  readonly owner: object;
+  /** The inner context or extension. */
+  readonly target: Methods;
+  /** The page's object for each inner extension. */
+  readonly extensions: WeakMap<object, object>;
+  readonly colorSpaces: Record<string, string>;
+}
+
+class Facade {
+  readonly #binding: Binding;
+
+  constructor(binding: Binding) {
+    this.#binding = binding;
+  }
+
+  static bindingOf(value: unknown): Binding {
+    if (typeof value === 'object' && value !== null && #binding in value) return value.#binding;
+    throw new TypeError('Illegal invocation');
+  }
+}
+
+const { bindingOf } = Facade;
+
+const DRAWS = /^((draw|multiDraw)(Arrays|Elements|RangeElements)|clear$|clearBuffer|blitFramebuffer)/;
+const READS = /^(readPixels|copyTex|blitFramebuffer)/;
+const UPLOADS = /^tex(Sub)?Image/;
+
+/** A page sets the size of its canvas, and the drawing buffer must follow that. */
+const isOffered = (extension: unknown): boolean => !/^STACKGL_resize/i.test(String(extension));
+
+type Call = (binding: Binding, args: unknown[]) => unknown;
+
+export class WebGLFacades {
+  readonly #realm: Realm;
+  readonly #values: RealmValues;
+  readonly #classes: Record<1 | 2, new () => object>;
+
+  /** It makes WebGL's classes globals of the realm. */
+  constructor(realm: Realm) {
+    this.#realm = realm;
+    this.#values = new RealmValues(realm);
+    this.#classes = {
+      1: this.#contextClass(CLASSES.WebGLRenderingContext),
+      2: this.#contextClass(CLASSES.WebGL2RenderingContext),
+    };
+    realm.define({
+      ...this.#values.classes,
+      WebGLRenderingContext: this.#classes[1],
+      WebGL2RenderingContext: this.#classes[2],
+    });
+  }
+
+  create(version: 1 | 2, surface: WebGLSurface, owner: object): object {
+    const target = surface.gl as unknown as Methods;
+    const binding: Binding = { surface, owner, target, extensions: new WeakMap(), colorSpaces: {} };
+    return Reflect.construct(Facade, [binding], this.#classes[version]);
+  }
+
+  #contextClass(Inner: new () => object): new () => object {
+    const Class = interfaceFor(this.#realm, Inner);
+    const { prototype } = Class;
+    // Hundreds of properties are added fastest to a hash table, which V8 makes of an object that has lost one.
+    Object.assign(Class, { first: 0, second: 0 });
+    for (const name of ['first', 'second']) Reflect.deleteProperty(Class, name);
+    this.#defineGetter(prototype, 'canvas', ({ owner }) => owner);
+    for (const name of ['drawingBufferWidth', 'drawingBufferHeight', 'drawingBufferFormat']) {
+      this.#defineGetter(prototype, name, ({ target }) => target[name]);
+    }
+    for (const name of ['drawingBufferColorSpace', 'unpackColorSpace']) this.#defineColorSpace(prototype, name);
+    const names = Object.keys(Inner.prototype).filter((name) => !Object.hasOwn(prototype, name));
+    this.#copyMembers(Inner.prototype, names, prototype);
+    for (const name of Object.keys(Inner)) this.#defineConstant(Class, name, Reflect.get(Inner, name));
+    defineMembers(prototype, {
+      [SHOWN]() {
+        return shownBy(bindingOf(this).owner);
+      },
+      get [CALL_LOG]() {
+        return Reflect.get(bindingOf(this).surface.untapped, CALL_LOG);
+      },
+    });
+    return Class;
+  }
+
+  #copyMembers(source: object, names: string[], prototype: object): void {
+    for (const name of names) {
+      const value: unknown = Reflect.get(source, name);
+      if (typeof value !== 'function') this.#defineConstant(prototype, name, value);
+      else Reflect.set(prototype, name, this.#method(name, this.#callFor(name)));
+    }
+  }
+
+  #defineConstant(holder: object, name: string, value: unknown): void {
+    Object.defineProperty(holder, name, { value, enumerable: true });
+  }
+
+  #defineGetter(prototype: object, name: string, read: Call, write?: Call): void {
+    const [get, set] = [this.#method(name, read), write && this.#method(name, write)];
+    Object.defineProperty(prototype, name, { get, set, enumerable: true, configurable: true });
+  }
+
+  #defineColorSpace(prototype: object, name: string): void {
+    const write: Call = ({ colorSpaces }, [value]) => {
+      if (value === 'srgb' || value === 'display-p3') colorSpaces[name] = value;
+      if (value !== 'display-p3') return;
+      const message = `The page set gl.${name} to display-p3, and exact-gl has only sRGB. Leave it at "srgb".`;
+      this.#realm.environment.faults.add(message);
+    };
+    this.#defineGetter(prototype, name, ({ colorSpaces }) => colorSpaces[name] ?? 'srgb', write);
+  }
+
+  #method(name: string, call: Call): Method {
+    const values = this.#values;
+    const { [name]: method } = {
+      [name](this: unknown, ...args: unknown[]) {
+        try {
+          return values.adopt(call(bindingOf(this), args));
+        } catch (error) {
+          throw values.adopt(error);
+        }
+      },
+    };
+    return Object.setPrototypeOf(method, Object.getPrototypeOf(this.#realm.builtIns.Object));
+  }
+
+  #callFor(name: string): Call {
+    const passOn: Call = ({ target }, args) => target[name](...args);
+    if (UPLOADS.test(name)) return ({ surface }, args) => upload(this.#realm, surface, name, args);
+    if (name === 'getSupportedExtensions') {
+      return (binding, args) => (passOn(binding, args) as string[] | null)?.filter(isOffered) ?? null;
+    }
+    if (name === 'getExtension') {
+      return (binding, args) => (isOffered(args[0]) ? this.#extension(binding, passOn(binding, args)) : null);
+    }
+    const [draws, reads] = [DRAWS.test(name), READS.test(name)];
+    if (!draws && !reads) return passOn;
+    return (binding, args) => {
+      if (reads) binding.surface.beforeRead();
+      if (draws) binding.surface.beforeDraw();
+      return passOn(binding, args);
+    };
+  }
+
+  #extension(context: Binding, inner: unknown): object | null {
+    if (inner === null) return null;
+    const target = inner as Methods;
+    if (!context.extensions.has(target)) {
+      const name: string = Reflect.get(target, Symbol.toStringTag);
+      const Class = Object.defineProperty(interfaceFor(this.#realm, class {}), 'name', { value: name });
+      Object.defineProperty(Class.prototype, Symbol.toStringTag, { value: name, configurable: true });
+      this.#copyMembers(target, Object.keys(target), Class.prototype);
+      context.extensions.set(target, Reflect.construct(Facade, [{ ...context, target }], Class));
+    }
+    return context.extensions.get(target)!;
+  }
+}

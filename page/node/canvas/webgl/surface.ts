@@ -1,0 +1,148 @@
+// A WebGL canvas's drawing buffer, and the frame that the canvas shows.
+//
+// A browser clears the drawing buffer once it has shown it. As in Chromium, that waits until the buffer is next used.
+// So the frame on show is still in the buffer when a picture is taken, and one that is replaced is never read.
+import type { HostedCanvas } from '../../../../rasterizer/hosted.ts';
+import type { Canvas, EXACT_depth_stencil_readback } from '../../../../rasterizer/index.ts';
+import { flipRows } from '../../../../support/image/image.ts';
+import type { Bitmap } from '../../images/bitmap.ts';
+import type { ShownFrame } from '../../../shown.ts';
+import { transparentBitmap } from '../renderer.ts';
+
+/** Stands between a page and one of its contexts, as the recorder does. */
+export interface ContextTap {
+  /** Gets the page's calls. Its `canvas` gets each change of size, and `present`. */
+  readonly context: WebGL2RenderingContext;
+  /** Called when the canvas starts or stops showing an earlier frame than the one in the drawing buffer. */
+  onKeptFrame(isKept: boolean): void;
+}
+
+/**
+ * - `blank`: nothing has been drawn since the buffer was cleared.
+ * - `drawn`: it holds what the next frame will show.
+ * - `shown`: it holds what is on show, and counts as cleared.
+ */
+type BufferState = 'blank' | 'drawn' | 'shown';
+
+export class WebGLSurface {
+  /** What the page's calls go to. */
+  readonly gl: WebGL2RenderingContext;
+  readonly isPremultiplied: boolean;
+  /** Whether anything was ever drawn to the canvas. */
+  hasDrawn = false;
+  /** Why the context was last lost. */
+  whyLost = '';
+  readonly #isPreserved: boolean;
+  #state: BufferState = 'blank';
+  /** The frame on show, where the buffer had to be cleared before anything new was drawn. */
+  #kept: ShownFrame | undefined;
+  #bitmap: Bitmap | undefined;
+
+  /** `onDrawn` is called by the first draw after each frame. */
+  constructor(
+    readonly canvas: HostedCanvas,
+    readonly untapped: WebGL2RenderingContext,
+    readonly tap: ContextTap | undefined,
+    private readonly onDrawn: () => void,
+  ) {
+    const { alpha, premultipliedAlpha, preserveDrawingBuffer } = untapped.getContextAttributes()!;
+    this.gl = tap?.context ?? untapped;
+    this.isPremultiplied = premultipliedAlpha === true || alpha === false;
+    this.#isPreserved = preserveDrawingBuffer === true;
+    canvas.addEventListener('webglcontextlost', (event) => (this.whyLost = (event as WebGLContextEvent).statusMessage));
+    canvas.addEventListener('webglcontextrestored', () => this.#enter('blank'));
+  }
+
+  get isWaitingToShow(): boolean {
+    return this.#state === 'drawn' && !this.#isPreserved;
+  }
+
+  /** Comes before each call that writes to the draw framebuffer. */
+  beforeDraw(): void {
+    if (!this.canvas.usesDrawingBuffer('draw')) return;
+    this.#bitmap = undefined;
+    if (this.#state === 'drawn') return;
+    if (this.#state === 'shown') this.#tappedCanvas.present();
+    this.#enter('drawn');
+    this.hasDrawn = true;
+    this.onDrawn();
+  }
+
+  /** Comes before each call that reads from the read framebuffer. */
+  beforeRead(): void {
+    if (this.#state !== 'shown' || !this.canvas.usesDrawingBuffer('read')) return;
+    const frame = this.frame();
+    this.#enter('blank', frame ?? undefined);
+    this.#tappedCanvas.present();
+  }
+
+  /** A frame has shown the drawing buffer. */
+  markShown(): void {
+    if (this.isWaitingToShow) this.#state = 'shown';
+  }
+
+  resize(width: number, height: number): void {
+    if (width === this.canvas.width && height === this.canvas.height) return;
+    this.#enter('blank');
+    Object.assign(this.#tappedCanvas, { width, height });
+  }
+
+  /** Even a preserved buffer is cleared, which only a change of size does. */
+  clear(): void {
+    if (!this.#isPreserved) return this.markShown();
+    const { width, height } = this.canvas;
+    const frame = this.frame();
+    this.#enter('blank', frame ?? undefined);
+    for (const side of [width === 1 ? 2 : 1, width]) Object.assign(this.#tappedCanvas, { width: side, height });
+  }
+
+  /** The drawing buffer, as a script sees it. */
+  read(): Bitmap {
+    if (this.#state === 'drawn') return this.readShown();
+    const { drawingBufferWidth: width, drawingBufferHeight: height } = this.untapped;
+    if (this.untapped.isContextLost()) return transparentBitmap(this.canvas);
+    const bitmap = transparentBitmap({ width, height });
+    if (this.untapped.getContextAttributes()!.alpha === false) {
+      for (let at = 3; at < bitmap.data.length; at += 4) bitmap.data[at] = 255;
+    }
+    return bitmap;
+  }
+
+  /** The frame on show, as a placeholder canvas gives it to scripts. */
+  readShown(): Bitmap {
+    if (this.untapped.isContextLost()) return transparentBitmap(this.canvas);
+    if (this.#bitmap !== undefined) return this.#bitmap;
+    const image = this.#kept ? { ...this.#kept, data: this.#kept.color } : this.canvas.readDrawingBuffer();
+    if (image === null) return transparentBitmap(this.canvas);
+    const { width, height } = image;
+    return (this.#bitmap = { width, height, data: flipRows(image), premultiplied: this.isPremultiplied });
+  }
+
+  /** The frame on show, or the one that is waiting to be shown. Null if the context is lost. */
+  frame(): ShownFrame | null {
+    const gl = this.untapped;
+    if (this.#kept !== undefined && !gl.isContextLost()) return this.#kept;
+    const image = this.canvas.readDrawingBuffer();
+    if (image === null) return null;
+    const { depth, stencil } = gl.getContextAttributes()!;
+    const readback = gl.getExtension('EXACT_depth_stencil_readback') as EXACT_depth_stencil_readback;
+    return {
+      width: image.width,
+      height: image.height,
+      color: image.data,
+      depth: depth ? readback.readDepth() : null,
+      stencil: stencil ? readback.readStencil() : null,
+    };
+  }
+
+  get #tappedCanvas(): Canvas {
+    return this.gl.canvas as unknown as Canvas;
+  }
+
+  #enter(state: BufferState, kept?: ShownFrame): void {
+    if (kept !== this.#kept) this.tap?.onKeptFrame(kept !== undefined);
+    this.#state = state;
+    this.#kept = kept;
+    this.#bitmap = undefined;
+  }
+}

@@ -1,0 +1,62 @@
+// Fills textures from images, canvases, bitmaps and image data (WebGL 1.0, "Texture objects" and "Pixel Storage
+// Parameters"). The inner context only ever gets plain pixels.
+import { unpremultiplied } from '../../images/alpha.ts';
+import { type Bitmap, type ImageSource, imageSourceOf } from '../../images/bitmap.ts';
+import type { Realm } from '../../realm/realm.ts';
+import type { WebGLSurface } from './surface.ts';
+
+type Methods = Record<string, (...args: unknown[]) => unknown>;
+
+const VIDEO_TAGS = ['[object HTMLVideoElement]', '[object VideoFrame]'];
+
+function isVideo(source: unknown): source is HTMLVideoElement {
+  return (
+    VIDEO_TAGS.includes(Object.prototype.toString.call(source)) || (source as Element | null)?.localName === 'video'
+  );
+}
+
+function reportVideo(realm: Realm, method: string, video: HTMLVideoElement): void {
+  const url = video.currentSrc || video.src || video.querySelector?.('source')?.src;
+  realm.environment.faults.add(
+    `${method} was given a video${url ? ` (${url})` : ''}, and exact-gl cannot decode videos. ` +
+      'Upload an image or a canvas in its place.',
+  );
+}
+
+/** The pixels, or why there are none. */
+function readSource(gl: WebGL2RenderingContext, source: ImageSource, element: unknown): Bitmap | string {
+  const convertColors = gl.getParameter(gl.UNPACK_COLORSPACE_CONVERSION_WEBGL) !== gl.NONE;
+  const { width, height } = element as HTMLImageElement;
+  const size = source.kind === 'image' && width * height > 0 ? { width, height } : undefined;
+  try {
+    return source.read({ convertColors, size }) ?? 'the image has not loaded';
+  } catch (error) {
+    if ((error as Error).name !== 'InvalidStateError') throw error;
+    return (error as Error).message;
+  }
+}
+
+/** Makes a call of `texImage2D` or one of its kin, whose source is always the last argument. */
+export function upload(realm: Realm, { gl, canvas }: WebGLSurface, method: string, args: unknown[]): void {
+  const given = args.at(-1);
+  const isObject = typeof given === 'object' && given !== null && !ArrayBuffer.isView(given);
+  if (isObject && isVideo(given)) return reportVideo(realm, method, given);
+  const source = isObject ? imageSourceOf(given) : undefined;
+  if (source === undefined) return void (gl as unknown as Methods)[method](...args);
+  if (gl.isContextLost()) return;
+  const bitmap = readSource(gl, source, given);
+  if (typeof bitmap === 'string') return canvas.raiseInvalidValue(method, bitmap);
+
+  const { UNPACK_FLIP_Y_WEBGL: FLIP, UNPACK_PREMULTIPLY_ALPHA_WEBGL: PREMULTIPLY } = gl;
+  const isSet = (flag: number): boolean => gl.getParameter(flag) === true;
+  // An ImageBitmap had its own options. Premultiplied pixels go as they are, since a round trip would change them.
+  const unwanted = source.kind === 'bitmap' ? [FLIP, PREMULTIPLY] : bitmap.premultiplied ? [PREMULTIPLY] : [];
+  const { width, height, data } = source.kind === 'bitmap' || isSet(PREMULTIPLY) ? bitmap : unpremultiplied(bitmap);
+  const suspended = unwanted.filter(isSet);
+  for (const flag of suspended) gl.pixelStorei(flag, false);
+  try {
+    (gl as unknown as Methods)[method](...args.with(-1, { width, height, data }));
+  } finally {
+    for (const flag of suspended) gl.pixelStorei(flag, true);
+  }
+}

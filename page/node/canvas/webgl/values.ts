@@ -1,0 +1,49 @@
+// A realm's own classes for WebGL's objects, and the step that makes what a context returns or throws the realm's.
+import { CLASSES } from '../../../../rasterizer/hosted.ts';
+import type { Realm } from '../../realm/realm.ts';
+
+type Class = (new () => object) & { prototype: object };
+
+/** The arrays that WebGL's queries return. */
+const ARRAY_NAMES = ['Float32Array', 'Int32Array', 'Uint32Array', 'Uint8Array'] as const;
+
+/** A class that a page cannot construct. The objects of a context from `createContext` count as its instances too. */
+export function interfaceFor(realm: Realm, Inner: Class): Class {
+  function Interface(): never {
+    throw realm.error('TypeError', 'Illegal constructor');
+  }
+  Object.setPrototypeOf(Interface.prototype, realm.builtIns.Object.prototype);
+  Object.setPrototypeOf(Interface, Object.getPrototypeOf(realm.builtIns.Object));
+  Object.defineProperty(Interface, Symbol.hasInstance, {
+    value(this: Class, value: unknown) {
+      return Function.prototype[Symbol.hasInstance].call(this, value) || value instanceof Inner;
+    },
+  });
+  return Interface as unknown as Class;
+}
+
+export class RealmValues {
+  /** By name: all but the two contexts' and the event's. */
+  readonly classes: Record<string, Class> = {};
+  /** The realm's prototype for each of ours. */
+  readonly #prototypes = new Map<object, object>();
+
+  constructor(readonly realm: Realm) {
+    for (const [name, Inner] of Object.entries(CLASSES)) {
+      if (name.includes('Context')) continue;
+      this.classes[name] = interfaceFor(realm, Inner as Class);
+      this.#prototypes.set(Inner.prototype, this.classes[name].prototype);
+    }
+    for (const name of ['Object', 'Array', 'TypeError', 'RangeError', ...ARRAY_NAMES] as const) {
+      this.#prototypes.set(globalThis[name].prototype, realm.builtIns[name].prototype);
+    }
+  }
+
+  /** A context keeps nothing that it returns but handles, and those it knows by a private field. */
+  adopt<Value>(value: Value): Value {
+    if (typeof value !== 'object' || value === null) return value;
+    if (Array.isArray(value)) value.forEach((item) => this.adopt(item));
+    const prototype = this.#prototypes.get(Object.getPrototypeOf(value));
+    return prototype === undefined ? value : Object.setPrototypeOf(value, prototype);
+  }
+}
