@@ -1,0 +1,41 @@
+// `exact-gl/page`: opens an HTML file in Node, for a test to drive.
+import { type HostOptions, PageHost } from './node/host.ts';
+
+export { PageError } from './clock/event-loop.ts';
+
+export type PageOptions = HostOptions;
+
+export interface Page {
+  readonly window: Window & typeof globalThis;
+  /** What has gone wrong so far, such as an uncaught error or a missing file. */
+  readonly faults: string[];
+  /** Moves the page's clock on, and runs every timer and frame on the way. */
+  advance(milliseconds: number): Promise<void>;
+  /** Ends the page and its workers, and frees their memory. */
+  close(): void;
+}
+
+/** It resolves once the page has loaded and done all that it can at 0 ms. */
+export async function openPage(file: string, options: PageOptions = {}): Promise<Page> {
+  const host = new PageHost(file, options);
+  try {
+    await host.load();
+  } catch (error) {
+    host.close();
+    throw error;
+  }
+  return {
+    window: host.window,
+    get faults() {
+      return host.faults.all;
+    },
+    async advance(milliseconds) {
+      if (!(Number.isFinite(milliseconds) && milliseconds >= 0)) {
+        throw new RangeError(`advance takes a number of milliseconds from 0 up, and got ${String(milliseconds)}.`);
+      }
+      if (host.realm.isClosed) throw new Error('The page is closed.');
+      await host.loop.advance(milliseconds);
+    },
+    close: () => host.close(),
+  };
+}

@@ -1,0 +1,117 @@
+// Runs one HTML file in Node: its window, its workers and the event loop that they share.
+import { statSync } from 'node:fs';
+import { dirname, isAbsolute, relative, resolve, sep } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
+import { EventLoop, PageError } from '../clock/event-loop.ts';
+import { installEventTimes } from '../clock/index.ts';
+import { loadDocument } from './document/load.ts';
+import { WindowRealm } from './document/window-realm.ts';
+import { createWindow } from './document/window.ts';
+import { COMMON_APIS, WINDOW_APIS } from './install.ts';
+import { Site } from './loading/site.ts';
+import { installBasics } from './realm/basics.ts';
+import type { Environment, Global } from './realm/environment.ts';
+import { Faults } from './realm/faults.ts';
+import type { Realm } from './realm/realm.ts';
+import { createWorkerScope } from './realm/worker-scope.ts';
+import { Watchdog } from './watchdog.ts';
+
+export interface HostOptions {
+  /** The window's size. The default is 800x600. */
+  viewport?: readonly [width: number, height: number];
+  /** The page's root: the folder that `/` means, and outside of which it can load nothing. The default is the file's. */
+  serve?: string;
+  /** What follows the file in its URL, such as `?level=2` or `#about`. */
+  query?: string;
+  /** The seconds after which a script that does not return counts as an endless loop. The default is 30. */
+  timeout?: number;
+  /** Gets what the page logs. The default is this process's. */
+  console?: Console;
+}
+
+/** Only a name for the root. No socket is opened. */
+const ORIGIN = 'http://localhost';
+
+const CONSOLE_METHODS = `assert count countReset debug dir dirxml error group groupCollapsed groupEnd info log table time
+  timeEnd timeLog trace warn`.split(/\s+/) as 'log'[];
+
+function urlOf(file: string, root: string): string {
+  if (statSync(file, { throwIfNoEntry: false })?.isFile() !== true) throw new PageError(`${file}: there is no such file.`);
+  const parts = relative(root, resolve(file));
+  if (isAbsolute(parts) || parts.split(sep)[0] === '..') {
+    throw new PageError(`${file} is outside its root, ${root}. Give --serve a folder that holds the page.`);
+  }
+  return `${ORIGIN}/${parts.split(sep).map(encodeURIComponent).join('/')}`;
+}
+
+export class PageHost implements Environment {
+  readonly loop: EventLoop;
+  readonly faults = new Faults();
+  readonly site: Site;
+  readonly viewport: Environment['viewport'];
+  readonly window: Global;
+  readonly realm: WindowRealm;
+  readonly #workers = new Set<Realm>();
+  readonly #closeWindow: () => void;
+  readonly #url: string;
+  #workerCount = 0;
+
+  constructor(file: string, options: HostOptions = {}) {
+    const { viewport = [800, 600], serve = dirname(file), query = '', timeout = 30, console: output = console } = options;
+    const root = resolve(serve);
+    this.#url = urlOf(file, root) + query;
+    const watchdog = new Watchdog(timeout, (error) => this.loop.stop(error));
+    this.loop = new EventLoop({
+      runMicrotasks: () => setImmediate().then(() => watchdog.noteProgress()),
+      setBusy: (isBusy) => watchdog.setBusy(isBusy),
+    });
+    this.site = new Site(root, ORIGIN, this.faults);
+    this.viewport = { width: viewport[0], height: viewport[1] };
+    this.window = createWindow(this.#url, this.faults);
+    this.#closeWindow = this.window.close;
+    // A script may close only a window that a script opened.
+    this.window.close = (): void => undefined;
+    for (const method of CONSOLE_METHODS) this.window.console[method] = (...args: unknown[]) => output[method](...args);
+    Object.assign(this.window.console, { timeStamp() {}, profile() {}, profileEnd() {} });
+    this.realm = new WindowRealm(this);
+    installEventTimes(this.window, this.loop);
+    this.#install(this.realm, 0);
+    for (const install of WINDOW_APIS) install(this.realm);
+  }
+
+  /** Runs the page as far as it gets while time stands still. */
+  async load(): Promise<void> {
+    const { bytes } = this.#read();
+    // The window's own `load` event, for its empty document, has passed by the time that the task runs.
+    this.loop.queueTask('the document', () => loadDocument(this.realm, bytes));
+    await this.loop.settle();
+  }
+
+  createWorkerRealm(url: string): Realm {
+    const realm = createWorkerScope(this, url);
+    this.#workers.add(realm);
+    realm.onClose(() => this.#workers.delete(realm));
+    this.#install(realm, ++this.#workerCount);
+    return realm;
+  }
+
+  close(): void {
+    if (this.realm.isClosed) return;
+    this.loop.stop();
+    for (const realm of [...this.#workers, this.realm]) realm.close();
+    this.#closeWindow();
+  }
+
+  #read(): { bytes: Uint8Array } {
+    try {
+      return this.site.read(this.#url);
+    } catch (cause) {
+      throw new PageError(this.faults.all.join('\n'), { cause });
+    }
+  }
+
+  #install(realm: Realm, seed: number): void {
+    installBasics(realm, seed);
+    for (const install of COMMON_APIS) install(realm);
+  }
+}

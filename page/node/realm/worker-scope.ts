@@ -1,0 +1,33 @@
+// The global object of a worker, before it has any API of its own.
+import { constants, createContext } from 'node:vm';
+import type { Environment, Global } from './environment.ts';
+import { Realm } from './realm.ts';
+
+/** The DOM library's that a worker has too. */
+const FROM_WINDOW = `AbortController AbortSignal CustomEvent DOMException ErrorEvent Event EventTarget MessageEvent
+  ProgressEvent PromiseRejectionEvent URL URLSearchParams atob btoa console origin`.split(/\s+/);
+
+/** A DOM library keeps a target's state under symbols. The global takes over that of a new target. */
+function makeEventTarget(global: Global, Target: typeof EventTarget): void {
+  const target = new Target();
+  Object.setPrototypeOf(global, Object.create(Target.prototype));
+  for (const key of Reflect.ownKeys(target)) {
+    const state: unknown = Reflect.get(target, key);
+    Object.defineProperty(global, key, { value: state, writable: true, configurable: true });
+    for (const inner of Object.getOwnPropertySymbols(Object(state))) {
+      if (Reflect.get(state as object, inner) === target) Reflect.set(state as object, inner, global);
+    }
+  }
+  for (const name of ['addEventListener', 'removeEventListener', 'dispatchEvent'] as const) {
+    Object.assign(global, { [name]: Target.prototype[name].bind(global) });
+  }
+}
+
+export function createWorkerScope(environment: Environment, url: string): Realm {
+  const global = createContext(constants.DONT_CONTEXTIFY) as Global;
+  const realm = new Realm(environment, { global, baseUrl: () => url });
+  makeEventTarget(global, realm.EventTarget);
+  for (const name of FROM_WINDOW) Reflect.set(global, name, Reflect.get(environment.window, name));
+  Object.assign(global, { self: global, crypto: {} });
+  return realm;
+}
