@@ -15,7 +15,8 @@ function inUtc(text: string): string {
 function useUtcAsLocalTime(prototype: Date): void {
   const methods = prototype as unknown as Record<string, unknown>;
   for (const field of FIELDS) {
-    for (const verb of ['get', 'set']) if (verb + field in methods) methods[verb + field] = methods[`${verb}UTC${field}`];
+    for (const verb of ['get', 'set'])
+      if (verb + field in methods) methods[verb + field] = methods[`${verb}UTC${field}`];
   }
   const { toUTCString, getUTCFullYear } = prototype;
   const formatted = (...parts: ('date' | 'time')[]) =>
@@ -23,7 +24,10 @@ function useUtcAsLocalTime(prototype: Date): void {
       const text = toUTCString.call(this);
       if (text === 'Invalid Date') return text;
       const [weekday, day, month, year, time] = text.split(/,? /);
-      const pieces = { date: `${weekday} ${month} ${day} ${year}`, time: `${time} GMT+0000 (Coordinated Universal Time)` };
+      const pieces = {
+        date: `${weekday} ${month} ${day} ${year}`,
+        time: `${time} GMT+0000 (Coordinated Universal Time)`,
+      };
       return parts.map((part) => pieces[part]).join(' ');
     };
   Object.assign(prototype, {

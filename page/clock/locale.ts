@@ -48,7 +48,8 @@ export function installLocale({ Intl, Date, Number, BigInt, String }: typeof glo
   for (const name of Object.getOwnPropertyNames(Intl)) {
     if ('supportedLocalesOf' in Reflect.get(Intl, name)) wrap(Intl, name, 0, name === 'DateTimeFormat');
   }
-  for (const name of ['toLocaleString', 'toLocaleDateString', 'toLocaleTimeString']) wrap(Date.prototype, name, 0, true);
+  for (const name of ['toLocaleString', 'toLocaleDateString', 'toLocaleTimeString'])
+    wrap(Date.prototype, name, 0, true);
   for (const { prototype } of [Number, BigInt]) wrap(prototype, 'toLocaleString', 0);
   for (const name of ['toLocaleLowerCase', 'toLocaleUpperCase']) wrap(String.prototype, name, 0);
   wrap(String.prototype, 'localeCompare', 1);

@@ -62,8 +62,10 @@ export function installTimers(scope: Scope, loop: EventLoop): void {
   }
 
   Object.assign(global, {
-    setTimeout: (handler: unknown, delay: unknown, ...args: unknown[]) => start(callbackOf(handler, args), delay, false),
-    setInterval: (handler: unknown, delay: unknown, ...args: unknown[]) => start(callbackOf(handler, args), delay, true),
+    setTimeout: (handler: unknown, delay: unknown, ...args: unknown[]) =>
+      start(callbackOf(handler, args), delay, false),
+    setInterval: (handler: unknown, delay: unknown, ...args: unknown[]) =>
+      start(callbackOf(handler, args), delay, true),
     clearTimeout: clear,
     clearInterval: clear,
     ...('document' in global && { requestIdleCallback, cancelIdleCallback: clear }),

@@ -32,11 +32,13 @@ export interface HostOptions {
 /** Only a name for the root. No socket is opened. */
 const ORIGIN = 'http://localhost';
 
-const CONSOLE_METHODS = `assert count countReset debug dir dirxml error group groupCollapsed groupEnd info log table time
+const CONSOLE_METHODS =
+  `assert count countReset debug dir dirxml error group groupCollapsed groupEnd info log table time
   timeEnd timeLog trace warn`.split(/\s+/) as 'log'[];
 
 function urlOf(file: string, root: string): string {
-  if (statSync(file, { throwIfNoEntry: false })?.isFile() !== true) throw new PageError(`${file}: there is no such file.`);
+  if (statSync(file, { throwIfNoEntry: false })?.isFile() !== true)
+    throw new PageError(`${file}: there is no such file.`);
   const parts = relative(root, resolve(file));
   if (isAbsolute(parts) || parts.split(sep)[0] === '..') {
     throw new PageError(`${file} is outside its root, ${root}. Give --serve a folder that holds the page.`);
@@ -57,7 +59,13 @@ export class PageHost implements Environment {
   #workerCount = 0;
 
   constructor(file: string, options: HostOptions = {}) {
-    const { viewport = [800, 600], serve = dirname(file), query = '', timeout = 30, console: output = console } = options;
+    const {
+      viewport = [800, 600],
+      serve = dirname(file),
+      query = '',
+      timeout = 30,
+      console: output = console,
+    } = options;
     const root = resolve(serve);
     this.#url = urlOf(file, root) + query;
     const watchdog = new Watchdog(timeout, (error) => this.loop.stop(error));

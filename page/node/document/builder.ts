@@ -39,12 +39,14 @@ export class DocumentBuilder {
   #create(node: Parsed.ChildNode, document: Document, withChildren: boolean): Node {
     if ('value' in node) return document.createTextNode(node.value);
     if ('data' in node) return document.createComment(node.data);
-    if ('publicId' in node) return document.implementation.createDocumentType(node.name || 'html', node.publicId, node.systemId);
+    if ('publicId' in node)
+      return document.implementation.createDocumentType(node.name || 'html', node.publicId, node.systemId);
     const element = this.#createElement(node, document);
     const startTag = node.sourceCodeLocation?.startTag;
     if (startTag !== undefined) this.lineOffsets.set(element, startTag.endLine - 1);
     const [from, to] = 'content' in node ? [node.content, (element as HTMLTemplateElement).content] : [node, element];
-    for (const child of withChildren ? from.childNodes : []) to.appendChild(this.#create(child, to.ownerDocument, true));
+    for (const child of withChildren ? from.childNodes : [])
+      to.appendChild(this.#create(child, to.ownerDocument, true));
     return element;
   }
 

@@ -48,7 +48,10 @@ export async function loadDocument(realm: WindowRealm, html: Uint8Array): Promis
     await run();
     await environment.loop.runMicrotasks();
   };
-  const enter = (state: DocumentReadyState): boolean => ((readyState = state), realm.fire(document, 'readystatechange'));
+  const enter = (state: DocumentReadyState): boolean => (
+    (readyState = state),
+    realm.fire(document, 'readystatechange')
+  );
 
   const loads: NonNullable<WindowRealm['pendingLoads']> = (realm.pendingLoads = []);
   for (const script of builder.buildDocument(decodeHtml(html))) {

@@ -19,7 +19,8 @@ export function installPerformance(realm: Realm): void {
     entry.entryType === (type ?? entry.entryType) && entry.name === (name ?? entry.name);
   const find = (type?: string, name?: string): Entry[] =>
     realm.builtIns.Array.from(entries.filter((entry) => matches(entry, type, name)));
-  const clear = (type: string) => (name?: string) => void (entries = entries.filter((entry) => !matches(entry, type, name)));
+  const clear = (type: string) => (name?: string) =>
+    void (entries = entries.filter((entry) => !matches(entry, type, name)));
 
   const performance = Object.assign(new realm.EventTarget(), {
     mark: (name: string, { startTime = loop.now, detail = null }: PerformanceMarkOptions = {}) =>

@@ -11,7 +11,8 @@ const realms = new WeakMap<object, Realm>();
 let isWatching = false;
 
 function realmOf(value: unknown): Realm | undefined {
-  const prototype = typeof value === 'object' && value !== null ? (Object.getPrototypeOf(value) as object | null) : null;
+  const prototype =
+    typeof value === 'object' && value !== null ? (Object.getPrototypeOf(value) as object | null) : null;
   return prototype === null ? undefined : (realms.get(prototype) ?? realmOf(prototype));
 }
 
@@ -19,7 +20,8 @@ function report(realm: Realm, reason: unknown, promise: Promise<unknown>): void 
   if (realm.isClosed) return;
   const { PromiseRejectionEvent } = realm.environment.window;
   const event = new PromiseRejectionEvent('unhandledrejection', { cancelable: true, reason, promise });
-  if (realm.global.dispatchEvent(event)) realm.environment.faults.add(`Uncaught (in a promise) ${describeThrown(reason)}`);
+  if (realm.global.dispatchEvent(event))
+    realm.environment.faults.add(`Uncaught (in a promise) ${describeThrown(reason)}`);
 }
 
 /** A listener would not do: a test runner's own would hear of the rejection too, and fail whichever test is running. */

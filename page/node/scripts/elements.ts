@@ -72,7 +72,12 @@ export class ScriptElements {
     const isExternal = element.hasAttribute('src');
     if (kind === undefined || this.#started.has(element) || (!isExternal && element.text === '')) return;
     this.#started.add(element);
-    const script = { element, url: isExternal ? element.src : undefined, text: element.text, lineOffset: parsedAt ?? 0 };
+    const script = {
+      element,
+      url: isExternal ? element.src : undefined,
+      text: element.text,
+      lineOffset: parsedAt ?? 0,
+    };
     if (kind === 'importmap') return this.#addImportMap(script);
     if (kind === 'classic' && !isExternal) return this.#runClassic(script);
     const run = (): void | Promise<void> => (kind === 'module' ? this.#runModule(script) : this.#runClassic(script));
@@ -101,7 +106,9 @@ export class ScriptElements {
       return this.#fail(element, error);
     }
     this.current = element;
-    realm.call(() => runClassicScript(realm, source, url ?? realm.document.URL, url === undefined ? { lineOffset } : undefined));
+    realm.call(() =>
+      runClassicScript(realm, source, url ?? realm.document.URL, url === undefined ? { lineOffset } : undefined),
+    );
     this.current = current;
     if (url !== undefined) realm.fire(element, 'load');
   }
@@ -111,7 +118,9 @@ export class ScriptElements {
     const loader = ModuleLoader.of(realm);
     try {
       const module =
-        url === undefined ? loader.compile({ text, url: realm.document.URL, lineOffset }, realm.baseUrl()) : loader.fetch(url);
+        url === undefined
+          ? loader.compile({ text, url: realm.document.URL, lineOffset }, realm.baseUrl())
+          : loader.fetch(url);
       await loader.link(module);
       module.evaluate()?.catch((error: unknown) => realm.reportError(error));
     } catch (error) {

@@ -64,7 +64,9 @@ export class ModuleLoader {
           return module;
         } catch (error) {
           if (error instanceof realm.builtIns.SyntaxError) throw error;
-          throw Object.assign(failure, { message: `import("${String(specifier)}") failed. ${(error as Error).message}` });
+          throw Object.assign(failure, {
+            message: `import("${String(specifier)}") failed. ${(error as Error).message}`,
+          });
         }
       });
       return linked.then(async (module) => (await module.evaluate(), module.namespace));
@@ -92,6 +94,8 @@ export class ModuleLoader {
     if (wrap !== undefined) return wrap(text);
     if (type !== undefined) throw new TypeError(`"${type}" is not a type of module. The types are json and css.`);
     if (/(java|ecma)script/.test(resource.type)) return text;
-    throw new TypeError(`${url} is not JavaScript, so no browser can import it. Build the site, and give the built page.`);
+    throw new TypeError(
+      `${url} is not JavaScript, so no browser can import it. Build the site, and give the built page.`,
+    );
   }
 }

@@ -77,7 +77,10 @@ class ModuleRewriter {
       const request = this.#request(node, start);
       for (const item of node.specifiers) {
         const whole = item.type === 'ImportDefaultSpecifier' ? 'default' : null;
-        imports.set(item.local.name, { request, name: item.type === 'ImportSpecifier' ? nameOf(item.imported) : whole });
+        imports.set(item.local.name, {
+          request,
+          name: item.type === 'ImportSpecifier' ? nameOf(item.imported) : whole,
+        });
       }
     } else if (node.type === 'ExportAllDeclaration') {
       const request = this.#request(node, start);

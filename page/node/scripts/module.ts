@@ -96,7 +96,9 @@ export class Module {
     // In a cycle, a module that is on its way has no promise yet, and is not waited for.
     if (this.#state !== 'linked') return this.#state === 'finished' ? undefined : this.#evaluation;
     this.#state = 'evaluating';
-    const waits = [...this.dependencies.values()].map((module) => module.evaluate()).filter((wait) => wait !== undefined);
+    const waits = [...this.dependencies.values()]
+      .map((module) => module.evaluate())
+      .filter((wait) => wait !== undefined);
     this.#evaluation = waits.length === 0 ? this.#body.next() : Promise.all(waits).then(() => this.#body.next());
     return this.evaluate();
   }
