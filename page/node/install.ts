@@ -1,6 +1,8 @@
 // The web APIs that we add to a DOM library's, in the order in which they are installed.
 import { installCanvasElement, installCanvases } from './canvas/index.ts';
 import type { WindowRealm } from './document/window-realm.ts';
+import { installImageElement } from './images/elements/image-element.ts';
+import { installMediaElements } from './images/elements/media-element.ts';
 import { installImages } from './images/index.ts';
 import { installLoading } from './loading/index.ts';
 import type { Realm } from './realm/realm.ts';
@@ -28,6 +30,8 @@ export const WINDOW_APIS: ((realm: WindowRealm) => void)[] = [
   // fonts
 
   // images
+  installImageElement,
+  installMediaElements,
 
   // canvas
   installCanvasElement,

@@ -9,7 +9,7 @@ export const PNG_SIGNATURE = Buffer.from('\x89PNG\r\n\x1a\n', 'latin1');
 /** The signature, then the length and name of the IHDR chunk, which always comes first (PNG, "PNG signature" and "IHDR"). */
 const PREAMBLE = Buffer.concat([PNG_SIGNATURE, Buffer.from('\0\0\0\rIHDR')]);
 /** Byte offsets in the file. */
-const HEADER = { width: 16, height: 20, bitDepth: 24, colorType: 25, interlace: 28, end: 33 };
+export const HEADER = { width: 16, height: 20, bitDepth: 24, colorType: 25, interlace: 28, end: 33 };
 /** Byte offsets in a chunk, which starts with the length of its data and ends with a checksum. */
 const CHUNK = { type: 4, data: 8 };
 const CHECKSUM_BYTES = 4;

@@ -18,6 +18,10 @@ export interface ReadOptions {
 export interface ImageSource {
   /** WebGL's unpacking flags do not apply to a `bitmap`, and a 2D canvas does not draw `data`. */
   readonly kind: 'image' | 'canvas' | 'bitmap' | 'data';
+  /** Whether `read` takes a size. */
+  readonly isVector?: boolean;
+  /** Of an image, in CSS pixels. With `srcset`, its bitmap may have more or fewer. */
+  readonly naturalSize?: { width: number; height: number };
   /** Null for an image that has not loaded. It throws where the standards do, as for a closed `ImageBitmap`. */
   read(options?: ReadOptions): Bitmap | null;
 }

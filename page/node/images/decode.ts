@@ -1,5 +1,4 @@
 // Turns an image file into a bitmap. The header is read first, so that a file that is too large costs nothing.
-import { messageOf } from '../../../support/messages.ts';
 import { type Bitmap, MAX_BITMAP_PIXELS, MAX_BITMAP_SIDE, type ReadOptions } from './bitmap.ts';
 import { upright, uprightSize } from './formats/exif.ts';
 import { cutOff, damaged, type ParsedFile, type Size } from './formats/format.ts';
@@ -29,7 +28,7 @@ function parse(file: Buffer): ParsedFile {
     return parser(file);
   } catch (error) {
     // Each read of a Buffer checks its bounds.
-    throw /^ERR_.*_OUT_OF_/.test(messageOf((error as NodeJS.ErrnoException).code)) ? cutOff(file) : error;
+    throw /^ERR_(BUFFER_)?OUT_OF_/.test((error as NodeJS.ErrnoException).code ?? '') ? cutOff(file) : error;
   }
 }
 

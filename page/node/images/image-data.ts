@@ -3,7 +3,8 @@ import { types } from 'node:util';
 import { CLONE, type Cloneable } from '../realm/cloneable.ts';
 import type { Realm } from '../realm/realm.ts';
 import { type Bitmap, IMAGE_SOURCE, type ImageSource, MAX_BITMAP_PIXELS } from './bitmap.ts';
-import { convertColors, DISPLAY_P3 } from './formats/color.ts';
+import { colorSpaceOfProfile, convertColors } from './formats/color.ts';
+import { displayP3Profile } from './formats/icc.ts';
 import { enumOption } from './options.ts';
 
 export class ImageData implements Cloneable {
@@ -87,7 +88,9 @@ export class ImageData implements Cloneable {
   #read(wantsSrgb: boolean): Bitmap {
     const data = new Uint8Array(this.#attachedData('InvalidStateError'));
     const bitmap = { width: this.#width, height: this.#height, data, premultiplied: false };
-    return wantsSrgb && this.#colorSpace === 'display-p3' ? convertColors(bitmap, DISPLAY_P3) : bitmap;
+    return wantsSrgb && this.#colorSpace === 'display-p3'
+      ? convertColors(bitmap, colorSpaceOfProfile(displayP3Profile()))
+      : bitmap;
   }
 
   #attachedData(errorName: string): Uint8ClampedArray {

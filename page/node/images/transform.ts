@@ -24,30 +24,25 @@ export function crop(bitmap: Bitmap, { x, y, width, height }: Rectangle): Bitmap
 
 export const flipped = (bitmap: Bitmap): Bitmap => ({ ...bitmap, data: flipRows(bitmap) });
 
-/** With the filters that Chromium picks for each quality. */
+/** With the filters that Chromium picks for each quality. Like it, this filters premultiplied colours. */
 export function resize(bitmap: Bitmap, { width, height }: Size, quality: ResizeQuality): Bitmap {
   if (width === bitmap.width && height === bitmap.height) return bitmap;
-  const { BlendMode, FilterMode, MipmapMode, LTRBRect } = skia();
+  const { BlendMode, FilterMode, MipmapMode, LTRBRect, Paint } = skia();
   return withOwned((own) => {
-    // Skia is told that the colours are premultiplied, so that it filters them as they are.
-    const image = own(skiaImageOf({ ...bitmap, premultiplied: true }));
-    const info = imageInfoOf({ width, height, premultiplied: true });
+    const image = own(skiaImageOf(bitmap));
     const canvas = own(skia().MakeSurface(width, height)!).getCanvas();
-    const paint = own(new (skia().Paint)());
+    const paint = own(new Paint());
     paint.setBlendMode(BlendMode.Src);
     const [from, to] = [LTRBRect(0, 0, bitmap.width, bitmap.height), LTRBRect(0, 0, width, height)];
     if (quality === 'high' && width > bitmap.width && height > bitmap.height) {
-      canvas.drawImageRectCubic(image, from, to, 0, 0.5, paint);
+      canvas.drawImageRectCubic(image, from, to, 1 / 3, 1 / 3, paint);
     } else {
       const filter = quality === 'pixelated' ? FilterMode.Nearest : FilterMode.Linear;
-      const mipmaps = {
-        pixelated: MipmapMode.None,
-        low: MipmapMode.None,
-        medium: MipmapMode.Nearest,
-        high: MipmapMode.Linear,
-      };
-      canvas.drawImageRectOptions(image, from, to, filter, mipmaps[quality], paint);
+      const shrinks = width < bitmap.width && height < bitmap.height;
+      const mipmaps = shrinks && (quality === 'medium' || quality === 'high') ? MipmapMode.Linear : MipmapMode.None;
+      canvas.drawImageRectOptions(image, from, to, filter, mipmaps, paint);
     }
-    return { ...bitmap, width, height, data: canvas.readPixels(0, 0, info) as Uint8Array };
+    const result = { width, height, premultiplied: bitmap.premultiplied };
+    return { ...result, data: canvas.readPixels(0, 0, imageInfoOf(result)) as Uint8Array };
   });
 }

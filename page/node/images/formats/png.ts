@@ -1,19 +1,29 @@
-// PNG. Of an animated one, this is the picture that is stored for readers that do not animate.
+// PNG. Of an animation, this is the first frame.
 import { inflateSync } from 'node:zlib';
-import { chunksOf, dataOf, sizeInHeader } from '../../../../support/image/png-structure.ts';
+import { chunkOf, chunksOf, dataOf, HEADER, sizeInHeader } from '../../../../support/image/png-structure.ts';
 import { readLevels } from '../../../../support/image/png.ts';
-import { type ColorSpace, convertColors } from './color.ts';
+import type { Bitmap } from '../bitmap.ts';
+import { crop } from '../transform.ts';
+import { type ColorSpace, colorSpaceOfProfile, convertColors } from './color.ts';
 import { orientationIn } from './exif.ts';
 import type { ParsedFile } from './format.ts';
-import { isSrgbProfile } from './icc.ts';
+import { isSrgbProfile, profileOf } from './icc.ts';
+
+type Chunk = { type: string; bytes: Buffer };
 
 const MAX_PROFILE_BYTES = 8 * 2 ** 20;
-const SRGB_CODE_POINTS = Buffer.of(1, 13, 0, 1);
+const GAMMA_CHUNK_BYTES = 16;
+/** PQ and HLG, by their numbers in ITU-T H.273. */
+const HIGH_RANGE_CURVES = [16, 18];
+/** The bit of a colour type that grey pictures lack. */
+const HAS_COLOR = 2;
+/** A 16-bit level is this many times its 8-bit one. */
+const WIDE_LEVEL = 257;
 
 export function parsePng(file: Buffer): ParsedFile {
   const size = sizeInHeader(file);
   const all = [...chunksOf(file)];
-  // What follows the pixels comes too late to count.
+  // What follows the pixels comes too late to describe them.
   const early = all.slice(
     0,
     all.findIndex(({ type }) => type === 'IDAT'),
@@ -24,35 +34,62 @@ export function parsePng(file: Buffer): ParsedFile {
     ...size,
     orientation: exif && orientationIn(dataOf(exif)),
     decode(wantsSrgb) {
-      const levels = readLevels(file).data;
-      const data = levels instanceof Uint16Array ? highBytes(levels) : levels;
-      const bitmap = { ...size, data, premultiplied: false };
+      // An animation may keep another picture in the usual place, for readers that do not animate.
+      const frame = chunks.has('acTL') && !chunks.has('fcTL') ? firstFrame(file, early, all) : undefined;
+      const bitmap = frame ?? pixelsOf(file);
       const space = wantsSrgb ? colorSpaceOf(chunks) : undefined;
-      return space === undefined ? bitmap : convertColors(bitmap, space);
+      return space === undefined ? bitmap : convertColors(bitmap, space, (file[HEADER.colorType] & HAS_COLOR) === 0);
     },
   };
 }
 
-function highBytes(levels: Uint16Array): Uint8Array {
-  const bytes = new Uint8Array(levels.length);
-  for (let at = 0; at < levels.length; at++) bytes[at] = levels[at] >> 8;
-  return bytes;
+function pixelsOf(file: Buffer): Bitmap {
+  const { width, height, data: levels } = readLevels(file);
+  if (!(levels instanceof Uint16Array)) return { width, height, data: levels, premultiplied: false };
+  const data = new Uint8Array(levels.length);
+  for (let at = 0; at < levels.length; at++) data[at] = Math.round(levels[at] / WIDE_LEVEL);
+  return { width, height, data, premultiplied: false };
 }
 
-/** Undefined for sRGB. The chunks have this order of precedence (PNG, "Color spaces"). */
+/** A frame is an fcTL chunk with its size and place, then fdAT chunks. Each starts with a serial number. */
+function firstFrame(file: Buffer, early: Chunk[], all: Chunk[]): Bitmap | undefined {
+  const [start, end] = all.flatMap(({ type }, index) => (type === 'fcTL' ? [index] : []));
+  if (start === undefined) return undefined;
+  const control = dataOf(all[start].bytes);
+  const header = chunkOf(
+    'IHDR',
+    Buffer.concat([control.subarray(4, 12), file.subarray(HEADER.bitDepth, HEADER.interlace + 1)]),
+  );
+  const pixels = all.slice(start, end).filter(({ type }) => type === 'fdAT');
+  const still = Buffer.concat([
+    file.subarray(0, HEADER.end - header.length),
+    header,
+    ...early.map(({ bytes }) => bytes),
+    ...pixels.map(({ bytes }) => chunkOf('IDAT', dataOf(bytes).subarray(4))),
+    all.at(-1)!.bytes,
+  ]);
+  return crop(pixelsOf(still), { x: -control.readUInt32BE(12), y: -control.readUInt32BE(16), ...sizeInHeader(file) });
+}
+
+/** Undefined for sRGB. The chunks have this order of precedence. */
 function colorSpaceOf(chunks: Map<string, Buffer>): ColorSpace | undefined {
-  const [codePoints, profile, gamma, primaries] = ['cICP', 'iCCP', 'gAMA', 'cHRM'].map((type) => chunks.get(type));
-  if (codePoints !== undefined) return dataOf(codePoints).equals(SRGB_CODE_POINTS) ? undefined : [codePoints];
-  if (profile !== undefined) return changesColors(dataOf(profile)) ? [profile] : undefined;
-  if (chunks.has('sRGB') || gamma === undefined) return undefined;
-  return primaries === undefined ? [gamma] : [gamma, primaries];
+  const [codePoints, embedded, gamma, primaries] = ['cICP', 'iCCP', 'gAMA', 'cHRM'].map((type) => chunks.get(type));
+  const [primariesNumber, curveNumber] = codePoints === undefined ? [] : dataOf(codePoints);
+  const profile = profileOf(primariesNumber, curveNumber) ?? (embedded && profileIn(dataOf(embedded)));
+  if (profile !== undefined) return isSrgbProfile(profile) ? undefined : colorSpaceOfProfile(profile);
+  if (HIGH_RANGE_CURVES.includes(curveNumber))
+    throw new Error('it has a high dynamic range, which is not supported. Save it in sRGB');
+  if (chunks.has('sRGB') || gamma?.length !== GAMMA_CHUNK_BYTES) return undefined;
+  if (primaries !== undefined) return [gamma, primaries];
+  // By itself, a gamma within 5% of 1 / 2.2 stands for sRGB, as in Chromium.
+  return Math.abs((2.2 * dataOf(gamma).readUInt32BE()) / 100_000 - 1) < 0.05 ? undefined : [gamma];
 }
 
 /** The chunk holds a name, a zero, the method of compression and the profile. Browsers ignore a damaged one. */
-function changesColors(chunk: Buffer): boolean {
+function profileIn(chunk: Buffer): Buffer | undefined {
   try {
-    return !isSrgbProfile(inflateSync(chunk.subarray(chunk.indexOf(0) + 2), { maxOutputLength: MAX_PROFILE_BYTES }));
+    return inflateSync(chunk.subarray(chunk.indexOf(0) + 2), { maxOutputLength: MAX_PROFILE_BYTES });
   } catch {
-    return false;
+    return undefined;
   }
 }

@@ -1,7 +1,7 @@
 // WebP, read as chunks (RFC 9649). Of an animation, this is the first frame.
 import type { Bitmap } from '../bitmap.ts';
 import { crop } from '../transform.ts';
-import { colorSpaceOfProfile, convertColors } from './color.ts';
+import { colorSpaceOfProfile, convertColors, withAlpha } from './color.ts';
 import { cutOff, damaged, type ParsedFile, type Size } from './format.ts';
 import { isSrgbProfile } from './icc.ts';
 import { decodeWithSkia } from './skia-codec.ts';
@@ -58,11 +58,6 @@ function decodeFrame(frame: Chunks): Bitmap {
   opaque[4] &= ~HAS_ALPHA;
   const colors = decodeChunks(chunkOf('VP8L', opaque));
   return opaque[4] === lossless![4] ? colors : withAlpha(colors, decodeChunks(chunkOf('VP8L', lossless!)));
-}
-
-function withAlpha(colors: Bitmap, { data }: Bitmap): Bitmap {
-  for (let at = 3; at < data.length; at += 4) colors.data[at] = data[at];
-  return colors;
 }
 
 export function parseWebp(file: Buffer): ParsedFile {
