@@ -1,4 +1,5 @@
 // `Blob` and `File`, from the File API.
+import type { ReadableStream } from 'node:stream/web';
 import { CLONE, type Cloneable } from '../realm/cloneable.ts';
 import type { Realm } from '../realm/realm.ts';
 import { bytesOf, streamOf } from './bytes.ts';
@@ -16,7 +17,7 @@ const CONTENTS = new WeakMap<object, BlobContents>();
 export function createBlob(realm: Realm, bytes: Uint8Array, type: string): globalThis.Blob {
   const blob = realm.create(Blob);
   CONTENTS.set(blob, { bytes, type: normalizeType(type) });
-  return blob as globalThis.Blob;
+  return blob as unknown as globalThis.Blob;
 }
 
 /** Undefined for anything but a `Blob` or a `File`. */

@@ -1,4 +1,5 @@
 // Bytes on their way from and to a page.
+import { ReadableStream } from 'node:stream/web';
 import { isAnyArrayBuffer } from 'node:util/types';
 import type { Realm } from '../realm/realm.ts';
 
@@ -25,4 +26,11 @@ export function streamOf(realm: Realm, bytes: Uint8Array, signal?: AbortSignal):
     },
     { highWaterMark: 0 },
   );
+}
+
+/** Like `bytesOf`, for an argument that can be nothing else. */
+export function requireBytes(realm: Realm, value: unknown, method: string): Uint8Array {
+  const bytes = bytesOf(value);
+  if (bytes === undefined) throw realm.error('TypeError', `${method} needs an ArrayBuffer or a view of one.`);
+  return bytes;
 }

@@ -1,4 +1,5 @@
 // All that a page can load: the files under its root, and `data:` and `blob:` URLs. Nothing here opens a socket.
+import { URL } from 'node:url';
 import type { Faults } from '../realm/faults.ts';
 import { describePlace, placeOf } from '../realm/thrown.ts';
 import { readDataUrl } from './data-url.ts';

@@ -1,5 +1,5 @@
 // Turns a resource's bytes into text. Node's own decoder is not used: its old encodings differ between versions.
-import { MIMEType } from 'node:util';
+import { MIMEType, TextDecoder } from 'node:util';
 import { legacyHookDecode, normalizeEncoding } from '@exodus/bytes/encoding.js';
 
 export function parseMimeType(type: string): MIMEType | undefined {
