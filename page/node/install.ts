@@ -4,7 +4,7 @@ import type { WindowRealm } from './document/window-realm.ts';
 import { installImageElement } from './images/elements/image-element.ts';
 import { installMediaElements } from './images/elements/media-element.ts';
 import { installImages } from './images/index.ts';
-import { installLoading } from './loading/index.ts';
+import { installLoading, installWindowSockets } from './loading/index.ts';
 import type { Realm } from './realm/realm.ts';
 
 /** What windows and workers both have. */
@@ -25,6 +25,9 @@ export const COMMON_APIS: ((realm: Realm) => void)[] = [
 
 /** What needs a document. */
 export const WINDOW_APIS: ((realm: WindowRealm) => void)[] = [
+  // loading
+  installWindowSockets,
+
   // layout
 
   // fonts

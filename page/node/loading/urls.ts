@@ -8,6 +8,9 @@ export function resolveUrl(realm: Realm, input: unknown, errorName: string): str
   try {
     return new URL(`${input}`, base).href;
   } catch {
-    throw realm.error(errorName, `"${`${input}`.slice(0, 200)}" is not a valid URL, relative to ${base.slice(0, 200)}.`);
+    throw realm.error(
+      errorName,
+      `"${`${input}`.slice(0, 200)}" is not a valid URL, relative to ${base.slice(0, 200)}.`,
+    );
   }
 }

@@ -13,17 +13,14 @@ export interface RealmOptions {
   baseUrl(): string;
 }
 
-const BUILT_INS = ['Object', 'Array', 'Promise', 'JSON', 'Error', 'TypeError', 'RangeError', 'SyntaxError'] as const;
-const BINARY_BUILT_INS = [
-  'ArrayBuffer',
-  'Uint8Array',
-  'Uint8ClampedArray',
-  'Int32Array',
-  'Uint32Array',
-  'Float32Array',
-  'Float64Array',
-] as const;
-type BuiltIns = Pick<typeof globalThis, (typeof BUILT_INS)[number] | (typeof BINARY_BUILT_INS)[number]>;
+const BUILT_INS = [
+  ...(['Object', 'Array', 'Promise', 'JSON', 'Map', 'Set', 'Date', 'RegExp', 'WebAssembly'] as const),
+  ...(['Error', 'EvalError', 'RangeError', 'ReferenceError', 'SyntaxError', 'TypeError', 'URIError'] as const),
+  ...(['ArrayBuffer', 'DataView', 'Float32Array', 'Float64Array', 'Uint8ClampedArray'] as const),
+  ...(['Int8Array', 'Int16Array', 'Int32Array', 'BigInt64Array'] as const),
+  ...(['Uint8Array', 'Uint16Array', 'Uint32Array', 'BigUint64Array'] as const),
+];
+type BuiltIns = Pick<typeof globalThis, (typeof BUILT_INS)[number]>;
 
 export class Realm {
   readonly global: Global;
@@ -49,9 +46,7 @@ export class Realm {
     const { DOMException, Event, ErrorEvent } = environment.window;
     this.global = global;
     this.baseUrl = baseUrl;
-    this.builtIns = Object.fromEntries(
-      [...BUILT_INS, ...BINARY_BUILT_INS].map((name) => [name, builtIns[name]]),
-    ) as BuiltIns;
+    this.builtIns = Object.fromEntries(BUILT_INS.map((name) => [name, builtIns[name]])) as BuiltIns;
     this.#dom = { DOMException, Event, ErrorEvent };
     this.EventTarget = reportingEventTarget(this);
   }

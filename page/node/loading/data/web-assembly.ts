@@ -35,7 +35,9 @@ export function installWebAssembly(realm: Realm): void {
       compile,
       compileStreaming,
       instantiate: (source: object, imports?: WebAssembly.Imports, ...options: unknown[]) =>
-        bytesOf(source) === undefined ? instanceOf(source, imports) : withInstance(compile(source, ...options), imports),
+        bytesOf(source) === undefined
+          ? instanceOf(source, imports)
+          : withInstance(compile(source, ...options), imports),
       instantiateStreaming: (source: unknown, imports?: WebAssembly.Imports, ...options: unknown[]) =>
         withInstance(compileStreaming(source, ...options), imports),
     }),

@@ -58,7 +58,11 @@ function contentFor(site: Site, { url, method, headers, load }: Question): Conte
   if (url.startsWith('blob:') && method !== 'GET') throw new LoadError('refused', `${url} can only be read with GET.`);
   try {
     const { type, bytes, url: finalUrl } = load();
-    const whole = { url: finalUrl, bytes, headers: { 'content-type': type, ...(isFile && { 'accept-ranges': 'bytes' }) } };
+    const whole = {
+      url: finalUrl,
+      bytes,
+      headers: { 'content-type': type, ...(isFile && { 'accept-ranges': 'bytes' }) },
+    };
     const part = url.startsWith('data:') ? undefined : partOf(bytes, headers.get('range'));
     return { status: 200, ...whole, ...part, headers: { ...whole.headers, ...part?.headers } };
   } catch (error) {

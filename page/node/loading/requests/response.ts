@@ -53,7 +53,10 @@ export class Response extends BodyOwner {
   static redirect(url: unknown, status = 302): Response {
     const realm = realmOf(this);
     if (!REDIRECT_STATUSES.includes(status)) throw realm.error('RangeError', `The status ${status} is no redirect.`);
-    const response = realm.create(Response, null, { status, headers: { location: resolveUrl(realm, url, 'TypeError') } });
+    const response = realm.create(Response, null, {
+      status,
+      headers: { location: resolveUrl(realm, url, 'TypeError') },
+    });
     makeImmutable(response.headers);
     return response;
   }

@@ -90,7 +90,9 @@ export function installXmlHttpRequest(realm: Realm): void {
     }
 
     get response(): unknown {
-      return this.#responseType === '' || this.#responseType === 'text' ? this.#text() : this.#value(this.#responseType);
+      return this.#responseType === '' || this.#responseType === 'text'
+        ? this.#text()
+        : this.#value(this.#responseType);
     }
 
     get responseText(): string {
