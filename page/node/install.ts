@@ -6,6 +6,7 @@ import { installMediaElements } from './images/elements/media-element.ts';
 import { installImages } from './images/index.ts';
 import { installLoading, installWindowSockets } from './loading/index.ts';
 import type { Realm } from './realm/realm.ts';
+import { installWorkers } from './workers/index.ts';
 
 /** What windows and workers both have. */
 export const COMMON_APIS: ((realm: Realm) => void)[] = [
@@ -13,6 +14,7 @@ export const COMMON_APIS: ((realm: Realm) => void)[] = [
   installLoading,
 
   // workers
+  installWorkers,
 
   // images
   installImages,
