@@ -113,6 +113,8 @@ export class File extends Blob {
 export function installBlobs(realm: Realm): void {
   const { site } = realm.environment;
   realm.defineClasses({ Blob, File });
+  // A worker has the window's `URL`.
+  if (!realm.isWindow) return;
   Object.assign(realm.global.URL, {
     createObjectURL(blob: unknown): string {
       const contents = blobContents(blob);

@@ -2,7 +2,7 @@
 import { types } from 'node:util';
 import { CLONE, type Cloneable, TRANSFER, type Transferable } from '../realm/cloneable.ts';
 import type { Realm } from '../realm/realm.ts';
-import { isDetached, moveBuffer, share } from './engine-objects.ts';
+import { isDetached, moveBuffer, shareModule } from './engine-objects.ts';
 
 export interface Cloned {
   /** The realm that the rest belongs to. */
@@ -159,10 +159,11 @@ class Cloner {
     if (types.isDate(value)) return new builtIns.Date(Date.prototype.getTime.call(value));
     if (types.isRegExp(value)) return new builtIns.RegExp(value.source, value.flags);
     if (types.isBoxedPrimitive(value)) return builtIns.Object(this.#copy(value.valueOf()));
-    if (types.isSharedArrayBuffer(value)) return share(value, builtIns.SharedArrayBuffer);
-    if (tag === 'WebAssembly.Module') return share(value, builtIns.WebAssembly.Module);
-    if (tag === 'WebAssembly.Memory' && types.isSharedArrayBuffer((value as WebAssembly.Memory).buffer)) {
-      return share(value, builtIns.WebAssembly.Memory);
+    if (tag === 'WebAssembly.Module') return shareModule(value, this.target);
+    if (types.isSharedArrayBuffer(value) || tag === 'WebAssembly.Memory') {
+      throw this.#refusal(
+        'Memory cannot be shared, as the page is not cross-origin isolated. Use a build without threads.',
+      );
     }
     return types.isCryptoKey(value) ? value : undefined;
   }

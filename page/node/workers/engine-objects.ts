@@ -1,4 +1,4 @@
-// Moves and shares the objects that only the engine can: buffers, and WebAssembly's modules and memories.
+// Moves and shares the objects that only the engine can: buffers, and WebAssembly's modules.
 import { MessageChannel, receiveMessageOnPort } from 'node:worker_threads';
 import type { Realm } from '../realm/realm.ts';
 
@@ -30,7 +30,7 @@ export function moveBuffer(buffer: ArrayBuffer, target: Realm): ArrayBuffer | un
   }
 }
 
-/** A new object of `Class`, with the same memory or code behind it. */
-export function share(value: object, Class: { prototype: object }): object {
-  return Object.setPrototypeOf(sendToSelf(value), Class.prototype);
+/** A new `WebAssembly.Module` with the same compiled code. */
+export function shareModule(module: object, target: Realm): object {
+  return Object.setPrototypeOf(sendToSelf(module), target.builtIns.WebAssembly.Module.prototype);
 }

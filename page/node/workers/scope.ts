@@ -3,6 +3,7 @@ import { URL } from 'node:url';
 import { LoadError, type Resource } from '../loading/site.ts';
 import { decodeUtf8 } from '../loading/text.ts';
 import { resolveUrl } from '../loading/urls.ts';
+import type { Global } from '../realm/environment.ts';
 import { defineEventHandlers } from '../realm/expose.ts';
 import type { Realm } from '../realm/realm.ts';
 import { runClassicScript } from '../scripts/index.ts';
@@ -37,12 +38,7 @@ export function installWorkerScope(realm: Realm, { url, name, type, endpoint }: 
   const { global, environment } = realm;
   const parsed = new URL(url);
 
-  /** The scope is a context's own global object, whose prototype is not ours to choose. */
-  class WorkerGlobalScope {
-    static [Symbol.hasInstance](value: unknown): boolean {
-      return value === global;
-    }
-  }
+  class WorkerGlobalScope extends realm.EventTarget {}
   class DedicatedWorkerGlobalScope extends WorkerGlobalScope {}
   class WorkerNavigator {}
   class WorkerLocation {
@@ -56,8 +52,6 @@ export function installWorkerScope(realm: Realm, { url, name, type, endpoint }: 
     DedicatedWorkerGlobalScope,
     WorkerLocation,
     WorkerNavigator,
-    constructor: DedicatedWorkerGlobalScope,
-    self: global,
     name,
     origin: parsed.origin,
     location: Object.freeze(withParts(new WorkerLocation(), parsed, LOCATION_PARTS)),
@@ -72,9 +66,9 @@ export function installWorkerScope(realm: Realm, { url, name, type, endpoint }: 
       }
     },
   });
-  Object.defineProperty(global, Symbol.toStringTag, { value: 'DedicatedWorkerGlobalScope', configurable: true });
-  defineEventHandlers(global, 'message', 'messageerror');
-  refuseToBlock(realm);
+  Object.setPrototypeOf(global, DedicatedWorkerGlobalScope.prototype);
+  defineEventHandlers(global, 'message', 'messageerror', 'unhandledrejection');
+  defineOnError(global);
 }
 
 function withParts<Source>(object: object, source: Source, names: readonly (keyof Source)[]): object {
@@ -89,20 +83,20 @@ function readScript(realm: Realm, url: string): Resource {
   }
 }
 
-/** Nothing else runs while a worker does, so nothing could wake it. A wait with a limit ends at once. */
-function refuseToBlock(realm: Realm): void {
-  const { Atomics } = realm.builtIns;
-  const { wait } = Atomics;
-  Object.assign(Atomics, {
-    wait(array: Int32Array, index: number, value: number, timeout = Infinity): string {
-      const result = wait(array, index, value, 0);
-      if (result === 'not-equal' || timeout < Infinity) return result;
-      const error = realm.error(
-        'TypeError',
-        'Atomics.wait would never end, as workers take turns on one thread. Use messages, or a build without threads.',
-      );
-      realm.environment.faults.add(error.message);
-      throw error;
+/** Unlike other handlers, a scope's `onerror` gets the event's parts, and cancels it by returning true. */
+function defineOnError(global: Global): void {
+  let handler: OnErrorEventHandler = null;
+  const listener = (event: ErrorEvent): void => {
+    const { message, filename, lineno, colno, error } = event;
+    if (handler?.call(global, message, filename, lineno, colno, error) === true) event.preventDefault();
+  };
+  Object.defineProperty(global, 'onerror', {
+    get: () => handler,
+    set(value: unknown) {
+      handler = typeof value === 'function' ? (value as OnErrorEventHandler) : null;
+      global.addEventListener('error', listener);
     },
+    enumerable: true,
+    configurable: true,
   });
 }
