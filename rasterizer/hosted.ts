@@ -1,4 +1,5 @@
 // The canvas behind a web page's <canvas>, whose tasks and warnings are the page's. The package does not export it.
+import { DeferringDevice } from './device/deferral/deferring-device.ts';
 import { Canvas, HOST } from './webgl/canvas/canvas.ts';
 import { CANVAS_CONTEXTS, type Context, type Host } from './webgl/context/context.ts';
 import { drawingBufferPixels } from './webgl/context/drawing-buffer.ts';
@@ -12,7 +13,7 @@ export type { Host };
 export class HostedCanvas extends Canvas {
   constructor(width: number, height: number, host: Host) {
     super(width, height);
-    this[HOST] = host;
+    this[HOST] = { defer: (action) => host.defer(action), warn: (text) => host.warn(text), Device: DeferringDevice };
   }
 
   get #context(): Context {

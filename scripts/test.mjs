@@ -34,6 +34,7 @@ const LONG_FILES = [
   'inspector/page.test.ts',
   'conformance/suites/suites.test.ts',
   'scripts/bundle.test.ts',
+  'rasterizer/device/deferral/scenes.test.ts',
 ].map(normalize);
 
 /**

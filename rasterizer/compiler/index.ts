@@ -11,6 +11,7 @@ import { type Float4, Int4 } from './wasm/index.ts';
 
 export type * from './environment.ts';
 export { compileProgram };
+export { iterationBound } from './emit/iteration-bound.ts';
 export { SHADER_LIMITS, ShaderTooLarge } from './limits.ts';
 
 interface Emitted {

@@ -1,10 +1,11 @@
 // The device: what stands under a WebGL context. It owns the memory, and turns draw descriptions into pixels.
 import { compileProgram, type Program, ShaderTooLarge } from '../compiler/index.ts';
-import type { BlitDescription } from '../core/descriptions/blit.ts';
+import type { BlitDescription, Box, CopyDescription } from '../core/descriptions/blit.ts';
 import type { ClearDescription, DrawDescription, IndexSource } from '../core/descriptions/draw.ts';
 import type { Rules } from '../core/descriptions/rules.ts';
 import type { PipelineStatistics } from '../core/descriptions/statistics.ts';
 import type { PixelFormat } from '../core/formats/formats.ts';
+import { writeTexel } from '../core/formats/texels.ts';
 import { alignUp } from '../core/layouts/layout.ts';
 import { type Image, OutOfMemoryError, type Resource } from '../core/layouts/resources.ts';
 import { writeRootTable, writeSrgbTable } from '../core/layouts/tables.ts';
@@ -12,9 +13,9 @@ import type { CompiledRoutine } from '../stages/common/shader-resources.ts';
 import { buildClearRoutine } from '../stages/output/clear.ts';
 import { ProgramRoutines } from './cache/routine-cache.ts';
 import { Batcher } from './draw/batcher.ts';
-import { DrawCall } from './draw/draw.ts';
+import { DrawCall, type DrawObserver } from './draw/draw.ts';
 import { type IndexRange, IndexRanges } from './draw/indices.ts';
-import { Heap } from './memory/heap.ts';
+import { type Allocation, Heap } from './memory/heap.ts';
 import { OwnerTracker } from './memory/owner-tracker.ts';
 import { JobRunner } from './scheduling/job-runner.ts';
 import { Queue } from './scheduling/queue.ts';
@@ -73,7 +74,7 @@ export class Device {
   private readonly programs = new WeakMap<Program, ProgramRoutines>();
   private readonly rules: Rules;
   private readonly jobRunner: JobRunner;
-  private readonly queue: Queue;
+  protected readonly queue: Queue;
   private clearRoutine: InstalledRoutine | undefined;
   private isDestroyed = false;
   private tracer: DrawInterceptor | null = null;
@@ -85,16 +86,10 @@ export class Device {
   }
 
   /** It starts as zeros. */
-  createBuffer(size: number, reserve = DRAWING_RESERVE): Resource {
-    if (this.owners.isSearchDue) this.releaseOrphans();
-    try {
-      return this.heap.allocate(size, 'zeroed', reserve);
-    } catch (error) {
-      if (!(error instanceof OutOfMemoryError)) throw error;
-      // Queued draws hold on to memory, their own and that of deleted images.
-      this.finish();
-      return this.heap.allocate(size, 'zeroed', reserve);
-    }
+  createBuffer(size: number): Resource {
+    const { block, staleBytes } = this.allocate(size);
+    this.heap.zero(block, staleBytes);
+    return block;
   }
 
   /** It starts as zeros. */
@@ -103,8 +98,10 @@ export class Device {
     const rowPitch = rowPitchFor(alignUp(width, 2) * format.bytes);
     const samplePitch = rowPitch * alignUp(height, 2);
     const slicePitch = samplePitch * samples;
-    const block = this.createBuffer(slicePitch * depth, reserve);
-    return { ...block, format, width, height, depth, samples, rowPitch, samplePitch, slicePitch };
+    const { block, staleBytes } = this.allocate(slicePitch * depth, reserve);
+    const image = { ...block, format, width, height, depth, samples, rowPitch, samplePitch, slicePitch };
+    this.zero(image, staleBytes);
+    return image;
   }
 
   /** A small image that is released within the call. Even a context that is full has room for it. */
@@ -120,12 +117,12 @@ export class Device {
   /** Queued draws may still use it. */
   release(resource: Resource): void {
     this.owners.remove(resource);
-    this.queue.release(resource);
+    this.free(resource);
   }
 
   /** Joins the gaps in the heap. What `read` and `write` have returned is no longer theirs. */
   compact(): void {
-    this.finish();
+    this.completeAll();
     // A tracer's code has the addresses of its blocks built in.
     this.heap.compact([...this.owners.resources, ...(this.tracer === null ? this.heap.workingBlocks : [])]);
     this.jobRunner.locateThreadMemory();
@@ -134,14 +131,33 @@ export class Device {
 
   /** Its bytes, once the queued draws that use it are done. */
   read(resource: Resource): Uint8Array {
-    this.queue.waitFor(resource);
-    return this.heap.u8.subarray(resource.address, resource.address + resource.size);
+    return this.bytesOf(resource, 0, resource.size);
   }
 
-  /** Its bytes, for the caller to change. */
-  write(resource: Resource): Uint8Array {
+  /** Some of its bytes, for the caller to change. */
+  write(resource: Resource, start = 0, end = resource.size): Uint8Array {
     this.indexRanges.invalidate(resource);
-    return this.read(resource);
+    return this.bytesOf(resource, start, end);
+  }
+
+  /** The bytes from the first texel of a box to its last. The caller writes every texel of the box. */
+  writeBox(image: Image, { x, y, z, width, height, depth }: Box): Uint8Array {
+    const { slicePitch, rowPitch, format } = image;
+    const start = z * slicePitch + y * rowPitch + x * format.bytes;
+    const length = (depth - 1) * slicePitch + (height - 1) * rowPitch + width * format.bytes;
+    return this.write(image, start, width * height * depth === 0 ? start : start + length);
+  }
+
+  /** Gives every texel one value. */
+  fill(image: Image, color: readonly number[]): void {
+    const { format } = image;
+    const bytes = this.write(image);
+    writeTexel(format, bytes, 0, color);
+    for (let filled = format.bytes; filled < bytes.length; filled *= 2) bytes.copyWithin(filled, 0, filled);
+  }
+
+  copy(copy: CopyDescription): void {
+    copy.run();
   }
 
   /** The largest of `count` indices, restarts left out, or -1. */
@@ -180,7 +196,8 @@ export class Device {
 
   /** Completes a draw that is not the user's, and so is neither counted nor traced. */
   drawInternal(program: Program, draw: DrawDescription): void {
-    const totals = this.statistics();
+    this.finish();
+    const totals = { ...this.queue.totals };
     new DrawCall(this.queue, this.batcher, this.routinesOf(program), draw, this.rules).run(null);
     this.finish();
     Object.assign(this.queue.totals, totals);
@@ -194,6 +211,11 @@ export class Device {
   finish(): void {
     this.queue.flush();
   }
+
+  /** `statistics` must count the draws from here to the matching `endCounting`. This device counts all others too. */
+  beginCounting(): void {}
+
+  endCounting(): void {}
 
   /** The totals since the device was made. */
   statistics(): PipelineStatistics {
@@ -209,8 +231,43 @@ export class Device {
     if (this.jobRunner.detachWorkers()) this.heap.retire();
   }
 
+  protected allocate(size: number, reserve = DRAWING_RESERVE): Allocation {
+    if (this.owners.isSearchDue) this.releaseOrphans();
+    try {
+      return this.heap.allocateAsIs(size, reserve);
+    } catch (error) {
+      if (!(error instanceof OutOfMemoryError)) throw error;
+      this.completeAll();
+      return this.heap.allocateAsIs(size, reserve);
+    }
+  }
+
+  protected zero(image: Image, bytes: number): void {
+    this.heap.zero(image, bytes);
+  }
+
+  protected free(resource: Resource): void {
+    this.queue.release(resource);
+  }
+
+  /** Work that waits holds on to memory, its own and that of deleted images. */
+  protected completeAll(): void {
+    this.finish();
+  }
+
+  /** Shades a draw's vertices, and leaves the rest to the observer. */
+  protected observe(program: Program, draw: DrawDescription, observer: DrawObserver): void {
+    const range = draw.indices === null ? null : this.indexRanges.get(draw.indices, draw.count);
+    new DrawCall(this.queue, this.batcher, this.routinesOf(program), draw, this.rules, observer).run(range);
+  }
+
+  private bytesOf(resource: Resource, start: number, end: number): Uint8Array {
+    this.queue.waitFor(resource);
+    return this.heap.u8.subarray(resource.address + start, resource.address + end);
+  }
+
   private releaseOrphans(): void {
-    for (const resource of this.owners.takeOrphans()) this.queue.release(resource);
+    for (const resource of this.owners.takeOrphans()) this.free(resource);
   }
 
   private routinesOf(program: Program): ProgramRoutines {

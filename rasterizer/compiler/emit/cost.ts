@@ -1,5 +1,6 @@
 // Estimates of work and of code size, in instructions.
 import { type MemoryVariable, forEachNode, type Kind, type Node, takesDerivatives } from '../ir/node.ts';
+import { SHADER_LIMITS } from '../limits.ts';
 import { OPERATION_CODE } from './operations.ts';
 
 const COSTS: Partial<Record<Kind, number>> = { texture: 100, loop: 100, uniform: 0, part: 0 };
@@ -22,6 +23,11 @@ export function costOf(body: readonly Node[]): number {
     (node) => (cost += node.kind === 'clear' ? 4 * (node.detail as MemoryVariable).words : instructionsOf(node)),
   );
   return cost;
+}
+
+/** What one pass of a loop takes from the budget of iterations. */
+export function iterationsOfPass(body: readonly Node[]): number {
+  return 1 + Math.floor(costOf(body) / SHADER_LIMITS.iterationCost);
 }
 
 /** The nodes to build as calls, and the size of the shader's code if they are. */

@@ -4,7 +4,7 @@ import type { Graph } from '../ir/graph.ts';
 import { forEachNode, type Node, takesDerivatives } from '../ir/node.ts';
 import { SHADER_LIMITS } from '../limits.ts';
 import { Int, Int4, loop, Variable, when } from '../wasm/index.ts';
-import { costOf, planCalls } from './cost.ts';
+import { costOf, iterationsOfPass, planCalls } from './cost.ts';
 import { callOperation, Lanes } from './lanes.ts';
 import { Memo } from './memo.ts';
 
@@ -131,7 +131,7 @@ class Emitter {
         save();
         for (const { lanes, node, variable } of carried) variable.value = lanes.valueOf(node.args[1]);
         this.memo.countPass();
-        iterations.value = iterations.value.add(1 + Math.floor(costOf(body) / SHADER_LIMITS.iterationCost));
+        iterations.value = iterations.value.add(iterationsOfPass(body));
         // With every fragment discarded, the body was skipped and its values mean nothing.
         const anyAlive = this.discards ? this.any(({ alive }) => alive) : -1;
         when(this.wanted(goesOn).and(anyAlive), () => {

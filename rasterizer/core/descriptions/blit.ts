@@ -1,6 +1,22 @@
 // What the WebGL layer hands to the device for a copy between images (OpenGL ES 3.0, section 4.3.3).
 import type { Attachment, Rectangle } from './draw.ts';
 
+/** In texels. */
+export interface Box extends Readonly<Rectangle> {
+  readonly z: number;
+  readonly depth: number;
+}
+
+/** A copy that the WebGL layer makes itself, through the device's `read` and `write`. */
+export interface CopyDescription {
+  readonly source: Attachment;
+  readonly destination: Attachment;
+  /** Whether every texel of the destination is written. */
+  readonly isWhole: boolean;
+  /** It may be called after the WebGL call has returned, so it must not look at the context's state. */
+  run(): void;
+}
+
 /** Two opposite corners, as `blitFramebuffer` takes them. They may be in any order, and outside the image. */
 export interface Corners {
   readonly x0: number;

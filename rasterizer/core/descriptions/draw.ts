@@ -1,5 +1,6 @@
 // What the WebGL layer hands to the device: a draw or a clear, validated and with every binding resolved.
-// Modes, functions, factors and types are GL enums. The device copies what it needs before it returns.
+// Modes, functions, factors and types are GL enums. The device copies what it needs before it returns,
+// except that it may keep rectangles, render targets and texture bindings, which are replaced and never changed.
 import type { Image, Resource } from '../layouts/resources.ts';
 
 export type Vec4 = readonly [number, number, number, number];

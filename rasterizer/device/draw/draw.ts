@@ -29,9 +29,9 @@ const MAX_VERTEX_BYTES = 128 << 20;
 /** Less work than this is not worth making a job of. */
 const MIN_TASKS = 3;
 
-/** What a traced draw has in addition. */
+/** What a draw has in addition if it is traced, or if only its geometry is wanted. */
 export interface DrawObserver {
-  readonly probe: ProbeKey;
+  readonly probe: ProbeKey | null;
   /** Sets up a batch, of one instance, in place of the draw. The cache's slots from `firstNew` were shaded just now. */
   setUp(batch: Batch, firstNew: number): void;
 }

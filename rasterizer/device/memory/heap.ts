@@ -19,6 +19,12 @@ const MIN_MOVE_RATIO = 1 / 4096;
 
 const recycled: { memory: WebAssembly.Memory; highWaterMark: number }[] = [];
 
+export interface Allocation {
+  readonly block: Resource;
+  /** This many bytes at its start have been given out before. The rest is zero. */
+  readonly staleBytes: number;
+}
+
 function footprint(size: number): number {
   return alignUp(size + OVERREAD, ALIGNMENT);
 }
@@ -61,6 +67,14 @@ export class Heap implements HeapViews {
    * Pages that are never written cost no real memory.
    */
   allocate(size: number, contents: 'zeroed' | 'any', reserve = 0): Resource {
+    const { block, staleBytes } = this.allocateAsIs(size, reserve);
+    if (contents === 'zeroed') this.zero(block, staleBytes);
+    else this.workingBlocks.add(block);
+    return block;
+  }
+
+  /** The same, for a caller that will zero the block itself. */
+  allocateAsIs(size: number, reserve: number): Allocation {
     let address: number;
     try {
       address = this.takeFromFreeList(size, CAPACITY - reserve);
@@ -70,14 +84,15 @@ export class Heap implements HeapViews {
       address = this.takeFromFreeList(size, CAPACITY - reserve);
     }
     const end = address + footprint(size);
-    // V8 fills shared memory an element at a time, so wide elements are quicker.
-    if (contents === 'zeroed' && address < this.highWaterMark)
-      this.f64.fill(0, address >> 3, Math.min(end, this.highWaterMark) >> 3);
+    const staleBytes = Math.max(Math.min(end, this.highWaterMark) - address, 0);
     if (end > this.highWaterMark) reportMemory(end - this.highWaterMark);
     this.highWaterMark = Math.max(this.highWaterMark, end);
-    const block = { address, size, lastUse: -1 };
-    if (contents === 'any') this.workingBlocks.add(block);
-    return block;
+    return { block: { address, size, lastUse: -1 }, staleBytes };
+  }
+
+  zero({ address }: Resource, bytes: number): void {
+    // V8 fills shared memory an element at a time, so wide elements are quicker.
+    this.f64.fill(0, address >> 3, (address + bytes) >> 3);
   }
 
   free(block: Resource): void {

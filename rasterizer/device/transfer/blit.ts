@@ -79,6 +79,18 @@ class AxisMapping {
   }
 }
 
+/** `area` is the part of the destination that is written. Its sides may be negative. */
+export function mapBlit(blit: BlitDescription): { across: AxisMapping; up: AxisMapping; area: Rectangle } {
+  const { from, to, scissor } = blit;
+  const [input, output] = [blit.source.image, blit.destination.image];
+  const across = new AxisMapping([from.x0, from.x1], [to.x0, to.x1]);
+  const up = new AxisMapping([from.y0, from.y1], [to.y0, to.y1]);
+  const limit = scissor ?? { x: 0, y: 0, width: output.width, height: output.height };
+  const [x, width] = across.writtenSpan(input.width, limit.x, Math.min(limit.x + limit.width, output.width));
+  const [y, height] = up.writtenSpan(input.height, limit.y, Math.min(limit.y + limit.height, output.height));
+  return { across, up, area: { x, y, width, height } };
+}
+
 const cornersOf = ([x0, x1]: readonly number[], [y0, y1]: readonly number[]): Corners => ({ x0, y0, x1, y1 });
 const whole = ({ width, height }: Image): Corners => cornersOf([0, width], [0, height]);
 const resolveModules = new Map<PixelFormat, WebAssembly.Module>();
@@ -92,15 +104,12 @@ export class Blitter {
     private readonly host: BlitHost,
   ) {}
 
-  blit({ source, destination, from, to, scissor, linear, aspect }: BlitDescription): void {
+  blit(blit: BlitDescription): void {
+    const { source, destination, linear, aspect } = blit;
     const [input, output] = [colorView(source), colorView(destination)];
-    const across = new AxisMapping([from.x0, from.x1], [to.x0, to.x1]);
-    const up = new AxisMapping([from.y0, from.y1], [to.y0, to.y1]);
-    const limit = scissor ?? { x: 0, y: 0, width: output.width, height: output.height };
-    const [x, width] = across.writtenSpan(input.width, limit.x, Math.min(limit.x + limit.width, output.width));
-    const [y, height] = up.writtenSpan(input.height, limit.y, Math.min(limit.y + limit.height, output.height));
+    const { across, up, area } = mapBlit(blit);
+    const { x, y, width, height } = area;
     if (width <= 0 || height <= 0) return;
-    const area = { x, y, width, height };
     this.host.finish();
 
     // Of integers, depths and stencil values, the first sample stands for the pixel.

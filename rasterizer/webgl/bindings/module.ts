@@ -33,6 +33,7 @@ export interface Extension extends Feature {
   readonly glslName?: string;
   /** Extensions that are enabled along with this one. */
   readonly implies?: readonly string[];
+  readonly onEnable?: (context: Context) => void;
 }
 
 type Converters<Args> = { readonly [Index in keyof Args]: Converter<Args[Index]> };

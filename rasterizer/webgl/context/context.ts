@@ -35,6 +35,8 @@ export interface Host {
   /** Runs `action` in a later task. */
   defer(action: () => void): void;
   warn(message: string): void;
+  /** Stands in for the plain device. */
+  readonly Device?: typeof Device;
 }
 
 export const DEFAULT_HOST: Host = {
@@ -151,7 +153,7 @@ export class Context {
     const rules = resolveRules(settings.rules, settings.likeBrowser ? CANVAS_RULES : DEFAULT_RULES);
     this.version = settings.version;
     this.rules = rules;
-    this.device = new Device({ rules, threads: settings.threads });
+    this.device = new (settings.host.Device ?? Device)({ rules, threads: settings.threads });
     this.drawingBuffer = this.newDrawingBuffer(settings.size);
     this.noteSizeShortfall();
     this.raster = initialRasterState(this.drawingBuffer.width, this.drawingBuffer.height);
@@ -207,7 +209,9 @@ export class Context {
   /** For reading the picture from outside the context's own calls: it may be this that finds the context lost. */
   finishDrawing(): void {
     try {
-      if (!this.lost) this.device.finish();
+      if (this.lost) return;
+      this.device.read(this.drawingBuffer.color);
+      this.device.finish();
     } catch (error) {
       this.handleError('finish', error);
     }

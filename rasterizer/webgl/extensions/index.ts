@@ -47,6 +47,7 @@ function getExtension(context: Context, name: string): object | null {
     context.extensions.set(extension.name, object);
     Object.assign(context.extensionParameters, extension.parameters);
     if (extension.glslName) context.glslExtensions.push(extension.glslName);
+    extension.onEnable?.(context);
     for (const implied of extension.implies ?? []) getExtension(context, implied);
   }
   return object;

@@ -22,7 +22,7 @@ export const STATISTICS_TARGETS = new Map<number, keyof PipelineStatistics>([
 ]);
 
 export type EXACT_pipeline_statistics = typeof ENUMS & {
-  /** The totals since the context was made; null on a lost context. */
+  /** The totals since the context was made, or in a page since the extension was enabled; null on a lost context. */
   getStatistics(): PipelineStatistics | null;
 };
 
@@ -30,5 +30,6 @@ export const pipelineStatistics: Extension = {
   name: 'EXACT_pipeline_statistics',
   versions: [1, 2],
   enums: ENUMS,
+  onEnable: ({ device }) => device.beginCounting(),
   calls: { getStatistics: getter([], ({ device }) => device.statistics()) },
 };

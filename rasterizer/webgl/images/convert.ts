@@ -1,5 +1,6 @@
 // Copies a block of pixels from one layout to another, for uploads, readbacks and texture copies.
 // sRGB values pass as they are stored.
+import type { Box } from '../../core/descriptions/blit.ts';
 import { isInteger, withoutSrgb, type Channel, type PixelFormat } from '../../core/formats/formats.ts';
 import { readTexel, writeTexel } from '../../core/formats/texels.ts';
 import type { Image } from '../../core/layouts/resources.ts';
@@ -12,11 +13,7 @@ export interface Size {
   readonly depth: number;
 }
 
-export interface Box extends Size {
-  readonly x: number;
-  readonly y: number;
-  readonly z: number;
-}
+export type { Box };
 
 /** Pixel (x, y, z) is at `start + z * slicePitch + y * rowPitch + x * format.bytes`. A pitch may be negative. */
 export interface Pixels {

@@ -1,9 +1,8 @@
 // The image behind a texture level or a renderbuffer.
-import { writeTexel } from '../../core/formats/texels.ts';
 import type { Image } from '../../core/layouts/resources.ts';
 import type { Device } from '../../device/index.ts';
 import { BLOCKS } from './blocks.ts';
-import type { Size } from './convert.ts';
+import { pixelsOfImage, type Box, type Pixels, type Size } from './convert.ts';
 import type { InternalFormat } from './internal-formats.ts';
 
 export interface ImageStore extends Size {
@@ -22,9 +21,9 @@ export function createStore(
   samples = 1,
 ): ImageStore {
   const image = width * height * depth > 0 ? device.createImage(format.storage, width, height, depth, samples) : null;
-  if (image?.format.depth) fill(device, image, [1, 0]);
+  if (image?.format.depth) device.fill(image, [1, 0]);
   // A block of zeros decodes to opaque black in DXT1.
-  if (image && format.blocks === BLOCKS.dxt1) fill(device, image, [0, 0, 0, 1]);
+  if (image && format.blocks === BLOCKS.dxt1) device.fill(image, [0, 0, 0, 1]);
   return { format, width, height, depth, samples, image };
 }
 
@@ -32,9 +31,7 @@ export function releaseStore(device: Device, store: ImageStore | undefined): voi
   if (store?.image) device.release(store.image);
 }
 
-function fill(device: Device, image: Image, color: number[]): void {
-  const { format } = image;
-  const bytes = device.write(image);
-  writeTexel(format, bytes, 0, color);
-  for (let filled = format.bytes; filled < bytes.length; filled *= 2) bytes.copyWithin(filled, 0, filled);
+/** The texels of a box, counted from its corner. The caller writes them all. */
+export function texelsToWrite(device: Device, image: Image, box: Box): Pixels {
+  return pixelsOfImage(image, device.writeBox(image, box));
 }

@@ -25,8 +25,8 @@ export class WebGLBuffer extends StorageObject {
     return this.resource === null ? new Uint8Array(0) : device.read(this.resource);
   }
 
-  write(device: Device): Uint8Array {
-    return this.resource === null ? new Uint8Array(0) : device.write(this.resource);
+  write(device: Device, start = 0, end = this.size): Uint8Array {
+    return this.resource === null ? new Uint8Array(0) : device.write(this.resource, start, end);
   }
 
   protected override dispose(device: Device): void {

@@ -121,7 +121,7 @@ function fill(context: Context, target: number, bytes: Uint8Array, usage: number
 function update(context: Context, target: number, offset: number, bytes: Uint8Array): void {
   const buffer = usedBuffer(context, target);
   checkRange(buffer, offset, bytes.length);
-  buffer.write(context.device).set(bytes, offset);
+  buffer.write(context.device, offset, offset + bytes.length).set(bytes);
 }
 
 const dataOfSize = command([uint, int64, uint], (context, target, size, usage) => {
@@ -192,7 +192,7 @@ export const buffers: Module = {
           checkRange(destination, to, size);
           if (source === destination && Math.abs(from - to) < size) throw invalidValue('the two ranges overlap');
           if (source.content !== destination.content) throw invalidOperation('only one of the buffers holds indices');
-          destination.write(context.device).set(source.read(context.device).subarray(from, from + size), to);
+          destination.write(context.device, to, to + size).set(source.read(context.device).subarray(from, from + size));
         },
       ),
     },

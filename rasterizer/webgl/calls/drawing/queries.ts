@@ -47,12 +47,18 @@ function beginQuery(context: Context, target: number, query: WebGLQuery): void {
   query.target = target;
   query.result = { available: false, value: 0 };
   context.activeQueries.set(slotOf(target), query);
+  if (isOcclusion(target)) context.device.beginCounting();
+}
+
+function deactivate(context: Context, { target }: WebGLQuery): void {
+  context.activeQueries.delete(slotOf(target));
+  if (isOcclusion(target)) context.device.endCounting();
 }
 
 function endQuery(context: Context, target: number): void {
   const query = activeQuery(context, target);
   if (query === null) throw invalidOperation('no query is active for the target');
-  context.activeQueries.delete(slotOf(target));
+  deactivate(context, query);
   const count = counterOf(context, target)() - query.start;
   const { result } = query;
   const deliver = (): unknown =>
@@ -67,7 +73,7 @@ export const queries: Module = {
       createQuery: creator((context) => new WebGLQuery(context.owner)),
       deleteQuery: command([nullable(queryObject)], (context, query) => {
         if (!isDeletable(context.owner, query)) return;
-        if (isActive(context, query)) context.activeQueries.delete(slotOf(query.target));
+        if (isActive(context, query)) deactivate(context, query);
         query.markDeleted(context.device);
       }),
       isQuery: getter([nullable(queryObject)], ({ owner }, query) => isLive(owner, query) && query.target !== 0, false),

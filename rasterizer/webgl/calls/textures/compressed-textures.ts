@@ -7,9 +7,9 @@ import { command, type Call, type Module, type Overloads } from '../../bindings/
 import type { Context } from '../../context/context.ts';
 import { checkNotNegative, invalidEnum, invalidOperation, invalidValue } from '../../context/errors.ts';
 import { BLOCK_SIDE, blockBytes, decodeBlocks, type BlockKind } from '../../images/blocks.ts';
-import { convertPixels, offsetBy, packedPixels, pixelsOfImage, type Box, type Size } from '../../images/convert.ts';
+import { convertPixels, packedPixels, type Box, type Size } from '../../images/convert.ts';
 import { textureFormats, type InternalFormat } from '../../images/internal-formats.ts';
-import type { ImageStore } from '../../images/store.ts';
+import { texelsToWrite, type ImageStore } from '../../images/store.ts';
 import { checkNoPixelBuffer, pixelBufferBytes } from './pixel-store.ts';
 import {
   addressLevel,
@@ -42,7 +42,7 @@ function decodeInto({ device }: Context, { image }: ImageStore, box: Box, kind: 
   if (image === null) return;
   const [columns, rows] = [blocksAcross(box.width), blocksAcross(box.height)];
   const decoded = decodeBlocks(kind, data, columns, rows * box.depth);
-  const texels = offsetBy(pixelsOfImage(image, device.write(image)), box.x, box.y, box.z);
+  const texels = texelsToWrite(device, image, box);
   const format = image.format.encoding === 'snorm' ? FORMATS.RGBA8_SNORM : FORMATS.RGBA8;
   convertPixels(packedPixels(format, decoded, columns * BLOCK_SIDE, rows * BLOCK_SIDE), texels, box);
 }

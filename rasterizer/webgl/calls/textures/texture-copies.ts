@@ -56,8 +56,18 @@ function checkNoFeedback(source: Attachment, { texture, level, face }: LevelAddr
 
 function copy(context: Context, source: Attachment, area: Rectangle, { image, format }: ImageStore, box: Box): void {
   if (image === null) return;
-  const texels = offsetBy(pixelsOfImage(image, context.device.write(image)), box.x, box.y, box.z);
-  readInto(context, source, area, texels, swizzleFor(format.format, 'RGBA'));
+  const { device } = context;
+  const { x, y, width, height } = area;
+  const isInside = x >= 0 && y >= 0 && x + width <= source.image.width && y + height <= source.image.height;
+  device.copy({
+    source,
+    destination: { image, layer: box.z },
+    isWhole: isInside && width === image.width && height === image.height,
+    run() {
+      const texels = offsetBy(pixelsOfImage(image, device.write(image)), box.x, box.y, box.z);
+      readInto(context, source, area, texels, swizzleFor(format.format, 'RGBA'));
+    },
+  });
 }
 
 function copyTexSubImage(

@@ -6,18 +6,10 @@ import { command, type Call, type Module, type Overloads } from '../../bindings/
 import type { Context } from '../../context/context.ts';
 import { invalidOperation, invalidValue } from '../../context/errors.ts';
 import { swizzleFor } from '../../images/client-formats.ts';
-import {
-  convertPixels,
-  offsetBy,
-  pixelsOfImage,
-  flippedVertically,
-  type Box,
-  type Pixels,
-  type Size,
-} from '../../images/convert.ts';
+import { convertPixels, offsetBy, flippedVertically, type Box, type Pixels, type Size } from '../../images/convert.ts';
 import { checkFormatAndType, isColor, uploadFormat, type InternalFormat } from '../../images/internal-formats.ts';
 import { isPicture, picture, readPicture, type Picture } from '../../images/picture.ts';
-import type { ImageStore } from '../../images/store.ts';
+import { texelsToWrite, type ImageStore } from '../../images/store.ts';
 import { checkNoPixelBuffer, checkPixelStoreBounds, locatePixels } from './pixel-store.ts';
 import {
   addressLevel,
@@ -72,7 +64,7 @@ function prepareFill(context: Context, internal: InternalFormat, size: Size, upl
   const fill = (pixels: Pixels, given: string | undefined, premultiply: boolean): Fill => {
     return ({ image }, box) => {
       if (image === null) return;
-      const texels = offsetBy(pixelsOfImage(image, context.device.write(image)), box.x, box.y, box.z);
+      const texels = texelsToWrite(context.device, image, box);
       convertPixels(pixels, texels, box, swizzleFor(format, given), premultiply);
     };
   };

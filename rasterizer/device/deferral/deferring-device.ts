@@ -1,0 +1,191 @@
+// The device of a web page. It logs its work and does it only once the result is read, so a frame that is replaced
+// unseen is never drawn. Whatever is read has the same bytes as on the plain device.
+import type { Program } from '../../compiler/index.ts';
+import type { BlitDescription, Box, CopyDescription } from '../../core/descriptions/blit.ts';
+import type { ClearDescription, DrawDescription, RenderTarget } from '../../core/descriptions/draw.ts';
+import type { PipelineStatistics } from '../../core/descriptions/statistics.ts';
+import type { Image, Resource } from '../../core/layouts/resources.ts';
+import type { Batcher } from '../draw/batcher.ts';
+import { Device, type DrawInterceptor, type TraceHooks } from '../index.ts';
+import type { Allocation } from '../memory/heap.ts';
+import { CommandLog } from './command-log.ts';
+import {
+  ASPECTS,
+  blitEffects,
+  clearEffects,
+  copyEffects,
+  drawEffects,
+  type Effects,
+  replacementEffects,
+} from './effects.ts';
+import { mayLoopEndlessly } from './endless-loops.ts';
+import { coversAllSamples, mayBeFullScreen } from './full-screen.ts';
+import { snapshotOf } from './snapshot.ts';
+
+/** Less than this is zeroed more quickly than it is logged. */
+const MIN_DEFERRED_ZEROS = 64 << 10;
+const TEXEL_ASPECTS = ASPECTS.all & ~ASPECTS.padding;
+
+export class DeferringDevice extends Device {
+  private readonly log = new CommandLog({
+    bytesToWrite: (resource, start, end) => super.write(resource, start, end),
+    free: (resource) => super.free(resource),
+  });
+  /** A tracer must see every command when it is given. */
+  private isTraced = false;
+  /** How many callers have begun counting and not ended. */
+  private counters = 0;
+  private readonly counted = { ...this.queue.totals };
+  /** The queue's totals before the latest draws, if those are counted. */
+  private totalsBeforeCounted: PipelineStatistics | null = null;
+  /** The target whose colours were cleared by the last clear, and in which a full-screen pass so saves nothing. */
+  private clearedTarget: RenderTarget | null = null;
+  /** By program: how many small draws in a row have been found not to fill the screen, or were not looked at. */
+  private readonly misses = new WeakMap<Program, number>();
+
+  private get isImmediate(): boolean {
+    return this.log.isRunning || this.isTraced;
+  }
+
+  override read(resource: Resource): Uint8Array {
+    if (!this.isImmediate) this.log.runWritersOf(resource);
+    return super.read(resource);
+  }
+
+  override write(resource: Resource, start = 0, end = resource.size): Uint8Array {
+    if (!this.isImmediate) this.log.prepareChange(resource, start, end);
+    return super.write(resource, start, end);
+  }
+
+  override writeBox(image: Image, box: Box): Uint8Array {
+    const isWhole = box.width === image.width && box.height === image.height && box.depth === image.depth;
+    if (isWhole && !this.isImmediate && this.log.isWritten(image)) {
+      this.log.runBefore(replacementEffects(image, TEXEL_ASPECTS));
+    }
+    return super.writeBox(image, box);
+  }
+
+  override fill(image: Image, color: readonly number[]): void {
+    this.submit(replacementEffects(image, ASPECTS.all), () => super.fill(image, color));
+  }
+
+  override copy({ source, destination, isWhole, run }: CopyDescription): void {
+    this.submit(copyEffects(source, destination, ASPECTS.color, isWhole), run);
+  }
+
+  override blit(blit: BlitDescription): void {
+    this.submit(blitEffects(blit), () => super.blit(blit));
+  }
+
+  override generateLevel(source: Image, destination: Image): void {
+    const effects = replacementEffects(destination, ASPECTS.color, [source]);
+    this.submit(effects, () => super.generateLevel(source, destination));
+  }
+
+  override clear(clear: ClearDescription): void {
+    const effects = clearEffects(clear);
+    this.clearedTarget = effects.accesses.some(({ replaces }) => replaces === ASPECTS.color) ? clear.target : null;
+    this.submit(effects, () => super.clear(clear));
+  }
+
+  override draw(program: Program, draw: DrawDescription): void {
+    if (this.counters > 0 || mayLoopEndlessly(program, draw.uniforms)) return this.drawNow(program, draw);
+    // What transform feedback captures is written at once, so that the bytes of a buffer never wait for a command.
+    if (draw.feedback) this.drawNow(program, { ...draw, raster: { ...draw.raster, rasterizerDiscard: true } });
+    if (draw.raster.rasterizerDiscard) return;
+    const snapshot = snapshotOf(program, draw);
+    const run = (): void => {
+      this.setCounting(false);
+      super.draw(program, snapshot);
+    };
+    this.log.add(drawEffects(program, snapshot, this.isFullScreen(program, snapshot)), run, draw.uniforms.byteLength);
+  }
+
+  override intercept<T extends DrawInterceptor>(create: (hooks: TraceHooks, batcher: Batcher) => T): T {
+    this.completeAll();
+    this.isTraced = true;
+    this.beginCounting();
+    return super.intercept(create);
+  }
+
+  override beginCounting(): void {
+    this.counters++;
+  }
+
+  override endCounting(): void {
+    this.counters--;
+  }
+
+  /** Only of the draws that were counted, so it does not depend on what was skipped. */
+  override statistics(): PipelineStatistics {
+    this.setCounting(false);
+    return { ...this.counted };
+  }
+
+  override destroy(): void {
+    this.log.reset();
+    super.destroy();
+  }
+
+  protected override allocate(size: number, reserve?: number): Allocation {
+    // A drawing buffer that has just been released can then serve again.
+    if (!this.isImmediate) this.log.limitSize();
+    return super.allocate(size, reserve);
+  }
+
+  protected override zero(image: Image, bytes: number): void {
+    if (bytes < MIN_DEFERRED_ZEROS) super.zero(image, bytes);
+    else this.submit(replacementEffects(image, ASPECTS.all), () => super.zero(image, bytes));
+  }
+
+  protected override free(resource: Resource): void {
+    this.log.release(resource);
+  }
+
+  protected override completeAll(): void {
+    if (!this.isImmediate) this.log.runAll();
+    super.completeAll();
+  }
+
+  private submit(effects: Effects, run: () => void): void {
+    if (this.isImmediate) run();
+    else this.log.add(effects, run);
+  }
+
+  private drawNow(program: Program, draw: DrawDescription): void {
+    this.log.runBefore(drawEffects(program, draw, false));
+    for (const { buffer, offset, size } of draw.feedback ?? []) this.log.prepareChange(buffer, offset, offset + size);
+    this.setCounting(this.counters > 0);
+    super.draw(program, draw);
+  }
+
+  /** Says whether the draws that run from now on are counted. */
+  private setCounting(isCounted: boolean): void {
+    const before = this.totalsBeforeCounted;
+    if (isCounted === (before !== null)) return;
+    const now = super.statistics();
+    this.totalsBeforeCounted = isCounted ? now : null;
+    if (before === null) return;
+    for (const name of Object.keys(now) as (keyof PipelineStatistics)[]) this.counted[name] += now[name] - before[name];
+  }
+
+  /** False is always safe. Finding out takes a run of the vertex shader, so it is tried only where it may pay. */
+  private isFullScreen(program: Program, draw: DrawDescription): boolean {
+    const { target } = draw;
+    if (target === this.clearedTarget || !mayBeFullScreen(program, draw)) return false;
+    if (!target.colors.some((attachment) => attachment !== null && this.log.isWritten(attachment.image))) return false;
+    // A program that draws sprites is looked at ever more seldom: when its misses are a power of two.
+    const misses = this.misses.get(program) ?? 0;
+    let covers = false;
+    if ((misses & (misses - 1)) === 0) {
+      this.setCounting(false);
+      this.observe(program, draw, {
+        probe: null,
+        setUp: (batch) => (covers = coversAllSamples(this.queue, batch, target)),
+      });
+      this.finish();
+    }
+    this.misses.set(program, covers ? 0 : misses + 1);
+    return covers;
+  }
+}
