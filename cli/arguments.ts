@@ -44,3 +44,9 @@ export function shard(text: string): Shard {
   if (index >= 1 && index <= count) return { index, count };
   throw new InvalidArgumentError('It must be i/n with i from 1 to n, such as 1/4.');
 }
+
+export function size(text: string): [width: number, height: number] {
+  const [width, height] = /^(\d+)x(\d+)$/i.exec(text)?.slice(1).map(Number) ?? [0, 0];
+  if (width >= 1 && height >= 1) return [width, height];
+  throw new InvalidArgumentError('It must be a width and a height in pixels, such as 800x600.');
+}

@@ -2,7 +2,7 @@
 // The `exact-gl` command. A command's file loads only when it runs, so drawing needs nothing of the reference.
 import { createRequire } from 'node:module';
 import { Argument, Command, Option } from 'commander';
-import { decimal, GOLDEN_DEFAULTS, integerFrom, integers, pattern, repeated, shard } from './arguments.ts';
+import { decimal, GOLDEN_DEFAULTS, integerFrom, integers, pattern, repeated, shard, size } from './arguments.ts';
 import { action, type Outcome, runProgram } from './outcome.ts';
 
 const { version, description } = createRequire(import.meta.url)('exact-gl/package.json');
@@ -23,17 +23,29 @@ function command<Options>(
     .action(action(async (options: Options, ...operands) => (await load()).run(options, ...operands)));
 }
 
-const SCENE = ['<scene>', 'a scene module (JavaScript or TypeScript) or a recording (.jsonl)'] as const;
+const SCENE = ['<scene>', 'a page (.html), a scene module (JavaScript or TypeScript) or a recording (.jsonl)'] as const;
 const OUT_FILE = ['--out <path>', 'the file to write, or the folder to write it in', 'out'] as const;
 const OUT_FOLDER = ['--out <folder>', 'where the pictures and recordings of whatever differs go', 'out'] as const;
 
-command('render', 'draw a scene to a PNG', () => import('./commands/render.ts'))
-  .argument(...SCENE)
-  .option(...OUT_FILE);
+/** Adds the options of every command that takes a page. */
+const withPages = (taker: Command): Command =>
+  taker
+    .option('--viewport <WxH>', "for a page: the window's size (default: 800x600)", size)
+    .option('--at <ms>', 'for a page: the time of the picture (default: when it is idle, or 1000)', decimal)
+    .option('--canvas <selector>', 'for a page: the canvas (default: the largest with a WebGL context)')
+    .option('--serve <folder>', "for a page: the root of its site (default: the page's folder)");
 
-command('record', "write a scene's WebGL calls to a recording", () => import('./commands/record.ts'))
-  .argument(...SCENE)
-  .option(...OUT_FILE);
+/** Adds the operand and the options of a command that takes one scene. */
+const withScene = (taker: Command): Command =>
+  withPages(taker)
+    .option('--timeout <seconds>', 'for a page: the real time after which one task counts as endless', integerFrom(1))
+    .argument(...SCENE);
+
+withScene(command('render', 'draw a scene to a PNG', () => import('./commands/render.ts'))).option(...OUT_FILE);
+
+withScene(command('record', "write a scene's WebGL calls to a recording", () => import('./commands/record.ts'))).option(
+  ...OUT_FILE,
+);
 
 const SHARD = ['--shard <i/n>', 'only the i-th of n equal parts, counting from 1; merge joins them', shard] as const;
 const JUNIT = ['--junit <file>', 'also write the results as JUnit XML'] as const;
@@ -61,14 +73,14 @@ const judging = (judge: Command, ...otherReferences: string[]): Command =>
     .option(...OUT_FOLDER);
 
 judging(
-  command(
-    'validate',
-    'draw a scene with exact-gl and with real WebGL, and compare',
-    () => import('./commands/validate.ts'),
+  withScene(
+    command(
+      'validate',
+      'draw a scene with exact-gl and with real WebGL, and compare',
+      () => import('./commands/validate.ts'),
+    ),
   ),
-)
-  .argument(...SCENE)
-  .option(...SHRINK);
+).option(...SHRINK);
 
 judging(
   command('conformance', 'validate the catalogue of cases', () => import('./commands/conformance.ts')),
@@ -95,7 +107,9 @@ command('merge', 'join the reports of all shards of conformance or fuzz', () => 
   .option(...OUT_FOLDER)
   .option(...JUNIT);
 
-command('golden', 'check scenes against stored pictures, or update those', () => import('./commands/golden.ts'))
+withPages(
+  command('golden', 'check scenes against stored pictures, or update those', () => import('./commands/golden.ts')),
+)
   .addArgument(new Argument('<action>', 'check never writes a baseline').choices(['check', 'update']))
   .argument('<scenes...>', 'files, folders and globs; one that starts with ! leaves files out')
   .requiredOption('--dir <folder>', 'the folder of baselines')
@@ -118,8 +132,9 @@ command('golden', 'check scenes against stored pictures, or update those', () =>
   .option('--junit <file>', 'write JUnit XML too')
   .option('--out <folder>', 'where the review page and the pictures of failures go', GOLDEN_DEFAULTS.out);
 
-command('explain', 'list everything that happened at one pixel, and why', () => import('./commands/explain.ts'))
-  .argument(...SCENE)
+withScene(
+  command('explain', 'list everything that happened at one pixel, and why', () => import('./commands/explain.ts')),
+)
   .requiredOption('--pixel <x,y>', 'the pixel, from the bottom left', integers([2], '10,20'))
   .option(
     '--framebuffer <number>',
@@ -128,9 +143,13 @@ command('explain', 'list everything that happened at one pixel, and why', () => 
     0,
   );
 
-command('inspect', 'write a page that steps through the draws and their stages', () => import('./commands/inspect.ts'))
-  .argument(...SCENE)
-  .option(...OUT_FILE);
+withScene(
+  command(
+    'inspect',
+    'write a page that steps through the draws and their stages',
+    () => import('./commands/inspect.ts'),
+  ),
+).option(...OUT_FILE);
 
 command(
   'doctor',

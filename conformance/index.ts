@@ -5,7 +5,13 @@ import { catalogue as cases } from './suites/catalogue/index.ts';
 
 export { runConformance, runFuzz, validateScene as validate } from './suites/suites.ts';
 export { writeReports } from './report/report.ts';
-export type { ConformanceOptions, ConformanceReport, FuzzOptions, FuzzReport } from './suites/suites.ts';
+export type {
+  ConformanceOptions,
+  ConformanceReport,
+  FuzzOptions,
+  FuzzReport,
+  ValidateSceneOptions,
+} from './suites/suites.ts';
 export type { SceneSource } from '../scene/loading/load.ts';
 export type { CaseResult } from './suites/run.ts';
 export type { Options } from './validate/session.ts';

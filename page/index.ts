@@ -1,4 +1,5 @@
 // `exact-gl/page`: opens an HTML file in Node, for a test to drive.
+import { canvasesOf } from './node/canvas/index.ts';
 import { type HostOptions, PageHost } from './node/host.ts';
 
 export { PageError } from './clock/event-loop.ts';
@@ -9,6 +10,8 @@ export interface Page {
   readonly window: Window & typeof globalThis;
   /** What has gone wrong so far, such as an uncaught error or a missing file. */
   readonly faults: string[];
+  /** The canvas that a CSS selector names, or else the largest with a WebGL context. `assertGolden` takes it. */
+  canvas(selector?: string): HTMLCanvasElement;
   /** Moves the page's clock on, and runs every timer and frame on the way. */
   advance(milliseconds: number): Promise<void>;
   /** Ends the page and its workers, and frees their memory. */
@@ -28,6 +31,10 @@ export async function openPage(file: string, options: PageOptions = {}): Promise
     window: host.window,
     get faults() {
       return host.faults.all;
+    },
+    canvas(selector) {
+      if (host.realm.isClosed) throw new Error('The page is closed.');
+      return canvasesOf(host).choose(selector);
     },
     async advance(milliseconds) {
       if (!(Number.isFinite(milliseconds) && milliseconds >= 0)) {

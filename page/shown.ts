@@ -1,20 +1,12 @@
-// How a page's canvas, or its context, hands over the picture that it shows. It imports nothing, so whoever takes
-// pictures can ask without loading a page's code.
-
-/** Rows run from the bottom up. */
-export interface ShownFrame {
-  width: number;
-  height: number;
-  /** RGBA, one byte a channel. */
-  color: Uint8Array;
-  depth: Uint32Array | null;
-  stencil: Uint8Array | null;
-}
+// How a page's canvas, or its context, hands over the picture that it shows. Whoever takes pictures can ask without
+// loading the code that runs pages.
+import type { Image } from '../support/image/image.ts';
 
 export interface Shown {
-  frame: ShownFrame;
+  image: Image;
   isPremultiplied: boolean;
-  /** The contexts that drew it, as the rasterizer made them. For a 2D canvas, those that it may have copied. */
+  isWebGL: boolean;
+  /** The context that drew it, as the rasterizer made it. For any other canvas, those whose canvases the page has read. */
   contexts: WebGL2RenderingContext[];
   /** What went wrong in the page. */
   faults: string[];

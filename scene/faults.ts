@@ -1,13 +1,17 @@
 // Decides whether a picture has a fault behind it. Every command and assertion that takes a picture asks here.
+import type { Shown } from '../page/shown.ts';
 import type { BuildFailure, CallLog, Rejection } from '../rasterizer/trace.ts';
+import type { Image } from '../support/image/image.ts';
 import { messageOf } from '../support/messages.ts';
-import type { Scene } from './scene.ts';
+import type { Diagnosis, Scene } from './scene.ts';
 
-export interface Diagnosis {
-  /** Why the picture cannot be trusted, the cause before its effects. Each may have several lines. */
-  faults: string[];
-  /** What is no fault by itself, and may explain a picture that has changed. */
-  hints: string[];
+export type { Diagnosis };
+
+/** A picture, and what is known to be wrong with it. */
+export interface Capture extends Diagnosis {
+  image: Image;
+  /** Whether its colours are multiplied by its alpha, as a context's are by default. */
+  isPremultiplied: boolean;
 }
 
 /** Only exact-gl's contexts keep one. */
@@ -75,6 +79,16 @@ export function diagnose(log: CallLog | undefined, lateErrors?: unknown[]): Diag
   return { faults: [...new Set(faults)], hints };
 }
 
+/** For a page's canvas. What went wrong in the page comes first, since it is often the cause of the rest. */
+export function diagnoseShown({ contexts, faults }: Shown): Diagnosis {
+  const all = [{ faults, hints: [] }, ...contexts.map((gl) => diagnose(callLogOf(gl)))];
+  return { faults: [...new Set(all.flatMap((it) => it.faults))], hints: all.flatMap((it) => it.hints) };
+}
+
+export function captureOfShown(shown: Shown): Capture {
+  return { image: shown.image, isPremultiplied: shown.isPremultiplied, ...diagnoseShown(shown) };
+}
+
 export type Phase = 'loading' | 'drawing' | 'ended';
 
 /** Wraps a scene, to follow its phase and get at the call log of its context. */
@@ -96,6 +110,6 @@ export class SceneMonitor {
   }
 
   diagnose(lateErrors: unknown[] = []): Diagnosis {
-    return diagnose(this.#log, lateErrors);
+    return this.scene.diagnosis ?? diagnose(this.#log, lateErrors);
   }
 }

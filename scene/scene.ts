@@ -13,15 +13,27 @@ export interface ContextOptions extends WebGLContextAttributes {
 /** headless-gl's signature, which exact-gl shares. */
 export type CreateContext = (width: number, height: number, options?: ContextOptions) => Context | null;
 
+/** A page's canvas has a browser's limits. Its recording has them among the attributes, so that a replay does too. */
+const RECORDED_RULES = ['maxLineWidth', 'maxPointSize'] as const;
+
 /** What it takes to make the context that a scene or a recording draws on. */
 export interface Surface {
   size: Size;
   webgl2: boolean;
-  attributes: WebGLContextAttributes;
+  attributes: WebGLContextAttributes & Partial<Record<(typeof RECORDED_RULES)[number], string>>;
+}
+
+export interface Diagnosis {
+  /** Why the picture cannot be trusted, the cause before its effects. Each may have several lines. */
+  faults: string[];
+  /** What is no fault by itself, and may explain a picture that has changed. */
+  hints: string[];
 }
 
 export interface Scene extends Surface {
   name: string;
+  /** For a scene that replays a page: what went wrong as the page ran. */
+  diagnosis?: Diagnosis;
   /** May be async. With `webgl2: false` the context lacks the methods of WebGL 2, whatever its type says. */
   draw(gl: WebGL2RenderingContext): unknown;
 }
@@ -40,7 +52,11 @@ export function openContext(surface: Surface, createContext: CreateContext): Web
   const { size, webgl2, attributes } = surface;
   const [width, height] = size;
   const options = { ...attributes, createWebGL2Context: webgl2, ...(attributes.antialias && { multisample: true }) };
-  const gl = createContext(width, height, options);
+  const rules = RECORDED_RULES.filter((name) => name in attributes).map((name) => [name, Number(attributes[name])]);
+  const gl = createContext(width, height, {
+    ...options,
+    ...(rules.length > 0 && { rules: Object.fromEntries(rules) }),
+  });
   if (gl === null) throw new Error(`Could not create a WebGL ${webgl2 ? 2 : 1} context of ${width}x${height}.`);
   return gl as WebGL2RenderingContext;
 }

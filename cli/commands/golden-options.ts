@@ -5,12 +5,20 @@ import { groupOf } from '../../golden/run/entries.ts';
 import { isInside, type SceneFile } from '../../golden/run/find-scenes.ts';
 import type { RunOptions } from '../../golden/run/run.ts';
 import { checkTolerance, type Tolerance, toleranceOptions } from '../../golden/store/tolerance.ts';
+import {
+  checkNoPageOptions,
+  checkPageOptions,
+  isPageFile,
+  type PageOptions,
+  pageWords,
+} from '../../scene/page/options.ts';
 import { asOperand, commandLine } from '../../support/command-line/shell.ts';
 import type { Rgba } from '../../support/image/compare.ts';
 import { notRunEntry, type Selection } from '../../support/report/report.ts';
 import { GOLDEN_DEFAULTS } from '../arguments.ts';
 
-export interface Options extends Pick<RunOptions, 'dir' | 'out' | 'timeout' | 'isolate' | 'jobs'> {
+export interface Options
+  extends Pick<RunOptions, 'dir' | 'out' | 'timeout' | 'isolate' | 'jobs'>, Omit<PageOptions, 'timeout'> {
   root?: string;
   filter?: RegExp;
   only?: string[];
@@ -38,6 +46,16 @@ export function checkFolders({ dir, out }: Options): void {
   }
   if (isInside(out, dir))
     throw new Error(`The baselines cannot be inside ${out}, where reports go. Change --dir or --out.`);
+}
+
+export function checkPages(options: Options, scenes: SceneFile[]): void {
+  if (scenes.some(({ file }) => isPageFile(file))) checkPageOptions(options);
+  else checkNoPageOptions({ ...options, timeout: undefined }, 'none of these scenes is one');
+}
+
+/** The words that make any command take the same picture of a page. */
+export function pageWordsOf({ timeout, ...options }: Options): string[] {
+  return pageWords({ ...options, ...(timeout !== GOLDEN_DEFAULTS.timeout && { timeout }) });
 }
 
 export function checkPruning({ dir, filter, only, shard }: Options, action: string, scenes: SceneFile[]): void {
@@ -80,7 +98,7 @@ export function selectionOf(scenes: SceneFile[], selected: SceneFile[], options:
 }
 
 /** The words that make another run draw, compare and report as this one does. `--junit` would replace this run's file. */
-export function sharedOptions(options: Options): string[] {
+export function sharedOptions(options: Options, file: string): string[] {
   const { dir, root, out, timeout, isolate } = options;
   const unlessDefault = (name: keyof typeof GOLDEN_DEFAULTS, value: string): string[] =>
     options[name] === GOLDEN_DEFAULTS[name] ? [] : [`--${name}`, value];
@@ -88,7 +106,7 @@ export function sharedOptions(options: Options): string[] {
     ...['--dir', asOperand(dir)],
     ...(root === undefined ? [] : ['--root', asOperand(root)]),
     ...unlessDefault('out', asOperand(out)),
-    ...unlessDefault('timeout', String(timeout)),
+    ...(isPageFile(file) ? pageWordsOf(options) : unlessDefault('timeout', String(timeout))),
     ...unlessDefault('isolate', isolate),
     ...toleranceOptions(toleranceOf(options)),
   ];

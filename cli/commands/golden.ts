@@ -17,8 +17,10 @@ import { describeScope } from '../output/scope.ts';
 import { atMost } from '../output/words.ts';
 import {
   checkFolders,
+  checkPages,
   checkPruning,
   type Options,
+  pageWordsOf,
   select,
   selectionOf,
   sharedOptions,
@@ -73,7 +75,8 @@ export async function run(options: Options, action: string, ...operands: string[
   const { dir, out, root, shard, prune = false, junit } = options;
   const tolerance = toleranceOf(options);
   checkFolders(options);
-  const scenes = findScenes(operands, root);
+  const scenes = findScenes(operands, root, dir);
+  checkPages(options, scenes);
   if (prune) checkPruning(options, action, scenes);
   const write = action === 'update' ? 'all' : 'none';
   const selected = select(scenes, options);
@@ -88,8 +91,9 @@ export async function run(options: Options, action: string, ...operands: string[
   for (const file of removed) rmSync(file);
   const kept = unused.filter((file) => !removed.includes(file));
 
-  const shared = sharedOptions(options);
-  const entries = results.map((result) => entryOf(result, shared));
+  const entries = results.map((result) =>
+    entryOf(result, { golden: sharedOptions(options, result.file), page: pageWordsOf(options) }),
+  );
   const facts = {
     Baselines: dir,
     Comparison: describeTolerance(tolerance),

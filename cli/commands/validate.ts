@@ -1,10 +1,10 @@
 // `exact-gl validate`: draws one scene on both sides and compares.
 import { findingsOf } from '../../conformance/report/report.ts';
-import { validateScene } from '../../conformance/suites/suites.ts';
+import { validateScene, validateWithScene, type ValidateSceneOptions } from '../../conformance/suites/suites.ts';
 import { sampleCountsDiffer } from '../../conformance/validate/compare.ts';
-import type { Options } from '../../conformance/validate/session.ts';
 import type { Comparison, DrawComparison, Verdict } from '../../conformance/validate/verdict.ts';
 import { runSceneFile } from '../../scene/loading/run-file.ts';
+import { isPageFile, pageWords } from '../../scene/page/options.ts';
 import { command } from '../../support/command-line/launcher.ts';
 import { asOperand } from '../../support/command-line/shell.ts';
 import { counted } from '../../support/messages.ts';
@@ -45,15 +45,27 @@ function samplesTable(draws: DrawComparison[]): string[] {
 }
 
 /** The command that tells what exact-gl did at the first pixel that differs. */
-function explainLines({ color, depth, stencil }: Comparison, sceneFile: string): string[] {
+function explainLines({ color, depth, stencil }: Comparison, sceneFile: string, words: string[]): string[] {
   const first = (color ?? depth ?? stencil)?.first;
   if (first === undefined) return [];
-  const { line } = command('Explain', ['explain', asOperand(sceneFile), '--pixel', `${first.x},${first.y}`]);
+  const { line } = command('Explain', ['explain', asOperand(sceneFile), '--pixel', `${first.x},${first.y}`, ...words]);
   return [`\nTo see what happened at the first pixel that differs:\n  ${line}`];
 }
 
-export async function run(options: Options, sceneFile: string): Promise<Outcome> {
-  const { scene, result, faults } = await runSceneFile(sceneFile, (loaded) => validateScene(loaded, options));
+/** A page is run only once the reference has said what it offers. */
+async function validateFile(
+  file: string,
+  options: ValidateSceneOptions,
+): Promise<Awaited<ReturnType<typeof validateWithScene>> & { faults: string[] }> {
+  if (isPageFile(file)) {
+    const { scene, result } = await validateWithScene(file, options);
+    return { scene, result, faults: scene.diagnosis!.faults };
+  }
+  return runSceneFile(file, (loaded) => validateScene(loaded, options), options);
+}
+
+export async function run(options: ValidateSceneOptions, sceneFile: string): Promise<Outcome> {
+  const { scene, result, faults } = await validateFile(sceneFile, options);
   // Some faults show only once everything has been waited for, and `Nothing was drawn` may have been the effect of one.
   result.warnings = [...faults, ...result.warnings.filter((warning) => !result.faults?.includes(warning))];
   if (faults.length > 0) result.faults = faults;
@@ -68,7 +80,7 @@ export async function run(options: Options, sceneFile: string): Promise<Outcome>
     ...labelled('Warning', warnings),
     ...(compared && draws.length > 0 ? samplesTable(draws) : []),
     ...(files.length > 0 ? [`\n${COORDINATES}`, ...files.map((file) => `Wrote ${file}`)] : []),
-    ...explainLines(result, sceneFile),
+    ...explainLines(result, sceneFile, pageWords(options)),
   ].join('\n');
   return { status: STATUS[verdict], json: result, text };
 }

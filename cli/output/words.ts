@@ -13,3 +13,6 @@ export function atMost(most: number, lines: string[]): string[] {
 export function labelled(label: string, texts: string[]): string[] {
   return texts.map((text) => `${label}: ${text.replaceAll('\n', '\n    ')}`);
 }
+
+/** What draws a scene, in the commands that compare with nothing else. */
+export const DRIVER = 'exact-gl';

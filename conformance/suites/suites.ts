@@ -1,5 +1,6 @@
 // The three kinds of run, each from options to a report: one scene, a list of cases, and the fuzzer.
-import { sceneFrom, type SceneSource } from '../../scene/loading/load.ts';
+import { pendingSceneFrom, type SceneSource } from '../../scene/loading/load.ts';
+import { checkNoPageOptions, isPageFile, type PageOptions } from '../../scene/page/options.ts';
 import type { Scene } from '../../scene/scene.ts';
 import { fuzzTotals, type Tally, tally, tallyByGroup } from '../report/summary.ts';
 import { type Options, type Setup, withSession } from '../validate/session.ts';
@@ -9,6 +10,8 @@ import { fuzzScene, imageScene } from './fuzz/index.ts';
 import { type CaseResult, resultOf, runCases } from './run.ts';
 import { type Shard, shardOf } from './shard.ts';
 
+export interface ValidateSceneOptions extends Options, PageOptions {}
+
 interface SuiteOptions extends Options {
   /** Runs only this part. `exact-gl merge` joins the reports of all parts. */
   shard?: Shard;
@@ -16,7 +19,7 @@ interface SuiteOptions extends Options {
   onResult?(result: CaseResult, total: number): void;
 }
 
-export interface ConformanceOptions extends SuiteOptions {
+export interface ConformanceOptions extends SuiteOptions, PageOptions {
   /** The catalogue by default. A case named `group/case` is counted in that group. */
   cases?: readonly SceneSource[];
   filter?: RegExp;
@@ -51,19 +54,32 @@ export interface FuzzReport extends ConformanceReport {
   cases: (CaseResult & { seed: number })[];
 }
 
-/** Draws one scene on both sides and compares. Rejects if the scene throws or the reference cannot start. */
-export async function validateScene(source: SceneSource, options: Options = {}): Promise<Setup & CaseResult> {
-  const scene = await sceneFrom(source, 'scene');
+/** `validateScene`, which also gives the scene as it was loaded. */
+export async function validateWithScene(
+  source: SceneSource,
+  options: ValidateSceneOptions,
+): Promise<{ scene: Scene; result: Setup & CaseResult }> {
+  if (!isPageFile(source)) checkNoPageOptions(options, 'this scene is not one');
+  const pending = await pendingSceneFrom(source, 'scene', options);
   return withSession(options, async ({ reference, setup, options: given }) => {
+    const scene = await pending.load(reference.capabilities);
     const validation = await validate(scene, reference, given);
-    return { ...setup, ...(await resultOf(validation, reference, given)) };
+    return { scene, result: { ...setup, ...(await resultOf(validation, reference, given)) } };
   });
+}
+
+/** Draws one scene on both sides and compares. Rejects if the scene throws or the reference cannot start. */
+export async function validateScene(
+  source: SceneSource,
+  options: ValidateSceneOptions = {},
+): Promise<Setup & CaseResult> {
+  return (await validateWithScene(source, options)).result;
 }
 
 /** Validates the catalogue, or the given cases. A case that throws is `wrong`, and the run goes on. */
 export async function runConformance(options: ConformanceOptions = {}): Promise<ConformanceReport> {
   const { cases: sources = catalogue, filter, shard, onResult } = options;
-  const scenes = await Promise.all(sources.map((source, index) => sceneFrom(source, `case-${index}`)));
+  const scenes = await Promise.all(sources.map((source, index) => pendingSceneFrom(source, `case-${index}`, options)));
   if (scenes.length === 0) throw new RangeError('There are no cases to run.');
   const names = new Set<string>();
   for (const { name } of scenes) {
@@ -77,7 +93,9 @@ export async function runConformance(options: ConformanceOptions = {}): Promise<
 
   return withSession(options, async (session) => {
     const cases: CaseResult[] = [];
-    for await (const result of runCases(selected, session.reference, session.options)) {
+    const loaded: Scene[] = [];
+    for (const scene of selected) loaded.push(await scene.load(session.reference.capabilities));
+    for await (const result of runCases(loaded, session.reference, session.options)) {
       cases.push(result);
       onResult?.(result, selected.length);
     }

@@ -2,28 +2,10 @@
 import { createRequire, register } from 'node:module';
 import { extname } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import createContext from '../../rasterizer/index.ts';
-import { NotAScene, SceneError } from '../../scene/errors.ts';
-import { imageOf } from '../../scene/frame-image.ts';
-import { runSceneFile } from '../../scene/loading/run-file.ts';
-import { render } from '../../scene/render.ts';
-import { messageOf } from '../../support/messages.ts';
+import { NotAScene } from '../../scene/errors.ts';
+import { renderSceneFile } from '../../scene/loading/run-file.ts';
 import { endWithParent } from '../../support/process/watchdog.ts';
-import type { Capture } from '../store/capture.ts';
-
-export type Drawing = (Capture | { error: string; stack: string[]; isHelper: boolean }) & {
-  /** Whether it imported a package after another scene had, so that state kept in one may have reached it. */
-  sharesPackages?: boolean;
-};
-
-/** A process is spent when the next scene could notice this one, or when it has grown large. */
-export type Reply = Drawing & { isSpent: boolean };
-
-/** Modules are never unloaded, and the garbage collector is in no hurry with the memory of old contexts. */
-const MAX_RESIDENT_BYTES = 224 * 2 ** 20;
-const STACK_LINES = 4;
-/** A line of a stack trace that says nothing about the scene. */
-const OWN_FRAME = /node:internal|[\\/](scene[\\/](render|faults|loading[\\/][\w-]+)|run[\\/]child)\.[jt]s:/;
+import { failure, hasGrownLarge, type Reply } from './drawing.ts';
 
 /** What scenes patch to get repeatable pictures, or to pose as a browser. */
 const SHARED: object[] = [globalThis, Math, Date, performance, process.env];
@@ -54,24 +36,11 @@ function sharedState(): unknown[] {
   return [process.cwd(), timers.length, required.length, ...values];
 }
 
-function failure(error: unknown): Drawing {
-  const thrown = error instanceof SceneError ? error.cause : error;
-  const frames = thrown instanceof Error ? (thrown.stack?.match(/^ +at .*/gm) ?? []) : [];
-  const stack = frames
-    .filter((frame) => !OWN_FRAME.test(frame))
-    .slice(0, STACK_LINES)
-    .map((frame) => frame.trim().replace(/\?exact-gl-scene=\d+/, ''));
-  return { error: messageOf(error), stack, isHelper: error instanceof NotAScene };
-}
-
 /** A scene that failed is not waited for, so what it left behind may still be running. */
 async function draw(file: string): Promise<Reply> {
   try {
-    const { scene, result, faults, hints, isBusy } = await runSceneFile(file, (loaded) =>
-      render(loaded, createContext),
-    );
-    const isPremultiplied = scene.attributes.premultipliedAlpha !== false;
-    return { image: imageOf(result, 'color'), isPremultiplied, faults, hints, isSpent: isBusy };
+    const { isBusy, ...capture } = await renderSceneFile(file);
+    return { ...capture, isSpent: isBusy };
   } catch (error) {
     return { ...failure(error), isSpent: !(error instanceof NotAScene) };
   }
@@ -86,7 +55,7 @@ async function answer(file: string): Promise<void> {
   process.channel!.ref();
   const after = sharedState();
   const isClean = after.length === before.length && after.every((value, at) => Object.is(value, before[at]));
-  const isSpent = reply.isSpent || !isClean || process.memoryUsage.rss() > MAX_RESIDENT_BYTES;
+  const isSpent = reply.isSpent || !isClean || hasGrownLarge();
   const sharesPackages = earlierImports > 0 && Atomics.load(packageImports, 0) > earlierImports;
   send({ ...reply, isSpent, sharesPackages } satisfies Reply);
 }

@@ -1,5 +1,6 @@
 // Puts the result of a scene into words, pictures and commands, for the terminal, the review page and JUnit.
 import { posix } from 'node:path';
+import { isPageFile } from '../../scene/page/options.ts';
 import { command } from '../../support/command-line/launcher.ts';
 import { asOperand } from '../../support/command-line/shell.ts';
 import type { Command, Picture, PictureSet, ReportEntry, Severity } from '../../support/report/report.ts';
@@ -21,17 +22,26 @@ export const SEVERITY: Record<SceneResult['status'], Severity> = {
 
 export const groupOf = (name: string): string => (name.includes('/') ? posix.dirname(name) : 'scenes');
 
-function commandsFor({ status, file, difference }: SceneResult, options: string[]): Command[] {
-  if (SEVERITY[status] !== 'failed') return [];
-  const scene = asOperand(file);
-  const remedies = status === 'faulty' ? [] : [command('Accept', ['golden', 'update', scene, ...options])];
-  if (difference === undefined) return remedies;
-  const { x, y } = difference.first;
-  return [command('Explain', ['explain', scene, '--pixel', `${x},${y}`]), ...remedies];
+export interface OptionWords {
+  /** Those that make another run draw, compare and report as this one did. */
+  golden: string[];
+  /** Those that make any command take the same picture of a page. */
+  page: string[];
 }
 
-/** `options` are the words that make another run draw, compare and report as this one did. */
-export function entryOf(result: SceneResult, options: string[]): ReportEntry {
+function commandsFor({ status, file, difference }: SceneResult, words: OptionWords): Command[] {
+  if (SEVERITY[status] !== 'failed') return [];
+  const scene = asOperand(file);
+  const remedies = status === 'faulty' ? [] : [command('Accept', ['golden', 'update', scene, ...words.golden])];
+  if (difference === undefined) return remedies;
+  const { x, y } = difference.first;
+  return [
+    command('Explain', ['explain', scene, '--pixel', `${x},${y}`, ...(isPageFile(file) ? words.page : [])]),
+    ...remedies,
+  ];
+}
+
+export function entryOf(result: SceneResult, words: OptionWords): ReportEntry {
   const { name, file, status, causes = [], reason, stack = [], difference, pictures, seconds } = result;
   const [summary, ...rest] = [...causes, ...(reason === undefined ? [] : [reason])].flatMap((text) => text.split('\n'));
   const picture = (label: 'baseline' | 'actual' | 'overlooked'): Picture | undefined =>
@@ -53,7 +63,7 @@ export function entryOf(result: SceneResult, options: string[]): ReportEntry {
     summary,
     details: [...rest, ...stack, ...describeDifference(difference), ...(status === 'faulty' ? [HOW_TO_FIX] : [])],
     pictures: set.actual === undefined ? [] : [set],
-    commands: commandsFor(result, options),
+    commands: commandsFor(result, words),
     seconds,
   };
 }

@@ -2,8 +2,10 @@
 import { readdirSync, realpathSync, statSync } from 'node:fs';
 import { dirname, isAbsolute, join, parse, relative, resolve, sep } from 'node:path';
 import { globSync } from 'tinyglobby';
-import { MODULE_EXTENSION } from '../../scene/loading/load.ts';
+import { checkNotUrl, MODULE_EXTENSION } from '../../scene/loading/load.ts';
+import { isPageFile } from '../../scene/page/options.ts';
 import { collision, caseFolded, stemOf } from '../store/store.ts';
+import { scenesAmong } from './pages-and-scripts.ts';
 
 export interface SceneFile {
   name: string;
@@ -17,7 +19,7 @@ const NOT_A_SCENE = /^[_.]|\.(test|spec|config|d)\.\w+$/;
 
 function mayBeScene(file: string): boolean {
   const { base, ext } = parse(file);
-  return (MODULE_EXTENSION.test(ext) || ext.toLowerCase() === '.jsonl') && !NOT_A_SCENE.test(base);
+  return (MODULE_EXTENSION.test(ext) || ext.toLowerCase() === '.jsonl' || isPageFile(file)) && !NOT_A_SCENE.test(base);
 }
 
 export function isInside(folder: string, path: string): boolean {
@@ -32,6 +34,7 @@ function nameOf(file: string, root: string | undefined): string {
 }
 
 function expand(operand: string): { files: string[]; isNamed: boolean } {
+  checkNotUrl(operand);
   const stats = statSync(operand, { throwIfNoEntry: false });
   if (stats?.isFile()) return { files: [relative('', operand)], isNamed: true };
   const options = { ignore: '**/node_modules/**', absolute: true };
@@ -41,14 +44,16 @@ function expand(operand: string): { files: string[]; isNamed: boolean } {
 }
 
 /** In the order of their names, which is the same on every machine. An operand that starts with `!` leaves files out. */
-export function findScenes(operands: string[], root: string | undefined): SceneFile[] {
+export function findScenes(operands: string[], root: string | undefined, dir: string): SceneFile[] {
   const exclusions = operands.filter((operand) => operand.startsWith('!'));
   const excluded = new Set(exclusions.flatMap((operand) => expand(operand.slice(1)).files));
   const scenes = new Map<string, SceneFile>();
   for (const operand of operands.filter((operand) => !exclusions.includes(operand))) {
-    const { files, isNamed } = expand(operand);
+    const { files: found, isNamed } = expand(operand);
+    const baselineOf = (file: string): string => `${stemOf(dir, nameOf(file, root))}.png`;
+    const files = isNamed ? found : scenesAmong(found, baselineOf);
     if (files.length === 0)
-      throw new Error(`${operand}: there is no such file, and no scene module or recording matches.`);
+      throw new Error(`${operand}: there is no such file, and no page, scene module or recording matches.`);
     for (const file of files.filter((file) => !excluded.has(file))) {
       if (root !== undefined && !isInside(root, file)) throw new Error(`${file} is outside the --root ${root}.`);
       const name = nameOf(file, root);

@@ -1,24 +1,26 @@
 // Draws scene files and holds each to its baseline. Whatever goes wrong with one stays with that one.
 import { existsSync } from 'node:fs';
 import { pMapIterable } from 'p-map';
+import { isPageFile, type PageOptions } from '../../scene/page/options.ts';
 import { messageOf } from '../../support/messages.ts';
 import { stemOf } from '../store/store.ts';
 import { matchesBaseline, type Verification, verify, type VerifyOptions } from '../store/verify.ts';
-import type { Drawing } from './child.ts';
+import type { Drawing } from './drawing.ts';
 import type { SceneFile } from './find-scenes.ts';
+import { PageProcesses } from './page-processes.ts';
 import { SceneProcess, type SceneProcessOptions } from './scene-process.ts';
 
 export interface SceneResult extends Omit<Verification, 'status'> {
   name: string;
   file: string;
-  /** `skipped` is a module that is not a scene. */
+  /** `skipped` is a module that is not a scene, or a page without WebGL. */
   status: Verification['status'] | 'error' | 'skipped';
   /** Where an error was thrown. */
   stack?: string[];
   seconds: number;
 }
 
-export interface RunOptions extends VerifyOptions, SceneProcessOptions {
+export interface RunOptions extends VerifyOptions, SceneProcessOptions, Omit<PageOptions, 'timeout'> {
   /** How many processes draw. */
   jobs: number;
 }
@@ -32,7 +34,8 @@ function judge(
   if ('error' in drawing) {
     // A module with a baseline was a scene once, and must not drop out of the run unnoticed.
     if (drawing.isHelper && !isNamed && !existsSync(nothing.baseline)) {
-      return { ...nothing, status: 'skipped', reason: `${file} is not a scene: it has no default export.` };
+      const why = isPageFile(file) ? 'it makes no WebGL context' : 'it has no default export';
+      return { ...nothing, status: 'skipped', reason: `${file} is not a scene: ${why}.` };
     }
     return { ...nothing, status: 'error', reason: drawing.error, stack: drawing.stack };
   }
@@ -56,9 +59,10 @@ async function drawAlone({ name, file }: SceneFile, child: SceneProcess, options
 export async function* runScenes(scenes: SceneFile[], options: RunOptions): AsyncGenerator<SceneResult> {
   const children = Array.from({ length: Math.min(options.jobs, scenes.length) }, () => new SceneProcess(options));
   const idle = [...children];
+  const pages = new PageProcesses(scenes.filter(({ file }) => isPageFile(file)).length, options);
   const draw = async (scene: SceneFile): Promise<{ scene: SceneFile; drawing: Drawing; seconds: number }> => {
     const [child, start] = [idle.pop()!, performance.now()];
-    const drawing = await drawAlone(scene, child, options);
+    const drawing = await (isPageFile(scene.file) ? pages.draw(scene.file) : drawAlone(scene, child, options));
     idle.push(child);
     return { scene, drawing, seconds: Math.round(performance.now() - start) / 1000 };
   };
@@ -67,6 +71,6 @@ export async function* runScenes(scenes: SceneFile[], options: RunOptions): Asyn
     const drawings = pMapIterable(scenes, draw, { concurrency: options.jobs, backpressure: 2 * options.jobs });
     for await (const { scene, drawing, seconds } of drawings) yield { ...judge(scene, drawing, options), seconds };
   } finally {
-    await Promise.all(children.map((child) => child.close()));
+    await Promise.all([...children, pages].map((child) => child.close()));
   }
 }

@@ -3,7 +3,7 @@ import { extname } from 'node:path';
 import { messageOf } from '../../support/messages.ts';
 import { type Ending, statusOf } from '../../support/process/child.ts';
 import { StartFailure, Supervisor } from '../../support/process/supervisor.ts';
-import type { Drawing, Reply } from './child.ts';
+import type { Drawing, Reply } from './drawing.ts';
 
 export interface SceneProcessOptions {
   /** Seconds for one scene to load and draw. */
@@ -12,7 +12,7 @@ export interface SceneProcessOptions {
   isolate: 'none' | 'modules' | 'process';
 }
 
-function explain(ending: Ending): string {
+export function explain(ending: Ending): string {
   switch (ending.kind) {
     case 'timeout':
       return `The scene did not finish in ${ending.seconds} s. --timeout gives it longer.`;
@@ -22,6 +22,17 @@ function explain(ending: Ending): string {
       return ending.message;
     case 'stopped':
       return "The scene's process was stopped.";
+  }
+}
+
+/** It rejects only if no process could be started. */
+export async function drawingFrom(reply: Promise<Reply>): Promise<Drawing> {
+  try {
+    return await reply;
+  } catch (cause) {
+    if (cause instanceof StartFailure)
+      throw new Error(`Cannot start a process to draw in. ${cause.message}`, { cause });
+    return { error: messageOf(cause), stack: [], isHelper: false };
   }
 }
 
@@ -37,15 +48,7 @@ export class SceneProcess extends Supervisor<string, Reply> {
     });
   }
 
-  /** It rejects only if no process can be started. */
-  async draw(file: string): Promise<Drawing> {
-    try {
-      return await this.ask(file);
-    } catch (cause) {
-      if (cause instanceof StartFailure) {
-        throw new Error(`Cannot start a process to draw in. ${cause.message}`, { cause });
-      }
-      return { error: messageOf(cause), stack: [], isHelper: false };
-    }
+  draw(file: string): Promise<Drawing> {
+    return drawingFrom(this.ask(file));
   }
 }

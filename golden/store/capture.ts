@@ -1,5 +1,6 @@
 // Takes the picture from what a test hands to an assertion.
-import { callLogOf, type Diagnosis, diagnose } from '../../scene/faults.ts';
+import { shownBy } from '../../page/shown.ts';
+import { callLogOf, type Capture, captureOfShown, diagnose } from '../../scene/faults.ts';
 import { readColor } from '../../scene/read-color.ts';
 import type { Context } from '../../scene/scene.ts';
 import { BYTES_PER_PIXEL, flipRows, type Image } from '../../support/image/image.ts';
@@ -22,13 +23,6 @@ interface CanvasLike {
 
 /** A WebGL context, a canvas, an image, or the bytes of a PNG file. */
 export type GoldenSubject = Context | CanvasLike | GoldenImage | Uint8Array;
-
-/** A picture, and what is known to be wrong with it. */
-export interface Capture extends Diagnosis {
-  image: Image;
-  /** Whether its colours are multiplied by its alpha, as a context's are by default. */
-  isPremultiplied: boolean;
-}
 
 /** The test may go on drawing, so every setting that the read changes is put back. */
 function readContext(gl: WebGL2RenderingContext): Capture {
@@ -87,6 +81,8 @@ function readImage({ width, height, data, firstRow = 'top' }: GoldenImage): Imag
 }
 
 export function captureOf(subject: unknown): Capture {
+  const shown = shownBy(subject);
+  if (shown !== undefined) return captureOfShown(shown);
   if (isBytes(subject)) return plainCapture(decodePng(Buffer.from(subject), 'the bytes under test'));
   if (typeof subject === 'object' && subject !== null) {
     if ('readPixels' in subject) return readContext(subject as WebGL2RenderingContext);

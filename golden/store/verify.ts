@@ -1,12 +1,12 @@
 // Holds one picture to its baseline. The command and the test runners' assertions all come through here.
 import { existsSync, readFileSync, rmSync } from 'node:fs';
+import type { Capture } from '../../scene/faults.ts';
 import { writeWholeFile } from '../../support/files/write-file.ts';
 import type { ImageDifference } from '../../support/image/compare.ts';
 import { differencePicture } from '../../support/image/difference-picture.ts';
 import { type Image, isSameSize } from '../../support/image/image.ts';
 import { decodePng, encodePng } from '../../support/image/png.ts';
 import { messageOf } from '../../support/messages.ts';
-import type { Capture } from './capture.ts';
 import { ownershipOf, withOrigin } from './origin.ts';
 import { encodeBaseline, locateBaseline, stemOf } from './store.ts';
 import { differenceBeyond, overlookedPixels, type Tolerance } from './tolerance.ts';

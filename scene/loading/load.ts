@@ -5,6 +5,8 @@ import { extname, parse, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { describeIssue, messageOf } from '../../support/messages.ts';
 import { NotAScene, SceneError } from '../errors.ts';
+import { checkNoPageOptions, checkPageOptions, isPageFile, type PageOptions } from '../page/options.ts';
+import type { CapabilitiesByVersion } from '../page/record-page.ts';
 import { checkFileSize, parseRecording } from '../recording/format.ts';
 import { sceneOf } from '../recording/replay.ts';
 import { surfaceSchema } from '../recording/schema.ts';
@@ -44,24 +46,55 @@ async function loadModule(path: string, name: string): Promise<Scene> {
   return defineScene({ ...surface.data, name, draw: exports.default as Scene['draw'] });
 }
 
-/** The scene takes the file's name without its extension. Any file that is not a module is read as a recording. */
-export async function loadScene(path: string): Promise<Scene> {
+export function checkNotUrl(path: string): void {
+  if (!/^[a-z][a-z\d+.-]+:\/\//i.test(path)) return;
+  throw new SceneError(
+    `${path} is a URL, and exact-gl runs only pages that are files on this machine. ` +
+      "Give the path of the page's HTML file, after building the site if it needs that.",
+  );
+}
+
+/** Throws unless there is such a file, and the options suit it. Returns its size in bytes. */
+export async function checkSceneFile(path: string, options: PageOptions): Promise<number> {
+  checkNotUrl(path);
   const stats = await stat(path).catch((error: NodeJS.ErrnoException) => {
     throw new SceneError(`${path}: ${error.code === 'ENOENT' ? 'there is no such file.' : error.message}`);
   });
-  if (stats.isDirectory()) throw new SceneError(`${path} is a folder. Name a scene module or a recording in it.`);
+  if (stats.isDirectory())
+    throw new SceneError(`${path} is a folder. Name a page, a scene module or a recording in it.`);
+  if (isPageFile(path)) checkPageOptions(options);
+  else checkNoPageOptions(options, `${path} is not one`);
+  return stats.size;
+}
+
+/**
+ * The scene takes the file's name without its extension. Any file that is no module or page is read as a recording.
+ * A page is run at once, with no more than `capabilities`, and its scene replays what it drew.
+ */
+export async function loadScene(
+  path: string,
+  options: PageOptions = {},
+  capabilities?: CapabilitiesByVersion,
+): Promise<Scene> {
+  const bytes = await checkSceneFile(path, options);
+  if (isPageFile(path)) {
+    const { recordPage } = await import('../page/record-page.ts');
+    const { recording, diagnosis } = await recordPage(path, options, capabilities);
+    return { ...sceneOf(recording), diagnosis };
+  }
   const { name, ext } = parse(path);
   if (MODULE_EXTENSION.test(ext)) return loadModule(path, name);
-  checkFileSize(stats.size, path);
+  checkFileSize(bytes, path);
   return sceneOf({ ...parseRecording(await readFile(path, 'utf8'), path), name });
 }
 
-/** The path of a scene module or a recording, what such a module exports, or an object with a `draw` function. */
+/** The path of a page, a scene module or a recording, what a scene module exports, or an object with a `draw` function. */
 export type SceneSource =
   string | (Partial<Omit<SceneDefinition, 'draw'>> & ({ draw: Scene['draw'] } | { default: Scene['draw'] }));
 
-export async function sceneFrom(source: SceneSource, fallbackName: string): Promise<Scene> {
-  if (typeof source === 'string') return loadScene(source);
+export async function sceneFrom(source: SceneSource, fallbackName: string, options: PageOptions = {}): Promise<Scene> {
+  if (typeof source === 'string') return loadScene(source, options);
+  checkNoPageOptions(options, 'this scene is not one');
   const {
     name = fallbackName,
     draw: named,
@@ -71,4 +104,27 @@ export async function sceneFrom(source: SceneSource, fallbackName: string): Prom
     throw new TypeError(`${name} is not a scene. Give a path, a scene module, or an object with a function draw(gl).`);
   }
   return { ...source, ...defineScene({ ...source, name, draw }) };
+}
+
+/** A scene that is known by its name, and that can be had once it is known what will replay it. */
+export interface PendingScene {
+  name: string;
+  load(capabilities: CapabilitiesByVersion): Promise<Scene>;
+}
+
+/** Only a page has to wait. Any other scene is loaded now, and ignores the options. */
+export async function pendingSceneFrom(
+  source: SceneSource,
+  fallbackName: string,
+  options: PageOptions,
+): Promise<PendingScene> {
+  if (isPageFile(source)) {
+    await checkSceneFile(source as string, options);
+    return {
+      name: parse(source as string).name,
+      load: (capabilities) => loadScene(source as string, options, capabilities),
+    };
+  }
+  const scene = await sceneFrom(source, fallbackName);
+  return { name: scene.name, load: async () => scene };
 }

@@ -1,8 +1,11 @@
 // Runs a scene file for a command, and finds the faults behind its picture, those that show only later included.
-import { createCanvas } from '../../rasterizer/index.ts';
-import { type Diagnosis, SceneMonitor } from '../faults.ts';
+import createContext, { createCanvas } from '../../rasterizer/index.ts';
+import { type Capture, type Diagnosis, SceneMonitor } from '../faults.ts';
+import { imageOf } from '../frame-image.ts';
+import { isPageFile, type PageOptions } from '../page/options.ts';
+import { render } from '../render.ts';
 import { closeContext, type Scene } from '../scene.ts';
-import { loadScene } from './load.ts';
+import { checkSceneFile, loadScene } from './load.ts';
 import { type UnawaitedWork, runUntilIdle } from './pending-work.ts';
 
 export interface SceneRun<Result> extends Diagnosis, Pick<UnawaitedWork, 'isBusy'> {
@@ -24,12 +27,32 @@ function checkContextsOpen(): void {
 export async function runSceneFile<Result>(
   file: string,
   use: (scene: Scene) => Promise<Result>,
+  options: PageOptions = {},
 ): Promise<SceneRun<Result>> {
   checkContextsOpen();
+  if (isPageFile(file)) {
+    // A page keeps its own errors, and has nothing running once it is closed.
+    const scene = await loadScene(file, options);
+    return { scene, result: await use(scene), isBusy: false, ...scene.diagnosis! };
+  }
   let monitor: SceneMonitor | undefined;
   const [result, { errors, isBusy }] = await runUntilIdle(
-    async () => use((monitor = new SceneMonitor(await loadScene(file))).scene),
+    async () => use((monitor = new SceneMonitor(await loadScene(file, options))).scene),
     () => monitor?.phase ?? 'loading',
   );
   return { scene: monitor!.scene, result, isBusy, ...monitor!.diagnose(errors) };
+}
+
+/** The picture of a scene file. A page is not recorded for this, so what nobody sees of it is never drawn. */
+export async function renderSceneFile(
+  file: string,
+  options: PageOptions = {},
+): Promise<Capture & Pick<UnawaitedWork, 'isBusy'>> {
+  if (isPageFile(file)) {
+    await checkSceneFile(file, options);
+    const { renderPage } = await import('../page/run-page.ts');
+    return { ...(await renderPage(file, options)), isBusy: false };
+  }
+  const { scene, result, ...rest } = await runSceneFile(file, (loaded) => render(loaded, createContext), options);
+  return { image: imageOf(result, 'color'), isPremultiplied: scene.attributes.premultipliedAlpha !== false, ...rest };
 }

@@ -3,7 +3,7 @@ import { hasExtension, sharedLimit } from '../capabilities.ts';
 import { SceneError } from '../errors.ts';
 import { callLogOf } from '../faults.ts';
 import type { Frame } from '../frame.ts';
-import { Observer, statisticsCounter } from '../observe.ts';
+import { Observer, type SampleCounter, statisticsCounter } from '../observe.ts';
 import { render } from '../render.ts';
 import type { CreateContext, Scene, Size } from '../scene.ts';
 import { canvasPixels, isCanvasWithout2d } from './canvas-pixels.ts';
@@ -33,6 +33,11 @@ function kindReturnedBy(method: string): string {
 
 const sizeOf = (gl: WebGL2RenderingContext): Size => [gl.drawingBufferWidth, gl.drawingBufferHeight];
 
+const withoutCounting: SampleCounter = (draw) => {
+  draw();
+  return { samples: null, reason: 'it was not counted' };
+};
+
 /** What is recorded in one life of a context. A restored context keeps nothing from before it was lost. */
 class ContextLog {
   readonly calls: Call[] = [];
@@ -42,14 +47,19 @@ class ContextLog {
   readonly firstSize: Size;
   size: Size;
 
-  constructor(gl: WebGL2RenderingContext, webgl2: boolean) {
+  constructor(gl: WebGL2RenderingContext, webgl2: boolean, countsSamples: boolean) {
     this.encoder = new Encoder(gl, webgl2);
-    this.observer = new Observer(gl, statisticsCounter(gl));
+    this.observer = new Observer(gl, countsSamples ? statisticsCounter(gl) : withoutCounting);
     this.firstSize = this.size = sizeOf(gl);
   }
 }
 
-class Recorder {
+interface RecorderOptions extends RecordOptions {
+  /** True by default. Counting makes each draw finish before the next call. */
+  countsSamples?: boolean;
+}
+
+export class Recorder {
   log: ContextLog;
   /** Whether the scene asked for an extension that only this side has. */
   hasWithheld = false;
@@ -61,11 +71,16 @@ class Recorder {
   /** The log in which each of the context's objects was made. */
   readonly #origins = new WeakMap<object, ContextLog>();
 
-  constructor(gl: WebGL2RenderingContext, webgl2: boolean, createContext: CreateContext, capabilities?: Capabilities) {
+  constructor(
+    gl: WebGL2RenderingContext,
+    webgl2: boolean,
+    createContext: CreateContext,
+    { capabilities, countsSamples = true }: RecorderOptions,
+  ) {
     this.#gl = gl;
     this.#createContext = createContext;
     this.#capabilities = capabilities;
-    this.log = new ContextLog(gl, webgl2);
+    this.log = new ContextLog(gl, webgl2, countsSamples);
     const own = new Map<string | symbol, unknown>([
       ['getError', () => this.#getError()],
       ['getExtension', (name: string) => this.#getExtension(String(name))],
@@ -73,7 +88,7 @@ class Recorder {
       ['getParameter', (name: number) => this.#getParameter(name)],
     ]);
     const canvas = gl.canvas as Partial<EventTarget> | undefined;
-    canvas?.addEventListener?.('webglcontextrestored', () => (this.log = new ContextLog(gl, webgl2)));
+    canvas?.addEventListener?.('webglcontextrestored', () => (this.log = new ContextLog(gl, webgl2, countsSamples)));
     if (canvas) own.set('canvas', this.#interceptCanvas(canvas));
     this.context = intercept(gl, (name, method) => this.#wrap(name, method), own);
   }
@@ -221,7 +236,7 @@ export async function record(
   const draw = (gl: WebGL2RenderingContext): unknown => {
     // Asking for antialiasing is only a request, and a replay must match what was granted.
     attributes.antialias = gl.getContextAttributes()?.antialias ?? false;
-    recorder = new Recorder(gl, webgl2, createContext, capabilities);
+    recorder = new Recorder(gl, webgl2, createContext, { capabilities });
     return scene.draw(recorder.context);
   };
   try {

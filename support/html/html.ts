@@ -1,5 +1,6 @@
 // Builds pages that need no other file, and in which text stays text.
 import { hash } from 'node:crypto';
+import { PAGE_START } from './own-page.ts';
 import { pageScript } from './page-script.ts';
 
 export class Markup {
@@ -28,10 +29,7 @@ export function markup(parts: TemplateStringsArray, ...values: Content[]): Marku
 export async function page(title: string, style: string, body: Markup, script: URL, allowed = ''): Promise<string> {
   const code = await pageScript(script);
   const digest = hash('sha256', code, 'base64');
-  return markup`<!doctype html>
-<html lang="en">
-<meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-${digest}' ${allowed}">
+  return markup`${new Markup(PAGE_START)}${digest}' ${allowed}">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>${title}</title>
 <style>${new Markup(style)}</style>

@@ -18,8 +18,8 @@ export interface BackingHost {
   tap: ((gl: WebGL2RenderingContext) => ContextTap) | undefined;
   /** The canvas has got a WebGL context, or has drawn with it for the first time since a frame. */
   noteUse(backing: CanvasBacking): void;
-  /** Those that have drawn. */
-  readonly drawnSurfaces: WebGLSurface[];
+  /** Those that have drawn, and whose picture a script has read. */
+  readonly readSurfaces: WebGLSurface[];
 }
 
 export class CanvasBacking {
@@ -96,13 +96,19 @@ export class CanvasBacking {
     if (this.isEmpty) throw refuse(`The canvas is ${size.width}x${size.height}, so it has no picture. Give it a size.`);
     if (surface === undefined) {
       const bitmap = unpremultiplied(this.read());
-      const frame = { width: bitmap.width, height: bitmap.height, color: flipRows(bitmap), depth: null, stencil: null };
-      const contexts = this.host.drawnSurfaces.map(({ untapped }) => untapped);
-      return { frame, isPremultiplied: false, contexts, faults: faults.all };
+      const image = { width: bitmap.width, height: bitmap.height, data: flipRows(bitmap) };
+      const contexts = this.host.readSurfaces.map(({ untapped }) => untapped);
+      return { image, isPremultiplied: false, isWebGL: false, contexts, faults: faults.all };
     }
-    const frame = surface.frame();
-    if (frame === null) throw refuse(`The canvas lost its context, and so its picture. ${surface.whyLost}`.trim());
-    return { frame, isPremultiplied: surface.isPremultiplied, contexts: [surface.untapped], faults: faults.all };
+    const image = surface.frame();
+    if (image === null) throw refuse(`The canvas lost its context, and so its picture. ${surface.whyLost}`.trim());
+    return {
+      image,
+      isPremultiplied: surface.isPremultiplied,
+      isWebGL: true,
+      contexts: [surface.untapped],
+      faults: faults.all,
+    };
   }
 
   #createRenderer(kind: ContextKind, options: object): Renderer | null {

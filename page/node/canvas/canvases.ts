@@ -5,6 +5,9 @@ import type { Realm } from '../realm/realm.ts';
 import type { BackingHost, CanvasBacking } from './backing.ts';
 import type { WebGLSurface } from './webgl/surface.ts';
 
+/** Nothing went wrong in the page, but it has nothing to take a picture of. */
+export class NoWebGLError extends PageError {}
+
 /** A page may make a context for each thumbnail and drop it. Beyond this many, those outside the document are let go. */
 const MOST_DETACHED_KEPT = 8;
 
@@ -45,8 +48,8 @@ export class Canvases implements BackingHost {
     });
   }
 
-  get drawnSurfaces(): WebGLSurface[] {
-    return [...this.#kept].map(({ surface }) => surface!).filter(({ hasDrawn }) => hasDrawn);
+  get readSurfaces(): WebGLSurface[] {
+    return [...this.#kept].map(({ surface }) => surface!).filter(({ hasDrawn, wasRead }) => hasDrawn && wasRead);
   }
 
   noteUse(backing: CanvasBacking): void {
@@ -79,7 +82,8 @@ export class Canvases implements BackingHost {
     const { loop, faults } = this.#environment;
     const advice =
       faults.all.length > 0 ? 'This went wrong in it:' : 'If it makes one later, give that time with --at.';
-    throw this.#refuse(`The page has made no WebGL context by ${Math.round(loop.now)} ms. ${advice}`);
+    const reason = `The page has made no WebGL context by ${Math.round(loop.now)} ms. ${advice}`;
+    throw faults.all.length > 0 ? this.#refuse(reason) : new NoWebGLError(reason);
   }
 
   #select(selector: string): HTMLCanvasElement {

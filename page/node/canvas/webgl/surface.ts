@@ -3,10 +3,9 @@
 // A browser clears the drawing buffer once it has shown it. As in Chromium, that waits until the buffer is next used.
 // So the frame on show is still in the buffer when a picture is taken, and one that is replaced is never read.
 import type { HostedCanvas } from '../../../../rasterizer/hosted.ts';
-import type { Canvas, EXACT_depth_stencil_readback } from '../../../../rasterizer/index.ts';
-import { flipRows } from '../../../../support/image/image.ts';
+import type { Canvas } from '../../../../rasterizer/index.ts';
+import { flipRows, type Image } from '../../../../support/image/image.ts';
 import type { Bitmap } from '../../images/bitmap.ts';
-import type { ShownFrame } from '../../../shown.ts';
 import { transparentBitmap } from '../renderer.ts';
 
 /** Stands between a page and one of its contexts, as the recorder does. */
@@ -30,12 +29,14 @@ export class WebGLSurface {
   readonly isPremultiplied: boolean;
   /** Whether anything was ever drawn to the canvas. */
   hasDrawn = false;
+  /** Whether its picture was ever handed to a script, which may have copied it. */
+  wasRead = false;
   /** Why the context was last lost. */
   whyLost = '';
   readonly #isPreserved: boolean;
   #state: BufferState = 'blank';
   /** The frame on show, where the buffer had to be cleared before anything new was drawn. */
-  #kept: ShownFrame | undefined;
+  #kept: Image | undefined;
   #bitmap: Bitmap | undefined;
 
   /** `onDrawn` is called by the first draw after each frame. */
@@ -110,36 +111,25 @@ export class WebGLSurface {
 
   /** The frame on show, as a placeholder canvas gives it to scripts. */
   readShown(): Bitmap {
-    if (this.untapped.isContextLost()) return transparentBitmap(this.canvas);
-    if (this.#bitmap !== undefined) return this.#bitmap;
-    const image = this.#kept ? { ...this.#kept, data: this.#kept.color } : this.canvas.readDrawingBuffer();
+    this.wasRead = true;
+    if (this.#bitmap !== undefined && !this.untapped.isContextLost()) return this.#bitmap;
+    const image = this.frame();
     if (image === null) return transparentBitmap(this.canvas);
     const { width, height } = image;
     return (this.#bitmap = { width, height, data: flipRows(image), premultiplied: this.isPremultiplied });
   }
 
   /** The frame on show, or the one that is waiting to be shown. Null if the context is lost. */
-  frame(): ShownFrame | null {
-    const gl = this.untapped;
-    if (this.#kept !== undefined && !gl.isContextLost()) return this.#kept;
-    const image = this.canvas.readDrawingBuffer();
-    if (image === null) return null;
-    const { depth, stencil } = gl.getContextAttributes()!;
-    const readback = gl.getExtension('EXACT_depth_stencil_readback') as EXACT_depth_stencil_readback;
-    return {
-      width: image.width,
-      height: image.height,
-      color: image.data,
-      depth: depth ? readback.readDepth() : null,
-      stencil: stencil ? readback.readStencil() : null,
-    };
+  frame(): Image | null {
+    if (this.untapped.isContextLost()) return null;
+    return this.#kept ?? this.canvas.readDrawingBuffer();
   }
 
   get #tappedCanvas(): Canvas {
     return this.gl.canvas as unknown as Canvas;
   }
 
-  #enter(state: BufferState, kept?: ShownFrame): void {
+  #enter(state: BufferState, kept?: Image): void {
     if (kept !== this.#kept) this.tap?.onKeptFrame(kept !== undefined);
     this.#state = state;
     this.#kept = kept;
