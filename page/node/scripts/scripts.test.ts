@@ -71,7 +71,7 @@ test('every form of export arrives', async () => {
     'd.json': '\uFEFF{ "n": 6 }',
     'e.js': 'export {}',
   });
-  assert.equal([log, faults], [[1, 2, 3, 3, 'x', 4, 5, 6, ['a b', 'all', 'default', 'three', 'two'], null], []]);
+  assert.equal([log, faults], [[1, 2, 3, 3, 'x', 4, 5, 6, ['a b', 'all', 'default', 'spaced', 'three', 'two'], null], []]);
 });
 
 test('a cycle sees functions before they run, and variables as soon as they are set', async () => {
