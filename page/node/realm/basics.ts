@@ -1,5 +1,6 @@
 // What every realm with a virtual clock gets before its web APIs.
 import { installClock } from '../../clock/index.ts';
+import { installMath } from '../../math/index.ts';
 import { installPerformance } from './performance.ts';
 import type { Realm } from './realm.ts';
 import { catchRejections } from './rejections.ts';
@@ -27,6 +28,7 @@ export function installBasics(realm: Realm, seed: number): void {
   const resolved = realm.builtIns.Promise.resolve();
   installPerformance(realm);
   installClock(realm, realm.environment.loop, seed);
+  installMath(realm.global);
   hideGarbageCollection(realm);
   catchRejections(realm);
   realm.define({
