@@ -33,7 +33,10 @@ test('results that are exact come out exact', () => {
   for (let n = -999; n < 1000; n++) assert.equal([ours.cbrt(n * n * n), ours.pow(n, 3)], [n, n * n * n]);
   for (let n = 1; n < 1000; n++) assert.is(ours.pow(n * n, 0.5), n);
   const { PI, E, LN2, LN10 } = Math;
-  assert.equal([ours.sin(PI / 2), ours.cos(PI), ours.atan2(3, 3), ours.atan(1), ours.atan2(1, -1)], [1, -1, PI / 4, PI / 4, 0.75 * PI]);
+  assert.equal(
+    [ours.sin(PI / 2), ours.cos(PI), ours.atan2(3, 3), ours.atan(1), ours.atan2(1, -1)],
+    [1, -1, PI / 4, PI / 4, 0.75 * PI],
+  );
   assert.equal([ours.exp(1), ours.log(E), ours.log(2), ours.log(10)], [E, 1, LN2, LN10]);
 });
 

@@ -1,5 +1,15 @@
 // Sines and their kin. Each takes a table's nearest angle, and a short series for the rest. The arguments are finite.
-import { arcSeries, BITS, exponentialTerms, ONE, Pair, pairOf, productError, quotientError, sumError } from './pairs.ts';
+import {
+  arcSeries,
+  BITS,
+  exponentialTerms,
+  ONE,
+  Pair,
+  pairOf,
+  productError,
+  quotientError,
+  sumError,
+} from './pairs.ts';
 
 /** In a quarter of a turn. */
 const STEPS = 32;
@@ -11,7 +21,9 @@ const STEP = pairOf(FIXED_STEP);
 
 const fixedSine = (x: bigint): bigint =>
   exponentialTerms(x).reduce((sum, term, power) => sum + term * [0n, 1n, 0n, -1n][power % 4], 0n);
-const QUARTER = Array.from({ length: STEPS + 1 }, (_, step) => (step === STEPS ? ONE : fixedSine(BigInt(step) * FIXED_STEP)));
+const QUARTER = Array.from({ length: STEPS + 1 }, (_, step) =>
+  step === STEPS ? ONE : fixedSine(BigInt(step) * FIXED_STEP),
+);
 const HALF = [...QUARTER, ...QUARTER.slice(1, -1).reverse()];
 /** For each step of a whole turn. */
 const SINES = [...HALF, ...HALF.map((sine) => -sine)].map(pairOf);
@@ -75,7 +87,8 @@ export function atan2(y: number, x: number): number {
   const size = Math.max(y, Math.abs(x));
   if (y / size < 1e-20 && x > 0) return y / x;
   // Powers of two keep the products below in range, and change no digit.
-  if (size > 1e100 || size < 1e-100) return size > 1 ? atan2(y / 2 ** 300, x / 2 ** 300) : atan2(y * 2 ** 300, x * 2 ** 300);
+  if (size > 1e100 || size < 1e-100)
+    return size > 1 ? atan2(y / 2 ** 300, x / 2 ** 300) : atan2(y * 2 ** 300, x * 2 ** 300);
   // The point is turned back by a rough guess of its angle, in whole steps, and is then close to the x axis.
   const slope = Math.min(y, Math.abs(x)) / size;
   const octant = Math.floor((slope * (1.058 - 0.273 * slope)) / STEP.high + 0.5);

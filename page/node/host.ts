@@ -9,7 +9,7 @@ import { WindowRealm } from './document/window-realm.ts';
 import { createWindow } from './document/window.ts';
 import { COMMON_APIS, WINDOW_APIS } from './install.ts';
 import { Site } from './loading/site.ts';
-import { installBasics } from './realm/basics.ts';
+import { installBasics, loadNewerBuiltIns } from './realm/basics.ts';
 import type { Environment, Global } from './realm/environment.ts';
 import { Faults } from './realm/faults.ts';
 import type { Realm } from './realm/realm.ts';
@@ -57,6 +57,7 @@ export class PageHost implements Environment {
   readonly #closeWindow: () => void;
   readonly #url: string;
   #workerCount = 0;
+  #installNewerBuiltIns!: (realm: Realm) => void;
 
   constructor(file: string, options: HostOptions = {}) {
     const {
@@ -90,6 +91,8 @@ export class PageHost implements Environment {
   /** Runs the page as far as it gets while time stands still. */
   async load(): Promise<void> {
     const { bytes } = this.#read();
+    this.#installNewerBuiltIns = await loadNewerBuiltIns();
+    this.#installNewerBuiltIns(this.realm);
     // The window's own `load` event, for its empty document, has passed by the time that the task runs.
     this.loop.queueTask('the document', () => loadDocument(this.realm, bytes));
     await this.loop.settle();
@@ -100,6 +103,7 @@ export class PageHost implements Environment {
     this.#workers.add(realm);
     realm.onClose(() => this.#workers.delete(realm));
     this.#install(realm, ++this.#workerCount);
+    this.#installNewerBuiltIns(realm);
     return realm;
   }
 

@@ -11,6 +11,7 @@ export const PAGE_MODULES = [
   'inspector/page/worker.ts',
   'support/report/page/main.ts',
   'reference/chromium/page.ts',
+  'page/node/realm/newer-built-ins.ts',
   'bench/page.ts',
 ];
 

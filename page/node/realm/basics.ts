@@ -1,4 +1,7 @@
 // What every realm with a virtual clock gets before its web APIs.
+import { extname } from 'node:path';
+import { Script } from 'node:vm';
+import { pageScript } from '../../../support/html/page-script.ts';
 import { installClock } from '../../clock/index.ts';
 import { installMath } from '../../math/index.ts';
 import { installPerformance } from './performance.ts';
@@ -39,4 +42,13 @@ export function installBasics(realm: Realm, seed: number): void {
   });
   // Only an isolated page has it. Workers take turns on one thread here, so none could wait for another.
   Reflect.deleteProperty(realm.global, 'SharedArrayBuffer');
+}
+
+let newerBuiltIns: Script | undefined;
+
+/** The result comes last in a realm, since `ArrayBuffer.prototype.transfer` is built on its `structuredClone`. */
+export async function loadNewerBuiltIns(): Promise<(realm: Realm) => void> {
+  const module = new URL(`newer-built-ins${extname(import.meta.url)}`, import.meta.url);
+  const script = (newerBuiltIns ??= new Script(`(() => {${await pageScript(module)}})()`));
+  return ({ global }) => void script.runInContext(global);
 }

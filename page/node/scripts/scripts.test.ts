@@ -71,7 +71,10 @@ test('every form of export arrives', async () => {
     'd.json': '\uFEFF{ "n": 6 }',
     'e.js': 'export {}',
   });
-  assert.equal([log, faults], [[1, 2, 3, 3, 'x', 4, 5, 6, ['a b', 'all', 'default', 'spaced', 'three', 'two'], null], []]);
+  assert.equal(
+    [log, faults],
+    [[1, 2, 3, 3, 'x', 4, 5, 6, ['a b', 'all', 'default', 'spaced', 'three', 'two'], null], []],
+  );
 });
 
 test('a cycle sees functions before they run, and variables as soon as they are set', async () => {
@@ -137,6 +140,14 @@ test('an error that the page handles is no fault', async () => {
     onunhandledrejection = (event) => (log(event.reason), event.preventDefault());
     Promise.reject('no'); null.x</script>`);
   assert.equal([log, faults], [[4, 'no'], []]);
+});
+
+test('the language has what browsers have, on every version of Node', async () => {
+  const { log } = await logOf(`<script>
+    const buffer = new ArrayBuffer(2);
+    log(typeof Promise.withResolvers().resolve, Object.groupBy([1, 2], (n) => n % 2), [...new Set([1]).union(new Set([2]))]);
+    log([1, 2].values().map((n) => 2 * n).toArray(), buffer.transfer(3).byteLength, buffer.detached)</script>`);
+  assert.equal(log, ['function', { 0: [2], 1: [1] }, [1, 2], [2, 4], 3, true]);
 });
 
 test.run();
