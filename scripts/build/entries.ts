@@ -11,6 +11,7 @@ export const MAIN_ENTRY = 'rasterizer/index.ts';
 export const PUBLIC_ENTRIES = [
   MAIN_ENTRY,
   'rasterizer/globals.ts',
+  'page/index.ts',
   'rasterizer/pipeline.ts',
   'rasterizer/batch/index.ts',
   'golden/index.ts',
