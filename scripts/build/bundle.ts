@@ -14,7 +14,7 @@ import { bundleJsdom, useBundledJsdom } from './jsdom/bundle.ts';
 import { writeNotices } from './notices.ts';
 import { COMMON, OUTPUT } from './options.ts';
 import { externalPackages, packagesOnFirstUse } from './packages.ts';
-import { selfContained, WORKER_FILE } from './self-contained.ts';
+import { ENCODER_FILE, ENCODER_PATHS, encodersAsText, selfContained, WORKER_FILE } from './self-contained.ts';
 
 /** A number costs nothing, where V8 looks a property up anew at each place that runs for the first time. */
 function enumsAsNumbers(): Plugin {
@@ -62,7 +62,7 @@ export async function bundleEntries(dist: string, pageEntries: string[]): Promis
   const { output } = await build({
     ...COMMON,
     input: Object.fromEntries(entries.map((entry) => [bundleNameOf(entry), entry])),
-    external: [WORKER_FILE],
+    external: [WORKER_FILE, ENCODER_FILE],
     makeAbsoluteExternalsRelative: false,
     plugins: [selfContained(), useBundledJsdom(jsdom), packagesOnFirstUse, externalPackages, ownUrls, enumsAsNumbers()],
     output: {
@@ -82,10 +82,11 @@ export async function bundleEntries(dist: string, pageEntries: string[]): Promis
     },
   });
   writeFileSync(join(dir, WORKER_FILE), await workerAsText());
+  writeFileSync(join(dir, ENCODER_FILE), encodersAsText());
   const chunks = output.filter((file) => file.type === 'chunk');
   for (const chunk of chunks) if (chunk.isEntry) writeFileSync(join(dir, `${chunk.name}.mjs`), esModuleFor(chunk));
   writeNotices(
     join(dir, 'THIRD-PARTY-NOTICES.txt'),
-    [...chunks, jsdom].flatMap(({ moduleIds }) => moduleIds),
+    [...chunks, jsdom].flatMap(({ moduleIds }) => moduleIds).concat(ENCODER_PATHS),
   );
 }

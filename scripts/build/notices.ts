@@ -4,12 +4,16 @@ import { join } from 'node:path';
 
 const HEADING = 'The files in this folder hold code or data from the packages below.';
 
+/** Those of others' code that a package has compiled. */
+const INNER_LICENCES: Record<string, string[]> = { '@jsquash/webp': ['codec/LICENSE.codec.md'] };
+
 /** A package with no licence file has its credits in its README. */
 function noticeOf(folder: string): string {
   const { name, version, license } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
   const files = readdirSync(folder);
   const file = files.find((name) => /^licen[cs]e/i.test(name)) ?? 'README.md';
-  return `${name} ${version} (${license})\n\n${readFileSync(join(folder, file), 'utf8').trim()}`;
+  const texts = [file, ...(INNER_LICENCES[name] ?? [])].map((path) => readFileSync(join(folder, path), 'utf8').trim());
+  return [`${name} ${version} (${license})`, ...texts].join('\n\n');
 }
 
 /** `modules` are the paths of all that was bundled. */

@@ -60,12 +60,14 @@ export const SERVER = `
       gl.finish();
       await new Promise((resolve) => setTimeout(resolve, 5));
     }
-    console.log(JSON.stringify({ workers, png: gl.canvas.toBuffer().toString('base64') }));
+    const lossy = ['jpeg', 'webp'].map((type) => gl.canvas.toBuffer('image/' + type).toString('latin1', 6, 12));
+    console.log(JSON.stringify({ workers, lossy, png: gl.canvas.toBuffer().toString('base64') }));
   })();`;
 
 export function checkServerOutput(output: string): void {
-  const { workers, png } = JSON.parse(output);
+  const { workers, lossy, png } = JSON.parse(output);
   assert.equal(workers, 1);
+  assert.match(lossy.join(), /^JFIF.*WEBP$/);
   const green = Buffer.alloc(4 * 512 * 512, Uint8Array.of(0, 255, 0, 255));
   assert.ok(PNG.sync.read(Buffer.from(png, 'base64')).data.equals(green), 'The picture is not green.');
 }

@@ -53,7 +53,7 @@ test('a PNG is upright and not premultiplied', async () => {
     const blob = await new Promise((resolve) => canvas.toBlob(resolve));
     assert.ok(png.equals(Buffer.from(await blob.arrayBuffer())));
   }
-  assert.throws(() => createCanvas(1, 1).toBuffer('image/jpeg'), /only type is image\/png/);
+  assert.throws(() => createCanvas(1, 1).toBuffer('image/gif'), /cannot be saved as image\/gif/);
   assert.is(createCanvas(0, 1).toDataURL(), 'data:,');
 });
 

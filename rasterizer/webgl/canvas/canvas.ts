@@ -11,6 +11,7 @@ import {
 } from '../context/context.ts';
 import type { OwnExtensions } from '../extensions/index.ts';
 import { checkDrawingBufferSize } from '../extensions/stackgl.ts';
+import { LOSSY_FORMATS } from './lossy.ts';
 import { encodePng, pictureOf } from './png.ts';
 
 export type ExactWebGLContext = OwnExtensions & WebGLRenderingContext;
@@ -41,7 +42,15 @@ const DEFAULT_FLAGS = {
 
 const DEFAULT_SIZE = { width: 300, height: 150 };
 
+type ImageType = 'image/png' | 'image/jpeg' | 'image/webp';
+
 const PNG_TYPE = 'image/png';
+
+/** A browser gives a PNG for a type that it lacks. */
+function knownType(wanted: unknown): ImageType {
+  const type = String(wanted).toLowerCase();
+  return LOSSY_FORMATS.has(type) ? (type as ImageType) : PNG_TYPE;
+}
 
 const VERSIONS = new Map<string, 1 | 2>([
   ['webgl', 1],
@@ -129,22 +138,35 @@ export class Canvas extends EventTarget {
     if (context?.settings.attributes.preserveDrawingBuffer === false) context.resize();
   }
 
-  /** The picture as a PNG file, upright. Needs Node. */
-  toBuffer(type: 'image/png' = PNG_TYPE): Buffer {
-    if (type !== PNG_TYPE) throw new TypeError(`A canvas cannot be saved as ${type}. The only type is ${PNG_TYPE}.`);
+  /** The picture as a file, upright. JPEG and WebP take a quality from 0 to 1, and ignore any other. Needs Node. */
+  toBuffer(type: ImageType = PNG_TYPE, quality?: number): Buffer {
+    const lossy = LOSSY_FORMATS.get(type);
+    if (lossy === undefined && type !== PNG_TYPE)
+      throw new TypeError(
+        `A canvas cannot be saved as ${type}. Use ${[PNG_TYPE, ...LOSSY_FORMATS.keys()].join(', ')}.`,
+      );
+    if (this.#isEmpty()) throw new RangeError('A canvas with a side of 0 has no picture to save.');
     const context = this.#gl?.[CONTEXT];
     const shortfall = context?.lost === false ? context.log.sizeShortfall : undefined;
-    if (shortfall !== undefined && !this.#isEmpty()) throw new RangeError(`The canvas cannot be saved. ${shortfall}`);
-    return encodePng(pictureOf(this.#size, context));
+    if (shortfall !== undefined) throw new RangeError(`The canvas cannot be saved. ${shortfall}`);
+    const picture = pictureOf(this.#size, context);
+    if (lossy === undefined) return encodePng(picture);
+    const isInRange = typeof quality === 'number' && quality >= 0 && quality <= 1;
+    return lossy.encode(picture, Math.round(100 * (isInRange ? quality : lossy.defaultQuality)));
   }
 
-  /** Always a PNG, which is what a browser gives for a type that it lacks. */
-  toDataURL(): string {
-    return this.#isEmpty() ? 'data:,' : `data:${PNG_TYPE};base64,${this.toBuffer().toString('base64')}`;
+  toDataURL(wanted?: string, quality?: number): string {
+    const type = knownType(wanted);
+    return this.#isEmpty() ? 'data:,' : `data:${type};base64,${this.toBuffer(type, quality).toString('base64')}`;
   }
 
-  toBlob(callback: (blob: Blob | null) => void): void {
-    setTimeout(callback, 0, this.#isEmpty() ? null : new Blob([new Uint8Array(this.toBuffer())], { type: PNG_TYPE }));
+  toBlob(callback: (blob: Blob | null) => void, wanted?: string, quality?: number): void {
+    const type = knownType(wanted);
+    setTimeout(
+      callback,
+      0,
+      this.#isEmpty() ? null : new Blob([new Uint8Array(this.toBuffer(type, quality))], { type }),
+    );
   }
 
   /** A canvas has one context for life: asking for another kind gives null. */

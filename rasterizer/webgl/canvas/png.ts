@@ -3,7 +3,7 @@ import type { Context } from '../context/context.ts';
 import { drawingBufferPixels } from '../context/drawing-buffer.ts';
 import { writePng } from './png-writer.ts';
 
-interface Picture {
+export interface Picture {
   width: number;
   height: number;
   /** RGBA, top row first, not premultiplied. */
@@ -33,6 +33,5 @@ export function pictureOf(size: { width: number; height: number }, context: Cont
 }
 
 export function encodePng(picture: Picture): Buffer {
-  if (picture.data.length === 0) throw new RangeError('A canvas with a side of 0 has no picture to save.');
   return writePng({ ...picture, data: Buffer.from(picture.data.buffer) });
 }
