@@ -119,10 +119,14 @@ export function sizeInHeader(file: Buffer): { width: number; height: number } {
   return { width: file.readUInt32BE(HEADER.width), height: file.readUInt32BE(HEADER.height) };
 }
 
-function checkPixelData(deflated: Buffer, size: number): void {
+/** The rows, still filtered. */
+export function inflatePixels(file: Buffer): Buffer {
+  const [size, deflated] = [inflatedSize(file), pixelDataOf(file)];
   try {
-    if (inflateSync(deflated, { maxOutputLength: size }).length < size)
-      throw new Error('too few pixels for its header');
+    // In one piece, which saves a copy. zlib takes no piece below 64 bytes.
+    const rows = inflateSync(deflated, { maxOutputLength: size, chunkSize: size + 64 });
+    if (rows.length < size) throw new Error('too few pixels for its header');
+    return rows;
   } catch (cause) {
     const { code, message } = cause as NodeJS.ErrnoException;
     const fault = code === 'ERR_BUFFER_TOO_LARGE' ? 'too many pixels for its header' : message;
@@ -133,10 +137,9 @@ function checkPixelData(deflated: Buffer, size: number): void {
 /** `essentials` is the file without what follows its end, and without the chunks that leave its levels as they are. */
 export function checkStructure(file: Buffer): { bitDepth: number; essentials: Buffer } {
   checkPreamble(file);
-  const size = inflatedSize(file);
+  inflatePixels(file);
   // A chunk whose name starts with a capital is one that a reader may not skip (PNG, "Chunk naming conventions").
   const chunks = [...chunksOf(file)].filter(({ type }) => /^[A-Z]|tRNS/.test(type));
-  checkPixelData(pixelDataOf(file), size);
   const essentials = Buffer.concat([file.subarray(0, HEADER.end), ...chunks.map(({ bytes }) => bytes)]);
   return { bitDepth: file[HEADER.bitDepth], essentials };
 }

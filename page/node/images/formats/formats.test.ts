@@ -1,6 +1,8 @@
 import { deflateSync } from 'node:zlib';
+import { PNG } from 'pngjs';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
+import { createCanvas } from '../../../../rasterizer/index.ts';
 import { chunkOf } from '../../../../support/image/png-structure.ts';
 import { premultiplied, unpremultiplied } from '../alpha.ts';
 import { decodeImage, openImage } from '../decode.ts';
@@ -25,6 +27,16 @@ function assertNear(actual, expected, tolerance) {
 test('a PNG keeps the colour under its alpha, and 16 bits are rounded', () => {
   assert.equal(levelsOf(png(2, [[200, 100, 50, 3, 9, 8, 7, 0]])), [200, 100, 50, 3, 9, 8, 7, 0]);
   assert.equal(levelsOf(png(1, [[0x10, 0xff]], { bitDepth: 16, colorType: 0 })), grey(17));
+});
+
+test('every filter of a PNG is undone, with and without alpha', () => {
+  const data = Buffer.from(Array.from({ length: 4 * 9 * 7 }, (_, at) => (at % 4 === 3 ? 255 : (at * at * 31) % 251)));
+  for (const colorType of [2, 6]) {
+    for (const filterType of [0, 1, 2, 3, 4])
+      assert.equal(levelsOf(PNG.sync.write({ width: 9, height: 7, data }, { colorType, filterType })), [...data]);
+  }
+  const keyed = png(1, [[1, 2, 3]], { colorType: 2, before: [chunkOf('tRNS', hex('0001 0002 0003'))] });
+  assert.equal(levelsOf(keyed), [1, 2, 3, 0]);
 });
 
 test('gamma and profiles are applied unless that is turned off', () => {
@@ -142,6 +154,28 @@ test('encoding takes its arguments as a browser does', () => {
     assert.ok(saved(type, 0.1).bytes.length < saved(type).bytes.length);
   }
   assertNear(levelsOf(encodeImage(flat([200, 100, 50, 128]), 'image/jpeg').bytes), [100, 50, 25, 255], 2);
+});
+
+test('the files of a canvas with no page are read back by Skia', async () => {
+  const canvas = createCanvas(32, 32);
+  const gl = canvas.getContext('webgl', { premultipliedAlpha: false });
+  gl.enable(gl.SCISSOR_TEST);
+  gl.scissor(0, 16, 32, 16);
+  gl.clearColor(0.8, 0.4, 0.2, 0.6);
+  gl.clear(gl.COLOR_BUFFER_BIT);
+  assertNear(levelsOf(canvas.toBuffer('image/jpeg')), [122, 61, 31, 255], 2);
+  assertNear(levelsOf(canvas.toBuffer('image/webp')), [204, 102, 51, 153], 4);
+  assert.equal(levelsOf(canvas.toBuffer('image/webp', 1)).slice(0, 4), [204, 102, 51, 153]);
+  for (const type of ['image/jpeg', 'image/webp']) {
+    const file = canvas.toBuffer(type, 0);
+    assert.not.ok(file.equals(canvas.toBuffer(type, 0.5)));
+    assert.is(canvas.toDataURL(type.toUpperCase(), 0), `data:${type};base64,${file.toString('base64')}`);
+    const blob = await new Promise((resolve) => canvas.toBlob(resolve, type, 0));
+    assert.equal([blob.type, blob.size], [type, file.length]);
+  }
+  assert.match(canvas.toDataURL('image/gif'), /^data:image\/png/);
+  assert.throws(() => createCanvas(16384, 1).toBuffer('image/webp'), /too large for WebP/);
+  assert.is(globalThis.ImageData, undefined);
 });
 
 test('premultiplying rounds to the nearest level, and can be undone as far as that allows', () => {

@@ -8,6 +8,7 @@ import { type ColorSpace, colorSpaceOfProfile, convertColors } from './color.ts'
 import { orientationIn } from './exif.ts';
 import type { ParsedFile } from './format.ts';
 import { isSrgbProfile, profileOf } from './icc.ts';
+import { decodeTrueColor } from './png-rows.ts';
 
 type Chunk = { type: string; bytes: Buffer };
 
@@ -36,7 +37,7 @@ export function parsePng(file: Buffer): ParsedFile {
     decode(wantsSrgb) {
       // An animation may keep another picture in the usual place, for readers that do not animate.
       const frame = chunks.has('acTL') && !chunks.has('fcTL') ? firstFrame(file, early, all) : undefined;
-      const bitmap = frame ?? pixelsOf(file);
+      const bitmap = frame ?? (chunks.has('tRNS') ? undefined : decodeTrueColor(file)) ?? pixelsOf(file);
       const space = wantsSrgb ? colorSpaceOf(chunks) : undefined;
       return space === undefined ? bitmap : convertColors(bitmap, space, (file[HEADER.colorType] & HAS_COLOR) === 0);
     },
