@@ -22,6 +22,7 @@ const LONG_FILES = [
   'cli/cli.test.ts',
   'cli/faults.test.ts',
   'cli/writes.test.ts',
+  'cli/pages.test.ts',
   'cli/commands/golden.test.ts',
   'inspector/catalogue.test.ts',
   'golden/test-runners/runners.test.ts',

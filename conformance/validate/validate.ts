@@ -133,6 +133,25 @@ function withJudgement(
   };
 }
 
+/** A page's canvas is antialiased by default, where an implementation can do that, and headless-gl cannot. */
+async function validateWithoutAntialiasing(
+  scene: Scene,
+  reference: Reference,
+  options: ValidateOptions,
+): Promise<Validation> {
+  const validation = await validate(
+    { ...scene, attributes: { ...scene.attributes, antialias: false } },
+    reference,
+    options,
+  );
+  if (validation.reference !== null) {
+    validation.comparison.warnings.push(
+      "the page's canvas is antialiased, which the reference cannot do, so both sides drew without antialiasing",
+    );
+  }
+  return validation;
+}
+
 /** Rejects only if the scene itself throws. Several may run at once on one reference, which keeps both sides busy. */
 export async function validate(scene: Scene, reference: Reference, options: ValidateOptions = {}): Promise<Validation> {
   const { createContext: create = createExactContext, rules, tolerance = 0, strict = false } = options;
@@ -148,6 +167,8 @@ export async function validate(scene: Scene, reference: Reference, options: Vali
     }),
     checkUnobserved(recording, ours, createContext),
   ]);
+  if (answer instanceof Unsupported && scene.diagnosis !== undefined && recording.attributes.antialias)
+    return validateWithoutAntialiasing(scene, reference, options);
   const theirs = answer instanceof Error ? null : answer;
   const comparison =
     answer instanceof Error ? withoutReferenceFrame(ours, reference.driver, answer) : compareFrames(ours, answer);

@@ -47,10 +47,11 @@ function expand(operand: string): { files: string[]; isNamed: boolean } {
 export function findScenes(operands: string[], root: string | undefined, dir: string): SceneFile[] {
   const exclusions = operands.filter((operand) => operand.startsWith('!'));
   const excluded = new Set(exclusions.flatMap((operand) => expand(operand.slice(1)).files));
+  const baselineOf = (file: string): string =>
+    `${stemOf(dir, nameOf(file, root !== undefined && isInside(root, file) ? root : undefined))}.png`;
   const scenes = new Map<string, SceneFile>();
   for (const operand of operands.filter((operand) => !exclusions.includes(operand))) {
     const { files: found, isNamed } = expand(operand);
-    const baselineOf = (file: string): string => `${stemOf(dir, nameOf(file, root))}.png`;
     const files = isNamed ? found : scenesAmong(found, baselineOf);
     if (files.length === 0)
       throw new Error(`${operand}: there is no such file, and no page, scene module or recording matches.`);

@@ -29,12 +29,16 @@ function reachedFrom(pages: string[], modules: string[]): Set<string> {
 
 /** `files` are pages, modules and recordings. `baselineOf` gives the path that a file's baseline would have. */
 export function scenesAmong(files: string[], baselineOf: (file: string) => string): string[] {
-  const pages = files.filter(isPageFile).filter((file) => RUNS_CODE.test(textOf(file)) && !isOwnPage(textOf(file)));
+  const hasBaseline = (file: string): boolean =>
+    existsSync(baselineOf(file)) && (originOf(baselineOf(file)) ?? canonical(file)) === canonical(file);
+  const mayDraw = (html: string): boolean => RUNS_CODE.test(html) && !isOwnPage(html);
+  // A page with a baseline was a scene once, and must not drop out of the run unnoticed.
+  const pages = files.filter(
+    (file) => isPageFile(file) && (mayDraw(textOf(file)) || originOf(baselineOf(file)) === canonical(file)),
+  );
   const others = files.filter((file) => !isPageFile(file));
   if (pages.length === 0) return others;
 
-  const hasBaseline = (file: string): boolean =>
-    existsSync(baselineOf(file)) && (originOf(baselineOf(file)) ?? canonical(file)) === canonical(file);
   const folders = [...new Set(pages.map((page) => resolve(dirname(page)) + sep))];
   const modules = others.filter((file) => MODULE_EXTENSION.test(extname(file)));
   const reached = reachedFrom(pages, modules);

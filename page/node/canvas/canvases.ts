@@ -38,10 +38,15 @@ export class Canvases implements BackingHost {
   readonly #environment: Environment;
   /** Those with a WebGL context, the oldest first. */
   readonly #kept = new Set<CanvasBacking>();
+  readonly #resized = new Set<CanvasBacking>();
 
   constructor(environment: Environment) {
     this.#environment = environment;
     environment.loop.onFrame('present', () => {
+      for (const { element, size } of this.#resized) {
+        for (const [side, length] of Object.entries(size)) element!.setAttribute(side, String(length));
+      }
+      this.#resized.clear();
       for (const backing of this.#kept) {
         if (backing.surface!.isWaitingToShow && isPainted(backing)) backing.surface!.markShown();
       }
@@ -50,6 +55,12 @@ export class Canvases implements BackingHost {
 
   get readSurfaces(): WebGLSurface[] {
     return [...this.#kept].map(({ surface }) => surface!).filter(({ hasDrawn, wasRead }) => hasDrawn && wasRead);
+  }
+
+  /** In the next frame, the placeholder of an `OffscreenCanvas` takes on that one's size. */
+  resizePlaceholder(backing: CanvasBacking): void {
+    this.#resized.add(backing);
+    this.#environment.loop.requestFrame();
   }
 
   noteUse(backing: CanvasBacking): void {

@@ -25,7 +25,7 @@ const sizeOf = (element: Element): Size => ({ width: sideOf(element, 'width'), h
 export function installCanvasElement(realm: WindowRealm): void {
   const canvases = canvasesOf(realm.environment);
   const { backings } = canvases;
-  const placeholders = new Set<HTMLCanvasElement>();
+  const placeholders = new WeakSet<HTMLCanvasElement>();
 
   function backingOf(element: HTMLCanvasElement): CanvasBacking {
     const size = sizeOf(element);
@@ -112,12 +112,5 @@ export function installCanvasElement(realm: WindowRealm): void {
   realm.watcher.onConnected('canvas', (element) => {
     const backing = backings.get(element);
     if (backing?.surface !== undefined) canvases.noteUse(backing);
-  });
-  realm.environment.loop.onFrame('present', () => {
-    for (const element of placeholders) {
-      const { size, hasContext } = backings.get(element)!;
-      const changed = SIDES.filter((side) => hasContext && size[side] !== sideOf(element, side));
-      for (const side of changed) element.setAttribute(side, String(size[side]));
-    }
   });
 }

@@ -26,7 +26,7 @@ function toSide(realm: Realm, value: unknown): number {
 }
 
 export function installOffscreenCanvas(realm: Realm): void {
-  const { loop } = realm.environment;
+  const canvases = canvasesOf(realm.environment);
 
   class OffscreenCanvas extends realm.EventTarget implements Transferable {
     /** Gone once the canvas is transferred. */
@@ -43,7 +43,7 @@ export function installOffscreenCanvas(realm: Realm): void {
     constructor(width: unknown, height: unknown) {
       super();
       const size = { width: toSide(realm, width), height: toSide(realm, height) };
-      this.#backing = new CanvasBacking(canvasesOf(realm.environment), realm, this, size);
+      this.#backing = new CanvasBacking(canvases, realm, this, size);
     }
 
     get width(): number {
@@ -109,10 +109,9 @@ export function installOffscreenCanvas(realm: Realm): void {
       return this.#backing;
     }
 
-    /** A placeholder takes on the size in the next frame. */
     #resize(size: Size): void {
       this.#backing?.resize(size);
-      if (this.#backing?.element !== undefined) loop.requestFrame();
+      if (this.#backing?.element !== undefined) canvases.resizePlaceholder(this.#backing);
     }
   }
 

@@ -127,11 +127,13 @@ export class WebGLFacades {
 
   #method(name: string, call: Call): Method {
     const values = this.#values;
-    const { [name]: method } = {
+    const { [name]: method }: Methods = {
       [name](this: unknown, ...args: unknown[]) {
         try {
           return values.adopt(call(bindingOf(this), args));
         } catch (error) {
+          // The rasterizer's frames would push the page's own line out of the stack.
+          if (error instanceof TypeError) Error.captureStackTrace(error, method);
           throw values.adopt(error);
         }
       },
