@@ -1,8 +1,11 @@
 // The web APIs that we add to a DOM library's, in the order in which they are installed.
 import { installCanvasElement, installCanvases } from './canvas/index.ts';
+import { installContext2d } from './canvas2d/index.ts';
 import type { WindowRealm } from './document/window-realm.ts';
 import { installImageElement } from './images/elements/image-element.ts';
 import { installMediaElements } from './images/elements/media-element.ts';
+import { installDocumentFonts, installFonts } from './fonts/index.ts';
+import { installGeometry } from './geometry/index.ts';
 import { installImages } from './images/index.ts';
 import { installLoading, installWindowSockets } from './loading/index.ts';
 import type { Realm } from './realm/realm.ts';
@@ -20,6 +23,9 @@ export const COMMON_APIS: ((realm: Realm) => void)[] = [
   installImages,
 
   // canvas2d
+  installGeometry,
+  installFonts,
+  installContext2d,
 
   // canvas
   installCanvases,
@@ -33,6 +39,7 @@ export const WINDOW_APIS: ((realm: WindowRealm) => void)[] = [
   // layout
 
   // fonts
+  installDocumentFonts,
 
   // images
   installImageElement,

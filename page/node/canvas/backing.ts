@@ -2,6 +2,7 @@
 import { flipRows } from '../../../support/image/image.ts';
 import { PageError } from '../../clock/event-loop.ts';
 import type { Shown } from '../../shown.ts';
+import { createContext2d } from '../canvas2d/index.ts';
 import { unpremultiplied } from '../images/alpha.ts';
 import { type Bitmap, MAX_BITMAP_PIXELS, MAX_BITMAP_SIDE } from '../images/bitmap.ts';
 import type { Realm } from '../realm/realm.ts';
@@ -113,8 +114,7 @@ export class CanvasBacking {
 
   #createRenderer(kind: ContextKind, options: object): Renderer | null {
     const { realm, owner, size, host } = this;
-    // canvas2d: return createContext2d(realm, owner, size, options);
-    if (kind === '2d') return null;
+    if (kind === '2d') return createContext2d(realm, owner, size, options);
     if (kind === 'bitmaprenderer') return createBitmapRenderer(realm, owner, size);
     const onDrawn = (): void => host.noteUse(this);
     const version = kind === 'webgl2' ? 2 : 1;

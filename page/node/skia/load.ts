@@ -45,10 +45,11 @@ interface Deletable {
   delete(): void;
 }
 
+/** Marks an object to be freed, and returns it. */
+export type Own = <Owned extends Deletable | null>(object: Owned) => Owned;
+
 /** Skia's objects live in WebAssembly's memory. This frees those that `work` passes through `own`, when it ends. */
-export function withOwned<Result>(
-  work: (own: <Owned extends Deletable | null>(object: Owned) => Owned) => Result,
-): Result {
+export function withOwned<Result>(work: (own: Own) => Result): Result {
   const owned: (Deletable | null)[] = [];
   try {
     return work((object) => (owned.push(object), object));
