@@ -1,8 +1,8 @@
 // `Blob` and `File`, from the File API.
-import type { ReadableStream } from 'node:stream/web';
 import { CLONE, type Cloneable } from '../realm/cloneable.ts';
 import type { Realm } from '../realm/realm.ts';
-import { bytesOf, streamOf } from './bytes.ts';
+import { bytesOf } from './bytes.ts';
+import { streamOf } from './data/stream-classes.ts';
 import { decodeUtf8 } from './text.ts';
 
 export interface BlobContents {

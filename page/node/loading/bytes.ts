@@ -1,5 +1,4 @@
 // Bytes on their way from and to a page.
-import { ReadableStream } from 'node:stream/web';
 import { isAnyArrayBuffer } from 'node:util/types';
 import type { Realm } from '../realm/realm.ts';
 
@@ -11,21 +10,6 @@ export function bytesOf(value: unknown): Uint8Array | undefined {
   return ArrayBuffer.isView(value)
     ? new Uint8Array(value.buffer, value.byteOffset, value.byteLength)
     : new Uint8Array(value);
-}
-
-/** A stream with one chunk. Node's byte streams would move the chunk into our realm, so it is a plain stream. */
-export function streamOf(realm: Realm, bytes: Uint8Array, signal?: AbortSignal): ReadableStream<Uint8Array> {
-  return new ReadableStream(
-    {
-      async pull(controller) {
-        await realm.later('reading a stream', () => undefined);
-        signal?.throwIfAborted();
-        if (bytes.length > 0) controller.enqueue(new realm.builtIns.Uint8Array(bytes));
-        controller.close();
-      },
-    },
-    { highWaterMark: 0 },
-  );
 }
 
 /** Like `bytesOf`, for an argument that can be nothing else. */

@@ -1,8 +1,10 @@
 // The APIs with which a page loads and reads data.
 import type { Realm } from '../realm/realm.ts';
 import { installBlobs } from './blob.ts';
-import { installStreams } from './data/streams.ts';
+import { installConvertingStreams } from './data/converting-streams.ts';
+import { installStreamClasses } from './data/stream-classes.ts';
 import { installSubtleCrypto } from './data/subtle-crypto.ts';
+import { TextDecoder, TextEncoder } from './data/text-coders.ts';
 import { installWebAssembly } from './data/web-assembly.ts';
 import { installFileReaders } from './file-reader.ts';
 import { installFetch } from './requests/fetch.ts';
@@ -14,7 +16,9 @@ export { installWindowSockets } from './requests/sockets.ts';
 export function installLoading(realm: Realm): void {
   installBlobs(realm);
   installFileReaders(realm);
-  installStreams(realm);
+  realm.defineClasses({ TextEncoder, TextDecoder });
+  installStreamClasses(realm);
+  installConvertingStreams(realm);
   installFetch(realm);
   installXmlHttpRequest(realm);
   installSockets(realm);

@@ -40,6 +40,11 @@ test('a file has ranges, and takes no POST', async () => {
   assert.match(faults[0], 'A POST request needs a server');
 });
 
+test('what is thrown after a read from a stream is a fault of the page', async () => {
+  const { faults } = await run(`new Blob(['a']).stream().getReader().read().then(() => { throw new Error('late'); })`);
+  assert.match(faults.join(), /Error: late, at http:\/\/localhost\/main.js:1:/);
+});
+
 test('integrity is checked', async () => {
   // The SHA-256 of "abc", from FIPS 180.
   const { log, faults } = await run(`

@@ -1,6 +1,6 @@
 // Runs <script> elements when HTML says to ("prepare the script element").
 import type { WindowRealm } from '../document/window-realm.ts';
-import { LoadError } from '../loading/site.ts';
+import { LoadError, type Resource } from '../loading/site.ts';
 import { decodeText } from '../loading/text.ts';
 import { defineMembers } from '../realm/expose.ts';
 import { describeThrown } from '../realm/thrown.ts';
@@ -14,6 +14,7 @@ interface Prepared {
   element: HTMLScriptElement;
   /** Absent for an inline script. */
   url: string | undefined;
+  load: (() => Resource) | undefined;
   text: string;
   lineOffset: number;
 }
@@ -75,10 +76,12 @@ export class ScriptElements {
     const script = {
       element,
       url: isExternal ? element.src : undefined,
+      load: isExternal ? this.realm.environment.site.request(element.src) : undefined,
       text: element.text,
       lineOffset: parsedAt ?? 0,
     };
     if (kind === 'importmap') return this.#addImportMap(script);
+    if (kind === 'module' && isExternal) ModuleLoader.of(this.realm).request(element.src);
     if (kind === 'classic' && !isExternal) return this.#runClassic(script);
     const run = (): void | Promise<void> => (kind === 'module' ? this.#runModule(script) : this.#runClassic(script));
     if (parsedAt === undefined || element.hasAttribute('async')) this.realm.queueLoad('a script', run);
@@ -97,11 +100,11 @@ export class ScriptElements {
     }
   }
 
-  #runClassic({ element, url, text, lineOffset }: Prepared): void {
+  #runClassic({ element, url, load, text, lineOffset }: Prepared): void {
     const { realm, current } = this;
     let source: string;
     try {
-      source = url === undefined ? text : decodeText(realm.environment.site.read(url));
+      source = load === undefined ? text : decodeText(load());
     } catch (error) {
       return this.#fail(element, error);
     }

@@ -1,5 +1,5 @@
 // Loads a realm's modules, each once, with all that they import.
-import { LoadError } from '../loading/site.ts';
+import { LoadError, type Resource } from '../loading/site.ts';
 import { decodeUtf8 } from '../loading/text.ts';
 import type { Realm } from '../realm/realm.ts';
 import { ImportMap } from './import-map.ts';
@@ -23,8 +23,14 @@ export class ModuleLoader {
   readonly importMap = new ImportMap();
   /** By type and URL. */
   readonly #modules = new Map<string, Module>();
+  readonly #requests = new Map<string, () => Resource>();
 
   private constructor(private readonly realm: Realm) {}
+
+  /** Says that a later task will `fetch` the URL. See `Site.request`. */
+  request(url: string): void {
+    if (!this.#requests.has(url)) this.#requests.set(url, this.realm.environment.site.request(url));
+  }
 
   /** The module at a URL. It throws a `LoadError`, a `TypeError`, or the page's `SyntaxError`. */
   fetch(url: string, type?: string): Module {
@@ -57,6 +63,8 @@ export class ModuleLoader {
     return (specifier, options) => {
       // It is made now, so that its stack has the page's line.
       const failure = new realm.builtIns.TypeError();
+      // Any other specifier needs the import map, which may throw.
+      if (String(specifier).startsWith('blob:')) this.request(String(specifier));
       const linked = realm.later('an import()', async () => {
         try {
           const module = this.fetch(this.importMap.resolve(String(specifier), baseUrl), options?.with?.type);
@@ -88,7 +96,7 @@ export class ModuleLoader {
   }
 
   #textOf(url: string, type: string | undefined): string {
-    const resource = this.realm.environment.site.read(url);
+    const resource = this.#requests.get(url)?.() ?? this.realm.environment.site.read(url);
     const text = decodeUtf8(resource.bytes);
     const wrap = type === undefined ? undefined : WRAPPERS[type];
     if (wrap !== undefined) return wrap(text);

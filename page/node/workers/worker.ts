@@ -92,12 +92,7 @@ function loadModule(realm: Realm, url: string): Run {
     if (!(error instanceof LoadError)) realm.environment.faults.add(`A worker did not start. ${describeThrown(error)}`);
     return false;
   };
-  try {
-    // The loader keeps it. Pages often revoke a worker's `blob:` URL in the very next line.
-    ModuleLoader.of(realm).fetch(url);
-  } catch (error) {
-    return () => fail(error);
-  }
+  ModuleLoader.of(realm).request(url);
   return () =>
     importModule(realm, url).then(({ finished }) => {
       finished.catch((error: unknown) => realm.reportError(error));

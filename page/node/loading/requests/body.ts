@@ -1,10 +1,9 @@
 // The body of a request or a response, and the ways to read it.
-import { Readable } from 'node:stream';
-import { ReadableStream } from 'node:stream/web';
 import { isUint8Array } from 'node:util/types';
 import type { Realm } from '../../realm/realm.ts';
 import { blobContents, createBlob } from '../blob.ts';
-import { bytesOf, streamOf } from '../bytes.ts';
+import { bytesOf } from '../bytes.ts';
+import { isDisturbed, isReadableStream, streamOf } from '../data/stream-classes.ts';
 import { decodeUtf8, parseMimeType } from '../text.ts';
 import type { Headers } from './headers.ts';
 
@@ -20,22 +19,22 @@ export class Body {
 
   /** Unknown for a stream. */
   get length(): number | undefined {
-    return this.source instanceof ReadableStream ? undefined : this.source.length;
+    return isReadableStream(this.source) ? undefined : this.source.length;
   }
 
   get stream(): ReadableStream<Uint8Array> {
-    if (this.source instanceof ReadableStream) return this.source;
+    if (isReadableStream(this.source)) return this.source;
     this.source = streamOf(this.realm, this.source, this.signal);
     if (this.#wasRead) this.source.getReader();
     return this.source;
   }
 
   get isUsed(): boolean {
-    return this.#wasRead || (this.source instanceof ReadableStream && Readable.isDisturbed(this.source as never));
+    return this.#wasRead || (isReadableStream(this.source) && isDisturbed(this.source));
   }
 
   checkUsable(): void {
-    if (this.isUsed || (this.source instanceof ReadableStream && this.source.locked)) {
+    if (this.isUsed || (isReadableStream(this.source) && this.source.locked)) {
       throw this.realm.error('TypeError', 'The body has already been read, or is being read.');
     }
   }
@@ -43,7 +42,7 @@ export class Body {
   clone(): Body {
     this.checkUsable();
     let copy = this.source;
-    if (copy instanceof ReadableStream) [this.source, copy] = copy.tee();
+    if (isReadableStream(copy)) [this.source, copy] = copy.tee();
     return new Body(this.realm, copy, this.signal);
   }
 
@@ -58,7 +57,7 @@ export class Body {
     this.checkUsable();
     this.signal?.throwIfAborted();
     this.#wasRead = true;
-    if (!(this.source instanceof ReadableStream)) return this.source;
+    if (!isReadableStream(this.source)) return this.source;
     const reader = this.source.getReader();
     const chunks: Uint8Array[] = [];
     for (let next = await reader.read(); !next.done; next = await reader.read()) {
@@ -72,7 +71,7 @@ export class Body {
 /** The standard's "extract a body". `headers` gets the type that goes with the value, unless it has one. */
 export function extractBody(realm: Realm, value: unknown, headers: Headers): Body | null {
   if (value === null || value === undefined) return null;
-  if (value instanceof ReadableStream) {
+  if (isReadableStream(value)) {
     const body = new Body(realm, value);
     body.checkUsable();
     return body;

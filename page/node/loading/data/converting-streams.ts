@@ -1,55 +1,36 @@
-// The Streams Standard's classes, which are Node's, and the streams that convert text and compress.
-import * as streams from 'node:stream/web';
+// The streams that encode and decode text, and that compress and decompress bytes.
 import * as zlib from 'node:zlib';
 import type { Realm } from '../../realm/realm.ts';
 import { requireBytes } from '../bytes.ts';
 import { MAX_FILE_BYTES } from '../files.ts';
+import { transformStream } from './stream-classes.ts';
 import { TextDecoder, TextEncoder } from './text-coders.ts';
 
-/** They run on promises alone, so their order needs no help from the loop. */
-const SHARED = [
-  'ByteLengthQueuingStrategy',
-  'CountQueuingStrategy',
-  'ReadableByteStreamController',
-  'ReadableStream',
-  'ReadableStreamBYOBReader',
-  'ReadableStreamBYOBRequest',
-  'ReadableStreamDefaultController',
-  'ReadableStreamDefaultReader',
-  'TransformStream',
-  'TransformStreamDefaultController',
-  'WritableStream',
-  'WritableStreamDefaultController',
-  'WritableStreamDefaultWriter',
-] as const;
-
-export function installStreams(realm: Realm): void {
-  realm.define(Object.fromEntries(SHARED.map((name) => [name, streams[name]])));
-  realm.defineClasses({ TextEncoder, TextDecoder, TextEncoderStream, TextDecoderStream });
-  realm.defineClasses({ CompressionStream, DecompressionStream });
+export function installConvertingStreams(realm: Realm): void {
+  realm.defineClasses({ TextEncoderStream, TextDecoderStream, CompressionStream, DecompressionStream });
 }
 
 type Output = string | Uint8Array;
 
 /** `convert` gets each chunk, and `finish` is called after the last. Empty results are not passed on. */
 class ConvertingStream {
-  readonly #stream: streams.TransformStream<unknown, Output>;
+  readonly #stream: TransformStream<unknown, Output>;
 
-  constructor(convert: (chunk: unknown) => Output, finish: () => Output | Promise<Output>) {
-    const pass = (output: Output, controller: streams.TransformStreamDefaultController<Output>): void => {
+  constructor(realm: Realm, convert: (chunk: unknown) => Output, finish: () => Output | Promise<Output>) {
+    const pass = (output: Output, controller: TransformStreamDefaultController<Output>): void => {
       if (output.length > 0) controller.enqueue(output);
     };
-    this.#stream = new streams.TransformStream({
+    this.#stream = transformStream<unknown, Output>(realm, {
       transform: (chunk, controller) => pass(convert(chunk), controller),
       flush: async (controller) => pass(await finish(), controller),
     });
   }
 
-  get readable(): streams.ReadableStream<Output> {
+  get readable(): ReadableStream<Output> {
     return this.#stream.readable;
   }
 
-  get writable(): streams.WritableStream<unknown> {
+  get writable(): WritableStream<unknown> {
     return this.#stream.writable;
   }
 }
@@ -64,7 +45,7 @@ class TextEncoderStream extends ConvertingStream {
       firstHalf = /[\ud800-\udbff]/.test(text.slice(-1)) ? text.slice(-1) : '';
       return encoder.encode(text.slice(0, text.length - firstHalf.length));
     };
-    super(convert, () => encoder.encode(firstHalf));
+    super(realm, convert, () => encoder.encode(firstHalf));
   }
 
   get encoding(): string {
@@ -78,6 +59,7 @@ class TextDecoderStream extends ConvertingStream {
   constructor(realm: Realm, label?: string, options?: TextDecoderOptions) {
     const decoder = new TextDecoder(realm, label, options);
     super(
+      realm,
       (chunk) => decoder.decode(chunk ?? null, { stream: true }),
       () => decoder.decode(),
     );
@@ -118,7 +100,7 @@ class ZlibStream extends ConvertingStream {
     };
     const finish = async (): Promise<Output> =>
       new realm.builtIns.Uint8Array(await work(Buffer.concat(chunks), FORMATS[name as keyof typeof FORMATS]));
-    super(collect, () => realm.later(`a ${name} stream`, finish));
+    super(realm, collect, () => realm.later(`a ${name} stream`, finish));
   }
 }
 
