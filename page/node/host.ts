@@ -27,6 +27,8 @@ export interface HostOptions {
   timeout?: number;
   /** Gets what the page logs. The default is this process's. */
   console?: Console;
+  /** Hears of each fault as it happens. */
+  onFault?(fault: string): void;
 }
 
 /** Only a name for the root. No socket is opened. */
@@ -48,7 +50,7 @@ function urlOf(file: string, root: string): string {
 
 export class PageHost implements Environment {
   readonly loop: EventLoop;
-  readonly faults = new Faults();
+  readonly faults: Faults;
   readonly site: Site;
   readonly viewport: Environment['viewport'];
   readonly window: Global;
@@ -67,6 +69,7 @@ export class PageHost implements Environment {
       timeout = 30,
       console: output = console,
     } = options;
+    this.faults = new Faults(options.onFault);
     const root = resolve(serve);
     this.#url = urlOf(file, root) + query;
     const watchdog = new Watchdog(timeout, (error) => this.loop.stop(error));

@@ -13,16 +13,19 @@ export interface Reply {
 const MAX_RESIDENT_BYTES = 1.5 * 2 ** 30;
 
 endWithParent();
-const subject = await loadSubject(process.argv[2]);
+/** Absent where the pages of the current suite run on the WebGL that every page has. */
+const subject = process.argv[2] === undefined ? undefined : await loadSubject(process.argv[2]);
 let current: PageReporter | undefined;
 
 // Pages cause errors on purpose, and both they and exact-gl explain each one.
-console.warn = console.error = () => {};
+console.log = console.warn = console.error = () => {};
 process.on('uncaughtException', (error) => current?.crash(error));
 process.on('message', async (job: Job) => {
-  const start = job.suite === 'gl-conformance' ? startNpmPage : (await import('./dom-page.ts')).startDomPage;
   const contexts = new ContextTracker((current = new PageReporter(job)));
-  const close = start(subject, contexts);
+  const close =
+    job.suite === 'gl-conformance'
+      ? startNpmPage(subject!, contexts)
+      : (await import('./dom-page.ts')).startDomPage(subject, contexts);
   const outcome = await current.outcome;
   close();
   contexts.destroyAll();

@@ -1,107 +1,55 @@
-// Runs an HTML page of the current suite in jsdom. Everything that it loads comes from the suite's folder.
-import { readFileSync } from 'node:fs';
+// Runs an HTML page of the current suite as any page runs, with the suite's folder as its root.
 import { join } from 'node:path';
-import { runInContext } from 'node:vm';
-import { JSDOM, ResourceLoader, VirtualConsole, type AbortablePromise, type DOMWindow, type FetchOptions } from 'jsdom';
-import { installCanvas } from './dom-canvas.ts';
+import { canvasesOf } from '../../../page/node/canvas/index.ts';
+import { PageHost } from '../../../page/node/host.ts';
+import { installForeignCanvas } from './foreign-canvas.ts';
 import type { PageReporter } from './page.ts';
-import type { Subject, ContextTracker } from './subject.ts';
+import type { Context, ContextTracker, Subject } from './subject.ts';
 
-/** Only a name for the folder: nothing is ever requested over a network. */
-const ORIGIN = 'http://suite.invalid';
+/** The runner has its own limit, and ends the whole process. */
+const NO_TIME_LIMIT = Infinity;
 
-/** The subject lives in Node's realm, so the page must use that realm's classes to recognise what it returns. */
-const SHARED_GLOBALS = `ArrayBuffer SharedArrayBuffer DataView Int8Array Uint8Array Uint8ClampedArray Int16Array
-  Uint16Array Int32Array Uint32Array Float32Array Float64Array TypeError RangeError WebAssembly MessageChannel
-  structuredClone TextDecoder TextEncoder Response`.split(/\s+/);
-
-type Read = (url: string) => Buffer;
-
-function scriptLoader(read: Read, reporter: PageReporter): ResourceLoader {
-  return new (class extends ResourceLoader {
-    override fetch(url: string, { element }: FetchOptions): AbortablePromise<Buffer> | null {
-      if (element?.localName === 'iframe') reporter.needBrowser('a frame');
-      if (element?.localName !== 'script') return null;
-      return Object.assign(Promise.resolve(url).then(read), { abort() {} });
-    }
-  })();
+function watchForBrowserNeeds({ window, realm }: PageHost, reporter: PageReporter): void {
+  const needVideo = (): void => reporter.needBrowser('video');
+  Object.assign(window.HTMLMediaElement.prototype, { canPlayType: needVideo, play: needVideo, load: needVideo });
+  realm.watcher.onConnected('iframe', () => reporter.needBrowser('a frame'));
 }
 
-function installRequests(window: DOMWindow, read: Read): void {
-  window.fetch = async (url) => new Response(new Uint8Array(read(String(url))));
-  const XMLHttpRequest = class {
-    readyState = 0;
-    status = 0;
-    responseText = '';
-    onreadystatechange?: () => void;
-    onload?: () => void;
-    #request = { url: '', async: true };
-
-    open(_method: string, url: string, async = true): void {
-      this.#request = { url, async };
-    }
-
-    overrideMimeType(): void {}
-
-    send(): void {
-      const respond = (): void => {
-        Object.assign(this, { responseText: read(this.#request.url).toString(), status: 200, readyState: 4 });
-        this.onreadystatechange?.();
-        this.onload?.();
-      };
-      if (this.#request.async) window.setTimeout(respond);
-      else respond();
-    }
-  };
-  Object.assign(window, { XMLHttpRequest });
+/** Pages ask for images that are missing or damaged on purpose, so not every fault is a failure. */
+function judgeFault(fault: string, reporter: PageReporter): void {
+  if (/^(Uncaught|A script did not run)|^\S+\.js\b.* is missing/.test(fault))
+    reporter.crash(fault.replace(/^Uncaught /, ''));
+  else if (fault.includes('has no network')) reporter.needBrowser('a second host');
 }
 
-/** Starts the page, and returns the function that clears up after it. */
-export function startDomPage(subject: Subject, contexts: ContextTracker): () => void {
+async function runToEnd(host: PageHost, reporter: PageReporter): Promise<void> {
+  await host.load();
+  // A foreign subject's events come on Node's own timers, so the page may be woken after it has gone idle.
+  while (!host.loop.isStopped) {
+    await host.loop.advance(1000, true);
+    if (!host.loop.isWaitingForTime) await new Promise((resolve) => setTimeout(resolve, 10));
+  }
+  reporter.finish();
+}
+
+/** Starts the page, and returns the function that clears up after it. Without a subject, the page's own WebGL draws. */
+export function startDomPage(subject: Subject | undefined, contexts: ContextTracker): () => void {
   const { reporter } = contexts;
   const { root, name, suite } = reporter.job;
-  const url = `${ORIGIN}/${name}${name.includes('?') ? '&' : '?'}webglVersion=${suite === 'webgl2' ? 2 : 1}&quiet=1`;
-  const read: Read = (relative) => readFileSync(join(root, new URL(relative, url).pathname));
-  const virtualConsole = new VirtualConsole().on('jsdomError', (error) => {
-    const { type, cause } = error as Error & { type: string };
-    if (type === 'unhandled-exception' || type === 'resource-loading') reporter.crash(cause);
-  });
-  let open = true;
-
-  function beforeParse(window: DOMWindow): void {
-    for (const global of SHARED_GLOBALS) window[global] = Reflect.get(globalThis, global);
-    Object.defineProperty(window.Array, Symbol.hasInstance, { value: Array.isArray });
-    installRequests(window, read);
-    installCanvas(window, subject, contexts);
-    window.webglTestHarness = {
-      reportResults(_page: string, success: boolean, message: string, skipped = false) {
-        if (!skipped) reporter.report(success, message);
-      },
-      notifyFinished: () => reporter.finish(),
-    };
-    // jsdom's own leaves out the source, which the suite checks.
-    window.postMessage = (data: unknown) => {
-      const event = new window.MessageEvent('message', { data, source: window as unknown as Window });
-      setImmediate(() => open && window.dispatchEvent(event));
-    };
-    // dEQP's module loader would otherwise call `document.write`.
-    window.CLOSURE_IMPORT_SCRIPT = (filename: string) => {
-      runInContext(read(filename).toString(), dom.getInternalVMContext(), { filename });
-      return true;
-    };
-    Object.assign(window, { gc: globalThis.gc, scrollBy() {}, scrollTo() {} });
-  }
-
-  const options = {
-    url,
-    virtualConsole,
-    beforeParse,
-    resources: scriptLoader(read, reporter),
-    pretendToBeVisual: true,
+  const [file, ...parameters] = name.split('?');
+  const query = `?${[...parameters, `webglVersion=${suite === 'webgl2' ? 2 : 1}`, 'quiet=1'].join('&')}`;
+  const onFault = (fault: string): void => judgeFault(fault, reporter);
+  const host = new PageHost(join(root, file), { serve: root, query, timeout: NO_TIME_LIMIT, onFault });
+  if (subject !== undefined) installForeignCanvas(host, subject, contexts);
+  canvasesOf(host).tap = (context) => (contexts.track(context as unknown as Context), { context, onKeptFrame() {} });
+  watchForBrowserNeeds(host, reporter);
+  const webglTestHarness = {
+    reportResults(_page: string, success: boolean, message: string, skipped = false): void {
+      if (!skipped) reporter.report(success, message);
+    },
+    notifyFinished: () => reporter.finish(),
   };
-  const dom = new JSDOM(read(url), { ...options, runScripts: 'dangerously' });
-  return () => {
-    open = false;
-    dom.window.close();
-  };
+  Object.assign(host.window, { webglTestHarness, gc: globalThis.gc });
+  runToEnd(host, reporter).catch((error: unknown) => reporter.crash(error));
+  return () => host.close();
 }

@@ -42,13 +42,14 @@ function findRoot(suite: Suite, tests: string | undefined): string {
   throw new Error(`--tests must name sdk/tests in a checkout of KhronosGroup/WebGL: the folder with ${ROOT_LIST}.`);
 }
 
-/** exact-gl is bundled first: that loads and runs faster than the source, and later edits cannot disturb the run. */
-async function prepareSubject({ subject, out }: Options): Promise<string> {
+/** An HTML page has exact-gl already. For gl-conformance it is bundled first, which loads and runs faster. */
+async function prepareSubject(suite: Suite, { subject, out }: Options): Promise<string | undefined> {
   if (subject === 'headless-gl') {
     await ensureDisplay();
     return createRequire(import.meta.url).resolve('gl');
   }
   if (subject !== 'exact-gl') return resolve(subject);
+  if (suite !== 'gl-conformance') return undefined;
   const outfile = resolve(out, 'exact-gl.mjs');
   const entryPoints = [join(import.meta.dirname, '../../../rasterizer/index.ts')];
   await build({ entryPoints, outfile, bundle: true, format: 'esm', platform: 'node', target: 'node20' });
@@ -84,7 +85,7 @@ async function main(suite: Suite, options: Options): Promise<void> {
   const lists = readJson<Record<Suite, ExpectedFailures[]>>(join(import.meta.dirname, 'expected-failures.json'));
   const expected = own ? lists[suite] : [];
 
-  const subjectPath = await prepareSubject(options);
+  const subjectPath = await prepareSubject(suite, options);
   const queue = selected
     .filter((name) => !options.failed || (known.get(name)?.status ?? 'failed') === 'failed')
     .values();

@@ -1,6 +1,7 @@
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { listPages } from './lists.ts';
@@ -8,7 +9,7 @@ import { findUnexpected } from './report.ts';
 import { Runner } from './runner.ts';
 
 const root = mkdtempSync(join(tmpdir(), 'exact-gl-khronos-'));
-const runner = new Runner(join(import.meta.dirname, '../../../rasterizer/index.ts'), 60);
+const runner = new Runner(undefined, 60);
 
 function write(name, text) {
   mkdirSync(dirname(join(root, name)), { recursive: true });
@@ -50,7 +51,7 @@ test('a page passes only if it asserts something and nothing goes wrong', async 
   assert.is(await status("check(true, 'a.skipped.test: successfullyParsed is true')"), 'failed');
   assert.match((await run("check(true, ''); gl.nothing()")).messages[0], /^Uncaught TypeError/);
   const missing = "check(true, '')</script><script src=missing.js></script><script>";
-  assert.match((await run(missing)).messages[0], /ENOENT.*missing\.js/);
+  assert.match((await run(missing)).messages[0], /missing\.js is missing/);
   const absent = "check(gl.getExtension('EXT_unheard_of') === null, '')";
   assert.is(await status(absent, { name: 'extensions/ext-unheard-of.html' }), 'absent');
   const video = "document.createElement('video').play()";
@@ -64,8 +65,23 @@ test('draw calls can be ignored', async () => {
   assert.equal([normal.status, normal.drew, blind.status], ['passed', true, 'failed']);
 });
 
+test('another subject draws in place of exact-gl, and takes the pixels of a 2D canvas', async () => {
+  const path = join(root, 'subject.mjs');
+  const real = pathToFileURL(join(import.meta.dirname, '../../../rasterizer/index.ts'));
+  write(
+    'subject.mjs',
+    `import gl from '${real}'; export default (...args) => Object.assign(gl(...args), { isOther: true });`,
+  );
+  const script = `gl.canvas.width = 5;
+    gl.bindTexture(gl.TEXTURE_2D, gl.createTexture());
+    gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA, gl.RGBA, gl.UNSIGNED_BYTE, document.createElement('canvas'));
+    check(gl.isOther && gl.drawingBufferWidth === 5 && gl.getError() === 0, 'wrong context')`;
+  const other = new Runner(path, 60);
+  assert.equal((await run(script, { on: other }).finally(() => other.close())).messages, []);
+});
+
 test('an endless page is stopped', async () => {
-  const { messages } = await run('for (;;);', { on: new Runner(runner.subjectPath, 1) });
+  const { messages } = await run('for (;;);', { on: new Runner(undefined, 1) });
   assert.equal(messages, ['It did not finish within 1 s.']);
 });
 

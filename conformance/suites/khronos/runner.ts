@@ -15,12 +15,12 @@ function explain(ending: Ending): string {
 
 export class Runner extends Supervisor<Job, Reply> {
   constructor(
-    readonly subjectPath: string,
+    readonly subjectPath: string | undefined,
     secondsPerPage: number,
   ) {
     super({
       entry: new URL('./child.ts', import.meta.url),
-      args: [subjectPath],
+      args: subjectPath === undefined ? [] : [subjectPath],
       // dEQP's reference renderer makes an array for each pixel that it touches.
       execArgv: ['--import', import.meta.resolve('tsx'), '--expose-gc', '--no-warnings', '--min-semi-space-size=32'],
       // Pages are small, and several run at once.
@@ -38,7 +38,7 @@ export class Runner extends Supervisor<Job, Reply> {
       return (await this.ask(job)).outcome;
     } catch (cause) {
       if (cause instanceof StartFailure) {
-        throw new Error(`The subject ${this.subjectPath} did not load. ${cause.message}`, { cause });
+        throw new Error(`The subject ${this.subjectPath ?? 'exact-gl'} did not load. ${cause.message}`, { cause });
       }
       return { status: 'failed', assertions: 0, failures: 1, messages: [messageOf(cause)], drew: true };
     }
