@@ -72,7 +72,8 @@ export default tseslint.config(
   },
   {
     files: ['**/*.ts'],
-    ignores: ['**/*.test.ts'],
+    // The example pages' types need their own packages, so `npm run pages -- --types` checks those.
+    ignores: ['**/*.test.ts', 'examples/pages/**'],
     plugins: { 'import-x': importX },
     settings: { 'import-x/extensions': ['.ts'], 'import-x/parsers': { '@typescript-eslint/parser': ['.ts'] } },
     languageOptions: { parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname } },
@@ -101,5 +102,6 @@ export default tseslint.config(
       ],
     },
   },
+  { files: ['examples/pages/**/*.js'], languageOptions: { globals: { document: 'readonly', window: 'readonly' } } },
   { files: ['reference/headless-gl/**'], rules: { '@typescript-eslint/no-explicit-any': 'off' } },
 );

@@ -13,7 +13,18 @@ for (const [suite, scenes] of Object.entries(SUITES)) {
   const places = ['--root', scenes, '--dir', `golden/baselines/${suite}`, '--out', `out/golden/${suite}`];
   // Each case's file imports the whole catalogue, which keeps no state and need not be loaded again for each.
   const isolation = suite === 'catalogue' ? ['--isolate', 'none'] : [];
-  const args = [...BUILT_CLI, 'golden', action, scenes, ...places, ...isolation, '--timeout', '120', ...options];
+  const args = [
+    ...BUILT_CLI,
+    'golden',
+    action,
+    scenes,
+    '!examples/pages',
+    ...places,
+    ...isolation,
+    '--timeout',
+    '120',
+    ...options,
+  ];
   const { status } = spawnSync(process.execPath, args, { cwd: ROOT, stdio: 'inherit' });
   process.exitCode = Math.max(Number(process.exitCode ?? 0), status ?? 2);
 }

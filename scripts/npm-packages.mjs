@@ -13,13 +13,14 @@ function readJson(...path) {
 /**
  * Optional packages are for other platforms or failed to build, so only the `wanted` ones count.
  * @param {string[]} wanted
+ * @param {string} project
  */
-function isStale(wanted) {
+function isStale(wanted, project) {
   /** @type {Record<string, { version: string, optional?: boolean }>} */
-  const locked = readJson('package-lock.json').packages;
+  const locked = readJson(project, 'package-lock.json').packages;
   return Object.entries(locked).some(([folder, { version, optional }]) => {
     const needed = folder !== '' && (!optional || wanted.some((name) => folder === `node_modules/${name}`));
-    return needed && readJson(folder, 'package.json')?.version !== version;
+    return needed && readJson(project, folder, 'package.json')?.version !== version;
   });
 }
 
@@ -36,11 +37,13 @@ function npm(args, { cwd = ROOT, env } = {}) {
  * Install scripts stay off: npm would delete gl if it failed to compile, and would build this package, which the
  * commands that run from source do not need.
  * @param {string[]} wantedOptional
+ * @param {string} project The folder of the package.json, from the root.
  */
-export function installPackages(wantedOptional = []) {
-  if (!isStale(wantedOptional)) return;
-  say('installing the npm packages');
-  const { ok, output } = npm(['install', '--no-save', '--ignore-scripts', '--include=dev', '--include=optional']);
+export function installPackages(wantedOptional = [], project = '') {
+  if (!isStale(wantedOptional, project)) return;
+  say(`installing the npm packages${project && ` of ${project}`}`);
+  const args = ['install', '--no-save', '--ignore-scripts', '--include=dev', '--include=optional'];
+  const { ok, output } = npm(args, { cwd: join(ROOT, project) });
   if (ok) return;
   say(`npm could not install the packages:\n${lastLines(output)}`);
   process.exit(2);

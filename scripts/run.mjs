@@ -22,6 +22,8 @@ const TASKS = {
   'record-frames': { args: [...TSX, 'conformance/validate/recorded/record-frames.ts'], needsReference: true },
   faults: { args: [...TSX, 'conformance/suites/mutation/run.ts'], needsReference: true },
   libraries: { args: [...TSX, 'scripts/libraries.ts'], needsReference: true },
+  pages: { args: [...TSX, 'scripts/example-pages/main.ts'] },
+  'pages:compare': { args: ['dist/bench/pages/compare.js'], needsBuild: true },
   khronos: { args: [...TSX, 'conformance/suites/khronos/main.ts'] },
   hostile: { args: [...TSX, 'conformance/suites/robustness/main.ts'] },
   hashes: { args: ['dist/conformance/suites/processors/hashes.js'], needsBuild: true },

@@ -50,18 +50,26 @@ export interface OpenPage<Module> {
   page: JSHandle<Module>;
 }
 
-/** `module` has no extension, since that depends on whether we run from source. Rejects with `ReferenceUnavailable`. */
-export async function openPage<Module>(module: URL): Promise<OpenPage<Module>> {
+/** `env` is added to the browser's environment. Rejects with `ReferenceUnavailable`. */
+export async function launchChromium(env: NodeJS.ProcessEnv = {}): Promise<Browser> {
   const executablePath = findChromium();
   const chromium = await loadPlaywright();
-  const code = await pageScript(new URL(module.href + extname(import.meta.url)));
-  let browser: Browser | undefined;
   try {
-    browser = await chromium.launch({ executablePath, args: FLAGS });
+    return await chromium.launch({ executablePath, args: FLAGS, env: { ...process.env, ...env } });
+  } catch (error) {
+    throw new ReferenceUnavailable('browser', `${executablePath} does not start: ${firstLine(error)}`);
+  }
+}
+
+/** `module` has no extension, since that depends on whether we run from source. Rejects with `ReferenceUnavailable`. */
+export async function openPage<Module>(module: URL): Promise<OpenPage<Module>> {
+  const code = await pageScript(new URL(module.href + extname(import.meta.url)));
+  const browser = await launchChromium();
+  try {
     const script = `(() => { ${code}; return ${PAGE_EXPORTS}; })()`;
     return { browser, page: await (await browser.newPage()).evaluateHandle<Module>(script) };
   } catch (error) {
-    await browser?.close();
-    throw new ReferenceUnavailable('browser', `${executablePath} does not start: ${firstLine(error)}`);
+    await browser.close();
+    throw new ReferenceUnavailable('browser', `${findChromium()} does not start: ${firstLine(error)}`);
   }
 }

@@ -10,6 +10,8 @@ const NOT_PROGRAMS = [
   '**/*.{test,d}.ts',
   '**/fixtures',
   '{node_modules,dist,out,scripts,docs}',
+  // They have packages and a build of their own.
+  'examples/pages',
   // They run from the source only.
   'conformance/suites/{khronos,mutation,robustness}',
   // The bundles have them.

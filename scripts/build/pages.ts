@@ -13,6 +13,7 @@ export const PAGE_MODULES = [
   'reference/chromium/page.ts',
   'page/node/realm/newer-built-ins.ts',
   'bench/page.ts',
+  'bench/pages/chromium/in-page.ts',
 ];
 
 export async function bundlePages(dist: string): Promise<void> {
