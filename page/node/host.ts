@@ -5,6 +5,7 @@ import { setImmediate } from 'node:timers/promises';
 import { EventLoop, PageError } from '../clock/event-loop.ts';
 import { installEventTimes } from '../clock/index.ts';
 import { loadDocument } from './document/load.ts';
+import { guardSharedClasses } from './document/shared-classes.ts';
 import { WindowRealm } from './document/window-realm.ts';
 import { createWindow } from './document/window.ts';
 import { COMMON_APIS, WINDOW_APIS } from './install.ts';
@@ -56,7 +57,7 @@ export class PageHost implements Environment {
   readonly window: Global;
   readonly realm: WindowRealm;
   readonly #workers = new Set<Realm>();
-  readonly #closeWindow: () => void;
+  readonly #closeSteps: (() => void)[];
   readonly #url: string;
   #workerCount = 0;
   #installNewerBuiltIns!: (realm: Realm) => void;
@@ -71,7 +72,7 @@ export class PageHost implements Environment {
     } = options;
     this.faults = new Faults(options.onFault);
     const root = resolve(serve);
-    this.#url = urlOf(file, root) + query;
+    this.#url = urlOf(file, root);
     const watchdog = new Watchdog(timeout, (error) => this.loop.stop(error));
     this.loop = new EventLoop({
       runMicrotasks: () => setImmediate().then(() => watchdog.noteProgress()),
@@ -79,8 +80,9 @@ export class PageHost implements Environment {
     });
     this.site = new Site(root, ORIGIN, this.faults);
     this.viewport = { width: viewport[0], height: viewport[1] };
-    this.window = createWindow(this.#url, this.faults);
-    this.#closeWindow = this.window.close;
+    // A server gives an index.html for its folder's URL, and that is the one which an app's router knows.
+    this.window = createWindow(this.#url.replace(/\/index\.html$/, '/') + query, this.faults);
+    this.#closeSteps = [this.window.close, guardSharedClasses(this.window)];
     // A script may close only a window that a script opened.
     this.window.close = (): void => undefined;
     for (const method of CONSOLE_METHODS) this.window.console[method] = (...args: unknown[]) => output[method](...args);
@@ -97,7 +99,7 @@ export class PageHost implements Environment {
     this.#installNewerBuiltIns = await loadNewerBuiltIns();
     this.#installNewerBuiltIns(this.realm);
     // The window's own `load` event, for its empty document, has passed by the time that the task runs.
-    this.loop.queueTask('the document', () => loadDocument(this.realm, bytes));
+    this.loop.queueTask('the document', () => loadDocument(this.realm, bytes, this.#url));
     await this.loop.settle();
   }
 
@@ -114,7 +116,7 @@ export class PageHost implements Environment {
     if (this.realm.isClosed) return;
     this.loop.stop();
     for (const realm of [...this.#workers, this.realm]) realm.close();
-    this.#closeWindow();
+    for (const step of this.#closeSteps) step();
   }
 
   #read(): { bytes: Uint8Array } {

@@ -1,6 +1,8 @@
 // The web APIs that we add to a DOM library's, in the order in which they are installed.
 import { installCanvasElement, installCanvases } from './canvas/index.ts';
 import { installContext2d } from './canvas2d/index.ts';
+import { installAudio } from './audio/index.ts';
+import { installInteraction } from './document/interaction.ts';
 import type { WindowRealm } from './document/window-realm.ts';
 import { installImageElement } from './images/elements/image-element.ts';
 import { installMediaElements } from './images/elements/media-element.ts';
@@ -33,6 +35,9 @@ export const COMMON_APIS: ((realm: Realm) => void)[] = [
 
 /** What needs a document. */
 export const WINDOW_APIS: ((realm: WindowRealm) => void)[] = [
+  installInteraction,
+  installAudio,
+
   // loading
   installWindowSockets,
 

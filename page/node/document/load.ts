@@ -34,11 +34,11 @@ function installWrite(realm: WindowRealm, scripts: ScriptElements, builder: Docu
 }
 
 /** It is one task of the event loop. So the page's other requests and its timers come after `load`, in every run. */
-export async function loadDocument(realm: WindowRealm, html: Uint8Array): Promise<void> {
+export async function loadDocument(realm: WindowRealm, html: Uint8Array, fileUrl: string): Promise<void> {
   const { document, global: window, environment } = realm;
-  const scripts = new ScriptElements(realm);
+  const scripts = new ScriptElements(realm, fileUrl);
   const builder = new DocumentBuilder(document);
-  installHandlerAttributes(realm, (element) => builder.lineOffsets.get(element) ?? 0);
+  installHandlerAttributes(realm, fileUrl, (element) => builder.lineOffsets.get(element) ?? 0);
   installWrite(realm, scripts, builder);
 
   let readyState: DocumentReadyState = 'loading';

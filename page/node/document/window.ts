@@ -37,8 +37,6 @@ export function createWindow(url: string, faults: Faults): Global {
   for (const [name, value] of Object.entries(NAVIGATOR)) {
     Object.defineProperty(window.Navigator.prototype, name, { get: () => value, enumerable: true, configurable: true });
   }
-  defineMembers(window.Navigator.prototype, { getGamepads: () => window.Array.of(null, null, null, null) });
-  defineMembers(window.Document.prototype, { hasFocus: () => true });
-  // Nobody is there to answer, so each dialog is dismissed.
-  return Object.assign(window, { confirm: () => false, prompt: () => null });
+  defineMembers(window.Document.prototype, { lastModified: '01/01/2025 12:00:00' });
+  return window;
 }

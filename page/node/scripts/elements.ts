@@ -33,7 +33,11 @@ export class ScriptElements {
   /** Each runs at most once. */
   readonly #started = new WeakSet<Element>();
 
-  constructor(private readonly realm: WindowRealm) {
+  /** `fileUrl` is what errors in inline scripts name. */
+  constructor(
+    private readonly realm: WindowRealm,
+    private readonly fileUrl = realm.document.URL,
+  ) {
     const { document, watcher, global } = realm;
     Object.defineProperty(document, 'currentScript', { get: () => this.current, configurable: true });
     // Only those that a script has made itself run by entering the document. One from `innerHTML` never does.
@@ -95,7 +99,7 @@ export class ScriptElements {
       if (url !== undefined) throw new TypeError('It must be written in the page, and not in a file.');
       ModuleLoader.of(realm).importMap.add(text, realm.baseUrl());
     } catch (error) {
-      const place = `${realm.document.URL}:${lineOffset + 1}`;
+      const place = `${this.fileUrl}:${lineOffset + 1}`;
       realm.environment.faults.add(`The import map at ${place} cannot be used. ${(error as Error).message}`);
     }
   }
@@ -110,7 +114,7 @@ export class ScriptElements {
     }
     this.current = element;
     realm.call(() =>
-      runClassicScript(realm, source, url ?? realm.document.URL, url === undefined ? { lineOffset } : undefined),
+      runClassicScript(realm, source, url ?? this.fileUrl, url === undefined ? { lineOffset } : undefined),
     );
     this.current = current;
     if (url !== undefined) realm.fire(element, 'load');
@@ -122,7 +126,7 @@ export class ScriptElements {
     try {
       const module =
         url === undefined
-          ? loader.compile({ text, url: realm.document.URL, lineOffset }, realm.baseUrl())
+          ? loader.compile({ text, url: this.fileUrl, lineOffset }, realm.baseUrl())
           : loader.fetch(url);
       await loader.link(module);
       module.evaluate()?.catch((error: unknown) => realm.reportError(error));

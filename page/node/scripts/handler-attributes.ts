@@ -1,18 +1,22 @@
 // Turns attributes such as `onload="main()"` into event handlers.
 import type { WindowRealm } from '../document/window-realm.ts';
-import { evaluate } from './source.ts';
+import { evaluate, type Source } from './source.ts';
 
 type Handler = (...args: unknown[]) => unknown;
 
 /** Names are looked up on the element, then on the document, and then on the window. */
-function compile(realm: WindowRealm, element: Element, body: string, lineOffset: number): Handler {
-  const code = `(function(){with(document)with(this)return function(event){\n${body}\n}})`;
-  const bind = evaluate(realm, { text: body, url: realm.document.URL, lineOffset }, code, 1) as () => Handler;
+function compile(realm: WindowRealm, element: Element, source: Source): Handler {
+  const code = `(function(){with(document)with(this)return function(event){\n${source.text}\n}})`;
+  const bind = evaluate(realm, source, code, 1) as () => Handler;
   return bind.call(element);
 }
 
 /** `lineOffsetOf` gives the lines of the document before an element. */
-export function installHandlerAttributes(realm: WindowRealm, lineOffsetOf: (element: Element) => number): void {
+export function installHandlerAttributes(
+  realm: WindowRealm,
+  url: string,
+  lineOffsetOf: (element: Element) => number,
+): void {
   const seen = new WeakSet<Element>();
   realm.watcher.onConnected('*', (element) => {
     if (seen.has(element)) return;
@@ -21,9 +25,9 @@ export function installHandlerAttributes(realm: WindowRealm, lineOffsetOf: (elem
       if (!name.startsWith('on') || !(name in element)) continue;
       // A handler is compiled when it is first needed, so a mistake in one that never runs is no error.
       let handler: Handler | undefined;
-      const body = element.getAttribute(name)!;
+      const text = element.getAttribute(name)!;
       Reflect.set(element, name, function (this: unknown, ...args: unknown[]): unknown {
-        handler ??= compile(realm, element, body, lineOffsetOf(element));
+        handler ??= compile(realm, element, { text, url, lineOffset: lineOffsetOf(element) });
         return handler.apply(this, args);
       });
     }
