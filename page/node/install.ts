@@ -9,6 +9,7 @@ import { installMediaElements } from './images/elements/media-element.ts';
 import { installDocumentFonts, installFonts } from './fonts/index.ts';
 import { installGeometry } from './geometry/index.ts';
 import { installImages } from './images/index.ts';
+import { installLayout } from './layout/index.ts';
 import { installLoading, installWindowSockets } from './loading/index.ts';
 import type { Realm } from './realm/realm.ts';
 import { installWorkers } from './workers/index.ts';
@@ -42,6 +43,7 @@ export const WINDOW_APIS: ((realm: WindowRealm) => void)[] = [
   installWindowSockets,
 
   // layout
+  installLayout,
 
   // fonts
   installDocumentFonts,

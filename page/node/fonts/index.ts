@@ -34,8 +34,8 @@ export function installDocumentFonts(realm: WindowRealm): void {
   const fonts = createFontFaceSet(realm, {
     queueTask: (label, run) => realm.queueLoad(label, run),
     loadUsedFaces() {
-      // Laying the document out measures its text.
-      if (faces.all.some(({ status }) => status === 'unloaded')) document.documentElement.getBoundingClientRect();
+      // To find what is at a point, layout measures all text.
+      if (faces.all.some(({ status }) => status === 'unloaded')) document.elementFromPoint(0, 0);
     },
   });
   Object.defineProperty(document, 'fonts', { get: () => fonts, configurable: true });
@@ -46,8 +46,14 @@ export function installDocumentFonts(realm: WindowRealm): void {
 }
 
 /** The size of one line, in pixels. `font` is CSS's shorthand. It needs HarfBuzz alone, and does not load Skia. */
-export function measureText(realm: Realm, font: string, text: string): VerticalMetrics & { width: number } {
+export function measureText(
+  realm: Realm,
+  font: string,
+  text: string,
+): VerticalMetrics & { width: number; xHeight: number } {
   const context = { parentSize: () => 16, viewport: realm.environment.viewport };
-  const { width, primary } = layOutLine(realm, parseFont(font, context) ?? { ...DEFAULT_FONT, size: 16 }, text);
-  return { width, ...pixelMetrics(primary) };
+  const { width, primary } = layOutLine(realm, parseFont(font, context) ?? { ...DEFAULT_FONT, size: 16 }, text, {
+    hasWholeAdvances: true,
+  });
+  return { width, xHeight: primary.file.xHeight * primary.size, ...pixelMetrics(primary) };
 }

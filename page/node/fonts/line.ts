@@ -15,6 +15,8 @@ export interface LineOptions {
   hasKerning?: boolean;
   /** Chromium's canvas shapes each word alone, so that nothing is kerned against a space. */
   isWordByWord?: boolean;
+  /** In a document, Chromium on Linux puts each glyph on a whole pixel. */
+  hasWholeAdvances?: boolean;
 }
 
 export interface GlyphRun {
@@ -87,7 +89,7 @@ export function layOutLine(realm: Realm, font: FontDescription, source: string, 
     for (const [index, { id, cluster, advance, x, y }] of glyphs.entries()) {
       run.glyphs.push(id);
       run.positions.push(pen + x, y);
-      pen += advance;
+      pen += options.hasWholeAdvances ? Math.round(advance) : advance;
       if (glyphs[index + 1]?.cluster === cluster) continue;
       if (!/\p{Default_Ignorable_Code_Point}/u.test(text[cluster])) pen += letterSpacing;
       if (text[cluster] === ' ' || text[cluster] === '\xa0') pen += wordSpacing;

@@ -3,6 +3,8 @@ import { legacyHookDecode } from '@exodus/bytes/encoding.js';
 import type { WindowRealm } from '../document/window-realm.ts';
 import { LoadError } from '../loading/site.ts';
 import type { Realm } from '../realm/realm.ts';
+import { isElement } from './cascade/flat-tree.ts';
+import { Changes, nodesOf } from './changes.ts';
 import { matchesMedia, supports } from './css/conditions.ts';
 import { parseRules, parseTerms, type Rule, textOf } from './css/syntax.ts';
 
@@ -45,21 +47,50 @@ export function sheetOwnersIn(node: ParentNode, found: Element[] = []): Element[
   return found;
 }
 
+function touchesSheets({ type, target, addedNodes, removedNodes }: MutationRecord): boolean {
+  const { localName } = (type === 'characterData' ? (target.parentNode ?? target) : target) as Element;
+  if (localName === 'style' || localName === 'link') return true;
+  return (
+    type === 'childList' &&
+    [addedNodes, removedNodes].flatMap(nodesOf).some((node) => isElement(node) && sheetOwnersIn(node).length > 0)
+  );
+}
+
 export class StyleSheets {
-  /** Goes up with each change that no `MutationObserver` sees. */
+  /** Goes up whenever the rules may have changed. Flush `changes` before reading it. */
   version = 0;
+  readonly changes: Changes;
   readonly adopted = new WeakMap<TreeRoot, () => Sheet[]>();
   readonly #realm: WindowRealm;
   readonly #owned = new WeakMap<Element, { source: string; sheet: Sheet | undefined }>();
   readonly #imported = new WeakMap<Rule, Sheet | undefined>();
   #unnamedLayers = 0;
+  #fontFaces: { version: number; rules: FontFaceRule[] } | undefined;
 
   constructor(realm: WindowRealm) {
     this.#realm = realm;
+    this.changes = new Changes(realm);
+    this.changes.listen((records) => {
+      if (records.some(touchesSheets)) this.version++;
+    });
   }
 
+  /** For a change through the object model. */
   changed(): void {
     this.version++;
+    this.changes.report();
+  }
+
+  fontFaceRules(): FontFaceRule[] {
+    this.changes.flush();
+    if (this.#fontFaces?.version === this.version) return this.#fontFaces.rules;
+    const rules: FontFaceRule[] = [];
+    this.walk(this.#realm.document, ({ atName, declarations }, { baseUrl }) => {
+      if (atName === 'font-face')
+        rules.push({ descriptors: Object.fromEntries(declarations.map(({ name, value }) => [name, value])), baseUrl });
+    });
+    this.#fontFaces = { version: this.version, rules };
+    return rules;
   }
 
   /** A linked file is read on the first call. */
@@ -158,10 +189,5 @@ export function styleSheetsOf(realm: WindowRealm): StyleSheets {
 
 /** The document's `@font-face` rules as they are now. Descriptors have their CSS names, such as `font-family`. */
 export function fontFaceRules(realm: WindowRealm): FontFaceRule[] {
-  const found: FontFaceRule[] = [];
-  styleSheetsOf(realm).walk(realm.document, ({ atName, declarations }, { baseUrl }) => {
-    if (atName === 'font-face')
-      found.push({ descriptors: Object.fromEntries(declarations.map(({ name, value }) => [name, value])), baseUrl });
-  });
-  return found;
+  return styleSheetsOf(realm).fontFaceRules();
 }

@@ -94,7 +94,7 @@ inherited('color', 'rgb(0, 0, 0)');
 /** Chromium has these too. They change no box, so we keep their values as they are written. */
 export const OTHER_PROPERTIES = new Set(
   `accent-color animation animation-composition animation-direction animation-fill-mode animation-iteration-count
-  animation-play-state animation-timing-function appearance backface-visibility background background-attachment
+  animation-play-state animation-timing-function appearance backface-visibility background-attachment
   background-blend-mode background-clip background-origin background-position background-position-x
   background-position-y background-repeat background-size border-bottom-left-radius border-bottom-right-radius
   border-image border-radius border-top-left-radius border-top-right-radius box-shadow break-after break-before

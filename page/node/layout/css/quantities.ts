@@ -1,4 +1,5 @@
 // Numbers, lengths and angles: their units, and `calc()` with the other mathematical functions.
+import { DEGREES, PIXELS } from '../../css/values.ts';
 import { splitTerms, type Term } from './syntax.ts';
 
 export interface Size {
@@ -21,16 +22,6 @@ export interface Quantity {
 }
 
 export const DEFAULT_FONT_SIZE = 16;
-const PIXELS: Record<string, number> = {
-  px: 1,
-  in: 96,
-  cm: 96 / 2.54,
-  mm: 96 / 25.4,
-  q: 96 / 101.6,
-  pt: 96 / 72,
-  pc: 16,
-};
-const DEGREES: Record<string, number> = { deg: 1, grad: 0.9, rad: 180 / Math.PI, turn: 360 };
 const CONSTANTS: Record<string, number> = { pi: Math.PI, e: Math.E, infinity: Infinity, '-infinity': -Infinity };
 const ROUNDINGS: Record<string, (value: number) => number> = {
   nearest: Math.round,
@@ -53,7 +44,7 @@ const FUNCTIONS: Record<string, (...values: number[]) => number> = {
 
 /** For media queries, and for telling whether a value is valid. */
 export function initialUnits(viewport: Size): UnitContext {
-  return { viewport, fontUnit: (unit) => (/e[x]|ch/.test(unit) ? DEFAULT_FONT_SIZE / 2 : DEFAULT_FONT_SIZE) };
+  return { viewport, fontUnit: (unit) => (/ex|ch/.test(unit) ? DEFAULT_FONT_SIZE / 2 : DEFAULT_FONT_SIZE) };
 }
 
 function pixelsOf(unit: string, context: UnitContext): number | undefined {
@@ -134,9 +125,4 @@ function expressionOf(terms: Term[], context: UnitContext): Quantity | undefined
       if (!isAlike && right.kind !== 'number') return undefined;
       return combine(isAlike ? 'number' : left.kind, operands, (a, b) => a / b);
   }
-}
-
-/** As Chromium writes numbers in CSS: with six significant digits. */
-export function numberText(value: number): string {
-  return String(Number(value.toPrecision(6)));
 }

@@ -1,4 +1,5 @@
 // Turns a declaration into the longhands that it sets. Logical properties are read as for left-to-right text.
+import { parseColor } from '../../css/color.ts';
 import { checkedValue, GLOBAL_KEYWORDS, OTHER_PROPERTIES, PROPERTIES, SIDES } from './properties.ts';
 import { parseTerms, splitTerms, type Term, textOf } from './syntax.ts';
 
@@ -81,6 +82,17 @@ define(
   [...PROPERTIES.keys()].filter((name) => name !== 'direction'),
   () => undefined,
 );
+
+define('background', ['background-color', 'background-image'], (terms) => {
+  const images = terms.filter(({ type, name }) => type === 'url' || /^url$|gradient$|image-set$/.test(name));
+  const colors = terms.filter(
+    (term) =>
+      term.type !== 'number' &&
+      !images.includes(term) &&
+      (term.name === 'currentcolor' || parseColor(term.text) !== undefined),
+  );
+  return [colors, images].map((found) => (found.length > 0 ? found : undefined));
+});
 
 const FLEX = ['flex-grow', 'flex-shrink', 'flex-basis'];
 define('flex', FLEX, (terms) => {

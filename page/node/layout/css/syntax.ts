@@ -27,6 +27,8 @@ export interface Term {
   readonly type: 'ident' | 'number' | 'string' | 'url' | 'function' | 'block' | 'other';
   /** As it was written. */
   readonly text: string;
+  /** Where `text` is in the source. */
+  readonly start: number;
   /** An identifier or a function's name in lower case, the contents of a string or URL, or else the first token. */
   readonly name: string;
   readonly value: number;
@@ -105,6 +107,7 @@ class Parser {
       terms.push({
         type: 'other',
         text,
+        start: this.#starts[at],
         name: token,
         value: 0,
         unit: '',
@@ -189,4 +192,10 @@ export function declarationsText(declarations: Declaration[]): string {
   return declarations
     .map(({ name, value, isImportant }) => `${name}: ${value}${isImportant ? ' !important' : ''};`)
     .join(' ');
+}
+
+/** The items of a list with commas, as they were written. */
+export function splitList(source: string): string[] {
+  const commas = parseTerms(source).filter(({ text }) => text === ',');
+  return [undefined, ...commas].map((comma, at) => source.slice((comma?.start ?? -1) + 1, commas[at]?.start).trim());
 }

@@ -1,0 +1,39 @@
+// Tells style sheets and layout what has changed in a document and in its shadow trees.
+import type { WindowRealm } from '../document/window-realm.ts';
+
+const OPTIONS = { subtree: true, childList: true, attributes: true, characterData: true, attributeOldValue: true };
+
+export class Changes {
+  readonly #observer: MutationObserver;
+  readonly #listeners: ((records: MutationRecord[]) => void)[] = [];
+
+  constructor(realm: WindowRealm) {
+    this.#observer = new realm.global.MutationObserver((records) => this.report(records));
+    this.observe(realm.document);
+    realm.onClose(() => this.#observer.disconnect());
+  }
+
+  observe(root: Node): void {
+    this.#observer.observe(root, OPTIONS);
+  }
+
+  /** The list is empty for a change that is not one of nodes, such as a new rule or a scroll. */
+  listen(listener: (records: MutationRecord[]) => void): void {
+    this.#listeners.push(listener);
+  }
+
+  /** Changes are reported in a microtask, or sooner by this. */
+  flush(): void {
+    const records = this.#observer.takeRecords();
+    if (records.length > 0) this.report(records);
+  }
+
+  report(records: MutationRecord[] = []): void {
+    for (const listener of this.#listeners) listener(records);
+  }
+}
+
+/** A list of nodes is slow to go through with an iterator. */
+export function nodesOf(list: NodeList): Node[] {
+  return Array.from({ length: list.length }, (_, index) => list.item(index)!);
+}

@@ -1,0 +1,153 @@
+// Stacks blocks, and collapses their margins: CSS 2, sections 8.3.1 and 9.4.1.
+import { isInFlow } from '../boxes/box-tree.ts';
+import {
+  type Box,
+  type Contents,
+  type Float,
+  type Fragment,
+  type Interior,
+  type Layout,
+  type Margins,
+  moved,
+  outerWidth,
+  unknownIfAny,
+  type Widths,
+} from '../boxes/box.ts';
+import { alignmentOf, contributionOf, frameOf, offsetIn } from '../boxes/sizing.ts';
+import { findOpening, floatsBottom, placeFloat } from './floats.ts';
+
+const NO_MARGINS: Margins = { positive: 0, negative: 0 };
+
+function joined(margins: Margins, other: Margins | number | undefined = 0): Margins {
+  const { positive, negative } = typeof other === 'number' ? { positive: other, negative: other } : other;
+  return { positive: Math.max(margins.positive, positive), negative: Math.min(margins.negative, negative) };
+}
+
+const total = ({ positive, negative }: Margins): number => positive + negative;
+
+/** Whether floats and margins stay inside it, and others' floats outside. */
+function isIndependent({ kind, style, scrolls, element }: Box): boolean {
+  if ((kind !== 'block' && kind !== 'lines') || scrolls || !/^(block|list-item|inline)$/.test(style.display))
+    return true;
+  if (element?.localName === 'button' || element?.localName === 'fieldset') return true;
+  return (
+    /layout|paint|strict|content/.test(style.get('contain')) ||
+    style.get('container-type') !== 'normal' ||
+    style.get('align-content') !== 'normal'
+  );
+}
+
+export function layOutBlocks(layout: Layout, box: Box, interior: Interior): Contents {
+  const { width, heightBase: height } = interior;
+  const contents: Contents = { height: 0, children: [], waiting: [] };
+  const floats = [...(interior.floats ?? [])];
+  const dropsDefaultMargins = layout.isQuirks && /^(body|td|th)$/.test(box.element?.localName ?? '');
+  /** The bottom of the last border box, and the margins since. */
+  let bottom = 0;
+  let margins = NO_MARGINS;
+  let isFirst = true;
+  const topAfter = (collapsed: Margins): number => (isFirst && interior.isOpenAtTop ? 0 : bottom + total(collapsed));
+
+  for (const child of box.children as Box[]) {
+    const { style } = child;
+    if (style.isOutOfFlow) {
+      contents.waiting.push({
+        box: child,
+        area: { x: 0, y: topAfter(margins), width, height: 0 },
+        alignX: 0,
+        alignY: 0,
+      });
+      continue;
+    }
+    if (!isInFlow(child)) {
+      const fragment = layout.fragmentOf(child, { width, height, shrinks: true });
+      contents.children.push(placeFloat(floats, width, topAfter(margins), fragment));
+      continue;
+    }
+    const { margin } = frameOf(child, width);
+    const isAlone = isIndependent(child);
+    const dropsTop = dropsDefaultMargins && isFirst && style.defaultMargins.includes('margin-top');
+    const cleared = floatsBottom(floats, style.get('clear'));
+    const layOutAt = (y: number): Fragment =>
+      layout.fragmentOf(child, {
+        width,
+        height,
+        floats: isAlone ? undefined : floats.map((float) => moved(float, -margin.left, -y)),
+      });
+
+    // Where the child starts depends on the margins inside it, and its lines on where it starts among the floats.
+    let above = joined(margins, dropsTop ? 0 : margin.top);
+    const guess = Math.max(topAfter(above), cleared);
+    let fragment = layOutAt(guess);
+    above = joined(above, fragment.topMargins);
+    let y = Math.max(topAfter(above), cleared);
+    if (floats.length > 0 && y !== guess) fragment = layOutAt(y);
+    let room = { x: 0, width };
+    if (isAlone && floats.length > 0) ({ fragment, y, ...room } = besideFloats(layout, fragment, floats, y, interior));
+
+    const isCentered = box.style.get('text-align') === '-webkit-center' && outerWidth(fragment) < room.width;
+    const alignment = isCentered ? 0.5 : alignmentOf(style.get('justify-self'));
+    const x = room.x + margin.left + offsetIn(room.width - outerWidth(fragment), style, 'width', alignment);
+    contents.children.push({ fragment, x, y });
+    floats.push(...(fragment.floats ?? []).map((float) => moved(float, x, y)));
+    if (fragment.firstBaseline !== undefined) contents.firstBaseline ??= y + fragment.firstBaseline;
+    if (fragment.lastBaseline !== undefined) contents.lastBaseline = y + fragment.lastBaseline;
+
+    const below = joined(joined(NO_MARGINS, margin.bottom), fragment.bottomMargins);
+    const hasClearance = cleared !== -Infinity && !(cleared <= topAfter(above));
+    if (fragment.isEmpty && !hasClearance) {
+      margins = joined(above, dropsTop ? 0 : below);
+      continue;
+    }
+    if (isFirst && interior.isOpenAtTop) contents.topMargins = hasClearance ? margins : above;
+    isFirst = false;
+    bottom = y + fragment.height;
+    margins = below;
+  }
+
+  if (isFirst && interior.isOpenAtTop) contents.topMargins = margins;
+  else if (interior.isOpenAtBottom) contents.bottomMargins = margins;
+  else bottom += total(margins);
+  return withFloats({ ...contents, height: Math.max(0, bottom), isEmpty: isFirst }, floats, interior);
+}
+
+/** A block with a formatting context of its own does not overlap floats. It narrows, or moves down. */
+function besideFloats(
+  layout: Layout,
+  full: Fragment,
+  floats: Float[],
+  top: number,
+  { width, heightBase: height }: Interior,
+): { fragment: Fragment; x: number; y: number; width: number } {
+  const { margin } = full.frame;
+  const narrowest = layout.fragmentOf(full.box, { width, height, available: 0 }).width;
+  const opening = findOpening(floats, width, top, narrowest, full.height);
+  // Its margins may lie under the floats.
+  const x = Math.max(0, opening.x - margin.left);
+  const available = Math.min(width, opening.x + opening.width + margin.right) - x;
+  return {
+    fragment: layout.fragmentOf(full.box, { width, height, available }),
+    x,
+    y: opening.y + unknownIfAny([x]),
+    width: available,
+  };
+}
+
+/** A formatting context grows to hold its floats. Any other block hands its new ones to its parent. */
+export function withFloats(contents: Contents, floats: Float[], interior: Interior): Contents {
+  if (interior.floats !== undefined) return { ...contents, floats: floats.slice(interior.floats.length) };
+  return { ...contents, height: Math.max(contents.height, floatsBottom(floats, 'both')) };
+}
+
+export function blockWidths(layout: Layout, box: Box, heightBase: number | undefined): Widths {
+  let [min, max, floated] = [0, 0, 0];
+  for (const child of box.children as Box[]) {
+    if (child.style.isOutOfFlow) continue;
+    const widths = contributionOf(layout, child, heightBase);
+    if (child.style.get('clear') !== 'none' || (isInFlow(child) && !isIndependent(child))) floated = 0;
+    min = Math.max(min, widths.min);
+    max = Math.max(max, floated + widths.max);
+    floated = isInFlow(child) ? 0 : floated + widths.max;
+  }
+  return { min, max };
+}

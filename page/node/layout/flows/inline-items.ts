@@ -1,0 +1,121 @@
+// Flattens the inline content of a block into words, spaces and boxes, and groups those that cannot be parted.
+import { isInFlow } from '../boxes/box-tree.ts';
+import { type Box, isBox, type Layout, sum, type Text, type Widths } from '../boxes/box.ts';
+import { contributionOf, frameOf } from '../boxes/sizing.ts';
+import type { Style } from '../cascade/style.ts';
+
+export type Item = { width: number; readonly style: Style } & (
+  | { readonly type: 'word' | 'space' | 'kept space' | 'break'; readonly box?: Box }
+  | { readonly type: 'open' | 'close' | 'atom' | 'float' | 'out of flow'; readonly box: Box }
+);
+
+/** A line may break after a hyphen inside a word, and around each ideograph. */
+const PIECES =
+  /\n|[ \t]+|[\u2e80-\ud7af]|[^ \t\n\u2e80-\ud7af]+?(?:(?<=\p{L}[-?–—])(?=\p{L})|(?=[ \t\n\u2e80-\ud7af]|$))/gu;
+
+export function transformed({ text, style }: Text): string {
+  const transform = style.get('text-transform');
+  if (transform === 'capitalize') return text.replace(/(?<!\S)\p{L}/gu, (letter) => letter.toUpperCase());
+  return transform === 'uppercase' ? text.toUpperCase() : transform === 'lowercase' ? text.toLowerCase() : text;
+}
+
+/** The runs between the places where a line may break. `measure` gives the outer width of an atom or a float. */
+export function runsOf(
+  layout: Layout,
+  container: Box,
+  base: number | undefined,
+  measure: (box: Box) => number,
+): Item[][] {
+  const runs: Item[][] = [[]];
+  let isAfterSpace = true;
+  let mayBreak = false;
+
+  function add(item: Item, breaksAfter = false): void {
+    const staysBehind = item.type === 'close' || item.type === 'space' || item.type === 'break';
+    const isForced = runs.at(-1)!.at(-1)?.type === 'break';
+    if (isForced || (mayBreak && !staysBehind)) {
+      runs.push([]);
+      mayBreak = false;
+    }
+    runs.at(-1)!.push(item);
+    mayBreak ||= breaksAfter;
+    if (/word|space|atom|break/.test(item.type)) isAfterSpace = item.type === 'space' || item.type === 'break';
+  }
+
+  function addText(text: Text): void {
+    const { style } = text;
+    const whiteSpace = style.get('white-space');
+    const wraps = whiteSpace !== 'nowrap' && whiteSpace !== 'pre';
+    const keepsSpaces = /^(pre|pre-wrap|break-spaces)$/.test(whiteSpace);
+    let source = transformed(text).replace(/\r/g, '');
+    if (whiteSpace === 'normal' || whiteSpace === 'nowrap') source = source.replace(/\n/g, ' ');
+    // Without fonts, one word of unknown width says as much as many.
+    if (!layout.measuresText) source = source.replace(/[^ \t\n].*[^ \t\n]/s, 'x');
+    const pieces = source.match(PIECES) ?? [];
+    pieces.forEach((piece, at) => {
+      if (piece === '\n') add({ type: 'break', width: 0, style });
+      else if (!/^[ \t]/.test(piece))
+        add(
+          { type: 'word', width: layout.widthOf(style, piece), style },
+          wraps && /^[^ \t\n]/.test(pieces[at + 1] ?? ' '),
+        );
+      else if (keepsSpaces)
+        add({ type: 'kept space', width: layout.widthOf(style, piece.replace(/\t/g, ' '.repeat(8))), style }, wraps);
+      else if (!isAfterSpace) add({ type: 'space', width: layout.widthOf(style, ' '), style }, wraps);
+    });
+  }
+
+  function addChildren(parent: Box): void {
+    const wraps = !/^(nowrap|pre)$/.test(parent.style.get('white-space'));
+    for (const box of parent.children) {
+      const { style } = box;
+      if (!isBox(box)) addText(box);
+      else if (style.isOutOfFlow) add({ type: 'out of flow', width: 0, style, box });
+      else if (box.kind === 'break') add({ type: 'break', width: 0, style, box });
+      else if (box.kind === 'inline') {
+        const { margin, inner } = frameOf(box, base);
+        add({ type: 'open', width: margin.left + inner.left, style, box });
+        addChildren(box);
+        add({ type: 'close', width: margin.right + inner.right, style, box });
+      } else {
+        mayBreak ||= wraps && runs.at(-1)!.some(({ type }) => type !== 'open');
+        add({ type: isInFlow(box) ? 'atom' : 'float', width: measure(box), style, box }, wraps);
+      }
+    }
+  }
+
+  addChildren(container);
+  return runs;
+}
+
+/** Without the space that would vanish at the end of a line. */
+export function trimmed(items: Item[]): Item[] {
+  const last = items.findLastIndex(({ type }) => /word|space|atom/.test(type));
+  return items[last]?.type === 'space' ? items.toSpliced(last, 1) : items;
+}
+
+export function widthOf(items: Item[]): number {
+  return sum(items.map(({ width }) => width));
+}
+
+/** Text is measured finely, and its width then rounded up to the unit of layout. */
+export function roundedUp(width: number): number {
+  return Math.ceil(width * 64 - 1e-3) / 64 + 0;
+}
+
+export function lineWidths(layout: Layout, box: Box, heightBase: number | undefined): Widths {
+  const runsAt = (bound: keyof Widths): Item[][] =>
+    runsOf(layout, box, undefined, (atom) => contributionOf(layout, atom, heightBase)[bound]);
+  const min = runsAt('min').reduce((most, run) => Math.max(most, widthOf(trimmed(run))), 0);
+  let max = 0;
+  let line: Item[] = [];
+  for (const item of [...runsAt('max').flat(), undefined]) {
+    if (item !== undefined && item.type !== 'break') {
+      line.push(item);
+      continue;
+    }
+    max = Math.max(max, widthOf(trimmed(line)));
+    line = [];
+  }
+  return { min: roundedUp(min), max: roundedUp(max) };
+}
