@@ -1,6 +1,6 @@
 // Reads a CSS colour of any syntax, and writes it as HTML's "serialization of a color" does.
-import { color, ColorNotation, computedValue, serializeRGB, SyntaxFlag } from '@csstools/css-color-parser';
-import { parseNodes, parseValues, remembering } from './values.ts';
+import { color, ColorNotation, computedValue, SyntaxFlag } from '@csstools/css-color-parser';
+import { parseNodes, remembering } from './values.ts';
 
 export interface Color {
   /** In sRGB, from 0 to 1, and not premultiplied. */
@@ -35,18 +35,18 @@ const parseAbsoluteColor = remembering((css): Color | undefined => {
   const nodes = parseNodes(SYSTEM_COLORS.get(css.trim().toLowerCase()) ?? closed);
   const data = nodes.length === 1 && color(nodes[0]);
   if (data === false || typeof data.alpha !== 'number') return undefined;
-  const alpha = clamp(data.alpha);
+  const isSrgb = data.colorNotation === ColorNotation.HEX || data.colorNotation === ColorNotation.RGB;
+  const inSrgb = isSrgb ? data : color(parseNodes(`color(from ${nodes[0].toString()} srgb r g b)`)[0]);
+  if (inSrgb === false) return undefined;
+  const [alpha, ...channels] = [data.alpha, ...inSrgb.channels].map(clamp);
   if (LEGACY_NOTATIONS.includes(data.colorNotation) && !MODERN_SYNTAXES.some((flag) => data.syntaxFlags.has(flag))) {
-    const [{ arguments: parts }] = parseValues(serializeRGB(data, false).toString());
-    const bytes = [parts[0].number, parts[2].number, parts[4].number, Math.round(alpha * 255)];
+    // A half rounds up, even where the conversion has left it a hair short.
+    const bytes = [...channels, alpha].map((channel) => Math.round(channel * 255 + 1e-6));
     return { rgba: bytes.map((byte) => byte / 255), text: serializeBytes(bytes) };
   }
-  const text = computedValue(data);
-  const inSrgb = color(parseNodes(`color(from ${text} srgb r g b)`)[0]);
-  if (inSrgb === false) return undefined;
   // Rounding drops the last bits of `Math.pow` and `Math.cos`, which differ between engines.
-  const channels = inSrgb.channels.map((channel) => Math.round(clamp(channel) * 65535) / 65535);
-  return { rgba: [...channels, alpha], text };
+  const rgb = channels.map((channel) => Math.round(channel * 2 ** 20) / 2 ** 20);
+  return { rgba: [...rgb, alpha], text: computedValue(data) };
 });
 
 function clamp(value: number): number {

@@ -47,14 +47,15 @@ interface Item {
 const CLUSTER = /.[\p{M}\p{Default_Ignorable_Code_Point}\p{Emoji_Modifier}]*/gsu;
 const INVISIBLE = /^[\p{C}\p{Z}\p{Default_Ignorable_Code_Point}](?<!\p{Co}|\p{Cn})/u;
 const MAY_RUN_RIGHT_TO_LEFT = /[\u0590-\u08ff\u200f\u202b\u202e\u2067\ufb1d-\ufdff\ufe70-\ufefc]/;
+const LOWER_CASE = /^\p{Changes_When_Uppercased}/u;
 const SMALL_CAPS_SCALE = 0.7;
 
 /** For each value of `font-variant-caps`: its features, and the letters that are reduced if the font lacks them. */
 const CAPS: Record<string, [features: string[], reduced?: RegExp]> = {
   normal: [[]],
-  'small-caps': [['smcp'], /^\p{Changes_When_Uppercased}/u],
+  'small-caps': [['smcp'], LOWER_CASE],
   'all-small-caps': [['smcp', 'c2sc'], /^/],
-  'petite-caps': [['pcap'], /^\p{Changes_When_Uppercased}/u],
+  'petite-caps': [['pcap'], LOWER_CASE],
   'all-petite-caps': [['pcap', 'c2pc'], /^/],
   unicase: [['unic'], /^\P{Changes_When_Uppercased}/u],
   'titling-caps': [['titl']],
@@ -117,8 +118,8 @@ function itemize(
     const isReduced = reduced?.test(cluster) === true && !capsFeatures.every((tag) => font.file.features.has(tag));
     const last = items.at(-1);
     const startsWord = options.isWordByWord === true && (cluster === ' ' || last?.text === ' ');
-    if (last?.font === font && last.level === level && last.isReduced === isReduced && !startsWord)
-      last.text += cluster;
+    const isApart = startsWord || (isReduced && LOWER_CASE.test(cluster) !== LOWER_CASE.test(last?.text ?? ''));
+    if (last?.font === font && last.level === level && last.isReduced === isReduced && !isApart) last.text += cluster;
     else items.push({ text: cluster, font, level, isReduced });
   }
   return { items, missing };

@@ -11,6 +11,7 @@ export interface Shape {
   /** An image has none. */
   readonly style?: Color | Gradient | Pattern;
   readonly isStroked?: boolean;
+  readonly isText?: boolean;
   /** The canvas has the state's transform. */
   draw(canvas: Canvas, paint: Paint, own: Own): void;
 }
@@ -37,9 +38,13 @@ export function setStroke(paint: Paint, state: State, own: Own): void {
     paint.setPathEffect(own(PathEffect.MakeDash([...state.lineDash], state.lineDashOffset)));
 }
 
-function paintOf({ style, isStroked }: Shape, state: State, own: Own): Paint {
-  const paint = own(new (skia().Paint)());
+function paintOf({ style, isStroked, isText }: Shape, state: State, own: Own): Paint {
+  const { BlurStyle, MaskFilter, Paint } = skia();
+  const paint = own(new Paint());
   paint.setAntiAlias(true);
+  // CanvasKit applies a strong gamma to the edges of glyphs, which makes dark text thin and light text bold. Chromium
+  // applies next to none. Any mask filter turns it off, and this one is too narrow to do anything else.
+  if (isText) paint.setMaskFilter(own(MaskFilter.MakeBlur(BlurStyle.Normal, 0.01, false)));
   if (isStroked) setStroke(paint, state, own);
   if (style === undefined) paint.setAlphaf(state.globalAlpha);
   else if ('rgba' in style) {

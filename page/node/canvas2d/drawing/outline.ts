@@ -159,6 +159,18 @@ function forEachCommand(commands: Commands, visit: (verb: number, points: number
   }
 }
 
+/** Chromium draws nothing for such a path, not even a round cap. An empty one counts too. */
+export function isOnePoint(commands: Commands): boolean {
+  for (let index = 0; index < commands.length;) {
+    const verb = commands[index++];
+    for (let count = POINT_COUNTS[verb]; count > 0; count--, index += 2) {
+      if (commands[index] !== commands[1] || commands[index + 1] !== commands[2]) return false;
+    }
+    if (verb === CONIC) index++;
+  }
+  return true;
+}
+
 export function transformed(commands: Commands, transform: Affine): Commands {
   const result = [...commands];
   for (let index = 0; index < commands.length;) {

@@ -4,7 +4,7 @@ import { imageInfoOf } from '../../skia/images.ts';
 import { skia, withOwned } from '../../skia/load.ts';
 import { setStroke } from '../drawing/compositing.ts';
 import type { Drawing, Rectangle } from '../drawing/drawing.ts';
-import { type Commands, Outline, skiaPathOf, transformed } from '../drawing/outline.ts';
+import { type Commands, isOnePoint, Outline, skiaPathOf, transformed } from '../drawing/outline.ts';
 import { areFinite, ContextMixin, DRAWING, REALM, tooFewArguments } from './mixins.ts';
 import { commandsOf } from './path.ts';
 
@@ -29,7 +29,7 @@ function ruleOf({ realm }: Drawing, value: unknown = 'nonzero'): CanvasFillRule 
 }
 
 function drawPath(drawing: Drawing, use: 'fillStyle' | 'strokeStyle', commands: Commands, rule: CanvasFillRule): void {
-  if (commands.length === 0) return;
+  if (isOnePoint(commands)) return;
   drawing.draw(
     { ...drawing.styleFor(use), draw: (canvas, paint, own) => canvas.drawPath(skiaPathOf(commands, rule, own), paint) },
     { numbers: commands.length },

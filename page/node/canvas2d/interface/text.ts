@@ -100,6 +100,7 @@ function drawText(
   drawing.draw(
     {
       ...drawing.styleFor(use),
+      isText: true,
       draw(canvas, paint, own) {
         if (line.missing !== undefined) realm.environment.faults.add(noGlyph(line.missing, serializeFont(state.font)));
         canvas.scale(squeeze, 1);
