@@ -1,6 +1,6 @@
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { withPage } from '../../fixtures/pages.ts';
+import { logOf, withPage } from '../../fixtures/pages.ts';
 import { imageSourceOf } from './bitmap.ts';
 import { png, svg } from './fixtures/files.ts';
 
@@ -77,6 +77,20 @@ test('it rejects as Chromium does, and a size past the limits is a fault', () =>
       assert.is(await nameOf(window.createImageBitmap(...args)), name);
     assert.match(page.faults.join('\n'), /^An ImageBitmap cannot be made: it is 20000x20000.*$/);
   }));
+
+test('a worker decodes, and hands bitmaps and ImageData back', async () => {
+  const result = await logOf({
+    'a.png': png(2, [[1, 2, 3, 255, 4, 5, 6, 255]]),
+    'worker.js': `fetch('a.png').then((response) => response.blob()).then(createImageBitmap).then((bitmap) => {
+      postMessage([bitmap, new ImageData(3, 1)], [bitmap]);
+      postMessage(bitmap.width);
+    })`,
+    'index.html': `<script>new Worker('worker.js').onmessage = ({ data }) => log(
+      data === 0 ? 'detached' : [data[0] instanceof ImageBitmap, data[0].width, data[1].data instanceof Uint8ClampedArray],
+    )</script>`,
+  });
+  assert.equal(result, { log: [[true, 2, true], 'detached'], faults: [] });
+});
 
 test('ImageData checks its arguments as Chromium does', () =>
   inPage(({ ImageData, Uint8ClampedArray }) => {
