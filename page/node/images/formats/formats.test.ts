@@ -207,12 +207,30 @@ test('an SVG is drawn sharply at the size that is asked for', () => {
   }
 });
 
+test("an SVG's text has the bundled fonts, however it names them", () => {
+  const drawn = (attributes) =>
+    svgFile(svg('width="60" height="20"', `<text y="16" ${attributes}>iiii</text>`)).decode();
+  const mono = drawn('font-family="monospace" font-size="20"');
+  // Courier's letters are 0.6 em wide, so the fourth covers columns 36 to 47.
+  const columns = [...mono.data.keys()].filter((at) => mono.data[at] > 0).map((at) => (at >> 2) % 60);
+  assert.ok(Math.max(...columns) > 42 && Math.max(...columns) < 48);
+  assert.equal(drawn('style="font: 20px &quot;Courier New&quot;"'), mono);
+  assert.equal(drawn(`style="font-size: 20px; font-family: 'No Such', Courier" x="0"`), mono);
+  assert.equal(drawn(''), drawn('font-family="Times" font-size="16"'));
+  assert.not.equal(drawn(''), drawn('font-family="Arial" font-size="16"'));
+});
+
 test('an SVG that is damaged, too large or not all drawn says so', () => {
   assert.throws(() => svgFile(svg('', '<g>')), /damaged.*1:\d+/);
   assert.throws(() => svgFile(svg('width="20000" height="1"')), /20000x1, and the limits/);
   const warnings = [];
-  svgFile(svg('', '<foreignObject width="9" height="9"/>'), (cause) => warnings.push(cause)).decode();
-  assert.match(warnings.join(), '<foreignObject>');
+  for (const body of [
+    '<foreignObject width="9" height="9"/>',
+    '<text>Größe</text><desc>地図</desc>',
+    '<text>地図</text>',
+  ])
+    svgFile(svg('', body), (cause) => warnings.push(cause)).decode();
+  assert.match(warnings.join('\n'), /^has a <foreignObject>.*\nhas text in a script.*$/);
 });
 
 test.run();

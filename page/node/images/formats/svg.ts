@@ -3,6 +3,7 @@ import { decodeText } from '../../loading/text.ts';
 import { checkSize, type ImageFile } from '../decode.ts';
 import { damaged, type Size } from './format.ts';
 import { drawSvg, parseSvg } from './resvg.ts';
+import { withBundledFonts } from './svg-fonts.ts';
 
 /** What comes before the root element, then that element's name and attributes. */
 const ROOT =
@@ -22,7 +23,13 @@ const PIXELS_IN_UNIT: Record<string, number | undefined> = {
 const DEFAULT_SIZE = { width: 300, height: 150 };
 
 /** What browsers draw, and resvg does not. */
-const UNSUPPORTED = { '<foreignObject>': /<(?:\w+:)?foreignObject[\s>]/ };
+const UNSUPPORTED = {
+  'a <foreignObject>': /<(?:\w+:)?foreignObject[\s>]/,
+  'an embedded font': /@font-face\s*\{[^}]*url\(["']?data:/,
+  'text in a script that the bundled fonts lack':
+    /<text[\s>](?:(?!<\/text>)[^])*?(?:\p{Emoji_Presentation}|[^\P{L}\p{sc=Latn}\p{sc=Grek}\p{sc=Cyrl}\p{sc=Hebr}\p{sc=Zyyy}])/u,
+  'an embedded WebP or AVIF image': /href\s*=\s*["']data:image\/(?:webp|avif)/,
+};
 
 const textOf = (attributes: Record<string, string | number>): string =>
   Object.entries(attributes)
@@ -84,9 +91,10 @@ export function openSvg(resource: { bytes: Uint8Array; type: string }, warn: (ca
       checkSize(size);
       if (size.width * size.height === 0) return { ...size, data: new Uint8Array(), premultiplied: true };
       for (const [feature, pattern] of Object.entries(UNSUPPORTED)) {
-        if (pattern.test(text)) warn(`has a ${feature}, which is not supported in SVG images. Convert it to PNG`);
+        if (pattern.test(text)) warn(`has ${feature}, which is not supported in SVG images. Convert it to PNG`);
       }
-      return drawSvg(atSize(size), { background });
+      const sized = withBundledFonts(atSize(size));
+      return drawSvg(sized.text, { background, font: sized.font });
     },
   };
 }
