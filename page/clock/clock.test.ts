@@ -1,6 +1,7 @@
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { logOf, withPage } from '../fixtures/pages.ts';
+import { installRandom } from './random.ts';
 
 const run = async (script, milliseconds = 0, options) =>
   (await logOf(`<script>${script}</script>`, milliseconds, options)).log;
@@ -79,6 +80,12 @@ test('random numbers repeat from page to page, and are spread evenly', async () 
   for (const count of counts) assert.ok(Math.abs(count - 10000) < 375);
   assert.match(id, /^[\da-f]{8}-[\da-f]{4}-4[\da-f]{3}-[89ab][\da-f]{3}-[\da-f]{12}$/);
   assert.is(new Set(words).size, 4);
+});
+
+test("a page's first random number is the generator's first, as it is in a browser with the same clock", async () => {
+  const bare = { Math: {}, crypto: {} };
+  installRandom(bare, 0);
+  assert.equal(await run('log(Math.random())'), [bare.Math.random()]);
 });
 
 test('a page that keeps itself busy at one moment is told that it never settles', async () => {

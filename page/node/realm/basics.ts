@@ -50,5 +50,11 @@ let newerBuiltIns: Script | undefined;
 export async function loadNewerBuiltIns(): Promise<(realm: Realm) => void> {
   const module = new URL(`newer-built-ins${extname(import.meta.url)}`, import.meta.url);
   const script = (newerBuiltIns ??= new Script(`(() => {${await pageScript(module)}})()`));
-  return ({ global }) => void script.runInContext(global);
+  return ({ global }) => {
+    // core-js draws a random number for its keys, which must not come out of the page's sequence.
+    const { random } = global.Math;
+    global.Math.random = () => 0.5;
+    script.runInContext(global);
+    global.Math.random = random;
+  };
 }
