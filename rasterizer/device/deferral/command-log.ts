@@ -6,7 +6,7 @@ import { ASPECTS, type Effects } from './effects.ts';
 /** When the commands that cannot be dropped hold more memory than this, they run. */
 const MAX_LIVE_BYTES = 64 << 20;
 /** Dead commands are looked for when the log has grown by half, and by at least this much. */
-const MIN_GROWTH = 256 << 10;
+const MIN_GROWTH = 1 << 20;
 /** Roughly what an entry costs beside its data. */
 const ENTRY_BYTES = 1024;
 
@@ -35,6 +35,15 @@ class Usage {
   isReleased = false;
   /** While looking for dead commands: by layer, the aspects that no later command or call can read. */
   readonly unneeded: number[] = [];
+
+  /** A buffer has no layers. */
+  constructor(private readonly layers: number) {
+    this.setUnneeded(0);
+  }
+
+  setUnneeded(aspects: number): void {
+    for (let layer = 0; layer < this.layers; layer++) this.unneeded[layer] = aspects;
+  }
 }
 
 /** What the log needs of its device. */
@@ -168,7 +177,7 @@ export class CommandLog {
 
   private usageOf(resource: Resource): Usage {
     let usage = this.usages.get(resource);
-    if (usage === undefined) this.usages.set(resource, (usage = new Usage()));
+    if (usage === undefined) this.usages.set(resource, (usage = new Usage((resource as Partial<Image>).depth ?? 0)));
     return usage;
   }
 
@@ -177,10 +186,7 @@ export class CommandLog {
    * writes something needed. Before it, what it replaces is not needed, and what it reads is.
    */
   private dropDead(next?: Effects): void {
-    for (const [resource, { unneeded, isReleased }] of this.usages) {
-      unneeded.length = isReleased && 'format' in resource ? (resource as Image).depth : 0;
-      unneeded.fill(ASPECTS.all);
-    }
+    for (const usage of this.usages.values()) usage.setUnneeded(usage.isReleased ? ASPECTS.all : 0);
     if (next !== undefined) this.passBackOver(next);
     const live: Entry[] = [];
     for (let index = this.entries.length - 1; index >= 0; index--) {
@@ -195,15 +201,15 @@ export class CommandLog {
   }
 
   private writesSomethingNeeded({ accesses }: Effects): boolean {
-    return accesses.some(({ image, layer, writes }) => (writes & ~(this.usageOf(image).unneeded[layer] ?? 0)) !== 0);
+    return accesses.some(({ image, layer, writes }) => (writes & ~this.usageOf(image).unneeded[layer]) !== 0);
   }
 
   private passBackOver({ inputs, accesses }: Effects): void {
     for (const { image, layer, reads, replaces } of accesses) {
       const { unneeded } = this.usageOf(image);
-      unneeded[layer] = ((unneeded[layer] ?? 0) | replaces) & ~reads;
+      unneeded[layer] = (unneeded[layer] | replaces) & ~reads;
     }
-    for (const resource of inputs) this.usageOf(resource).unneeded.fill(0);
+    for (const resource of inputs) this.usageOf(resource).setUnneeded(0);
   }
 
   /** Starts the log anew with these entries, less the saved bytes that no command reads. */

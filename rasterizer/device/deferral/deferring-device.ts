@@ -20,7 +20,7 @@ import {
 } from './effects.ts';
 import { mayLoopEndlessly } from './endless-loops.ts';
 import { coversAllSamples, mayBeFullScreen } from './full-screen.ts';
-import { snapshotOf } from './snapshot.ts';
+import { snapshotBytes, snapshotOf } from './snapshot.ts';
 
 /** Less than this is zeroed more quickly than it is logged. */
 const MIN_DEFERRED_ZEROS = 64 << 10;
@@ -93,12 +93,13 @@ export class DeferringDevice extends Device {
     // What transform feedback captures is written at once, so that the bytes of a buffer never wait for a command.
     if (draw.feedback) this.drawNow(program, { ...draw, raster: { ...draw.raster, rasterizerDiscard: true } });
     if (draw.raster.rasterizerDiscard) return;
+    const effects = drawEffects(program, draw, this.isFullScreen(program, draw));
     const snapshot = snapshotOf(program, draw);
     const run = (): void => {
       this.setCounting(false);
-      super.draw(program, snapshot);
+      super.draw(program, snapshot());
     };
-    this.log.add(drawEffects(program, snapshot, this.isFullScreen(program, snapshot)), run, draw.uniforms.byteLength);
+    this.log.add(effects, run, snapshotBytes(draw));
   }
 
   override intercept<T extends DrawInterceptor>(create: (hooks: TraceHooks, batcher: Batcher) => T): T {
@@ -172,7 +173,7 @@ export class DeferringDevice extends Device {
   /** False is always safe. Finding out takes a run of the vertex shader, so it is tried only where it may pay. */
   private isFullScreen(program: Program, draw: DrawDescription): boolean {
     const { target } = draw;
-    if (target === this.clearedTarget || !mayBeFullScreen(program, draw)) return false;
+    if (draw.feedback || target === this.clearedTarget || !mayBeFullScreen(program, draw)) return false;
     if (!target.colors.some((attachment) => attachment !== null && this.log.isWritten(attachment.image))) return false;
     // A program that draws sprites is looked at ever more seldom: when its misses are a power of two.
     const misses = this.misses.get(program) ?? 0;

@@ -5,7 +5,7 @@ import { deferring, destroy, deviceOf, plain, workOf } from './fixtures/contexts
 import { makeRandomCalls } from './fixtures/random-calls.mjs';
 
 /** DEFERRAL_SEEDS asks for a longer search. */
-const SEEDS = Number(process.env.DEFERRAL_SEEDS ?? 12);
+const SEEDS = Number(process.env.DEFERRAL_SEEDS ?? 30);
 const STEPS = 120;
 
 function outcome(open, seed, between?) {

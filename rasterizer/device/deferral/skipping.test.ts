@@ -143,7 +143,7 @@ test('the statistics count every draw since the extension was enabled, and none 
 });
 
 test('feedback between two targets runs in pieces, in bounded memory', () => {
-  // Each draw keeps 16 KiB of uniforms.
+  // Each draw keeps 4,000 words of uniforms, in 8 bytes each.
   const program = use(
     gl,
     POSITION,
@@ -154,13 +154,13 @@ test('feedback between two targets runs in pieces, in bounded memory', () => {
     }`,
   );
   const targets = [createTarget(1), createTarget(1)];
-  const count = 8000;
+  const count = 4000;
   let most = 0;
   frames((frame) => {
     drawInto(targets[frame % 2], program, targets[1 - (frame % 2)]);
     most = Math.max(most, deviceOf(gl).log.entries.length);
   }, count);
-  assert.ok(most * 16_000 < 100 * MIB, `${most} commands waited`);
+  assert.ok(most * 32_000 < 100 * MIB, `${most} commands waited`);
   assert.equal(pixels(gl), [count & 255, count >> 8, 0, 0]);
 });
 

@@ -9,27 +9,35 @@ function copyAttribute(attribute: VertexAttribute): VertexAttribute {
   return { buffer, size, type, normalized, integer, stride, offset, divisor, constant };
 }
 
-/** The copy captures nothing by transform feedback. */
-export function snapshotOf(program: Program, draw: DrawDescription): DrawDescription {
-  const { fragment } = draw;
+/** A plain array is made and collected several times more quickly than a typed one, and most copies are never used. */
+function copyWords(words: Uint32Array): number[] {
+  const copy = new Array<number>(words.length);
+  for (let at = 0; at < words.length; at++) copy[at] = words[at] | 0;
+  return copy;
+}
+
+export function snapshotBytes({ uniforms }: DrawDescription): number {
+  return 8 * uniforms.length;
+}
+
+/** Returns the function that gives the copy, which captures nothing by transform feedback. */
+export function snapshotOf(program: Program, draw: DrawDescription): () => DrawDescription {
+  const { mode, first, count, instanceCount, drawId, target } = draw;
   const attributes: VertexAttribute[] = [];
   for (const { location, type } of program.attributes) {
     for (let at = location; at < location + type.columns; at++) attributes[at] = copyAttribute(draw.attributes[at]);
   }
-  return {
-    ...draw,
-    feedback: null,
-    indices: draw.indices && { ...draw.indices },
-    attributes,
-    uniforms: draw.uniforms.slice(),
-    uniformBlocks: draw.uniformBlocks.map((range) => ({ ...range })),
-    textures: draw.textures.slice(),
-    raster: { ...draw.raster },
-    fragment: {
-      ...fragment,
-      stencilFront: { ...fragment.stencilFront },
-      stencilBack: { ...fragment.stencilBack },
-      blend: { ...fragment.blend },
-    },
-  };
+  const indices = draw.indices && { ...draw.indices };
+  const words = copyWords(draw.uniforms);
+  const uniformBlocks = draw.uniformBlocks.map((range) => ({ ...range }));
+  const textures = draw.textures.slice();
+  const raster = { ...draw.raster };
+  const fragment = { ...draw.fragment };
+  fragment.stencilFront = { ...fragment.stencilFront };
+  fragment.stencilBack = { ...fragment.stencilBack };
+  fragment.blend = { ...fragment.blend };
+  return () => ({
+    ...{ mode, first, count, instanceCount, drawId, feedback: null, indices, attributes },
+    ...{ uniforms: new Uint32Array(words), uniformBlocks, textures, target, raster, fragment },
+  });
 }
