@@ -9,6 +9,8 @@ const project = createProject();
 const { path, write } = project;
 const CLI = 'node_modules/exact-gl/dist/cli/index.js';
 
+test.after(project.remove);
+
 function run(args) {
   const { status, stdout } = project.node([CLI, ...args.split(' '), '--json']);
   return { status, ...JSON.parse(stdout) };
@@ -53,7 +55,7 @@ test("golden's printed commands keep a page's options", () => {
   const check = run('golden check flow/a.html --dir flow-base --at 200 --viewport 9x9 --timeout 40');
   const options = '--viewport 9x9 --at 200 --timeout 40';
   assert.equal(check.scenes[0].commands, {
-    explain: `node ${CLI} explain flow/a.html --pixel 0,1 ${options}`,
+    explain: `node ${CLI} explain flow/a.html --pixel 0,0 ${options}`,
     accept: `node ${CLI} golden update flow/a.html --dir flow-base ${options}`,
   });
   assert.equal([check.status, redIn('flow-base/a.png'), redIn('out/golden/a.actual.png')], [1, 10, 20]);

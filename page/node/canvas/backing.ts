@@ -83,8 +83,7 @@ export class CanvasBacking {
   /** Returns the picture, and leaves the canvas transparent. */
   takeBitmap(): Bitmap {
     const bitmap = this.read();
-    if (this.#renderer?.clear === undefined) this.resize(this.size);
-    else this.#renderer.clear();
+    this.#renderer?.clear();
     return bitmap;
   }
 

@@ -1,5 +1,6 @@
 // A page's WebGL canvases, its workers' included: shows them in each frame, chooses one for the picture, and frees them.
 import { PageError } from '../../clock/event-loop.ts';
+import { isPainted } from '../layout/painted.ts';
 import type { Environment } from '../realm/environment.ts';
 import type { Realm } from '../realm/realm.ts';
 import type { BackingHost, CanvasBacking } from './backing.ts';
@@ -19,11 +20,6 @@ const isLive = ({ surface }: CanvasBacking): boolean => !surface!.untapped.isCon
 const hasPicture = (backing: CanvasBacking): boolean => backing.surface!.hasDrawn && isLive(backing);
 
 const areaOf = ({ size }: CanvasBacking): number => size.width * size.height;
-
-/** A browser neither shows nor clears a canvas that it does not paint. */
-function isPainted(backing: CanvasBacking): boolean {
-  return isInDocument(backing) && (backing.element!.checkVisibility?.({ visibilityProperty: true }) ?? true);
-}
 
 /** Those that pass the test, or all of them if none does. */
 function preferring(backings: CanvasBacking[], test: (backing: CanvasBacking) => boolean): CanvasBacking[] {
@@ -47,8 +43,9 @@ export class Canvases implements BackingHost {
         for (const [side, length] of Object.entries(size)) element!.setAttribute(side, String(length));
       }
       this.#resized.clear();
-      for (const backing of this.#kept) {
-        if (backing.surface!.isWaitingToShow && isPainted(backing)) backing.surface!.markShown();
+      // A browser neither shows nor clears a canvas that it does not paint.
+      for (const { surface, element } of this.#kept) {
+        if (surface!.isWaitingToShow && element !== undefined && isPainted(element)) surface!.markShown();
       }
     });
   }

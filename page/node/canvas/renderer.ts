@@ -14,7 +14,7 @@ export interface Renderer {
   /** What a script gets that reads the canvas now. */
   read(): Bitmap;
   /** Makes the picture transparent, and leaves the context's state as it is. */
-  clear?(): void;
+  clear(): void;
 }
 
 export function transparentBitmap({ width, height }: Size): Bitmap {

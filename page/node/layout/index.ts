@@ -15,6 +15,7 @@ import { installLinks } from './cssom/links.ts';
 import { installIntersectionObserver } from './observers/intersection.ts';
 import { installResizeObserver } from './observers/resize.ts';
 import { PageLayout } from './page-layout.ts';
+import { LAYOUTS } from './painted.ts';
 
 /** Events after which an element looks different, though no node has changed. */
 const STATE_EVENTS = ['load', 'error', 'change', 'focus', 'blur'];
@@ -44,6 +45,7 @@ export function installLayout(realm: WindowRealm): void {
   const layout = new PageLayout(realm);
   const geometry = new Geometry(layout);
   followHiddenChanges(layout);
+  LAYOUTS.set(realm.document, layout);
   installLinks(realm);
   installObjectModel(geometry);
   installWindowSizes(realm);
