@@ -48,6 +48,7 @@ const CLEAR = 'gl.clear(gl.COLOR_BUFFER_BIT);';
 const WHITE = `${CLEAR} use(gl, 'vec4(1)');`;
 const COMPILE_LOG = /^A fragment shader did not compile: ERROR: 0:3: 'missing'.*\n +3 \| void main/;
 const LATE = /^The scene called drawArrays after it had ended/;
+const GLOBALS = `import 'exact-gl/globals';`;
 const NO_FILE = /^Work that the scene did not await failed: ENOENT.*absent\.png/;
 
 /** The body of each scene, how its failure must begin, and what comes before it in the module. */
@@ -65,7 +66,7 @@ const FAULTY = {
   ],
   'late-timer': [`${WHITE} setTimeout(draw, 20);`, LATE],
   'late-poll': [`${WHITE} let n = 0; const id = setInterval(() => ++n < 5 || draw(clearInterval(id)), 10);`, LATE],
-  'late-frame': [`${WHITE} requestAnimationFrame(() => requestAnimationFrame(draw));`, LATE],
+  'late-frame': [`${WHITE} requestAnimationFrame(() => requestAnimationFrame(draw));`, LATE, GLOBALS],
   'late-read': [`${WHITE} readFile('kit.js').then(draw);`, LATE],
   'late-callback': [`${WHITE} deflate(Buffer.alloc(1e7), draw);`, LATE],
   'late-import': [`${WHITE} import('node:os').then(draw);`, LATE],
@@ -87,7 +88,8 @@ for (const [name, [body, , top]] of Object.entries(FAULTY)) {
   // It is drawn next, in the same process if that is kept.
   scene(`scenes/${name}_then.js`, `${WHITE} draw(); return new Promise((resolve) => setTimeout(resolve, 30));`);
 }
-for (const [name, body] of Object.entries(SOUND)) scene(`scenes/${name}.js`, body);
+for (const [name, body] of Object.entries(SOUND))
+  scene(`scenes/${name}.js`, body, name === 'endless-frames' ? GLOBALS : '');
 
 test('golden stores no faulty picture, leads with the cause, and blames no other scene', () => {
   const { status, scenes } = json('golden update scenes --dir base');

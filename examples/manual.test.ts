@@ -37,6 +37,7 @@ const RESULTS = {
     assert.ok(existsSync(path('__golden__/sky.png')));
     assert.equal(readdirSync(path('vitest/__golden__/sky.test.js')), ['dawn.png', 'noon.png']);
     assert.equal(readdirSync(path('jest/__golden__/night.test.cjs')), ['night.png']);
+    assert.is(readdirSync(path('dom/__golden__/badge.test.js')).length, 1);
   },
 };
 

@@ -19,3 +19,8 @@ export const SHOWN = Symbol.for('exact-gl.shown');
 export function shownBy(subject: unknown): Shown | undefined {
   return (subject as { [SHOWN]?: () => Shown } | null | undefined)?.[SHOWN]?.();
 }
+
+/** Under `exact-gl/globals`, the key of the function by which an image or a canvas uploads itself to any context. */
+export const UPLOAD = Symbol.for('exact-gl.upload');
+
+export type Upload = (gl: WebGL2RenderingContext, method: string, args: unknown[]) => void;

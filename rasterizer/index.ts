@@ -1,7 +1,6 @@
 // The package's entry point: WebGL contexts that draw in software.
 import type * as rules from './core/descriptions/rules.ts';
 import type * as statistics from './core/descriptions/statistics.ts';
-import { supplyGlobal } from './page.ts';
 import { CLASSES, installGlobals } from './webgl/bindings/classes.ts';
 import * as canvas from './webgl/canvas/canvas.ts';
 import type * as readback from './webgl/extensions/depth-stencil-readback.ts';
@@ -70,8 +69,5 @@ export const {
   WebGLUniformLocation,
   WebGLVertexArrayObject,
 } = CLASSES;
-
-// The code that runs scenes knows an implementation only through its context, and finds this on the canvas.
-Object.defineProperty(canvas.Canvas.prototype, Symbol.for('exact-gl.supplyGlobal'), { value: supplyGlobal });
 
 export { createContext as default, createContext, createCanvas, installGlobals };

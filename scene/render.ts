@@ -1,6 +1,7 @@
 // Draws a scene and reads what it left in the drawing buffer.
 import { SceneError } from './errors.ts';
 import type { Frame } from './frame.ts';
+import { withGlobalsAdvice } from './loading/missing-global.ts';
 import { readColor } from './read-color.ts';
 import { closeContext, openContext, type CreateContext, type Scene } from './scene.ts';
 
@@ -25,15 +26,7 @@ function readFrame(gl: WebGL2RenderingContext): Frame {
   };
 }
 
-/** Asks the implementation, through its canvas, to install the global of a web page that a library has missed. */
-function suppliesGlobal(gl: WebGL2RenderingContext, error: unknown): boolean {
-  const canvas = gl.canvas as unknown as Record<symbol, ((name: string) => boolean) | undefined> | undefined;
-  const supply = canvas?.[Symbol.for('exact-gl.supplyGlobal')];
-  return error instanceof ReferenceError && supply?.(error.message.replace(' is not defined', '')) === true;
-}
-
-/** A scene that misses a global is drawn afresh with it. None is installed before, since it may bring its own. */
-export async function render(scene: Scene, createContext: CreateContext, mayRetry = true): Promise<Frame> {
+export async function render(scene: Scene, createContext: CreateContext): Promise<Frame> {
   const gl = openContext(scene, createContext);
   let whyLost = '';
   // Not every implementation's context has a canvas.
@@ -48,9 +41,8 @@ export async function render(scene: Scene, createContext: CreateContext, mayRetr
       throw new SceneError(`${scene.name} lost its context, and so its picture. ${whyLost}`.trim());
     return readFrame(gl);
   } catch (error) {
-    if (!(mayRetry && suppliesGlobal(gl, error))) throw error;
+    throw withGlobalsAdvice(error);
   } finally {
     closeContext(gl);
   }
-  return render(scene, createContext, false);
 }

@@ -35,6 +35,7 @@ const LONG_FILES = [
   'inspector/page.test.ts',
   'conformance/suites/suites.test.ts',
   'scripts/bundle.test.ts',
+  'page/node/globals/globals.test.ts',
   'page/node/layout/chromium.test.ts',
   'rasterizer/device/deferral/scenes.test.ts',
 ].map(normalize);

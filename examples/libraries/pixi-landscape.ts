@@ -1,4 +1,5 @@
 // PixiJS: vector shapes, batched and tiling sprites, a stencil mask, blend modes, and blur and colour filters.
+import 'exact-gl/globals';
 import {
   BlurFilter,
   BufferImageSource,

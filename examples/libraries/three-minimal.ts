@@ -1,4 +1,5 @@
 // three.js: the shortest scene. Given only a context, the renderer asks the document for a canvas of its own.
+import 'exact-gl/globals';
 import * as THREE from 'three';
 
 export const size = [480, 320];

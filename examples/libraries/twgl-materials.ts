@@ -1,4 +1,5 @@
 // twgl: primitives with a uniform block for the camera, an array texture, a 3D texture and sampler objects.
+import 'exact-gl/globals';
 import * as twgl from 'twgl.js';
 import { checker, paint, seeded } from './kit/patterns.ts';
 

@@ -117,11 +117,11 @@ export class EventLoop {
     while (!this.isStopped && this.isWaitingForTime) {
       const time = Math.min(this.#frameTime, this.#timers.first?.time ?? Infinity);
       if (time > end + TOLERANCE) break;
-      this.#moveTo(time);
+      this.moveTo(time);
       if (this.#timers.first?.time === time) await this.settle();
       if (this.#frameTime === time) await this.#showFrame();
     }
-    if (!untilIdle || this.isWaitingForTime) this.#moveTo(end);
+    if (!untilIdle || this.isWaitingForTime) this.moveTo(end);
   }
 
   /** Drops all that is queued. With an error, whoever waits for the loop gets it. */
@@ -132,18 +132,18 @@ export class EventLoop {
     this.#interrupt?.();
   }
 
-  #moveTo(time: number): void {
+  protected moveTo(time: number): void {
     this.#moment = Math.max(this.#moment, time);
     this.now = Math.max(this.now, time);
     this.#tasksAtThisMoment = 0;
   }
 
   #showFrame(): Promise<void> {
-    this.queueTask('a frame', () => this.#runFrame());
+    this.queueTask('a frame', () => this.runFrame());
     return this.settle();
   }
 
-  async #runFrame(): Promise<void> {
+  protected async runFrame(): Promise<void> {
     this.#frameTime = Infinity;
     for (const step of FRAME_STEPS) {
       for (const run of this.#frameSteps[step]) await run();

@@ -7,13 +7,14 @@ import { installEventTimes } from '../clock/index.ts';
 import { loadDocument } from './document/load.ts';
 import { guardSharedClasses } from './document/shared-classes.ts';
 import { WindowRealm } from './document/window-realm.ts';
-import { createWindow } from './document/window.ts';
+import { createWindow, ORIGIN } from './document/window.ts';
 import { COMMON_APIS, WINDOW_APIS } from './install.ts';
 import { Site } from './loading/site.ts';
 import { installBasics, loadNewerBuiltIns } from './realm/basics.ts';
 import type { Environment, Global } from './realm/environment.ts';
 import { Faults } from './realm/faults.ts';
 import type { Realm } from './realm/realm.ts';
+import { describeThrown } from './realm/thrown.ts';
 import { createWorkerScope } from './realm/worker-scope.ts';
 import { Watchdog } from './watchdog.ts';
 
@@ -31,9 +32,6 @@ export interface HostOptions {
   /** Hears of each fault as it happens. */
   onFault?(fault: string): void;
 }
-
-/** Only a name for the root. No socket is opened. */
-const ORIGIN = 'http://localhost';
 
 const CONSOLE_METHODS =
   `assert count countReset debug dir dirxml error group groupCollapsed groupEnd info log table time
@@ -81,7 +79,12 @@ export class PageHost implements Environment {
     this.site = new Site(root, ORIGIN, this.faults);
     this.viewport = { width: viewport[0], height: viewport[1] };
     // A server gives an index.html for its folder's URL, and that is the one which an app's router knows.
-    this.window = createWindow(this.#url.replace(/\/index\.html$/, '/') + query, this.faults);
+    this.window = createWindow(this.#url.replace(/\/index\.html$/, '/') + query, {
+      hasOwnRealm: true,
+      onUncaught: (error) => this.faults.add(`Uncaught ${describeThrown(error)}`),
+      onNavigation: () =>
+        this.faults.add('The page tried to go to another page, or to load again. Give the page that it goes to.'),
+    });
     this.#closeSteps = [this.window.close, guardSharedClasses(this.window)];
     // A script may close only a window that a script opened.
     this.window.close = (): void => undefined;

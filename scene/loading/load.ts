@@ -11,6 +11,7 @@ import { checkFileSize, parseRecording } from '../recording/format.ts';
 import { sceneOf } from '../recording/replay.ts';
 import { surfaceSchema } from '../recording/schema.ts';
 import { defineScene, type Scene, type SceneDefinition, type Surface } from '../scene.ts';
+import { withGlobalsAdvice } from './missing-global.ts';
 
 // Node has this from version 21 on, and PixiJS reads it as it loads.
 // It is set on import, so that `golden` does not take it for something that a scene left behind.
@@ -35,7 +36,7 @@ export async function importModule(path: string): Promise<Exports> {
 
 async function loadModule(path: string, name: string): Promise<Scene> {
   const exports = await importModule(path).catch((error: unknown) => {
-    throw new SceneError(`${path} does not load: ${messageOf(error)}`, { cause: error });
+    throw new SceneError(`${path} does not load: ${messageOf(withGlobalsAdvice(error))}`, { cause: error });
   });
   if (typeof exports.default !== 'function') {
     const Kind = ['default', 'draw', 'size'].some((field) => field in exports) ? SceneError : NotAScene;

@@ -1,4 +1,5 @@
 // Draws a scene on a context and writes down its calls.
+import { UPLOAD, type Upload } from '../../page/shown.ts';
 import { hasExtension, sharedLimit } from '../capabilities.ts';
 import { SceneError } from '../errors.ts';
 import { callLogOf } from '../faults.ts';
@@ -183,6 +184,8 @@ export class Recorder {
   #upload(name: string, method: Method, args: unknown[]): unknown {
     const gl = this.#gl;
     const source = args.at(-1) === this.context.canvas ? gl.canvas : args.at(-1);
+    const upload = (source as { [UPLOAD]?: Upload } | null | undefined)?.[UPLOAD];
+    if (upload !== undefined) return upload(this.context, name, args);
     if (!isCanvasWithout2d(source)) return this.#record(name, method, args);
     const premultiplied = gl.getParameter(gl.UNPACK_PREMULTIPLY_ALPHA_WEBGL) === true;
     const premultiply = (value: boolean): unknown =>

@@ -13,7 +13,7 @@ import { BUNDLE_FOLDER, bundleNameOf, MAIN_ENTRY, PUBLIC_ENTRIES, SHARED_ENTRIES
 import { bundleJsdom, useBundledJsdom } from './jsdom/bundle.ts';
 import { writeNotices } from './notices.ts';
 import { COMMON, OUTPUT } from './options.ts';
-import { externalPackages, packagesOnFirstUse } from './packages.ts';
+import { externalPackages, nodeGlobalsForPackages, packagesOnFirstUse } from './packages.ts';
 import { ENCODER_FILE, ENCODER_PATHS, encodersAsText, selfContained, WORKER_FILE } from './self-contained.ts';
 
 /** A number costs nothing, where V8 looks a property up anew at each place that runs for the first time. */
@@ -64,7 +64,15 @@ export async function bundleEntries(dist: string, pageEntries: string[]): Promis
     input: Object.fromEntries(entries.map((entry) => [bundleNameOf(entry), entry])),
     external: [WORKER_FILE, ENCODER_FILE],
     makeAbsoluteExternalsRelative: false,
-    plugins: [selfContained(), useBundledJsdom(jsdom), packagesOnFirstUse, externalPackages, ownUrls, enumsAsNumbers()],
+    plugins: [
+      selfContained(),
+      useBundledJsdom(jsdom),
+      packagesOnFirstUse,
+      nodeGlobalsForPackages,
+      externalPackages,
+      ownUrls,
+      enumsAsNumbers(),
+    ],
     output: {
       ...OUTPUT,
       dir,
@@ -75,7 +83,9 @@ export async function bundleEntries(dist: string, pageEntries: string[]): Promis
       esModule: false,
       generatedCode: { symbols: false },
       // All that a context needs goes into one file.
-      codeSplitting: { groups: [{ name: 'core', test: /rasterizer[\\/]page\.ts$/ }] },
+      codeSplitting: {
+        groups: [{ name: 'core', test: /rasterizer[\\/]webgl[\\/](bindings[\\/]classes|canvas[\\/]canvas)\.ts$/ }],
+      },
       // `require('exact-gl')` gives a function, as `require('gl')` does. It has the other exports as properties.
       footer: ({ name, isEntry }) =>
         isEntry && name === bundleNameOf(MAIN_ENTRY) ? 'module.exports = exports.default;' : '',

@@ -10,7 +10,7 @@ export const MAIN_ENTRY = 'rasterizer/index.ts';
 /** What `exports` in package.json offers. */
 export const PUBLIC_ENTRIES = [
   MAIN_ENTRY,
-  'rasterizer/globals.ts',
+  'page/globals.ts',
   'page/index.ts',
   'rasterizer/pipeline.ts',
   'rasterizer/batch/index.ts',

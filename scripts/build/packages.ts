@@ -32,6 +32,21 @@ export const externalPackages: Plugin = {
   },
 };
 
+/** Jest's jsdom hides these globals of Node, which some libraries count on. */
+export const nodeGlobalsForPackages: Plugin = {
+  name: 'node-globals-for-packages',
+  transform: {
+    filter: { id: /node_modules[\\/](@exodus|meriyah)[\\/]/ },
+    handler(code) {
+      const edited = code.replace(/(?<![\w.])(TextDecoder|TextEncoder|structuredClone)(?=\()/g, (name) => {
+        const ofNode = `process.getBuiltinModule('node:vm').runInThisContext('${name}')`;
+        return code.includes(`class ${name}`) ? name : `(globalThis.${name} ?? ${ofNode})`;
+      });
+      return { code: edited, map: null };
+    },
+  },
+};
+
 const ON_FIRST_USE = join(PAGE_FOLDER, 'on-first-use:');
 const REQUIRE_CALL = /(?:createRequire\(import\.meta\.url\)|\brequire)\('([@\w][^']*)'\)/g;
 

@@ -1,16 +1,19 @@
 // `npm run test:install`: packs the last commit, lints the package, installs it outside the checkout in the ways that
 // users do, and runs it there. It needs the npm registry, and what headless-gl needs to compile and to run.
 import assert from 'node:assert/strict';
-import { mkdtempSync, realpathSync, renameSync, rmSync, symlinkSync } from 'node:fs';
+import { mkdtempSync, realpathSync, renameSync, rmSync, statSync, symlinkSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { globSync } from 'tinyglobby';
 import { ROOT, say } from '../process.mjs';
 import { checkBrowserBundle, checkJest, checkNothingIsMissing, checkServerBundles, checkTypes } from './loading.ts';
 import { cli, createProject, node, npmInstall, run, tool } from './project.ts';
 
 const AWKWARD = 'mín prøject 世界';
 const NOT_FOR_USERS = /^package\/(?!docs\/).*(fixtures|khronos|baselines|mutation|robustness|examples|bench|\.test\.)/;
+
+const MOST_MEGABYTES = 80;
 
 const top = realpathSync(mkdtempSync(join(tmpdir(), 'exact-gl-')));
 
@@ -36,11 +39,23 @@ function checkCommands(project: string, scene: string): void {
   for (const action of ['update', 'check']) cli(project, ['golden', action, scene, '--dir', `baselines of ${scene}`]);
 }
 
+function checkInstalledFiles(project: string): void {
+  const files = globSync('node_modules/**', { cwd: project, absolute: true, dot: true });
+  const megabytes = files.reduce((sum, file) => sum + statSync(file).size, 0) / 1e6;
+  say(`without gl, the install has ${megabytes.toFixed(1)} MB`);
+  assert.ok(megabytes < MOST_MEGABYTES, `The install must stay under ${MOST_MEGABYTES} MB.`);
+  assert.deepEqual(
+    files.filter((file) => /\.(node|so|dylib|dll|exe)$/.test(file)),
+    [],
+  );
+}
+
 function checkBareInstall(project: string): void {
+  checkInstalledFiles(project);
   assert.match(node(project, 'require.cjs'), /data:image\/png/);
   // Uncollected, the contexts' colours alone would take 1,200 MB.
   assert.ok(Number(node(project, 'dropped.cjs')) < 600, 'Dropped contexts are not collected.');
-  for (const scene of ['scène.js', 'data.js']) checkCommands(project, scene);
+  for (const scene of ['scène.js', 'data.js', 'síða.html']) checkCommands(project, scene);
   assert.match(
     cli(project, ['conformance', '--reference', 'recorded', '--filter', 'meshes/']),
     /(\d+) cases: \1 exact/,

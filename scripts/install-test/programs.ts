@@ -4,6 +4,25 @@ import { PNG } from 'pngjs';
 
 const RED = 'gl.clearColor(1, 0, 0, 1); gl.clear(gl.COLOR_BUFFER_BIT);';
 
+/** It needs every library that pages use: for modules, layout, text, each format of image, and workers. */
+const RED_PAGE = `<!doctype html><canvas style="width: 25%"></canvas><script type="module">
+  const canvas = document.querySelector('canvas');
+  const [gl, paper] = [canvas.getContext('webgl2'), document.createElement('canvas').getContext('2d')];
+  paper.fillText('text', 0, 20);
+  const svg = 'data:image/svg+xml,<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"><text y="9">a</text></svg>';
+  for (const src of [svg, ...['png', 'jpeg', 'webp'].map((type) => paper.canvas.toDataURL('image/' + type))]) {
+    const image = Object.assign(new Image(), { src });
+    await image.decode();
+    paper.drawImage(image, 0, 0);
+  }
+  await new Promise((resolve) => (new Worker('data:text/javascript,postMessage(1)').onmessage = resolve));
+  if (canvas.clientWidth !== 196) throw new Error('The canvas is ' + canvas.clientWidth + ' pixels wide.');
+  ${RED}
+  const pixel = new Uint8Array(4);
+  gl.readPixels(0, 0, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, pixel);
+  document.title = pixel.join();
+</script>`;
+
 export const JEST_TEST = `
   const createContext = require('exact-gl');
   const { toMatchGolden } = require('exact-gl/golden');
@@ -19,9 +38,17 @@ export const JEST_TEST = `
     expect(gl).toMatchGolden();
   });
 
+  test('opens a page', async () => {
+    require('node:fs').writeFileSync(__dirname + '/red.html', ${JSON.stringify(RED_PAGE)});
+    const page = await require('exact-gl/page').openPage(__dirname + '/red.html');
+    expect([page.window.document.title, page.faults]).toEqual(['255,0,0,255', []]);
+    page.close();
+  });
+
   test('has the other entry points', async () => {
     require('exact-gl/globals');
-    expect(WebGLRenderingContext).toBe(createContext.WebGLRenderingContext);
+    expect(createContext(1, 1)).toBeInstanceOf(WebGLRenderingContext);
+    expect(document.createElement('canvas').getContext('webgl2')).toBeInstanceOf(WebGL2RenderingContext);
     expect(require('exact-gl/pipeline').assemble('LINES', 2)).toEqual([[0, 1]]);
     expect([...(await require('exact-gl/batch').reorderTriangles([0, 1, 2]))].sort()).toEqual([0, 1, 2]);
     expect(require('exact-gl/conformance').catalogue.map(({ name }) => name).join()).toMatch('bunny');
@@ -87,18 +114,23 @@ const TYPED = `
   resizer?.destroy();
   // @ts-expect-error
   createContext('1', 1);
+  void openPage('a.html', { viewport: [1, 1] }).then((page) => page.window.document.title.length);
+  // @ts-expect-error
+  void openPage();
   // @ts-expect-error
   assertGolden();`;
 
 const TYPED_IMPORTS = `
   import { type ContextOptions, createCanvas, type StackGLExtension } from 'exact-gl';
   import { assertGolden, type GoldenOptions } from 'exact-gl/golden';
+  import { openPage } from 'exact-gl/page';
   ${['batch', 'conformance', 'globals', 'inspector', 'pipeline'].map((entry) => `import 'exact-gl/${entry}';`).join('')}`;
 
 /** What each project that the package is installed into starts with. */
 export const PROJECT_FILES = {
   'package.json': JSON.stringify({ private: true, allowScripts: { gl: true, esbuild: true, 'exact-gl': true } }),
   'scène.js': `export default function draw(gl) { ${RED} }`,
+  'síða.html': RED_PAGE,
   'data.json': '{ "red": 1 }',
   'data.js': `import data from './data.json' with { type: 'json' };
     export default function draw(gl) { if (data.red !== 1) throw new Error('no data'); ${RED} }`,

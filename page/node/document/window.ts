@@ -1,10 +1,12 @@
 // Makes an empty window from jsdom, and sets what it tells of the browser to the same on every machine.
-import { JSDOM, VirtualConsole } from 'jsdom';
+import { createRequire } from 'node:module';
+import type * as jsdom from 'jsdom';
 import { LOCALE } from '../../clock/locale.ts';
 import type { Global } from '../realm/environment.ts';
 import { defineMembers } from '../realm/expose.ts';
-import type { Faults } from '../realm/faults.ts';
-import { describeThrown } from '../realm/thrown.ts';
+
+/** Only a name for a page's root. No socket is opened. */
+export const ORIGIN = 'http://localhost';
 
 /** Libraries choose their ways by these. Chromium's are the ways that pages here are held to. */
 const VERSION = '5.0 (X11; Linux x86_64) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/140.0.0.0 Safari/537.36';
@@ -19,21 +21,31 @@ const NAVIGATOR = {
   maxTouchPoints: 0,
 };
 
-/** What jsdom's own errors mean for the picture. Those of its CSS parser mean nothing, since it lays nothing out. */
-function reportTo(faults: Faults): VirtualConsole {
-  return new VirtualConsole().on('jsdomError', (error) => {
-    const { type, cause, message } = error as Error & { type: string };
-    if (type === 'unhandled-exception') faults.add(`Uncaught ${describeThrown(cause)}`);
-    if (type === 'not-implemented' && message.includes('navigation')) {
-      faults.add('The page tried to go to another page, or to load again. Give the page that it goes to.');
-    }
-  });
+export interface WindowOptions {
+  /** Whether the window has a realm of its own. */
+  hasOwnRealm?: boolean;
+  /** Gets what a listener threw, if no handler took it. */
+  onUncaught(error: unknown): void;
+  onNavigation?(): void;
 }
 
-/** The window has a realm of its own, and runs no script by itself. It fires `load` before Node's next immediate. */
-export function createWindow(url: string, faults: Faults): Global {
-  const options = { url, virtualConsole: reportTo(faults), pretendToBeVisual: true };
-  const window = new JSDOM('', { ...options, runScripts: 'outside-only' }).window as unknown as Global;
+/** The window runs no script by itself. It fires `load` before Node's next immediate. */
+export function createWindow(url: string, { hasOwnRealm, onUncaught, onNavigation }: WindowOptions): Global {
+  // On top of a test runner's DOM it is never needed.
+  const { JSDOM, VirtualConsole } = createRequire(import.meta.url)('jsdom') as typeof jsdom;
+  // The errors of jsdom's CSS parser mean nothing for the picture, since it lays nothing out.
+  const virtualConsole = new VirtualConsole().on('jsdomError', (error) => {
+    const { type, cause, message } = error as Error & { type: string };
+    if (type === 'unhandled-exception') onUncaught(cause);
+    if (type === 'not-implemented' && message.includes('navigation')) onNavigation?.();
+  });
+  const runScripts = hasOwnRealm ? 'outside-only' : undefined;
+  const { window } = new JSDOM(hasOwnRealm ? '' : '<!doctype html>', {
+    url,
+    virtualConsole,
+    runScripts,
+    pretendToBeVisual: true,
+  }) as unknown as Global;
   for (const [name, value] of Object.entries(NAVIGATOR)) {
     Object.defineProperty(window.Navigator.prototype, name, { get: () => value, enumerable: true, configurable: true });
   }

@@ -35,5 +35,5 @@ export class Changes {
 
 /** A list of nodes is slow to go through with an iterator. */
 export function nodesOf(list: NodeList): Node[] {
-  return Array.from({ length: list.length }, (_, index) => list.item(index)!);
+  return Array.from({ length: list.length }, (_, index) => list[index]);
 }

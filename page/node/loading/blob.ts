@@ -13,16 +13,39 @@ export interface BlobContents {
 
 const CONTENTS = new WeakMap<object, BlobContents>();
 
+/** Under `exact-gl/globals`, the window's blobs are Node's or a DOM library's. */
+export interface ForeignBlobs {
+  /** The bytes are there once the next task starts. */
+  contentsOf(value: unknown): BlobContents | undefined;
+  create(bytes: Uint8Array, type: string): object;
+}
+
+let foreign: (ForeignBlobs & { realm: Realm }) | undefined;
+
+export function useForeignBlobs(realm: Realm, blobs: ForeignBlobs): void {
+  foreign = { ...blobs, realm };
+}
+
 /** The blob keeps `bytes` without copying them. */
 export function createBlob(realm: Realm, bytes: Uint8Array, type: string): globalThis.Blob {
-  const blob = realm.create(Blob);
+  const blob = realm === foreign?.realm ? foreign.create(bytes, type) : realm.create(Blob);
   CONTENTS.set(blob, { bytes, type: normalizeType(type) });
   return blob as unknown as globalThis.Blob;
 }
 
 /** Undefined for anything but a `Blob` or a `File`. */
 export function blobContents(value: unknown): BlobContents | undefined {
-  return CONTENTS.get(value as object);
+  const contents = CONTENTS.get(value as object) ?? foreign?.contentsOf(value);
+  if (contents !== undefined) CONTENTS.set(value as object, contents);
+  return contents;
+}
+
+/** A copy of a blob that is not ours, whose bytes may not be there yet. Undefined for any other value. */
+export function cloneForeignBlob(target: Realm, value: object): object | undefined {
+  const contents = blobContents(value);
+  const copy = contents && target.create(Blob);
+  if (copy !== undefined) CONTENTS.set(copy, contents!);
+  return copy;
 }
 
 function normalizeType(type: unknown = ''): string {

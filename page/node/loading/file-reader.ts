@@ -92,7 +92,7 @@ function defineReadings<Reader extends object>(
       [name](this: Reader, blob: unknown, encoding?: string): unknown {
         const contents = blobContents(blob);
         if (contents === undefined) throw realm.error('TypeError', `${name} needs a Blob or a File.`);
-        return start(this, contents.bytes.length, () => reading(contents, realm, encoding));
+        return start(this, (blob as Blob).size, () => reading(contents, realm, encoding));
       },
     });
   }

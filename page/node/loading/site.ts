@@ -28,7 +28,7 @@ export class LoadError extends Error {
 const USE_THE_ROOT = 'Put a copy under the root, which --serve sets, and load it by a relative URL.';
 
 export class Site {
-  readonly #objectUrls = new Map<string, Contents>();
+  protected readonly objectUrls = new Map<string, Contents>();
   #objectUrlCount = 0;
 
   /** `origin` is only a name for the root. Nothing is requested over a network. */
@@ -47,14 +47,15 @@ export class Site {
    * For a load that a script starts now and a later task finishes, by calling the result in place of `read`. A fault
    * then names the script's line, and a `blob:` URL that was revoked in between still loads, as in a browser.
    */
+  request(url: string, method?: string): () => Resource;
   request(url: string): () => Resource {
     const caller = new Error();
-    const object = url.startsWith('blob:') ? this.#objectUrls.get(withoutFragment(url)) : undefined;
+    const object = url.startsWith('blob:') ? this.objectUrls.get(withoutFragment(url)) : undefined;
     return () => {
       try {
         return object === undefined ? this.#load(url) : { url, ...object };
       } catch (error) {
-        throw error instanceof Unavailable ? this.#report(url, error, caller) : error;
+        throw error instanceof Unavailable ? this.report(url, error, caller) : error;
       }
     };
   }
@@ -62,18 +63,18 @@ export class Site {
   /** Notes the fault of an API that only a server could answer, such as `WebSocket`. */
   refuse(url: string, api: string): void {
     const advice = 'Keep the data in a file under the root, which --serve sets, and fetch it by a relative URL.';
-    this.#report(url, new Unavailable('refused', `${api} needs a server, and a page in Node has none.`, advice));
+    this.report(url, new Unavailable('refused', `${api} needs a server, and a page in Node has none.`, advice));
   }
 
   /** The ids count up, so that they are the same in every run. */
   createObjectUrl(contents: Contents): string {
     const url = `blob:${this.origin}/00000000-0000-4000-8000-${String(++this.#objectUrlCount).padStart(12, '0')}`;
-    this.#objectUrls.set(url, contents);
+    this.objectUrls.set(url, contents);
     return url;
   }
 
   revokeObjectUrl(url: string): void {
-    this.#objectUrls.delete(url);
+    this.objectUrls.delete(url);
   }
 
   #load(href: string): Resource {
@@ -94,7 +95,7 @@ export class Site {
     return { url: url.href, ...contents };
   }
 
-  #report(url: string, { kind, message, advice }: Unavailable, caller = new Error()): LoadError {
+  protected report(url: string, { kind, message, advice }: Unavailable, caller = new Error()): LoadError {
     const place = placeOf(caller);
     const name = url.length > 100 && url.startsWith('data:') ? `${url.slice(0, 60)}...` : url;
     const outcome = kind === 'missing' ? 'is missing' : 'was refused';

@@ -24,6 +24,8 @@ type BuiltIns = Pick<typeof globalThis, (typeof BUILT_INS)[number]>;
 
 export class Realm {
   readonly global: Global;
+  /** The global object in which the realm's scripts run. Under `exact-gl/globals`, `global` stands in for it. */
+  readonly scope: typeof globalThis;
   /** As they were before the page could replace them. */
   readonly builtIns: BuiltIns;
   /** The base of our classes that fire events. What a listener throws is reported to this realm. */
@@ -45,6 +47,7 @@ export class Realm {
   ) {
     const { DOMException, Event, ErrorEvent } = environment.window;
     this.global = global;
+    this.scope = builtIns;
     this.baseUrl = baseUrl;
     this.builtIns = Object.fromEntries(BUILT_INS.map((name) => [name, builtIns[name]])) as BuiltIns;
     this.#dom = { DOMException, Event, ErrorEvent };

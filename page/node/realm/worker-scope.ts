@@ -23,10 +23,26 @@ function makeEventTarget(global: Global, Target: typeof EventTarget): void {
   }
 }
 
+/** happy-dom's targets have private fields, so there the global passes its events through one. */
+function passEventsThrough(global: Global, target: EventTarget): void {
+  const listeners = new WeakMap<object, EventListener>();
+  const bound = (listener: EventListenerOrEventListenerObject): EventListenerOrEventListenerObject => {
+    if (typeof listener !== 'function') return listener;
+    if (!listeners.has(listener)) listeners.set(listener, listener.bind(global));
+    return listeners.get(listener)!;
+  };
+  for (const name of ['addEventListener', 'removeEventListener'] as const) {
+    global[name] = (...[type, listener, options]: Parameters<Node['addEventListener']>) =>
+      target[name](type, bound(listener!), options);
+  }
+  global.dispatchEvent = (event) => target.dispatchEvent(event);
+}
+
 export function createWorkerScope(environment: Environment, url: string): Realm {
   const global = createContext(constants.DONT_CONTEXTIFY) as Global;
   const realm = new Realm(environment, { global, baseUrl: () => url });
-  makeEventTarget(global, realm.EventTarget);
+  if ('happyDOM' in environment.window) passEventsThrough(global, new realm.EventTarget());
+  else makeEventTarget(global, realm.EventTarget);
   for (const name of FROM_WINDOW) Reflect.set(global, name, Reflect.get(environment.window, name));
   Object.assign(global, { self: global, crypto: {} });
   return realm;

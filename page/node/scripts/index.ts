@@ -12,7 +12,8 @@ function withDynamicImports(realm: Realm, text: string, baseUrl: string): string
   const count = importFunctions.get(realm) ?? 0;
   importFunctions.set(realm, count + 1);
   const name = `ï${String(count).padStart(5, '0')}`;
-  realm.define({ [name]: ModuleLoader.of(realm).importFunction(baseUrl) });
+  const value = ModuleLoader.of(realm).importFunction(baseUrl);
+  Object.defineProperty(realm.scope, name, { value, configurable: true });
   try {
     return rewriteDynamicImports(text, name);
   } catch {

@@ -1,5 +1,5 @@
 // A script's text, where it came from, and its compilation in a realm.
-import { isContext, Script } from 'node:vm';
+import { isContext, runInThisContext, Script } from 'node:vm';
 import type { Realm } from '../realm/realm.ts';
 import { lineAndColumn } from './edits.ts';
 
@@ -38,5 +38,8 @@ export function evaluate(realm: Realm, source: Source, code = source.text, lines
     throw errorAt(realm, 'SyntaxError', message, source, [line, Math.max(mark.indexOf('^'), 0) + 1]);
   }
   const options = { displayErrors: false };
-  return isContext(realm.global) ? script.runInContext(realm.global, options) : script.runInThisContext(options);
+  if (isContext(realm.scope)) return script.runInContext(realm.scope, options);
+  if (realm.scope === runInThisContext('globalThis')) return script.runInThisContext(options);
+  // A test runner's context is out of reach. Here a script's top-level `let` and `class` stay its own.
+  return realm.scope.eval(`${code}\n//# sourceURL=${source.url}`);
 }

@@ -1,6 +1,7 @@
 // Loads Skia, as CanvasKit's WebAssembly. The "full" build is the one that encodes JPEG and WebP.
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
+import { TextDecoder } from 'node:util';
 import { compileFunction, createContext, runInContext } from 'node:vm';
 import type { CanvasKit } from 'canvaskit-wasm';
 

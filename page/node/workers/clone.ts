@@ -1,5 +1,6 @@
 // HTML's structured clone, in one pass: the copy is built straight from the target realm's own classes.
 import { types } from 'node:util';
+import { cloneForeignBlob } from '../loading/blob.ts';
 import { CLONE, type Cloneable, TRANSFER, type Transferable } from '../realm/cloneable.ts';
 import type { Realm } from '../realm/realm.ts';
 import { isDetached, moveBuffer, shareModule } from './engine-objects.ts';
@@ -88,6 +89,8 @@ class Cloner {
     if (Array.isArray(value)) return this.#copyArray(value);
     if (ArrayBuffer.isView(value)) return this.#remember(value, this.#copyView(value));
     if (CLONE in value) return this.#remember(value, (value as Cloneable)[CLONE](this.target));
+    const blob = cloneForeignBlob(this.target, value);
+    if (blob !== undefined) return this.#remember(value, blob);
     const tag = tagOf(value);
     const special = tag === 'Object' && !(TRANSFER in value) ? undefined : this.#copySpecial(value, tag);
     return special ?? this.#copyProperties(value, this.#remember(value, new this.#builtIns.Object()));

@@ -34,7 +34,7 @@ function installWindowMessages(realm: Realm): void {
       const message = clone(realm, realm, value, transferListOf(realm, transfer ?? (options as Transfer)));
       if (!arrives) return;
       realm.queueTask('a message to the window', () =>
-        fireMessage(realm.global, message, { origin, source: realm.global }),
+        fireMessage(realm.global, message, { origin, source: realm.scope }),
       );
     },
   });

@@ -202,6 +202,9 @@ export class Canvas extends EventTarget {
   }
 }
 
+// `exact-gl/globals` tells such a canvas from an element by this.
+Object.defineProperty(Canvas.prototype, Symbol.for('exact-gl.canvas'), { value: true });
+
 /** The type includes the DOM's, so that libraries accept the canvas. Only the members of `Canvas` exist. */
 export function createCanvas(width?: number, height?: number): Canvas & HTMLCanvasElement {
   return new Canvas(width, height) as Canvas & HTMLCanvasElement;

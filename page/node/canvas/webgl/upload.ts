@@ -43,9 +43,16 @@ export function upload(realm: Realm, { gl, canvas }: WebGLSurface, method: strin
   if (isObject && isVideo(given)) return reportVideo(realm, method, given);
   const source = isObject ? imageSourceOf(given) : undefined;
   if (source === undefined) return void (gl as unknown as Methods)[method](...args);
-  if (gl.isContextLost()) return;
-  const bitmap = readSource(gl, source, given);
-  if (typeof bitmap === 'string') return canvas.raiseInvalidValue(method, bitmap);
+  const problem = uploadSource(gl, method, args);
+  if (problem !== undefined) canvas.raiseInvalidValue(method, problem);
+}
+
+/** The same for a last argument that is known to be a source. If that has no pixels, it returns why. */
+export function uploadSource(gl: WebGL2RenderingContext, method: string, args: unknown[]): string | undefined {
+  if (gl.isContextLost()) return undefined;
+  const source = imageSourceOf(args.at(-1))!;
+  const bitmap = readSource(gl, source, args.at(-1));
+  if (typeof bitmap === 'string') return bitmap;
 
   const { UNPACK_FLIP_Y_WEBGL: FLIP, UNPACK_PREMULTIPLY_ALPHA_WEBGL: PREMULTIPLY } = gl;
   const isSet = (flag: number): boolean => gl.getParameter(flag) === true;
@@ -59,4 +66,5 @@ export function upload(realm: Realm, { gl, canvas }: WebGLSurface, method: strin
   } finally {
     for (const flag of suspended) gl.pixelStorei(flag, true);
   }
+  return undefined;
 }

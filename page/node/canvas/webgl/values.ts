@@ -14,9 +14,11 @@ export function interfaceFor(realm: Realm, Inner: Class): Class {
   }
   Object.setPrototypeOf(Interface.prototype, realm.builtIns.Object.prototype);
   Object.setPrototypeOf(Interface, Object.getPrototypeOf(realm.builtIns.Object));
+  // By name, since a process may have two copies of this package: a command's, and a project's own.
+  const isOfInner = (value: unknown): boolean => Object(value)[Symbol.toStringTag] === Inner.name;
   Object.defineProperty(Interface, Symbol.hasInstance, {
     value(this: Class, value: unknown) {
-      return Function.prototype[Symbol.hasInstance].call(this, value) || value instanceof Inner;
+      return Function.prototype[Symbol.hasInstance].call(this, value) || isOfInner(value);
     },
   });
   return Interface as unknown as Class;

@@ -61,7 +61,7 @@ export class ImageLoader {
 
   /** For an attribute that was set, even to the same value. */
   update(): void {
-    const request = this.#select();
+    const request = this.#start(this.#select());
     const image = this.store.find(request.url);
     // An image that has loaded before is there at once, and only its event comes later.
     if (image !== undefined || request.url === '') this.#current = { ...request, image };
@@ -95,13 +95,17 @@ export class ImageLoader {
     if (candidate === undefined) return { url: '', density: 1 };
     const base = this.realm.baseUrl();
     const url = URL.canParse(candidate.url, base) ? new URL(candidate.url, base).href : candidate.url;
-    return { url, density: candidate.density, read: this.realm.environment.site.request(url) };
+    return { url, density: candidate.density };
+  }
+
+  #start(request: Request): Request {
+    return request.url === '' ? request : { ...request, read: this.realm.environment.site.request(request.url) };
   }
 
   #load(started: Request): void {
     // The script that set `src` may have gone on to put the element into a <picture>.
     const latest = this.#select();
-    const { url, density, read } = latest.url === started.url ? started : latest;
+    const { url, density, read } = latest.url === started.url ? started : this.#start(latest);
     const image = read && (this.store.find(url) ?? this.#open(url, read));
     this.#current = { url, density, image };
     this.#pending = undefined;

@@ -66,7 +66,10 @@ export class Request extends BodyOwner {
       given.map(([name, value]) => [name, (init as Record<string, unknown> | undefined)?.[name] ?? value]),
     ) as Settings;
     setBody(this, this.#bodyFrom(init?.body, original));
-    LOADERS.set(this, original === undefined ? realm.environment.site.request(this.#url) : loaderOf(original));
+    LOADERS.set(
+      this,
+      original === undefined ? realm.environment.site.request(this.#url, this.#method) : loaderOf(original),
+    );
   }
 
   get url(): string {

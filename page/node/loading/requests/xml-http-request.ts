@@ -126,7 +126,12 @@ export function installXmlHttpRequest(realm: Realm): void {
       const isAsync = rest.length === 0 || Boolean(rest[0]);
       if (!isAsync && realm.isWindow && this.#responseType !== '') throw noTypeWhenSynchronous(realm);
       if (this.#exchange !== undefined) this.#exchange.isUnderWay = false;
-      const question = { url, method, headers: realm.create(Headers), load: realm.environment.site.request(url) };
+      const question = {
+        url,
+        method,
+        headers: realm.create(Headers),
+        load: realm.environment.site.request(url, method),
+      };
       this.#exchange = { question, isAsync, isUnderWay: false };
       if (this.#state !== OPENED) this.#enter(OPENED);
     }
