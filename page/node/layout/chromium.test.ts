@@ -10,6 +10,7 @@ import { Random, times } from '../../../conformance/suites/kit/random.ts';
 import { findChromium } from '../../../reference/chromium/browser.ts';
 import { withPage } from '../../fixtures/pages.ts';
 import { REALISTIC_PAGES } from './fixtures/realistic-pages.ts';
+import { SCRIPTED_PAGES } from './fixtures/scripted-pages.ts';
 
 const PAGES_A_KIND = Number(process.env.LAYOUT_PAGES ?? 100);
 /** The two round to 64ths of a pixel at slightly different steps. */
@@ -63,6 +64,16 @@ for (const { name, html, size } of REALISTIC_PAGES) {
     const ours = await withPage(html, ({ window }) => window.eval(READ_BOXES));
     assert.is(difference(ours, await tab.evaluate(READ_BOXES)), undefined);
     assert.equal(await tab.$eval('canvas', (canvas) => [canvas.clientWidth, canvas.clientHeight]), size);
+  });
+}
+
+for (const { name, html, log } of SCRIPTED_PAGES) {
+  test(name, async () => {
+    await tab.goto('about:blank');
+    await tab.evaluate('window.logged = []; window.log = (...values) => logged.push(...values)');
+    await tab.setContent(html);
+    await tab.waitForFunction((count) => logged.length >= count, log.length);
+    assert.equal(JSON.parse(await tab.evaluate('JSON.stringify(logged)')), log);
   });
 }
 

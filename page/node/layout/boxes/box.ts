@@ -54,6 +54,8 @@ export interface Space {
   /** Of the containing block, for percentages. They are undefined where they depend on the content. */
   readonly width: number | undefined;
   readonly height: number | undefined;
+  /** In quirks mode, `height` may be that of a block further out. */
+  readonly isHeightBorrowed?: boolean;
   /** The width that the margin box may take, if that is not `width`. */
   readonly available?: number;
   /** Sizes that the container has settled. */
@@ -132,7 +134,8 @@ export interface Interior {
   /** What the children's percentages of height refer to. */
   readonly heightBase: number | undefined;
   clampHeight(height: number): number;
-  /** As in `Space`. */
+  /** These two are as in `Space`. */
+  readonly isHeightBorrowed: boolean;
   readonly floats: Float[] | undefined;
   /** Whether margins of children collapse through its top and its bottom. */
   readonly isOpenAtTop: boolean;
@@ -185,6 +188,11 @@ export function boundsOf(rects: Rect[]): Rect {
   const [x, y] = [Math.min(...rects.map((rect) => rect.x)), Math.min(...rects.map((rect) => rect.y))];
   const right = Math.max(...rects.map((rect) => rect.x + rect.width));
   return { x, y, width: right - x, height: Math.max(...rects.map((rect) => rect.y + rect.height)) - y };
+}
+
+/** The space of a child in a block or on a line. */
+export function spaceIn({ width, heightBase, isHeightBorrowed }: Interior): Space {
+  return { width, height: heightBase, isHeightBorrowed };
 }
 
 export function outerWidth({ width, frame: { margin } }: Fragment): number {

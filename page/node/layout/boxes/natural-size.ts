@@ -3,9 +3,9 @@ import { type Box, largest, type Layout, type NaturalSize } from './box.ts';
 
 const DEFAULT_OBJECT = { width: 300, height: 150 };
 const FIXED_INPUTS = new Map<string, NaturalSize>([
-  ['checkbox', { width: 13, height: 13 }],
-  ['radio', { width: 13, height: 13 }],
-  ['range', { width: 129, height: 16 }],
+  ['checkbox', { width: 13, height: 13, baseline: 13 }],
+  ['radio', { width: 13, height: 13, baseline: 13 }],
+  ['range', { width: 129, height: 16, baseline: 16 }],
   ['file', { width: 253, height: 21, baseline: 15 }],
 ]);
 

@@ -55,7 +55,8 @@ export class Sizing {
   /** The size that a property such as `min-width` gives, or undefined if it gives none. */
   specified(name: string, axis: Axis): number | undefined {
     const { style } = this.#box;
-    const length = style.length(name, this.#space[axis]);
+    const hasNoBase = this.#space.isHeightBorrowed && this.#box.kind === 'replaced' && name.endsWith('-height');
+    const length = style.length(name, hasNoBase ? undefined : this.#space[axis]);
     const frame = this.frame[axis];
     if (length !== undefined) return Math.max(frame, this.#isBorderBox ? length : length + frame);
     const keyword = style.get(name);
@@ -167,7 +168,12 @@ export class Sizing {
   /** Whether a size that the ratio gave grows until the content fits. */
   keepsContent(axis: Axis): boolean {
     const { kind, scrolls, style } = this.#box;
-    return this.ratio !== undefined && kind !== 'replaced' && !scrolls && style.get(`min-${axis}`) === 'auto';
+    return (
+      this.ratio !== undefined &&
+      kind !== 'replaced' &&
+      !scrolls &&
+      [axis, `min-${axis}`].every((name) => style.get(name) === 'auto')
+    );
   }
 
   #naturalWidths(): Widths {

@@ -10,10 +10,19 @@ import {
   type Margins,
   moved,
   outerWidth,
+  spaceIn,
   unknownIfAny,
   type Widths,
 } from '../boxes/box.ts';
-import { alignmentOf, contributionOf, frameOf, offsetIn } from '../boxes/sizing.ts';
+import {
+  alignmentOf,
+  autoMarginsOf,
+  contributionOf,
+  frameOf,
+  offsetIn,
+  selfAlignment,
+  Sizing,
+} from '../boxes/sizing.ts';
 import { findOpening, floatsBottom, placeFloat } from './floats.ts';
 
 const NO_MARGINS: Margins = { positive: 0, negative: 0 };
@@ -24,6 +33,11 @@ function joined(margins: Margins, other: Margins | number | undefined = 0): Marg
 }
 
 const total = ({ positive, negative }: Margins): number => positive + negative;
+
+/** A block's own margin, collapsed with those that reach it from inside. */
+export function collapsed(own: number, inside: Margins | undefined): number {
+  return total(joined(joined(NO_MARGINS, own), inside));
+}
 
 /** Whether floats and margins stay inside it, and others' floats outside. */
 function isIndependent({ kind, style, scrolls, element }: Box): boolean {
@@ -38,7 +52,8 @@ function isIndependent({ kind, style, scrolls, element }: Box): boolean {
 }
 
 export function layOutBlocks(layout: Layout, box: Box, interior: Interior): Contents {
-  const { width, heightBase: height } = interior;
+  const { width } = interior;
+  const space = spaceIn(interior);
   const contents: Contents = { height: 0, children: [], waiting: [] };
   const floats = [...(interior.floats ?? [])];
   const dropsDefaultMargins = layout.isQuirks && /^(body|td|th)$/.test(box.element?.localName ?? '');
@@ -46,7 +61,7 @@ export function layOutBlocks(layout: Layout, box: Box, interior: Interior): Cont
   let bottom = 0;
   let margins = NO_MARGINS;
   let isFirst = true;
-  const topAfter = (collapsed: Margins): number => (isFirst && interior.isOpenAtTop ? 0 : bottom + total(collapsed));
+  const topAfter = (between: Margins): number => (isFirst && interior.isOpenAtTop ? 0 : bottom + total(between));
 
   for (const child of box.children as Box[]) {
     const { style } = child;
@@ -60,18 +75,26 @@ export function layOutBlocks(layout: Layout, box: Box, interior: Interior): Cont
       continue;
     }
     if (!isInFlow(child)) {
-      const fragment = layout.fragmentOf(child, { width, height, shrinks: true });
+      const fragment = layout.fragmentOf(child, { ...space, shrinks: true });
       contents.children.push(placeFloat(floats, width, topAfter(margins), fragment));
       continue;
     }
     const { margin } = frameOf(child, width);
+    const justify = child.element === undefined ? 'normal' : selfAlignment(child, box, 'justify');
+    const shrinks = justify !== 'normal' && justify !== 'stretch';
+    const fills =
+      justify === 'stretch' && style.get('width') === 'auto' && !autoMarginsOf(style, 'width').includes(true);
+    const fixedWidth = fills
+      ? new Sizing(layout, child, space).clamp('width', width - margin.left - margin.right)
+      : undefined;
     const isAlone = isIndependent(child);
     const dropsTop = dropsDefaultMargins && isFirst && style.defaultMargins.includes('margin-top');
     const cleared = floatsBottom(floats, style.get('clear'));
     const layOutAt = (y: number): Fragment =>
       layout.fragmentOf(child, {
-        width,
-        height,
+        ...space,
+        shrinks,
+        fixedWidth,
         floats: isAlone ? undefined : floats.map((float) => moved(float, -margin.left, -y)),
       });
 
@@ -86,12 +109,14 @@ export function layOutBlocks(layout: Layout, box: Box, interior: Interior): Cont
     if (isAlone && floats.length > 0) ({ fragment, y, ...room } = besideFloats(layout, fragment, floats, y, interior));
 
     const isCentered = box.style.get('text-align') === '-webkit-center' && outerWidth(fragment) < room.width;
-    const alignment = isCentered ? 0.5 : alignmentOf(style.get('justify-self'));
+    const alignment = isCentered ? 0.5 : alignmentOf(justify);
     const x = room.x + margin.left + offsetIn(room.width - outerWidth(fragment), style, 'width', alignment);
     contents.children.push({ fragment, x, y });
     floats.push(...(fragment.floats ?? []).map((float) => moved(float, x, y)));
     if (fragment.firstBaseline !== undefined) contents.firstBaseline ??= y + fragment.firstBaseline;
-    if (fragment.lastBaseline !== undefined) contents.lastBaseline = y + fragment.lastBaseline;
+    if (child.scrolls && (child.kind === 'block' || child.kind === 'lines'))
+      contents.lastBaseline = y + fragment.height + margin.bottom;
+    else if (fragment.lastBaseline !== undefined) contents.lastBaseline = y + fragment.lastBaseline;
 
     const below = joined(joined(NO_MARGINS, margin.bottom), fragment.bottomMargins);
     const hasClearance = cleared !== -Infinity && !(cleared <= topAfter(above));

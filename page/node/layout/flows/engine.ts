@@ -18,7 +18,7 @@ import type { TextMeasures } from '../cascade/cascade.ts';
 import { type FontMetrics, snap, type Style } from '../cascade/style.ts';
 import type { Size } from '../css/quantities.ts';
 import { contains, placeOutOfFlow, shiftedIfRelative } from './absolute.ts';
-import { blockWidths, layOutBlocks } from './block.ts';
+import { blockWidths, collapsed, layOutBlocks } from './block.ts';
 import { flexWidths, layOutFlex } from './flex.ts';
 import { gridWidths, layOutGrid } from './grid.ts';
 import { lineWidths } from './inline-items.ts';
@@ -103,6 +103,7 @@ export class LayoutEngine implements Layout {
       space;
     const floatsKey = floats?.map((float) => Object.values(float).join()).join() ?? 'alone';
     const key = [
+      space.isHeightBorrowed,
       width,
       height,
       available,
@@ -155,7 +156,11 @@ export class LayoutEngine implements Layout {
     const contents = CONTEXTS[box.kind].layOut(this, box, interior);
 
     const wanted = (isSizeContained(box, 'height') ? 0 : contents.height) + frame.height;
-    const filled = this.#fillsViewport(box) ? (space.height ?? 0) - frame.margin.top - frame.margin.bottom : 0;
+    const filled = this.#fillsViewport(box)
+      ? (space.height ?? 0) -
+        collapsed(frame.margin.top, contents.topMargins) -
+        collapsed(frame.margin.bottom, contents.bottomMargins)
+      : 0;
     let height = known ?? sizing.clampHeight(Math.max(wanted, filled));
     if (box.kind === 'table') height = Math.max(height, wanted);
     if (sizing.keepsContent('height') && sizing.definite('height') === undefined)
@@ -177,7 +182,12 @@ export class LayoutEngine implements Layout {
       floats: contents.floats?.map((float) => moved(float, inner.left, top)),
       isEmpty: contents.isEmpty === true && space.floats !== undefined && height === 0,
       // A limit on the height parts the box's bottom from the margin of its last child.
-      bottomMargins: height === wanted || Number.isNaN(height) ? contents.bottomMargins : undefined,
+      bottomMargins:
+        known === undefined && (height === Math.max(wanted, filled) || Number.isNaN(height))
+          ? contents.isEmpty && filled > 0
+            ? contents.topMargins
+            : contents.bottomMargins
+          : undefined,
     };
     fragment.waiting.push(...waitingIn(fragment));
     const paddingBox = {
@@ -203,10 +213,14 @@ export class LayoutEngine implements Layout {
       width: width - frame.width,
       height,
       heightBase,
+      isHeightBorrowed:
+        this.isQuirks &&
+        height === undefined &&
+        (box.element === undefined ? space.isHeightBorrowed === true : !this.#fillsViewport(box)),
       clampHeight: (content) => sizing.clampHeight(content + frame.height) - frame.height,
       floats: space.floats?.map((float) => moved(float, -inner.left, -inner.top)),
       isOpenAtTop: sharesContext && inner.top === 0,
-      isOpenAtBottom: sharesContext && inner.bottom === 0 && height === undefined,
+      isOpenAtBottom: sharesContext && inner.bottom === 0 && sizing.definite('height') === undefined,
     };
   }
 

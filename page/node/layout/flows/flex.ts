@@ -13,16 +13,7 @@ import {
   unknownIfAny,
   type Widths,
 } from '../boxes/box.ts';
-import {
-  alignmentOf,
-  autoMarginsOf,
-  type Axis,
-  contributionOf,
-  distribute,
-  offsetIn,
-  selfAlignment,
-  Sizing,
-} from '../boxes/sizing.ts';
+import { alignmentOf, autoMarginsOf, type Axis, distribute, offsetIn, selfAlignment, Sizing } from '../boxes/sizing.ts';
 import { snap } from '../cascade/style.ts';
 
 /** Sizes are of the border box, on the main axis. */
@@ -56,23 +47,34 @@ function marginsOn(axis: Axis, { frame: { margin } }: Sizing): number {
   return axis === 'width' ? margin.left + margin.right : margin.top + margin.bottom;
 }
 
+/** In a single line of known thickness, an item that stretches has its size across before it has one along. */
+function sizingOf(
+  layout: Layout,
+  box: Box,
+  container: Box,
+  base: Space,
+): Pick<Item, 'space' | 'sizing' | 'align' | 'stretches'> {
+  const cross = isRowOf(container) ? 'height' : 'width';
+  const align = selfAlignment(box, container, 'align');
+  const stretches =
+    /^(normal|stretch)$/.test(align) &&
+    box.style.get(cross) === 'auto' &&
+    !autoMarginsOf(box.style, cross).includes(true);
+  const sizing = new Sizing(layout, box, base);
+  if (!stretches || base[cross] === undefined || container.style.get('flex-wrap') !== 'nowrap')
+    return { space: base, sizing, align, stretches };
+  const space = {
+    ...base,
+    [cross === 'height' ? 'fixedHeight' : 'fixedWidth']: sizing.clamp(cross, base[cross] - marginsOn(cross, sizing)),
+  };
+  return { space, sizing: new Sizing(layout, box, space), align, stretches };
+}
+
 function itemOf(layout: Layout, box: Box, container: Box, { width, heightBase: height }: Interior): Item {
   const { style } = box;
   const isRow = isRowOf(container);
-  const [main, cross]: Axis[] = isRow ? ['width', 'height'] : ['height', 'width'];
-  const align = selfAlignment(box, container, 'align');
-  const stretches =
-    /^(normal|stretch)$/.test(align) && style.get(cross) === 'auto' && !autoMarginsOf(style, cross).includes(true);
-  let space: Space = { width, height, shrinks: true };
-  let sizing = new Sizing(layout, box, space);
-  const crossSize = space[cross];
-  if (stretches && crossSize !== undefined && container.style.get('flex-wrap') === 'nowrap') {
-    space = {
-      ...space,
-      [isRow ? 'fixedHeight' : 'fixedWidth']: sizing.clamp(cross, crossSize - marginsOn(cross, sizing)),
-    };
-    sizing = new Sizing(layout, box, space);
-  }
+  const main = isRow ? 'width' : 'height';
+  const { space, sizing, align, stretches } = sizingOf(layout, box, container, { width, height, shrinks: true });
   const content = (bound: keyof Widths): number =>
     isRow ? sizing.intrinsicWidths()[bound] : layout.fragmentOf(box, { ...space, ignoresHeight: true }).height;
 
@@ -210,7 +212,9 @@ export function layOutFlex(layout: Layout, box: Box, interior: Interior): Conten
     const autoCount = sum(autoMargins.flat());
     const autoMargin = (count: number): number => (count === 0 ? 0 : snap(Math.max(0, free) / autoCount));
     const along = distribute(justify, autoCount > 0 ? Math.min(0, free) : free, line.length);
-    let start = along.start + unknown;
+    // What overflows starts at the left or the top, even if the items run the other way.
+    const overflowsSafely = isReversed && /^space-(around|evenly)$/.test(justify);
+    let start = along.start + unknown + (overflowsSafely ? Math.min(0, free) : 0);
     line.forEach((item, index) => {
       const [before, after] = isReversed ? autoMargins[index].toReversed() : autoMargins[index];
       const fragment = fragmentOf(
@@ -256,7 +260,24 @@ function flexRelative(keyword: string, isReversed: boolean): string {
 
 export function flexWidths(layout: Layout, box: Box, heightBase: number | undefined): Widths {
   const items = itemsOf(box);
-  const widths = items.map((item) => contributionOf(layout, item, heightBase));
+  const widths = items.map((item): Widths => {
+    const { style } = item;
+    const { sizing } = sizingOf(layout, item, box, { width: undefined, height: heightBase });
+    const { min, max } = sizing.contribution();
+    const basis = isRowOf(box) ? sizing.specified('flex-basis', 'width') : undefined;
+    if (basis === undefined) return { min, max };
+    // An item that cannot flex towards its content stays at its basis.
+    const margins = marginsOn('width', sizing);
+    const least =
+      style.get('min-width') === 'auto' && !item.scrolls
+        ? Math.min(sizing.intrinsicWidths().min, sizing.specified('width', 'width') ?? Infinity)
+        : 0;
+    const reached = (wanted: number): number => {
+      const canReach = style.number(wanted < basis + margins ? 'flex-shrink' : 'flex-grow') > 0;
+      return canReach ? wanted : sizing.clamp('width', Math.max(basis, least)) + margins + unknownIfAny([wanted]);
+    };
+    return { min: reached(min), max: reached(max) };
+  });
   const [mins, maxes] = [widths.map(({ min }) => min), widths.map(({ max }) => max)];
   if (!isRowOf(box)) return { min: largest(mins), max: largest(maxes) };
   const gaps = (box.style.length('column-gap', 0) ?? 0) * Math.max(0, items.length - 1);

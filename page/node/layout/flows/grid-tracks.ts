@@ -43,14 +43,14 @@ const isFlexible = ({ flex }: Track): boolean => flex !== undefined;
 const basesOf = (tracks: Track[]): number => sum(tracks.map(({ base }) => base));
 
 /** Section 11.5. */
-function fitItem(item: TrackItem, spanned: Track[], { size, gap }: TrackSpace, grown: Map<Track, number>): void {
+function fitItem(item: TrackItem, spanned: Track[], { gap }: TrackSpace, grown: Map<Track, number>): void {
   const gaps = gap * (spanned.length - 1);
   const flexible = spanned.filter(isFlexible);
   const raisable = (flexible.length > 0 ? flexible : spanned).filter(({ min }) => typeof min !== 'number');
   if (raisable.length > 0) {
     const fixedLimit = sum(spanned.map(({ max }) => (typeof max === 'number' ? max : Infinity))) + gaps;
     let wanted = item.minimum(flexible.length > 0 && spanned.length > 1 ? 0 : fixedLimit);
-    if (size === 'min' || raisable.some(({ min }) => min === 'min-content'))
+    if (raisable.some(({ min }) => min === 'min-content'))
       wanted = Math.max(wanted, Math.min(item.sizes().min, fixedLimit));
     if (raisable.some(({ min }) => min === 'max-content')) wanted = item.sizes().max;
     const left = share(wanted - gaps - basesOf(spanned), raisable, 'base', ({ growthLimit }) => growthLimit);

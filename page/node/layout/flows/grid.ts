@@ -24,7 +24,8 @@ class Grid {
   readonly #layout: Layout;
   readonly #box: Box;
   readonly #templates: Record<Axis, Template>;
-  readonly #tracks: Record<Axis, TrackSize[]> = { width: [], height: [] };
+  /** The indices in the template of the tracks that are there. */
+  readonly #tracks: Record<Axis, number[]> = { width: [], height: [] };
   readonly #areas: Area[];
   /** Where the tracks are, once they are sized. */
   readonly #placed: Partial<Record<Axis, Span[]>> = {};
@@ -49,7 +50,7 @@ class Grid {
       const kept = all.filter(
         (at) => !template.trackAt(at).collapsesIfEmpty || spans.some(({ start, end }) => start <= at && at < end),
       );
-      this.#tracks[axis] = kept.map((at) => template.trackAt(at));
+      this.#tracks[axis] = kept;
       for (const span of spans) [span.start, span.end] = [kept.indexOf(span.start), kept.indexOf(span.end - 1) + 1];
     }
   }
@@ -59,7 +60,7 @@ class Grid {
     const { gap } = this.#templates[axis];
     const keyword = this.#box.style.get(`${PREFIXES[axis]}-content`);
     const items = this.items.map((_, index) => this.#trackItem(index, axis));
-    const sizes = sizeTracks(this.#tracks[axis], items, { size, gap, stretches: /^(normal|stretch)$/.test(keyword) });
+    const sizes = sizeTracks(this.#sizesOf(axis), items, { size, gap, stretches: /^(normal|stretch)$/.test(keyword) });
     const length = sum(sizes) + gap * Math.max(0, sizes.length - 1) + unknown;
     const { start, between } = distribute(keyword, typeof size === 'number' ? size - length : 0, sizes.length);
     let next = start + unknown;
@@ -76,7 +77,9 @@ class Grid {
     const { start, end } = this.#areas[index][axis];
     const placed = this.#placed[axis];
     if (placed !== undefined) return { start: placed[start].start, size: placed[end - 1].end - placed[start].start };
-    const sizes = this.#tracks[axis].slice(start, end).map(({ max }) => max);
+    const sizes = this.#sizesOf(axis)
+      .slice(start, end)
+      .map(({ max }) => max);
     const isFixed = sizes.every((size) => typeof size === 'number');
     return { start: 0, size: isFixed ? sum(sizes) + this.#templates[axis].gap * (sizes.length - 1) : undefined };
   }
@@ -108,6 +111,15 @@ class Grid {
     return { width, height, fixedWidth, fixedHeight, shrinks: !stretches('width') };
   }
 
+  /** Percentages count as `auto` until the container has a height. */
+  resolveRows(height: number): void {
+    this.#templates.height = new Template(this.#box.style, 'height', height);
+  }
+
+  #sizesOf(axis: Axis): TrackSize[] {
+    return this.#tracks[axis].map((at) => this.#templates[axis].trackAt(at));
+  }
+
   #trackItem(index: number, axis: Axis): TrackItem {
     const item = this.items[index];
     const layout = this.#layout;
@@ -133,15 +145,24 @@ class Grid {
   }
 }
 
+function mayFollowHeight({ style }: Box): boolean {
+  const isRelative = ['height', 'min-height', 'max-height'].some((name) => style.quantity(name)?.hasPercentage);
+  return isRelative || style.get('height') === 'auto';
+}
+
 export function layOutGrid(layout: Layout, box: Box, interior: Interior): Contents {
   const { width } = interior;
-  const grid = new Grid(layout, box, width, interior.height);
   // How often `repeat()` fills a track list depends on the size.
   const unknown = unknownIfAny([width, interior.height ?? 0]);
+  const grid = new Grid(layout, box, width, interior.height);
   grid.size('width', width, unknown);
   const length = grid.size('height', interior.height ?? 'max', unknown);
   const height = interior.height ?? interior.clampHeight(length);
-  if (interior.height === undefined && height !== length) grid.size('height', height, unknown);
+  // Now that the rows are known, an item whose width follows from its height may want another column.
+  const followsHeight = grid.items.some(mayFollowHeight);
+  if (followsHeight) grid.size('width', width, unknown);
+  if (interior.height === undefined) grid.resolveRows(height);
+  if (followsHeight || interior.height === undefined) grid.size('height', height, unknown);
 
   const children = grid.items.map((item, index) => {
     const [across, down] = [grid.cellsOf(index, 'width'), grid.cellsOf(index, 'height')];
@@ -169,6 +190,13 @@ export function layOutGrid(layout: Layout, box: Box, interior: Interior): Conten
 }
 
 export function gridWidths(layout: Layout, box: Box, heightBase: number | undefined): Widths {
-  const grid = new Grid(layout, box, undefined, heightBase);
-  return { min: grid.size('width', 'min'), max: grid.size('width', 'max') };
+  const widthAt = (bound: keyof Widths): number => {
+    const grid = new Grid(layout, box, undefined, heightBase);
+    const width = grid.size('width', bound);
+    if (!grid.items.some(mayFollowHeight)) return width;
+    const length = grid.size('height', heightBase ?? 'max');
+    grid.size('height', heightBase ?? length);
+    return grid.size('width', bound);
+  };
+  return { min: widthAt('min'), max: widthAt('max') };
 }

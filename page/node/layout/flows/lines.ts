@@ -7,6 +7,7 @@ import {
   type Layout,
   outerHeight,
   outerWidth,
+  spaceIn,
   unknownIfAny,
 } from '../boxes/box.ts';
 import { alignmentOf, frameOf } from '../boxes/sizing.ts';
@@ -28,6 +29,8 @@ interface OpenBox {
   /** How far its baseline is below that of the line. */
   readonly shift: number;
 }
+
+const takesRoom = ({ type }: Item): boolean => type === 'word' || type === 'atom';
 
 /** The font's height, with the rest of the line's height shared out above and below. */
 function strutOf(layout: Layout, style: Style): Extent {
@@ -74,11 +77,7 @@ class LineLayout {
   }
 
   fragmentOf(box: Box): Fragment {
-    return this.#layout.fragmentOf(box, {
-      width: this.#interior.width,
-      height: this.#interior.heightBase,
-      shrinks: true,
-    });
+    return this.#layout.fragmentOf(box, { ...spaceIn(this.#interior), shrinks: true });
   }
 
   addLine(items: Item[], opening: Opening, unknown: number): void {
@@ -136,9 +135,7 @@ class LineLayout {
       else if (item.type === 'close') closeBox(open.pop()!, x - frameOf(item.box, this.#interior.width).margin.right);
       else if (item.type === 'out of flow') {
         const isInline = item.style.get('display').startsWith('inline');
-        const isAfterContent = items
-          .slice(0, items.indexOf(item))
-          .some(({ type }) => type === 'word' || type === 'atom');
+        const isAfterContent = items.slice(0, items.indexOf(item)).some(takesRoom);
         steps.push((_, height) => {
           const area = isInline ? { x: left, y: opening.y } : { x: 0, y: opening.y + (isAfterContent ? height : 0) };
           contents.waiting.push({ box: item.box, area: { ...area, width: 0, height: 0 }, alignX: 0, alignY: 0 });
@@ -216,7 +213,7 @@ export function layOutLines(layout: Layout, box: Box, interior: Interior): Conte
     const items = run.filter(({ type }) => type !== 'float');
     const needed = widthOf(trimmed(items));
     const overflows = (width: number): boolean => {
-      if (filled === 0) return false;
+      if (!line.some(takesRoom)) return false;
       const room = openingFor(line, firstWidth).width;
       unknown += unknownIfAny([filled, width, room]);
       return filled + width > room + 1 / 128;
@@ -225,8 +222,13 @@ export function layOutLines(layout: Layout, box: Box, interior: Interior): Conte
       if (deferred.length > 0 || overflows(float.width)) deferred.push(float);
       else addFloat(float);
     }
-    if (needed !== 0 && overflows(needed)) endLine();
-    if (filled === 0) firstWidth = needed;
+    if (
+      items.some(takesRoom)
+        ? overflows(needed)
+        : items.some(({ type }) => type === 'out of flow') && overflows(widthOf(trimmed(line)) - filled)
+    )
+      endLine();
+    if (!line.some(takesRoom)) firstWidth = needed;
     line.push(...items);
     filled += widthOf(items);
     if (items.at(-1)?.type === 'break') endLine();
