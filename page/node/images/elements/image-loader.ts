@@ -67,6 +67,8 @@ export class ImageLoader {
     if (image !== undefined || request.url === '') this.#current = { ...request, image };
     if (request.url !== this.#pending?.url) this.#settleDecodes(false);
     this.#pending = request;
+    // Chromium has the pixels of a `data:` URL once the script's microtasks have run, before `load`. SVG comes later.
+    if (/^data:image\/(?!svg)/.test(request.url)) void Promise.resolve().then(() => this.#openEarly(request));
     this.realm.queueLoad('loading an image', () => {
       if (this.#pending === request) this.#load(request);
     });
@@ -100,6 +102,12 @@ export class ImageLoader {
 
   #start(request: Request): Request {
     return request.url === '' ? request : { ...request, read: this.realm.environment.site.request(request.url) };
+  }
+
+  #openEarly(request: Request): void {
+    if (this.#pending !== request || this.realm.isClosed) return;
+    const image = this.store.find(request.url) ?? this.#open(request.url, request.read!);
+    if (image !== undefined) this.#current = { ...request, image };
   }
 
   #load(started: Request): void {

@@ -1,7 +1,7 @@
 // A document's images: the files that have loaded, and the pixels of those that were used last.
+import type { WindowRealm } from '../../document/window-realm.ts';
 import { parseMimeType } from '../../loading/text.ts';
 import type { Resource } from '../../loading/site.ts';
-import type { Realm } from '../../realm/realm.ts';
 import type { Bitmap, ReadOptions } from '../bitmap.ts';
 import { type ImageFile, openImage } from '../decode.ts';
 import { describeImage, reportUndecodable } from '../failures.ts';
@@ -25,7 +25,7 @@ export class ImageStore {
   #decodedBytes = 0;
   #count = 0;
 
-  constructor(private readonly realm: Realm) {
+  constructor(private readonly realm: WindowRealm) {
     realm.onClose(() => [this.#available, this.#decoded].forEach((map) => map.clear()));
   }
 
@@ -39,7 +39,11 @@ export class ImageStore {
     try {
       // Browsers know SVG by its type, and every other format by its content.
       const isSvg = parseMimeType(resource.type)?.essence === 'image/svg+xml';
-      const image = { id: this.#count++, resource, file: isSvg ? openSvg(resource, warn) : openImage(resource.bytes) };
+      const image = {
+        id: this.#count++,
+        resource,
+        file: isSvg ? openSvg(resource, warn, this.realm) : openImage(resource.bytes),
+      };
       if (!url.startsWith('blob:')) this.#available.set(url, image);
       if (this.#available.size > MAX_REMEMBERED_FILES) this.#available.delete(this.#available.keys().next().value!);
       return image;

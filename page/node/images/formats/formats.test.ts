@@ -225,12 +225,12 @@ test('an SVG that is damaged, too large or not all drawn says so', () => {
   assert.throws(() => svgFile(svg('width="20000" height="1"')), /20000x1, and the limits/);
   const warnings = [];
   for (const body of [
-    '<foreignObject width="9" height="9"/>',
+    '<image href="data:image/webp;base64,"/>',
     '<text>Größe</text><desc>地図</desc>',
     '<text>地図</text>',
   ])
     svgFile(svg('', body), (cause) => warnings.push(cause)).decode();
-  assert.match(warnings.join('\n'), /^has a <foreignObject>.*\nhas text in a script.*$/);
+  assert.match(warnings.join('\n'), /^has an embedded WebP.*\nhas text in a script.*$/);
 });
 
 test.run();

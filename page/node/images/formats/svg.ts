@@ -1,6 +1,8 @@
 // SVG as an image: its natural size, and its pixels at any size.
+import type { WindowRealm } from '../../document/window-realm.ts';
 import { decodeText } from '../../loading/text.ts';
 import { checkSize, type ImageFile } from '../decode.ts';
+import { withForeignObjectsDrawn } from '../html/foreign-objects.ts';
 import { damaged, type Size } from './format.ts';
 import { drawSvg, parseSvg } from './resvg.ts';
 import { withBundledFonts } from './svg-fonts.ts';
@@ -24,12 +26,13 @@ const DEFAULT_SIZE = { width: 300, height: 150 };
 
 /** What browsers draw, and resvg does not. */
 const UNSUPPORTED = {
-  'a <foreignObject>': /<(?:\w+:)?foreignObject[\s>]/,
-  'an embedded font': /@font-face\s*\{[^}]*url\(["']?data:/,
+  'an embedded font for <text>': /^(?=[^]*<text[\s>])[^]*@font-face\s*\{[^}]*url\(["']?data:/,
   'text in a script that the bundled fonts lack':
     /<text[\s>](?:(?!<\/text>)[^])*?(?:\p{Emoji_Presentation}|[^\P{L}\p{sc=Latn}\p{sc=Grek}\p{sc=Cyrl}\p{sc=Hebr}\p{sc=Zyyy}])/u,
   'an embedded WebP or AVIF image': /href\s*=\s*["']data:image\/(?:webp|avif)/,
 };
+
+const FOREIGN_OBJECT = /<(?:\w+:)?foreignObject[\s>]/;
 
 const textOf = (attributes: Record<string, string | number>): string =>
   Object.entries(attributes)
@@ -43,14 +46,19 @@ function pixelsOf(length = ''): number | undefined {
   return pixels >= 0 ? pixels : undefined;
 }
 
-/** A side that is missing follows from the proportions of the `viewBox` (CSS Images, "Default sizing algorithm"). */
-function naturalSizeOf(attributes: Map<string, string>): Size {
-  const [width, height] = [pixelsOf(attributes.get('width')), pixelsOf(attributes.get('height'))];
+function viewBoxOf(attributes: Map<string, string>): number[] | undefined {
   const box = (attributes.get('viewBox') ?? '')
     .trim()
     .split(/[\s,]+/)
     .map(Number);
-  if (!(box[2] > 0 && box[3] > 0)) return { width: width ?? DEFAULT_SIZE.width, height: height ?? DEFAULT_SIZE.height };
+  return box[2] > 0 && box[3] > 0 ? box : undefined;
+}
+
+/** A side that is missing follows from the proportions of the `viewBox` (CSS Images, "Default sizing algorithm"). */
+function naturalSizeOf(attributes: Map<string, string>): Size {
+  const [width, height] = [pixelsOf(attributes.get('width')), pixelsOf(attributes.get('height'))];
+  const box = viewBoxOf(attributes);
+  if (box === undefined) return { width: width ?? DEFAULT_SIZE.width, height: height ?? DEFAULT_SIZE.height };
   const ratio = box[2] / box[3];
   if (width !== undefined) return { width, height: height ?? width / ratio };
   const fitted = height ?? Math.min(DEFAULT_SIZE.height, DEFAULT_SIZE.width / ratio);
@@ -58,7 +66,11 @@ function naturalSizeOf(attributes: Map<string, string>): Size {
 }
 
 /** `warn` gets a clause about what will be missing from the picture. */
-export function openSvg(resource: { bytes: Uint8Array; type: string }, warn: (cause: string) => void): ImageFile {
+export function openSvg(
+  resource: { bytes: Uint8Array; type: string },
+  warn: (cause: string) => void,
+  realm: WindowRealm,
+): ImageFile {
   const text = decodeText(
     resource,
     /^<\?xml[^>]*encoding=["']([\w-]+)/.exec(Buffer.from(resource.bytes.subarray(0, 100)).toString())?.[1],
@@ -90,10 +102,16 @@ export function openSvg(resource: { bytes: Uint8Array; type: string }, warn: (ca
     decode({ size = natural } = {}) {
       checkSize(size);
       if (size.width * size.height === 0) return { ...size, data: new Uint8Array(), premultiplied: true };
-      for (const [feature, pattern] of Object.entries(UNSUPPORTED)) {
-        if (pattern.test(text)) warn(`has ${feature}, which is not supported in SVG images. Convert it to PNG`);
+      const onUnsupported = (feature: string): void =>
+        warn(`has ${feature}, which is not supported in SVG images. Convert it to PNG`);
+      for (const [feature, pattern] of Object.entries(UNSUPPORTED)) if (pattern.test(text)) onUnsupported(feature);
+      let plain = atSize(size);
+      if (FOREIGN_OBJECT.test(text)) {
+        const [, , width = exact.width, height = exact.height] = viewBoxOf(attributes) ?? [];
+        const scale = Math.max(size.width / width, size.height / height);
+        plain = withForeignObjectsDrawn(realm, plain, { viewport: { width, height }, scale, onUnsupported });
       }
-      const sized = withBundledFonts(atSize(size));
+      const sized = withBundledFonts(plain);
       return drawSvg(sized.text, { background, font: sized.font });
     },
   };

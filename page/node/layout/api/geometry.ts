@@ -44,12 +44,14 @@ export function paddingBoxOf({ width, height, frame: { border } }: Fragment): Re
 }
 
 /** What is inside, as far as it is not clipped, from the corner of the border box. */
-export function overflowOf({ children }: Contents): Rect[] {
-  return children.flatMap(({ fragment, x, y }) => {
+export function overflowOf({ children, words = [] }: Contents): Rect[] {
+  const text = words.filter(({ text }) => text.trim() !== '').map(({ x, width }) => ({ x, y: 0, width, height: 0 }));
+  const boxes = children.flatMap(({ fragment, x, y }) => {
     const { style, scrolls } = fragment.box;
     const inside = scrolls || style.overflow('x') === 'clip' ? [] : overflowOf(fragment);
     return [transformedBounds(transformOf(style, fragment), fragment), ...inside].map((rect) => moved(rect, x, y));
   });
+  return [...boxes, ...text];
 }
 
 export class Geometry {

@@ -104,7 +104,8 @@ export class BoxTree {
     if (style.display === 'none') return [];
     const scrolls = this.#scrolls(element, style);
     if (localName === 'br' || REPLACED.test(localName)) {
-      return [{ kind: localName === 'br' ? 'break' : 'replaced', element, style, children: [], scrolls }];
+      const children = localName === 'svg' ? this.#foreignObjectsIn(element) : [];
+      return [{ kind: localName === 'br' ? 'break' : 'replaced', element, style, children, scrolls }];
     }
     const isClosed = localName === 'details' && !element.hasAttribute('open');
     const children = [
@@ -116,6 +117,15 @@ export class BoxTree {
       ...this.#generated(element, 'after'),
     ];
     return style.display === 'contents' ? children : [boxAround(element, style, children, scrolls)];
+  }
+
+  /** Of all that is in an <svg>, only these hold boxes. */
+  #foreignObjectsIn(parent: Element): Child[] {
+    return [...parent.children].flatMap((child) => {
+      if (/^foreignObject$/i.test(child.localName)) return this.boxesOf(child).filter(isBox);
+      const isGroup = /^(g|a|switch|svg)$/.test(child.localName) && this.#cascade.styleOf(child).display !== 'none';
+      return isGroup ? this.#foreignObjectsIn(child) : [];
+    });
   }
 
   #scrolls(element: Element, style: Style): boolean {

@@ -84,6 +84,15 @@ export interface Placed {
   readonly y: number;
 }
 
+/** A word or a space, on its line. */
+export interface Word {
+  readonly text: string;
+  readonly style: Style;
+  readonly x: number;
+  readonly baseline: number;
+  readonly width: number;
+}
+
 /** A box out of flow on its way up to its containing block. */
 export interface Waiting {
   readonly box: Box;
@@ -99,6 +108,7 @@ export interface Contents {
   height: number;
   children: Placed[];
   waiting: Waiting[];
+  words?: Word[];
   firstBaseline?: number;
   lastBaseline?: number;
   /** The margins and floats of children that reach outside a block. */

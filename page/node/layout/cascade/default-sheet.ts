@@ -39,6 +39,7 @@ hr { margin: 0.5em auto; border: 1px inset; overflow: hidden }
 iframe { border: 2px inset }
 canvas, img, video, iframe { overflow: clip }
 svg { overflow: hidden }
+foreignObject { display: block; position: relative; overflow: hidden }
 dialog { position: absolute; inset-inline: 0; width: fit-content; height: fit-content; margin: auto; border: solid; padding: 1em }
 fieldset { margin-inline: 2px; border: 2px groove; padding: 0.35em 0.75em 0.625em; min-width: min-content }
 legend { padding-inline: 2px }

@@ -90,6 +90,10 @@ inherited('border-spacing', '0px');
 inherited('border-collapse', 'separate', 'collapse');
 inherited('pointer-events cursor image-rendering', 'auto');
 inherited('color', 'rgb(0, 0, 0)');
+inherited('text-shadow', 'none');
+inherited('paint-order', 'normal');
+inherited('-webkit-text-fill-color -webkit-text-stroke-color', 'currentcolor');
+inherited('-webkit-text-stroke-width', '0px', '<length>');
 
 /** Chromium has these too. They change no box, so we keep their values as they are written. */
 export const OTHER_PROPERTIES = new Set(
@@ -104,15 +108,13 @@ export const OTHER_PROPERTIES = new Set(
   font-variation-settings forced-color-adjust hyphens isolation list-style list-style-image list-style-position
   list-style-type mask mask-image mask-position mask-repeat mask-size outline outline-color outline-offset
   outline-style outline-width overflow-anchor overscroll-behavior overscroll-behavior-x overscroll-behavior-y
-  paint-order perspective-origin quotes resize scroll-behavior scroll-margin scroll-padding scroll-snap-align
+  perspective-origin quotes resize scroll-behavior scroll-margin scroll-padding scroll-snap-align
   scroll-snap-type scrollbar-color scrollbar-gutter scrollbar-width shape-rendering stop-color stop-opacity stroke
   stroke-dasharray stroke-dashoffset stroke-linecap stroke-linejoin stroke-opacity stroke-width tab-size text-anchor
   text-decoration text-decoration-color text-decoration-line text-decoration-style text-overflow text-rendering
-  text-shadow text-size-adjust text-underline-offset text-wrap transform-box transform-style transition
-  transition-property transition-timing-function unicode-bidi word-wrap -webkit-font-smoothing
-  -webkit-tap-highlight-color -webkit-text-fill-color -webkit-text-stroke -webkit-line-clamp -webkit-user-drag`.split(
-    /\s+/,
-  ),
+  text-size-adjust text-underline-offset text-wrap transform-box transform-style transition
+  transition-property transition-timing-function unicode-bidi -webkit-font-smoothing
+  -webkit-tap-highlight-color -webkit-line-clamp -webkit-user-drag`.split(/\s+/),
 );
 
 /** Other spellings of a keyword. Alignment that is `safe` differs only where content overflows. */

@@ -161,6 +161,10 @@ define('grid', [...TEMPLATE, 'grid-auto-flow', 'grid-auto-rows', 'grid-auto-colu
     : [halves[0], undefined, undefined, flow, undefined, auto];
 });
 
+define('word-wrap', ['overflow-wrap'], same);
+const TEXT_STROKE = ['-webkit-text-stroke-width', '-webkit-text-stroke-color'];
+define('-webkit-text-stroke', TEXT_STROKE, (terms) => inAnyOrder(TEXT_STROKE, terms));
+
 const PREFIXED =
   /^-webkit-(?=flex|align-|justify-content|order|box-s|transform|transition|animation|perspective|filter|user-select|appearance|backface|mask|border-radius|clip-path|text-size)/;
 

@@ -7,6 +7,7 @@ import {
   type Layout,
   moved,
   type NaturalSize,
+  type Placed,
   type Rect,
   type Space,
   type Waiting,
@@ -40,9 +41,9 @@ const CONTEXTS: Record<Box['kind'], FormattingContext> = {
   grid: { layOut: layOutGrid, widths: gridWidths },
   table: { layOut: layOutTable, widths: tableWidths },
   replaced: {
-    layOut: (layout, box) => ({
+    layOut: (layout, box, interior) => ({
       height: 0,
-      children: [],
+      children: box.children.map((child) => placeForeignObject(layout, child as Box, interior)),
       waiting: [],
       firstBaseline: layout.naturalSizeOf(box).baseline,
     }),
@@ -177,6 +178,7 @@ export class LayoutEngine implements Layout {
       ...contents,
       ...{ box, frame, width, height, children },
       waiting: contents.waiting.map((waiting) => ({ ...waiting, area: moved(waiting.area, inner.left, top) })),
+      words: contents.words?.map((word) => ({ ...word, x: word.x + inner.left, baseline: word.baseline + top })),
       firstBaseline: lowered(contents.firstBaseline),
       lastBaseline: lowered(contents.lastBaseline),
       floats: contents.floats?.map((float) => moved(float, inner.left, top)),
@@ -253,6 +255,20 @@ export class LayoutEngine implements Layout {
       queue.push(...waitingIn({ children: [placed] }));
     }
   }
+}
+
+/** Its attributes give its place in the <svg>. Transforms and a `viewBox` are not applied. */
+function placeForeignObject(layout: Layout, box: Box, { width, height = 0 }: Interior): Placed {
+  const lengthOf = (name: string, base: number): number => {
+    const text = box.element!.getAttribute(name) ?? '';
+    return (
+      (name.length > 1 ? box.style.length(name, base) : undefined) ??
+      (Number.parseFloat(text) || 0) * (text.endsWith('%') ? base / 100 : 1)
+    );
+  };
+  const size = { width: lengthOf('width', width), height: lengthOf('height', height) };
+  const fragment = layout.fragmentOf(box, { ...size, fixedWidth: size.width, fixedHeight: size.height });
+  return { fragment, x: lengthOf('x', width), y: lengthOf('y', height) };
 }
 
 /** What the children could not contain themselves. */

@@ -4,7 +4,7 @@ import { type Box, isBox, type Layout, sum, type Text, type Widths } from '../bo
 import { contributionOf, frameOf } from '../boxes/sizing.ts';
 import type { Style } from '../cascade/style.ts';
 
-export type Item = { width: number; readonly style: Style } & (
+export type Item = { width: number; readonly style: Style; readonly text?: string } & (
   | { readonly type: 'word' | 'space' | 'kept space' | 'break'; readonly box?: Box }
   | { readonly type: 'open' | 'close' | 'atom' | 'float' | 'out of flow'; readonly box: Box }
 );
@@ -12,6 +12,8 @@ export type Item = { width: number; readonly style: Style } & (
 /** A line may break after a hyphen inside a word, and around each ideograph. */
 const PIECES =
   /\n|[ \t]+|[\u2e80-\ud7af]|[^ \t\n\u2e80-\ud7af]+?(?:(?<=\p{L}[-?–—])(?=\p{L})|(?=[ \t\n\u2e80-\ud7af]|$))/gu;
+
+const LETTERS = /\n|[ \t]+|[^ \t\n][\p{M}.,;:!?)]*/gu;
 
 export function transformed({ text, style }: Text): string {
   const transform = style.get('text-transform');
@@ -51,17 +53,21 @@ export function runsOf(
     if (whiteSpace === 'normal' || whiteSpace === 'nowrap') source = source.replace(/\n/g, ' ');
     // Without fonts, one word of unknown width says as much as many.
     if (!layout.measuresText) source = source.replace(/[^ \t\n].*[^ \t\n]/s, 'x');
-    const pieces = source.match(PIECES) ?? [];
+    const breaksAll = wraps && layout.measuresText && style.get('word-break') === 'break-all';
+    const pieces = source.match(breaksAll ? LETTERS : PIECES) ?? [];
     pieces.forEach((piece, at) => {
       if (piece === '\n') add({ type: 'break', width: 0, style });
       else if (!/^[ \t]/.test(piece))
         add(
-          { type: 'word', width: layout.widthOf(style, piece), style },
+          { type: 'word', width: layout.widthOf(style, piece), style, text: piece },
           wraps && /^[^ \t\n]/.test(pieces[at + 1] ?? ' '),
         );
       else if (keepsSpaces)
-        add({ type: 'kept space', width: layout.widthOf(style, piece.replace(/\t/g, ' '.repeat(8))), style }, wraps);
-      else if (!isAfterSpace) add({ type: 'space', width: layout.widthOf(style, ' '), style }, wraps);
+        add(
+          { type: 'kept space', width: layout.widthOf(style, piece.replace(/\t/g, ' '.repeat(8))), style, text: ' ' },
+          wraps,
+        );
+      else if (!isAfterSpace) add({ type: 'space', width: layout.widthOf(style, ' '), style, text: ' ' }, wraps);
     });
   }
 
@@ -94,6 +100,31 @@ export function trimmed(items: Item[]): Item[] {
   return items[last]?.type === 'space' ? items.toSpliced(last, 1) : items;
 }
 
+/** Also without the kept spaces that may hang over the end of a line that wraps. */
+export function withoutHanging(items: Item[]): Item[] {
+  const last = items.findLastIndex(({ type }) => /word|space|atom/.test(type));
+  const hangs = items[last]?.type === 'kept space' && items[last].style.get('white-space') === 'pre-wrap';
+  return hangs ? items.toSpliced(last, 1) : trimmed(items);
+}
+
+/** Splits a run that is wider than any line into its letters, where `overflow-wrap` or `word-break` allows that. */
+export function splitIfWider(layout: Layout, run: Item[], room: number, allowed = /anywhere|break-word/): Item[][] {
+  const maySplit = ({ type, style }: Item): boolean =>
+    type === 'word' &&
+    !/^(nowrap|pre)$/.test(style.get('white-space')) &&
+    (style.get('word-break') === 'break-word' || allowed.test(style.get('overflow-wrap')));
+  if (!(widthOf(withoutHanging(run)) > room) || !run.some(maySplit)) return [run];
+  const runs: Item[][] = [[]];
+  for (const item of run) {
+    if (!maySplit(item)) runs.at(-1)!.push(item);
+    for (const text of maySplit(item) ? item.text!.match(/.\p{M}*/gu)! : []) {
+      if (runs.at(-1)!.some(({ type }) => type === 'word')) runs.push([]);
+      runs.at(-1)!.push({ ...item, text, width: layout.widthOf(item.style, text) });
+    }
+  }
+  return runs;
+}
+
 export function widthOf(items: Item[]): number {
   return sum(items.map(({ width }) => width));
 }
@@ -106,7 +137,9 @@ export function roundedUp(width: number): number {
 export function lineWidths(layout: Layout, box: Box, heightBase: number | undefined): Widths {
   const runsAt = (bound: keyof Widths): Item[][] =>
     runsOf(layout, box, undefined, (atom) => contributionOf(layout, atom, heightBase)[bound]);
-  const min = runsAt('min').reduce((most, run) => Math.max(most, widthOf(trimmed(run))), 0);
+  const min = runsAt('min')
+    .flatMap((run) => splitIfWider(layout, run, 0, /anywhere/))
+    .reduce((most, run) => Math.max(most, widthOf(withoutHanging(run))), 0);
   let max = 0;
   let line: Item[] = [];
   for (const item of [...runsAt('max').flat(), undefined]) {

@@ -14,7 +14,7 @@ import { alignmentOf, frameOf } from '../boxes/sizing.ts';
 import { snap, type Style } from '../cascade/style.ts';
 import { withFloats } from './block.ts';
 import { findOpening, floatsBottom, type Opening, placeFloat } from './floats.ts';
-import { type Item, roundedUp, runsOf, trimmed, widthOf } from './inline-items.ts';
+import { type Item, roundedUp, runsOf, splitIfWider, trimmed, widthOf, withoutHanging } from './inline-items.ts';
 
 /** How far something reaches above and below a baseline. */
 interface Extent {
@@ -63,7 +63,7 @@ function shiftOf(layout: Layout, style: Style, parent: Style, { above, below }: 
 }
 
 class LineLayout {
-  readonly contents: Contents = { height: 0, children: [], waiting: [], isEmpty: true };
+  readonly contents: Contents = { height: 0, children: [], waiting: [], words: [], isEmpty: true };
   readonly #layout: Layout;
   readonly #box: Box;
   readonly #interior: Interior;
@@ -131,6 +131,10 @@ class LineLayout {
     for (const item of items) {
       const left = x;
       x += item.width;
+      if (item.text !== undefined) {
+        const [{ text, style, width }, { shift }] = [item, open.at(-1)!];
+        steps.push((baseline) => contents.words!.push({ text, style, width, x: left, baseline: baseline + shift }));
+      }
       if (item.type === 'open') openBox(item.box, left + frameOf(item.box, this.#interior.width).margin.left);
       else if (item.type === 'close') closeBox(open.pop()!, x - frameOf(item.box, this.#interior.width).margin.right);
       else if (item.type === 'out of flow') {
@@ -175,6 +179,13 @@ class LineLayout {
   }
 }
 
+/** Shares out among the spaces what the line lacks of its width. */
+function justified(items: Item[], width: number): Item[] {
+  const isSpace = ({ type }: Item): boolean => type.endsWith('space');
+  const extra = Math.max(width - widthOf(items), 0) / items.filter(isSpace).length;
+  return items.map((item) => (isSpace(item) ? { ...item, width: item.width + extra } : item));
+}
+
 export function layOutLines(layout: Layout, box: Box, interior: Interior): Contents {
   const lines = new LineLayout(layout, box, interior);
   const { contents } = lines;
@@ -199,9 +210,11 @@ export function layOutLines(layout: Layout, box: Box, interior: Interior): Conte
     const placed = placeFloat(floats, interior.width, contents.height + unknown, lines.fragmentOf(item.box!));
     contents.children.push(placed);
   };
-  const endLine = (): void => {
-    const items = trimmed(line);
-    lines.addLine(items, openingFor(items, widthOf(items)), unknown);
+  const endLine = (isWrapped = false): void => {
+    const items = isWrapped ? withoutHanging(line) : trimmed(line);
+    const opening = openingFor(items, widthOf(items));
+    const isJustified = isWrapped && box.style.get('text-align') === 'justify';
+    lines.addLine(isJustified ? justified(items, opening.width) : items, opening, unknown);
     deferred.forEach(addFloat);
     const clear = line.at(-1)?.box?.kind === 'break' ? line.at(-1)!.style.get('clear') : 'none';
     contents.height = Math.max(contents.height, floatsBottom(floats, clear));
@@ -209,9 +222,9 @@ export function layOutLines(layout: Layout, box: Box, interior: Interior): Conte
   };
 
   let firstWidth = 0;
-  for (const run of runs) {
+  const addRun = (run: Item[]): void => {
     const items = run.filter(({ type }) => type !== 'float');
-    const needed = widthOf(trimmed(items));
+    const needed = widthOf(withoutHanging(items));
     const overflows = (width: number): boolean => {
       if (!line.some(takesRoom)) return false;
       const room = openingFor(line, firstWidth).width;
@@ -227,11 +240,17 @@ export function layOutLines(layout: Layout, box: Box, interior: Interior): Conte
         ? overflows(needed)
         : items.some(({ type }) => type === 'out of flow') && overflows(widthOf(trimmed(line)) - filled)
     )
-      endLine();
+      endLine(true);
     if (!line.some(takesRoom)) firstWidth = needed;
     line.push(...items);
     filled += widthOf(items);
     if (items.at(-1)?.type === 'break') endLine();
+  };
+  for (const run of runs) {
+    const parts = splitIfWider(layout, run, interior.width);
+    // A word is split only once it has a line to itself.
+    if (parts.length > 1 && line.some(takesRoom)) endLine(true);
+    parts.forEach(addRun);
   }
   endLine();
   return withFloats(contents, floats, interior);
