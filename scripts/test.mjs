@@ -37,6 +37,7 @@ const LONG_FILES = [
   'scripts/bundle.test.ts',
   'page/node/globals/globals.test.ts',
   'page/node/layout/chromium.test.ts',
+  'page/node/canvas2d/chromium.test.ts',
   'rasterizer/device/deferral/scenes.test.ts',
 ].map(normalize);
 

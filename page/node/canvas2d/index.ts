@@ -3,10 +3,10 @@ import type { Renderer, Size } from '../canvas/renderer.ts';
 import { isInvertible } from '../geometry/affine.ts';
 import { enumOption } from '../images/options.ts';
 import type { Realm } from '../realm/realm.ts';
+import { releaseCaches } from '../skia/cache.ts';
+import { renewSkiaIfCutOff } from '../skia/load.ts';
 import { Drawing } from './drawing/drawing.ts';
 import { Outline } from './drawing/outline.ts';
-import { images } from './drawing/shaders.ts';
-import { targets } from './drawing/surface.ts';
 import { CanvasImages } from './interface/images.ts';
 import { DRAWING, include, REALM } from './interface/mixins.ts';
 import { CanvasPath, OUTLINE, Path2D } from './interface/path.ts';
@@ -35,8 +35,11 @@ class Context {
 }
 
 class CanvasRenderingContext2D extends Context {
-  /** A ring shows only when the focus came from the keyboard's own handling, which a dispatched event does not start. */
-  drawFocusIfNeeded(): void {}
+  drawFocusIfNeeded(...args: unknown[]): void {
+    const { global, environment } = this[DRAWING].realm;
+    if (args.includes(global.document.activeElement))
+      environment.faults.add('drawFocusIfNeeded cannot draw the ring of a focused element. Stroke the path instead.');
+  }
 }
 
 class OffscreenCanvasRenderingContext2D extends Context {}
@@ -54,8 +57,8 @@ export function installContext2d(realm: Realm): void {
   if (!realm.isWindow) return;
   realm.defineClasses({ CanvasRenderingContext2D }, { sealed: true });
   realm.onClose(() => {
-    targets.releaseAll();
-    images.releaseAll();
+    releaseCaches();
+    renewSkiaIfCutOff();
   });
 }
 

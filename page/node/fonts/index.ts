@@ -6,8 +6,7 @@ import { createFontFaceSet } from './faces/font-face-set.ts';
 import { FontFace } from './faces/font-face.ts';
 import { facesOf } from './faces/page-faces.ts';
 import type { VerticalMetrics } from './files/font-file.ts';
-import { shapingFonts } from './files/harfbuzz.ts';
-import { typefaces } from './files/skia-font.ts';
+import { closeHarfBuzz } from './files/harfbuzz.ts';
 import { layOutLine, pixelMetrics } from './line.ts';
 import { DEFAULT_FONT, parseFont } from './shorthand.ts';
 
@@ -39,10 +38,7 @@ export function installDocumentFonts(realm: WindowRealm): void {
     },
   });
   Object.defineProperty(document, 'fonts', { get: () => fonts, configurable: true });
-  realm.onClose(() => {
-    shapingFonts.releaseAll();
-    typefaces.releaseAll();
-  });
+  realm.onClose(closeHarfBuzz);
 }
 
 /** The size of one line, in pixels. `font` is CSS's shorthand. It needs HarfBuzz alone, and does not load Skia. */

@@ -5,6 +5,7 @@ import {
   keywordOf,
   lengthUnits,
   parseValues,
+  PIXELS,
   quantityOf,
   remembering,
   serializeNumber,
@@ -110,7 +111,7 @@ export function weightOf(value: CssValue | undefined): number {
 }
 
 function sizeOf(value: CssValue | undefined, context: FontContext): number {
-  if (value?.unit === 'px') return value.number;
+  if (value?.type === 'number' && Object.hasOwn(PIXELS, value.unit)) return quantityOf(value, PIXELS);
   const keyword = keywordOf(value);
   const em = context.parentSize();
   if (keyword !== '') return SIZES.get(keyword) ?? em * (RELATIVE_SIZES.get(keyword) ?? NaN);

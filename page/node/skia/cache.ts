@@ -4,6 +4,13 @@
 /** Even the smallest object counts as this many bytes, which limits their number too. */
 const LEAST_BYTES = 64 * 1024;
 
+const caches: { releaseAll(): void }[] = [];
+
+/** Pages that are still open lose nothing by it. */
+export function releaseCaches(): void {
+  for (const cache of caches) cache.releaseAll();
+}
+
 export class WasmCache<Key, Value> {
   /** The least recently used comes first. */
   readonly #entries = new Map<Key, { value: Value; bytes: number }>();
@@ -13,7 +20,9 @@ export class WasmCache<Key, Value> {
   constructor(
     private readonly budget: number,
     private readonly free: (value: Value, key: Key) => void,
-  ) {}
+  ) {
+    caches.push(this);
+  }
 
   /** The result is valid until the next call. */
   use(key: Key, size: number, make: () => Value): Value {

@@ -6,6 +6,8 @@ import { compileFunction, createContext, runInContext } from 'node:vm';
 import type { CanvasKit } from 'canvaskit-wasm';
 
 let loaded: CanvasKit | undefined;
+/** How many calls of `withOwned` have not returned. */
+let depth = 0;
 
 /** The first call loads it. All pages of a process share it. */
 export function skia(): CanvasKit {
@@ -52,9 +54,19 @@ export type Own = <Owned extends Deletable | null>(object: Owned) => Owned;
 /** Skia's objects live in WebAssembly's memory. This frees those that `work` passes through `own`, when it ends. */
 export function withOwned<Result>(work: (own: Own) => Result): Result {
   const owned: (Deletable | null)[] = [];
+  depth++;
   try {
     return work((object) => (owned.push(object), object));
   } finally {
     for (const object of owned) object?.delete();
+    depth--;
   }
+}
+
+/**
+ * A script that loops for ever is ended wherever it is, without its `finally` blocks. If that was inside Skia, the
+ * next page gets a new one. No object of the old one may be left.
+ */
+export function renewSkiaIfCutOff(): void {
+  if (depth > 0) [loaded, depth] = [undefined, 0];
 }

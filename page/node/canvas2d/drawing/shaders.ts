@@ -29,7 +29,7 @@ export type Smoothing = ImageSmoothingQuality | 'none';
 /** Both parameters of Mitchell and Netravali's cubic filter. */
 export const MITCHELL = 1 / 3;
 
-export const images = new WasmCache<Bitmap, Image>(64 << 20, (image) => image.delete());
+const images = new WasmCache<Bitmap, Image>(64 << 20, (image) => image.delete());
 
 export function imageOf(bitmap: Bitmap): Image {
   return images.use(bitmap, bitmap.data.length, () => skiaImageOf(premultiplied(bitmap)));

@@ -28,7 +28,7 @@ const MOST_WAITING_BYTES = 16 << 20;
 const COMMAND_BYTES = 1024;
 
 /** The surfaces whose pixels are in Skia's memory. The others have theirs in a bitmap. */
-export const targets = new WasmCache<Surface, Target>(64 << 20, (target, owner) => {
+const targets = new WasmCache<Surface, Target>(64 << 20, (target, owner) => {
   owner.leave(target);
   target.surface.delete();
   skia().Free(target.pixels);
@@ -37,7 +37,8 @@ export const targets = new WasmCache<Surface, Target>(64 << 20, (target, owner) 
 export class Surface {
   #waiting: Command[] = [];
   #waitingBytes = 0;
-  readonly #waitingBitmaps = new Set<Bitmap>();
+  /** One that is drawn again is kept by the page anyway, so each counts only the first time. */
+  readonly #counted = new WeakSet<Bitmap>();
   /** The picture before the waiting commands. It is `in skia` when only the target has it. */
   #picture: Bitmap | 'blank' | 'in skia' = 'blank';
 
@@ -50,8 +51,8 @@ export class Surface {
     const { bitmap, numbers = 0 } = command;
     this.#waiting.push(command);
     this.#waitingBytes += COMMAND_BYTES + 8 * numbers;
-    if (bitmap !== undefined && !this.#waitingBitmaps.has(bitmap)) {
-      this.#waitingBitmaps.add(bitmap);
+    if (bitmap !== undefined && !this.#counted.has(bitmap)) {
+      this.#counted.add(bitmap);
       this.#waitingBytes += bitmap.data.length;
     }
     if (this.#waitingBytes > MOST_WAITING_BYTES) this.#flush();
@@ -95,7 +96,6 @@ export class Surface {
     const commands = this.#waiting;
     this.#waiting = [];
     this.#waitingBytes = 0;
-    this.#waitingBitmaps.clear();
     return commands;
   }
 

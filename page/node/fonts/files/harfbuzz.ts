@@ -27,11 +27,14 @@ const [LEFT_TO_RIGHT, RIGHT_TO_LEFT] = [4, 5];
 /** The size of both `hb_glyph_info_t` and `hb_glyph_position_t`, in 32-bit words. */
 const GLYPH_WORDS = 5;
 
+let module: WebAssembly.Module | undefined;
 let loaded: HarfBuzz | undefined;
 
 function harfBuzz(): HarfBuzz {
   if (loaded !== undefined) return loaded;
-  const bytes = readFileSync(createRequire(import.meta.url).resolve('harfbuzzjs/dist/harfbuzz.wasm'));
+  module ??= new WebAssembly.Module(
+    readFileSync(createRequire(import.meta.url).resolve('harfbuzzjs/dist/harfbuzz.wasm')),
+  );
   const abort = (): never => {
     throw new Error('HarfBuzz failed to shape a text.');
   };
@@ -40,7 +43,7 @@ function harfBuzz(): HarfBuzz {
     memory.grow(Math.ceil(((size >>> 0) - memory.buffer.byteLength) / PAGE_BYTES) + 16);
     return 1;
   };
-  const { exports } = new WebAssembly.Instance(new WebAssembly.Module(bytes), {
+  const { exports } = new WebAssembly.Instance(module, {
     wasi_snapshot_preview1: { proc_exit: abort },
     env: {
       emscripten_resize_heap: grow,
@@ -60,10 +63,16 @@ function copyIn(bytes: Uint8Array): number {
   return pointer;
 }
 
-export const shapingFonts = new WasmCache<FontFile, { font: number; data: number }>(64 << 20, ({ font, data }) => {
+const shapingFonts = new WasmCache<FontFile, { font: number; data: number }>(64 << 20, ({ font, data }) => {
   harfBuzz().hb_font_destroy(font);
   harfBuzz().free(data);
 });
+
+/** The next text gets a new instance, which nothing that came before can have left in a bad state. */
+export function closeHarfBuzz(): void {
+  shapingFonts.releaseAll();
+  loaded = undefined;
+}
 
 function fontOf(file: FontFile): number {
   return shapingFonts.use(file, file.forShaping.length, () => {

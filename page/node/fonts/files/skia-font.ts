@@ -9,7 +9,7 @@ const ITALIC_SKEW = -0.25;
 const MOST_INSTANCES = 32;
 
 /** Each file's typefaces, by their variations. Null stands for a file that Skia cannot read. */
-export const typefaces = new WasmCache<FontFile, Map<string, Typeface | null>>(64 << 20, (instances) => {
+const typefaces = new WasmCache<FontFile, Map<string, Typeface | null>>(64 << 20, (instances) => {
   for (const typeface of instances.values()) typeface?.delete();
 });
 
