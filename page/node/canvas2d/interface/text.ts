@@ -28,6 +28,7 @@ const valuesOf = remembering(parseValues);
 function spacingOf({ realm, state }: Drawing, css: string): number {
   const values = valuesOf(css);
   if (values.length !== 1 || values[0].unit === '') return NaN;
+  if (values[0].unit === 'px') return values[0].number;
   return quantityOf(values[0], lengthUnits(state.font.size, realm.environment.viewport));
 }
 
@@ -68,12 +69,8 @@ function placeLine(drawing: Drawing, text: string): PlacedLine {
     isWordByWord: fontKerning !== 'normal' && (textRendering === 'auto' || textRendering === 'optimizeSpeed'),
   });
   const leftShare = { left: 0, center: 0.5, right: 1, start: isReversed ? 1 : 0, end: isReversed ? 0 : 1 }[textAlign];
-  return {
-    ...line,
-    leftShare,
-    down: baselineOffset(line, textBaseline),
-    isHinted: textRendering !== 'geometricPrecision',
-  };
+  const down = baselineOffset(line, textBaseline);
+  return Object.assign(line, { leftShare, down, isHinted: textRendering !== 'geometricPrecision' });
 }
 
 function forEachRun(realm: Realm, line: PlacedLine, own: Own, visit: (run: GlyphRun, font: Font) => void): void {
