@@ -1,5 +1,5 @@
 // Lays out one line of text: splits it into runs of one font and direction, shapes them, and puts them side by side.
-import bidiFactory from 'bidi-js';
+import bidiFactory, { type Bidi } from 'bidi-js';
 import type { Realm } from '../realm/realm.ts';
 import { facesOf } from './faces/page-faces.ts';
 import type { Settings, SizedFont, VerticalMetrics } from './files/font-file.ts';
@@ -63,7 +63,7 @@ const CAPS: Record<string, [features: string[], reduced?: RegExp]> = {
 
 export const CAPS_VALUES = Object.keys(CAPS);
 
-let bidi: ReturnType<typeof bidiFactory> | undefined;
+let bidi: Bidi | undefined;
 
 export function layOutLine(realm: Realm, font: FontDescription, source: string, options: LineOptions = {}): Line {
   const { letterSpacing = 0, wordSpacing = 0, hasKerning = true } = options;
@@ -136,7 +136,9 @@ function itemize(
 
 function embeddingLevels(text: string, isRightToLeft: boolean): Uint8Array | undefined {
   if (!isRightToLeft && !MAY_RUN_RIGHT_TO_LEFT.test(text)) return undefined;
-  return (bidi ??= bidiFactory()).getEmbeddingLevels(text, isRightToLeft ? 'rtl' : 'ltr').levels;
+  // The package's types describe an ES module, though Node loads its CommonJS build.
+  bidi ??= (bidiFactory as unknown as () => Bidi)();
+  return bidi.getEmbeddingLevels(text, isRightToLeft ? 'rtl' : 'ltr').levels;
 }
 
 /** Rule L2 of the bidirectional algorithm: from the highest level down, reverse each stretch at that level or above. */
