@@ -1,7 +1,14 @@
 // Tells style sheets and layout what has changed in a document and in its shadow trees.
 import type { WindowRealm } from '../document/window-realm.ts';
 
-const OPTIONS = { subtree: true, childList: true, attributes: true, characterData: true, attributeOldValue: true };
+const OPTIONS = {
+  subtree: true,
+  childList: true,
+  attributes: true,
+  characterData: true,
+  attributeOldValue: true,
+  characterDataOldValue: true,
+};
 
 export class Changes {
   readonly #observer: MutationObserver;
@@ -35,5 +42,7 @@ export class Changes {
 
 /** A list of nodes is slow to go through with an iterator. */
 export function nodesOf(list: NodeList): Node[] {
-  return Array.from({ length: list.length }, (_, index) => list[index]);
+  const nodes: Node[] = [];
+  for (let left = list.length; left > 0; left--) nodes.push(list.item(nodes.length)!);
+  return nodes;
 }

@@ -129,6 +129,7 @@ const KINDS = {
   },
   ratios: { display: [0.3, ['block']], 'aspect-ratio': [0.4, ['1', '16 / 9']] },
   flex: FLEX,
+  floats: { float: [0.4, ['left', 'left', 'right']], clear: [0.15, ['both', 'left']], display: [0.5, ['block']] },
   grid: {
     display: [0.6, ['grid', 'grid', 'block']],
     'grid-template-columns': [0.7, TRACKS],
@@ -170,5 +171,32 @@ for (const [kind, properties] of Object.entries(KINDS)) {
     });
   }
 }
+
+test('random changes by a script', async () => {
+  const sheet = `.a { width: 50% } .a + * { margin-top: 9px } .b > * { height: 30px } .c { position: absolute; top: 0 } .b .c { left: 10% }
+    :has(> .d) { padding: 4px } div > :last-child { border: 1px solid } div:empty { height: 7px } [title] ~ canvas { display: block }`;
+  const html = `<!doctype html><style>${sheet}</style><body>${randomBody(new Random(1), {})}`;
+  await tab.setContent(html);
+  await withPage(html, async ({ window }) => {
+    const random = new Random(2);
+    for (let step = 0; step < 3 * PAGES_A_KIND; step++) {
+      const change = random.pick([
+        ...times(3, () => `one.classList.toggle('${random.pick([...'abcd'])}')`),
+        `one.toggleAttribute('title')`,
+        `one.style.height = '${random.pick(['', '20px'])}'`,
+        `one.append(document.createElement('${random.pick(['div', 'canvas'])}'))`,
+        `if (!one.firstElementChild) one.textContent = '${random.pick(['', '7', '1234'])}'`,
+        `if (one.firstChild?.data) one.firstChild.data += '0'`,
+        'if (!one.contains(other)) other.before(one)',
+        'if (all.length > 12) one.remove()',
+      ]);
+      const [one, other] = times(2, () => `all[${random.integer(0, 99)} % all.length]`);
+      // Measuring one element at a time leaves the most that could be stale.
+      const read = step % 10 === 9 ? READ_BOXES : 'JSON.stringify([[0, other.offsetLeft, 0, other.clientWidth, 0]])';
+      const script = `{ const all = document.body.querySelectorAll('*'), one = ${one}, other = ${other}; ${change}; ${read} }`;
+      assert.is(difference(window.eval(script), await tab.evaluate(script)), undefined, `step ${step}: ${change}`);
+    }
+  });
+});
 
 test.run();

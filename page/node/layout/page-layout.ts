@@ -5,10 +5,11 @@ import { facesOf } from '../fonts/faces/page-faces.ts';
 import { BoxTree } from './boxes/box-tree.ts';
 import { type Box, type Contents, isBox } from './boxes/box.ts';
 import { Cascade } from './cascade/cascade.ts';
-import { flatAncestry, hostOf, isElement, shadowRootOf } from './cascade/flat-tree.ts';
+import { flatAncestry, flatParentOf, hostOf, isElement, isText, shadowRootOf } from './cascade/flat-tree.ts';
 import type { Style } from './cascade/style.ts';
 import { nodesOf } from './changes.ts';
 import { LayoutEngine } from './flows/engine.ts';
+import { asOneWord } from './flows/inline-items.ts';
 import { type StyleSheets, styleSheetsOf } from './style-sheets.ts';
 import { createTextMeasures } from './text-measures.ts';
 
@@ -23,6 +24,8 @@ interface State {
   withText?: { engine: LayoutEngine; fonts: string };
   /** The results, until the next change. */
   pages: { withoutText?: Contents; withText?: Contents };
+  /** The elements whose boxes are known to be in the tree, until the next change of style. */
+  included: Set<Element>;
 }
 
 export class PageLayout {
@@ -49,6 +52,18 @@ export class PageLayout {
     const { cascade } = this.#current();
     if (pseudoElement === '') return cascade.styleOf(element);
     return cascade.pseudoStyleOf(element, pseudoElement) ?? cascade.styleOf(element).anonymous('inline');
+  }
+
+  /** Makes sure that the page has the box of this element, or with none, of every element. */
+  include(element?: Element): void {
+    const state = this.#current();
+    if (element === undefined) {
+      if (state.boxes.wantAll()) state.pages = {};
+    } else if (!state.included.has(element) && element.isConnected) {
+      for (const ancestor of flatAncestry(element))
+        if (state.boxes.want(ancestor)) this.#forgetBoxesAround(ancestor, state);
+      state.included.add(element);
+    }
   }
 
   /** The page as it is laid out now, without fonts unless `withText` is set. */
@@ -86,7 +101,14 @@ export class PageLayout {
     const cascade = new Cascade(realm.document, sheets, realm.environment.viewport, this.#measures, isQuirks);
     const hasLineHeightQuirk = isQuirks || LIMITED_QUIRKS.test(realm.document.doctype?.publicId ?? '');
     const withoutText = new LayoutEngine({ isQuirks, hasLineHeightQuirk }, undefined);
-    return (this.#state = { version: sheets.version, cascade, boxes: new BoxTree(cascade), withoutText, pages: {} });
+    return (this.#state = {
+      version: sheets.version,
+      cascade,
+      boxes: new BoxTree(cascade),
+      withoutText,
+      pages: {},
+      included: new Set(),
+    });
   }
 
   #layOut({ boxes }: State, engine: LayoutEngine): Contents {
@@ -96,38 +118,65 @@ export class PageLayout {
     return root === undefined ? NO_CONTENTS : engine.layOutPage(root, environment.viewport);
   }
 
-  #note({ type, target, attributeName, oldValue, addedNodes, removedNodes }: MutationRecord, state: State): void {
-    const holder = type === 'characterData' ? target.parentNode : target;
+  #note(record: MutationRecord, state: State): void {
+    const holder = record.type === 'characterData' ? record.target.parentNode : record.target;
     if (holder === null) return;
     const element = isElement(holder) ? holder : hostOf(holder);
-    if (element === undefined) {
-      this.#state = undefined;
-      return;
-    }
-    const moved = type === 'childList' ? [addedNodes, removedNodes].flatMap(nodesOf).filter(isElement) : [];
-    if (type === 'attributes') {
-      // Many pages give their canvas the same size again in every frame.
-      if (element.getAttribute(attributeName!) === oldValue) return;
-      if (attributeName === 'style') return this.#restyle(element, state);
-    } else if (moved.length === 0) {
-      // Of all selectors, only `:empty` sees text.
-      return state.cascade.looksAtText ? this.#restyle(element, state) : this.#forgetBoxesAround(element, state);
-    }
-    if (state.cascade.looksAhead) this.#state = undefined;
-    for (const other of moved) this.#forgetWithin(other, state);
-    // Selectors look at an element's earlier siblings, and at its place among them.
-    const siblings = type === 'attributes' ? element.parentNode : holder;
-    this.#restyle(element, state);
-    for (
-      let child = (siblings as ParentNode | null)?.firstElementChild ?? null;
-      child !== null;
-      child = child.nextElementSibling
-    ) {
-      this.#forgetWithin(child, state);
-    }
+    if (element === undefined) this.#state = undefined;
+    else if (this.#isUnseen(element, record, state)) return;
+    else if (record.type === 'attributes') this.#noteAttribute(element, record.attributeName!, record.oldValue, state);
+    else this.#noteChildren(element, record, state);
   }
 
-  #restyle(element: Element, state: State): void {
+  /** Whether the change is deep inside something that has never been styled. */
+  #isUnseen(element: Element, { type }: MutationRecord, { cascade }: State): boolean {
+    const parent = flatParentOf(element);
+    if (type === 'childList' || parent === null || cascade.hasStyle(element) || cascade.hasStyle(parent)) return false;
+    return !cascade.hasRules(({ seenByHas }) => seenByHas.size > 0);
+  }
+
+  #noteAttribute(element: Element, name: string, before: string | null, state: State): void {
+    const now = element.getAttribute(name);
+    // Many pages give their canvas the same size again in every frame.
+    if (now === before) return;
+    const [old, fresh] = [before, now].map((value) =>
+      name === 'class' ? (value ?? '').toLowerCase().split(/\s+/) : [],
+    );
+    const classes = [...old, ...fresh].filter((word) => old.includes(word) !== fresh.includes(word));
+    const keys = [`[${name.toLowerCase()}]`, ...classes.map((word) => `.${word}`)];
+    const reaches = (kind: 'seenByHas' | 'seenBySiblings'): boolean =>
+      state.cascade.hasRules((rules) => keys.some((key) => rules[kind].has(key)));
+    if (reaches('seenByHas')) return this.#restyle(this.realm.document.documentElement, state);
+    const isAboutSlots = name === 'slot' || element.localName === 'slot';
+    const parent = element.parentElement ?? hostOf(element.getRootNode());
+    this.#restyle((isAboutSlots || reaches('seenBySiblings') ? parent : undefined) ?? element, state);
+  }
+
+  #noteChildren(
+    element: Element,
+    { type, target, oldValue, addedNodes, removedNodes }: MutationRecord,
+    state: State,
+  ): void {
+    const [added, removed] = [addedNodes, removedNodes].map(nodesOf);
+    const elements = [...added, ...removed].filter(isElement);
+    const textOf = (nodes: Node[]): string => nodes.map((node) => (isText(node) ? node.data : '')).join('');
+    const [before, now] = type === 'characterData' ? [oldValue!, target.nodeValue!] : [removed, added].map(textOf);
+    if (elements.length === 0 && asOneWord(before) === asOneWord(now)) {
+      // A counter has a new number. Without fonts, the page looks the same.
+      const { withoutText } = state.pages;
+      this.#forgetBoxesAround(element, state);
+      state.pages = { withoutText };
+      return;
+    }
+    for (const other of elements) this.#forgetWithin(other, state);
+    // Selectors see an element's place among its siblings, and whether its parent is empty.
+    const looksAhead = state.cascade.hasRules(({ seenByHas }) => seenByHas.size > 0);
+    this.#restyle(looksAhead ? this.realm.document.documentElement : element, state);
+  }
+
+  #restyle(element: Element | null, state: State): void {
+    if (element === null) return;
+    state.included.clear();
     this.#forgetWithin(element, state);
     this.#forgetBoxesAround(element, state);
   }

@@ -92,6 +92,7 @@ export function withForeignObjectsDrawn(page: WindowRealm, text: string, options
     const { documentElement: svg } = document;
     const sides = (['width', 'height'] as const).map((side) => [side, svg.getAttribute(side)!] as const);
     for (const [side] of sides) svg.setAttribute(side, `${viewport[side]}`);
+    layout.include();
     const root = layout.page(true).children.at(0)?.fragment;
     for (const [side, length] of sides) svg.setAttribute(side, length);
     for (const { fragment } of root?.children ?? []) {

@@ -17,7 +17,7 @@ export function scrollingElementOf({ layout }: Geometry): Element | null {
 function offsetParentOf(geometry: Geometry, element: Element): Element | null {
   const { layout } = geometry;
   const { body } = element.ownerDocument;
-  if (element === body || geometry.locate(layout.page(false), element).length === 0) return null;
+  if (element === body || !geometry.isRendered(element)) return null;
   const position = layout.styleOf(element).get('position');
   const isOffsetParent = (ancestor: Element): boolean => {
     if (position === 'fixed') return contains(layout.styleOf(ancestor), 'fixed');
@@ -87,7 +87,7 @@ export function installElementSizes(geometry: Geometry): void {
       return Object.defineProperty(rects, 'item', { value: (index: number) => rects[index] ?? null });
     },
     checkVisibility(options?: CheckVisibilityOptions): boolean {
-      if (geometry.locate(layout.page(false), this).length === 0) return false;
+      if (!geometry.isRendered(this)) return false;
       if (
         (options?.visibilityProperty || options?.checkVisibilityCSS) &&
         layout.styleOf(this).get('visibility') !== 'visible'

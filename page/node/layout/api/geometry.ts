@@ -94,10 +94,15 @@ export class Geometry {
 
   /** What `read` makes of an element's fragments. It is empty if the element has none. */
   measure(element: Element, read: (located: Located[], page: Contents) => number[]): number[] {
+    this.layout.include(element);
     return this.layout.measure((page) => {
       const located = this.locate(page, element);
       return located.length === 0 ? [] : read(located, page);
     });
+  }
+
+  isRendered(element: Element): boolean {
+    return this.measure(element, () => [1]).length > 0;
   }
 
   /** From a fragment's border box to the viewport. */

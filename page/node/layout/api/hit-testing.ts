@@ -49,6 +49,7 @@ function elementsAt(geometry: Geometry, root: Node, x: number, y: number): Eleme
     left >= rect.x && top >= rect.y && left < rect.x + rect.width && top < rect.y + rect.height;
   if (!isIn({ x: 0, y: 0, ...geometry.viewport })) return [];
   const { documentElement } = geometry.layout.realm.document;
+  geometry.layout.include();
   const hits = new Set<Element>();
   const visit = (located: Located): void => {
     const { box, width, height } = located.fragment;

@@ -34,6 +34,7 @@ export function installScrolling(geometry: Geometry): void {
   /** The size of the content, the size of what shows of it, and whether it can be scrolled. */
   function extentOf(node: Element | Document, side: Side): number[] {
     const axis = AXES[side];
+    layout.include();
     if (node === document) {
       return layout.measure((page) => {
         const children = page.children.filter(({ fragment }) => fragment.box.style.get('position') !== 'fixed');

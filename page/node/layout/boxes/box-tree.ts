@@ -8,6 +8,8 @@ import { type Box, isBox, type Text } from './box.ts';
 type Child = Box | Text;
 
 const REPLACED = /^(canvas|img|video|audio|iframe|embed|object|svg|input|select|textarea|progress|meter)$/;
+/** Each one costs a layout, so past this many all are made. */
+const MOST_WANTED_SINGLY = 16;
 const COLLAPSIBLE = /^[ \t\r\n\f]*$/;
 
 export function isInFlow({ style }: Box): boolean {
@@ -82,7 +84,10 @@ function boxAround(element: Element | undefined, style: Style, children: Child[]
 
 export class BoxTree {
   readonly #cascade: Cascade;
-  readonly #made = new WeakMap<Element, Child[]>();
+  #made = new WeakMap<Element, Child[]>();
+  /** A box out of flow moves no other, so it is left out until it is asked for. Overlays and menus then cost nothing. */
+  readonly #wanted = new WeakSet<Element>();
+  #wantedCount = 0;
 
   constructor(cascade: Cascade) {
     this.#cascade = cascade;
@@ -98,10 +103,32 @@ export class BoxTree {
     this.#made.delete(element);
   }
 
+  /** Returns true if that adds a box to the tree, in which case the caller must forget the boxes around it. */
+  want(element: Element): boolean {
+    if (!this.#isLeftOut(element)) return false;
+    this.#wanted.add(element);
+    if (++this.#wantedCount === MOST_WANTED_SINGLY) this.#made = new WeakMap();
+    return true;
+  }
+
+  /** Returns true if that is new. */
+  wantAll(): boolean {
+    if (this.#wantedCount >= MOST_WANTED_SINGLY) return false;
+    this.#wantedCount = MOST_WANTED_SINGLY;
+    this.#made = new WeakMap();
+    return true;
+  }
+
+  #isLeftOut(element: Element): boolean {
+    return (
+      this.#wantedCount < MOST_WANTED_SINGLY && !this.#wanted.has(element) && this.#cascade.styleOf(element).isOutOfFlow
+    );
+  }
+
   #make(element: Element): Child[] {
     const style = this.#cascade.styleOf(element);
     const { localName } = element;
-    if (style.display === 'none') return [];
+    if (style.display === 'none' || (style.display !== 'contents' && this.#isLeftOut(element))) return [];
     const scrolls = this.#scrolls(element, style);
     if (localName === 'br' || REPLACED.test(localName)) {
       const children = localName === 'svg' ? this.#foreignObjectsIn(element) : [];

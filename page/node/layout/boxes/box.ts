@@ -82,6 +82,8 @@ export interface Placed {
   /** From the corner of the parent's border box. */
   readonly x: number;
   readonly y: number;
+  /** A grid item's containing block, which is not its parent's content box. */
+  readonly cells?: Pick<Space, 'width' | 'height'>;
 }
 
 /** A word or a space, on its line. */

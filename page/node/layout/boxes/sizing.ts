@@ -4,6 +4,7 @@ import { type Box, type Edges, type Frame, type Layout, type Space, type Widths 
 
 export type Axis = 'width' | 'height';
 
+const FRAMES = new WeakMap<Style, { base: number; usesBase: boolean; frame: Frame }>();
 const RATIOS = new WeakMap<Style, { ratio: number | undefined; prefersNatural: boolean }>();
 const STRETCH = /^(stretch|-webkit-fill-available)$/;
 
@@ -12,12 +13,21 @@ function edgesOf(widthOn: (side: keyof Edges) => number): Edges {
 }
 
 /** `base` is the containing block's width, to which percentages on all four sides refer. `auto` counts as zero. */
-export function frameOf({ style }: Box, base: number | undefined): Frame {
-  const margin = edgesOf((side) => style.length(`margin-${side}`, base ?? 0) ?? 0);
-  const padding = edgesOf((side) => Math.max(0, style.length(`padding-${side}`, base ?? 0)!));
+export function frameOf({ style }: Box, base = 0): Frame {
+  const known = FRAMES.get(style);
+  if (known !== undefined && (!known.usesBase || Object.is(known.base, base))) return known.frame;
+  let usesBase = false;
+  const lengthOf = (name: string): number => {
+    usesBase ||= style.quantity(name)?.hasPercentage === true;
+    return style.length(name, base) ?? 0;
+  };
+  const margin = edgesOf((side) => lengthOf(`margin-${side}`));
+  const padding = edgesOf((side) => Math.max(0, lengthOf(`padding-${side}`)));
   const border = edgesOf((side) => style.borderWidth(side));
   const inner = edgesOf((side) => padding[side] + border[side]);
-  return { margin, border, padding, inner, width: inner.left + inner.right, height: inner.top + inner.bottom };
+  const frame = { margin, border, padding, inner, width: inner.left + inner.right, height: inner.top + inner.bottom };
+  FRAMES.set(style, { base, usesBase, frame });
+  return frame;
 }
 
 /** All sizes that it takes and gives are of the border box. */

@@ -39,13 +39,9 @@ export class Cascade {
     this.#context = { viewport, registrationOf, ...measures };
   }
 
-  /** Whether a change to one element can restyle those around it. */
-  get looksAhead(): boolean {
-    return [...this.#ruleSets.values()].some(({ looksAhead }) => looksAhead);
-  }
-
-  get looksAtText(): boolean {
-    return [...this.#ruleSets.values()].some(({ looksAtText }) => looksAtText);
+  /** Whether the rules of any tree pass the test. */
+  hasRules(test: (rules: RuleSet) => boolean): boolean {
+    return [...this.#ruleSets.values()].some(test);
   }
 
   styleOf(element: Element): Style {
@@ -54,6 +50,10 @@ export class Cascade {
       this.#styles.set(element, this.#cascade(element, '', parent === null ? undefined : this.styleOf(parent))!);
     }
     return this.#styles.get(element)!;
+  }
+
+  hasStyle(element: Element): boolean {
+    return this.#styles.has(element);
   }
 
   /** Undefined if no rule is for it. */

@@ -1,4 +1,5 @@
 // The style rules of one tree, filed by what an element must have to match them.
+import { type Selector as Part, SelectorType } from 'css-what';
 import { matches, type MatchContext, nestSelectors, parseSelectors, type Selector } from '../css/selectors.ts';
 import { type Declaration, type Rule, splitList } from '../css/syntax.ts';
 import type { RulePlace } from '../style-sheets.ts';
@@ -55,9 +56,9 @@ export function keysOf(element: Element): string[] {
 
 export class RuleSet {
   readonly registrations = new Map<string, Registration>();
-  /** Whether an element's style can depend on what is inside it. */
-  looksAhead = false;
-  looksAtText = false;
+  /** The classes and attributes of an element that can restyle its ancestors, and those that can restyle its siblings. */
+  readonly seenByHas = new Set<string>();
+  readonly seenBySiblings = new Set<string>();
   readonly #entries = new Map<string, Map<string, Entry[]>>();
 
   constructor(walk: (visit: (rule: Rule, place: RulePlace) => void) => void) {
@@ -68,8 +69,6 @@ export class RuleSet {
       if (atName === 'layer' && !hasBlock) for (const name of prelude.split(',')) layer.at(name.trim().split('.'));
       if (atName === 'property') this.#register(prelude, declarations);
       if (outer.length === 0 || declarations.length === 0 || atName === 'starting-style') return;
-      this.looksAhead ||= outer.some((rule) => rule.prelude.includes(':has('));
-      this.looksAtText ||= outer.some((rule) => rule.prelude.includes(':empty'));
       for (const selector of selectorsOf(outer))
         this.#add({ selector, declarations, layer, order: order++, unknownCondition });
     });
@@ -85,11 +84,31 @@ export class RuleSet {
   }
 
   #add(entry: Entry): void {
-    const { pseudoElement, key } = entry.selector;
+    const { pseudoElement, key, parts } = entry.selector;
+    this.#noteReach(parts, undefined);
     if (!this.#entries.has(pseudoElement)) this.#entries.set(pseudoElement, new Map());
     const byKey = this.#entries.get(pseudoElement)!;
     if (!byKey.has(key)) byKey.set(key, []);
     byKey.get(key)!.push(entry);
+  }
+
+  #noteReach(parts: Part[], outer: Set<string> | undefined): void {
+    const lastStep = parts.findLastIndex(({ type }) => type === SelectorType.Adjacent || type === SelectorType.Sibling);
+    parts.forEach((part, at) => {
+      const seen = outer ?? (at < lastStep ? this.seenBySiblings : undefined);
+      if (part.type === SelectorType.Attribute) {
+        seen?.add(
+          part.name === 'class' && part.ignoreCase === 'quirks'
+            ? `.${part.value.toLowerCase()}`
+            : `[${part.name.toLowerCase()}]`,
+        );
+      } else if (part.type === SelectorType.Pseudo) {
+        // States such as `:disabled` and `:checked` follow the attribute of the same name.
+        (part.name === 'has' ? this.seenByHas : seen)?.add(`[${part.name}]`);
+        for (const inner of Array.isArray(part.data) ? part.data : [])
+          this.#noteReach(inner, part.name === 'has' ? this.seenByHas : seen);
+      }
+    });
   }
 
   #register(name: string, declarations: Declaration[]): void {

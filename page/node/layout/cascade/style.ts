@@ -46,6 +46,7 @@ export class Style implements UnitContext {
   readonly #context: StyleContext;
   readonly #specified: Map<string, Specified>;
   readonly #values = new Map<string, string | undefined>();
+  readonly #computed = new Map<string, string>();
   readonly #quantities = new Map<string, Quantity | undefined>();
   #fontSize: { pixels: number; followsDefault: boolean } | undefined;
   #font: string | undefined;
@@ -75,9 +76,13 @@ export class Style implements UnitContext {
 
   /** With variables replaced, but units as they were written. It is empty if there is none. */
   get(name: string): string {
+    const known = this.#computed.get(name);
+    if (known !== undefined) return known;
     const owner = this.#ownerOf(name);
     const initial = PROPERTIES.get(name)?.initial ?? this.#context.registrationOf(name)?.initial ?? '';
-    return (owner === undefined ? undefined : owner.#own(name)) ?? initial;
+    const value = (owner === undefined ? undefined : owner.#own(name)) ?? initial;
+    this.#computed.set(name, value);
+    return value;
   }
 
   /** Undefined for a keyword. An inherited `em` is that of the element that declared it. */

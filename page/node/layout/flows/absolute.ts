@@ -7,6 +7,7 @@ import {
   outerWidth,
   type Placed,
   type Rect,
+  type Space,
   type Waiting,
 } from '../boxes/box.ts';
 import { alignmentOf, autoMarginsOf, type Axis, offsetIn, Sizing } from '../boxes/sizing.ts';
@@ -82,9 +83,10 @@ export function placeOutOfFlow(layout: Layout, waiting: Waiting, block: Rect): P
   return { fragment, x, y: block.y + margin.top + startOf(down, outerHeight(fragment), box.style, 'height') };
 }
 
-export function shiftedIfRelative(placed: Placed, width: number, height: number | undefined): Placed {
+export function shiftedIfRelative(placed: Placed, block: Pick<Space, 'width' | 'height'>): Placed {
   const { style }: Box = placed.fragment.box;
   if (style.get('position') !== 'relative') return placed;
+  const { width, height } = placed.cells ?? block;
   const x = style.length('left', width) ?? -(style.length('right', width) ?? 0);
   return moved(placed, x, style.length('top', height) ?? -(style.length('bottom', height) ?? 0));
 }

@@ -23,7 +23,7 @@ import {
   selfAlignment,
   Sizing,
 } from '../boxes/sizing.ts';
-import { findOpening, floatsBottom, placeFloat } from './floats.ts';
+import { findOpening, FloatRow, floatsBottom, placeFloat } from './floats.ts';
 
 const NO_MARGINS: Margins = { positive: 0, negative: 0 };
 
@@ -69,8 +69,8 @@ export function layOutBlocks(layout: Layout, box: Box, interior: Interior): Cont
       contents.waiting.push({
         box: child,
         area: { x: 0, y: topAfter(margins), width, height: 0 },
-        alignX: 0,
-        alignY: 0,
+        alignX: style.get('display').startsWith('inline') ? 0 : alignmentOf(selfAlignment(child, box, 'justify')),
+        alignY: alignmentOf(style.get('align-self')),
       });
       continue;
     }
@@ -133,7 +133,9 @@ export function layOutBlocks(layout: Layout, box: Box, interior: Interior): Cont
   if (isFirst && interior.isOpenAtTop) contents.topMargins = margins;
   else if (interior.isOpenAtBottom) contents.bottomMargins = margins;
   else bottom += total(margins);
-  return withFloats({ ...contents, height: Math.max(0, bottom), isEmpty: isFirst }, floats, interior);
+  contents.height = Math.max(0, bottom);
+  contents.isEmpty = isFirst;
+  return withFloats(contents, floats, interior);
 }
 
 /** A block with a formatting context of its own does not overlap floats. It narrows, or moves down. */
@@ -148,8 +150,9 @@ function besideFloats(
   const narrowest = layout.fragmentOf(full.box, { width, height, available: 0 }).width;
   const opening = findOpening(floats, width, top, narrowest, full.height);
   // Its margins may lie under the floats.
-  const x = Math.max(0, opening.x - margin.left);
-  const available = Math.min(width, opening.x + opening.width + margin.right) - x;
+  const x = opening.x === 0 ? 0 : Math.max(0, opening.x - margin.left);
+  const available =
+    (opening.x + opening.width === width ? width : Math.min(width, opening.x + opening.width + margin.right)) - x;
   return {
     fragment: layout.fragmentOf(full.box, { width, height, available }),
     x,
@@ -160,19 +163,22 @@ function besideFloats(
 
 /** A formatting context grows to hold its floats. Any other block hands its new ones to its parent. */
 export function withFloats(contents: Contents, floats: Float[], interior: Interior): Contents {
-  if (interior.floats !== undefined) return { ...contents, floats: floats.slice(interior.floats.length) };
-  return { ...contents, height: Math.max(contents.height, floatsBottom(floats, 'both')) };
+  if (interior.floats !== undefined) contents.floats = floats.slice(interior.floats.length);
+  else contents.height = Math.max(contents.height, floatsBottom(floats, 'both'));
+  return contents;
 }
 
 export function blockWidths(layout: Layout, box: Box, heightBase: number | undefined): Widths {
-  let [min, max, floated] = [0, 0, 0];
+  const floats = new FloatRow();
+  let [min, max] = [0, 0];
   for (const child of box.children as Box[]) {
     if (child.style.isOutOfFlow) continue;
     const widths = contributionOf(layout, child, heightBase);
-    if (child.style.get('clear') !== 'none' || (isInFlow(child) && !isIndependent(child))) floated = 0;
     min = Math.max(min, widths.min);
-    max = Math.max(max, floated + widths.max);
-    floated = isInFlow(child) ? 0 : floated + widths.max;
+    if (isInFlow(child)) floats.clear(isIndependent(child) ? child.style.get('clear') : 'both');
+    else floats.add(child.style, widths.max);
+    max = Math.max(max, floats.width + (isInFlow(child) ? widths.max : 0));
+    if (isInFlow(child)) floats.clear('both');
   }
   return { min, max };
 }

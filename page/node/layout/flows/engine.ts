@@ -129,7 +129,7 @@ export class LayoutEngine implements Layout {
         const { margin } = fragment.frame;
         const x =
           margin.left + offsetIn(viewport.width - fragment.width - margin.left - margin.right, root.style, 'width', 0);
-        page.children.push(shiftedIfRelative({ fragment, x, y: margin.top }, viewport.width, viewport.height));
+        page.children.push(shiftedIfRelative({ fragment, x, y: margin.top }, viewport));
         page.waiting = waitingIn(page);
       }
       this.#placeWaiting(page, area, () => true);
@@ -152,7 +152,7 @@ export class LayoutEngine implements Layout {
     const { frame } = sizing;
     const { inner, border } = frame;
     const width = sizing.width();
-    const known = sizing.height(width);
+    const known = this.#heightOf(box, space, sizing, width);
     const interior = this.#interiorOf(box, space, sizing, width, known);
     const contents = CONTEXTS[box.kind].layOut(this, box, interior);
 
@@ -170,13 +170,17 @@ export class LayoutEngine implements Layout {
     const alignment = contentAlignmentOf(box);
     const top = inner.top + (alignment === 0 ? 0 : snap(Math.max(0, height - wanted) * alignment));
     const children = contents.children.map((child) =>
-      moved(shiftedIfRelative(child, interior.width, interior.heightBase), inner.left, top),
+      moved(shiftedIfRelative(child, { width: interior.width, height: interior.heightBase }), inner.left, top),
     );
     const lowered = (baseline: number | undefined): number | undefined =>
       baseline === undefined ? undefined : baseline + top;
     const fragment = {
-      ...contents,
-      ...{ box, frame, width, height, children },
+      box,
+      frame,
+      width,
+      height,
+      children,
+      topMargins: contents.topMargins,
       waiting: contents.waiting.map((waiting) => ({ ...waiting, area: moved(waiting.area, inner.left, top) })),
       words: contents.words?.map((word) => ({ ...word, x: word.x + inner.left, baseline: word.baseline + top })),
       firstBaseline: lowered(contents.firstBaseline),
@@ -200,6 +204,17 @@ export class LayoutEngine implements Layout {
     };
     this.#placeWaiting(fragment, paddingBox, (waiting) => contains(box.style, waiting.box.style.get('position')));
     return fragment;
+  }
+
+  /** A flex container fills the height that it is given, so it must know beforehand if a ratio gives too little. */
+  #heightOf(box: Box, space: Space, sizing: Sizing, width: number): number | undefined {
+    const height = sizing.height(width);
+    const mayGrow = box.kind === 'flex' && sizing.keepsContent('height') && sizing.definite('height') === undefined;
+    if (!mayGrow) return height;
+    const interior = { ...this.#interiorOf(box, space, sizing, width, height), height: undefined };
+    return sizing.clampHeight(
+      Math.max(height!, CONTEXTS[box.kind].layOut(this, box, interior).height + sizing.frame.height),
+    );
   }
 
   #interiorOf(box: Box, space: Space, sizing: Sizing, width: number, known: number | undefined): Interior {

@@ -176,12 +176,9 @@ export function layOutFlex(layout: Layout, box: Box, interior: Interior): Conten
     if (isRow)
       return layout.fragmentOf(item.box, { ...space, fixedWidth: size, fixedHeight: crossSize ?? space.fixedHeight });
     const isHeightIndefinite = interior.heightBase === undefined && !hasDefiniteBasis;
-    return layout.fragmentOf(item.box, {
-      ...space,
-      fixedWidth: crossSize ?? space.fixedWidth,
-      fixedHeight: size,
-      isHeightIndefinite,
-    });
+    // Only a ratio lets the flexed height change the width.
+    const fixedWidth = crossSize ?? (item.sizing.ratio === undefined ? item.sizing.width() : space.fixedWidth);
+    return layout.fragmentOf(item.box, { ...space, fixedWidth, fixedHeight: size, isHeightIndefinite });
   };
   const outerCross = isRow ? outerHeight : outerWidth;
   const isOnBaseline = ({ align }: Item): boolean => isRow && align === 'baseline';
@@ -235,7 +232,8 @@ export function layOutFlex(layout: Layout, box: Box, interior: Interior): Conten
       const { margin } = fragment.frame;
       const y = (isRow ? onCross : onMain) + margin.top;
       contents.children.push({ fragment, x: (isRow ? onMain : onCross) + margin.left, y });
-      contents.firstBaseline ??= y + (fragment.firstBaseline ?? fragment.height);
+      if (at === 0 && index === (isReversed ? line.length - 1 : 0))
+        contents.firstBaseline = y + (fragment.firstBaseline ?? fragment.height);
       start += outerSize(item) + autoMargin(after) + gaps[main] + along.between;
     });
     lineStart += lineSizes[at] + gaps[cross] + across.between;

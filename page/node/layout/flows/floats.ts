@@ -9,6 +9,7 @@ import {
   type Placed,
   unknownIfAny,
 } from '../boxes/box.ts';
+import type { Style } from '../cascade/style.ts';
 
 export interface Opening {
   readonly x: number;
@@ -35,7 +36,7 @@ export function findOpening(
     const beside = floats.filter((float) => float.y + float.height > y && (float.y <= y || float.y < y + height));
     const x = largest(beside.filter(({ side }) => side === 'left').map((float) => float.x + float.width));
     const right = Math.min(containerWidth, ...beside.filter(({ side }) => side === 'right').map((float) => float.x));
-    if (!(right - x < width) || right - x === containerWidth || beside.length === 0) {
+    if (!(Math.max(0, right - x) < width) || right - x === containerWidth || beside.length === 0) {
       return { x: x + unknown, y: y + unknown, width: right - x + unknown };
     }
     y = Math.min(...beside.map((float) => float.y + float.height));
@@ -47,6 +48,25 @@ export function floatsBottom(floats: Float[], clear: string): number {
   return Math.max(
     ...floats.filter(({ side }) => clear === 'both' || clear === side).map(({ y, height }) => y + height),
   );
+}
+
+/** The widths of the floats that stand side by side, for measuring a container's content. */
+export class FloatRow {
+  readonly #widths = { left: 0, right: 0 };
+
+  get width(): number {
+    return this.#widths.left + this.#widths.right;
+  }
+
+  /** `sides` is a value of `clear`. */
+  clear(sides: string): void {
+    for (const side of ['left', 'right'] as const) if (sides === side || sides === 'both') this.#widths[side] = 0;
+  }
+
+  add(style: Style, width: number): void {
+    this.clear(style.get('clear'));
+    this.#widths[style.get('float') as 'left' | 'right'] += Math.max(0, width);
+  }
 }
 
 /** Adds it to `floats`. */

@@ -162,7 +162,10 @@ export function layOutGrid(layout: Layout, box: Box, interior: Interior): Conten
   const followsHeight = grid.items.some(mayFollowHeight);
   if (followsHeight) grid.size('width', width, unknown);
   if (interior.height === undefined) grid.resolveRows(height);
-  if (followsHeight || interior.height === undefined) grid.size('height', height, unknown);
+  // A limit on the height narrows only the rows that are parts of it.
+  const hasRelativeRows = ['grid-template-rows', 'grid-auto-rows'].some((name) => /fr\b|%/.test(box.style.get(name)));
+  const rowSpace = interior.height === undefined && !hasRelativeRows && height < length ? 'max' : height;
+  if (followsHeight || interior.height === undefined) grid.size('height', rowSpace, unknown);
 
   const children = grid.items.map((item, index) => {
     const [across, down] = [grid.cellsOf(index, 'width'), grid.cellsOf(index, 'height')];
@@ -170,11 +173,8 @@ export function layOutGrid(layout: Layout, box: Box, interior: Interior): Conten
     const offset = (axis: Axis, free: number): number =>
       offsetIn(free, item.style, axis, alignmentOf(selfAlignment(item, box, PREFIXES[axis])));
     const x = across.start + fragment.frame.margin.left + offset('width', across.size! - outerWidth(fragment));
-    return {
-      fragment,
-      x,
-      y: down.start + fragment.frame.margin.top + offset('height', down.size! - outerHeight(fragment)),
-    };
+    const y = down.start + fragment.frame.margin.top + offset('height', down.size! - outerHeight(fragment));
+    return { fragment, x, y, cells: { width: across.size!, height: down.size } };
   });
   const waiting = (box.children as Box[])
     .filter(({ style }) => style.isOutOfFlow)
@@ -186,7 +186,13 @@ export function layOutGrid(layout: Layout, box: Box, interior: Interior): Conten
     });
   const first = children.at(0);
   const baseline = first === undefined ? undefined : first.y + (first.fragment.firstBaseline ?? first.fragment.height);
-  return { height, children, waiting, firstBaseline: baseline, lastBaseline: baseline };
+  return {
+    height: interior.height === undefined ? height : length,
+    children,
+    waiting,
+    firstBaseline: baseline,
+    lastBaseline: baseline,
+  };
 }
 
 export function gridWidths(layout: Layout, box: Box, heightBase: number | undefined): Widths {

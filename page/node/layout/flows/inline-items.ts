@@ -3,6 +3,7 @@ import { isInFlow } from '../boxes/box-tree.ts';
 import { type Box, isBox, type Layout, sum, type Text, type Widths } from '../boxes/box.ts';
 import { contributionOf, frameOf } from '../boxes/sizing.ts';
 import type { Style } from '../cascade/style.ts';
+import { FloatRow } from './floats.ts';
 
 export type Item = { width: number; readonly style: Style; readonly text?: string } & (
   | { readonly type: 'word' | 'space' | 'kept space' | 'break'; readonly box?: Box }
@@ -19,6 +20,11 @@ export function transformed({ text, style }: Text): string {
   const transform = style.get('text-transform');
   if (transform === 'capitalize') return text.replace(/(?<!\S)\p{L}/gu, (letter) => letter.toUpperCase());
   return transform === 'uppercase' ? text.toUpperCase() : transform === 'lowercase' ? text.toLowerCase() : text;
+}
+
+/** Without fonts, one word of unknown width says as much as many. */
+export function asOneWord(text: string): string {
+  return text.replace(/[^ \t\n](.*[^ \t\n])?/s, 'x');
 }
 
 /** The runs between the places where a line may break. `measure` gives the outer width of an atom or a float. */
@@ -51,8 +57,7 @@ export function runsOf(
     const keepsSpaces = /^(pre|pre-wrap|break-spaces)$/.test(whiteSpace);
     let source = transformed(text).replace(/\r/g, '');
     if (whiteSpace === 'normal' || whiteSpace === 'nowrap') source = source.replace(/\n/g, ' ');
-    // Without fonts, one word of unknown width says as much as many.
-    if (!layout.measuresText) source = source.replace(/[^ \t\n].*[^ \t\n]/s, 'x');
+    if (!layout.measuresText) source = asOneWord(source);
     const breaksAll = wraps && layout.measuresText && style.get('word-break') === 'break-all';
     const pieces = source.match(breaksAll ? LETTERS : PIECES) ?? [];
     pieces.forEach((piece, at) => {
@@ -140,15 +145,19 @@ export function lineWidths(layout: Layout, box: Box, heightBase: number | undefi
   const min = runsAt('min')
     .flatMap((run) => splitIfWider(layout, run, 0, /anywhere/))
     .reduce((most, run) => Math.max(most, widthOf(withoutHanging(run))), 0);
+  const floats = new FloatRow();
   let max = 0;
   let line: Item[] = [];
   for (const item of [...runsAt('max').flat(), undefined]) {
-    if (item !== undefined && item.type !== 'break') {
-      line.push(item);
-      continue;
-    }
-    max = Math.max(max, widthOf(trimmed(line)));
-    line = [];
+    const isFloat = item?.type === 'float';
+    if (item === undefined || item.type === 'break' || (isFloat && item.style.get('clear') !== 'none')) {
+      max = Math.max(max, floats.width + widthOf(trimmed(line)));
+      if (!isFloat) {
+        line = [];
+        floats.clear('both');
+      }
+    } else if (!isFloat) line.push(item);
+    if (isFloat) floats.add(item.style, item.width);
   }
   return { min: roundedUp(min), max: roundedUp(max) };
 }

@@ -8,6 +8,7 @@ import {
   outerHeight,
   outerWidth,
   spaceIn,
+  sum,
   unknownIfAny,
 } from '../boxes/box.ts';
 import { alignmentOf, frameOf } from '../boxes/sizing.ts';
@@ -202,7 +203,11 @@ export function layOutLines(layout: Layout, box: Box, interior: Interior): Conte
     const heights =
       floats.length === 0
         ? []
-        : items.map((item) => (item.type === 'atom' ? outerHeight(lines.fragmentOf(item.box)) : 0));
+        : items.map((item) =>
+            item.type === 'atom'
+              ? outerHeight(lines.fragmentOf(item.box))
+              : sum(Object.values(strutOf(layout, item.style))),
+          );
     const opening = findOpening(floats, interior.width, contents.height, width, Math.max(0, ...heights));
     return { x: opening.x + indent, y: opening.y, width: opening.width - indent };
   };
@@ -225,6 +230,8 @@ export function layOutLines(layout: Layout, box: Box, interior: Interior): Conte
   const addRun = (run: Item[]): void => {
     const items = run.filter(({ type }) => type !== 'float');
     const needed = widthOf(withoutHanging(items));
+    /** The space at the end of the line so far, if there is one. */
+    const hanging = line.at(-1)?.type === 'space' ? line.at(-1)!.width : 0;
     const overflows = (width: number): boolean => {
       if (!line.some(takesRoom)) return false;
       const room = openingFor(line, firstWidth).width;
@@ -232,13 +239,13 @@ export function layOutLines(layout: Layout, box: Box, interior: Interior): Conte
       return filled + width > room + 1 / 128;
     };
     for (const float of run.filter(({ type }) => type === 'float')) {
-      if (deferred.length > 0 || overflows(float.width)) deferred.push(float);
+      if (deferred.length > 0 || overflows(float.width - hanging)) deferred.push(float);
       else addFloat(float);
     }
     if (
       items.some(takesRoom)
         ? overflows(needed)
-        : items.some(({ type }) => type === 'out of flow') && overflows(widthOf(trimmed(line)) - filled)
+        : items.some(({ type }) => type === 'out of flow') && overflows(-hanging)
     )
       endLine(true);
     if (!line.some(takesRoom)) firstWidth = needed;
