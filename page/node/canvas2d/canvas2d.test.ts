@@ -159,7 +159,11 @@ test("Skia's memory stays flat, and a canvas that was moved out of it keeps its 
   assert.ok(skia().HEAPU8.length - before < 64 << 20);
 });
 
-test('sines and cosines are as good as the engine’s', () => {
+test('sines and cosines are exact at right angles, and close to the engine’s elsewhere', () => {
+  assert.equal([Math.PI / 2, -Math.PI].map(sinCos), [
+    [1, 0],
+    [0, -1],
+  ]);
   for (let angle = -20; angle < 20; angle += 0.037) {
     const [sin, cos] = sinCos(angle);
     assert.ok(Math.abs(sin - Math.sin(angle)) < 4e-15 && Math.abs(cos - Math.cos(angle)) < 4e-15, String(angle));

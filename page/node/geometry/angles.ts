@@ -1,8 +1,8 @@
-// Sines and cosines from sums and products alone. The last bits of `Math.sin` differ between engines.
+// Sines and cosines that are the same on every engine, and exact at right angles, so that upright shapes stay upright.
+import { cos as cosOf, sin as sinOf } from '../../math/trigonometric.ts';
 
 const QUARTER_TURN = Math.PI / 2;
 
-/** Both are exact at every multiple of a quarter turn. */
 export function sinCos(radians: number): [sin: number, cos: number] {
   const withinTurn = radians % (4 * QUARTER_TURN);
   const quarters = Math.round(withinTurn / QUARTER_TURN);
@@ -19,14 +19,9 @@ export function tanOfDegrees(degrees: number): number {
   return sin / cos;
 }
 
-/** Of `angle` plus `quarters` quarter turns. Within an eighth of a turn, ten terms of Taylor's series are plenty. */
+/** Of `angle` plus `quarters` quarter turns. */
 function turned(angle: number, quarters: number): [sin: number, cos: number] {
-  let [sin, cos] = [1, 1];
-  for (let power = 18; power > 0; power -= 2) {
-    sin = 1 - (sin * angle * angle) / (power * (power + 1));
-    cos = 1 - (cos * angle * angle) / (power * (power - 1));
-  }
-  sin *= angle;
+  let [sin, cos] = [sinOf(angle), cosOf(angle)];
   for (let count = quarters & 3; count > 0; count--) [sin, cos] = [cos, 0 - sin];
   return [sin, cos];
 }
