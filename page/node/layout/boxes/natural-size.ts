@@ -3,9 +3,9 @@ import { type Box, largest, type Layout, type NaturalSize } from './box.ts';
 
 const DEFAULT_OBJECT = { width: 300, height: 150 };
 const FIXED_INPUTS = new Map<string, NaturalSize>([
-  ['checkbox', { width: 13, height: 13, baseline: 13 }],
-  ['radio', { width: 13, height: 13, baseline: 13 }],
-  ['range', { width: 129, height: 16, baseline: 16 }],
+  ['checkbox', { width: 13, height: 13 }],
+  ['radio', { width: 13, height: 13 }],
+  ['range', { width: 129, height: 16 }],
   ['file', { width: 253, height: 21, baseline: 15 }],
 ]);
 
@@ -32,13 +32,15 @@ export function naturalSizeOf(layout: Layout, box: Box): NaturalSize {
     case 'input':
     case 'select':
     case 'textarea':
-      return FIXED_INPUTS.get((element as HTMLInputElement).type) ?? controlSize(layout, box);
+      return controlSize(layout, box);
     default:
       return DEFAULT_OBJECT;
   }
 }
 
 function controlSize(layout: Layout, { element, style }: Box): NaturalSize {
+  const fixed = FIXED_INPUTS.get((element as HTMLInputElement).type);
+  if (fixed !== undefined) return { baseline: style.length('height', undefined) ?? fixed.height, ...fixed };
   const { ascent, descent, lineGap } = layout.metricsOf(style);
   const normal = ascent + descent + lineGap;
   const height = style.lineHeight ?? normal;
@@ -47,6 +49,7 @@ function controlSize(layout: Layout, { element, style }: Box): NaturalSize {
   const { localName, type, value } = element as HTMLInputElement;
   if (localName === 'select') {
     const widths = [...element!.querySelectorAll('option')].map(({ text }) => layout.widthOf(style, text));
+    if (style.get('appearance') === 'none') return { width: Math.ceil(largest(widths)), height, baseline };
     return { width: Math.ceil(largest(widths)) + 20, height: normal + 2, baseline: ascent + 1 };
   }
   if (localName === 'textarea') {

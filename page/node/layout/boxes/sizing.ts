@@ -126,6 +126,13 @@ export class Sizing {
     return { min: this.clampByRatio('width', min), max: this.clampByRatio('width', max) };
   }
 
+  /** The min-content width, or more if a ratio gives less than the content needs. */
+  leastForContent(): number {
+    const { min } = this.intrinsicWidths();
+    const height = this.definite('height');
+    return this.keepsContent('width') && height !== undefined ? Math.max(min, this.#contentWidths(height).min) : min;
+  }
+
   /** What the margin box adds to the intrinsic widths of its parent. */
   contribution(): Widths {
     const { style, kind } = this.#box;

@@ -14,15 +14,7 @@ import {
   unknownIfAny,
   type Widths,
 } from '../boxes/box.ts';
-import {
-  alignmentOf,
-  autoMarginsOf,
-  contributionOf,
-  frameOf,
-  offsetIn,
-  selfAlignment,
-  Sizing,
-} from '../boxes/sizing.ts';
+import { alignmentOf, contributionOf, frameOf, offsetIn, selfAlignment, Sizing } from '../boxes/sizing.ts';
 import { findOpening, FloatRow, floatsBottom, placeFloat } from './floats.ts';
 
 const NO_MARGINS: Margins = { positive: 0, negative: 0 };
@@ -82,8 +74,7 @@ export function layOutBlocks(layout: Layout, box: Box, interior: Interior): Cont
     const { margin } = frameOf(child, width);
     const justify = child.element === undefined ? 'normal' : selfAlignment(child, box, 'justify');
     const shrinks = justify !== 'normal' && justify !== 'stretch';
-    const fills =
-      justify === 'stretch' && style.get('width') === 'auto' && !autoMarginsOf(style, 'width').includes(true);
+    const fills = justify === 'stretch' && style.get('width') === 'auto';
     const fixedWidth = fills
       ? new Sizing(layout, child, space).clamp('width', width - margin.left - margin.right)
       : undefined;

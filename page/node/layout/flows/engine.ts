@@ -221,7 +221,9 @@ export class LayoutEngine implements Layout {
     const { frame } = sizing;
     const { inner, margin } = frame;
     const height = known === undefined ? undefined : known - frame.height;
-    let heightBase = space.isHeightIndefinite ? undefined : height;
+    // Percentages refer to the height that a ratio gives, even if the content makes the box higher.
+    let heightBase =
+      space.isHeightIndefinite || height === undefined ? undefined : sizing.height(width)! - frame.height;
     if (height === undefined && this.#passesHeightBase(box, space) && space.height !== undefined) {
       heightBase = space.height - (this.#fillsViewport(box) ? margin.top + margin.bottom + frame.height : 0);
     }

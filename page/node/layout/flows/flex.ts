@@ -86,7 +86,9 @@ function itemOf(layout: Layout, box: Box, container: Box, { width, heightBase: h
   const keepsContent = style.get(`min-${main}`) === 'auto' && !box.scrolls;
   const cannotShrink = style.number('flex-shrink') === 0 && specified !== undefined && base >= specified;
   const least =
-    keepsContent && !cannotShrink ? Math.min(content('min'), specified ?? Infinity, most) : sizing.least(main);
+    keepsContent && !cannotShrink
+      ? Math.min(isRow ? sizing.leastForContent() : content('min'), specified ?? Infinity, most)
+      : sizing.least(main);
   const size = clamped({ least, most }, base);
   return {
     box,
@@ -175,7 +177,8 @@ export function layOutFlex(layout: Layout, box: Box, interior: Interior): Conten
     const { space, size, hasDefiniteBasis } = item;
     if (isRow)
       return layout.fragmentOf(item.box, { ...space, fixedWidth: size, fixedHeight: crossSize ?? space.fixedHeight });
-    const isHeightIndefinite = interior.heightBase === undefined && !hasDefiniteBasis;
+    const isHeightIndefinite =
+      interior.heightBase === undefined && !hasDefiniteBasis && item.sizing.ratio === undefined;
     // Only a ratio lets the flexed height change the width.
     const fixedWidth = crossSize ?? (item.sizing.ratio === undefined ? item.sizing.width() : space.fixedWidth);
     return layout.fragmentOf(item.box, { ...space, fixedWidth, fixedHeight: size, isHeightIndefinite });
@@ -268,7 +271,7 @@ export function flexWidths(layout: Layout, box: Box, heightBase: number | undefi
     const margins = marginsOn('width', sizing);
     const least =
       style.get('min-width') === 'auto' && !item.scrolls
-        ? Math.min(sizing.intrinsicWidths().min, sizing.specified('width', 'width') ?? Infinity)
+        ? Math.min(sizing.leastForContent(), sizing.specified('width', 'width') ?? Infinity)
         : 0;
     const reached = (wanted: number): number => {
       const canReach = style.number(wanted < basis + margins ? 'flex-shrink' : 'flex-grow') > 0;

@@ -92,7 +92,7 @@ class Grid {
       const align = selfAlignment(item, this.#box, PREFIXES[axis]);
       const keepsShape =
         item.kind === 'replaced' ||
-        (sizing.ratio !== undefined && axis === 'height' && item.style.get('width') !== 'auto');
+        (sizing.ratio !== undefined && axis === 'height' && sizing.definite('width') !== undefined);
       return (
         (align === 'stretch' || (align === 'normal' && !keepsShape)) &&
         item.style.get(axis) === 'auto' &&
@@ -101,7 +101,7 @@ class Grid {
     };
     const isExplicit = (axis: Axis): boolean =>
       sizing.ratio === undefined || selfAlignment(item, this.#box, PREFIXES[axis]) === 'stretch';
-    const fillsHeight = stretches('height') && (isExplicit('height') || !stretches('width'));
+    const fillsHeight = stretches('height') && (isExplicit('height') || width === undefined || !stretches('width'));
     const fixedWidth =
       width !== undefined && stretches('width') && isExplicit('width')
         ? sizing.clamp('width', width - margin.left - margin.right)
