@@ -40,9 +40,9 @@ export class Changes {
   }
 }
 
-/** A list of nodes is slow to go through with an iterator. */
-export function nodesOf(list: NodeList): Node[] {
+/** jsdom's lists are slow to go through with an iterator, and happy-dom's records have plain arrays. */
+export function nodesOf(list: ArrayLike<Node>): Node[] {
   const nodes: Node[] = [];
-  for (let left = list.length; left > 0; left--) nodes.push(list.item(nodes.length)!);
+  for (let left = list.length; left > 0; left--) nodes.push(list[nodes.length]);
   return nodes;
 }

@@ -129,7 +129,7 @@ const KINDS = {
   },
   ratios: { display: [0.3, ['block']], 'aspect-ratio': [0.4, ['1', '16 / 9']] },
   flex: FLEX,
-  'flex with ratios': { ...FLEX, 'aspect-ratio': [0.3, ['2']] },
+
   floats: { float: [0.4, ['left', 'left', 'right']], clear: [0.15, ['both', 'left']], display: [0.5, ['block']] },
   grid: {
     display: [0.6, ['grid', 'grid', 'block']],

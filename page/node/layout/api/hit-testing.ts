@@ -76,8 +76,8 @@ function elementsAt(geometry: Geometry, root: Node, x: number, y: number): Eleme
 }
 
 export function installHitTesting(geometry: Geometry): void {
-  const { document, global, builtIns } = geometry.layout.realm;
-  for (const root of [document, global.ShadowRoot.prototype]) {
+  const { global, builtIns } = geometry.layout.realm;
+  for (const root of [global.Document.prototype, global.ShadowRoot.prototype]) {
     defineMembers(root, {
       elementFromPoint(x: number, y: number): Element | null {
         return elementsAt(geometry, this, Number(x), Number(y))[0] ?? null;

@@ -46,8 +46,36 @@ export function installInputEvents(geometry: Geometry): void {
     layerY: (event) => Math.floor(offsetOf(event, 1)),
     which: ({ button }) => button + 1,
   });
+  if (Object.hasOwn(new global.MouseEvent('click'), 'offsetX')) uncoverPositions(realm);
   installPointerCapture(realm);
   installTouches(realm);
+}
+
+/** happy-dom gives each event positions of its own, which hide those above, and its wheel events have none. */
+function uncoverPositions(realm: Realm): void {
+  const construct = (Class: typeof MouseEvent, args: unknown[], newTarget: object): MouseEvent => {
+    const event: MouseEvent = Reflect.construct(Class, args, newTarget as typeof MouseEvent);
+    for (const name of ['pageX', 'pageY', 'offsetX', 'offsetY', 'layerX', 'layerY'])
+      Reflect.deleteProperty(event, name);
+    return event;
+  };
+  const [MouseEvent, PointerEvent] = [realm.global.MouseEvent, realm.global.PointerEvent].map(
+    (Class) => new Proxy(Class, { construct }),
+  );
+
+  class WheelEvent extends MouseEvent {
+    static readonly DOM_DELTA_PIXEL = 0;
+    static readonly DOM_DELTA_LINE = 1;
+    static readonly DOM_DELTA_PAGE = 2;
+
+    constructor(type: string, init: WheelEventInit = {}) {
+      super(type, init);
+      const { deltaX = 0, deltaY = 0, deltaZ = 0, deltaMode = 0 } = init;
+      Object.assign(this, { deltaX, deltaY, deltaZ, deltaMode });
+    }
+  }
+
+  realm.define({ MouseEvent, PointerEvent, WheelEvent });
 }
 
 /** A browser refuses to capture a pointer that a script has made up. Here those are the only ones. */

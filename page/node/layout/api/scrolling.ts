@@ -120,7 +120,7 @@ export function installScrolling(geometry: Geometry): void {
     });
     realm.definedNames.add(name);
   }
-  defineGetters(document, { scrollingElement: () => scrollingElementOf(geometry) });
+  defineGetters(global.Document.prototype, { scrollingElement: () => scrollingElementOf(geometry) });
   defineGetters(global.Element.prototype, {
     scrollWidth: (element) => Math.round(extentOf(scrollerOf(element), 'left')[0] ?? 0),
     scrollHeight: (element) => Math.round(extentOf(scrollerOf(element), 'top')[0] ?? 0),

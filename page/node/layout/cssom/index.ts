@@ -61,7 +61,7 @@ function installStyles(geometry: Geometry): void {
 }
 
 function installSheets(realm: WindowRealm): void {
-  const { global, document } = realm;
+  const { global } = realm;
   const sheets = styleSheetsOf(realm);
   const objects = new WeakMap<Sheet, CSSStyleSheet>();
   const adopted = new WeakMap<TreeRoot, CSSStyleSheet[]>();
@@ -105,7 +105,7 @@ function installSheets(realm: WindowRealm): void {
       Object.assign(sheetOf(this) ?? {}, { disabled: value });
     },
   });
-  for (const root of [document, global.Document.prototype, global.ShadowRoot.prototype]) {
+  for (const root of [global.Document.prototype, global.ShadowRoot.prototype]) {
     defineMembers<TreeRoot>(root, {
       get styleSheets(): CSSStyleSheet[] {
         return listOf(realm, sheets.sheetsOf(this).map(objectOf));
