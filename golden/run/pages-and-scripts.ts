@@ -9,7 +9,8 @@ import { canonical, originOf } from '../store/origin.ts';
 
 const RUNS_CODE = /<script|\sonload\s*=/i;
 const EXPORTS_ANYTHING = /\b(default|exports)\b/;
-const EXPORTS_FUNCTION = /\bexport\s+default\s+(async\b|function\b|draw\b|\(|[\w$]+\s*=>)/;
+const EXPORTS_SCENE =
+  /\bexport\s+default\s+(async\b|function\b|draw\b|\(|[\w$]+\s*=>)|\bdraw\s+as\s+default\b|^export const size\b/m;
 const SCRIPT_NAME = /(?<=^|["'`/=])[^"'`/=\s]{1,255}\.[cm]?js\b/g;
 
 /** A file may be UTF-16, and only its ASCII matters here. */
@@ -45,7 +46,7 @@ export function scenesAmong(files: string[], baselineOf: (file: string) => strin
   const isScript = (file: string): boolean => {
     if (hasBaseline(file) && EXPORTS_ANYTHING.test(textOf(file))) return false;
     const isInSite = folders.some((folder) => resolve(file).startsWith(folder));
-    return reached.has(file) || (isInSite && !EXPORTS_FUNCTION.test(textOf(file)));
+    return reached.has(file) || (isInSite && !EXPORTS_SCENE.test(textOf(file)));
   };
   const scripts = new Set(modules.filter(isScript));
   const scenes = others.filter((file) => !scripts.has(file));
