@@ -26,7 +26,10 @@ const touched = { ...clear, data: clear.data.with((1 * 4 + 2) * 4 + 1, 21) };
 
 const entry = (name, status, baseline, actual, reason) => {
   const pictures = { baseline: baseline && encodePng(baseline), actual: actual && encodePng(actual) };
-  return entryOf({ name, file: `${name}.js`, status, reason, pictures, seconds: 1 }, ['--dir', 'base']);
+  return entryOf(
+    { name, file: `${name}.js`, status, reason, pictures, seconds: 1 },
+    { golden: ['--dir', 'base'], page: [] },
+  );
 };
 const report = {
   title: '</title><b>',
