@@ -49,7 +49,7 @@ export function measureText(
 ): VerticalMetrics & { width: number; xHeight: number } {
   const context = { parentSize: () => 16, viewport: realm.environment.viewport };
   const { width, primary } = layOutLine(realm, parseFont(font, context) ?? { ...DEFAULT_FONT, size: 16 }, text, {
-    hasWholeAdvances: true,
+    hasWholeAdvances: !realm.isImage,
   });
   return { width, xHeight: primary.file.xHeight * primary.size, ...pixelMetrics(primary) };
 }

@@ -76,8 +76,12 @@ class Painter {
       context.restore();
     }
     const words = (fragment.words ?? []).filter(({ style }) => style.get('visibility') === 'visible');
+    const isStrokedFirst = ({ style }: Word): boolean => /^(markers )?stroke/.test(style.get('paint-order'));
+    for (const word of words) if (isStrokedFirst(word)) this.#strokeWord(word);
+    // As in Chromium, a shadow is that of the fill alone, and covers a stroke that was painted before it.
     for (const word of words) for (const shadow of shadowsOf(word.style)) this.#paintShadow(word, shadow);
-    for (const use of ['first', 'second'] as const) for (const word of words) this.#paintWord(word, use);
+    for (const word of words) this.#fillWord(word);
+    for (const word of words) if (!isStrokedFirst(word)) this.#strokeWord(word);
   }
 
   #paintBox({ box: { style, kind, element }, width, height, frame: { border } }: Fragment): void {
@@ -136,25 +140,28 @@ class Painter {
     context.translate(x, y);
     // A filter's lengths are in pixels of the canvas, and a shadow's blur is twice its standard deviation.
     if (blur > 0) context.filter = `blur(${(Math.sqrt(a * a + b * b) * blur) / 2}px)`;
-    for (const use of ['first', 'second'] as const) this.#paintWord(word, use, color);
+    this.#fillWord(word, color);
     context.restore();
   }
 
-  /** `paint-order` says whether the fill or the stroke comes first. */
-  #paintWord({ text, style, x, baseline, width }: Word, use: 'first' | 'second', shadowColor?: string): void {
+  #useFont(style: Style): void {
     const { context } = this;
-    const isStroke = /^(markers )?stroke/.test(style.get('paint-order')) === (use === 'first');
-    const strokeWidth = style.number('-webkit-text-stroke-width');
-    if (isStroke && strokeWidth === 0) return;
     context.font = style.font;
-    context.fontVariantCaps = style.get('font-variant') === 'small-caps' ? 'small-caps' : 'normal';
     context.letterSpacing = `${style.number('letter-spacing')}px`;
-    const color = shadowColor ?? colorOf(style, style.get(`-webkit-text-${isStroke ? 'stroke' : 'fill'}-color`));
-    if (isStroke) {
-      Object.assign(context, { strokeStyle: color, lineWidth: strokeWidth, miterLimit: MITER_LIMIT });
-      return context.strokeText(text, x, baseline);
-    }
-    context.fillStyle = color;
+  }
+
+  #strokeWord({ text, style, x, baseline }: Word): void {
+    const lineWidth = style.number('-webkit-text-stroke-width');
+    if (lineWidth === 0) return;
+    this.#useFont(style);
+    const strokeStyle = colorOf(style, style.get('-webkit-text-stroke-color'));
+    Object.assign(this.context, { strokeStyle, lineWidth, miterLimit: MITER_LIMIT }).strokeText(text, x, baseline);
+  }
+
+  #fillWord({ text, style, x, baseline, width }: Word, shadowColor?: string): void {
+    const { context } = this;
+    this.#useFont(style);
+    context.fillStyle = shadowColor ?? colorOf(style, style.get('-webkit-text-fill-color'));
     context.fillText(text, x, baseline);
     for (const decoration of decorationsOf(style)) {
       const ascent = context.measureText(text).fontBoundingBoxAscent;
@@ -188,6 +195,7 @@ export function paintContents(
   const renderer = createContext2d(realm, {}, size, {});
   const context = renderer.context as CanvasRenderingContext2D;
   context.scale(scale, scale);
+  context.textRendering = 'geometricPrecision';
   new Painter(context, onUnsupported).paintInside(fragment);
   const bitmap = renderer.read();
   renderer.resize(0, 0);

@@ -158,8 +158,9 @@ export class Style implements UnitContext {
 
   /** As a 2D canvas takes it. */
   get font(): string {
+    const caps = this.get('font-variant') === 'small-caps' ? 'small-caps ' : '';
     const slant = this.get('font-style') === 'normal' ? '' : 'italic ';
-    return (this.#font ??= `${slant}${this.fontWeight} ${serializeNumber(this.fontSize)}px ${this.get('font-family')}`);
+    return (this.#font ??= `${slant}${caps}${this.fontWeight} ${serializeNumber(this.fontSize)}px ${this.get('font-family')}`);
   }
 
   /** Undefined for `normal`. */

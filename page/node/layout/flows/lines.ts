@@ -133,7 +133,7 @@ class LineLayout {
       const left = x;
       x += item.width;
       if (item.text !== undefined) {
-        const [{ text, style, width }, { shift }] = [item, open.at(-1)!];
+        const [{ text = '', style, width }, { shift }] = [item, open.at(-1)!];
         steps.push((baseline) => contents.words!.push({ text, style, width, x: left, baseline: baseline + shift }));
       }
       if (item.type === 'open') openBox(item.box, left + frameOf(item.box, this.#interior.width).margin.left);
