@@ -1,4 +1,5 @@
 // What the program's window and its workers share.
+import { URL } from 'node:url';
 import { WindowRealm } from '../document/window-realm.ts';
 import { COMMON_APIS } from '../install.ts';
 import { installBasics } from '../realm/basics.ts';

@@ -28,10 +28,10 @@ function wrapFetch(host: ProgramHost, scope: Global): Partial<Global> {
   const relativeRequests = new WeakSet<object>();
 
   async function fetchFile(url: string, init: RequestInit): Promise<Response> {
-    init.signal?.throwIfAborted();
+    if (init.signal?.aborted) throw init.signal.reason;
     const answer = await fetchOfPage(url, { method: init.method, headers: init.headers });
     const body = /^head$/i.test(init.method ?? '') ? null : await copyOf(answer);
-    init.signal?.throwIfAborted();
+    if (init.signal?.aborted) throw init.signal.reason;
     const { status, statusText } = answer;
     const response = new Response(body, { status, statusText, headers: Object.fromEntries(answer.headers as never) });
     return Object.defineProperty(response, 'url', { value: answer.url });
@@ -59,7 +59,7 @@ function wrapFetch(host: ProgramHost, scope: Global): Partial<Global> {
 
 /** From now on, `outer` only passes on what `inner` does. */
 function delegate(outer: XMLHttpRequest, inner: XMLHttpRequest, { ProgressEvent }: Global): void {
-  for (const name of XHR_SETTINGS) if (outer[name]) Reflect.set(inner, name, outer[name]);
+  for (const name of XHR_SETTINGS) if (outer[name] !== inner[name]) Reflect.set(inner, name, outer[name]);
   for (const name of [...XHR_SETTINGS, ...XHR_MEMBERS]) {
     Object.defineProperty(outer, name, {
       get: () => {

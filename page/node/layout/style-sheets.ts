@@ -1,4 +1,5 @@
 // The style sheets of a document and its shadow trees, and the rules in them that apply.
+import { URL } from 'node:url';
 import { legacyHookDecode } from '@exodus/bytes/encoding.js';
 import type { WindowRealm } from '../document/window-realm.ts';
 import { LoadError } from '../loading/site.ts';

@@ -18,8 +18,12 @@ function realmOf(value: unknown): Realm | undefined {
 
 function report(realm: Realm, reason: unknown, promise: Promise<unknown>): void {
   if (realm.isClosed) return;
-  const { PromiseRejectionEvent } = realm.environment.window;
-  const event = new PromiseRejectionEvent('unhandledrejection', { cancelable: true, reason, promise });
+  const { PromiseRejectionEvent, Event } = realm.environment.window;
+  // A test runner's DOM may lack the class.
+  const event =
+    PromiseRejectionEvent === undefined
+      ? Object.assign(new Event('unhandledrejection', { cancelable: true }), { reason, promise })
+      : new PromiseRejectionEvent('unhandledrejection', { cancelable: true, reason, promise });
   if (realm.global.dispatchEvent(event))
     realm.environment.faults.add(`Uncaught (in a promise) ${describeThrown(reason)}`);
 }

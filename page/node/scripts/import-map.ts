@@ -1,4 +1,5 @@
 // Resolves the specifiers of modules, through the page's import maps (HTML, "Module specifier resolution").
+import { URL } from 'node:url';
 
 /** From a specifier, or a prefix that ends in a slash, to a URL. Null blocks the specifier. */
 type SpecifierMap = Map<string, string | null>;

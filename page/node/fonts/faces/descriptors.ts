@@ -1,4 +1,5 @@
 // Reads the descriptors of an `@font-face` rule or a `FontFace`.
+import { URL } from 'node:url';
 import { type CssValue, DEGREES, keywordOf, parseValues, quantityOf, splitAtCommas } from '../../css/values.ts';
 import type { Range, Settings } from '../files/font-file.ts';
 import { familyOf, ITALIC_SLANT, STRETCHES, weightOf } from '../shorthand.ts';

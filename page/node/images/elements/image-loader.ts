@@ -1,4 +1,5 @@
 // The state of one <img>, and its loading (HTML, "Updating the image data").
+import { URL } from 'node:url';
 import type { WindowRealm } from '../../document/window-realm.ts';
 import { LoadError, type Resource } from '../../loading/site.ts';
 import type { ImageSource } from '../bitmap.ts';

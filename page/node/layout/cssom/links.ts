@@ -1,4 +1,5 @@
 // Loads what `<link>` elements point to, and fires their events and those of `<style>`. Bundlers wait for them.
+import { URL } from 'node:url';
 import type { WindowRealm } from '../../document/window-realm.ts';
 import { LoadError, Site } from '../../loading/site.ts';
 import { defineMembers } from '../../realm/expose.ts';

@@ -64,7 +64,7 @@ export function streamOf(realm: Realm, bytes: Uint8Array, signal?: AbortSignal):
     type: 'bytes',
     async pull(controller) {
       await realm.later('reading a stream', () => undefined);
-      signal?.throwIfAborted();
+      if (signal?.aborted) throw signal.reason;
       if (bytes.length > 0) controller.enqueue(new realm.builtIns.Uint8Array(bytes));
       controller.close();
       controller.byobRequest?.respond(0);

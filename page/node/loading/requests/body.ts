@@ -55,7 +55,7 @@ export class Body {
 
   async readAll(): Promise<Uint8Array> {
     this.checkUsable();
-    this.signal?.throwIfAborted();
+    if (this.signal?.aborted) throw this.signal.reason;
     this.#wasRead = true;
     if (!isReadableStream(this.source)) return this.source;
     const reader = this.source.getReader();

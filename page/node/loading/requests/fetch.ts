@@ -14,7 +14,7 @@ export function installFetch(realm: Realm): void {
       new realm.builtIns.Promise((resolve, reject) => {
         const request = realm.create(Request, input, init);
         const { signal } = request;
-        signal.throwIfAborted();
+        if (signal.aborted) throw signal.reason;
         signal.addEventListener('abort', () => reject(signal.reason));
         // It is made now, so that its stack has the page's line.
         const failure = realm.error('TypeError', 'Failed to fetch');
