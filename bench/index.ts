@@ -1,5 +1,5 @@
 // The benchmark's command: our rasterizer against headless-gl, or ours alone under the profiler.
-// Its subcommands measure cold start, scaling and memory.
+// Its subcommands measure cold start, scaling, memory and pages.
 import { availableParallelism, cpus } from 'node:os';
 import { join } from 'node:path';
 import { Command } from 'commander';
@@ -10,6 +10,8 @@ import { writeComparison } from '../support/image/difference-picture.ts';
 import { coldStart } from './cold/cold.ts';
 import { measure, WARM_UP_FRAMES } from './measure.ts';
 import { memoryRuns } from './memory/memory.ts';
+import { pageMemory } from './pages/memory.ts';
+import { pageSpeed } from './pages/speed.ts';
 import { threadScaling, workScaling } from './scaling.ts';
 import { geometricMean, median, type Score, score } from './score.ts';
 import { SIZE, type Workload } from './workload.ts';
@@ -145,4 +147,18 @@ program
   .option('--scale <factor>', 'makes each run this many times as long', integerFrom(1), 1)
   .option('--json', 'print one JSON document')
   .action(action(({ scale, filter }: { scale: number; filter?: RegExp }) => memoryRuns(scale, filter)));
+program
+  .command('pages')
+  .description('from the start of a process to the PNG of each example page, against Playwright with SwiftShader')
+  .option('--filter <regex>', 'only the pages whose names match', pattern)
+  .option('--runs <count>', 'timed runs on each side', integerFrom(1), 5)
+  .option('--json', 'print one JSON document')
+  .action(action(({ runs, filter }: { runs: number; filter?: RegExp }) => pageSpeed(runs, filter)));
+program
+  .command('page-memory')
+  .description('peak memory in each quarter of a golden check of many pages')
+  .option('--filter <regex>', 'only the example pages whose names match', pattern)
+  .option('--count <pages>', 'how many pages are checked', integerFrom(4), 100)
+  .option('--json', 'print one JSON document')
+  .action(action(({ count, filter }: { count: number; filter?: RegExp }) => pageMemory(count, filter)));
 runProgram(program);

@@ -1,20 +1,22 @@
 // `npm run arm`: checks that an arm64 Node, emulated by qemu-user, draws the same bytes as this machine's Node.
 // It takes the options of conformance/suites/processors/hashes.ts: `--filter PATTERN` and `--shard I/N`.
-import { spawn } from 'node:child_process';
+// With `--pages` it draws the example pages instead, and takes only `--filter`.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { createInterface } from 'node:readline';
+import { parseArgs } from 'node:util';
+import { builtExamplePages } from './example-pages/build.ts';
+import { fail, hashesFrom, PAGE_HASHES, SCENE_HASHES } from './hashes.ts';
 import { lastLines, ROOT, runQuietly, say } from './process.mjs';
 import { installSystemPackages } from './set-up.mjs';
 import { ARM_EMULATION, installCommand, isDebian, notInstalled } from './system-packages.mjs';
 
 /** Where Debian's `-arm64-cross` packages put their libraries. */
 const ARM_LIBRARIES = '/usr/aarch64-linux-gnu';
-const HASHES = ['dist/conformance/suites/processors/hashes.js', ...process.argv.slice(2)];
 
-function fail(message: string): never {
-  say(message);
-  process.exit(2);
+function programThatHashes(): string[] {
+  if (!process.argv.includes('--pages')) return [SCENE_HASHES, ...process.argv.slice(2)];
+  const { filter } = parseArgs({ options: { pages: { type: 'boolean' }, filter: { type: 'string' } } }).values;
+  return [PAGE_HASHES, ...builtExamplePages(filter)];
 }
 
 function installEmulator(): void {
@@ -42,26 +44,16 @@ function installArmNode(): string {
   return ok ? node : fail(`npm could not install ${name}:\n${lastLines(output)}`);
 }
 
-/** Each scene's name and hash, as soon as the program prints them. */
-async function* hashesFrom(command: string, ...args: string[]): AsyncGenerator<[name: string, hash: string]> {
-  const child = spawn(command, [...args, ...HASHES], { cwd: ROOT, stdio: ['ignore', 'pipe', 'inherit'] });
-  const ending = new Promise((resolve) => child.on('close', (status, signal) => resolve(status ?? signal)));
-  for await (const line of createInterface(child.stdout)) {
-    const [hash, ...name] = line.split(' ');
-    yield [name.join(' '), hash];
-  }
-  if ((await ending) !== 0) fail(`${command} ended with ${await ending} while it drew the scenes.`);
-}
-
+const program = programThatHashes();
 installEmulator();
 const armNode = installArmNode();
 
 const native = new Map<string, string>();
-for await (const [name, hash] of hashesFrom(process.execPath)) native.set(name, hash);
+for await (const [name, hash] of hashesFrom([process.execPath, ...program])) native.set(name, hash);
 say(`drew ${native.size} scenes on ${process.arch}. Drawing them on arm64 takes some twenty times as long.`);
 
 let equal = 0;
-for await (const [name, hash] of hashesFrom('qemu-aarch64', '-L', ARM_LIBRARIES, armNode)) {
+for await (const [name, hash] of hashesFrom(['qemu-aarch64', '-L', ARM_LIBRARIES, armNode, ...program])) {
   if (native.get(name) === hash) equal++;
   else console.log(`differs: ${name}`);
 }

@@ -24,6 +24,7 @@ const TASKS = {
   libraries: { args: [...TSX, 'scripts/libraries.ts'], needsReference: true },
   pages: { args: [...TSX, 'scripts/example-pages/main.ts'] },
   'pages:compare': { args: ['dist/bench/pages/compare.js'], needsBuild: true },
+  'pages:repeat': { args: [...TSX, 'scripts/example-pages/repeat.ts'], needsBuild: true },
   khronos: { args: [...TSX, 'conformance/suites/khronos/main.ts'] },
   hostile: { args: [...TSX, 'conformance/suites/robustness/main.ts'] },
   hashes: { args: ['dist/conformance/suites/processors/hashes.js'], needsBuild: true },

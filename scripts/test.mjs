@@ -36,6 +36,7 @@ const LONG_FILES = [
   'conformance/suites/suites.test.ts',
   'scripts/bundle.test.ts',
   'page/node/globals/globals.test.ts',
+  'bench/pages/chromium/chromium.test.ts',
   'page/node/layout/chromium.test.ts',
   'page/node/canvas2d/chromium.test.ts',
   'rasterizer/device/deferral/scenes.test.ts',

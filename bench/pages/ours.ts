@@ -4,8 +4,7 @@ import { extname, join } from 'node:path';
 import { readPng } from '../../support/image/png.ts';
 import type { Picture, PictureOptions } from './picture.ts';
 
-/** Node's arguments that run the command line. */
-export const CLI = [...process.execArgv, join(import.meta.dirname, `../../cli/index${extname(import.meta.url)}`)];
+export const CLI = join(import.meta.dirname, `../../cli/index${extname(import.meta.url)}`);
 
 interface Report {
   faults?: string[];
@@ -17,7 +16,7 @@ export async function ourPictureOf(file: string, png: string, options: PictureOp
   const { serve, at, canvas, viewport, timeout } = options;
   const given = Object.entries({ serve, at, canvas, viewport: viewport.join('x'), out: png });
   const flags = given.flatMap(([name, value]) => (value === undefined ? [] : [`--${name}=${value}`]));
-  const args = [...CLI, 'render', '--json', ...flags, '--', file];
+  const args = [...process.execArgv, CLI, 'render', '--json', ...flags, '--', file];
   const limits = { timeout: 1000 * timeout, killSignal: 'SIGKILL', maxBuffer: Infinity } as const;
   const { faults = [], error } = await new Promise<Report>((resolve) =>
     execFile(process.execPath, args, limits, (failure, stdout, stderr) => {

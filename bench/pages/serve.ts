@@ -22,6 +22,9 @@ export async function servePage(file: string, root = dirname(file)): Promise<Ser
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   const origin = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
-  const url = [origin, ...relative(root, file).split(sep).map(encodeURIComponent)].join('/');
+  // As in Node, an index.html has its folder's URL.
+  const url = [origin, ...relative(root, file).split(sep).map(encodeURIComponent)]
+    .join('/')
+    .replace(/\/index\.html$/, '/');
   return { origin, url, close: () => server.close().closeAllConnections() };
 }

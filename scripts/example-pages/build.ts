@@ -3,6 +3,7 @@ import { createHash } from 'node:crypto';
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { globSync } from 'tinyglobby';
+import { examplePages } from '../../bench/pages/examples.ts';
 import { installPackages } from '../npm-packages.mjs';
 import { ROOT, runNode, say } from '../process.mjs';
 
@@ -28,4 +29,10 @@ export function buildExamplePages(): void {
   rmSync(join(ROOT, BUILT_PAGES), { recursive: true, force: true });
   runNode(['--import', 'tsx', join(PAGE_SOURCES, 'build.ts'), BUILT_PAGES]);
   writeFileSync(STAMP, sources);
+}
+
+/** The HTML files whose names match a pattern. */
+export function builtExamplePages(pattern = ''): string[] {
+  buildExamplePages();
+  return examplePages(new RegExp(pattern));
 }

@@ -47,6 +47,7 @@ export function watchRealWork(loop: EventLoop): () => boolean {
   const source = Object.getOwnPropertyDescriptor(HTMLImageElement.prototype, 'src')!;
   wrapMethod(source, 'set', note);
   Object.defineProperty(HTMLImageElement.prototype, 'src', source);
+  window.Worker = new Proxy(Worker, { construct: (...args) => note(() => Reflect.construct(...args)) as Worker });
   deferObservers(loop);
 
   return () => {
