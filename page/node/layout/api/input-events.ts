@@ -53,8 +53,8 @@ export function installInputEvents(geometry: Geometry): void {
 
 /** happy-dom gives each event positions of its own, which hide those above, and its wheel events have none. */
 function uncoverPositions(realm: Realm): void {
-  const construct = (Class: typeof MouseEvent, args: unknown[], newTarget: object): MouseEvent => {
-    const event: MouseEvent = Reflect.construct(Class, args, newTarget as typeof MouseEvent);
+  const construct = (Class: typeof globalThis.MouseEvent, args: unknown[], newTarget: object): MouseEvent => {
+    const event: MouseEvent = Reflect.construct(Class, args, newTarget as typeof Class);
     for (const name of ['pageX', 'pageY', 'offsetX', 'offsetY', 'layerX', 'layerY'])
       Reflect.deleteProperty(event, name);
     return event;
