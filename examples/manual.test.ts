@@ -29,6 +29,19 @@ const RESULTS = {
     for (const file of ['out/conformance.html', 'out/junit.xml', 'report/junit.xml']) assert.ok(existsSync(path(file)));
   },
 
+  'docs/guide/pages.md'() {
+    // At 1000 ms the bar has half of the canvas, and at 1500 ms three quarters.
+    for (const [file, end, colour] of [
+      ['baselines/bar.png', 400, [255, 153, 0, 255]],
+      ['later.png', 600, [255, 153, 0, 255]],
+      ['__golden__/day.png', 200, [255, 153, 0, 255]],
+      ['__golden__/night.png', 400, [0, 51, 153, 255]],
+    ]) {
+      const { data } = PNG.sync.read(readFileSync(path(file)));
+      assert.equal([...data.subarray(4 * end - 4, 4 * end + 4)], [...colour, 0, 0, 0, 0], file);
+    }
+  },
+
   'docs/guide/scenes.md'() {
     assert.ok(readFileSync(path('again.png')).equals(readFileSync(path('flag.png'))));
   },
@@ -41,6 +54,9 @@ const RESULTS = {
   },
 };
 
+/** The README starts from the reader's own site. */
+const SITE = blocksOf(read('docs/guide/pages.md')).filter(({ code }) => /^\S+ site\/\w+\.\w+\s/.test(code));
+
 const pages = ['README.md', ...filesLike('docs/**/*.md')];
 
 for (const page of pages) {
@@ -49,7 +65,7 @@ for (const page of pages) {
   const blocks = blocksOf(read(page)).filter(({ language }) => isForNewcomers || ['js', 'console'].includes(language));
   if (blocks.length === 0) continue;
   test(`the samples of ${page} run`, () => {
-    runner.run(blocks);
+    runner.run(blocks, page === 'README.md' ? SITE : []);
     RESULTS[page]?.();
   });
 }
@@ -67,6 +83,7 @@ test("the README's batch takes about 20 lines, and its three.js sample about ten
 test('a sample that nothing runs, that fails, or that prints something else is noticed', () => {
   for (const [language, code, message] of [
     ['js', '// lost.js\nexport default 1;', /Nothing runs lost\.js/],
+    ['html', '<!-- lost.html -->\n<p>', /Nothing runs lost\.html/],
     ['python', 'print(1)', /Nothing runs a sample/],
     ['', 'node lost.js', /Nothing runs a sample/],
     ['yaml', 'name: test', /Nothing runs a workflow/],
