@@ -33,7 +33,12 @@ const withPages = (taker: Command): Command =>
     .option('--viewport <WxH>', "for a page: the window's size (default: 800x600)", size)
     .option('--at <ms>', 'for a page: the time of the picture (default: when it is idle, or 1000)', decimal)
     .option('--canvas <selector>', 'for a page: the canvas (default: the largest with a WebGL context)')
-    .option('--serve <folder>', "for a page: the root of its site (default: the page's folder)");
+    .option('--serve <folder>', "for a page: the root of its site (default: the page's folder)")
+    .option(
+      '--optional <text>',
+      'for a page: a request with this in its URL may fail; may be repeated',
+      repeated(String),
+    );
 
 /** Adds the operand and the options of a command that takes one scene. */
 const withScene = (taker: Command): Command =>

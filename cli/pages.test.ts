@@ -48,6 +48,17 @@ test('every command takes a page and its options', () => {
   assert.equal([unserved.status, /level\.js/.test(unserved.faults[0])], [1, true]);
 });
 
+test('--optional excuses the requests that it names, and no others', () => {
+  write('tracked/a.html', page(7, "fetch('count.json'); fetch('model.json')") + '<script src="tracker.js"></script>');
+  const { status, faults } = run('render tracked/a.html --optional tracker.js --optional count');
+  assert.equal([status, faults.length], [1, 1]);
+  assert.match(faults[0], /model\.json.*--optional/);
+  const options = '--optional tracker.js --optional .json';
+  assert.equal(statusesOf(run(`golden update tracked --dir tracked-base ${options}`)), { a: 'added' });
+  write('tracked/a.html', page(8));
+  assert.match(run(`golden check tracked --dir tracked-base ${options}`).scenes[0].commands.accept, options);
+});
+
 test("golden's printed commands keep a page's options", () => {
   write('flow/a.html', page('time / 10'));
   write('flow/about.html', '<script>document.title = "No WebGL"</script>');

@@ -1,7 +1,7 @@
 // `exact-gl/inspector`: a pixel's history, as data and as text.
 import createContext from '../rasterizer/index.ts';
 import { sceneFrom, type SceneSource } from '../scene/loading/load.ts';
-import type { PageOptions } from '../scene/page/options.ts';
+import type { PageOptions } from '../page/options.ts';
 import { record } from '../scene/recording/record.ts';
 import { type Explanation, historyOf } from './history.ts';
 

@@ -1,10 +1,11 @@
 // `exact-gl/page`: opens an HTML file in Node, for a test to drive.
 import { canvasesOf } from './node/canvas/index.ts';
 import { type HostOptions, PageHost } from './node/host.ts';
+import { checkPageOptions, type PageOptions as PictureOptions } from './options.ts';
 
 export { PageError } from './clock/event-loop.ts';
 
-export type PageOptions = HostOptions;
+export type PageOptions = HostOptions & PictureOptions;
 
 export interface Page {
   readonly window: Window & typeof globalThis;
@@ -18,11 +19,13 @@ export interface Page {
   close(): void;
 }
 
-/** It resolves once the page has loaded and done all that it can at 0 ms. */
+/** It resolves once the page has loaded and done all that it can at 0 ms, or at the time `at`. */
 export async function openPage(file: string, options: PageOptions = {}): Promise<Page> {
+  checkPageOptions(options);
   const host = new PageHost(file, options);
   try {
     await host.load();
+    await host.loop.advance(options.at ?? 0);
   } catch (error) {
     host.close();
     throw error;
@@ -32,7 +35,7 @@ export async function openPage(file: string, options: PageOptions = {}): Promise
     get faults() {
       return host.faults.all;
     },
-    canvas(selector) {
+    canvas(selector = options.canvas) {
       if (host.realm.isClosed) throw new Error('The page is closed.');
       return canvasesOf(host).choose(selector);
     },

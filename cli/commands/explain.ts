@@ -1,7 +1,7 @@
 // `exact-gl explain`: one pixel's history.
 import { explain, formatExplanation } from '../../inspector/index.ts';
 import { runSceneFile } from '../../scene/loading/run-file.ts';
-import type { PageOptions } from '../../scene/page/options.ts';
+import type { PageOptions } from '../../page/options.ts';
 import { type Outcome, Status } from '../outcome.ts';
 import { labelled } from '../output/words.ts';
 

@@ -5,13 +5,8 @@ import { groupOf } from '../../golden/run/entries.ts';
 import { isInside, type SceneFile } from '../../golden/run/find-scenes.ts';
 import type { RunOptions } from '../../golden/run/run.ts';
 import { checkTolerance, type Tolerance, toleranceOptions } from '../../golden/store/tolerance.ts';
-import {
-  checkNoPageOptions,
-  checkPageOptions,
-  isPageFile,
-  type PageOptions,
-  pageWords,
-} from '../../scene/page/options.ts';
+import { checkPageOptions, type PageOptions } from '../../page/options.ts';
+import { checkNoPageOptions, isPageFile, pageWords } from '../../scene/page/options.ts';
 import { asOperand, commandLine } from '../../support/command-line/shell.ts';
 import type { Rgba } from '../../support/image/compare.ts';
 import { notRunEntry, type Selection } from '../../support/report/report.ts';

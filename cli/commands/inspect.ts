@@ -1,7 +1,7 @@
 // `exact-gl inspect`: writes the inspector for a scene, as one HTML file.
 import { inspectorPage } from '../../inspector/inspect.ts';
 import { runSceneFile } from '../../scene/loading/run-file.ts';
-import type { PageOptions } from '../../scene/page/options.ts';
+import type { PageOptions } from '../../page/options.ts';
 import { writeWholeFile } from '../../support/files/write-file.ts';
 import { type Outcome, Status } from '../outcome.ts';
 import { destination } from '../output/destination.ts';

@@ -2,7 +2,8 @@
 import createContext from '../../rasterizer/index.ts';
 import { checkSceneFile } from '../../scene/loading/load.ts';
 import { runSceneFile } from '../../scene/loading/run-file.ts';
-import { isPageFile, type PageOptions } from '../../scene/page/options.ts';
+import type { PageOptions } from '../../page/options.ts';
+import { isPageFile } from '../../scene/page/options.ts';
 import { formatRecording } from '../../scene/recording/format.ts';
 import { isDraw } from '../../scene/recording/methods.ts';
 import { record } from '../../scene/recording/record.ts';

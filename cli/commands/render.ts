@@ -1,7 +1,7 @@
 // `exact-gl render`: draws a scene to a PNG.
 import { parse } from 'node:path';
 import { renderSceneFile } from '../../scene/loading/run-file.ts';
-import type { PageOptions } from '../../scene/page/options.ts';
+import type { PageOptions } from '../../page/options.ts';
 import { writePng } from '../../support/image/png.ts';
 import { type Outcome, Status } from '../outcome.ts';
 import { destination } from '../output/destination.ts';

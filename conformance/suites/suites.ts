@@ -1,6 +1,7 @@
 // The three kinds of run, each from options to a report: one scene, a list of cases, and the fuzzer.
 import { pendingSceneFrom, type SceneSource } from '../../scene/loading/load.ts';
-import { checkNoPageOptions, isPageFile, type PageOptions } from '../../scene/page/options.ts';
+import type { PageOptions } from '../../page/options.ts';
+import { checkNoPageOptions, isPageFile } from '../../scene/page/options.ts';
 import type { Scene } from '../../scene/scene.ts';
 import { fuzzTotals, type Tally, tally, tallyByGroup } from '../report/summary.ts';
 import { type Options, type Setup, withSession } from '../validate/session.ts';

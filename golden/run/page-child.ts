@@ -1,5 +1,5 @@
 // The process in which a page is run. It may be killed at any time.
-import type { PageOptions } from '../../scene/page/options.ts';
+import type { PageOptions } from '../../page/options.ts';
 import { renderPage } from '../../scene/page/run-page.ts';
 import { endWithParent } from '../../support/process/watchdog.ts';
 import { failure, hasGrownLarge, type Reply } from './drawing.ts';

@@ -1,7 +1,8 @@
 // Draws each page in a new process, so that nothing of one can reach another, and memory stays flat. A process spends
 // most of its time on loading the DOM, so the next one is started while the one before it draws.
 import { extname } from 'node:path';
-import { type PageOptions, pageOptionsOf } from '../../scene/page/options.ts';
+import type { PageOptions } from '../../page/options.ts';
+import { pageOptionsOf } from '../../scene/page/options.ts';
 import type { Ending } from '../../support/process/child.ts';
 import { Supervisor } from '../../support/process/supervisor.ts';
 import type { Drawing, Reply } from './drawing.ts';

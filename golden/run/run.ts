@@ -1,7 +1,8 @@
 // Draws scene files and holds each to its baseline. Whatever goes wrong with one stays with that one.
 import { existsSync } from 'node:fs';
 import { pMapIterable } from 'p-map';
-import { isPageFile, type PageOptions } from '../../scene/page/options.ts';
+import type { PageOptions } from '../../page/options.ts';
+import { isPageFile } from '../../scene/page/options.ts';
 import { messageOf } from '../../support/messages.ts';
 import { stemOf } from '../store/store.ts';
 import { matchesBaseline, type Verification, verify, type VerifyOptions } from '../store/verify.ts';

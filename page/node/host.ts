@@ -4,6 +4,7 @@ import { dirname, isAbsolute, relative, resolve, sep } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { EventLoop, PageError } from '../clock/event-loop.ts';
 import { installEventTimes } from '../clock/index.ts';
+import type { PageOptions } from '../options.ts';
 import { loadDocument } from './document/load.ts';
 import { guardSharedClasses } from './document/shared-classes.ts';
 import { WindowRealm } from './document/window-realm.ts';
@@ -18,15 +19,9 @@ import { describeThrown } from './realm/thrown.ts';
 import { createWorkerScope } from './realm/worker-scope.ts';
 import { Watchdog } from './watchdog.ts';
 
-export interface HostOptions {
-  /** The window's size. The default is 800x600. */
-  viewport?: readonly [width: number, height: number];
-  /** The page's root: the folder that `/` means, and outside of which it can load nothing. The default is the file's. */
-  serve?: string;
+export interface HostOptions extends Omit<PageOptions, 'at' | 'canvas'> {
   /** What follows the file in its URL, such as `?level=2` or `#about`. */
   query?: string;
-  /** The seconds after which a script that does not return counts as an endless loop. The default is 30. */
-  timeout?: number;
   /** Gets what the page logs. The default is this process's. */
   console?: Console;
   /** Hears of each fault as it happens. */
@@ -76,7 +71,7 @@ export class PageHost implements Environment {
       runMicrotasks: () => setImmediate().then(() => watchdog.noteProgress()),
       setBusy: (isBusy) => watchdog.setBusy(isBusy),
     });
-    this.site = new Site(root, ORIGIN, this.faults);
+    this.site = new Site(root, ORIGIN, this.faults, options.optional);
     this.viewport = { width: viewport[0], height: viewport[1] };
     // A server gives an index.html for its folder's URL, and that is the one which an app's router knows.
     this.window = createWindow(this.#url.replace(/\/index\.html$/, '/') + query, {

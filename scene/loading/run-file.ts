@@ -2,7 +2,8 @@
 import createContext, { createCanvas } from '../../rasterizer/index.ts';
 import { type Capture, type Diagnosis, SceneMonitor } from '../faults.ts';
 import { imageOf } from '../frame-image.ts';
-import { isPageFile, type PageOptions } from '../page/options.ts';
+import type { PageOptions } from '../../page/options.ts';
+import { isPageFile } from '../page/options.ts';
 import { render } from '../render.ts';
 import { closeContext, type Scene } from '../scene.ts';
 import { checkSceneFile, loadScene } from './load.ts';

@@ -3,7 +3,7 @@ import { parse } from 'node:path';
 import { SceneError } from '../errors.ts';
 import { type Diagnosis, diagnoseShown } from '../faults.ts';
 import type { Capabilities, Recording } from '../recording/recording.ts';
-import type { PageOptions } from './options.ts';
+import type { PageOptions } from '../../page/options.ts';
 import { PageRecorder } from './page-recorder.ts';
 import { runPage } from './run-page.ts';
 

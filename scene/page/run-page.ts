@@ -7,7 +7,8 @@ import { PageHost } from '../../page/node/host.ts';
 import { type Shown, shownBy } from '../../page/shown.ts';
 import { NotAScene, SceneError } from '../errors.ts';
 import { type Capture, captureOfShown } from '../faults.ts';
-import { type PageOptions, pageOptionsOf } from './options.ts';
+import type { PageOptions } from '../../page/options.ts';
+import { pageOptionsOf } from './options.ts';
 
 /** Without a time of its own, the picture is taken by then. */
 const LATEST_MS = 1000;

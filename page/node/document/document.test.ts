@@ -26,6 +26,13 @@ test('an index.html has the URL of its folder, as routers expect, and its own na
   assert.match(faults[0], 'http://localhost/index.html:1:');
 });
 
+test('openPage checks its options, and takes a time and a canvas', async () => {
+  const html = '<canvas></canvas><canvas id="b"></canvas>';
+  const read = (page) => [page.window.performance.now(), page.canvas().id];
+  assert.equal(await withPage(html, read, { at: 250, canvas: '#b' }), [250, 'b']);
+  assert.match(await withPage(html, read, { viewport: '800x600' }).catch(String), /viewport must be/);
+});
+
 test('nothing that a page changes reaches the next', async () => {
   const script = `<script>
     log(localStorage.length, document.cookie);

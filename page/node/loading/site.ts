@@ -27,15 +27,18 @@ export class LoadError extends Error {
 
 const USE_THE_ROOT = 'Put a copy under the root, which --serve sets, and load it by a relative URL.';
 
+const OR_LEAVE_IT = 'If the page can do without it, give --optional a part of its URL.';
+
 export class Site {
   protected readonly objectUrls = new Map<string, Contents>();
   #objectUrlCount = 0;
 
-  /** `origin` is only a name for the root. Nothing is requested over a network. */
+  /** `origin` is only a name for the root. Nothing is requested over a network. A URL with one of the `optional` texts in it fails with no fault. */
   constructor(
     readonly root: string,
     readonly origin: string,
     private readonly faults: Faults,
+    private readonly optional: readonly string[] = [],
   ) {}
 
   /** `url` is absolute. A failure is noted as a fault, and thrown as a `LoadError`. */
@@ -100,7 +103,10 @@ export class Site {
     const name = url.length > 100 && url.startsWith('data:') ? `${url.slice(0, 60)}...` : url;
     const outcome = kind === 'missing' ? 'is missing' : 'was refused';
     const asker = place === undefined ? '' : `, asked for at ${describePlace(place)},`;
-    this.faults.add(`${name}${asker} ${outcome}. ${message} ${advice}`);
+    if (!this.optional.some((part) => url.includes(part))) {
+      const orElse = url.startsWith('data:') || url.startsWith('blob:') ? '' : ` ${OR_LEAVE_IT}`;
+      this.faults.add(`${name}${asker} ${outcome}. ${message} ${advice}${orElse}`);
+    }
     // Paths stay out of what the page is told, as it might draw them.
     return new LoadError(kind, `${name} ${outcome}.`);
   }

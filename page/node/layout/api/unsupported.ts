@@ -54,7 +54,7 @@ export class UnsupportedLayout {
       this.#measured.delete(element);
       environment.faults.add(
         `${document.URL} uses CSS that exact-gl does not lay out: ${feature}. A canvas may get another size than in a ` +
-          'browser. Size it without that, or run the page with --browser chromium.',
+          'browser. Give the canvas a size that does not depend on it.',
       );
     }
   }
