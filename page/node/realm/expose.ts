@@ -15,10 +15,10 @@ export function exposeClass(
     if (isSealed || new.target === undefined) throw realm.error('TypeError', 'Illegal constructor');
     return Reflect.construct(Class, [realm, ...args], new.target) as object;
   }
-  const members = Object.getOwnPropertyDescriptors(Class.prototype);
+  const members: PropertyDescriptorMap = Object.getOwnPropertyDescriptors(Class.prototype);
   // As in Web IDL, `for ... in` finds the members. Wrappers around contexts count on that.
   for (const member of Object.values(members)) member.enumerable = true;
-  members.constructor = { value: Exposed, writable: true, configurable: true } as (typeof members)['constructor'];
+  Object.assign(members, { constructor: { value: Exposed, writable: true, configurable: true } });
   // With `Class` in the chain, our own `instanceof` holds too.
   Exposed.prototype = Object.create(Parent?.prototype ?? Class.prototype, members);
   Object.setPrototypeOf(Exposed, Class);
