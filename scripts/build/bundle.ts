@@ -13,7 +13,7 @@ import { BUNDLE_FOLDER, bundleNameOf, MAIN_ENTRY, PUBLIC_ENTRIES, SHARED_ENTRIES
 import { bundleJsdom, useBundledJsdom } from './jsdom/bundle.ts';
 import { writeNotices } from './notices.ts';
 import { COMMON, OUTPUT } from './options.ts';
-import { externalPackages, nodeGlobalsForPackages, packagesOnFirstUse } from './packages.ts';
+import { externalPackages, nodeGlobalsForPackages, PAGE_FOLDER, packagesOnFirstUse } from './packages.ts';
 import { ENCODER_FILE, ENCODER_PATHS, encodersAsText, selfContained, WORKER_FILE } from './self-contained.ts';
 
 /** A number costs nothing, where V8 looks a property up anew at each place that runs for the first time. */
@@ -86,6 +86,11 @@ export async function bundleEntries(dist: string, pageEntries: string[]): Promis
       codeSplitting: {
         groups: [{ name: 'core', test: /rasterizer[\\/]webgl[\\/](bindings[\\/]classes|canvas[\\/]canvas)\.ts$/ }],
       },
+      // In Jest's sandbox, each use of a global calls into Node, which is ruinous in a loop over pixels.
+      intro: ({ moduleIds }) =>
+        moduleIds.some((id) => id.startsWith(PAGE_FOLDER))
+          ? 'const { Array, Math, Number, Object, String, Uint8Array } = globalThis;'
+          : '',
       // `require('exact-gl')` gives a function, as `require('gl')` does. It has the other exports as properties.
       footer: ({ name, isEntry }) =>
         isEntry && name === bundleNameOf(MAIN_ENTRY) ? 'module.exports = exports.default;' : '',

@@ -15,7 +15,7 @@ const BUNDLED_PACKAGES = [
 ];
 
 const INSTALLED = Object.keys(JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8')).dependencies);
-const PAGE_FOLDER = join(ROOT, 'page', sep);
+export const PAGE_FOLDER = join(ROOT, 'page', sep);
 
 /** The libraries of page/ are copied with all that they need, unless users install them for their Wasm or data. */
 function isBundled(id: string, importer = ''): boolean {

@@ -51,6 +51,20 @@ function decorationsOf(style: Style | undefined): { line: string; color: string 
   return [...decorationsOf(style.parent), ...lines.map((line) => ({ line, color }))];
 }
 
+/** A word that may break anywhere comes as letters. Those on one line are shaped together. */
+function joined(words: Word[]): Word[] {
+  const result: Word[] = [];
+  for (const word of words) {
+    const last = result.at(-1);
+    const continues =
+      last?.style === word.style && last.baseline === word.baseline && last.text !== ' ' && word.text !== ' ';
+    if (continues && Math.abs(last.x + last.width - word.x) < 1 / 64)
+      result[result.length - 1] = { ...last, text: last.text + word.text, width: last.width + word.width };
+    else result.push(word);
+  }
+  return result;
+}
+
 class Painter {
   constructor(
     private readonly context: CanvasRenderingContext2D,
@@ -75,7 +89,7 @@ class Painter {
       this.paintInside(child);
       context.restore();
     }
-    const words = (fragment.words ?? []).filter(({ style }) => style.get('visibility') === 'visible');
+    const words = joined(fragment.words ?? []).filter(({ style }) => style.get('visibility') === 'visible');
     const isStrokedFirst = ({ style }: Word): boolean => /^(markers )?stroke/.test(style.get('paint-order'));
     for (const word of words) if (isStrokedFirst(word)) this.#strokeWord(word);
     // As in Chromium, a shadow is that of the fill alone, and covers a stroke that was painted before it.

@@ -122,9 +122,13 @@ export function splitIfWider(layout: Layout, run: Item[], room: number, allowed 
   const runs: Item[][] = [[]];
   for (const item of run) {
     if (!maySplit(item)) runs.at(-1)!.push(item);
+    let previous = '';
     for (const text of maySplit(item) ? item.text!.match(/.\p{M}*/gu)! : []) {
       if (runs.at(-1)!.some(({ type }) => type === 'word')) runs.push([]);
-      runs.at(-1)!.push({ ...item, text, width: layout.widthOf(item.style, text) });
+      // Measured after its neighbour, a letter keeps its kerning.
+      const width = layout.widthOf(item.style, previous + text) - layout.widthOf(item.style, previous);
+      runs.at(-1)!.push({ ...item, text, width });
+      previous = text;
     }
   }
   return runs;
