@@ -1,7 +1,8 @@
 // The log of commands that have not run yet. It drops those whose results nothing can read any more, and runs the
 // others, in their order, when their results are asked for.
 import { type Image, OutOfMemoryError, type Resource } from '../../core/layouts/resources.ts';
-import { ASPECTS, type Effects } from './effects.ts';
+import type { Bounds } from '../../stages/primitive/settings.ts';
+import { type Access, ASPECTS, type Effects } from './effects.ts';
 
 /** When the commands that cannot be dropped hold more memory than this, they run. */
 const MAX_LIVE_BYTES = 64 << 20;
@@ -28,13 +29,21 @@ interface SavedBytes {
 
 type Entry = Command | SavedBytes;
 
+function contains(outer: Bounds, inner: Bounds): boolean {
+  return (
+    outer.left <= inner.left && outer.bottom <= inner.bottom && outer.right >= inner.right && outer.top >= inner.top
+  );
+}
+
 /** What the log knows of a resource that it names. The first two may still reflect dead commands. */
 class Usage {
   isRead = false;
   isWritten = false;
   isReleased = false;
   /** While looking for dead commands: by layer, the aspects that no later command or call can read. */
-  readonly unneeded: number[] = [];
+  private readonly unneeded: number[] = [];
+  /** And a rectangle whose colours none can read. */
+  private readonly unneededAreas: (Bounds | null)[] = [];
 
   /** A buffer has no layers. */
   constructor(private readonly layers: number) {
@@ -42,7 +51,21 @@ class Usage {
   }
 
   setUnneeded(aspects: number): void {
-    for (let layer = 0; layer < this.layers; layer++) this.unneeded[layer] = aspects;
+    for (let layer = 0; layer < this.layers; layer++) {
+      this.unneeded[layer] = aspects;
+      this.unneededAreas[layer] = null;
+    }
+  }
+
+  needsWritesOf({ layer, writes, area }: Access): boolean {
+    const unneededArea = this.unneededAreas[layer];
+    if (area !== null && unneededArea !== null && contains(unneededArea, area)) return false;
+    return (writes & ~this.unneeded[layer]) !== 0;
+  }
+
+  passBackOver({ layer, reads, replaces, area }: Access): void {
+    this.unneeded[layer] = (this.unneeded[layer] | replaces) & ~reads;
+    if (area !== null || reads !== 0) this.unneededAreas[layer] = area;
   }
 }
 
@@ -201,14 +224,11 @@ export class CommandLog {
   }
 
   private writesSomethingNeeded({ accesses }: Effects): boolean {
-    return accesses.some(({ image, layer, writes }) => (writes & ~this.usageOf(image).unneeded[layer]) !== 0);
+    return accesses.some((access) => this.usageOf(access.image).needsWritesOf(access));
   }
 
   private passBackOver({ inputs, accesses }: Effects): void {
-    for (const { image, layer, reads, replaces } of accesses) {
-      const { unneeded } = this.usageOf(image);
-      unneeded[layer] = (unneeded[layer] | replaces) & ~reads;
-    }
+    for (const access of accesses) this.usageOf(access.image).passBackOver(access);
     for (const resource of inputs) this.usageOf(resource).setUnneeded(0);
   }
 

@@ -5,6 +5,7 @@ import type { BlitDescription, Box, CopyDescription } from '../../core/descripti
 import type { ClearDescription, DrawDescription, RenderTarget } from '../../core/descriptions/draw.ts';
 import type { PipelineStatistics } from '../../core/descriptions/statistics.ts';
 import type { Image, Resource } from '../../core/layouts/resources.ts';
+import type { Bounds } from '../../stages/primitive/settings.ts';
 import type { Batcher } from '../draw/batcher.ts';
 import { Device, type DrawInterceptor, type TraceHooks } from '../index.ts';
 import type { Allocation } from '../memory/heap.ts';
@@ -16,14 +17,17 @@ import {
   copyEffects,
   drawEffects,
   type Effects,
+  pixelsIn,
   replacementEffects,
 } from './effects.ts';
 import { mayLoopEndlessly } from './endless-loops.ts';
-import { coversAllSamples, mayBeFullScreen } from './full-screen.ts';
+import { coveredRectangle, mayBeOpaqueQuad } from './opaque-quads.ts';
 import { snapshotBytes, snapshotOf } from './snapshot.ts';
 
 /** Less than this is zeroed more quickly than it is logged. */
 const MIN_DEFERRED_ZEROS = 64 << 10;
+/** An opaque quad with less than this share of its target is taken for a sprite. */
+const MIN_QUAD_SHARE = 1 / 8;
 const TEXEL_ASPECTS = ASPECTS.all & ~ASPECTS.padding;
 
 export class DeferringDevice extends Device {
@@ -38,9 +42,9 @@ export class DeferringDevice extends Device {
   private readonly counted = { ...this.queue.totals };
   /** The queue's totals before the latest draws, if those are counted. */
   private totalsBeforeCounted: PipelineStatistics | null = null;
-  /** The target whose colours were cleared by the last clear, and in which a full-screen pass so saves nothing. */
+  /** The target whose colours were cleared by the last clear, and in which an opaque quad so saves nothing. */
   private clearedTarget: RenderTarget | null = null;
-  /** By program: how many small draws in a row have been found not to fill the screen, or were not looked at. */
+  /** By program: how many small draws in a row have been found not to be large opaque quads, or were not looked at. */
   private readonly misses = new WeakMap<Program, number>();
 
   private get isImmediate(): boolean {
@@ -93,7 +97,7 @@ export class DeferringDevice extends Device {
     // What transform feedback captures is written at once, so that the bytes of a buffer never wait for a command.
     if (draw.feedback) this.drawNow(program, { ...draw, raster: { ...draw.raster, rasterizerDiscard: true } });
     if (draw.raster.rasterizerDiscard) return;
-    const effects = drawEffects(program, draw, this.isFullScreen(program, draw));
+    const effects = drawEffects(program, draw, this.opaqueRectangle(program, draw));
     const snapshot = snapshotOf(program, draw);
     const run = (): void => {
       this.setCounting(false);
@@ -154,7 +158,7 @@ export class DeferringDevice extends Device {
   }
 
   private drawNow(program: Program, draw: DrawDescription): void {
-    this.log.runBefore(drawEffects(program, draw, false));
+    this.log.runBefore(drawEffects(program, draw, null));
     for (const { buffer, offset, size } of draw.feedback ?? []) this.log.prepareChange(buffer, offset, offset + size);
     this.setCounting(this.counters > 0);
     super.draw(program, draw);
@@ -170,23 +174,21 @@ export class DeferringDevice extends Device {
     for (const name of Object.keys(now) as (keyof PipelineStatistics)[]) this.counted[name] += now[name] - before[name];
   }
 
-  /** False is always safe. Finding out takes a run of the vertex shader, so it is tried only where it may pay. */
-  private isFullScreen(program: Program, draw: DrawDescription): boolean {
+  /** Null is always safe. Finding out takes a run of the vertex shader, so it is tried only where it may pay. */
+  private opaqueRectangle(program: Program, draw: DrawDescription): Bounds | null {
     const { target } = draw;
-    if (draw.feedback || target === this.clearedTarget || !mayBeFullScreen(program, draw)) return false;
-    if (!target.colors.some((attachment) => attachment !== null && this.log.isWritten(attachment.image))) return false;
+    if (draw.feedback || target === this.clearedTarget || !mayBeOpaqueQuad(program, draw)) return null;
+    if (!target.colors.some((attachment) => attachment !== null && this.log.isWritten(attachment.image))) return null;
     // A program that draws sprites is looked at ever more seldom: when its misses are a power of two.
     const misses = this.misses.get(program) ?? 0;
-    let covers = false;
+    let area = null as Bounds | null;
     if ((misses & (misses - 1)) === 0) {
       this.setCounting(false);
-      this.observe(program, draw, {
-        probe: null,
-        setUp: (batch) => (covers = coversAllSamples(this.queue, batch, target)),
-      });
+      this.observe(program, draw, { probe: null, setUp: (batch) => (area = coveredRectangle(this.queue, batch)) });
       this.finish();
     }
-    this.misses.set(program, covers ? 0 : misses + 1);
-    return covers;
+    const isLarge = area !== null && pixelsIn(area) >= MIN_QUAD_SHARE * target.width * target.height;
+    this.misses.set(program, isLarge ? 0 : misses + 1);
+    return area;
   }
 }

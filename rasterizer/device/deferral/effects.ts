@@ -3,6 +3,7 @@ import type { Program } from '../../compiler/index.ts';
 import type { BlitDescription } from '../../core/descriptions/blit.ts';
 import type { Attachment, ClearDescription, DrawDescription } from '../../core/descriptions/draw.ts';
 import type { Image, Resource } from '../../core/layouts/resources.ts';
+import type { Bounds } from '../../stages/primitive/settings.ts';
 import { mapBlit } from '../transfer/blit.ts';
 import { clearedBounds } from '../transfer/clear.ts';
 
@@ -24,6 +25,8 @@ export interface Access extends Attachment {
   readonly writes: number;
   /** Those of `writes` in which nothing is left of the old contents. */
   readonly replaces: number;
+  /** Set if it replaces the colours of these pixels, and writes no others. */
+  readonly area: Bounds | null;
 }
 
 export interface Effects {
@@ -33,11 +36,15 @@ export interface Effects {
 }
 
 function reading({ image, layer }: Attachment, reads: number): Access {
-  return { image, layer, reads, writes: 0, replaces: 0 };
+  return { image, layer, reads, writes: 0, replaces: 0, area: null };
 }
 
-function writing({ image, layer }: Attachment, writes: number, isWhole: boolean): Access {
-  return { image, layer, reads: 0, writes, replaces: isWhole ? writes : 0 };
+function writing({ image, layer }: Attachment, writes: number, isWhole: boolean, area: Bounds | null = null): Access {
+  return { image, layer, reads: 0, writes, replaces: isWhole ? writes : 0, area };
+}
+
+export function pixelsIn({ left, bottom, right, top }: Bounds): number {
+  return (right - left) * (top - bottom);
 }
 
 function writesAllChannels({ format }: Image, colorMask: number): boolean {
@@ -96,20 +103,20 @@ function drawInputs(program: Program, draw: DrawDescription): Resource[] {
   return inputs;
 }
 
-/** `isOpaqueEverywhere`: whether it gives every sample of its target a colour that owes nothing to the old one. */
-export function drawEffects(program: Program, draw: DrawDescription, isOpaqueEverywhere: boolean): Effects {
+/** `opaque`, if known, is the rectangle that it draws, giving each sample a colour that owes nothing to the old one. */
+export function drawEffects(program: Program, draw: DrawDescription, opaque: Bounds | null): Effects {
   const { colorMask, depthTest, depthMask, stencilTest, stencilFront, stencilBack } = draw.fragment;
-  const { colors, depth, stencil } = draw.target;
+  const { colors, depth, stencil, width, height } = draw.target;
   const accesses: Access[] = [];
   const effects = { inputs: drawInputs(program, draw), accesses };
   if (draw.raster.rasterizerDiscard) return effects;
   for (const attachment of colors) {
     if (attachment === null || colorMask === 0) continue;
-    const isWhole = isOpaqueEverywhere && writesAllChannels(attachment.image, colorMask);
-    accesses.push(writing(attachment, ASPECTS.color, isWhole));
+    const area = writesAllChannels(attachment.image, colorMask) ? opaque : null;
+    accesses.push(writing(attachment, ASPECTS.color, area !== null && pixelsIn(area) === width * height, area));
   }
   const test = ({ image, layer }: Attachment, aspect: number, updates: boolean): unknown =>
-    accesses.push({ image, layer, reads: aspect, writes: updates ? aspect : 0, replaces: 0 });
+    accesses.push({ image, layer, reads: aspect, writes: updates ? aspect : 0, replaces: 0, area: null });
   if (depth !== null && depthTest) test(depth, ASPECTS.depth, depthMask);
   if (stencil !== null && stencilTest) {
     test(stencil, ASPECTS.stencil, ((stencilFront.writeMask | stencilBack.writeMask) & 0xff) !== 0);

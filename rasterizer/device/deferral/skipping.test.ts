@@ -90,7 +90,10 @@ for (const [name, mode, corners, passes] of [
   ['a triangle', 'TRIANGLES', [-1, -1, 3, -1, -1, 3], 1],
   ['a strip', 'TRIANGLE_STRIP', [-1, -1, 1, -1, -1, 1, 1, 1], 1],
   ['two triangles of opposite windings', 'TRIANGLES', [-1, -1, 1, -1, 1, 1, -1, -1, -1, 1, 1, 1], 1],
-  ['a quad that misses a row', 'TRIANGLE_STRIP', [-1, -1, 1, -1, -1, 0.75, 1, 0.75], (FRAMES * 7) / 8],
+  // The first draw finds nothing to replace, so its rectangle is not looked for.
+  ['a quad that misses a row', 'TRIANGLE_STRIP', [-1, -1, 1, -1, -1, 0.75, 1, 0.75], 2 * (7 / 8)],
+  // One pixel's centre lies above the slanted edge.
+  ['a quad that misses a corner', 'TRIANGLE_STRIP', [-1, -1, 1, -1, -1, 1, 1, 0.86], FRAMES * (63 / 64)],
 ]) {
   test(`${name} drawn over a target that is never cleared is shaded for ${passes} targets' worth`, () => {
     const solid = use(gl, POSITION, SOLID);
