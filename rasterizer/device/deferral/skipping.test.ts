@@ -108,6 +108,31 @@ for (const [name, mode, corners, passes] of [
   });
 }
 
+test('an opaque quad replaces an earlier one only if it holds all of it', () => {
+  const solid = use(gl, POSITION, SOLID);
+  const drawIn = (red, ...viewport) => {
+    setUniform(solid, 'red', red);
+    gl.viewport(...viewport);
+    gl.drawArrays(gl.TRIANGLES, 0, 3);
+  };
+  for (const [x, y, width, height] of [
+    [1, 2, 5, 4],
+    [2, 1, 4, 5],
+    [2, 2, 5, 4],
+    [2, 2, 4, 5],
+    [2, 2, 4, 4],
+  ]) {
+    createTarget();
+    const before = workOf(gl).fragmentsShaded;
+    drawIn(1, 0, 0, 1, 1);
+    drawIn(2, x, y, width, height);
+    drawIn(3, 2, 2, 4, 4);
+    const left = pixels(gl, 0, 0, SIDE, SIDE).filter((byte) => byte === 2).length;
+    assert.is(left, width * height - 16);
+    assert.is(workOf(gl).fragmentsShaded - before, 1 + (left > 0 ? width * height : 0) + 16);
+  }
+});
+
 test('a read or a query in each frame runs only what it needs', () => {
   const solid = use(gl, POSITION, SOLID);
   const [picking, query] = [createTarget(2), gl.createQuery()];
