@@ -11,8 +11,11 @@ const PROGRAM = `
 const { parentPort, workerData: state } = require('node:worker_threads');
 const CHECK_MS = 250;
 let [progress, stalledMs] = [0, 0];
+// Pausing can take longer than a short limit. A second report of one loop would end the next page.
+let isInterrupting = false;
 
 function interrupt() {
+  isInterrupting = true;
   const session = new (require('node:inspector').Session)();
   const urls = new Map();
   session.connectToMainThread();
@@ -23,7 +26,10 @@ function interrupt() {
     // What is not a page's code is never ended.
     const terminateOnResume = place !== undefined && Atomics.load(state, 0) === progress;
     if (terminateOnResume) parentPort.postMessage(place.replace(/^data:.*:/s, 'a data: URL:'));
-    session.post('Debugger.resume', { terminateOnResume }, () => session.disconnect());
+    session.post('Debugger.resume', { terminateOnResume }, () => {
+      session.disconnect();
+      isInterrupting = false;
+    });
   });
   session.post('Debugger.enable');
   session.post('Debugger.pause');
@@ -31,7 +37,7 @@ function interrupt() {
 
 setInterval(() => {
   const [count, limit] = [Atomics.load(state, 0), Atomics.load(state, 1)];
-  stalledMs = count === progress && limit > 0 ? stalledMs + CHECK_MS : 0;
+  stalledMs = count === progress && limit > 0 && !isInterrupting ? stalledMs + CHECK_MS : 0;
   progress = count;
   if (stalledMs > 0 && stalledMs >= limit) {
     stalledMs = 0;
