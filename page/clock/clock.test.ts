@@ -93,6 +93,11 @@ test('a page that keeps itself busy at one moment is told that it never settles'
   assert.match(await failureOf(run(script)), /never settles: at 0 ms .* an import\(\)/);
 });
 
+test('so is one whose tasks multiply until its time is up', async () => {
+  const script = '(function again() { setTimeout(again); setTimeout(again); })()';
+  assert.match(await failureOf(run(script, 1000, { timeout: 0.3 })), /never settles.* a timer.*raise --timeout/);
+});
+
 const LOOPS = {
   'a script': '\nfor (;;);',
   'a frame': 'requestAnimationFrame(() => {\nfor (;;); })',

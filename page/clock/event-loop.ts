@@ -12,6 +12,8 @@ const FREE_CLOCK_READS = 20_000;
 
 /** More tasks than this at one moment mean that the page will never let time go on. */
 export const MOST_TASKS_AT_ONCE = 200_000;
+/** So do this many, if they have used up the page's limit of real time. */
+const MANY_TASKS = 1000;
 
 /** The steps of a frame, in the order of HTML's "update the rendering". */
 const FRAME_STEPS = ['callbacks', 'observers', 'present'] as const;
@@ -22,6 +24,8 @@ export interface LoopHost {
   runMicrotasks(): Promise<void>;
   /** Called when the loop starts to run tasks, and when it has none left. */
   setBusy?(isBusy: boolean): void;
+  /** Whether it has been running tasks, without a pause, for longer than a page may. */
+  isOverdue?(): boolean;
 }
 
 /** The page cannot go on, and has no picture. The message says why. */
@@ -167,7 +171,9 @@ export class EventLoop {
   async #runTasks(): Promise<void> {
     await this.runMicrotasks();
     for (let task = this.#nextTask(); task !== undefined; task = this.#nextTask()) {
-      if (++this.#tasksAtThisMoment > MOST_TASKS_AT_ONCE) throw this.#neverSettles(task);
+      const count = ++this.#tasksAtThisMoment;
+      if (count > MOST_TASKS_AT_ONCE || (count > MANY_TASKS && this.#host.isOverdue?.()))
+        throw this.#neverSettles(task);
       this.#clockReads = 0;
       await task.run();
       await this.runMicrotasks();
@@ -181,8 +187,9 @@ export class EventLoop {
 
   #neverSettles({ label }: Task): PageError {
     return new PageError(
-      `The page never settles: at ${Math.round(this.now)} ms it ran ${MOST_TASKS_AT_ONCE} tasks in a row, and the ` +
-        `next is ${label}. Time stands still until such work is done. Let endless work wait for a timer or a frame.`,
+      `The page never settles: at ${Math.round(this.now)} ms it ran ${this.#tasksAtThisMoment - 1} tasks in a row, and the ` +
+        `next is ${label}. Time stands still until such work is done. Let endless work wait for a timer or a frame.` +
+        (this.#tasksAtThisMoment > MOST_TASKS_AT_ONCE ? '' : ' If it only needs longer, raise --timeout.'),
     );
   }
 }

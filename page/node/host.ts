@@ -70,6 +70,7 @@ export class PageHost implements Environment {
     this.loop = new EventLoop({
       runMicrotasks: () => setImmediate().then(() => watchdog.noteProgress()),
       setBusy: (isBusy) => watchdog.setBusy(isBusy),
+      isOverdue: () => watchdog.isOverdue,
     });
     this.site = new Site(root, ORIGIN, this.faults, options.optional);
     this.viewport = { width: viewport[0], height: viewport[1] };

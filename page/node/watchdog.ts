@@ -1,4 +1,5 @@
 // Ends a page's script that never returns. Only another thread can notice one, and only V8's inspector can stop it.
+import { hrtime } from 'node:process';
 import { isMainThread, Worker } from 'node:worker_threads';
 import { roomForWorkers } from '../../rasterizer/system.ts';
 import { PageError } from '../clock/event-loop.ts';
@@ -67,12 +68,20 @@ function startThread(): Worker | null {
 }
 
 export class Watchdog {
+  /** In nanoseconds. */
+  #busySince = 0;
+
   constructor(
     readonly seconds: number,
     private readonly stop: (error: PageError) => void,
   ) {}
 
+  get isOverdue(): boolean {
+    return Number(hrtime.bigint()) - this.#busySince > 1e9 * this.seconds;
+  }
+
   setBusy(isBusy: boolean): void {
+    this.#busySince = Number(hrtime.bigint());
     if (thread === undefined) thread = startThread();
     busy[isBusy ? 'add' : 'delete'](this);
     const limit = Math.max(0, ...[...busy].map(({ seconds }) => 1000 * seconds));

@@ -8,7 +8,7 @@ export interface Place {
 }
 
 /** Only a page's scripts have such URLs. Our own frames have paths. */
-const PAGE_FRAME = /^ +at (?:.*?\()?(?:async )?((?:https?|blob|data):.*?):(\d+):(\d+)\)?$/m;
+const PAGE_FRAME = /^ +at (?:.*?\()?(?:async )?((?:https?|blob|data):.*?):(\d+):(\d+)(?:\)|$)/m;
 
 function stackOf(thrown: unknown): string {
   const { stack } = Object(thrown) as Partial<Error>;

@@ -125,6 +125,7 @@ const FAULTS = [
   [MAIN, {}, /main\.js is missing/],
   ['<script>(async () => { await 0;\nthrow new Error("late") })()</script>', {}, /promise\) Error: late.*html:2:7$/],
   ['<script type="importmap">{</script>', {}, /import map at .*index\.html:1 cannot be used/],
+  ['<script>\neval("null.x")</script>', {}, /, at http:\/\/localhost\/index\.html:2:1$/],
   ['<script>location.href = "other.html"</script>', {}, /another page/],
 ];
 
