@@ -11,6 +11,9 @@ const FAMILIES = {
   Cousine: ['monospace', 'Courier New', 'Courier'],
 };
 
+/** The default of Debian and Ubuntu. With no rule, fontconfig hints fully, and each glyph takes whole pixels. */
+const HINTING = markup`<match target="pattern"><edit name="hintstyle" mode="append"><const>hintslight</const></edit></match>`;
+
 /** Writes a configuration for fontconfig into `folder`, and gives the environment that selects it. */
 export function useBundledFonts(folder: string): NodeJS.ProcessEnv {
   const require = createRequire(import.meta.url);
@@ -22,6 +25,6 @@ export function useBundledFonts(folder: string): NodeJS.ProcessEnv {
     ),
   ]);
   const file = join(folder, 'fonts.conf');
-  writeFileSync(file, markup`<fontconfig><cachedir>${folder}</cachedir>${rules}</fontconfig>`.source);
+  writeFileSync(file, markup`<fontconfig><cachedir>${folder}</cachedir>${HINTING}${rules}</fontconfig>`.source);
   return { FONTCONFIG_FILE: file };
 }
