@@ -10,7 +10,7 @@ import { PAGE_EXPORTS, pageScript } from '../../../support/html/page-script.ts';
 import type { Image } from '../../../support/image/image.ts';
 import type { Picture, PictureOptions } from '../picture.ts';
 import { type ServedPage, servePage } from '../serve.ts';
-import { useBundledFonts } from './fonts.ts';
+import { useBundledFonts } from '../../../reference/chromium/fonts.ts';
 import type { takePicture, WaitForWork } from './in-page.ts';
 
 /** A page's real work is taken to be over once it has used no processor for this many milliseconds. */

@@ -35,6 +35,17 @@ test('the bundled fonts stand for the common families, and a serif for any other
   assert.equal(faults, []);
 });
 
+test('a FontFace of a variable font has the one weight 400, unless it is given a range or auto', async () => {
+  const { log } = await run(
+    `for (const [name, weight] of [['Plain'], ['Range', '200 700'], ['Auto', 'auto']]) {
+      document.fonts.add(await new FontFace(name, 'url(variable.woff2)', { weight }).load());
+      log(width(name, 'w', 'bold') > width(name, 'w'));
+    }`,
+    { 'variable.woff2': read('@fontsource-variable/oswald/files/oswald-latin-wght-normal.woff2') },
+  );
+  assert.equal(log, [false, true, true]);
+});
+
 test('a FontFace counts once it is in the set, and the set tells of its loading', async () => {
   const { log, faults } = await run(`
     const { fonts } = document;

@@ -48,8 +48,6 @@ export function measureText(
   text: string,
 ): VerticalMetrics & { width: number; xHeight: number } {
   const context = { parentSize: () => 16, viewport: realm.environment.viewport };
-  const { width, primary } = layOutLine(realm, parseFont(font, context) ?? { ...DEFAULT_FONT, size: 16 }, text, {
-    hasWholeAdvances: !realm.isImage,
-  });
+  const { width, primary } = layOutLine(realm, parseFont(font, context) ?? { ...DEFAULT_FONT, size: 16 }, text, {});
   return { width, xHeight: primary.file.xHeight * primary.size, ...pixelMetrics(primary) };
 }

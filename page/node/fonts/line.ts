@@ -15,8 +15,6 @@ export interface LineOptions {
   hasKerning?: boolean;
   /** Chromium's canvas shapes each word alone, so that nothing is kerned against a space. */
   isWordByWord?: boolean;
-  /** In a document, Chromium on Linux puts each glyph on a whole pixel. */
-  hasWholeAdvances?: boolean;
 }
 
 export interface GlyphRun {
@@ -87,25 +85,16 @@ export function layOutLine(realm: Realm, font: FontDescription, source: string, 
       item.isReduced ? features : { ...features, ...capsFeatures },
       item.level % 2 === 1,
     );
-    const unkerned = options.hasWholeAdvances
-      ? shapeRun(text, sized, { ...features, kern: 0 }, item.level % 2 === 1)
-      : undefined;
     for (const [index, { id, cluster, advance, x, y }] of glyphs.entries()) {
       run.glyphs.push(id);
       run.positions.push(pen + x, y);
-      pen += unkerned === undefined ? advance : hinted(advance, unkerned[index]?.advance ?? advance, sized);
+      pen += advance;
       if (glyphs[index + 1]?.cluster === cluster) continue;
       if (!/\p{Default_Ignorable_Code_Point}/u.test(text[cluster])) pen += letterSpacing;
       if (text[cluster] === ' ' || text[cluster] === '\xa0') pen += wordSpacing;
     }
   }
   return { runs, width: Math.fround(pen), primary: fonts.primary, missing: fonts.isWaiting ? undefined : missing };
-}
-
-/** The glyph's own advance and its kerning are rounded apart. */
-function hinted(advance: number, unkerned: number, { file, size }: SizedFont): number {
-  const scale = file.hasWholeSizes && size > 0 ? Math.round(size) / size : 1;
-  return Math.round(unkerned * scale + 1 / 128) + Math.round(advance - unkerned);
 }
 
 function itemize(

@@ -1,13 +1,12 @@
 // Holds every box of realistic pages, and of seeded random ones, to Chromium's.
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
+import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
-import { chromium } from 'playwright-core';
+import { join } from 'node:path';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { Random, times } from '../../../conformance/suites/kit/random.ts';
-import { findChromium } from '../../../reference/chromium/browser.ts';
+import { launchChromium } from '../../../reference/chromium/browser.ts';
+import { useBundledFonts } from '../../../reference/chromium/fonts.ts';
 import { withPage } from '../../fixtures/pages.ts';
 import { REALISTIC_PAGES } from './fixtures/realistic-pages.ts';
 import { SCRIPTED_PAGES } from './fixtures/scripted-pages.ts';
@@ -15,7 +14,6 @@ import { SCRIPTED_PAGES } from './fixtures/scripted-pages.ts';
 const PAGES_A_KIND = Number(process.env.LAYOUT_PAGES ?? 100);
 /** The two round to 64ths of a pixel at slightly different steps. */
 const TOLERANCE = 0.1;
-const FONTS = { Tinos: ['serif', 'Times New Roman'], Arimo: ['sans-serif', 'sans', 'Arial'], Cousine: ['monospace'] };
 
 const READ_BOXES = `JSON.stringify([...document.querySelectorAll('html, body, body :not(script, style, br, option)')].map((element) => {
   const { x, y, width, height } = element.getBoundingClientRect();
@@ -27,17 +25,7 @@ let browser, tab, folder;
 test.before(async () => {
   // Chromium gets our fonts in place of the machine's.
   folder = mkdtempSync(join(tmpdir(), 'exact-gl-fonts-'));
-  const entries = Object.entries(FONTS).map(([family, names]) => {
-    const files = dirname(createRequire(import.meta.url).resolve(`@expo-google-fonts/${family.toLowerCase()}`));
-    const aliases = names.map(
-      (name) => `<alias binding="same"><family>${name}</family><prefer><family>${family}</family></prefer></alias>`,
-    );
-    return `<dir>${files}</dir>${aliases.join('')}`;
-  });
-  const FONTCONFIG_FILE = join(folder, 'fonts.conf');
-  writeFileSync(FONTCONFIG_FILE, `<fontconfig><cachedir>${folder}</cachedir>${entries.join('')}</fontconfig>`);
-
-  browser = await chromium.launch({ executablePath: findChromium(), env: { ...process.env, FONTCONFIG_FILE } });
+  browser = await launchChromium(useBundledFonts(folder));
   tab = await browser.newPage({ viewport: { width: 800, height: 600 } });
 });
 

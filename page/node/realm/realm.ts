@@ -34,8 +34,6 @@ export class Realm {
   /** The names that `define` has given the global object. */
   readonly definedNames = new Set<string>();
   isClosed = false;
-  /** True in the view of a realm that an SVG image has. There text is not fitted to whole pixels. */
-  readonly isImage: boolean = false;
   /** Gets an error that no handler of this realm took. A worker passes it on to its parent. */
   onUnhandledError = (error: unknown): void => this.environment.faults.add(`Uncaught ${describeThrown(error)}`);
   readonly #dom: Pick<Global, 'DOMException' | 'Event' | 'ErrorEvent'>;

@@ -85,6 +85,8 @@ function createFace(realm: Realm, family: string, source: unknown, descriptors: 
   const bytes = bytesOf(source);
   const sources = bytes === undefined ? parseSources(String(source), realm.baseUrl()) : [];
   const face = new Face(realm, family, sources ?? []);
+  // Unlike a rule, a FontFace does not leave these to a variable font's file.
+  for (const name of ['style', 'weight', 'stretch'] as const) face.describe(name, 'normal');
   const wrong = DESCRIPTOR_NAMES.find(
     (name) => descriptors[name] !== undefined && !face.describe(name, String(descriptors[name])),
   );

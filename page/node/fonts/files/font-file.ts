@@ -26,8 +26,6 @@ export class FontFile {
   readonly emAscent: number;
   /** In ems. */
   readonly xHeight: number;
-  /** Its hints are made for whole sizes, so a hinted glyph is scaled to the nearest. */
-  readonly hasWholeSizes: boolean;
   readonly isBold: boolean;
   readonly isItalic: boolean;
   readonly axes = new Map<string, Range>();
@@ -63,7 +61,6 @@ export class FontFile {
     const { ascent, descent } = typographic.ascent > 0 && typographic.descent >= 0 ? typographic : this.metrics;
     this.emAscent = ascent + descent > 0 ? ascent / (ascent + descent) : 1;
     this.xHeight = os2 !== undefined && os2.length >= 88 ? os2.readInt16BE(86) / unitsPerEm : 0.5;
-    this.hasWholeSizes = (head.readUInt16BE(16) & 8) !== 0;
     this.isBold = os2 === undefined ? (head.readUInt16BE(44) & 1) !== 0 : os2.readUInt16BE(4) >= 600;
     this.isItalic = (selection & 1) !== 0 || (head.readUInt16BE(44) & 2) !== 0;
     this.#readAxes(tables);

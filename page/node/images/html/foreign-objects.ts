@@ -37,7 +37,6 @@ function withRealmOf<Result>(
   const closeSteps: (() => void)[] = [];
   const own: Partial<WindowRealm> = {
     document,
-    isImage: true,
     environment: Object.create(environment, {
       viewport: { value: viewport },
       site: { value: dataOnly(environment.site) },

@@ -27,6 +27,14 @@ export function asOneWord(text: string): string {
   return text.replace(/[^ \t\n](.*[^ \t\n])?/s, 'x');
 }
 
+/** Words are measured alone, so a space takes the kerning with the letters on both its sides. */
+function spaceWidth(layout: Layout, style: Style, before = '', after = ''): number {
+  const [left, right] = [/[!-~]?$/.exec(before)![0], /^[!-~]?/.exec(after)![0]];
+  const widthOf = (text: string): number => layout.widthOf(style, text);
+  if (left + right === '') return widthOf(' ');
+  return widthOf(`${left} ${right}`) - widthOf(left) - widthOf(right) + style.number('word-spacing');
+}
+
 /** The runs between the places where a line may break. `measure` gives the outer width of an atom or a float. */
 export function runsOf(
   layout: Layout,
@@ -72,7 +80,10 @@ export function runsOf(
           { type: 'kept space', width: layout.widthOf(style, piece.replace(/\t/g, ' '.repeat(8))), style, text: ' ' },
           wraps,
         );
-      else if (!isAfterSpace) add({ type: 'space', width: layout.widthOf(style, ' '), style, text: ' ' }, wraps);
+      else if (!isAfterSpace) {
+        const width = spaceWidth(layout, style, pieces[at - 1], pieces[at + 1]);
+        add({ type: 'space', width, style, text: ' ' }, wraps);
+      }
     });
   }
 

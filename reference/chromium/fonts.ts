@@ -2,7 +2,7 @@
 import { writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
-import { markup } from '../../../support/html/html.ts';
+import { markup } from '../../support/html/html.ts';
 
 /** Each bundled family, and the names that it stands for. */
 const FAMILIES = {
