@@ -16,7 +16,7 @@ const MAY_IMPORT = {
   page: ['support'],
   scene: ['page', 'support'],
   golden: ['scene', 'page', 'support'],
-  inspector: ['scene', 'support'],
+  inspector: ['scene', 'page', 'support'],
   reference: ['scene', 'page', 'support'],
   // The robustness fuzzers look inside a context.
   conformance: [

@@ -64,7 +64,7 @@ export function installForeignCanvas(
   }
 
   const { prototype } = window.HTMLCanvasElement;
-  const ownGetContext = prototype.getContext;
+  const ownGetContext = prototype.getContext as (type: string, options?: unknown) => unknown;
   Object.assign(prototype, {
     getContext(this: HTMLCanvasElement, type: string, options?: unknown): unknown {
       if (!type.includes('webgl')) return backings.has(this) ? null : ownGetContext.call(this, type, options);
