@@ -1,13 +1,13 @@
 // The web APIs that we add to a DOM library's, in the order in which they are installed.
+import { installAudio } from './audio/index.ts';
 import { installCanvasElement, installCanvases } from './canvas/index.ts';
 import { installContext2d } from './canvas2d/index.ts';
-import { installAudio } from './audio/index.ts';
 import { installInteraction } from './document/interaction.ts';
 import type { WindowRealm } from './document/window-realm.ts';
-import { installImageElement } from './images/elements/image-element.ts';
-import { installMediaElements } from './images/elements/media-element.ts';
 import { installDocumentFonts, installFonts } from './fonts/index.ts';
 import { installGeometry } from './geometry/index.ts';
+import { installImageElement } from './images/elements/image-element.ts';
+import { installMediaElements } from './images/elements/media-element.ts';
 import { installImages } from './images/index.ts';
 import { installLayout } from './layout/index.ts';
 import { installLoading, installWindowSockets } from './loading/index.ts';
@@ -16,21 +16,12 @@ import { installWorkers } from './workers/index.ts';
 
 /** What windows and workers both have. */
 export const COMMON_APIS: ((realm: Realm) => void)[] = [
-  // loading
   installLoading,
-
-  // workers
   installWorkers,
-
-  // images
   installImages,
-
-  // canvas2d
   installGeometry,
   installFonts,
   installContext2d,
-
-  // canvas
   installCanvases,
 ];
 
@@ -38,20 +29,10 @@ export const COMMON_APIS: ((realm: Realm) => void)[] = [
 export const WINDOW_APIS: ((realm: WindowRealm) => void)[] = [
   installInteraction,
   installAudio,
-
-  // loading
   installWindowSockets,
-
-  // layout
   installLayout,
-
-  // fonts
   installDocumentFonts,
-
-  // images
   installImageElement,
   installMediaElements,
-
-  // canvas
   installCanvasElement,
 ];

@@ -16,6 +16,9 @@ import { COMMON, OUTPUT } from './options.ts';
 import { externalPackages, nodeGlobalsForPackages, PAGE_FOLDER, packagesOnFirstUse } from './packages.ts';
 import { ENCODER_FILE, ENCODER_PATHS, encodersAsText, selfContained, WORKER_FILE } from './self-contained.ts';
 
+/** The packages that pages.ts bundles for pages. */
+const IN_PAGE_SCRIPTS = [join(ROOT, 'node_modules/core-js')];
+
 /** A number costs nothing, where V8 looks a property up anew at each place that runs for the first time. */
 function enumsAsNumbers(): Plugin {
   const numbers = Object.entries(GL).map(([name, value]) => [`GL.${name}`, `(${value})`]);
@@ -102,6 +105,6 @@ export async function bundleEntries(dist: string, pageEntries: string[]): Promis
   for (const chunk of chunks) if (chunk.isEntry) writeFileSync(join(dir, `${chunk.name}.mjs`), esModuleFor(chunk));
   writeNotices(
     join(dir, 'THIRD-PARTY-NOTICES.txt'),
-    [...chunks, jsdom].flatMap(({ moduleIds }) => moduleIds).concat(ENCODER_PATHS),
+    [...chunks, jsdom].flatMap(({ moduleIds }) => moduleIds).concat(ENCODER_PATHS, IN_PAGE_SCRIPTS),
   );
 }
