@@ -20,6 +20,7 @@ function judgeFault(fault: string, reporter: PageReporter): void {
   if (/^(Uncaught|A script did not run)|^\S+\.js\b.* is missing/.test(fault))
     reporter.crash(fault.replace(/^Uncaught /, ''));
   else if (fault.includes('has no network')) reporter.needBrowser('a second host');
+  else if (fault.includes('was given a video')) reporter.needBrowser('video');
 }
 
 async function runToEnd(host: PageHost, reporter: PageReporter): Promise<void> {

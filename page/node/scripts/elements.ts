@@ -20,7 +20,8 @@ interface Prepared {
 }
 
 function kindOf(script: Element): 'classic' | 'module' | 'importmap' | undefined {
-  const type = script.getAttribute('type')?.trim().toLowerCase() ?? '';
+  const language = script.getAttribute('language');
+  const type = (script.getAttribute('type') ?? (language ? `text/${language}` : '')).trim().toLowerCase();
   if (type === 'module' || type === 'importmap') return type;
   return CLASSIC_TYPE.test(type) && !script.hasAttribute('nomodule') ? 'classic' : undefined;
 }

@@ -16,6 +16,7 @@ test('scripts and load events come in the order that HTML gives', async () => {
         document.addEventListener('DOMContentLoaded', () => log('ready'));
       </script>
       <script src="blocking.js"></script>
+      <script language="x-shader/x-vertex">log('never')</script>
       <script nomodule>log('never')</script>
       <script type="x-shader/x-vertex" id="later">void main() {}</script>
       <body onload="log('load ' + later.text)"><noscript><img src="absent.png"></noscript>`,
