@@ -4,6 +4,9 @@ import { type Task, type Timer, TimerQueue } from './timer-queue.ts';
 
 const FRAMES_A_SECOND = 60;
 
+/** Without a time of its own, a picture is taken by then. */
+const LATEST_PICTURE_MS = 1000;
+
 /** In milliseconds. A sum of steps such as 1000 / 60 may fall a hair short of a frame's time. */
 const TOLERANCE = 1e-6;
 
@@ -11,7 +14,7 @@ const TOLERANCE = 1e-6;
 const FREE_CLOCK_READS = 20_000;
 
 /** More tasks than this at one moment mean that the page will never let time go on. */
-export const MOST_TASKS_AT_ONCE = 200_000;
+const MOST_TASKS_AT_ONCE = 200_000;
 /** So do this many, if they have used up the page's limit of real time. */
 const MANY_TASKS = 1000;
 
@@ -126,6 +129,11 @@ export class EventLoop {
       if (this.#frameTime === time) await this.#showFrame();
     }
     if (!untilIdle || this.isWaitingForTime) this.moveTo(end);
+  }
+
+  /** From the page's start to the moment of its picture: `at`, or else when the page is idle. */
+  advanceToPicture(at?: number): Promise<void> {
+    return this.advance(at ?? LATEST_PICTURE_MS, at === undefined);
   }
 
   /** Drops all that is queued. With an error, whoever waits for the loop gets it. */

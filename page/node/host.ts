@@ -16,7 +16,7 @@ import type { Environment, Global } from './realm/environment.ts';
 import { Faults } from './realm/faults.ts';
 import type { Realm } from './realm/realm.ts';
 import { describeThrown } from './realm/thrown.ts';
-import { createWorkerScope } from './realm/worker-scope.ts';
+import { WorkerRealms } from './worker-realms.ts';
 import { Watchdog } from './watchdog.ts';
 
 export interface HostOptions extends Omit<PageOptions, 'at' | 'canvas'> {
@@ -49,10 +49,9 @@ export class PageHost implements Environment {
   readonly viewport: Environment['viewport'];
   readonly window: Global;
   readonly realm: WindowRealm;
-  readonly #workers = new Set<Realm>();
+  readonly #workers = new WorkerRealms(this);
   readonly #closeSteps: (() => void)[];
   readonly #url: string;
-  #workerCount = 0;
   #installNewerBuiltIns!: (realm: Realm) => void;
 
   constructor(file: string, options: HostOptions = {}) {
@@ -88,8 +87,8 @@ export class PageHost implements Environment {
     Object.assign(this.window.console, { timeStamp() {}, profile() {}, profileEnd() {} });
     this.realm = new WindowRealm(this);
     installEventTimes(this.window, this.loop);
-    this.#install(this.realm, 0);
-    for (const install of WINDOW_APIS) install(this.realm);
+    installBasics(this.realm, 0);
+    for (const install of [...COMMON_APIS, ...WINDOW_APIS]) install(this.realm);
   }
 
   /** Runs the page as far as it gets while time stands still. */
@@ -103,10 +102,7 @@ export class PageHost implements Environment {
   }
 
   createWorkerRealm(url: string): Realm {
-    const realm = createWorkerScope(this, url);
-    this.#workers.add(realm);
-    realm.onClose(() => this.#workers.delete(realm));
-    this.#install(realm, ++this.#workerCount);
+    const realm = this.#workers.create(url);
     this.#installNewerBuiltIns(realm);
     return realm;
   }
@@ -114,7 +110,8 @@ export class PageHost implements Environment {
   close(): void {
     if (this.realm.isClosed) return;
     this.loop.stop();
-    for (const realm of [...this.#workers, this.realm]) realm.close();
+    this.#workers.close();
+    this.realm.close();
     for (const step of this.#closeSteps) step();
   }
 
@@ -124,10 +121,5 @@ export class PageHost implements Environment {
     } catch (cause) {
       throw new PageError(this.faults.all.join('\n'), { cause });
     }
-  }
-
-  #install(realm: Realm, seed: number): void {
-    installBasics(realm, seed);
-    for (const install of COMMON_APIS) install(realm);
   }
 }

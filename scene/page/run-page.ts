@@ -10,9 +10,6 @@ import { type Capture, captureOfShown } from '../faults.ts';
 import type { PageOptions } from '../../page/options.ts';
 import { pageOptionsOf } from './options.ts';
 
-/** Without a time of its own, the picture is taken by then. */
-const LATEST_MS = 1000;
-
 /** `tap` is put between the page and each of its contexts. `use` is called while the page is still open. */
 export async function runPage<Result>(
   file: string,
@@ -26,7 +23,7 @@ export async function runPage<Result>(
     const canvases = canvasesOf(host);
     canvases.tap = tap;
     await host.load();
-    await host.loop.advance(at ?? LATEST_MS, at === undefined);
+    await host.loop.advanceToPicture(at);
     return use(shownBy(canvases.choose(selector))!);
   } catch (error) {
     if (!(error instanceof PageError)) throw error;

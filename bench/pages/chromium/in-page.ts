@@ -4,9 +4,6 @@ import { installClock, installEventTimes } from '../../../page/clock/index.ts';
 import { type CanvasPixels, readCanvas, watchCanvases } from './canvases.ts';
 import { watchRealWork } from './real-work.ts';
 
-/** Where a page in Node stops, unless it has nothing left to do before. */
-const DEFAULT_TIME = 1000;
-
 /** Waits for the page's real work, if it or a request has started. The result says whether there was any. */
 export type WaitForWork = (hasStarted: boolean) => Promise<boolean>;
 
@@ -49,6 +46,6 @@ installEventTimes(globalThis, loop);
 
 export async function takePicture(waitForWork: WaitForWork, at?: number, selector?: string): Promise<CanvasPixels> {
   loop.waitForWork = waitForWork;
-  await loop.advance(at ?? DEFAULT_TIME, at === undefined);
+  await loop.advanceToPicture(at);
   return readCanvas(selector);
 }

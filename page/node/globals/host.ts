@@ -1,12 +1,10 @@
 // What the program's window and its workers share.
 import { URL } from 'node:url';
 import { WindowRealm } from '../document/window-realm.ts';
-import { COMMON_APIS } from '../install.ts';
-import { installBasics } from '../realm/basics.ts';
 import type { Environment, Global } from '../realm/environment.ts';
 import { Faults } from '../realm/faults.ts';
 import type { Realm } from '../realm/realm.ts';
-import { createWorkerScope } from '../realm/worker-scope.ts';
+import { WorkerRealms } from '../worker-realms.ts';
 import { ProgramSite } from './program-site.ts';
 import { createStandIn } from './publish.ts';
 import { RealTimeLoop, throwUncaught } from './real-time-loop.ts';
@@ -23,8 +21,7 @@ export class ProgramHost implements Environment {
   readonly added = {};
   readonly window: Global;
   readonly realm: WindowRealm;
-  readonly #workers = new Set<Realm>();
-  #workerCount = 0;
+  readonly #workers = new WorkerRealms(this);
 
   constructor(domWindow: Global) {
     const { document } = domWindow;
@@ -38,17 +35,13 @@ export class ProgramHost implements Environment {
   }
 
   createWorkerRealm(url: string): Realm {
-    const realm = createWorkerScope(this, url);
-    this.#workers.add(realm);
-    realm.onClose(() => this.#workers.delete(realm));
-    installBasics(realm, ++this.#workerCount);
-    for (const install of COMMON_APIS) install(realm);
-    return realm;
+    return this.#workers.create(url);
   }
 
   close(): void {
     this.loop.stop();
-    for (const realm of [...this.#workers, this.realm]) realm.close();
+    this.#workers.close();
+    this.realm.close();
   }
 
   #warn(message: string): void {

@@ -61,13 +61,7 @@ export class Realm {
   /** Makes globals of the values. A class takes its key as its name, which must outlive a bundler's renaming. */
   define(values: Record<string, unknown>): void {
     for (const [name, value] of Object.entries(values)) {
-      if (typeof value === 'function' && /^[A-Z]/.test(name) && value.name !== name && !this.#isDefined(value)) {
-        Object.defineProperty(value, 'name', { value: name, configurable: true });
-      }
-      if (typeof value === 'function' && /^[A-Z]/.test(name) && Object.hasOwn(value, 'prototype')) {
-        if (!Object.hasOwn(value.prototype, Symbol.toStringTag))
-          Object.defineProperty(value.prototype, Symbol.toStringTag, { value: name, configurable: true });
-      }
+      if (typeof value === 'function' && /^[A-Z]/.test(name)) this.#nameClass(value, name);
       Object.defineProperty(this.global, name, { value, writable: true, configurable: true });
       this.definedNames.add(name);
     }
@@ -158,6 +152,14 @@ export class Realm {
   close(): void {
     this.isClosed = true;
     for (const step of this.#closeSteps.splice(0).reverse()) step();
+  }
+
+  #nameClass(Class: { name: string; prototype: object }, name: string): void {
+    const label = { value: name, configurable: true };
+    if (Class.name !== name && !this.#isDefined(Class)) Object.defineProperty(Class, 'name', label);
+    if (Object.hasOwn(Class, 'prototype') && !Object.hasOwn(Class.prototype, Symbol.toStringTag)) {
+      Object.defineProperty(Class.prototype, Symbol.toStringTag, label);
+    }
   }
 
   /** `Image` and `HTMLImageElement`, for example, must not rename each other. */
