@@ -4,7 +4,7 @@ import { chromium } from 'playwright-core';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { globSync } from 'tinyglobby';
-import { findChromium } from '../reference/chromium/browser.ts';
+import { findChromium } from '../support/browser/chromium.ts';
 import { createProject } from '../scripts/test-project.ts';
 
 const PACKAGE = 'node_modules/exact-gl/dist';

@@ -8,7 +8,7 @@ import * as assert from 'uvu/assert';
 import * as bunny from '../examples/bunny.ts';
 import * as strips from '../examples/tour/strips.ts';
 import createContext from '../rasterizer/index.ts';
-import { findChromium } from '../reference/chromium/browser.ts';
+import { findChromium } from '../support/browser/chromium.ts';
 import { sceneFrom } from '../scene/loading/load.ts';
 import { render } from '../scene/render.ts';
 import * as outcomes from './fixtures/outcomes.mjs';

@@ -5,6 +5,8 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
+export const firstLine = (error: unknown): string => messageOf(error).split('\n')[0];
+
 /** The first thing wrong, such as `size: must be [width, height]`. */
 export function describeIssue({ issues: [{ path, message }] }: z.ZodError): string {
   return path.length === 0 ? message : `${path.join('.')}: ${message}`;

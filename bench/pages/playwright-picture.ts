@@ -3,7 +3,7 @@
 import { launchChromium } from '../../reference/chromium/browser.ts';
 import { isBlank } from '../../support/image/image.ts';
 import { decodePng } from '../../support/image/png.ts';
-import { servePage } from './serve.ts';
+import { servePage } from '../../support/browser/serve.ts';
 
 const MOST_TRIES = 200;
 

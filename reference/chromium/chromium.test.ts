@@ -5,7 +5,7 @@ import createContext from '../../rasterizer/index.ts';
 import { record } from '../../scene/recording/record.ts';
 import { defineScene } from '../../scene/scene.ts';
 import { drawColumns, link, useShader } from '../fixtures/rectangles.mjs';
-import { findChromium } from './browser.ts';
+import { findChromium } from '../../support/browser/chromium.ts';
 import { openChromium } from './index.ts';
 
 const reference = await openChromium();

@@ -3,11 +3,13 @@ import pTimeout from 'p-timeout';
 import type { Frame } from '../../scene/frame.ts';
 import type { Recording } from '../../scene/recording/recording.ts';
 import { textOf } from '../../scene/recording/values.ts';
+import { findChromium } from '../../support/browser/chromium.ts';
 import { isEs300 } from '../../support/glsl-rewrite/es300.ts';
 import { indicesOf, matchesAt, tokenize } from '../../support/glsl-rewrite/tokens.ts';
+import { firstLine } from '../../support/messages.ts';
 import { requireExtensions } from '../measure/measuring-context.ts';
 import { type Reference, ReferenceFailure, ReferenceUnavailable, TIMEOUT_MS, Unsupported } from '../reference.ts';
-import { findChromium, firstLine, openPage, type OpenPage } from './browser.ts';
+import { openPage, type OpenPage } from './browser.ts';
 import type * as Page from './page.ts';
 
 interface Tab extends OpenPage<typeof Page> {

@@ -8,7 +8,7 @@ import { PNG } from 'pngjs';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { entryOf } from '../../golden/run/entries.ts';
-import { findChromium } from '../../reference/chromium/browser.ts';
+import { findChromium } from '../browser/chromium.ts';
 import { encodePng } from '../image/png.ts';
 import { writeJunit } from './junit.ts';
 import { writeReviewPage } from './review-page.ts';

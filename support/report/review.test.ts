@@ -6,7 +6,7 @@ import { chromium } from 'playwright-core';
 import { PNG } from 'pngjs';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { findChromium } from '../../reference/chromium/browser.ts';
+import { findChromium } from '../browser/chromium.ts';
 import { ROOT } from '../../scripts/process.mjs';
 import { createProject } from '../../scripts/test-project.ts';
 

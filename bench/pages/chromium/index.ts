@@ -5,11 +5,12 @@ import { extname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import pTimeout from 'p-timeout';
 import type { Browser, BrowserContext, CDPSession, Page } from 'playwright-core';
-import { firstLine, launchChromium } from '../../../reference/chromium/browser.ts';
+import { launchChromium } from '../../../reference/chromium/browser.ts';
+import { firstLine } from '../../../support/messages.ts';
 import { PAGE_EXPORTS, pageScript } from '../../../support/html/page-script.ts';
 import type { Image } from '../../../support/image/image.ts';
 import type { Picture, PictureOptions } from '../picture.ts';
-import { type ServedPage, servePage } from '../serve.ts';
+import { type ServedPage, servePage } from '../../../support/browser/serve.ts';
 import { useBundledFonts } from '../../../reference/chromium/fonts.ts';
 import type { takePicture, WaitForWork } from './in-page.ts';
 

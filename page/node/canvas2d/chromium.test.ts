@@ -6,7 +6,7 @@ import { pathToFileURL } from 'node:url';
 import { chromium } from 'playwright-core';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { findChromium } from '../../../reference/chromium/browser.ts';
+import { findChromium } from '../../../support/browser/chromium.ts';
 import { withPage } from '../../fixtures/pages.ts';
 import './fixtures/drawings.js';
 

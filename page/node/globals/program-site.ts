@@ -3,7 +3,7 @@
 import { createRequire } from 'node:module';
 import { URL } from 'node:url';
 import type { BlobContents } from '../loading/blob.ts';
-import { MAX_FILE_BYTES, readFileUnder, Unavailable } from '../loading/files.ts';
+import { MAX_FILE_BYTES, readFileUnder, Unavailable } from '../../../support/files/site-files.ts';
 import { type Resource, Site, withoutFragment } from '../loading/site.ts';
 import type { Faults } from '../realm/faults.ts';
 import type { RealTimeLoop } from './real-time-loop.ts';

@@ -1,5 +1,5 @@
 // The Fetch Standard's "data: URL processor". Whole models come in such URLs, so no step goes letter by letter.
-import { Unavailable } from './files.ts';
+import { Unavailable } from '../../../support/files/site-files.ts';
 import { parseMimeType } from './text.ts';
 
 const BASE64_MARK = /; *base64$/i;

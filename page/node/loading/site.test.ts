@@ -6,7 +6,7 @@ import { pathToFileURL } from 'node:url';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { Faults } from '../realm/faults.ts';
-import { MAX_FILE_BYTES } from './files.ts';
+import { MAX_FILE_BYTES } from '../../../support/files/site-files.ts';
 import { Site } from './site.ts';
 import { decodeText } from './text.ts';
 

@@ -3,7 +3,7 @@ import { URL } from 'node:url';
 import type { Faults } from '../realm/faults.ts';
 import { describePlace, placeOf } from '../realm/thrown.ts';
 import { readDataUrl } from './data-url.ts';
-import { readFileUnder, Unavailable } from './files.ts';
+import { readFileUnder, Unavailable } from '../../../support/files/site-files.ts';
 
 export interface Resource {
   readonly url: string;

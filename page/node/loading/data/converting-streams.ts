@@ -2,7 +2,7 @@
 import * as zlib from 'node:zlib';
 import type { Realm } from '../../realm/realm.ts';
 import { requireBytes } from '../bytes.ts';
-import { MAX_FILE_BYTES } from '../files.ts';
+import { MAX_FILE_BYTES } from '../../../../support/files/site-files.ts';
 import { transformStream } from './stream-classes.ts';
 import { TextDecoder, TextEncoder } from './text-coders.ts';
 

@@ -1,5 +1,5 @@
 // Finds the file for a URL's path, as a web server does, and never one outside the root.
-import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { accessSync, constants, existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { dirname, extname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { unescape } from 'node:querystring';
 import { mimes } from 'mrmime';
@@ -21,22 +21,37 @@ export class Unavailable extends Error {
   }
 }
 
-export interface FileContents {
+export interface SiteFile {
+  path: string;
   type: string;
-  bytes: Uint8Array;
+  size: number;
   /** Whether the path named a folder, and this is its index.html. */
   isIndex: boolean;
 }
 
 /** `pathname` comes from a parsed URL, so it is percent-encoded and its `..` segments are gone. */
-export function readFileUnder(root: string, pathname: string): FileContents {
+export function findFileUnder(root: string, pathname: string): SiteFile {
   const names = pathname.split('/').map((name) => unescape(name));
   if (names.some((name) => /[/\\\0]|^\.\.?$/.test(name))) {
     const advice = 'Use a plain path, and give --serve a folder that holds all of the files.';
     throw new Unavailable('refused', 'Its path has an encoded slash, backslash or NUL.', advice);
   }
+  return explained(() => findNamed(resolve(root), names.slice(1)));
+}
+
+export interface FileContents extends Pick<SiteFile, 'type' | 'isIndex'> {
+  bytes: Uint8Array;
+}
+
+export function readFileUnder(root: string, pathname: string): FileContents {
+  const { path, type, isIndex } = findFileUnder(root, pathname);
+  return { type, bytes: explained(() => readFileSync(path)), isIndex };
+}
+
+/** Gives an error of the file system its advice. */
+function explained<Result>(read: () => Result): Result {
   try {
-    return readNamed(resolve(root), names.slice(1));
+    return read();
   } catch (error) {
     const { syscall, message } = error as NodeJS.ErrnoException;
     if (syscall === undefined) throw error;
@@ -45,7 +60,7 @@ export function readFileUnder(root: string, pathname: string): FileContents {
   }
 }
 
-function readNamed(root: string, segments: string[]): FileContents {
+function findNamed(root: string, segments: string[]): SiteFile {
   const names = segments.filter((name) => name !== '');
   let path = find(root, names);
   const isIndex = statSync(path).isDirectory() || segments.at(-1) === '';
@@ -64,7 +79,8 @@ function readNamed(root: string, segments: string[]): FileContents {
   }
   const extension = extname(names.at(-1)!).slice(1).toLowerCase();
   const type = Object.hasOwn(mimes, extension) ? mimes[extension] : 'application/octet-stream';
-  return { type, bytes: readFileSync(path), isIndex };
+  accessSync(path, constants.R_OK);
+  return { path, type, size: stats.size, isIndex };
 }
 
 /**
