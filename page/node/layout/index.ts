@@ -12,8 +12,7 @@ import { installWindowSizes } from './api/window.ts';
 import { SHADOW_ROOTS } from './cascade/flat-tree.ts';
 import { installObjectModel } from './cssom/index.ts';
 import { installLinks } from './cssom/links.ts';
-import { installIntersectionObserver } from './observers/intersection.ts';
-import { installResizeObserver } from './observers/resize.ts';
+import { installObservers } from './observers.ts';
 import { PageLayout } from './page-layout.ts';
 import { LAYOUTS } from './painted.ts';
 
@@ -54,6 +53,5 @@ export function installLayout(realm: WindowRealm): void {
   installHitTesting(geometry);
   installInnerText(layout);
   installInputEvents(geometry);
-  installResizeObserver(geometry);
-  installIntersectionObserver(geometry);
+  installObservers(geometry);
 }

@@ -1,9 +1,7 @@
 // `IntersectionObserver`.
-import { type Geometry, NO_RECT } from '../api/geometry.ts';
-import type { Rect } from '../boxes/box.ts';
-import { flatAncestry, isElement } from '../cascade/flat-tree.ts';
-import { expand } from '../css/shorthands.ts';
-import { schedule } from './schedule.ts';
+import type { ObserverHost, Rect } from './host.ts';
+
+const NO_RECT: Rect = { x: 0, y: 0, width: 0, height: 0 };
 
 interface Observer {
   readonly self: object;
@@ -33,19 +31,19 @@ function overlapOf(a: Rect | undefined, b: Rect): Rect | undefined {
   return width < 0 || height < 0 ? undefined : { x, y, width, height };
 }
 
-function intersectionOf(geometry: Geometry, { root, margins, thresholds }: Observer, target: Element): Intersection {
-  const isRootElement = root !== null && isElement(root);
-  const { x, y, width, height } = isRootElement ? geometry.boundingRectOf(root) : { x: 0, y: 0, ...geometry.viewport };
+function intersectionOf(host: ObserverHost, { root, margins, thresholds }: Observer, target: Element): Intersection {
+  const isRootElement = root !== null && 'tagName' in root;
+  const { x, y, width, height } = isRootElement ? host.boundingRectOf(root) : host.viewport();
   const [top, right, bottom, left] = margins.map(
     (margin, at) => parseFloat(margin) * (margin.endsWith('%') ? (at % 2 === 0 ? height : width) / 100 : 1),
   );
   const rootBounds = { x: x - left, y: y - top, width: width + left + right, height: height + top + bottom };
-  const boundingClientRect = geometry.boundingRectOf(target);
-  const numbers = geometry.measure(target, ([located]) => {
-    const overlap = [rootBounds, ...geometry.clipsOf(located, root)].reduce(overlapOf, boundingClientRect);
+  const boundingClientRect = host.boundingRectOf(target);
+  const numbers = host.withClipsOf(target, root, (clips) => {
+    const overlap = [rootBounds, ...clips].reduce(overlapOf, boundingClientRect);
     return overlap === undefined ? [] : [overlap.x, overlap.y, overlap.width, overlap.height];
   });
-  if (numbers.length === 0 || (isRootElement && !flatAncestry(target).includes(root, 1))) {
+  if (numbers.length === 0 || (isRootElement && !host.ancestryOf(target).includes(root, 1))) {
     return { boundingClientRect, intersectionRect: NO_RECT, rootBounds, intersectionRatio: 0, passed: 0 };
   }
   const intersectionRect = { x: numbers[0], y: numbers[1], width: numbers[2], height: numbers[3] };
@@ -55,8 +53,8 @@ function intersectionOf(geometry: Geometry, { root, margins, thresholds }: Obser
   return { boundingClientRect, intersectionRect, rootBounds, intersectionRatio, passed };
 }
 
-export function installIntersectionObserver(geometry: Geometry): void {
-  const { realm } = geometry.layout;
+export function installIntersectionObserver(host: ObserverHost): void {
+  const { realm, loop } = host;
   const { global, builtIns } = realm;
   const observers = new Set<Observer>();
 
@@ -85,7 +83,7 @@ export function installIntersectionObserver(geometry: Geometry): void {
       new global.DOMRectReadOnly(x, y, width, height),
     ]);
     values.set(entry, {
-      time: realm.environment.loop.now,
+      time: loop.now,
       target,
       isIntersecting: passed > 0,
       intersectionRatio,
@@ -96,12 +94,12 @@ export function installIntersectionObserver(geometry: Geometry): void {
 
   function changedIn(observer: Observer): [Element, Intersection][] {
     return [...observer.targets].flatMap(([target, passed]): [Element, Intersection][] => {
-      const intersection = intersectionOf(geometry, observer, target);
+      const intersection = intersectionOf(host, observer, target);
       return intersection.passed === passed ? [] : [[target, intersection]];
     });
   }
 
-  const check = schedule(geometry.layout, {
+  const check = host.schedule({
     get isWatching() {
       return observers.size > 0;
     },
@@ -127,8 +125,11 @@ export function installIntersectionObserver(geometry: Geometry): void {
     constructor(callback: Observer['callback'], options?: IntersectionObserverInit) {
       if (typeof callback !== 'function')
         throw realm.error('TypeError', 'An IntersectionObserver needs a function to call.');
-      const margins = expand('margin', options?.rootMargin?.trim() || '0px');
-      if (!margins?.every((margin) => /\d(px|%)$/.test(margin)))
+      const [top, right = top, bottom = top, left = right, ...more] = (options?.rootMargin?.trim() || '0px').split(
+        /\s+/,
+      );
+      const margins = [top, right, bottom, left].map((margin) => (margin === '0' ? '0px' : margin));
+      if (more.length > 0 || !margins.every((margin) => /\d(px|%)$/.test(margin)))
         throw realm.error('SyntaxError', 'rootMargin must be given in pixels or percent.');
       const given = [options?.threshold ?? 0].flat().map(Number);
       if (!given.every((threshold) => threshold >= 0 && threshold <= 1))

@@ -1,7 +1,5 @@
 // `ResizeObserver`.
-import type { Geometry } from '../api/geometry.ts';
-import { flatAncestry } from '../cascade/flat-tree.ts';
-import { schedule } from './schedule.ts';
+import type { ObserverHost } from './host.ts';
 
 const BOXES = ['content-box', 'border-box', 'device-pixel-content-box'];
 
@@ -17,25 +15,8 @@ interface Observer {
   readonly observations: Map<Element, Observation>;
 }
 
-/** The width and height of one of an element's boxes. An inline box counts as empty. */
-function sizeOf(geometry: Geometry, element: Element, box: string): number[] {
-  const [width = 0, height = 0] = geometry.measure(element, ([{ fragment, x, y }]) => {
-    const { frame } = fragment;
-    if (fragment.box.kind === 'inline') return [];
-    if (box === 'border-box') return [fragment.width, fragment.height];
-    const content = [fragment.width - frame.width, fragment.height - frame.height];
-    if (box === 'content-box') return content;
-    // Both edges go to the nearest pixel, so a size with a fraction depends on where the box is.
-    const starts = [x + frame.inner.left, y + frame.inner.top];
-    return content.map((size, at) =>
-      Number.isInteger(size) ? size : Math.round(starts[at] + size) - Math.round(starts[at]),
-    );
-  });
-  return [width, height];
-}
-
-export function installResizeObserver(geometry: Geometry): void {
-  const { realm } = geometry.layout;
+export function installResizeObserver(host: ObserverHost): void {
+  const { realm, loop } = host;
   const { global, builtIns } = realm;
   const observers = new Set<Observer>();
 
@@ -52,11 +33,8 @@ export function installResizeObserver(geometry: Geometry): void {
     readonly #contentRect: DOMRectReadOnly;
 
     constructor(target: Element) {
-      const sizes = BOXES.map((box) => sizeOf(geometry, target, box));
-      const [left, top] = geometry.measure(target, ([{ fragment }]) => [
-        fragment.frame.padding.left,
-        fragment.frame.padding.top,
-      ]);
+      const sizes = BOXES.map((box) => host.sizeOf(target, box));
+      const [left, top] = host.paddingOf(target);
       this.#target = target;
       this.#sizes = sizes.map(([width, height]) =>
         Object.freeze(builtIns.Array.of(new ResizeObserverSize(width, height))),
@@ -87,13 +65,13 @@ export function installResizeObserver(geometry: Geometry): void {
 
   const changedIn = ({ observations }: Observer): Element[] =>
     [...observations]
-      .filter(([target, { box, size }]) => sizeOf(geometry, target, box).join() !== size?.join())
+      .filter(([target, { box, size }]) => host.sizeOf(target, box).join() !== size?.join())
       .map(([target]) => target);
 
   /** A callback may resize more. Each round reports only elements deeper than those of the last, and so it ends. */
   async function deliver(): Promise<void> {
     for (let depth = 0; depth < Infinity;) {
-      const depthOf = (target: Element): number => flatAncestry(target).length;
+      const depthOf = (target: Element): number => host.ancestryOf(target).length;
       const round = [...observers].map((observer) => ({
         observer,
         targets: changedIn(observer).filter((target) => depthOf(target) > depth),
@@ -104,7 +82,7 @@ export function installResizeObserver(geometry: Geometry): void {
         const observed = targets.filter((target) => observations.has(target));
         if (observed.length === 0) continue;
         for (const target of observed)
-          observations.get(target)!.size = sizeOf(geometry, target, observations.get(target)!.box);
+          observations.get(target)!.size = host.sizeOf(target, observations.get(target)!.box);
         realm.call(() =>
           callback.call(
             self,
@@ -112,14 +90,14 @@ export function installResizeObserver(geometry: Geometry): void {
             self,
           ),
         );
-        await realm.environment.loop.runMicrotasks();
+        await loop.runMicrotasks();
       }
     }
     // What is left is reported in the next frame.
     check();
   }
 
-  const check = schedule(geometry.layout, {
+  const check = host.schedule({
     get isWatching() {
       return observers.size > 0;
     },
