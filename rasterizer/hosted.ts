@@ -6,7 +6,7 @@ import { drawingBufferPixels } from './webgl/context/drawing-buffer.ts';
 import { invalidValue } from './webgl/context/errors.ts';
 
 export { CLASSES } from './webgl/bindings/classes.ts';
-export { CALL_LOG } from './webgl/context/call-log.ts';
+export { CALL_LOG, kindOfCall } from './webgl/context/call-log.ts';
 export type { Host };
 
 /** What it adds to a canvas needs a context, and changes none of that context's state. */

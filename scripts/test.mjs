@@ -35,6 +35,7 @@ const LONG_FILES = [
   'inspector/page.test.ts',
   'conformance/suites/suites.test.ts',
   'scripts/bundle.test.ts',
+  'scene/browser/script.test.ts',
   'page/node/globals/globals.test.ts',
   'bench/pages/chromium/chromium.test.ts',
   'page/node/layout/chromium.test.ts',

@@ -1,6 +1,6 @@
 // Records one context of a page. An animation draws each frame over a cleared canvas, so its earlier frames are left
 // out where nothing depends on them. All that they did to buffers, textures and state is kept.
-import type { ContextTap } from '../../page/node/canvas/webgl/surface.ts';
+import type { ContextTap } from '../../page/webgl/surface.ts';
 import createContext from '../../rasterizer/index.ts';
 import { intercept } from '../recording/intercept.ts';
 import { type Method, pixelWriteOf, RESIZE } from '../recording/methods.ts';

@@ -2,7 +2,7 @@
 import { PageError } from '../../page/clock/event-loop.ts';
 import { NoWebGLError } from '../../page/node/canvas/canvases.ts';
 import { canvasesOf } from '../../page/node/canvas/index.ts';
-import type { ContextTap } from '../../page/node/canvas/webgl/surface.ts';
+import type { ContextTap } from '../../page/webgl/surface.ts';
 import { PageHost } from '../../page/node/host.ts';
 import { type Shown, shownBy } from '../../page/shown.ts';
 import { NotAScene, SceneError } from '../errors.ts';

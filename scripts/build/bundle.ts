@@ -17,7 +17,7 @@ import { externalPackages, nodeGlobalsForPackages, PAGE_FOLDER, packagesOnFirstU
 import { ENCODER_FILE, ENCODER_PATHS, encodersAsText, selfContained, WORKER_FILE } from './self-contained.ts';
 
 /** The packages that pages.ts bundles for pages. */
-const IN_PAGE_SCRIPTS = [join(ROOT, 'node_modules/core-js')];
+const IN_PAGE_SCRIPTS = ['core-js', 'fast-png', 'fflate', 'iobuffer'].map((name) => join(ROOT, 'node_modules', name));
 
 /** A number costs nothing, where V8 looks a property up anew at each place that runs for the first time. */
 function enumsAsNumbers(): Plugin {

@@ -16,6 +16,7 @@ const NOT_PROGRAMS = [
   'conformance/suites/{khronos,mutation,robustness}',
   // The bundles have them.
   '{rasterizer,page,golden/test-runners,inspector/page}',
+  'scene/browser/{script,picture}.ts',
   ...PUBLIC_ENTRIES,
   ...SHARED_ENTRIES,
 ];

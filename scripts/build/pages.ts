@@ -2,6 +2,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { browserScript } from '../../scene/browser/source.ts';
 import { pageScript, scriptFileOf } from '../../support/html/page-script.ts';
 import { ROOT } from '../process.mjs';
 
@@ -11,6 +12,7 @@ export const PAGE_MODULES = [
   'inspector/page/worker.ts',
   'support/report/page/main.ts',
   'reference/chromium/page.ts',
+  'scene/browser/script.ts',
   'page/node/realm/newer-built-ins.ts',
   'bench/page.ts',
   'bench/pages/chromium/in-page.ts',
@@ -22,4 +24,5 @@ export async function bundlePages(dist: string): Promise<void> {
     mkdirSync(dirname(file), { recursive: true });
     writeFileSync(file, await pageScript(pathToFileURL(join(ROOT, module))));
   }
+  writeFileSync(join(dist, 'browser.js'), await browserScript());
 }

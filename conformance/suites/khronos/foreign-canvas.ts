@@ -1,7 +1,7 @@
 // Gives a page's canvases the WebGL of another subject, such as headless-gl, in place of exact-gl's.
 import type { PageHost } from '../../../page/node/host.ts';
-import { unpremultiplied } from '../../../page/node/images/alpha.ts';
-import { IMAGE_SOURCE, imageSourceOf } from '../../../page/node/images/bitmap.ts';
+import { unpremultiplied } from '../../../page/images/alpha.ts';
+import { IMAGE_SOURCE, imageSourceOf } from '../../../page/images/bitmap.ts';
 import { type Context, type ContextTracker, intercept, type Subject, type SubjectCanvas } from './subject.ts';
 
 const UPLOADS = ['texImage2D', 'texSubImage2D', 'texImage3D', 'texSubImage3D'];

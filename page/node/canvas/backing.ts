@@ -3,13 +3,13 @@ import { flipRows } from '../../../support/image/image.ts';
 import { PageError } from '../../clock/event-loop.ts';
 import type { Shown } from '../../shown.ts';
 import { createContext2d } from '../canvas2d/index.ts';
-import { unpremultiplied } from '../images/alpha.ts';
-import { type Bitmap, MAX_BITMAP_PIXELS, MAX_BITMAP_SIDE } from '../images/bitmap.ts';
+import { unpremultiplied } from '../../images/alpha.ts';
+import { type Bitmap, MAX_BITMAP_PIXELS, MAX_BITMAP_SIDE, transparentBitmap } from '../../images/bitmap.ts';
 import type { Realm } from '../realm/realm.ts';
 import { createBitmapRenderer } from './bitmap-renderer.ts';
-import { type Renderer, type Size, transparentBitmap } from './renderer.ts';
-import { createWebGLRenderer } from './webgl/index.ts';
-import type { ContextTap, WebGLSurface } from './webgl/surface.ts';
+import type { Renderer, Size } from './renderer.ts';
+import { createWebGLRenderer } from './webgl.ts';
+import type { ContextTap, WebGLSurface } from '../../webgl/surface.ts';
 
 export const CONTEXT_KINDS = ['2d', 'bitmaprenderer', 'webgl', 'webgl2'] as const;
 export type ContextKind = (typeof CONTEXT_KINDS)[number];
@@ -117,7 +117,14 @@ export class CanvasBacking {
     if (kind === 'bitmaprenderer') return createBitmapRenderer(realm, owner, size);
     const onDrawn = (): void => host.noteUse(this);
     const version = kind === 'webgl2' ? 2 : 1;
-    const renderer = createWebGLRenderer(realm, { version, owner, size, attributes: options, tap: host.tap, onDrawn });
+    const renderer = createWebGLRenderer(realm, {
+      version,
+      owner,
+      size,
+      attributes: options,
+      tap: host.tap,
+      listener: { onDrawn },
+    });
     this.surface = renderer?.surface;
     if (renderer !== null) host.noteUse(this);
     return renderer;

@@ -1,7 +1,7 @@
 // The context "bitmaprenderer", which shows an `ImageBitmap`.
-import { type Bitmap, imageSourceOf } from '../images/bitmap.ts';
+import { type Bitmap, imageSourceOf, transparentBitmap } from '../../images/bitmap.ts';
 import type { Realm } from '../realm/realm.ts';
-import { type Renderer, type Size, transparentBitmap } from './renderer.ts';
+import type { Renderer, Size } from './renderer.ts';
 
 export class ImageBitmapRenderingContext {
   readonly #realm: Realm;

@@ -1,10 +1,11 @@
 // A page's WebGL canvases, its workers' included: shows them in each frame, chooses one for the picture, and frees them.
 import { PageError } from '../../clock/event-loop.ts';
+import { type Candidate, hasPicture, largestCanvas, selectCanvas } from '../../webgl/choose.ts';
 import { isPainted } from '../layout/painted.ts';
 import type { Environment } from '../realm/environment.ts';
 import type { Realm } from '../realm/realm.ts';
 import type { BackingHost, CanvasBacking } from './backing.ts';
-import type { WebGLSurface } from './webgl/surface.ts';
+import type { WebGLSurface } from '../../webgl/surface.ts';
 
 /** Nothing went wrong in the page, but it has nothing to take a picture of. */
 export class NoWebGLError extends PageError {}
@@ -14,17 +15,10 @@ const MOST_DETACHED_KEPT = 8;
 
 const isInDocument = ({ element }: CanvasBacking): boolean => element?.isConnected === true;
 
-const isLive = ({ surface }: CanvasBacking): boolean => !surface!.untapped.isContextLost();
-
-/** Libraries make contexts only to ask what WebGL offers. Those never draw. */
-const hasPicture = (backing: CanvasBacking): boolean => backing.surface!.hasDrawn && isLive(backing);
-
-const areaOf = ({ size }: CanvasBacking): number => size.width * size.height;
-
-/** Those that pass the test, or all of them if none does. */
-function preferring(backings: CanvasBacking[], test: (backing: CanvasBacking) => boolean): CanvasBacking[] {
-  return backings.some(test) ? backings.filter(test) : backings;
-}
+const candidateOf = (backing: CanvasBacking): Candidate => ({
+  ...backing.surface!.status,
+  isInDocument: isInDocument(backing),
+});
 
 export class Canvases implements BackingHost {
   /** Set it before the page runs, to stand between the page and each context that it makes. */
@@ -64,7 +58,8 @@ export class Canvases implements BackingHost {
     if (backing.surface!.isWaitingToShow && isInDocument(backing)) this.#environment.loop.requestFrame();
     if (this.#kept.has(backing)) return;
     const detached = [...this.#kept].filter((other) => !isInDocument(other));
-    if (detached.length >= MOST_DETACHED_KEPT) this.#kept.delete(preferring(detached, (it) => !hasPicture(it))[0]);
+    if (detached.length >= MOST_DETACHED_KEPT)
+      this.#kept.delete(detached.find((it) => !hasPicture(candidateOf(it))) ?? detached[0]);
     this.#kept.add(backing);
   }
 
@@ -83,9 +78,7 @@ export class Canvases implements BackingHost {
   /** The canvas that the selector matches, or else the largest one with a WebGL context. Throws a `PageError`. */
   choose(selector?: string): HTMLCanvasElement {
     if (selector !== undefined) return this.#select(selector);
-    const all = [...this.#kept];
-    const candidates = all.some(isInDocument) ? all.filter(isInDocument) : preferring(all, hasPicture);
-    const [largest] = preferring(candidates, isLive).sort((a, b) => areaOf(b) - areaOf(a));
+    const largest = largestCanvas([...this.#kept], candidateOf);
     if (largest !== undefined) return largest.element ?? (largest.owner as HTMLCanvasElement);
     const { loop, faults } = this.#environment;
     const advice =
@@ -95,19 +88,9 @@ export class Canvases implements BackingHost {
   }
 
   #select(selector: string): HTMLCanvasElement {
-    const { document } = this.#environment.window;
-    let matches: Element[];
-    try {
-      matches = [...document.querySelectorAll(selector)];
-    } catch {
-      throw new PageError(`${JSON.stringify(selector)} is not a CSS selector. Name a canvas, as in "#view".`);
-    }
-    const canvas = matches.find(({ localName }) => localName === 'canvas');
-    if (canvas !== undefined) return canvas as HTMLCanvasElement;
-    const found = matches.length === 0 ? 'nothing in the page' : `a <${matches[0].localName}>, which is no canvas`;
-    const names = [...document.querySelectorAll('canvas')].map(({ id }) => (id ? `#${id}` : 'one without an id'));
-    const has = names.length === 0 ? 'The document has no canvas.' : `Its canvases are: ${names.join(', ')}.`;
-    throw this.#refuse(`The selector ${JSON.stringify(selector)} matches ${found}. ${has}`);
+    const found = selectCanvas(this.#environment.window.document, selector);
+    if (typeof found === 'string') throw this.#refuse(found);
+    return found;
   }
 
   #refuse(reason: string): PageError {

@@ -1,7 +1,7 @@
 // `HTMLCanvasElement`, on top of the DOM library's element. Its size is in its attributes.
 import { SHOWN } from '../../shown.ts';
 import type { WindowRealm } from '../document/window-realm.ts';
-import { type Bitmap, IMAGE_SOURCE, type ImageSource } from '../images/bitmap.ts';
+import { type Bitmap, IMAGE_SOURCE, type ImageSource } from '../../images/bitmap.ts';
 import { encodeImage } from '../images/encode.ts';
 import { createBlob } from '../loading/blob.ts';
 import { defineMembers } from '../realm/expose.ts';

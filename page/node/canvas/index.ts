@@ -3,7 +3,7 @@ import type { Realm } from '../realm/realm.ts';
 import { ImageBitmapRenderingContext } from './bitmap-renderer.ts';
 import { canvasesOf } from './canvases.ts';
 import { installOffscreenCanvas } from './offscreen.ts';
-import { installWebGL } from './webgl/index.ts';
+import { installWebGL } from './webgl.ts';
 
 export { canvasesOf };
 export { installCanvasElement } from './element.ts';

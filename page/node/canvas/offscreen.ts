@@ -1,6 +1,6 @@
 // `OffscreenCanvas`, for windows and workers.
 import { SHOWN, type Shown } from '../../shown.ts';
-import { IMAGE_SOURCE, type ImageSource } from '../images/bitmap.ts';
+import { IMAGE_SOURCE, type ImageSource } from '../../images/bitmap.ts';
 import { encodeImage } from '../images/encode.ts';
 import { ImageBitmap } from '../images/image-bitmap.ts';
 import { createBlob } from '../loading/blob.ts';

@@ -1,5 +1,5 @@
 // What each kind of context does for its canvas.
-import type { Bitmap } from '../images/bitmap.ts';
+import type { Bitmap } from '../../images/bitmap.ts';
 
 export interface Size {
   readonly width: number;
@@ -15,8 +15,4 @@ export interface Renderer {
   read(): Bitmap;
   /** Makes the picture transparent, and leaves the context's state as it is. */
   clear(): void;
-}
-
-export function transparentBitmap({ width, height }: Size): Bitmap {
-  return { width, height, data: new Uint8Array(4 * width * height), premultiplied: true };
 }

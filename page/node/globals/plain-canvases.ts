@@ -1,9 +1,9 @@
 // A canvas from `createCanvas`, or a scene's, is no element. This lets libraries use one along with the page's globals.
 import { CLASSES } from '../../../rasterizer/hosted.ts';
 import { UPLOAD } from '../../shown.ts';
-import { uploadSource } from '../canvas/webgl/upload.ts';
+import { uploadSource } from '../canvas/upload.ts';
 import type { WindowRealm } from '../document/window-realm.ts';
-import { imageSourceOf } from '../images/bitmap.ts';
+import { imageSourceOf } from '../../images/bitmap.ts';
 import { defineMembers } from '../realm/expose.ts';
 
 type Methods = Record<string, (...args: unknown[]) => unknown>;

@@ -1,7 +1,7 @@
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { logOf, withPage } from '../../fixtures/pages.ts';
-import { imageSourceOf } from './bitmap.ts';
+import { imageSourceOf } from '../../images/bitmap.ts';
 import { png, svg } from './fixtures/files.ts';
 
 const FILES = { 'index.html': '', 'a.svg': svg('width="2" height="1"', '<rect width="1.5" height="1" fill="red"/>') };

@@ -2,8 +2,8 @@
 import { messageOf } from '../../../support/messages.ts';
 import { blobContents } from '../loading/blob.ts';
 import type { Realm } from '../realm/realm.ts';
-import { premultiplied, unpremultiplied } from './alpha.ts';
-import { type Bitmap, type ImageSource, imageSourceOf } from './bitmap.ts';
+import { premultiplied, unpremultiplied } from '../../images/alpha.ts';
+import { type Bitmap, type ImageSource, imageSourceOf } from '../../images/bitmap.ts';
 import { checkSize, decodeImage } from './decode.ts';
 import { reportUndecodable } from './failures.ts';
 import type { Size } from './formats/format.ts';

@@ -1,5 +1,5 @@
 // Turns an image file into a bitmap. The header is read first, so that a file that is too large costs nothing.
-import { type Bitmap, MAX_BITMAP_PIXELS, MAX_BITMAP_SIDE, type ReadOptions } from './bitmap.ts';
+import { type Bitmap, MAX_BITMAP_PIXELS, MAX_BITMAP_SIDE, type ReadOptions } from '../../images/bitmap.ts';
 import { upright, uprightSize } from './formats/exif.ts';
 import { cutOff, damaged, type ParsedFile, type Size } from './formats/format.ts';
 import { parserOf, whyUnsupported } from './formats/identify.ts';

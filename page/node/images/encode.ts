@@ -3,8 +3,8 @@ import { flipRows } from '../../../support/image/image.ts';
 import { encodePng } from '../../../support/image/png.ts';
 import { skiaImageOf } from '../skia/images.ts';
 import { skia } from '../skia/load.ts';
-import { premultiplied, unpremultiplied } from './alpha.ts';
-import type { Bitmap } from './bitmap.ts';
+import { premultiplied, unpremultiplied } from '../../images/alpha.ts';
+import type { Bitmap } from '../../images/bitmap.ts';
 
 /** With Chromium's default qualities. */
 const LOSSY_FORMATS = new Map([

@@ -1,7 +1,7 @@
 // `ImageBitmap`: decoded pixels that never change.
 import { CLONE, type Cloneable, TRANSFER, type Transferable } from '../realm/cloneable.ts';
 import type { Realm } from '../realm/realm.ts';
-import { type Bitmap, IMAGE_SOURCE, type ImageSource } from './bitmap.ts';
+import { type Bitmap, IMAGE_SOURCE, type ImageSource } from '../../images/bitmap.ts';
 
 export class ImageBitmap implements Cloneable, Transferable {
   readonly #realm: Realm;

@@ -2,7 +2,7 @@
 import { types } from 'node:util';
 import { CLONE, type Cloneable } from '../realm/cloneable.ts';
 import type { Realm } from '../realm/realm.ts';
-import { type Bitmap, IMAGE_SOURCE, type ImageSource, MAX_BITMAP_PIXELS } from './bitmap.ts';
+import { type Bitmap, IMAGE_SOURCE, type ImageSource, MAX_BITMAP_PIXELS } from '../../images/bitmap.ts';
 import { colorSpaceOfProfile, convertColors } from './formats/color.ts';
 import { displayP3Profile } from './formats/icc.ts';
 import { enumOption } from './options.ts';

@@ -2,7 +2,7 @@
 import { flipRows } from '../../../support/image/image.ts';
 import { imageInfoOf, skiaImageOf } from '../skia/images.ts';
 import { skia, withOwned } from '../skia/load.ts';
-import type { Bitmap } from './bitmap.ts';
+import type { Bitmap } from '../../images/bitmap.ts';
 import type { Size } from './formats/format.ts';
 
 export interface Rectangle extends Size {

@@ -1,6 +1,6 @@
 // Hands bitmaps to Skia.
 import type { Image, ImageInfo } from 'canvaskit-wasm';
-import type { Bitmap } from '../images/bitmap.ts';
+import type { Bitmap } from '../../images/bitmap.ts';
 import { skia } from './load.ts';
 
 /** Describes pixels that are laid out as a bitmap's. */

@@ -1,8 +1,8 @@
 // All that stands behind one 2D context: its states, its current path and its surface.
-import { type Size, transparentBitmap } from '../../canvas/renderer.ts';
+import type { Size } from '../../canvas/renderer.ts';
 import { type Color, parseColor } from '../../css/color.ts';
 import { apply, isInvertible, keepsAxes } from '../../geometry/affine.ts';
-import { type Bitmap, MAX_BITMAP_PIXELS, MAX_BITMAP_SIDE } from '../../images/bitmap.ts';
+import { type Bitmap, MAX_BITMAP_PIXELS, MAX_BITMAP_SIDE, transparentBitmap } from '../../../images/bitmap.ts';
 import type { Realm } from '../../realm/realm.ts';
 import { skia } from '../../skia/load.ts';
 import { composite, type Shape } from './compositing.ts';

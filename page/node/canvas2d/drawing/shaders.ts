@@ -2,8 +2,8 @@
 import type { FilterMode, Image, MipmapMode, Shader } from 'canvaskit-wasm';
 import type { Color } from '../../css/color.ts';
 import { type Affine, multiply, rotation, rowsOf } from '../../geometry/affine.ts';
-import { premultiplied } from '../../images/alpha.ts';
-import type { Bitmap } from '../../images/bitmap.ts';
+import { premultiplied } from '../../../images/alpha.ts';
+import type { Bitmap } from '../../../images/bitmap.ts';
 import { WasmCache } from '../../skia/cache.ts';
 import { skiaImageOf } from '../../skia/images.ts';
 import { type Own, skia } from '../../skia/load.ts';

@@ -1,7 +1,7 @@
 // The pixels of a 2D canvas. Commands wait until something reads them, and are dropped if they are covered first.
 import type { Canvas, MallocObj, Surface as SkiaSurface } from 'canvaskit-wasm';
-import { type Size, transparentBitmap } from '../../canvas/renderer.ts';
-import type { Bitmap } from '../../images/bitmap.ts';
+import type { Size } from '../../canvas/renderer.ts';
+import { type Bitmap, transparentBitmap } from '../../../images/bitmap.ts';
 import { WasmCache } from '../../skia/cache.ts';
 import { imageInfoOf } from '../../skia/images.ts';
 import { type Own, skia, withOwned } from '../../skia/load.ts';

@@ -1,8 +1,13 @@
 // Drawing images, and reading and writing pixels.
-import { transparentBitmap } from '../../canvas/renderer.ts';
 import { type Affine, keepsAxes, lengthOf, multiply } from '../../geometry/affine.ts';
-import { premultiplied, unpremultiplied } from '../../images/alpha.ts';
-import { type Bitmap, type ImageSource, imageSourceOf, MAX_BITMAP_PIXELS } from '../../images/bitmap.ts';
+import { premultiplied, unpremultiplied } from '../../../images/alpha.ts';
+import {
+  type Bitmap,
+  type ImageSource,
+  imageSourceOf,
+  MAX_BITMAP_PIXELS,
+  transparentBitmap,
+} from '../../../images/bitmap.ts';
 import { ImageData } from '../../images/image-data.ts';
 import { crop } from '../../images/transform.ts';
 import type { Realm } from '../../realm/realm.ts';

@@ -1,7 +1,7 @@
 // Makes the DOM library's <img> load its image.
 import type { WindowRealm } from '../../document/window-realm.ts';
 import { defineMembers } from '../../realm/expose.ts';
-import { IMAGE_SOURCE } from '../bitmap.ts';
+import { IMAGE_SOURCE } from '../../../images/bitmap.ts';
 import { ImageLoader } from './image-loader.ts';
 import { ImageStore } from './image-store.ts';
 import { isInPicture } from './source-set.ts';

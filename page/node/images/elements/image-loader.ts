@@ -2,7 +2,7 @@
 import { URL } from 'node:url';
 import type { WindowRealm } from '../../document/window-realm.ts';
 import { LoadError, type Resource } from '../../loading/site.ts';
-import type { ImageSource } from '../bitmap.ts';
+import type { ImageSource } from '../../../images/bitmap.ts';
 import type { Size } from '../formats/format.ts';
 import type { ImageStore, LoadedImage } from './image-store.ts';
 import { selectSource } from './source-set.ts';

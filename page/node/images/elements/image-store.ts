@@ -2,7 +2,7 @@
 import type { WindowRealm } from '../../document/window-realm.ts';
 import { parseMimeType } from '../../loading/text.ts';
 import type { Resource } from '../../loading/site.ts';
-import type { Bitmap, ReadOptions } from '../bitmap.ts';
+import type { Bitmap, ReadOptions } from '../../../images/bitmap.ts';
 import { type ImageFile, openImage } from '../decode.ts';
 import { describeImage, reportUndecodable } from '../failures.ts';
 import { openSvg } from '../formats/svg.ts';

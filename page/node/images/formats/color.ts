@@ -1,7 +1,7 @@
 // Converts pixels from a file's colour space to sRGB. A colour space is given as the PNG chunks that describe it.
 import { deflateSync } from 'node:zlib';
 import { chunkOf, PNG_SIGNATURE } from '../../../../support/image/png-structure.ts';
-import type { Bitmap } from '../bitmap.ts';
+import type { Bitmap } from '../../../images/bitmap.ts';
 import { decodeWithSkia } from './skia-codec.ts';
 
 export type ColorSpace = Buffer[];

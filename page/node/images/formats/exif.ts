@@ -1,5 +1,5 @@
 // Finds the orientation in EXIF data, and turns a picture upright by it.
-import type { Bitmap } from '../bitmap.ts';
+import type { Bitmap } from '../../../images/bitmap.ts';
 import { hasText, type Size } from './format.ts';
 
 const ORIENTATION_TAG = 0x112;

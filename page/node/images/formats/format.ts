@@ -1,5 +1,5 @@
 // What each file format provides. A function of a format throws a clause that says what is wrong with the file.
-import type { Bitmap } from '../bitmap.ts';
+import type { Bitmap } from '../../../images/bitmap.ts';
 
 export interface Size {
   width: number;

@@ -4,7 +4,7 @@ import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { createCanvas } from '../../../../rasterizer/index.ts';
 import { chunkOf } from '../../../../support/image/png-structure.ts';
-import { premultiplied, unpremultiplied } from '../alpha.ts';
+import { premultiplied, unpremultiplied } from '../../../images/alpha.ts';
 import { decodeImage, openImage } from '../decode.ts';
 import { encodeImage } from '../encode.ts';
 import { avif, bigEndian, bitmapOf, blankPng, exif, pixelData, png, svg, withSegment } from '../fixtures/files.ts';

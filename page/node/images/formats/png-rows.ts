@@ -1,7 +1,7 @@
 // Decodes the kind of PNG that large textures are: RGB or RGBA, 8 bits a level, not interlaced. pngjs, which reads
 // every kind, is several times slower.
 import { HEADER, inflatePixels, sizeInHeader } from '../../../../support/image/png-structure.ts';
-import type { Bitmap } from '../bitmap.ts';
+import type { Bitmap } from '../../../images/bitmap.ts';
 import { damaged } from './format.ts';
 
 /** By colour type. */

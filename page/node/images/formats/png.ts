@@ -2,7 +2,7 @@
 import { inflateSync } from 'node:zlib';
 import { chunkOf, chunksOf, dataOf, HEADER, sizeInHeader } from '../../../../support/image/png-structure.ts';
 import { readLevels } from '../../../../support/image/png.ts';
-import type { Bitmap } from '../bitmap.ts';
+import type { Bitmap } from '../../../images/bitmap.ts';
 import { crop } from '../transform.ts';
 import { type ColorSpace, colorSpaceOfProfile, convertColors } from './color.ts';
 import { orientationIn } from './exif.ts';

@@ -4,7 +4,7 @@ import { createRequire } from 'node:module';
 import { compileFunction } from 'node:vm';
 import type { Resvg, ResvgRenderOptions } from '@resvg/resvg-wasm';
 import { messageOf } from '../../../../support/messages.ts';
-import type { Bitmap } from '../bitmap.ts';
+import type { Bitmap } from '../../../images/bitmap.ts';
 import { damaged } from './format.ts';
 
 /** The package starts only once, and asynchronously. Added to its script, these are the same steps without waiting. */

@@ -1,6 +1,6 @@
 // Decodes a file with Skia, which has the codecs that Chromium has.
 import { skia, withOwned } from '../../skia/load.ts';
-import type { Bitmap } from '../bitmap.ts';
+import type { Bitmap } from '../../../images/bitmap.ts';
 import { damaged } from './format.ts';
 
 /** The result is in sRGB. Skia premultiplies as it decodes, so only opaque pixels keep their exact colour. */

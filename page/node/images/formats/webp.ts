@@ -1,5 +1,5 @@
 // WebP, read as chunks (RFC 9649). Of an animation, this is the first frame.
-import type { Bitmap } from '../bitmap.ts';
+import type { Bitmap } from '../../../images/bitmap.ts';
 import { crop } from '../transform.ts';
 import { colorSpaceOfProfile, convertColors, withAlpha } from './color.ts';
 import { cutOff, damaged, type ParsedFile, type Size } from './format.ts';

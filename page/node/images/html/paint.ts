@@ -9,7 +9,7 @@ import type { Style } from '../../layout/cascade/style.ts';
 import { quantityOf } from '../../layout/css/quantities.ts';
 import { parseTerms, splitTerms, textOf } from '../../layout/css/syntax.ts';
 import type { Realm } from '../../realm/realm.ts';
-import type { Bitmap } from '../bitmap.ts';
+import type { Bitmap } from '../../../images/bitmap.ts';
 import type { Size } from '../formats/format.ts';
 
 /** Where one of these has any other value than `none`, the picture would differ from a browser's. */

@@ -36,3 +36,7 @@ export function imageSourceOf(value: unknown): ImageSource | undefined {
 /** Images and 2D canvases past either limit are refused before any memory is taken for them. */
 export const MAX_BITMAP_SIDE = 16384;
 export const MAX_BITMAP_PIXELS = 8192 * 8192;
+
+export function transparentBitmap({ width, height }: Pick<Bitmap, 'width' | 'height'>): Bitmap {
+  return { width, height, data: new Uint8Array(4 * width * height), premultiplied: true };
+}

@@ -1,9 +1,8 @@
-// Fills textures from images, canvases, bitmaps and image data (WebGL 1.0, "Texture objects" and "Pixel Storage
-// Parameters"). The inner context only ever gets plain pixels.
-import { unpremultiplied } from '../../images/alpha.ts';
+// Reads the images, canvases, bitmaps and image data of a page in Node, to fill textures from them.
 import { type Bitmap, type ImageSource, imageSourceOf } from '../../images/bitmap.ts';
-import type { Realm } from '../../realm/realm.ts';
-import type { WebGLSurface } from './surface.ts';
+import type { WebGLSurface } from '../../webgl/surface.ts';
+import { uploadBitmap } from '../../webgl/upload.ts';
+import type { Realm } from '../realm/realm.ts';
 
 type Methods = Record<string, (...args: unknown[]) => unknown>;
 
@@ -18,8 +17,8 @@ function isVideo(source: unknown): source is HTMLVideoElement {
 function reportVideo(realm: Realm, method: string, video: HTMLVideoElement): void {
   const url = video.currentSrc || video.src || video.querySelector?.('source')?.src;
   realm.environment.faults.add(
-    `${method} was given a video${url ? ` (${url})` : ''}, and exact-gl cannot decode videos. ` +
-      'Upload an image or a canvas in its place.',
+    `${method} was given a video${url ? ` (${url})` : ''}, and videos are not decoded in Node. ` +
+      'Run the page with --browser chromium.',
   );
 }
 
@@ -53,18 +52,6 @@ export function uploadSource(gl: WebGL2RenderingContext, method: string, args: u
   const source = imageSourceOf(args.at(-1))!;
   const bitmap = readSource(gl, source, args.at(-1));
   if (typeof bitmap === 'string') return bitmap;
-
-  const { UNPACK_FLIP_Y_WEBGL: FLIP, UNPACK_PREMULTIPLY_ALPHA_WEBGL: PREMULTIPLY } = gl;
-  const isSet = (flag: number): boolean => gl.getParameter(flag) === true;
-  // An ImageBitmap had its own options. Premultiplied pixels go as they are, since a round trip would change them.
-  const unwanted = source.kind === 'bitmap' ? [FLIP, PREMULTIPLY] : bitmap.premultiplied ? [PREMULTIPLY] : [];
-  const { width, height, data } = source.kind === 'bitmap' || isSet(PREMULTIPLY) ? bitmap : unpremultiplied(bitmap);
-  const suspended = unwanted.filter(isSet);
-  for (const flag of suspended) gl.pixelStorei(flag, false);
-  try {
-    (gl as unknown as Methods)[method](...args.with(-1, { width, height, data }));
-  } finally {
-    for (const flag of suspended) gl.pixelStorei(flag, true);
-  }
+  uploadBitmap(gl, method, args, bitmap, source.kind);
   return undefined;
 }

@@ -1,19 +1,23 @@
 // A realm's own classes for WebGL's objects, and the step that makes what a context returns or throws the realm's.
-import { CLASSES } from '../../../../rasterizer/hosted.ts';
-import type { Realm } from '../../realm/realm.ts';
+import { CLASSES } from '../../rasterizer/hosted.ts';
 
 type Class = (new () => object) & { prototype: object };
 
 /** The arrays that WebGL's queries return. */
 const ARRAY_NAMES = ['Float32Array', 'Int32Array', 'Uint32Array', 'Uint8Array'] as const;
 
+const BUILT_IN_NAMES = ['Object', 'Array', 'TypeError', 'RangeError', ...ARRAY_NAMES] as const;
+
+/** Those of a window or a worker. */
+export type BuiltIns = Pick<typeof globalThis, (typeof BUILT_IN_NAMES)[number]>;
+
 /** A class that a page cannot construct. The objects of a context from `createContext` count as its instances too. */
-export function interfaceFor(realm: Realm, Inner: Class): Class {
+export function interfaceFor(builtIns: BuiltIns, Inner: Class): Class {
   function Interface(): never {
-    throw realm.error('TypeError', 'Illegal constructor');
+    throw new builtIns.TypeError('Illegal constructor');
   }
-  Object.setPrototypeOf(Interface.prototype, realm.builtIns.Object.prototype);
-  Object.setPrototypeOf(Interface, Object.getPrototypeOf(realm.builtIns.Object));
+  Object.setPrototypeOf(Interface.prototype, builtIns.Object.prototype);
+  Object.setPrototypeOf(Interface, Object.getPrototypeOf(builtIns.Object));
   // By name, since a process may have two copies of this package: a command's, and a project's own.
   const isOfInner = (value: unknown): boolean => Object(value)[Symbol.toStringTag] === Inner.name;
   Object.defineProperty(Interface, Symbol.hasInstance, {
@@ -30,14 +34,14 @@ export class RealmValues {
   /** The realm's prototype for each of ours. */
   readonly #prototypes = new Map<object, object>();
 
-  constructor(readonly realm: Realm) {
+  constructor(builtIns: BuiltIns) {
     for (const [name, Inner] of Object.entries(CLASSES)) {
       if (name.includes('Context')) continue;
-      this.classes[name] = interfaceFor(realm, Inner as Class);
+      this.classes[name] = interfaceFor(builtIns, Inner as Class);
       this.#prototypes.set(Inner.prototype, this.classes[name].prototype);
     }
-    for (const name of ['Object', 'Array', 'TypeError', 'RangeError', ...ARRAY_NAMES] as const) {
-      this.#prototypes.set(globalThis[name].prototype, realm.builtIns[name].prototype);
+    for (const name of BUILT_IN_NAMES) {
+      this.#prototypes.set(globalThis[name].prototype, builtIns[name].prototype);
     }
   }
 

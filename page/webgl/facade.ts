@@ -1,12 +1,17 @@
 // The `gl` that a page holds. Pages patch, wrap and enumerate it, so each realm has its own two classes, with all
 // constants and methods on their prototypes. A method passes its call on to the rasterizer's context.
-import { CALL_LOG, CLASSES } from '../../../../rasterizer/hosted.ts';
-import { SHOWN, shownBy } from '../../../shown.ts';
-import { defineMembers } from '../../realm/expose.ts';
-import type { Realm } from '../../realm/realm.ts';
+import { CALL_LOG, CLASSES, kindOfCall } from '../../rasterizer/hosted.ts';
+import { SHOWN, shownBy } from '../shown.ts';
 import type { WebGLSurface } from './surface.ts';
-import { upload } from './upload.ts';
-import { interfaceFor, RealmValues } from './values.ts';
+import { type BuiltIns, interfaceFor, RealmValues } from './values.ts';
+
+/** What the classes need of a window or a worker, in Node or in a browser. */
+export interface FacadeRealm {
+  readonly builtIns: BuiltIns;
+  /** Makes a call of `texImage2D` or one of its kin, whose source is always the last argument. */
+  upload(surface: WebGLSurface, method: string, args: unknown[]): void;
+  addFault(message: string): void;
+}
 
 type Method = (...args: unknown[]) => unknown;
 type Methods = Record<string, Method>;
@@ -38,7 +43,6 @@ class Facade {
 
 const { bindingOf } = Facade;
 
-const DRAWS = /^((draw|multiDraw)(Arrays|Elements|RangeElements)|clear$|clearBuffer|blitFramebuffer)/;
 const READS = /^(readPixels|copyTex|blitFramebuffer)/;
 const UPLOADS = /^tex(Sub)?Image/;
 
@@ -48,23 +52,23 @@ const isOffered = (extension: unknown): boolean => !/^STACKGL_resize/i.test(Stri
 type Call = (binding: Binding, args: unknown[]) => unknown;
 
 export class WebGLFacades {
-  readonly #realm: Realm;
+  readonly #realm: FacadeRealm;
   readonly #values: RealmValues;
   readonly #classes: Record<1 | 2, new () => object>;
 
-  /** It makes WebGL's classes globals of the realm. */
-  constructor(realm: Realm) {
+  constructor(realm: FacadeRealm) {
     this.#realm = realm;
-    this.#values = new RealmValues(realm);
+    this.#values = new RealmValues(realm.builtIns);
     this.#classes = {
       1: this.#contextClass(CLASSES.WebGLRenderingContext),
       2: this.#contextClass(CLASSES.WebGL2RenderingContext),
     };
-    realm.define({
-      ...this.#values.classes,
-      WebGLRenderingContext: this.#classes[1],
-      WebGL2RenderingContext: this.#classes[2],
-    });
+  }
+
+  /** WebGL's classes, but for the event's, by their global names. */
+  get classes(): Record<string, new () => object> {
+    const { 1: WebGLRenderingContext, 2: WebGL2RenderingContext } = this.#classes;
+    return { ...this.#values.classes, WebGLRenderingContext, WebGL2RenderingContext };
   }
 
   create(version: 1 | 2, surface: WebGLSurface, owner: object): object {
@@ -74,27 +78,31 @@ export class WebGLFacades {
   }
 
   #contextClass(Inner: new () => object): new () => object {
-    const Class = interfaceFor(this.#realm, Inner);
+    const Class = interfaceFor(this.#realm.builtIns, Inner);
     const { prototype } = Class;
     // Hundreds of properties are added fastest to a hash table, which V8 makes of an object that has lost one.
     Object.assign(Class, { first: 0, second: 0 });
     for (const name of ['first', 'second']) Reflect.deleteProperty(Class, name);
     this.#defineGetter(prototype, 'canvas', ({ owner }) => owner);
     for (const name of ['drawingBufferWidth', 'drawingBufferHeight', 'drawingBufferFormat']) {
-      this.#defineGetter(prototype, name, ({ target }) => target[name]);
+      this.#defineGetter(prototype, name, ({ surface, target }) => {
+        surface.listener.beforeUse?.();
+        return target[name];
+      });
     }
     for (const name of ['drawingBufferColorSpace', 'unpackColorSpace']) this.#defineColorSpace(prototype, name);
     const names = Object.keys(Inner.prototype).filter((name) => !Object.hasOwn(prototype, name));
     this.#copyMembers(Inner.prototype, names, prototype);
     for (const name of Object.keys(Inner)) this.#defineConstant(Class, name, Reflect.get(Inner, name));
-    defineMembers(prototype, {
+    const hidden = {
       [SHOWN]() {
         return shownBy(bindingOf(this).owner);
       },
       get [CALL_LOG]() {
         return Reflect.get(bindingOf(this).surface.untapped, CALL_LOG);
       },
-    });
+    };
+    Object.defineProperties(prototype, Object.getOwnPropertyDescriptors(hidden));
     return Class;
   }
 
@@ -120,7 +128,7 @@ export class WebGLFacades {
       if (value === 'srgb' || value === 'display-p3') colorSpaces[name] = value;
       if (value !== 'display-p3') return;
       const message = `The page set gl.${name} to display-p3, and exact-gl has only sRGB. Leave it at "srgb".`;
-      this.#realm.environment.faults.add(message);
+      this.#realm.addFault(message);
     };
     this.#defineGetter(prototype, name, ({ colorSpaces }) => colorSpaces[name] ?? 'srgb', write);
   }
@@ -143,14 +151,14 @@ export class WebGLFacades {
 
   #callFor(name: string): Call {
     const passOn: Call = ({ target }, args) => target[name](...args);
-    if (UPLOADS.test(name)) return ({ surface }, args) => upload(this.#realm, surface, name, args);
+    if (UPLOADS.test(name)) return ({ surface }, args) => this.#realm.upload(surface, name, args);
     if (name === 'getSupportedExtensions') {
       return (binding, args) => (passOn(binding, args) as string[] | null)?.filter(isOffered) ?? null;
     }
     if (name === 'getExtension') {
       return (binding, args) => (isOffered(args[0]) ? this.#extension(binding, passOn(binding, args)) : null);
     }
-    const [draws, reads] = [DRAWS.test(name), READS.test(name)];
+    const [draws, reads] = [kindOfCall(name) !== 'other', READS.test(name)];
     if (!draws && !reads) return passOn;
     return (binding, args) => {
       if (reads) binding.surface.beforeRead();
@@ -164,7 +172,7 @@ export class WebGLFacades {
     const target = inner as Methods;
     if (!context.extensions.has(target)) {
       const name: string = Reflect.get(target, Symbol.toStringTag);
-      const Class = Object.defineProperty(interfaceFor(this.#realm, class {}), 'name', { value: name });
+      const Class = Object.defineProperty(interfaceFor(this.#realm.builtIns, class {}), 'name', { value: name });
       Object.defineProperty(Class.prototype, Symbol.toStringTag, { value: name, configurable: true });
       this.#copyMembers(target, Object.keys(target), Class.prototype);
       context.extensions.set(target, Reflect.construct(Facade, [{ ...context, target }], Class));

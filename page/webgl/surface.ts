@@ -2,11 +2,11 @@
 //
 // A browser clears the drawing buffer once it has shown it. As in Chromium, that waits until the buffer is next used.
 // So the frame on show is still in the buffer when a picture is taken, and one that is replaced is never read.
-import type { HostedCanvas } from '../../../../rasterizer/hosted.ts';
-import type { Canvas } from '../../../../rasterizer/index.ts';
-import { flipRows, type Image } from '../../../../support/image/image.ts';
-import type { Bitmap } from '../../images/bitmap.ts';
-import { transparentBitmap } from '../renderer.ts';
+import type { HostedCanvas } from '../../rasterizer/hosted.ts';
+import type { Canvas } from '../../rasterizer/index.ts';
+import { flipRows, type Image } from '../../support/image/image.ts';
+import { type Bitmap, transparentBitmap } from '../images/bitmap.ts';
+import type { Candidate } from './choose.ts';
 
 /** Stands between a page and one of its contexts, as the recorder does. */
 export interface ContextTap {
@@ -14,6 +14,16 @@ export interface ContextTap {
   readonly context: WebGL2RenderingContext;
   /** Called when the canvas starts or stops showing an earlier frame than the one in the drawing buffer. */
   onKeptFrame(isKept: boolean): void;
+}
+
+/** What a surface tells the canvas that it belongs to. */
+export interface SurfaceListener {
+  /** Called by the first draw after each frame. */
+  onDrawn(): void;
+  /** Called whenever the frame on show may have changed. */
+  onChange?(): void;
+  /** Called before the drawing buffer is used, by when the canvas must have passed on any change of its size. */
+  beforeUse?(): void;
 }
 
 /**
@@ -39,18 +49,20 @@ export class WebGLSurface {
   #kept: Image | undefined;
   #bitmap: Bitmap | undefined;
 
-  /** `onDrawn` is called by the first draw after each frame. */
   constructor(
     readonly canvas: HostedCanvas,
     readonly untapped: WebGL2RenderingContext,
     readonly tap: ContextTap | undefined,
-    private readonly onDrawn: () => void,
+    readonly listener: SurfaceListener,
   ) {
     const { alpha, premultipliedAlpha, preserveDrawingBuffer } = untapped.getContextAttributes()!;
     this.gl = tap?.context ?? untapped;
     this.isPremultiplied = premultipliedAlpha === true || alpha === false;
     this.#isPreserved = preserveDrawingBuffer === true;
-    canvas.addEventListener('webglcontextlost', (event) => (this.whyLost = (event as WebGLContextEvent).statusMessage));
+    canvas.addEventListener('webglcontextlost', (event) => {
+      this.whyLost = (event as WebGLContextEvent).statusMessage;
+      listener.onChange?.();
+    });
     canvas.addEventListener('webglcontextrestored', () => this.#enter('blank'));
   }
 
@@ -58,19 +70,26 @@ export class WebGLSurface {
     return this.#state === 'drawn' && !this.#isPreserved;
   }
 
+  get status(): Omit<Candidate, 'isInDocument'> {
+    const { canvas, hasDrawn, untapped } = this;
+    return { area: canvas.width * canvas.height, hasDrawn, isLost: untapped.isContextLost() };
+  }
+
   /** Comes before each call that writes to the draw framebuffer. */
   beforeDraw(): void {
     if (!this.canvas.usesDrawingBuffer('draw')) return;
+    this.listener.beforeUse?.();
     this.#bitmap = undefined;
-    if (this.#state === 'drawn') return;
+    if (this.#state === 'drawn') return this.listener.onChange?.();
     if (this.#state === 'shown') this.#tappedCanvas.present();
     this.#enter('drawn');
     this.hasDrawn = true;
-    this.onDrawn();
+    this.listener.onDrawn();
   }
 
   /** Comes before each call that reads from the read framebuffer. */
   beforeRead(): void {
+    this.listener.beforeUse?.();
     if (this.#state !== 'shown' || !this.canvas.usesDrawingBuffer('read')) return;
     const frame = this.frame();
     this.#enter('blank', frame ?? undefined);
@@ -99,6 +118,7 @@ export class WebGLSurface {
 
   /** The drawing buffer, as a script sees it. */
   read(): Bitmap {
+    this.listener.beforeUse?.();
     if (this.#state === 'drawn') return this.readShown();
     const { drawingBufferWidth: width, drawingBufferHeight: height } = this.untapped;
     if (this.untapped.isContextLost()) return transparentBitmap(this.canvas);
@@ -112,6 +132,11 @@ export class WebGLSurface {
   /** The frame on show, as a placeholder canvas gives it to scripts. */
   readShown(): Bitmap {
     this.wasRead = true;
+    return this.shownBitmap();
+  }
+
+  /** The frame on show, top row first. */
+  shownBitmap(): Bitmap {
     if (this.#bitmap !== undefined && !this.untapped.isContextLost()) return this.#bitmap;
     const image = this.frame();
     if (image === null) return transparentBitmap(this.canvas);
@@ -121,6 +146,7 @@ export class WebGLSurface {
 
   /** The frame on show, or the one that is waiting to be shown. Null if the context is lost. */
   frame(): Image | null {
+    this.listener.beforeUse?.();
     if (this.untapped.isContextLost()) return null;
     return this.#kept ?? this.canvas.readDrawingBuffer();
   }
@@ -134,5 +160,6 @@ export class WebGLSurface {
     this.#state = state;
     this.#kept = kept;
     this.#bitmap = undefined;
+    this.listener.onChange?.();
   }
 }

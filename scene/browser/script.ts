@@ -1,0 +1,35 @@
+// `exact-gl/browser.js`: puts exact-gl in place of the browser's WebGL, and gives the page the global `exactGL`.
+// source.ts makes the one script of it.
+import type { Agent, BrowserOptions } from '../../page/browser/agent.ts';
+import type { AnyCanvas } from '../../page/browser/canvas/registry.ts';
+import { install } from '../../page/browser/install.ts';
+import type { Launch, Script } from '../../page/browser/program.ts';
+import { type Picture, takePicture } from './picture.ts';
+
+export interface ExactGL {
+  readonly options: Readonly<BrowserOptions>;
+  /** The frame on show, of a canvas, of the one that a selector matches, or else of the largest with a WebGL context. */
+  picture(canvas?: AnyCanvas | string): Promise<Picture>;
+}
+
+function defineExactGL(agent: Agent): void {
+  const value: ExactGL = {
+    options: { ...agent.options },
+    picture: (canvas) => takePicture(agent, canvas),
+  };
+  Object.defineProperty(agent.global, 'exactGL', { value, writable: true, configurable: true });
+}
+
+/** As a file, the script takes its options from a global that was set before it, or from its tag. */
+function optionsOfPage(): BrowserOptions {
+  const { clock, threads } = globalThis.document?.currentScript?.dataset ?? {};
+  return {
+    clock: clock !== undefined && clock !== 'false',
+    threads: threads === undefined ? undefined : Number(threads),
+    ...Reflect.get(globalThis, 'exactGLOptions'),
+  };
+}
+
+export function start(script: Script, launch: Launch = { options: optionsOfPage() }): void {
+  install(script, launch, defineExactGL);
+}
