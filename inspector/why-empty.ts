@@ -65,7 +65,10 @@ function whyNothingDrawn(trace: DrawTrace): string | null {
       [samplesCovered - discarded - stencilFailed - depthFailed, 'masked off by sample coverage'],
     ]);
   }
-  const isMasked = state.colorMask === '' && target.colors.some((format) => format !== null);
+  const masks = target.colors.flatMap((format, at) =>
+    format === null ? [] : (state.drawBuffers?.[at] ?? state).colorMask,
+  );
+  const isMasked = masks.length > 0 && masks.every((mask) => mask === '');
   return isMasked ? 'its samples pass, but the colour mask lets no channel be written' : null;
 }
 

@@ -6,7 +6,14 @@ import type { Float4, Int4, Pointer, Vector } from './wasm/index.ts';
 export type { Program, SamplerType };
 
 export type BuiltInInput =
-  'gl_VertexID' | 'gl_InstanceID' | 'gl_DrawID' | 'gl_FragCoord' | 'gl_FrontFacing' | 'gl_PointCoord' | 'gl_DepthRange';
+  | 'gl_VertexID'
+  | 'gl_InstanceID'
+  | 'gl_DrawID'
+  | 'gl_ViewID_OVR'
+  | 'gl_FragCoord'
+  | 'gl_FrontFacing'
+  | 'gl_PointCoord'
+  | 'gl_DepthRange';
 
 /** How a lookup chooses its level of detail. A vertex shader never asks for `implicit`. */
 export type LevelOfDetail =

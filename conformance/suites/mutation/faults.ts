@@ -34,7 +34,7 @@ const EDITS: Record<string, Edit[]> = {
   ],
   'stages/primitive/clip.ts': [
     ['the far plane is missing', 'clipping', '(z <= w ? 0 : 32)', '0'],
-    ['the near plane is at z = 0', 'clipping', '(z >= -w ? 0 : 16)', '(z >= 0 ? 0 : 16)'],
+    ['the near plane is at z = 0', 'clipping', '(zeroToOneDepth ? 0 : -w)', '0'],
     ['clipping does not interpolate varyings', 'clipping', 'i < VARYINGS + interpolated; i++) lerp(views.f32, vertex + i, from + i, to + i, t)', 'i < VARYINGS + interpolated; i++) lerp(views.f32, vertex + i, from + i, to + i, 0)'],
   ],
   'stages/primitive/settings.ts': [

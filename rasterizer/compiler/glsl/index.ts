@@ -34,6 +34,18 @@ export function compileShader(stage: Stage, source: string, options: CompileOpti
   return { shader, log: diagnostics.log };
 }
 
+/** A source that compiles, as the parser sees it: without comments, conditions or macros, and line by line. */
+export function preprocessedSource(source: string, options: CompileOptions): string {
+  const { tokens, version, extensions, invariantAll } = preprocess(source, options, new Diagnostics());
+  let text = version === 300 ? '#version 300 es' : '#version 100';
+  for (const name of extensions) text += `\n#extension ${name} : enable`;
+  if (invariantAll !== undefined) text += '\n#pragma STDGL invariant(all)';
+  tokens.slice(0, -1).forEach((token, at) => {
+    text += (at > 0 && tokens[at - 1].line === token.line ? ' ' : '\n') + token.text;
+  });
+  return `${text}\n`;
+}
+
 export function linkProgram(vertex: Shader, fragment: Shader, options: LinkOptions = {}): LinkResult {
   const diagnostics = new Diagnostics();
   const program = diagnostics.run(() => link(vertex, fragment, options, diagnostics));

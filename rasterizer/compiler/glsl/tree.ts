@@ -139,6 +139,8 @@ export interface Shader {
   /** The interface variables that any code names: the specification's "static use". */
   readonly staticallyUsed: ReadonlySet<Variable>;
   readonly usesDiscard: boolean;
+  /** From a vertex shader's `layout(num_views = n) in;`, and otherwise 1. */
+  readonly views: number;
   /** The extensions that `#extension` turned on. */
   readonly extensions: ReadonlySet<string>;
 }

@@ -90,14 +90,26 @@ export interface RasterState {
   viewport: Rectangle;
   depthNear: number;
   depthFar: number;
+  /** EXT_clip_control: whether clip y points down the window, and whether the near plane is z = 0 and not z = -w. */
+  upperLeftOrigin: boolean;
+  zeroToOneDepth: boolean;
+  /** EXT_depth_clamp: the near and far planes cut nothing, and depths are held to the depth range. */
+  depthClamp: boolean;
+  /** WEBGL_provoking_vertex: flat varyings come from a primitive's first vertex, and not from its last. */
+  firstVertexProvokes: boolean;
   scissorTest: boolean;
   scissor: Rectangle;
   cullEnabled: boolean;
   cullFace: number;
   frontFace: number;
+  /** WEBGL_polygon_mode: a triangle is drawn as the lines of its edges. Those have their own switch for the offset. */
+  outlineTriangles: boolean;
+  polygonOffsetLine: boolean;
   polygonOffsetFill: boolean;
   polygonOffsetFactor: number;
   polygonOffsetUnits: number;
+  /** EXT_polygon_offset_clamp: the largest offset if positive, the smallest if negative, and no limit if 0. */
+  polygonOffsetClamp: number;
   lineWidth: number;
   rasterizerDiscard: boolean;
 }
@@ -124,8 +136,15 @@ export interface BlendState {
   color: Vec4;
 }
 
-/** The state of the operations that follow the fragment shader. */
-export interface FragmentState {
+/** What OES_draw_buffers_indexed can set for each draw buffer. The blend colour is the same for all. */
+export interface DrawBufferState {
+  blend: Omit<BlendState, 'color'>;
+  /** Bits 0 to 3 let red, green, blue and alpha be written. */
+  colorMask: number;
+}
+
+/** The state of the operations that follow the fragment shader. It is also the state of draw buffer 0. */
+export interface FragmentState extends DrawBufferState {
   alphaToCoverage: boolean;
   sampleCoverage: boolean;
   sampleCoverageValue: number;
@@ -137,8 +156,16 @@ export interface FragmentState {
   depthFunc: number;
   depthMask: boolean;
   blend: BlendState;
-  /** Bits 0 to 3 let red, green, blue and alpha be written. */
-  colorMask: number;
+  /** Of draw buffers 1 and up. Null until one buffer is set on its own: so far, all have the state of buffer 0. */
+  laterBuffers: DrawBufferState[] | null;
+}
+
+export function drawBufferState(fragment: FragmentState, index: number): DrawBufferState {
+  return index === 0 || fragment.laterBuffers === null ? fragment : fragment.laterBuffers[index - 1];
+}
+
+export function copyDrawBufferState({ blend, colorMask }: DrawBufferState): DrawBufferState {
+  return { blend: { ...blend }, colorMask };
 }
 
 export interface DrawDescription {
@@ -149,6 +176,8 @@ export interface DrawDescription {
   instanceCount: number;
   /** gl_DrawID; 0 if absent. */
   drawId?: number;
+  /** gl_ViewID_OVR; 0 if absent. Each view is a draw of its own, whose target has that view's layers. */
+  viewId?: number;
   /** While transform feedback captures: for each of the linker's buffers, the range from the next free byte. It fits. */
   feedback?: readonly BufferRange[] | null;
   indices: IndexSource | null;
@@ -170,7 +199,8 @@ export interface ClearDescription {
   scissor: Rectangle | null;
   /** By draw buffer; null or missing leaves it alone. Floats, or integers for an integer format. */
   colors: readonly (Vec4 | null)[];
-  colorMask: number;
+  /** By draw buffer. */
+  colorMasks: readonly number[];
   depth: number | null;
   stencil: number | null;
   stencilMask: number;

@@ -7,14 +7,21 @@ export function initialRasterState(width: number, height: number): RasterState {
     viewport: { x: 0, y: 0, width, height },
     depthNear: 0,
     depthFar: 1,
+    upperLeftOrigin: false,
+    zeroToOneDepth: false,
+    depthClamp: false,
+    firstVertexProvokes: false,
     scissorTest: false,
     scissor: { x: 0, y: 0, width, height },
     cullEnabled: false,
     cullFace: GL.BACK,
     frontFace: GL.CCW,
+    outlineTriangles: false,
+    polygonOffsetLine: false,
     polygonOffsetFill: false,
     polygonOffsetFactor: 0,
     polygonOffsetUnits: 0,
+    polygonOffsetClamp: 0,
     lineWidth: 1,
     rasterizerDiscard: false,
   };
@@ -55,5 +62,6 @@ export function initialFragmentState(): FragmentState {
       color: [0, 0, 0, 0],
     },
     colorMask: 0b1111,
+    laterBuffers: null,
   };
 }

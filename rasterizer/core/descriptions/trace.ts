@@ -117,8 +117,22 @@ export interface StencilState {
   valueMask: number;
 }
 
+/** The state that extensions add. Each field is absent while it has its initial value. */
+export interface ExtensionState {
+  clipOrigin?: 'UPPER_LEFT';
+  clipDepthMode?: 'ZERO_TO_ONE';
+  depthClamp?: true;
+  provokingVertex?: 'FIRST_VERTEX_CONVENTION';
+  polygonMode?: 'LINE';
+  polygonOffsetClamp?: number;
+  /** gl_ViewID_OVR. A call that draws several views has a trace for each. */
+  view?: number;
+  /** By draw buffer, once one has been set on its own. The draw's own `blend` and `colorMask` are those of buffer 0. */
+  drawBuffers?: Pick<DrawState, 'blend' | 'colorMask'>[];
+}
+
 /** The state that explains a draw's outcomes. Null stands for a test or stage that is off, or lacks its buffer. */
-export interface DrawState {
+export interface DrawState extends ExtensionState {
   mode: string;
   count: number;
   instances: number;

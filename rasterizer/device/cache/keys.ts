@@ -1,5 +1,5 @@
 // Reduces a draw to the keys of its two routines: those parts of its state that change the code.
-import type { DrawDescription } from '../../core/descriptions/draw.ts';
+import { drawBufferState, type DrawDescription } from '../../core/descriptions/draw.ts';
 import type { Rules } from '../../core/descriptions/rules.ts';
 import type { DrawLayout } from '../../stages/common/draw-record.ts';
 import type { ProbeKey } from '../../stages/common/probes.ts';
@@ -36,18 +36,19 @@ export function vertexKey(
 export function fragmentKey(
   drawLayout: DrawLayout,
   draw: DrawDescription,
-  { kind, topEdgeOwns }: GeometrySettings,
+  { rasterKind: kind, topEdgeOwns, depthClamp }: GeometrySettings,
   probe: ProbeKey | null,
   rules: Rules,
 ): FragmentKey {
   const { target, fragment } = draw;
-  const colors = target.colors.map((attachment): ColorKey | null =>
-    attachment === null || fragment.colorMask === 0 ? null : colorKey(attachment.image.format, fragment, rules),
-  );
+  const colors = target.colors.map((attachment, index): ColorKey | null => {
+    const state = drawBufferState(fragment, index);
+    return attachment === null || state.colorMask === 0 ? null : colorKey(attachment.image.format, state, rules);
+  });
   return {
     kind,
     multisample: target.samples > 1 ? { alphaToCoverage: fragment.alphaToCoverage, topEdgeOwns } : null,
-    depthStencil: depthStencilKey(target, fragment),
+    depthStencil: depthStencilKey(target, fragment, depthClamp),
     colors,
     samplers: samplerKeys(drawLayout, draw, 'fragment', rules),
     probe,

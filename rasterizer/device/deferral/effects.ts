@@ -1,7 +1,12 @@
 // What each kind of command reads and writes. The log knows nothing else about a command.
 import type { Program } from '../../compiler/index.ts';
 import type { BlitDescription } from '../../core/descriptions/blit.ts';
-import type { Attachment, ClearDescription, DrawDescription } from '../../core/descriptions/draw.ts';
+import {
+  type Attachment,
+  type ClearDescription,
+  drawBufferState,
+  type DrawDescription,
+} from '../../core/descriptions/draw.ts';
 import type { Image, Resource } from '../../core/layouts/resources.ts';
 import type { Bounds } from '../../stages/primitive/settings.ts';
 import { mapBlit } from '../transfer/blit.ts';
@@ -70,11 +75,12 @@ export function blitEffects(blit: BlitDescription): Effects {
 }
 
 export function clearEffects(clear: ClearDescription): Effects {
-  const { target, colors, colorMask, depth, stencil, stencilMask } = clear;
+  const { target, colors, colorMasks, depth, stencil, stencilMask } = clear;
   const { left, bottom, right, top } = clearedBounds(clear);
   const isWhole = right - left === target.width && top - bottom === target.height;
   const accesses: Access[] = [];
   target.colors.forEach((attachment, index) => {
+    const colorMask = colorMasks[index];
     if (attachment === null || (colors.at(index) ?? null) === null || colorMask === 0) return;
     accesses.push(writing(attachment, ASPECTS.color, isWhole && writesAllChannels(attachment.image, colorMask)));
   });
@@ -105,12 +111,14 @@ function drawInputs(program: Program, draw: DrawDescription): Resource[] {
 
 /** `opaque`, if known, is the rectangle that it draws, giving each sample a colour that owes nothing to the old one. */
 export function drawEffects(program: Program, draw: DrawDescription, opaque: Bounds | null): Effects {
-  const { colorMask, depthTest, depthMask, stencilTest, stencilFront, stencilBack } = draw.fragment;
+  const { depthTest, depthMask, stencilTest, stencilFront, stencilBack } = draw.fragment;
   const { colors, depth, stencil, width, height } = draw.target;
   const accesses: Access[] = [];
   const effects = { inputs: drawInputs(program, draw), accesses };
   if (draw.raster.rasterizerDiscard) return effects;
-  for (const attachment of colors) {
+  for (let index = 0; index < colors.length; index++) {
+    const attachment = colors[index];
+    const { colorMask } = drawBufferState(draw.fragment, index);
     if (attachment === null || colorMask === 0) continue;
     const area = writesAllChannels(attachment.image, colorMask) ? opaque : null;
     accesses.push(writing(attachment, ASPECTS.color, area !== null && pixelsIn(area) === width * height, area));

@@ -1,6 +1,6 @@
 // Recognises a pass of post-processing: a few opaque triangles that cover every sample of a rectangle, and no other.
 import type { Program } from '../../compiler/index.ts';
-import type { DrawDescription } from '../../core/descriptions/draw.ts';
+import { drawBufferState, type DrawDescription } from '../../core/descriptions/draw.ts';
 import { GL } from '../../core/formats/enums.ts';
 import { PRIMITIVE, SUBPIXELS } from '../../core/layouts/records.ts';
 import { primitiveKind } from '../../stages/primitive/assemble.ts';
@@ -31,13 +31,16 @@ export function mayBeOpaqueQuad(program: Program, draw: DrawDescription): boolea
     draw.count <= MAX_VERTICES &&
     draw.instanceCount === 1 &&
     primitiveKind(draw.mode) === 'triangle' &&
-    !fragment.blend.enabled &&
+    !raster.outlineTriangles &&
     !(fragment.depthTest && target.depth !== null && fragment.depthFunc !== GL.ALWAYS) &&
     !(fragment.stencilTest && target.stencil !== null) &&
     !(target.samples > 1 && (fragment.alphaToCoverage || fragment.sampleCoverage)) &&
     !raster.rasterizerDiscard &&
     !program.flags.usesDiscard &&
-    target.colors.every((attachment, location) => attachment === null || writesOutput(program, location)) &&
+    target.colors.every(
+      (attachment, location) =>
+        attachment === null || (writesOutput(program, location) && !drawBufferState(fragment, location).blend.enabled),
+    ) &&
     // What a texture holds may not have been drawn yet.
     !program.uniforms.samplers.some((slot) => slot.vertex)
   );

@@ -1,6 +1,6 @@
 // Copies the description of a draw, which the WebGL layer goes on to change, so that the draw can run later.
 import type { Program } from '../../compiler/index.ts';
-import type { DrawDescription, VertexAttribute } from '../../core/descriptions/draw.ts';
+import { copyDrawBufferState, type DrawDescription, type VertexAttribute } from '../../core/descriptions/draw.ts';
 
 /** Field by field, since the original also names its buffer object, which must stay free to be collected. */
 function copyAttribute(attribute: VertexAttribute): VertexAttribute {
@@ -22,7 +22,7 @@ export function snapshotBytes({ uniforms }: DrawDescription): number {
 
 /** Returns the function that gives the copy, which captures nothing by transform feedback. */
 export function snapshotOf(program: Program, draw: DrawDescription): () => DrawDescription {
-  const { mode, first, count, instanceCount, drawId, target } = draw;
+  const { mode, first, count, instanceCount, drawId, viewId, target } = draw;
   const attributes: VertexAttribute[] = [];
   for (const { location, type } of program.attributes) {
     for (let at = location; at < location + type.columns; at++) attributes[at] = copyAttribute(draw.attributes[at]);
@@ -36,8 +36,9 @@ export function snapshotOf(program: Program, draw: DrawDescription): () => DrawD
   fragment.stencilFront = { ...fragment.stencilFront };
   fragment.stencilBack = { ...fragment.stencilBack };
   fragment.blend = { ...fragment.blend };
+  fragment.laterBuffers &&= fragment.laterBuffers.map(copyDrawBufferState);
   return () => ({
-    ...{ mode, first, count, instanceCount, drawId, feedback: null, indices, attributes },
+    ...{ mode, first, count, instanceCount, drawId, viewId, feedback: null, indices, attributes },
     ...{ uniforms: new Uint32Array(words), uniformBlocks, textures, target, raster, fragment },
   });
 }

@@ -1,6 +1,6 @@
 // Tells what became of one primitive at the watched pixel: from the probes if it got there, and from replays
 // with the stage that dropped it turned off if it did not.
-import type { DrawDescription, Rectangle } from '../../core/descriptions/draw.ts';
+import type { DrawDescription, RasterState, Rectangle } from '../../core/descriptions/draw.ts';
 import type { Fate, FragmentTrace, Outcome, Plane, SampleEvent, Shading } from '../../core/descriptions/trace.ts';
 import { VERTEX } from '../../core/layouts/records.ts';
 import { float32Value } from '../../core/numbers/small-floats.ts';
@@ -40,6 +40,14 @@ function sidesBeyond({ x, y, width, height }: Rectangle, [pixelX, pixelY]: Pixel
   return (Object.keys(beyond) as (keyof typeof beyond)[]).filter((side) => beyond[side]);
 }
 
+/** With an origin at the upper left, the plane of clip space that lies at a side of the viewport. */
+const MIRRORED: Partial<Record<Plane, Plane>> = { top: 'bottom', bottom: 'top' };
+
+function isOutside({ name, axis, sign }: (typeof PLANES)[number], clip: number[], raster: RasterState): boolean {
+  if (axis === 2 && raster.depthClamp) return false;
+  return sign * clip[axis] + (name === 'near' && raster.zeroToOneDepth ? 0 : clip[3]) < 0;
+}
+
 /** The same place in the window under another viewport, at a depth that neither the near nor the far plane cuts. */
 function unclipped(words: Int32Array, from: GeometrySettings, to: GeometrySettings): Int32Array {
   const copy = words.slice();
@@ -74,7 +82,11 @@ export class FragmentTracer {
     const margin = this.unculled.maxPointSize;
     const [width, height] = [draw.target.width, draw.target.height].map((side) => side + 2 * margin);
     const viewport = { x: -margin, y: -margin, width, height };
-    this.unculledWithoutOffset = replayer.settings(draw, { ...unculled, polygonOffsetFill: false });
+    this.unculledWithoutOffset = replayer.settings(draw, {
+      ...unculled,
+      polygonOffsetFill: false,
+      polygonOffsetLine: false,
+    });
     this.wideViewport = replayer.settings(draw, { ...unculled, viewport });
   }
 
@@ -85,7 +97,10 @@ export class FragmentTracer {
     if (run.probed.samples('covered') !== 0) return this.describe(run, replay, null, []);
     if (replay.weightProbes.samples('covered') !== 0) return this.describe(run, replay, this.whyDropped(run), []);
 
-    const sides = sidesBeyond(this.draw.raster.viewport, this.pixel);
+    const { raster } = this.draw;
+    const sides = sidesBeyond(raster.viewport, this.pixel).map(
+      (side) => (raster.upperLeftOrigin && MIRRORED[side]) || side,
+    );
     const positions = vertices.map(positionOf);
     if (sides.length === 0 && positions.every(({ window }) => window !== null)) return null;
     const moved = vertices.map((words) => unclipped(words, this.unculled, this.wideViewport));
@@ -93,8 +108,9 @@ export class FragmentTracer {
     if (whole.weightProbes.samples('covered') === 0) return null;
     const weights = weightsAt(whole);
     const clip = [0, 1, 2, 3].map((axis) => positions.reduce((sum, at, i) => sum + weights[i] * at.clip[axis], 0));
-    const planes = PLANES.filter(({ name, axis, sign }) => sides.includes(name) || sign * clip[axis] + clip[3] < 0);
-    const names = planes.map(({ name }) => name);
+    const names = PLANES.filter((plane) => isOutside(plane, clip, raster) || sides.includes(plane.name)).map(
+      ({ name }) => name,
+    );
     return names.length > 0 ? this.describe(run, whole, 'clipped', names) : null;
   }
 
@@ -116,7 +132,7 @@ export class FragmentTracer {
 
   private describe(run: PrimitiveRun, replay: Replay, dropped: Outcome | null, clippedBy: Plane[]): FragmentTrace {
     const { program } = this.routines.drawLayout;
-    const { kind } = this.unculled;
+    const { kind, rasterKind } = this.unculled;
     const { primitive, instance, probed } = run;
     const ran = probed.word('shaded') !== 0;
     const settings = dropped === 'clipped' ? replay.settings : this.unculled;
@@ -127,11 +143,16 @@ export class FragmentTracer {
     const covered = (dropped === null ? probed : replay.weightProbes).samples('covered');
     const samples = run.before.flatMap((_, i) => (((covered >> i) & 1) === 1 ? [this.sample(run, i, dropped)] : []));
     const [furthest] = samples.toSorted((a, b) => PROGRESS.indexOf(a.outcome) - PROGRESS.indexOf(b.outcome));
-    const z = {
-      beforeOffset: float32Value(replay.weightProbes.value('z')),
-      offset: kind === 'triangle' ? float32Value(shaded.word('depthOffset')) : 0,
-      afterOffset: float32Value((finished ? shaded : replay.weightProbes).value('z')),
-    };
+    const beforeOffset = float32Value(replay.weightProbes.value('z'));
+    const afterOffset = float32Value((finished ? shaded : replay.weightProbes).value('z'));
+    // An outline's offset is added to the ends of its lines, so no record holds it.
+    const offset =
+      rasterKind === 'triangle'
+        ? float32Value(shaded.word('depthOffset'))
+        : kind === 'triangle'
+          ? afterOffset - beforeOffset
+          : 0;
+    const z = { beforeOffset, offset, afterOffset };
     return {
       primitive,
       instance,

@@ -44,7 +44,7 @@ export function mayCover(f32: Float32Array, vertices: Int32Array, settings: Geom
   }
   const size = f32[vertices[0] + (VERTEX.pointSize >> 2)];
   const widths = { point: size > 1 ? Math.min(size, settings.maxPointSize) : 1, line: settings.lineWidth, triangle: 0 };
-  const radius = widths[settings.kind] / 2 + MARGIN;
+  const radius = widths[settings.rasterKind] / 2 + MARGIN;
   if (isBeyond(xs, vertices.length, radius) || isBeyond(ys, vertices.length, radius)) return false;
-  return settings.kind !== 'triangle' || !isOutsideEdges();
+  return settings.rasterKind !== 'triangle' || !isOutsideEdges();
 }

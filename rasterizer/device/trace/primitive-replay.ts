@@ -101,7 +101,7 @@ export class PrimitiveReplayer {
     });
     classifyVertices(heap, first, vertices.length, stride, settings);
     setUpPrimitives(out, settings, queue.totals, slots, slots + vertices.length, records, 0);
-    this.outlines = readOutlines(out, settings.kind === 'triangle' ? 3 : 4);
+    this.outlines = readOutlines(out, settings.rasterKind === 'triangle' ? 3 : 4);
     const probed = this.probes.capture(() => this.drawSafely());
     Object.assign(queue.totals, totals);
     return probed;

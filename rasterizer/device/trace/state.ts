@@ -1,6 +1,20 @@
 // A draw's state by the names of its enums, and the way back for the state that may be changed.
-import type { DrawDescription, Rectangle, RenderTarget, StencilFace } from '../../core/descriptions/draw.ts';
-import type { DrawState, StateChanges, StencilState, TargetInfo } from '../../core/descriptions/trace.ts';
+import {
+  drawBufferState,
+  type DrawBufferState,
+  type DrawDescription,
+  type RasterState,
+  type Rectangle,
+  type RenderTarget,
+  type StencilFace,
+} from '../../core/descriptions/draw.ts';
+import type {
+  DrawState,
+  ExtensionState,
+  StateChanges,
+  StencilState,
+  TargetInfo,
+} from '../../core/descriptions/trace.ts';
 import { GL } from '../../core/formats/enums.ts';
 import { MODES } from '../../stages/primitive/assemble.ts';
 
@@ -21,8 +35,38 @@ function stencilState({ func, reference, valueMask }: StencilFace): StencilState
   return { func: nameOf(func), reference, valueMask: valueMask & 0xff };
 }
 
-export function stateOf({ mode, count, instanceCount, indices, target, raster, fragment }: DrawDescription): DrawState {
-  const { blend } = fragment;
+function bufferState({ blend, colorMask }: DrawBufferState): Pick<DrawState, 'blend' | 'colorMask'> {
+  return {
+    blend: blend.enabled
+      ? {
+          rgb: [blend.sourceRgb, blend.equationRgb, blend.destinationRgb].map(nameOf),
+          alpha: [blend.sourceAlpha, blend.equationAlpha, blend.destinationAlpha].map(nameOf),
+        }
+      : null,
+    colorMask: [...'RGBA'].filter((_, bit) => (colorMask & (1 << bit)) !== 0).join(''),
+  };
+}
+
+const offsetSwitch = (raster: RasterState): 'polygonOffsetLine' | 'polygonOffsetFill' =>
+  raster.outlineTriangles ? 'polygonOffsetLine' : 'polygonOffsetFill';
+
+function extensionState({ target, raster, fragment, viewId = 0 }: DrawDescription): ExtensionState {
+  return {
+    ...(raster.upperLeftOrigin && { clipOrigin: 'UPPER_LEFT' }),
+    ...(raster.zeroToOneDepth && { clipDepthMode: 'ZERO_TO_ONE' }),
+    ...(raster.depthClamp && { depthClamp: true }),
+    ...(raster.firstVertexProvokes && { provokingVertex: 'FIRST_VERTEX_CONVENTION' }),
+    ...(raster.outlineTriangles && { polygonMode: 'LINE' }),
+    ...(raster.polygonOffsetClamp !== 0 && { polygonOffsetClamp: raster.polygonOffsetClamp }),
+    ...(viewId !== 0 && { view: viewId }),
+    ...(fragment.laterBuffers !== null && {
+      drawBuffers: target.colors.map((_, index) => bufferState(drawBufferState(fragment, index))),
+    }),
+  };
+}
+
+export function stateOf(draw: DrawDescription): DrawState {
+  const { mode, count, instanceCount, indices, target, raster, fragment } = draw;
   return {
     mode: MODES[mode],
     count,
@@ -32,7 +76,7 @@ export function stateOf({ mode, count, instanceCount, indices, target, raster, f
     scissor: raster.scissorTest ? sides(raster.scissor) : null,
     cullFace: raster.cullEnabled ? nameOf(raster.cullFace) : null,
     frontFace: nameOf(raster.frontFace),
-    polygonOffset: raster.polygonOffsetFill ? [raster.polygonOffsetFactor, raster.polygonOffsetUnits] : null,
+    polygonOffset: raster[offsetSwitch(raster)] ? [raster.polygonOffsetFactor, raster.polygonOffsetUnits] : null,
     rasterizerDiscard: raster.rasterizerDiscard,
     stencil:
       fragment.stencilTest && target.stencil !== null
@@ -40,13 +84,8 @@ export function stateOf({ mode, count, instanceCount, indices, target, raster, f
         : null,
     depthFunc: fragment.depthTest && target.depth !== null ? nameOf(fragment.depthFunc) : null,
     depthMask: fragment.depthMask,
-    blend: blend.enabled
-      ? {
-          rgb: [blend.sourceRgb, blend.equationRgb, blend.destinationRgb].map(nameOf),
-          alpha: [blend.sourceAlpha, blend.equationAlpha, blend.destinationAlpha].map(nameOf),
-        }
-      : null,
-    colorMask: [...'RGBA'].filter((_, bit) => (fragment.colorMask & (1 << bit)) !== 0).join(''),
+    ...bufferState(fragment),
+    ...extensionState(draw),
   };
 }
 
@@ -60,7 +99,7 @@ export function withChanges(draw: DrawDescription, changes: StateChanges): DrawD
   if (depthFunc !== undefined) fragment.depthTest = depthFunc !== null;
   if (typeof depthFunc === 'string') fragment.depthFunc = valueOf(depthFunc);
   if (polygonOffset !== undefined) {
-    raster.polygonOffsetFill = polygonOffset !== null;
+    raster[offsetSwitch(raster)] = polygonOffset !== null;
     [raster.polygonOffsetFactor, raster.polygonOffsetUnits] = (polygonOffset ?? [0, 0]).map(Math.fround);
   }
   return { ...draw, raster, fragment };

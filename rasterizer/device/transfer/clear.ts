@@ -70,7 +70,7 @@ export function clearedBounds({ target, scissor }: ClearDescription): Bounds {
 }
 
 export function queueClear(queue: Queue, routine: InstalledRoutine, clear: ClearDescription): void {
-  const { target, colors, colorMask } = clear;
+  const { target, colors, colorMasks } = clear;
   const bounds = clearedBounds(clear);
   if (bounds.left >= bounds.right || bounds.bottom >= bounds.top) return;
 
@@ -80,6 +80,7 @@ export function queueClear(queue: Queue, routine: InstalledRoutine, clear: Clear
     const color = colors.at(i) ?? null;
     if (attachment === null || color === null) return;
     const { format } = attachment.image;
+    const colorMask = colorMasks[i];
     const masked = (~colorMask & ((1 << format.channels.length) - 1)) !== 0;
     addFill(queue, routine, attachment, bounds, {
       value: packClearColor(format, color, scissored || masked),

@@ -5,6 +5,7 @@ import { alignUp, type HeapViews, layout } from '../../core/layouts/layout.ts';
 import { MAX_DRAW_BUFFERS } from '../../core/layouts/limits.ts';
 import { BLEND, writeBlendRecord } from '../output/color.ts';
 import { sampleCoverageBits } from '../output/multisample.ts';
+import { depthCentre, depthScale } from '../primitive/settings.ts';
 import { textureRecordSize, writeTextureRecord } from '../texture/index.ts';
 import { STREAM, writeStream } from '../vertex/fetch.ts';
 
@@ -15,9 +16,13 @@ export const STENCIL_FACE = layout({ reference: 4, valueMask: 4, writeMask: 4 })
 export const DRAW = layout({
   routine: 4,
   drawId: 4,
+  viewId: 4,
   sampleCoverage: 4,
   depthNear: 4,
   depthFar: 4,
+  /** What EXT_depth_clamp holds depths to. */
+  minDepth: 4,
+  maxDepth: 4,
   stencilFront: STENCIL_FACE.size,
   stencilBack: STENCIL_FACE.size,
   blend: BLEND.size,
@@ -78,9 +83,15 @@ export function writeDrawRecord(
   const { target, raster, fragment, uniforms } = draw;
   const { program, locations } = drawLayout;
   i32[(address + DRAW.drawId) >> 2] = draw.drawId ?? 0;
+  i32[(address + DRAW.viewId) >> 2] = draw.viewId ?? 0;
   i32[(address + DRAW.sampleCoverage) >> 2] = sampleCoverageBits(fragment);
   f32[(address + DRAW.depthNear) >> 2] = raster.depthNear;
   f32[(address + DRAW.depthFar) >> 2] = raster.depthFar;
+  if (raster.depthClamp) {
+    // The depths that the two planes are mapped to, which rounding can set a little off the depth range.
+    f32[(address + DRAW.minDepth) >> 2] = depthCentre(raster) - (raster.zeroToOneDepth ? 0 : depthScale(raster));
+    f32[(address + DRAW.maxDepth) >> 2] = depthCentre(raster) + depthScale(raster);
+  }
   writeStencilFace(i32, address + DRAW.stencilFront, fragment.stencilFront);
   writeStencilFace(i32, address + DRAW.stencilBack, fragment.stencilBack);
   writeBlendRecord(views, address + DRAW.blend, fragment);

@@ -180,6 +180,7 @@ class PrimitiveStages {
       gl_FragCoord: z === null ? [] : [x, y, z, inverseW],
       gl_FrontFacing: [this.frontFacing],
       gl_PointCoord: pointCoord(this.setup, quad),
+      gl_ViewID_OVR: [context.draw.at(DRAW.viewId).loadSplat()],
       gl_DepthRange: depthRange(context.draw),
     };
     const environment: Invocations['environment'] = {

@@ -1,6 +1,6 @@
 // Blending (OpenGL ES 3.0, section 4.1.7), in whichever arithmetic the colour buffer's format calls for.
 import type { Vector } from '../../compiler/wasm/index.ts';
-import type { BlendState } from '../../core/descriptions/draw.ts';
+import type { DrawBufferState } from '../../core/descriptions/draw.ts';
 import { GL } from '../../core/formats/enums.ts';
 import type { PixelFormat } from '../../core/formats/formats.ts';
 import type { Arithmetic } from './blend-arithmetic.ts';
@@ -45,7 +45,7 @@ function blendFunction(equation: number, source: number, destination: number): B
   return ignoresFactors ? { equation, source: GL.ONE, destination: GL.ONE } : { equation, source, destination };
 }
 
-export function blendKey(state: BlendState, { channels }: PixelFormat): BlendKey {
+export function blendKey(state: DrawBufferState['blend'], { channels }: PixelFormat): BlendKey {
   const hasAlpha = channels.length === 4;
   const seen = (factor: number): number => (hasAlpha ? factor : (OPAQUE_FACTORS[factor] ?? factor));
   const rgb = blendFunction(state.equationRgb, seen(state.sourceRgb), seen(state.destinationRgb));

@@ -1,6 +1,6 @@
 // The last stage for a quad: converts the shader's colour, blends it, and writes what the masks let through.
 import { Float4, type Int4, type Pointer, type Vector } from '../../compiler/wasm/index.ts';
-import type { FragmentState } from '../../core/descriptions/draw.ts';
+import type { DrawBufferState, FragmentState } from '../../core/descriptions/draw.ts';
 import { DEFAULT_RULES } from '../../core/descriptions/rules.ts';
 import { FORMATS, isInteger, type PixelFormat } from '../../core/formats/formats.ts';
 import { colorMaskBits } from '../../core/formats/texels.ts';
@@ -33,7 +33,7 @@ export interface ColorKey {
 
 export function colorKey(
   format: PixelFormat,
-  state: FragmentState,
+  state: DrawBufferState,
   { lerpTies, exactBlendProducts } = DEFAULT_RULES,
 ): ColorKey {
   const colorMask = state.colorMask & ((1 << format.channels.length) - 1);
@@ -49,7 +49,7 @@ export function colorKey(
 export const BLEND = layout({ constant: 16 });
 
 export function writeBlendRecord({ f32 }: HeapViews, address: number, state: FragmentState): void {
-  if (state.blend.enabled) f32.set(state.blend.color, (address + BLEND.constant) >> 2);
+  if (state.blend.enabled || state.laterBuffers !== null) f32.set(state.blend.color, (address + BLEND.constant) >> 2);
 }
 
 /** How a class of formats turns a colour into texels. `blending` is null when there is no blending. */

@@ -8,26 +8,26 @@ import { compare } from '../common/compare.ts';
 import { DRAW } from '../common/draw-record.ts';
 import type { FragmentProbe } from '../common/probes.ts';
 import { type Quad, quadRows } from '../common/quad.ts';
-import { quantizeDepth } from './depth.ts';
+import { clampToDepthRange, quantizeDepth } from './depth.ts';
 import { loadQuadTexels, storeQuadTexels } from './quad-texels.ts';
 import { stencilKey, type StencilKey, testStencil } from './stencil.ts';
 
 export interface DepthStencilKey {
   readonly format: string;
-  readonly depth: { readonly func: number; readonly write: boolean } | null;
+  readonly depth: { readonly func: number; readonly write: boolean; readonly clamp: boolean } | null;
   /** For front faces and for back faces. */
   readonly stencil: readonly [StencilKey, StencilKey] | null;
 }
 
 /** Null when neither test runs. A test without its buffer always passes. */
-export function depthStencilKey(target: RenderTarget, state: FragmentState): DepthStencilKey | null {
+export function depthStencilKey(target: RenderTarget, state: FragmentState, clamp = false): DepthStencilKey | null {
   const depth = state.depthTest ? target.depth : null;
   const stencil = state.stencilTest ? target.stencil : null;
   const attachment = depth ?? stencil;
   if (attachment === null) return null;
   return {
     format: attachment.image.format.name,
-    depth: depth === null ? null : { func: state.depthFunc, write: state.depthMask },
+    depth: depth === null ? null : { func: state.depthFunc, write: state.depthMask, clamp },
     stencil: stencil === null ? null : [stencilKey(state.stencilFront), stencilKey(state.stencilBack)],
   };
 }
@@ -65,7 +65,8 @@ export function testDepthStencil(key: DepthStencilKey, draw: Pointer, fragments:
   let testedDepth: Int4 | null = null;
   let writeDepth: ((lanes: Int4) => void) | null = null;
   if (key.depth !== null && depthChannel !== undefined && z !== null) {
-    const [incoming, old] = [quantizeDepth(z, depthChannel.bits), extractChannel(stored, depthChannel)];
+    const incoming = quantizeDepth(key.depth.clamp ? clampToDepthRange(z, draw) : z, depthChannel.bits);
+    const old = extractChannel(stored, depthChannel);
     depthPassed = compare(key.depth.func, incoming, old);
     testedDepth = incoming;
     if (key.depth.write) writeDepth = (lanes) => replace(words, depthChannel, old, incoming, lanes);

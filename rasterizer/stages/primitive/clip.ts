@@ -1,4 +1,5 @@
 // Clipping, in clip coordinates, to the volume -w <= x, y, z <= w (OpenGL ES 3.0, section 2.18).
+// Extensions can move the near plane to z = 0, or take it and the far plane away.
 // A vertex is named by the word of the heap at which its record starts. All arithmetic is float32.
 import type { HeapViews } from '../../core/layouts/layout.ts';
 import { VERTEX } from '../../core/layouts/records.ts';
@@ -19,6 +20,9 @@ export const PLANES = [
   { name: 'near', axis: 2, sign: 1 },
   { name: 'far', axis: 2, sign: -1 },
 ] as const;
+
+const NEAR = 4;
+const DEPTH_PLANES = 3 << NEAR;
 
 /** An outcode bit for a vertex that is outside no plane and yet has no window coordinates. */
 const UNPROJECTABLE = 1 << PLANES.length;
@@ -44,28 +48,31 @@ export function classifyVertices(
   settings: GeometrySettings,
 ): void {
   const { f32, i32 } = views;
+  const { zeroToOneDepth, depthClamp } = settings;
   for (let vertex = first; vertex < first + count * stride; vertex += stride) {
     const x = f32[vertex + CLIP];
     const y = f32[vertex + CLIP + 1];
     const z = f32[vertex + CLIP + 2];
     const w = f32[vertex + CLIP + 3];
     // Written so that a NaN is outside.
-    const outcode =
+    let outcode =
       (x <= w ? 0 : 1) |
       (x >= -w ? 0 : 2) |
       (y <= w ? 0 : 4) |
       (y >= -w ? 0 : 8) |
-      (z >= -w ? 0 : 16) |
+      (z >= (zeroToOneDepth ? 0 : -w) ? 0 : 16) |
       (z <= w ? 0 : 32);
+    if (depthClamp && Number.isFinite(z)) outcode &= ~DEPTH_PLANES;
     i32[vertex + OUTCODE] = outcode !== 0 || toWindow(views, vertex, settings, true) ? outcode : UNPROJECTABLE;
   }
 }
 
 /** Positive inside the plane, and NaN for a position that is not finite. */
-function distance(f32: Float32Array, vertex: number, plane: number): number {
+function distance(f32: Float32Array, settings: GeometrySettings, vertex: number, plane: number): number {
   const at = vertex + CLIP;
   if (!Number.isFinite(f32[at] + f32[at + 1] + f32[at + 2] + f32[at + 3])) return NaN;
   const { axis, sign } = PLANES[plane];
+  if (plane === NEAR && settings.zeroToOneDepth) return f32[at + axis];
   return fround(sign * f32[at + axis] + f32[at + 3]);
 }
 
@@ -84,6 +91,10 @@ function intersect(store: VertexStore, settings: GeometrySettings, from: number,
 }
 
 const scratch = new Int32Array(MAX_CORNERS);
+const scratchCuts = new Uint8Array(MAX_CORNERS);
+
+/** For each corner that `clipTriangle` last left: 1 if the edge from it to the next is a cut along the clip volume. */
+export const startsCut = new Uint8Array(MAX_CORNERS);
 
 /**
  * Clips the triangle in the first three entries of `polygon` by one plane after another (Sutherland and Hodgman).
@@ -94,15 +105,17 @@ export function clipTriangle(store: VertexStore, settings: GeometrySettings, pol
   const crossed = i32[polygon[0] + OUTCODE] | i32[polygon[1] + OUTCODE] | i32[polygon[2] + OUTCODE];
   let corners = 3;
   let made = 0;
+  startsCut[0] = startsCut[1] = startsCut[2] = 0;
   for (let plane = 0; plane < PLANES.length; plane++) {
     if ((crossed & (1 << plane)) === 0) continue;
     let kept = 0;
     for (let i = 0; i < corners; i++) {
       const start = polygon[i];
       const end = polygon[i + 1 === corners ? 0 : i + 1];
-      const startDistance = distance(f32, start, plane);
-      const endDistance = distance(f32, end, plane);
+      const startDistance = distance(f32, settings, start, plane);
+      const endDistance = distance(f32, settings, end, plane);
       if (!Number.isFinite(startDistance)) return 0;
+      scratchCuts[kept] = startsCut[i];
       if (startDistance >= 0) scratch[kept++] = start;
       if (startDistance >= 0 === endDistance >= 0) continue;
       if (++made > MAX_NEW_VERTICES) return 0;
@@ -110,12 +123,16 @@ export function clipTriangle(store: VertexStore, settings: GeometrySettings, pol
       // same vertex. Of two equally near ends it takes the inner one.
       const span = fround(endDistance - startDistance);
       const fromEnd = endDistance < 0 ? -endDistance < startDistance : endDistance <= -startDistance;
+      if (endDistance < 0) scratchCuts[kept] = 1;
       scratch[kept++] = fromEnd
         ? intersect(store, settings, end, start, fround(endDistance / span))
         : intersect(store, settings, start, end, fround(-startDistance / span));
     }
     if (kept < 3) return 0;
-    for (corners = 0; corners < kept; corners++) polygon[corners] = scratch[corners];
+    for (corners = 0; corners < kept; corners++) {
+      polygon[corners] = scratch[corners];
+      startsCut[corners] = scratchCuts[corners];
+    }
   }
   for (let i = 0; i < corners; i++) if (i32[polygon[i] + OUTCODE] !== 0) return 0;
   return corners;
@@ -133,8 +150,8 @@ export function clipLine(store: VertexStore, settings: GeometrySettings, ends: I
   let offEnd = 0;
   for (let plane = 0; plane < PLANES.length; plane++) {
     if ((crossed & (1 << plane)) === 0) continue;
-    const startDistance = distance(f32, start, plane);
-    const endDistance = distance(f32, end, plane);
+    const startDistance = distance(f32, settings, start, plane);
+    const endDistance = distance(f32, settings, end, plane);
     const span = fround(endDistance - startDistance);
     if (!Number.isFinite(startDistance + endDistance)) return false;
     if (startDistance < 0) offStart = Math.max(offStart, fround(-startDistance / span));

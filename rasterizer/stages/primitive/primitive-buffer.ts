@@ -28,6 +28,8 @@ export class PrimitiveBuffer implements VertexStore {
   drawAddress = 0;
   vertexWords = 0;
   interpolated = 0;
+  /** The most vertices that setup can add to those that clipping makes of one primitive. */
+  spareVertices = 0;
   /** While tracing: hears of the corners that clipping has left of a line or a triangle. */
   onClipped: ((corners: Int32Array, count: number) => void) | null = null;
 
@@ -42,7 +44,9 @@ export class PrimitiveBuffer implements VertexStore {
 
   /** Whether the worst that clipping can make of one more primitive would not fit. */
   get isFull(): boolean {
-    return this.lowestVertex - this.end < MAX_CORNERS * RECORD + MAX_NEW_VERTICES * this.vertexWords;
+    return (
+      this.lowestVertex - this.end < MAX_CORNERS * RECORD + (MAX_NEW_VERTICES + this.spareVertices) * this.vertexWords
+    );
   }
 
   newVertex(): number {

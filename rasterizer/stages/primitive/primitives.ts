@@ -2,11 +2,12 @@
 import type { PipelineStatistics } from '../../core/descriptions/statistics.ts';
 import { VERTEX } from '../../core/layouts/records.ts';
 import { setUpLine } from '../raster/setup-line.ts';
+import { EDGES, MAX_OUTLINE_VERTICES, setUpOutline } from '../raster/setup-outline.ts';
 import { setUpPoint } from '../raster/setup-point.ts';
 import { setUpRectangle } from '../raster/setup-rectangle.ts';
 import { setUpTriangle } from '../raster/setup-triangle.ts';
 import { VERTICES_PER_PRIMITIVE } from './assemble.ts';
-import { clipLine, clipTriangle, MAX_CORNERS } from './clip.ts';
+import { clipLine, clipTriangle, MAX_CORNERS, startsCut } from './clip.ts';
 import type { PrimitiveBuffer } from './primitive-buffer.ts';
 import type { GeometrySettings } from './settings.ts';
 import { toWindow } from './viewport.ts';
@@ -30,14 +31,38 @@ function point(out: PrimitiveBuffer, settings: GeometrySettings, counts: Counts,
 function line(out: PrimitiveBuffer, settings: GeometrySettings, counts: Counts, a: number, b: number): void {
   const { i32 } = out.views;
   const setUp = settings.sampleReach > 0 ? setUpRectangle : setUpLine;
-  if ((i32[a + OUTCODE] | i32[b + OUTCODE]) === 0) return setUp(out, settings, a, b, b);
+  const provoking = settings.firstVertexProvokes ? a : b;
+  if ((i32[a + OUTCODE] | i32[b + OUTCODE]) === 0) return setUp(out, settings, a, b, provoking);
   counts.primitivesClipped++;
   if ((i32[a + OUTCODE] & i32[b + OUTCODE]) !== 0) return;
   corners[0] = a;
   corners[1] = b;
   if (!clipLine(out, settings, corners)) return;
   out.onClipped?.(corners, 2);
-  setUp(out, settings, corners[0], corners[1], b);
+  setUp(out, settings, corners[0], corners[1], provoking);
+}
+
+/**
+ * Sets up one triangle of the fan that fills the `count` corners left by clipping: that of corners 0, i - 1 and i, with
+ * corner 0 in the place of the provoking vertex. An outline has neither the fan's inner edges nor the cuts.
+ */
+function fanPiece(
+  out: PrimitiveBuffer,
+  settings: GeometrySettings,
+  i: number,
+  count: number,
+  provoking: number,
+): boolean {
+  const { firstVertexProvokes } = settings;
+  const a = corners[firstVertexProvokes ? 0 : i - 1];
+  const b = corners[firstVertexProvokes ? i - 1 : i];
+  const c = corners[firstVertexProvokes ? i : 0];
+  if (settings.rasterKind === 'triangle') return setUpTriangle(out, settings, a, b, c, provoking);
+  let edges = 0;
+  if (i === 2 && startsCut[0] === 0) edges |= firstVertexProvokes ? EDGES.ab : EDGES.ca;
+  if (startsCut[i - 1] === 0) edges |= firstVertexProvokes ? EDGES.bc : EDGES.ab;
+  if (i === count - 1 && startsCut[i] === 0) edges |= firstVertexProvokes ? EDGES.ca : EDGES.bc;
+  return setUpOutline(out, settings, a, b, c, provoking, edges);
 }
 
 function triangle(
@@ -49,8 +74,13 @@ function triangle(
   c: number,
 ): void {
   const { i32 } = out.views;
+  const provoking = settings.firstVertexProvokes ? a : c;
   if ((i32[a + OUTCODE] | i32[b + OUTCODE] | i32[c + OUTCODE]) === 0) {
-    if (!setUpTriangle(out, settings, a, b, c, c)) counts.primitivesCulled++;
+    const isKept =
+      settings.rasterKind === 'triangle'
+        ? setUpTriangle(out, settings, a, b, c, provoking)
+        : setUpOutline(out, settings, a, b, c, provoking, EDGES.all);
+    if (!isKept) counts.primitivesCulled++;
     return;
   }
   counts.primitivesClipped++;
@@ -62,9 +92,7 @@ function triangle(
   const count = clipTriangle(out, settings, corners);
   out.onClipped?.(corners, count);
   let kept = false;
-  for (let i = 2; i < count; i++) {
-    if (setUpTriangle(out, settings, corners[i - 1], corners[i], corners[0], c)) kept = true;
-  }
+  for (let i = 2; i < count; i++) if (fanPiece(out, settings, i, count, provoking)) kept = true;
   if (count > 0 && !kept) counts.primitivesCulled++;
 }
 
@@ -83,6 +111,7 @@ export function setUpPrimitives(
 ): number {
   const { i32 } = out.views;
   const size = VERTICES_PER_PRIMITIVE[settings.kind];
+  out.spareVertices = settings.rasterKind === settings.kind ? 0 : MAX_OUTLINE_VERTICES;
   let i = from;
   for (; i < to && !out.isFull; i += size) {
     const a = i32[records + i32[i]] + shift;

@@ -23,6 +23,15 @@ export function intersectBounds(bounds: Bounds, { x, y, width, height }: Rectang
   bounds.top = Math.min(bounds.top, y + height);
 }
 
+/** Window z = normalized device z * depthScale + depthCentre. */
+export function depthScale({ depthNear, depthFar, zeroToOneDepth }: RasterState): number {
+  return fround(zeroToOneDepth ? depthFar - depthNear : (depthFar - depthNear) / 2);
+}
+
+export function depthCentre({ depthNear, depthFar, zeroToOneDepth }: RasterState): number {
+  return zeroToOneDepth ? depthNear : fround((depthNear + depthFar) / 2);
+}
+
 /** What the geometry stages need to know about the framebuffer. */
 export interface Surface {
   readonly width: number;
@@ -34,6 +43,11 @@ export interface Surface {
 
 /** Fields that may hold fractions start as NaN: if the first fraction came later, V8 would compile the stages again. */
 export class GeometrySettings {
+  /** What coverage is given: the kind that was assembled, but lines for triangles that are outlined. */
+  readonly rasterKind: PrimitiveKind;
+  readonly firstVertexProvokes: boolean;
+  readonly zeroToOneDepth: boolean;
+  readonly depthClamp: boolean;
   /** The viewport transformation: window = normalized device coordinate * scale + centre. */
   readonly scaleX: number = NaN;
   readonly scaleY: number = NaN;
@@ -60,6 +74,7 @@ export class GeometrySettings {
   readonly offsetFactor: number = NaN;
   readonly offsetUnits: number = NaN;
   readonly offsetSteps: number = NaN;
+  readonly offsetClamp: number = NaN;
   /** 32 where the unit of polygon offset is that of floats. */
   readonly depthBits: number;
   /** In pixels; whole ones without multisampling. */
@@ -74,13 +89,17 @@ export class GeometrySettings {
     surface: Surface,
     rules: Rules,
   ) {
-    const { viewport, depthNear, depthFar } = raster;
+    const { viewport, upperLeftOrigin } = raster;
+    this.rasterKind = kind === 'triangle' && raster.outlineTriangles ? 'line' : kind;
+    this.firstVertexProvokes = raster.firstVertexProvokes;
+    this.zeroToOneDepth = raster.zeroToOneDepth;
+    this.depthClamp = raster.depthClamp;
     this.scaleX = viewport.width / 2;
-    this.scaleY = viewport.height / 2;
-    this.scaleZ = fround((depthFar - depthNear) / 2);
+    this.scaleY = viewport.height / (upperLeftOrigin ? -2 : 2);
+    this.scaleZ = depthScale(raster);
     this.centreX = fround(viewport.x + this.scaleX);
-    this.centreY = fround(viewport.y + this.scaleY);
-    this.centreZ = fround((depthNear + depthFar) / 2);
+    this.centreY = fround(viewport.y + viewport.height / 2);
+    this.centreZ = depthCentre(raster);
     this.gridShift = SUBPIXEL_BITS - rules.subpixelBits;
     this.gridPerPixel = 1 << rules.subpixelBits;
     this.tiesToEven = rules.pointAndLineTies === 'even';
@@ -89,13 +108,16 @@ export class GeometrySettings {
     this.sampleReach = surface.samples > 1 ? (SAMPLE_REACH * SUBPIXELS) | 0 : 0;
     this.region = { left: 0, bottom: 0, right: surface.width | 0, top: surface.height | 0 };
     if (raster.scissorTest) intersectBounds(this.region, raster.scissor);
-    if (kind === 'triangle' || rules.cutWidePrimitives) intersectBounds(this.region, viewport);
-    this.topEdgeOwns = rules.horizontalEdge === 'top' ? 1 : 0;
-    this.frontIsCounterClockwise = raster.frontFace === CCW;
+    if (this.rasterKind === 'triangle' || rules.cutWidePrimitives) intersectBounds(this.region, viewport);
+    // An origin at the upper left mirrors the picture, and with it the fill rule and the winding.
+    this.topEdgeOwns = (rules.horizontalEdge === 'top') === upperLeftOrigin ? 0 : 1;
+    this.frontIsCounterClockwise = (raster.frontFace === CCW) !== upperLeftOrigin;
     this.cullFront = raster.cullEnabled && raster.cullFace !== BACK;
     this.cullBack = raster.cullEnabled && raster.cullFace !== FRONT;
-    this.offsetFactor = raster.polygonOffsetFill ? raster.polygonOffsetFactor : 0;
-    this.offsetUnits = raster.polygonOffsetFill ? raster.polygonOffsetUnits : 0;
+    const isOffset = raster.outlineTriangles ? raster.polygonOffsetLine : raster.polygonOffsetFill;
+    this.offsetFactor = isOffset ? raster.polygonOffsetFactor : 0;
+    this.offsetUnits = isOffset ? raster.polygonOffsetUnits : 0;
+    this.offsetClamp = raster.polygonOffsetClamp;
     this.offsetSteps = rules.polygonOffsetSteps;
     this.depthBits = rules.floatPolygonOffset && surface.depthBits === 24 ? 32 : surface.depthBits;
     if (rules.padPolygonOffset && this.depthBits !== 32) {

@@ -6,7 +6,7 @@ import { FORMATS } from '../../core/formats/formats.ts';
 import { compare } from '../common/compare.ts';
 import { DRAW } from '../common/draw-record.ts';
 import { rowOf } from '../common/quad.ts';
-import { quantizeDepth } from '../output/depth.ts';
+import { clampToDepthRange, quantizeDepth } from '../output/depth.ts';
 import type { DepthStencilKey } from '../output/depth-stencil.ts';
 import { writesOnFailure } from '../output/stencil.ts';
 import type { TileBounds } from './coverage.ts';
@@ -28,7 +28,7 @@ export function isOccluded(key: DepthStencilKey, draw: Pointer, bounds: TileBoun
   const { bits } = FORMATS[key.format].depth!;
   const hidden = new Variable(Int.of(0));
   when(right.sub(left).mul(top.sub(bottom)).ge(MIN_AREA), () => {
-    const depths = corners();
+    const depths = corners().map((z) => (key.depth!.clamp ? clampToDepthRange(z, draw) : z));
     const nearest = minOfLanes(depths.map((z) => quantizeDepth(z, bits)).reduce((a, b) => a.min(b)));
     const mayPass = new Variable(Int4.of(0));
     block((leave) =>

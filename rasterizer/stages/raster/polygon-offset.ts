@@ -37,11 +37,12 @@ function floatStep(depth: number): number {
 
 /** What is added to the depth of each of a triangle's fragments. */
 export function polygonOffset(f32: Float32Array, a: number, b: number, c: number, settings: GeometrySettings): number {
-  const { offsetFactor, offsetUnits, offsetSteps, depthBits } = settings;
+  const { offsetFactor, offsetUnits, offsetSteps, offsetClamp, depthBits } = settings;
   if (offsetFactor === 0 && offsetUnits === 0) return 0;
   const step =
     depthBits === 32
       ? floatStep(max(abs(f32[a + Z]), abs(f32[b + Z]), abs(f32[c + Z])))
       : offsetSteps / ((1 << depthBits) - 1);
-  return fround(fround(offsetUnits * step) + fround(depthSlope(f32, a, b, c) * offsetFactor));
+  const offset = fround(fround(offsetUnits * step) + fround(depthSlope(f32, a, b, c) * offsetFactor));
+  return (offsetClamp > 0 && offset > offsetClamp) || (offsetClamp < 0 && offset < offsetClamp) ? offsetClamp : offset;
 }

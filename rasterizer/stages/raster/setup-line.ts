@@ -17,6 +17,7 @@ export function setUpLine(
   start: number,
   end: number,
   provoking: number,
+  frontFacing = true,
 ): void {
   const { f32 } = out.views;
   const dx = fround(f32[end + X] - f32[start + X]);
@@ -43,5 +44,5 @@ export function setUpLine(
   const record = xMajor
     ? out.addParallelogram(settings, along0, across0, along1, across1, 0, toLeft)
     : out.addParallelogram(settings, across0, along0, across1, along1, -toLeft, 0);
-  if (record >= 0) out.setVertices(record, start, end, end, provoking, true);
+  if (record >= 0) out.setVertices(record, start, end, end, provoking, frontFacing);
 }

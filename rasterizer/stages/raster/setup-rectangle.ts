@@ -14,6 +14,7 @@ export function setUpRectangle(
   start: number,
   end: number,
   provoking: number,
+  frontFacing = true,
 ): void {
   const { f32 } = out.views;
   const dx = fround(f32[end + X] - f32[start + X]);
@@ -30,5 +31,5 @@ export function setUpRectangle(
     snapLength(fround(-dy * scale), settings),
     snapLength(fround(dx * scale), settings),
   );
-  if (record >= 0) out.setVertices(record, start, end, end, provoking, true);
+  if (record >= 0) out.setVertices(record, start, end, end, provoking, frontFacing);
 }

@@ -59,6 +59,7 @@ export function buildVertexRoutine(drawLayout: DrawLayout, key: VertexKey): Comp
           gl_VertexID: [vertexIds],
           gl_InstanceID: [instance.splat()],
           gl_DrawID: [draw.at(DRAW.drawId).loadSplat()],
+          gl_ViewID_OVR: [draw.at(DRAW.viewId).loadSplat()],
           gl_DepthRange: depthRange(draw),
         };
 

@@ -1,5 +1,5 @@
 // How a module declares its share of WebGL: its calls, with the types of their arguments, and its parameters.
-import type { Context } from '../context/context.ts';
+import type { Capability, Context } from '../context/context.ts';
 import type { Converter } from './idl.ts';
 
 export interface Call {
@@ -29,6 +29,8 @@ export interface Extension extends Feature {
   readonly name: string;
   readonly versions: readonly (1 | 2)[];
   readonly enums?: Readonly<Record<string, number>>;
+  /** What it adds to `enable`, `disable`, `isEnabled` and `getParameter`, by enum. */
+  readonly capabilities?: Readonly<Record<number, Capability>>;
   /** What shaders name in `#extension`. */
   readonly glslName?: string;
   /** Extensions that are enabled along with this one. */

@@ -18,6 +18,7 @@ import { programInterface } from '../calls/programs/program-interface.ts';
 import { programs } from '../calls/programs/programs.ts';
 import { shaders } from '../calls/programs/shaders.ts';
 import { uniforms } from '../calls/programs/uniforms.ts';
+import { blendState } from '../calls/state/blend-state.ts';
 import { capabilities } from '../calls/state/capabilities.ts';
 import { fragmentState } from '../calls/state/fragment-state.ts';
 import { implementation } from '../calls/state/implementation.ts';
@@ -38,7 +39,7 @@ import { bindMethods, defineEnums, defineMethods, expectManyProperties } from '.
 import { getter, type Feature, type Module } from './module.ts';
 
 const MODULES: readonly Module[] = [
-  ...[implementation, extensions, capabilities, rasterState, fragmentState],
+  ...[implementation, extensions, capabilities, rasterState, fragmentState, blendState],
   ...[buffers, indexedBuffers, vertexArrays, vertexAttributes, transformFeedbacks],
   ...[shaders, programs, programInterface, uniforms],
   ...[textures, textureImages, textureStorage, textureCopies, compressedTextures, pixelStore],

@@ -15,6 +15,8 @@ import { SHADER_LIMITS } from './limits.ts';
 export interface Compilation extends CompileResult {
   /** Everything that the result depends on. */
   readonly key: string;
+  readonly source: string;
+  readonly options: CompileOptions;
 }
 
 const MOST_CHARACTERS = 2 ** 21;
@@ -23,7 +25,10 @@ const programs = new LruCache<LinkResult>(64, MOST_CHARACTERS);
 
 export function compile(stage: Stage, source: string, options: Omit<CompileOptions, 'limits'>): Compilation {
   const key = JSON.stringify([stage, options, source.length]) + source;
-  return shaders.get(key, () => ({ ...compileShader(stage, source, { ...options, limits: SHADER_LIMITS }), key }));
+  return shaders.get(key, () => {
+    const complete = { ...options, extensions: options.extensions?.slice(), limits: SHADER_LIMITS };
+    return { ...compileShader(stage, source, complete), key, source, options: complete };
+  });
 }
 
 const failure = (reason: string): LinkResult => ({ program: undefined, log: `ERROR: ${reason}\n` });

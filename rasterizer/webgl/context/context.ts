@@ -69,6 +69,12 @@ export class WebGLContextEvent extends Event {
 /** The context of each canvas that has one, for uploads from that canvas. */
 export const CANVAS_CONTEXTS = new WeakMap<object, Context>();
 
+/** A switch of `enable` and `disable`. */
+export interface Capability {
+  get(context: Context): boolean;
+  set(context: Context, enabled: boolean): void;
+}
+
 const MAX_WARNINGS = 32;
 
 export class Context {
@@ -82,6 +88,8 @@ export class Context {
   /** What the enabled extensions add to `getParameter`, and the names that they let shaders enable. */
   readonly extensionParameters: Record<number, ((context: Context) => unknown) | undefined> = {};
   readonly glslExtensions: string[] = [];
+  /** What they add to `enable` and `disable`. */
+  readonly extensionCapabilities: Record<number, Capability | undefined> = {};
   /** The object that the user holds. */
   handle!: ContextHandle;
   readonly errors = new Set<number>();
@@ -165,6 +173,7 @@ export class Context {
       count: 0,
       instanceCount: 0,
       drawId: 0,
+      viewId: 0,
       feedback: null,
       indices: null,
       attributes: [],

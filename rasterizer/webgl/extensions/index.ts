@@ -4,18 +4,24 @@ import { bindMethods, defineEnums, defineMethods } from '../bindings/methods.ts'
 import { getter, type Extension, type Module } from '../bindings/module.ts';
 import { CONTEXT, type Context } from '../context/context.ts';
 import { debugRendererInfo } from './debug-renderer-info.ts';
+import { debugShaders, parallelShaderCompile } from './compilation.ts';
 import { depthStencilReadback, type EXACT_depth_stencil_readback } from './depth-stencil-readback.ts';
+import { drawBuffersIndexed } from './draw-buffers-indexed.ts';
 import { IMAGE_EXTENSIONS } from './images.ts';
 import { loseContext } from './lose-context.ts';
 import { multiDraw } from './multi-draw.ts';
+import { multiview } from './multiview.ts';
 import { pipelineStatistics, type EXACT_pipeline_statistics } from './pipeline-statistics.ts';
 import { PROMOTED_EXTENSIONS } from './promoted.ts';
+import { RASTER_EXTENSIONS } from './raster.ts';
 import { destroyContext, resizeDrawingBuffer } from './stackgl.ts';
 import type { STACKGL_destroy_context, STACKGL_resize_drawingbuffer } from './stackgl.ts';
 
 const EXTENSIONS = [
   ...PROMOTED_EXTENSIONS,
   ...IMAGE_EXTENSIONS,
+  ...RASTER_EXTENSIONS,
+  ...[drawBuffersIndexed, multiview, parallelShaderCompile, debugShaders],
   ...[debugRendererInfo, loseContext, multiDraw],
   ...[depthStencilReadback, pipelineStatistics, destroyContext, resizeDrawingBuffer],
 ];
@@ -46,6 +52,8 @@ function getExtension(context: Context, name: string): object | null {
     if (!context.settings.likeBrowser) bindMethods(object, Object.keys(extension.calls ?? {}));
     context.extensions.set(extension.name, object);
     Object.assign(context.extensionParameters, extension.parameters);
+    Object.assign(context.extensionCapabilities, extension.capabilities);
+    for (const [key, { get }] of Object.entries(extension.capabilities ?? {})) context.extensionParameters[+key] = get;
     if (extension.glslName) context.glslExtensions.push(extension.glslName);
     extension.onEnable?.(context);
     for (const implied of extension.implies ?? []) getExtension(context, implied);

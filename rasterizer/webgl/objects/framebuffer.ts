@@ -3,6 +3,7 @@ import type { Attachment, RenderTarget } from '../../core/descriptions/draw.ts';
 import { GL } from '../../core/formats/enums.ts';
 import type { Device } from '../../device/index.ts';
 import { GlError } from '../context/errors.ts';
+import { MULTIVIEW } from '../images/enums.ts';
 import { isColor, type Features } from '../images/internal-formats.ts';
 import type { ImageStore } from '../images/store.ts';
 import { WebGLObject } from './object.ts';
@@ -16,6 +17,8 @@ export interface Attached {
   readonly face: number;
   /** Of a 3D or array texture. */
   readonly layer: number;
+  /** OVR_multiview2: how many layers are attached, from `layer` on. Absent unless that extension attached them. */
+  readonly views?: number;
 }
 
 export function storeOf({ object, level, face }: Attached): ImageStore | undefined {
@@ -33,9 +36,9 @@ function fitsPoint(features: Features, point: number, { format }: ImageStore): b
 
 /** The image of an attachment that is complete (OpenGL ES 3.0, section 4.4.4.1). */
 function completeImage(features: Features, point: number, attached: Attached): Attachment | null {
-  const { object, level, layer } = attached;
+  const { object, level, layer, views = 1 } = attached;
   const store = storeOf(attached);
-  if (!store?.image || layer >= store.depth) return null;
+  if (!store?.image || layer + views > store.depth) return null;
   if (!store.format.renderable(features) || !fitsPoint(features, point, store)) return null;
   return object instanceof WebGLRenderbuffer || object.canDrawTo(level) ? { image: store.image, layer } : null;
 }
@@ -44,11 +47,20 @@ export function isSameImage(first: Attachment, second: Attachment): boolean {
   return first.image === second.image && first.layer === second.layer;
 }
 
+/** A framebuffer's target is that of its first view. Each later view has the next layer of every attachment. */
+export function targetOfView(target: RenderTarget, view: number): RenderTarget {
+  if (view === 0) return target;
+  const shift = (attachment: Attachment | null): Attachment | null =>
+    attachment && { image: attachment.image, layer: attachment.layer + view };
+  return { ...target, colors: target.colors.map(shift), depth: shift(target.depth), stencil: shift(target.stencil) };
+}
+
 const REASONS = {
   FRAMEBUFFER_INCOMPLETE_ATTACHMENT: 'an attachment has no image, or one that cannot be drawn to there',
   FRAMEBUFFER_INCOMPLETE_MISSING_ATTACHMENT: 'nothing is attached',
   FRAMEBUFFER_INCOMPLETE_DIMENSIONS: 'its images differ in size',
   FRAMEBUFFER_INCOMPLETE_MULTISAMPLE: 'its images differ in their number of samples',
+  FRAMEBUFFER_INCOMPLETE_VIEW_TARGETS_OVR: 'its attachments differ in their views',
   FRAMEBUFFER_UNSUPPORTED: 'depth and stencil are two images, or one image is two colour attachments',
 };
 
@@ -59,6 +71,9 @@ export class WebGLFramebuffer extends WebGLObject {
   readBuffer: number = GL.COLOR_ATTACHMENT0;
   /** By attachment point. Only WebGL 1 has DEPTH_STENCIL_ATTACHMENT as a point of its own. */
   readonly attachments = new Map<number, Attached>();
+  /** Of a complete framebuffer: how many views it has, and whether OVR_multiview2 attached them, even if only one. */
+  viewCount = 1;
+  isMultiview = false;
   private selectedBuffers: readonly number[] = [GL.COLOR_ATTACHMENT0];
   private objects: Attached['object'][] = [];
   /** Kept while the framebuffer is complete and its objects' revisions have this sum. */
@@ -79,6 +94,9 @@ export class WebGLFramebuffer extends WebGLObject {
     if (attached) this.attachments.set(point, attached);
     else this.attachments.delete(point);
     this.objects = Array.from(this.attachments.values(), ({ object }) => object);
+    const views = this.attachments.values().next().value?.views;
+    this.viewCount = views ?? 1;
+    this.isMultiview = views !== undefined;
     this.cached = undefined;
   }
 
@@ -92,7 +110,8 @@ export class WebGLFramebuffer extends WebGLObject {
 
   status(features: Features): number {
     const result = this.resolve(features);
-    return typeof result === 'string' ? GL[result] : GL.FRAMEBUFFER_COMPLETE;
+    if (typeof result !== 'string') return GL.FRAMEBUFFER_COMPLETE;
+    return result === 'FRAMEBUFFER_INCOMPLETE_VIEW_TARGETS_OVR' ? MULTIVIEW[result] : GL[result];
   }
 
   /** Where draws go. It throws if the framebuffer is incomplete. */
@@ -100,6 +119,16 @@ export class WebGLFramebuffer extends WebGLObject {
     const result = this.resolve(features);
     if (typeof result !== 'string') return result;
     throw new GlError('INVALID_FRAMEBUFFER_OPERATION', `the framebuffer is incomplete: ${REASONS[result]}`);
+  }
+
+  /** The same for reading, which cannot choose among several views. */
+  readTarget(features: Features): RenderTarget {
+    const target = this.target(features);
+    if (this.viewCount === 1) return target;
+    throw new GlError(
+      'INVALID_FRAMEBUFFER_OPERATION',
+      'several views cannot be read; attach one with framebufferTextureLayer',
+    );
   }
 
   private resolve(features: Features): RenderTarget | Incompleteness {
@@ -126,6 +155,10 @@ export class WebGLFramebuffer extends WebGLObject {
       return 'FRAMEBUFFER_INCOMPLETE_DIMENSIONS';
     }
     if (all.some(({ image }) => image.samples !== samples)) return 'FRAMEBUFFER_INCOMPLETE_MULTISAMPLE';
+    const [first, ...rest] = this.attachments.values();
+    if (rest.some(({ views, layer }) => views !== first.views || (views !== undefined && layer !== first.layer))) {
+      return 'FRAMEBUFFER_INCOMPLETE_VIEW_TARGETS_OVR';
+    }
 
     const colors = all.filter(({ image }) => image.format.channels.length > 0);
     const others = all.filter((attachment) => !colors.includes(attachment));

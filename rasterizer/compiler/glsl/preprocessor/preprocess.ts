@@ -26,6 +26,7 @@ const EXTENSIONS = new Map<string, readonly LanguageVersion[]>([
   ['GL_EXT_shader_texture_lod', [100]],
   ['GL_EXT_draw_buffers', [100]],
   ['GL_ANGLE_multi_draw', [100, 300]],
+  ['GL_OVR_multiview2', [300]],
 ]);
 
 /** The longest token, by WebGL version. */

@@ -12,6 +12,7 @@ import { calleesFirst, checkFunction } from './functions.ts';
 import { declareInvalidBlock, declareSkipped } from './recovery.ts';
 import { checkDefaultPrecision } from './specifiers.ts';
 import { checkVariables, makeInvariant } from './variables.ts';
+import { declareViews } from './views.ts';
 
 /** GLSL ES 3.00, section 4.3.8.2. */
 function checkOutputLocations({ declaredInterface, limits, diagnostics }: Context): void {
@@ -43,6 +44,8 @@ function checkDeclaration(context: Context, syntax: DeclarationSyntax, functions
       if (record !== undefined) functions.add(record);
     } else if (syntax.kind === 'precision') checkDefaultPrecision(context, syntax);
     else if (syntax.kind === 'uniformBlock') checkUniformBlock(context, syntax);
+    else if (syntax.kind === 'defaultLayout' && syntax.qualifiers.storage === 'in')
+      declareViews(context, syntax.qualifiers, syntax.line);
     else if (syntax.kind === 'defaultLayout')
       context.rowMajor = checkBlockQualifiers(context, syntax.qualifiers, syntax.line);
     else if (syntax.kind === 'skipped') declareSkipped(context, syntax);
@@ -113,6 +116,7 @@ export function analyze(
     active: new Set(usages.flatMap((usage) => [...usage.variables])),
     staticallyUsed: context.staticallyUsed,
     usesDiscard: usages.some((usage) => usage.discards),
+    views: context.views ?? 1,
     extensions,
   };
 }

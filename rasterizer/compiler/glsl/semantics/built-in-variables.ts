@@ -25,6 +25,7 @@ const VARIABLES: Record<string, BuiltInVariable | undefined> = {
   gl_VertexID: { type: INT, storage: 'in', precision: 'highp', stage: 'vertex', version: 300 },
   gl_InstanceID: { type: INT, storage: 'in', precision: 'highp', stage: 'vertex', version: 300 },
   gl_DrawID: { type: INT, storage: 'in', precision: 'highp', stage: 'vertex', extension: 'GL_ANGLE_multi_draw' },
+  gl_ViewID_OVR: { type: numericType('uint', 1), storage: 'in', precision: 'highp', extension: 'GL_OVR_multiview2' },
   gl_FragCoord: { type: VEC4, storage: 'in', precision: 'highp', stage: 'fragment' },
   gl_FrontFacing: { type: BOOL, storage: 'in', stage: 'fragment' },
   gl_PointCoord: { type: numericType('float', 2), storage: 'in', precision: 'mediump', stage: 'fragment' },

@@ -70,6 +70,8 @@ export class Context implements Dialect {
   isInFunction = false;
   /** Set by `layout(row_major) uniform;`. */
   rowMajor = false;
+  /** Set by `layout(num_views = n) in;`. */
+  views: number | undefined;
   /** Assignments, increments and calls met so far; a change shows that an expression may have a side effect. */
   sideEffects = 0;
   expressionDepth = 0;

@@ -1,4 +1,5 @@
 // Binding ranges of buffers to the numbered points that uniform blocks read and transform feedback writes.
+import { drawBufferState } from '../../../core/descriptions/draw.ts';
 import { GL } from '../../../core/formats/enums.ts';
 import { int64, uint } from '../../bindings/idl.ts';
 import { command, getter, type Module } from '../../bindings/module.ts';
@@ -8,6 +9,7 @@ import { UNIFORM_BUFFER_OFFSET_ALIGNMENT } from '../../context/limits.ts';
 import type { WebGLBuffer } from '../../objects/buffer.ts';
 import type { IndexedBinding } from '../../objects/indexed-bindings.ts';
 import { checkUsable } from '../../objects/object.ts';
+import { checkDrawBufferIndex, DRAW_BUFFER_STATE } from '../state/blend-state.ts';
 import { bindBuffer, bufferOrNull } from './buffers.ts';
 
 const WORD_BYTES = 4;
@@ -64,6 +66,10 @@ export const indexedBuffers: Module = {
       bindBufferBase: command([uint, uint, bufferOrNull], bind),
       bindBufferRange: command([uint, uint, bufferOrNull, int64, int64], bind),
       getIndexedParameter: getter([uint, uint], (context, name, index) => {
+        if (name in DRAW_BUFFER_STATE && context.extensions.has('OES_draw_buffers_indexed')) {
+          checkDrawBufferIndex(index);
+          return DRAW_BUFFER_STATE[name](drawBufferState(context.fragment, index));
+        }
         const parameter = PARAMETERS[name];
         if (!parameter) throw invalidEnum('indexed parameter', name);
         return bindingPoint(context, parameter[0], index)[parameter[1]];

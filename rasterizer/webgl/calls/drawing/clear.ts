@@ -1,6 +1,6 @@
 // Clearing the draw target, with the stored clear values or with given ones.
 import type { BaseType } from '../../../compiler/glsl/index.ts';
-import type { Vec4 } from '../../../core/descriptions/draw.ts';
+import { drawBufferState, type Vec4 } from '../../../core/descriptions/draw.ts';
 import { GL } from '../../../core/formats/enums.ts';
 import { MAX_DRAW_BUFFERS } from '../../../core/layouts/limits.ts';
 import { float, int, numberList, optional, uint } from '../../bindings/idl.ts';
@@ -8,22 +8,24 @@ import { command, type Call, type Module } from '../../bindings/module.ts';
 import type { Context } from '../../context/context.ts';
 import { checkEnum, invalidOperation, invalidValue } from '../../context/errors.ts';
 import { baseTypeOf } from '../../images/internal-formats.ts';
+import { targetOfView } from '../../objects/framebuffer.ts';
 import type { WordType } from '../../objects/words.ts';
 import { clampToUnit } from '../state/raster-state.ts';
 
-/** A clear obeys the scissor test, the write masks and rasterizer discard. */
+/** A clear obeys the scissor test, the write masks and rasterizer discard, and reaches every view. */
 function submit(context: Context, colors: (Vec4 | null)[], depth: number | null, stencil: number | null): void {
   const { raster, fragment, drawTarget: target } = context;
   if (raster.rasterizerDiscard) return;
-  context.device.clear({
-    target,
+  const common = {
     scissor: raster.scissorTest ? raster.scissor : null,
     colors,
-    colorMask: fragment.colorMask,
+    colorMasks: colors.map((_, index) => drawBufferState(fragment, index).colorMask),
     depth: depth !== null && target.depth !== null && fragment.depthMask ? clampToUnit(depth) : null,
     stencil: stencil !== null && target.stencil !== null ? stencil & 0xff : null,
     stencilMask: fragment.stencilFront.writeMask & 0xff,
-  });
+  };
+  const views = context.framebuffers.draw?.viewCount ?? 1;
+  for (let view = 0; view < views; view++) context.device.clear({ target: targetOfView(target, view), ...common });
 }
 
 /** `color` for each draw buffer that is picked and attached. */

@@ -1,5 +1,5 @@
 // The checks of a draw that concern images: the buffers that it writes and the textures that it samples.
-import type { TextureBinding } from '../../../core/descriptions/draw.ts';
+import { drawBufferState, type TextureBinding } from '../../../core/descriptions/draw.ts';
 import { GL } from '../../../core/formats/enums.ts';
 import type { Context } from '../../context/context.ts';
 import { invalidOperation } from '../../context/errors.ts';
@@ -17,13 +17,26 @@ const SAMPLER_TARGETS = {
 };
 
 export function checkOutputs({ fragment, raster, drawTarget }: Context, { outputBases }: Executable): void {
-  if (fragment.colorMask === 0 || raster.rasterizerDiscard) return;
+  if (raster.rasterizerDiscard) return;
   for (let location = 0; location < drawTarget.colors.length; location++) {
     const attachment = drawTarget.colors[location];
-    if (attachment !== null && outputBases[location] !== baseTypeOf(attachment.image.format)) {
+    if (attachment === null || drawBufferState(fragment, location).colorMask === 0) continue;
+    if (outputBases[location] !== baseTypeOf(attachment.image.format)) {
       throw invalidOperation(`the fragment shader has no output that fits draw buffer ${location}`);
     }
   }
+}
+
+/** OVR_multiview2. A shader that declares no number of views has one, and so has any other framebuffer. */
+export function checkViews({ framebuffers, transformFeedback }: Context, { linked }: Executable): void {
+  const views = framebuffers.draw?.viewCount ?? 1;
+  if (linked.vertex.views !== views) {
+    throw invalidOperation(
+      `the vertex shader's num_views is ${linked.vertex.views}, but the framebuffer's is ${views}`,
+    );
+  }
+  if (views > 1 && transformFeedback.capturing)
+    throw invalidOperation('transform feedback cannot capture several views');
 }
 
 /** Whether a level that the filter can reach is attached, whatever is masked (OpenGL ES 3.0, section 4.4.3.1). */

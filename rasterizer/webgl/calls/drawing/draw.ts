@@ -5,9 +5,11 @@ import { int, int64, uint } from '../../bindings/idl.ts';
 import { command, type Module } from '../../bindings/module.ts';
 import type { Context } from '../../context/context.ts';
 import { checkNotNegative, GlError, invalidEnum, invalidOperation, invalidValue } from '../../context/errors.ts';
+import { targetOfView } from '../../objects/framebuffer.ts';
 import type { Executable } from '../../objects/program.ts';
 import { checkNotCaptureTarget } from '../buffers/buffers.ts';
-import { checkOutputs, resolveTextures } from './draw-images.ts';
+import { checkBlending } from '../state/blend-state.ts';
+import { checkOutputs, checkViews, resolveTextures } from './draw-images.ts';
 import { checkCapture, reserveCapture, resolveUniformBlocks } from './draw-ranges.ts';
 
 const MAX_STENCIL = 0xff;
@@ -41,6 +43,8 @@ function prepare(context: Context, mode: number, count: number, instanceCount: n
   resolveUniformBlocks(context, executable);
   checkStencil(context);
   checkOutputs(context, executable);
+  if (context.fragment.laterBuffers !== null) checkBlending(context);
+  checkViews(context, executable);
   resolveTextures(context, executable);
   return executable;
 }
@@ -99,8 +103,12 @@ function submit(
   draw.uniformBlocks = executable.blockRanges;
   draw.feedback = context.transformFeedback.capturing ? reserveCapture(context, count, instanceCount) : null;
   draw.textures = executable.textures;
-  draw.target = context.drawTarget;
-  context.device.draw(executable.linked, draw);
+  const target = context.drawTarget;
+  for (let view = 0; view < executable.linked.vertex.views; view++) {
+    draw.viewId = view;
+    draw.target = targetOfView(target, view);
+    context.device.draw(executable.linked, draw);
+  }
 }
 
 /** Returns whether there is anything to draw. */

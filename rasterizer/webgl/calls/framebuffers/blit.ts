@@ -6,7 +6,7 @@ import { isInteger } from '../../../core/formats/formats.ts';
 import { int, uint } from '../../bindings/idl.ts';
 import { command, type Module } from '../../bindings/module.ts';
 import type { Context } from '../../context/context.ts';
-import { checkEnum, invalidOperation, invalidValue } from '../../context/errors.ts';
+import { checkEnum, GlError, invalidOperation, invalidValue } from '../../context/errors.ts';
 import { baseTypeOf } from '../../images/internal-formats.ts';
 import { isSameImage } from '../../objects/framebuffer.ts';
 import { checkBufferBits } from '../drawing/clear.ts';
@@ -43,7 +43,12 @@ function blit(context: Context, from: Corners, to: Corners, mask: number, filter
     throw invalidValue("a rectangle's sides overflow");
   }
   const { device, raster, drawTarget: draw } = context;
-  const read = context.framebuffers.read?.target(context) ?? context.drawingBuffer;
+  const read = context.framebuffers.read?.readTarget(context) ?? context.drawingBuffer;
+  if (context.framebuffers.draw?.isMultiview)
+    throw new GlError(
+      'INVALID_FRAMEBUFFER_OPERATION',
+      'views cannot be blitted to; attach one with framebufferTextureLayer',
+    );
   if (draw.samples > 1) throw invalidOperation('the draw framebuffer is multisampled');
   if (read.samples > 1 && (['x0', 'y0', 'x1', 'y1'] as const).some((corner) => from[corner] !== to[corner])) {
     throw invalidOperation('the two rectangles of a resolve must be equal');

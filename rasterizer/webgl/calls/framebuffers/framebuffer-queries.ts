@@ -5,6 +5,7 @@ import { uint } from '../../bindings/idl.ts';
 import { getter, type Module } from '../../bindings/module.ts';
 import type { Context } from '../../context/context.ts';
 import { checkEnum, invalidEnum, invalidOperation } from '../../context/errors.ts';
+import { MULTIVIEW } from '../../images/enums.ts';
 import { storeOf, type Attached, type WebGLFramebuffer } from '../../objects/framebuffer.ts';
 import { WebGLTexture } from '../../objects/texture.ts';
 import { boundFramebuffer, checkPoint } from './framebuffers.ts';
@@ -87,10 +88,14 @@ function attachedAt(context: Context, { attachments }: WebGLFramebuffer, point: 
 function describeAttachment(context: Context, framebuffer: WebGLFramebuffer, point: number, name: number): unknown {
   const attached = attachedAt(context, framebuffer, point);
   if (attached === undefined) return describeEmptyAttachment(context, name);
-  const { object, level, face, layer } = attached;
+  const { object, level, face, layer, views } = attached;
   const isTexture = object instanceof WebGLTexture;
   if (name === GL.FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE) return isTexture ? GL.TEXTURE : GL.RENDERBUFFER;
   if (name === GL.FRAMEBUFFER_ATTACHMENT_OBJECT_NAME) return object;
+  if (context.extensions.has('OVR_multiview2')) {
+    if (name === MULTIVIEW.FRAMEBUFFER_ATTACHMENT_TEXTURE_NUM_VIEWS_OVR) return views ?? 0;
+    if (name === MULTIVIEW.FRAMEBUFFER_ATTACHMENT_TEXTURE_BASE_VIEW_INDEX_OVR) return views === undefined ? 0 : layer;
+  }
   if (isTexture) {
     if (name === GL.FRAMEBUFFER_ATTACHMENT_TEXTURE_LEVEL) return level;
     if (name === GL.FRAMEBUFFER_ATTACHMENT_TEXTURE_LAYER && context.version === 2) return layer;

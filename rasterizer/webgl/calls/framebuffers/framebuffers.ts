@@ -19,7 +19,7 @@ const DEPTH_STENCIL_POINTS: number[] = [GL.DEPTH_ATTACHMENT, GL.STENCIL_ATTACHME
 const COLOR_ATTACHMENT_ENUMS = 32;
 
 const framebufferOrNull = nullable(instance(WebGLFramebuffer));
-const textureOrNull = nullable(instance(WebGLTexture));
+export const textureOrNull = nullable(instance(WebGLTexture));
 const enumList = sequence(uint);
 
 /** Null for the default framebuffer. */
@@ -45,7 +45,7 @@ export function checkPoint(context: Context, point: number): void {
 }
 
 /** Checks the framebuffer and the point, and attaches what `describe` then makes of `object`. */
-function attach<T extends Attached['object']>(
+export function attach<T extends Attached['object']>(
   context: Context,
   target: number,
   point: number,

@@ -40,7 +40,7 @@ export function selectedColorBuffer(context: Context): Attachment | null {
 
 /** Only the default framebuffer's samples are resolved when they are read. */
 export function readableColorBuffer(context: Context): Attachment {
-  const samples = context.framebuffers.read?.target(context).samples ?? 1;
+  const samples = context.framebuffers.read?.readTarget(context).samples ?? 1;
   if (samples > 1) throw invalidOperation('a multisampled framebuffer must be resolved with blitFramebuffer first');
   const source = selectedColorBuffer(context);
   if (source === null) throw invalidOperation('the read buffer has no image');

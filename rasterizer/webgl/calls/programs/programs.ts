@@ -1,14 +1,14 @@
 // Program objects: attaching shaders, linking, and choosing the one that draws.
 import { GL } from '../../../core/formats/enums.ts';
 import { instance, nullable, string, uint } from '../../bindings/idl.ts';
-import { command, creator, getter, type Module } from '../../bindings/module.ts';
+import { command, creator, evenWhenLost, getter, type Module } from '../../bindings/module.ts';
 import { link } from '../../context/compiler.ts';
 import type { Context } from '../../context/context.ts';
 import { invalidEnum, invalidOperation, invalidValue } from '../../context/errors.ts';
 import { checkExists, existing, checkUsable, isDeletable, swapReference } from '../../objects/object.ts';
 import { Executable, WebGLProgram } from '../../objects/program.ts';
 import { checkAttributeIndex } from '../buffers/vertex-attributes.ts';
-import { shaderObject } from './shaders.ts';
+import { answerWhileLost, asksForCompletion, shaderObject } from './shaders.ts';
 
 export const programObject = instance(WebGLProgram);
 
@@ -44,7 +44,9 @@ export function samplersConflict({ linked, values }: Executable): boolean {
 export const SAMPLER_CONFLICT = 'samplers of different types use the same texture unit';
 
 function getProgramParameter(context: Context, program: WebGLProgram, name: number): unknown {
+  if (context.lost) return answerWhileLost(context, 'getProgramParameter', name);
   const linked = existing(context, program).executable?.linked;
+  if (asksForCompletion(context, name)) return true;
   switch (name) {
     case GL.DELETE_STATUS:
       return program.deleted;
@@ -132,7 +134,7 @@ export const programs: Module = {
         if (context.transformFeedback.capturing) throw invalidOperation('transform feedback is active and not paused');
         context.program = swapReference(context.device, context.program, program);
       }),
-      getProgramParameter: getter([programObject, uint], getProgramParameter),
+      getProgramParameter: evenWhenLost(getter([programObject, uint], getProgramParameter)),
       getProgramInfoLog: getter([programObject], (context, program) => existing(context, program).log),
     },
     parameters: { [GL.CURRENT_PROGRAM]: (context) => context.program },

@@ -14,8 +14,28 @@ const INT_PRECISIONS = [GL.LOW_INT, GL.MEDIUM_INT, GL.HIGH_INT];
 
 export const shaderObject = instance(WebGLShader);
 
+export const PARALLEL_SHADER_COMPILE = 'KHR_parallel_shader_compile';
+export const COMPLETION_STATUS_KHR = 0x91b1;
+
+/**
+ * Compiling and linking end within their calls, so the answer is always true, and the frame in which a page starts to
+ * draw never depends on the machine. It is true on a lost context too, where polling would otherwise never end.
+ */
+export function asksForCompletion(context: Context, name: number): boolean {
+  return name === COMPLETION_STATUS_KHR && context.extensions.has(PARALLEL_SHADER_COMPILE);
+}
+
+/** Any other question is ignored, as calls on a lost context are. */
+export function answerWhileLost(context: Context, method: string, name: number): true | null {
+  if (asksForCompletion(context, name)) return true;
+  context.log.firstCallWhileLost ??= method;
+  return null;
+}
+
 function getShaderParameter(context: Context, shader: WebGLShader, name: number): unknown {
+  if (context.lost) return answerWhileLost(context, 'getShaderParameter', name);
   checkExists(context.owner, shader);
+  if (asksForCompletion(context, name)) return true;
   if (name === GL.SHADER_TYPE) return SHADER_TYPES[shader.stage];
   if (name === GL.DELETE_STATUS) return shader.deleted;
   if (name === GL.COMPILE_STATUS) return shader.compilation?.shader !== undefined;
@@ -54,7 +74,7 @@ export const shaders: Module = {
       compileShader: command([shaderObject], compileShader),
       getShaderSource: getter([shaderObject], (context, shader) => existing(context, shader).source),
       getShaderInfoLog: getter([shaderObject], (context, shader) => existing(context, shader).compilation?.log ?? ''),
-      getShaderParameter: getter([shaderObject, uint], getShaderParameter),
+      getShaderParameter: evenWhenLost(getter([shaderObject, uint], getShaderParameter)),
       // Every precision is computed in 32 bits.
       getShaderPrecisionFormat: getter([uint, uint], (_, type, precision) => {
         checkEnum('shader type', type, Object.values(SHADER_TYPES));

@@ -2,15 +2,11 @@
 import { GL } from '../../../core/formats/enums.ts';
 import { uint } from '../../bindings/idl.ts';
 import { command, getter, type Feature, type Module } from '../../bindings/module.ts';
-import type { Context } from '../../context/context.ts';
+import type { Capability, Context } from '../../context/context.ts';
 import { checkEnum, invalidEnum } from '../../context/errors.ts';
+import { ALL_BUFFERS, setBlend } from './blend-state.ts';
 
-interface Capability {
-  get(context: Context): boolean;
-  set(context: Context, enabled: boolean): void;
-}
-
-function flag<Field extends string>(
+export function flag<Field extends string>(
   holder: (context: Context) => Record<NoInfer<Field>, boolean>,
   field: Field,
 ): Capability {
@@ -22,8 +18,11 @@ function flag<Field extends string>(
   };
 }
 
-const WEBGL1_CAPABILITIES = {
-  [GL.BLEND]: flag((context) => context.fragment.blend, 'enabled'),
+const WEBGL1_CAPABILITIES: Record<number, Capability> = {
+  [GL.BLEND]: {
+    get: ({ fragment }) => fragment.blend.enabled,
+    set: (context, enabled) => setBlend(context, ALL_BUFFERS, { enabled }),
+  },
   [GL.CULL_FACE]: flag((context) => context.raster, 'cullEnabled'),
   [GL.DEPTH_TEST]: flag((context) => context.fragment, 'depthTest'),
   [GL.DITHER]: flag((context) => context, 'dither'),
@@ -43,15 +42,16 @@ const WEBGL1_HINTS = [GL.GENERATE_MIPMAP_HINT];
 const WEBGL2_HINTS = [...WEBGL1_HINTS, GL.FRAGMENT_SHADER_DERIVATIVE_HINT];
 
 function feature(capabilities: Record<number, Capability>, hints: number[]): Feature {
-  function capability(name: number): Capability {
-    if (!(name in capabilities)) throw invalidEnum('capability', name);
-    return capabilities[name];
+  function capability(context: Context, name: number): Capability {
+    const found = name in capabilities ? capabilities[name] : context.extensionCapabilities[name];
+    if (found === undefined) throw invalidEnum('capability', name);
+    return found;
   }
   return {
     calls: {
-      enable: command([uint], (context, name) => capability(name).set(context, true)),
-      disable: command([uint], (context, name) => capability(name).set(context, false)),
-      isEnabled: getter([uint], (context, name) => capability(name).get(context), false),
+      enable: command([uint], (context, name) => capability(context, name).set(context, true)),
+      disable: command([uint], (context, name) => capability(context, name).set(context, false)),
+      isEnabled: getter([uint], (context, name) => capability(context, name).get(context), false),
       hint: command([uint, uint], (context, target, mode) => {
         checkEnum('hint', target, context.hasPromoted('OES_standard_derivatives') ? WEBGL2_HINTS : WEBGL1_HINTS);
         checkEnum('hint mode', mode, [GL.DONT_CARE, GL.FASTEST, GL.NICEST]);

@@ -1,25 +1,14 @@
-// The state of the operations after the fragment shader: coverage, stencil, depth, blending and the colour mask.
+// The state of the operations after the fragment shader: coverage, stencil and depth.
 import type { StencilFace } from '../../../core/descriptions/draw.ts';
 import { GL } from '../../../core/formats/enums.ts';
 import { boolean, float, int, uint } from '../../bindings/idl.ts';
 import { command, type Module } from '../../bindings/module.ts';
 import type { Context } from '../../context/context.ts';
-import { checkEnum, invalidOperation } from '../../context/errors.ts';
+import { checkEnum } from '../../context/errors.ts';
 import { clampToUnit, FACES } from './raster-state.ts';
 
 export const COMPARISONS = [GL.NEVER, GL.LESS, GL.EQUAL, GL.LEQUAL, GL.GREATER, GL.NOTEQUAL, GL.GEQUAL, GL.ALWAYS];
 const STENCIL_OPERATIONS = [GL.KEEP, GL.ZERO, GL.REPLACE, GL.INCR, GL.DECR, GL.INVERT, GL.INCR_WRAP, GL.DECR_WRAP];
-
-const WEBGL1_EQUATIONS = [GL.FUNC_ADD, GL.FUNC_SUBTRACT, GL.FUNC_REVERSE_SUBTRACT];
-const WEBGL2_EQUATIONS = [...WEBGL1_EQUATIONS, GL.MIN, GL.MAX];
-const CONSTANT_COLOR_FACTORS: number[] = [GL.CONSTANT_COLOR, GL.ONE_MINUS_CONSTANT_COLOR];
-const CONSTANT_ALPHA_FACTORS: number[] = [GL.CONSTANT_ALPHA, GL.ONE_MINUS_CONSTANT_ALPHA];
-const WEBGL1_DESTINATION_FACTORS = [
-  ...[GL.ZERO, GL.ONE, ...CONSTANT_COLOR_FACTORS, ...CONSTANT_ALPHA_FACTORS],
-  ...[GL.SRC_COLOR, GL.ONE_MINUS_SRC_COLOR, GL.SRC_ALPHA, GL.ONE_MINUS_SRC_ALPHA],
-  ...[GL.DST_COLOR, GL.ONE_MINUS_DST_COLOR, GL.DST_ALPHA, GL.ONE_MINUS_DST_ALPHA],
-];
-const FACTORS = [...WEBGL1_DESTINATION_FACTORS, GL.SRC_ALPHA_SATURATE];
 
 function setStencil({ fragment }: Context, face: number, values: Partial<StencilFace>): void {
   checkEnum('face', face, FACES);
@@ -35,34 +24,6 @@ function stencilFunc(context: Context, face: number, func: number, reference: nu
 function stencilOp(context: Context, face: number, fail: number, depthFail: number, depthPass: number): void {
   for (const operation of [fail, depthFail, depthPass]) checkEnum('stencil operation', operation, STENCIL_OPERATIONS);
   setStencil(context, face, { fail, depthFail, depthPass });
-}
-
-function blendEquation(context: Context, rgb: number, alpha = rgb): void {
-  const { blend } = context.fragment;
-  const equations = context.hasPromoted('EXT_blend_minmax') ? WEBGL2_EQUATIONS : WEBGL1_EQUATIONS;
-  checkEnum('blend equation', rgb, equations);
-  checkEnum('blend equation', alpha, equations);
-  blend.equationRgb = rgb;
-  blend.equationAlpha = alpha;
-}
-
-function blendFunc(
-  { version, fragment: { blend } }: Context,
-  sourceRgb: number,
-  destinationRgb: number,
-  sourceAlpha = sourceRgb,
-  destinationAlpha = destinationRgb,
-): void {
-  const destinationFactors = version === 1 ? WEBGL1_DESTINATION_FACTORS : FACTORS;
-  checkEnum('source factor', sourceRgb, FACTORS);
-  checkEnum('source factor', sourceAlpha, FACTORS);
-  checkEnum('destination factor', destinationRgb, destinationFactors);
-  checkEnum('destination factor', destinationAlpha, destinationFactors);
-  const uses = (factors: number[]): boolean => factors.includes(sourceRgb) || factors.includes(destinationRgb);
-  if (uses(CONSTANT_COLOR_FACTORS) && uses(CONSTANT_ALPHA_FACTORS)) {
-    throw invalidOperation('the constant colour and the constant alpha cannot be factors together');
-  }
-  Object.assign(blend, { sourceRgb, destinationRgb, sourceAlpha, destinationAlpha });
 }
 
 /** Each field of a stencil face, with the parameters that report it for the front and the back. */
@@ -102,18 +63,6 @@ export const fragmentState: Module = {
       depthMask: command([boolean], ({ fragment }, mask) => {
         fragment.depthMask = mask;
       }),
-      blendEquation: command([uint], blendEquation),
-      blendEquationSeparate: command([uint, uint], blendEquation),
-      blendFunc: command([uint, uint], blendFunc),
-      blendFuncSeparate: command([uint, uint, uint, uint], blendFunc),
-      // WebGL 1 clamps the colour when it is set; WebGL 2 leaves that to blending, as float buffers need.
-      blendColor: command([float, float, float, float], ({ version, fragment }, red, green, blue, alpha) => {
-        const stored = version === 1 ? clampToUnit : Number;
-        fragment.blend.color = [stored(red), stored(green), stored(blue), stored(alpha)];
-      }),
-      colorMask: command([boolean, boolean, boolean, boolean], ({ fragment }, red, green, blue, alpha) => {
-        fragment.colorMask = +red | (+green << 1) | (+blue << 2) | (+alpha << 3);
-      }),
     },
     parameters: {
       [GL.SAMPLE_COVERAGE_VALUE]: ({ fragment }) => fragment.sampleCoverageValue,
@@ -126,14 +75,6 @@ export const fragmentState: Module = {
       ),
       [GL.DEPTH_FUNC]: ({ fragment }) => fragment.depthFunc,
       [GL.DEPTH_WRITEMASK]: ({ fragment }) => fragment.depthMask,
-      [GL.BLEND_EQUATION_RGB]: ({ fragment }) => fragment.blend.equationRgb,
-      [GL.BLEND_EQUATION_ALPHA]: ({ fragment }) => fragment.blend.equationAlpha,
-      [GL.BLEND_SRC_RGB]: ({ fragment }) => fragment.blend.sourceRgb,
-      [GL.BLEND_DST_RGB]: ({ fragment }) => fragment.blend.destinationRgb,
-      [GL.BLEND_SRC_ALPHA]: ({ fragment }) => fragment.blend.sourceAlpha,
-      [GL.BLEND_DST_ALPHA]: ({ fragment }) => fragment.blend.destinationAlpha,
-      [GL.BLEND_COLOR]: ({ fragment }) => Float32Array.from(fragment.blend.color),
-      [GL.COLOR_WRITEMASK]: ({ fragment }) => [1, 2, 4, 8].map((bit) => (fragment.colorMask & bit) !== 0),
     },
   },
 };

@@ -44,6 +44,7 @@ export const rasterState: Module = {
       polygonOffset: command([float, float], ({ raster }, factor, units) => {
         raster.polygonOffsetFactor = factor;
         raster.polygonOffsetUnits = units;
+        raster.polygonOffsetClamp = 0;
       }),
       lineWidth: command([float], ({ raster }, width) => {
         if (!(width > 0)) throw invalidValue('the width must be above 0');
