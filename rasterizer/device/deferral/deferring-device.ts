@@ -2,7 +2,7 @@
 // unseen is never drawn. Whatever is read has the same bytes as on the plain device.
 import type { Program } from '../../compiler/index.ts';
 import type { BlitDescription, Box, CopyDescription } from '../../core/descriptions/blit.ts';
-import type { ClearDescription, DrawDescription, RenderTarget } from '../../core/descriptions/draw.ts';
+import type { ClearDescription, DrawDescription, IndexSource, RenderTarget } from '../../core/descriptions/draw.ts';
 import type { PipelineStatistics } from '../../core/descriptions/statistics.ts';
 import type { Image, Resource } from '../../core/layouts/resources.ts';
 import type { Bounds } from '../../stages/primitive/settings.ts';
@@ -23,17 +23,20 @@ import {
 import { mayLoopEndlessly } from './endless-loops.ts';
 import { coveredRectangle, mayBeOpaqueQuad } from './opaque-quads.ts';
 import { snapshotBytes, snapshotOf } from './snapshot.ts';
+import type { LateCopy, ResourceWatcher } from './watcher.ts';
 
 /** Less than this is zeroed more quickly than it is logged. */
 const MIN_DEFERRED_ZEROS = 64 << 10;
 /** An opaque quad with less than this share of its target is taken for a sprite. */
 const MIN_QUAD_SHARE = 1 / 8;
 const TEXEL_ASPECTS = ASPECTS.all & ~ASPECTS.padding;
+const NO_ADDRESS = -1;
 
 export class DeferringDevice extends Device {
+  watcher: ResourceWatcher | null = null;
   private readonly log = new CommandLog({
     bytesToWrite: (resource, start, end) => super.write(resource, start, end),
-    free: (resource) => super.free(resource),
+    free: (resource) => (resource.address === NO_ADDRESS ? undefined : super.free(resource)),
   });
   /** A tracer must see every command when it is given. */
   private isTraced = false;
@@ -52,17 +55,21 @@ export class DeferringDevice extends Device {
   }
 
   override read(resource: Resource): Uint8Array {
-    if (!this.isImmediate) this.log.runWritersOf(resource);
+    if (!this.isImmediate) {
+      this.watcher?.read(resource);
+      this.log.runWritersOf(resource);
+    }
     return super.read(resource);
   }
 
   override write(resource: Resource, start = 0, end = resource.size): Uint8Array {
-    if (!this.isImmediate) this.log.prepareChange(resource, start, end);
+    if (!this.isImmediate) this.prepareChange(resource, start, end);
     return super.write(resource, start, end);
   }
 
   override writeBox(image: Image, box: Box): Uint8Array {
     const isWhole = box.width === image.width && box.height === image.height && box.depth === image.depth;
+    if (isWhole && !this.isImmediate) this.watcher?.command(replacementEffects(image, TEXEL_ASPECTS), false);
     if (isWhole && !this.isImmediate && this.log.isWritten(image)) {
       this.log.runBefore(replacementEffects(image, TEXEL_ASPECTS));
     }
@@ -92,7 +99,13 @@ export class DeferringDevice extends Device {
     this.submit(effects, () => super.clear(clear));
   }
 
+  override maxIndex(indices: IndexSource, count: number): number {
+    this.watcher?.read(indices.buffer);
+    return super.maxIndex(indices, count);
+  }
+
   override draw(program: Program, draw: DrawDescription): void {
+    this.watcher?.command(drawEffects(program, draw, null), true);
     if (this.counters > 0 || mayLoopEndlessly(program, draw.uniforms)) return this.drawNow(program, draw);
     // What transform feedback captures is written at once, so that the bytes of a buffer never wait for a command.
     if (draw.feedback) this.drawNow(program, { ...draw, raster: { ...draw.raster, rasterizerDiscard: true } });
@@ -104,6 +117,18 @@ export class DeferringDevice extends Device {
       super.draw(program, snapshot());
     };
     this.log.add(effects, run, snapshotBytes(draw));
+  }
+
+  /** A copy of a resource as it is now. It is made only if it is asked for, or if the resource must really change. */
+  copyLate(resource: Resource): LateCopy {
+    // The log takes it for an image that is written, and so keeps what leads up to it. It has no room in the heap.
+    const copy = { address: NO_ADDRESS, size: 0, lastUse: 0, depth: 1 } as Image;
+    let bytes: Uint8Array;
+    this.log.add(replacementEffects(copy, ASPECTS.all, [resource]), () => (bytes = super.read(resource).slice()));
+    return {
+      bytes: () => (this.log.runWritersOf(copy), bytes),
+      release: () => this.log.release(copy),
+    };
   }
 
   override intercept<T extends DrawInterceptor>(create: (hooks: TraceHooks, batcher: Batcher) => T): T {
@@ -144,6 +169,7 @@ export class DeferringDevice extends Device {
   }
 
   protected override free(resource: Resource): void {
+    if (!this.isImmediate) this.watcher?.release(resource);
     this.log.release(resource);
   }
 
@@ -153,13 +179,19 @@ export class DeferringDevice extends Device {
   }
 
   private submit(effects: Effects, run: () => void): void {
-    if (this.isImmediate) run();
-    else this.log.add(effects, run);
+    if (this.isImmediate) return run();
+    this.watcher?.command(effects, false);
+    this.log.add(effects, run);
+  }
+
+  private prepareChange(resource: Resource, start: number, end: number): void {
+    this.watcher?.change(resource);
+    this.log.prepareChange(resource, start, end);
   }
 
   private drawNow(program: Program, draw: DrawDescription): void {
     this.log.runBefore(drawEffects(program, draw, null));
-    for (const { buffer, offset, size } of draw.feedback ?? []) this.log.prepareChange(buffer, offset, offset + size);
+    for (const { buffer, offset, size } of draw.feedback ?? []) this.prepareChange(buffer, offset, offset + size);
     this.setCounting(this.counters > 0);
     super.draw(program, draw);
   }

@@ -42,6 +42,20 @@ function handleCallError(context: Context, name: string, call: Call, args: unkno
   }
 }
 
+function runCall(context: Context, name: string, call: Call, args: unknown[]): unknown {
+  try {
+    return toHandles(call.run(context, ...args));
+  } catch (error) {
+    return handleCallError(context, name, call, args, error);
+  }
+}
+
+function runWithListener(holder: ContextHandle, name: string, call: Call, args: unknown[], given: number): unknown {
+  const context = holder[CONTEXT];
+  const count = Math.min(given, call.types.length);
+  return context.listener!.call(holder, name, args, count, () => runCall(context, name, call, args));
+}
+
 function shortMethod(name: string, call: Call): Method {
   const { run, runsWhenLost = false } = call;
   const [toA = absent, toB = absent, toC = absent, toD = absent, toE = absent, toF = absent] = call.types;
@@ -58,6 +72,7 @@ function shortMethod(name: string, call: Call): Method {
     f = toF(f);
     if (context.lost && !runsWhenLost) return ignoreWhileLost(context, name, call);
     if (kind !== 'other') context.log.counts[kind]++;
+    if (context.listener !== null) return runWithListener(this, name, call, [a, b, c, d, e, f], arguments.length);
     try {
       return toHandles(run(context, a, b, c, d, e, f));
     } catch (error) {
@@ -66,23 +81,21 @@ function shortMethod(name: string, call: Call): Method {
   };
 }
 
-function invoke(context: Context, name: string, kind: CallKind, call: Call, args: unknown[]): unknown {
+function invoke(holder: ContextHandle, name: string, kind: CallKind, call: Call, args: unknown[]): unknown {
+  const context = holder[CONTEXT];
   if (args.length < requiredCount(call)) throw tooFewArguments(name, requiredCount(call), args.length);
   const converted = call.types.map((convert, index) => convert(args[index]));
   if (context.lost && !call.runsWhenLost) return ignoreWhileLost(context, name, call);
   if (kind !== 'other') context.log.counts[kind]++;
-  try {
-    return toHandles(call.run(context, ...converted));
-  } catch (error) {
-    return handleCallError(context, name, call, converted, error);
-  }
+  if (context.listener !== null) return runWithListener(holder, name, call, converted, args.length);
+  return runCall(context, name, call, converted);
 }
 
 function method(name: string, call: Call | Overloads): Method {
   if (typeof call !== 'function' && call.types.length <= SHORT_CALL) return shortMethod(name, call);
   const kind = kindOfCall(name);
   return function (...args) {
-    return invoke(this[CONTEXT], name, kind, typeof call === 'function' ? call(args) : call, args);
+    return invoke(this, name, kind, typeof call === 'function' ? call(args) : call, args);
   };
 }
 

@@ -76,13 +76,20 @@ function shadowCanvas(this: ContextHandle, value: unknown): void {
   Object.defineProperty(this, 'canvas', { value, writable: true, enumerable: true, configurable: true });
 }
 
+const PARAMETERS: Record<1 | 2, NonNullable<Feature['parameters']>> = { 1: {}, 2: {} };
+
+/** What answers `getParameter` for a name. Undefined if the context, with the extensions enabled so far, has none. */
+export function parameterReader(context: Context, name: number): ((context: Context) => unknown) | undefined {
+  return context.extensionParameters[name] ?? PARAMETERS[context.version][name];
+}
+
 /** Returns the names of the methods. */
 function compose(version: 1 | 2): string[] {
   const { prototype } = CLASSES[version];
   const features = MODULES.flatMap(({ webgl1 = {}, webgl2 = {} }) => (version === 1 ? [webgl1] : [webgl1, webgl2]));
-  const parameters: NonNullable<Feature['parameters']> = Object.assign({}, ...features.map((f) => f.parameters));
+  Object.assign(PARAMETERS[version], ...features.map(({ parameters }) => parameters));
   const getParameter = getter([uint], (context, name) => {
-    const read = context.extensionParameters[name] ?? (name in parameters ? parameters[name] : undefined);
+    const read = parameterReader(context, name);
     if (!read) throw invalidEnum('parameter', name);
     return read(context);
   });

@@ -20,10 +20,10 @@ import { CallLog } from './call-log.ts';
 import { createDrawingBuffer, releaseDrawingBuffer, type DrawingBuffer } from './drawing-buffer.ts';
 import { GlError } from './errors.ts';
 import { initialPixelLayout } from './initial-state.ts';
+import { CONTEXT } from './key.ts';
 import { TEXTURE_UNITS, UNIFORM_BUFFER_BINDINGS } from './limits.ts';
 
-/** The key under which a rendering context or an extension object keeps its state. */
-export const CONTEXT = Symbol('context');
+export { CONTEXT };
 
 export interface ContextHandle {
   /** Replaced when a lost context is restored. */
@@ -37,6 +37,14 @@ export interface Host {
   warn(message: string): void;
   /** Stands in for the plain device. */
   readonly Device?: typeof Device;
+}
+
+/** Follows a context while a frame is being captured. */
+export interface CallListener {
+  /** Makes a call through `run`. `args` are converted, and the caller gave the first `given` of them. */
+  call(holder: object, method: string, args: unknown[], given: number, run: () => unknown): unknown;
+  /** Replaces the drawing buffer through `run`. */
+  resize(run: () => void): void;
 }
 
 export const DEFAULT_HOST: Host = {
@@ -96,6 +104,7 @@ export class Context {
   readonly log = new CallLog(this.errors);
   /** Kept with its reason for the inspector. */
   lastError: GlError | null = null;
+  listener: CallListener | null = null;
   lost = false;
   /** Lost, and the user has cancelled the event that said so. */
   restorable = false;
@@ -200,6 +209,11 @@ export class Context {
   /** Replaces the drawing buffer with a cleared one of the canvas's size. */
   resize(): void {
     if (this.lost) return;
+    if (this.listener === null) this.replaceDrawingBuffer();
+    else this.listener.resize(() => this.replaceDrawingBuffer());
+  }
+
+  private replaceDrawingBuffer(): void {
     try {
       // A canvas takes what fits, so it first makes room. Any other context keeps its old size if it has none.
       const old = this.drawingBuffer;

@@ -15,7 +15,7 @@ import type { Device } from '../../device/index.ts';
 import { ObjectState, requireInternalArgument } from '../bindings/handles.ts';
 import type { BuildFailure } from '../context/errors.ts';
 import { WebGLObject } from './object.ts';
-import type { WebGLShader } from './shader.ts';
+import type { ShaderInput, WebGLShader } from './shader.ts';
 import { Words } from './words.ts';
 
 const DEPTH_RANGE = ['near', 'far', 'diff'].map((field) => ({
@@ -72,11 +72,19 @@ export class Executable {
   }
 }
 
+/** What a link was made from. */
+export interface ProgramInput {
+  readonly shaders: readonly ShaderInput[];
+  readonly transformFeedback: LinkOptions['transformFeedback'];
+}
+
 export class WebGLProgram extends WebGLObject {
   readonly shaders = new Map<Stage, WebGLShader>();
   readonly attributeBindings = new Map<string, number>();
   /** What the next link captures. */
   transformFeedback: LinkOptions['transformFeedback'];
+  /** Of the last link. The shaders may have been changed, detached or deleted since. */
+  linkedFrom: ProgramInput | undefined;
   log = '';
   validated = false;
   /** Null unless the last link succeeded. */

@@ -5,10 +5,19 @@ import type { Compilation } from '../context/compiler.ts';
 import type { BuildFailure } from '../context/errors.ts';
 import { WebGLObject } from './object.ts';
 
+/** What a compilation was made from. */
+export interface ShaderInput {
+  readonly stage: Stage;
+  readonly source: string;
+  /** How many of the context's extensions had been enabled. */
+  readonly extensions: number;
+}
+
 export class WebGLShader extends WebGLObject {
   source = '';
   /** The last one. */
   compilation: Compilation | undefined;
+  compiledFrom: ShaderInput | undefined;
   /** Empty unless the last compilation failed. */
   failure: readonly BuildFailure[] = [];
 

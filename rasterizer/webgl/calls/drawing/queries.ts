@@ -20,7 +20,7 @@ function slotOf(target: number): number {
 }
 
 /** Returns the function that reads the target's running total. */
-function counterOf(context: Context, target: number): () => number {
+export function counterOf(context: Context, target: number): () => number {
   if (isOcclusion(target)) return () => context.device.statistics().samplesPassed;
   if (target === GL.TRANSFORM_FEEDBACK_PRIMITIVES_WRITTEN) return () => context.primitivesCaptured;
   const counter = context.extensions.has(pipelineStatistics.name) ? STATISTICS_TARGETS.get(target) : undefined;

@@ -78,6 +78,8 @@ function linkProgram(context: Context, program: WebGLProgram): void {
     throw invalidOperation('transform feedback uses the program');
   const result = link(shaders.get('vertex')?.compilation, shaders.get('fragment')?.compilation, program);
   program.executable = result.program ? new Executable(result.program) : null;
+  const inputs = [...shaders.values()].flatMap(({ compiledFrom }) => compiledFrom ?? []);
+  program.linkedFrom = { shaders: inputs, transformFeedback: program.transformFeedback };
   program.log = result.log;
   program.validated = false;
   program.failure = [...shaders.values()].flatMap((shader) => shader.failure);

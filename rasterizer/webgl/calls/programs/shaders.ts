@@ -46,6 +46,7 @@ function compileShader(context: Context, shader: WebGLShader): void {
   const { stage, source } = existing(context, shader);
   context.device.startDrawing();
   shader.compilation = compile(stage, source, { webgl: context.version, extensions: context.glslExtensions });
+  shader.compiledFrom = { stage, source, extensions: context.extensions.size };
   const { shader: compiled, log } = shader.compilation;
   shader.failure = compiled === undefined ? [{ step: 'compile', stage, source, log }] : [];
   if (compiled === undefined) context.log.lastFailedBuild = shader.failure;

@@ -40,7 +40,7 @@ interface Parameter {
   readonly values: readonly number[] | 'float' | 'level' | 'ratio';
 }
 
-const PARAMETERS: Record<number, Parameter | undefined> = {
+export const TEXTURE_PARAMETERS: Record<number, Parameter | undefined> = {
   [GL.TEXTURE_MIN_FILTER]: { field: 'minFilter', since: 1, values: [...FILTERS, ...MIPMAP_FILTERS] },
   [GL.TEXTURE_MAG_FILTER]: { field: 'magFilter', since: 1, values: FILTERS },
   [GL.TEXTURE_WRAP_S]: { field: 'wrapS', since: 1, values: WRAP_MODES },
@@ -92,7 +92,7 @@ function bindTexture(context: Context, target: number, texture: WebGLTexture | n
 }
 
 function parameterNamed({ version, extensions }: Context, name: number): Parameter {
-  const parameter = PARAMETERS[name];
+  const parameter = TEXTURE_PARAMETERS[name];
   if (
     !parameter ||
     !(typeof parameter.since === 'string' ? extensions.has(parameter.since) : parameter.since <= version)
