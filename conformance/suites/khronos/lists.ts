@@ -5,7 +5,7 @@ import { dirname, join, posix } from 'node:path';
 import type { Suite } from './page.ts';
 
 /** The releases of the current suite whose lists are read. */
-const RELEASES = { webgl1: '1.0.4', webgl2: '2.0.1' };
+export const RELEASES = { webgl1: '1.0.4', webgl2: '2.0.1' };
 
 export const ROOT_LIST = '00_test_list.txt';
 

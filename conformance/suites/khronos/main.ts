@@ -2,11 +2,13 @@
 import { existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join, resolve } from 'node:path';
-import { Argument, Command, InvalidArgumentError } from 'commander';
+import { Argument, Command, InvalidArgumentError, Option } from 'commander';
 import { build } from 'esbuild';
 import { usableCores } from '../../../rasterizer/system.ts';
 import { ensureDisplay } from '../../../reference/display.ts';
 import { writeWholeFile } from '../../../support/files/write-file.ts';
+import { countVerdicts } from './browser/report.ts';
+import { BrowserRunner } from './browser/runner.ts';
 import { glConformanceRoot, listPages, ROOT_LIST } from './lists.ts';
 import { SUITES, type Job, type PageResult, type Suite } from './page.ts';
 import { countByFolder, findUnexpected, type ExpectedFailures } from './report.ts';
@@ -14,6 +16,7 @@ import { Runner } from './runner.ts';
 
 interface Options {
   tests?: string;
+  browser?: 'chromium';
   subject: string;
   filter?: RegExp;
   shard: [number, number];
@@ -24,6 +27,8 @@ interface Options {
   jobs: number;
   out: string;
 }
+
+const BROWSER_SUBJECTS = { 'exact-gl': 'exact-gl', swiftshader: 'SwiftShader' };
 
 function parseCount(text: string): number {
   if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError('Give a whole number above 0.');
@@ -56,11 +61,44 @@ async function prepareSubject(suite: Suite, { subject, out }: Options): Promise<
   return outfile;
 }
 
+async function prepareRunners(suite: Suite, options: Options): Promise<() => Runner | BrowserRunner> {
+  const { browser, subject, timeout } = options;
+  if (browser === undefined) {
+    if (subject === 'swiftshader') throw new Error('SwiftShader is part of Chromium. Add --browser chromium.');
+    const subjectPath = await prepareSubject(suite, options);
+    return () => new Runner(subjectPath, timeout);
+  }
+  if (suite === 'gl-conformance') throw new Error('gl-conformance runs only in Node. Use webgl1 or webgl2.');
+  if (subject === 'swiftshader') return () => new BrowserRunner(undefined, timeout);
+  if (subject !== 'exact-gl') throw new Error('In a browser, --subject is exact-gl or swiftshader.');
+  const script = await (await import('../../../scene/browser/source.ts')).browserScript({ clock: false });
+  return () => new BrowserRunner(script, timeout);
+}
+
+function resultsFile(suite: Suite, { browser, subject, out }: Options): string {
+  const other = subject === 'swiftshader' ? subject : 'other-subject';
+  return join(out, [suite, browser, subject === 'exact-gl' ? undefined : other, 'json'].filter(Boolean).join('.'));
+}
+
 function readJson<T>(path: string): T {
   return JSON.parse(readFileSync(path, 'utf8'));
 }
 
-async function runPage(runner: Runner, job: Job, drawing = false): Promise<PageResult> {
+function readResults(path: string): Map<string, PageResult> {
+  const stored = existsSync(path) ? readJson<PageResult[]>(path) : [];
+  return new Map(stored.map((result) => [result.name, result]));
+}
+
+/** Counts each subject that has a stored result for every one of these pages. */
+function countInBrowser(suite: Suite, options: Options, pages: string[]): string {
+  const subjects = Object.entries(BROWSER_SUBJECTS).flatMap(([subject, title]) => {
+    const known = readResults(resultsFile(suite, { ...options, subject }));
+    return pages.every((name) => known.has(name)) ? [[title, pages.map((name) => known.get(name)!)]] : [];
+  });
+  return countVerdicts(Object.fromEntries(subjects));
+}
+
+async function runPage(runner: Runner | BrowserRunner, job: Job, drawing = false): Promise<PageResult> {
   const start = performance.now();
   const outcome = await runner.run(job);
   const result = { name: job.name, ...outcome, seconds: Math.round(performance.now() - start) / 1000 };
@@ -74,23 +112,22 @@ async function main(suite: Suite, options: Options): Promise<void> {
   const root = findRoot(suite, options.tests);
   const [own, bail] = [options.subject === 'exact-gl', options.bail ?? false];
   mkdirSync(options.out, { recursive: true });
-  const resultsPath = join(options.out, `${suite}${own ? '' : '.other-subject'}.json`);
-  const stored = existsSync(resultsPath) ? readJson<PageResult[]>(resultsPath) : [];
-  const known = new Map(stored.map((result) => [result.name, result]));
+  const resultsPath = resultsFile(suite, options);
+  const known = readResults(resultsPath);
   const [shard, shards] = options.shard;
   const selected = listPages(suite, root)
     .filter((name) => options.filter?.test(name) ?? true)
     .filter((_, index) => index % shards === shard - 1);
   if (selected.length === 0) throw new Error('No page matches.');
-  const lists = readJson<Record<Suite, ExpectedFailures[]>>(join(import.meta.dirname, 'expected-failures.json'));
-  const expected = own ? lists[suite] : [];
+  const lists = readJson<Record<string, ExpectedFailures[]>>(join(import.meta.dirname, 'expected-failures.json'));
+  const expected = own ? lists[options.browser ?? suite] : [];
 
-  const subjectPath = await prepareSubject(suite, options);
+  const newRunner = await prepareRunners(suite, options);
   const queue = selected
     .filter((name) => !options.failed || (known.get(name)?.status ?? 'failed') === 'failed')
     .values();
   const work = async (): Promise<void> => {
-    const runner = new Runner(subjectPath, options.timeout);
+    const runner = newRunner();
     for (const name of queue) {
       const result = await runPage(runner, { suite, root, name, withoutDrawing: false, bail }, options.drawing);
       writeWholeFile(resultsPath, JSON.stringify([...known.set(name, result).values()], null, 1));
@@ -107,7 +144,8 @@ async function main(suite: Suite, options: Options): Promise<void> {
   const { newFailures, unexpectedPasses } = findUnexpected(results, expected);
   const passed = results.filter(({ status }) => status === 'passed').length - unexpectedPasses.length;
   const unexpected = newFailures.length + unexpectedPasses.length;
-  console.log(`${countByFolder(results)}\nEach page's messages are in ${resultsPath}.`);
+  const counts = options.browser ? countInBrowser(suite, options, selected) : countByFolder(results);
+  console.log(`${counts}\nEach page's messages are in ${resultsPath}.`);
   console.log(`${passed} passed, ${unexpected} failed`);
   process.exitCode = unexpected === 0 ? 0 : 1;
 }
@@ -115,7 +153,12 @@ async function main(suite: Suite, options: Options): Promise<void> {
 await new Command('npm run khronos --')
   .addArgument(new Argument('<suite>', "npm's gl-conformance, or a list of the current suite").choices(SUITES))
   .option('--tests <folder>', 'sdk/tests in a checkout of KhronosGroup/WebGL')
-  .option('--subject <name>', "exact-gl, headless-gl, or the path of a module with headless-gl's interface", 'exact-gl')
+  .addOption(
+    new Option('--browser <name>', "run in this browser, through the suite's own harness")
+      .choices(['chromium'])
+      .conflicts(['drawing', 'bail']),
+  )
+  .option('--subject <name>', "exact-gl, swiftshader, headless-gl, or the path of a module with headless-gl's interface", 'exact-gl')
   .option('--filter <regex>', 'only pages whose path matches', (text) => new RegExp(text))
   .option('--shard <i/n>', 'only every n-th page, starting at the i-th', parseShard, [1, 1])
   .option('--failed', 'run only pages that failed or have not run, and keep the other results')

@@ -18,8 +18,13 @@ export interface Job {
 /** `absent`: the page tests an extension that is not offered. `browser`: it needs what only a browser has. */
 export type Status = 'passed' | 'failed' | 'absent' | 'browser';
 
+/** What the suite's own harness says of a page, or `crashed` if the page took the harness with it. */
+export type HarnessVerdict = 'passed' | 'failed' | 'skipped' | 'timeout' | 'crashed';
+
 export interface Outcome {
   status: Status;
+  /** Only in a browser. The harness also passes a page that asserts nothing, or whose extension is absent. */
+  harness?: HarnessVerdict;
   assertions: number;
   failures: number;
   /** The first failures, or why the page does not count. */
@@ -52,7 +57,11 @@ export class PageReporter {
   readonly #messages: string[] = [];
   #settle!: (outcome: Outcome) => void;
 
-  constructor(readonly job: Job) {
+  /** Some pages never finish once they have said that their extension is absent. `endsIfAbsent` ends them there. */
+  constructor(
+    readonly job: Job,
+    readonly endsIfAbsent = true,
+  ) {
     this.outcome = new Promise((resolve) => (this.#settle = resolve));
   }
 
@@ -61,8 +70,7 @@ export class PageReporter {
     // The suite's epilogue asserts this on every page, whatever WebGL did. dEQP puts a test's name before it.
     if (success && text.endsWith('successfullyParsed is true')) return;
     this.#assertions++;
-    // Some pages never finish once they have said this.
-    if (this.#absent !== undefined && text.includes('this is legal')) this.finish();
+    if (this.endsIfAbsent && this.#absent !== undefined && text.includes('this is legal')) this.finish();
     if (success) return;
     if (this.#failures++ < MESSAGES_KEPT) this.#messages.push(text.slice(0, MESSAGE_LENGTH));
     if (this.job.bail) this.finish();

@@ -34,15 +34,20 @@ function row(label: string, results: readonly PageResult[]): (string | number)[]
   return [label, share(results), drawing, count(results, 'absent'), count(results, 'browser')];
 }
 
-/** One row for each folder down to two levels, with totals for the top level and for everything. */
-export function countByFolder(results: readonly PageResult[]): string {
-  const foldersOf = (name: string): string[] => {
+/** The folders of these pages, down to two levels. */
+export function foldersOf(results: readonly PageResult[]): string[] {
+  const folders = results.flatMap(({ name }) => {
     const path = name.split('/').slice(0, -1);
     return path.slice(0, 2).map((_, depth) => path.slice(0, depth + 1).join('/'));
-  };
+  });
+  return [...new Set(folders)].sort();
+}
+
+/** One row for each folder, and one for everything. */
+export function countByFolder(results: readonly PageResult[]): string {
   const head = ['Folder', 'Passed', 'Of those that need drawing', 'Extension absent', 'Needs a browser'];
   const table = new Table({ head, style: { head: [], border: [], compact: true } });
-  for (const folder of new Set(results.flatMap(({ name }) => foldersOf(name)))) {
+  for (const folder of foldersOf(results)) {
     const inside = results.filter(({ name }) => name.startsWith(`${folder}/`));
     table.push(row(folder, inside));
   }
