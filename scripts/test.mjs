@@ -34,6 +34,7 @@ const LONG_FILES = [
   'examples/libraries/libraries.test.ts',
   'inspector/page.test.ts',
   'conformance/suites/suites.test.ts',
+  'conformance/suites/khronos/browser/runner.test.ts',
   'scripts/bundle.test.ts',
   'scene/browser/script.test.ts',
   'page/node/globals/globals.test.ts',

@@ -158,7 +158,11 @@ await new Command('npm run khronos --')
       .choices(['chromium'])
       .conflicts(['drawing', 'bail']),
   )
-  .option('--subject <name>', "exact-gl, swiftshader, headless-gl, or the path of a module with headless-gl's interface", 'exact-gl')
+  .option(
+    '--subject <name>',
+    "exact-gl, swiftshader, headless-gl, or the path of a module with headless-gl's interface",
+    'exact-gl',
+  )
   .option('--filter <regex>', 'only pages whose path matches', (text) => new RegExp(text))
   .option('--shard <i/n>', 'only every n-th page, starting at the i-th', parseShard, [1, 1])
   .option('--failed', 'run only pages that failed or have not run, and keep the other results')

@@ -49,7 +49,7 @@ export class BrowserRunner {
   /** `script` puts exact-gl in place of WebGL. Without it the browser draws with SwiftShader. */
   constructor(
     readonly script: string | undefined,
-    readonly secondsPerPage: number,
+    public secondsPerPage: number,
   ) {}
 
   async run(job: Job): Promise<Outcome> {
