@@ -42,6 +42,7 @@ const LONG_FILES = [
   'page/node/layout/chromium.test.ts',
   'page/node/canvas2d/chromium.test.ts',
   'rasterizer/device/deferral/scenes.test.ts',
+  'rasterizer/webgl/images/chromium.test.ts',
 ].map(normalize);
 
 /**

@@ -8,7 +8,7 @@ import type { PixelFormat } from '../core/formats/formats.ts';
 import { writeTexel } from '../core/formats/texels.ts';
 import { alignUp } from '../core/layouts/layout.ts';
 import { type Image, OutOfMemoryError, type Resource } from '../core/layouts/resources.ts';
-import { writeRootTable, writeSrgbTable } from '../core/layouts/tables.ts';
+import { writeExactSrgbTable, writeRootTable, writeSrgbTable } from '../core/layouts/tables.ts';
 import type { CompiledRoutine } from '../stages/common/shader-resources.ts';
 import { buildClearRoutine } from '../stages/output/clear.ts';
 import { ProgramRoutines } from './cache/routine-cache.ts';
@@ -95,6 +95,7 @@ export class Device {
   /** It starts as zeros. */
   createImage(format: PixelFormat, width: number, height: number, depth = 1, samples = 1, reserve?: number): Image {
     if (format.encoding === 'srgb') for (const write of [writeSrgbTable, writeRootTable]) write(this.heap);
+    if (format.hasExactCurve) writeExactSrgbTable(this.heap);
     const rowPitch = rowPitchFor(alignUp(width, 2) * format.bytes);
     const samplePitch = rowPitch * alignUp(height, 2);
     const slicePitch = samplePitch * samples;

@@ -6,6 +6,8 @@ export interface Format {
   kind: 'unorm' | 'snorm' | 'srgb' | 'float' | 'int' | 'uint' | 'depth';
   /** Of each channel that it has. For a float, those of its fraction. */
   bits: number[];
+  /** The name of a compressed format. The other fields are then those of what it decodes to. */
+  compression?: string;
 }
 
 const NAMED: Record<string, [Format['kind'], ...number[]] | undefined> = {
@@ -37,11 +39,18 @@ const PACKED: Record<string, string | undefined> = {
 const KINDS: Record<string, Format['kind']> = { '': 'unorm', _SNORM: 'snorm', F: 'float', I: 'int', UI: 'uint' };
 const FRACTION_BITS: Record<string, number> = { 16: 10, 32: 23 };
 
+function decodedFormat(name: string): Format {
+  if (name.includes('FLOAT')) return formatOf('RGBA16F');
+  const kind = name.includes('SRGB') ? 'srgb' : name.includes('SIGNED') ? 'snorm' : 'unorm';
+  return { kind, bits: Array<number>(4).fill(name.endsWith('11_EAC') ? 11 : 8) };
+}
+
 export function formatOf(name: Value, type?: Value): Format {
   const text = String(name);
   if (text === 'RGB' || text === 'RGBA') return formatOf(PACKED[String(type)] ?? `${text}8`);
+  if (text.startsWith('COMPRESSED')) return { ...decodedFormat(text), compression: text };
   // These are never drawn into, so it is enough to know what a lookup gives.
-  if (/^(COMPRESSED|LUMINANCE|ALPHA)/.test(text)) return formatOf(text.includes('SRGB') ? 'SRGB8_ALPHA8' : 'RGBA8');
+  if (/^(LUMINANCE|ALPHA)/.test(text)) return formatOf('RGBA8');
   const [kind, ...bits] = NAMED[text] ?? [];
   if (kind !== undefined) return { kind, bits };
   const [, channels, size, suffix] = /^(RG?B?A?)(8|16|32)(|_SNORM|F|I|UI)$/.exec(text) ?? [];

@@ -19,6 +19,7 @@ const UNSUPPORTED: [pattern: RegExp, reason: string][] = [
   [/^multiDraw|^draw\w+Base/, 'is a kind of draw that it does not know'],
   [/^(provokingVertex|clipControl|polygonMode|polygonOffsetClamp|loseContext)/, 'changes the rules of drawing'],
   [/^(enable|disable|colorMask|blend\w+)i\b/, 'sets the state of one draw buffer'],
+  [/^texParameter. \w+ DEPTH_STENCIL_TEXTURE_MODE/, 'chooses between sampling depth and stencil'],
   [/^copyTexImage2D \w+ (LUMINANCE|ALPHA)/, 'copies into luminance or alpha'],
 ];
 

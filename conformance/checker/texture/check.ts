@@ -9,7 +9,7 @@ import { stepAt } from '../outcome/rounding.ts';
 import { isInteger } from '../script/formats.ts';
 import type { DrawStep, TexelsStep, Script } from '../script/steps.ts';
 import type { Image } from '../script/textures.ts';
-import { hull, hullOf, isWithin, spelled, widened, type Finding, type Interval } from '../tolerances.ts';
+import { hull, hullOf, isWithin, spelled, Unjudged, widened, type Finding, type Interval } from '../tolerances.ts';
 import { linearOver, mixed, texelsIn, type Grid } from './filter.ts';
 import { FILTER_ERROR, gives, givesIntegers, resultsOf, texelAt, type Lookup, type Sampling } from './lookup.ts';
 
@@ -161,9 +161,13 @@ export function compareTexels({ texelsSteps }: Script, sides: Texels[], rules: S
       const step = stepAt(image.format, at % 4, Math.max(Math.abs(our), Math.abs(their)));
       const gap = Math.abs(our - their) / step;
       if (gap >= 0.5) rules.add(ruleFor(origin));
-      if (origin !== 'upload' || isKept || gap < (image.format.bits[0] === 8 || isInteger(image.format) ? 0.75 : 1.5))
-        continue;
-      return `${nameOfTexel(image, at >> 2)} has ${spelled([our])} on ours and ${spelled([their])} on the reference`;
+      const { bits, compression } = image.format;
+      const isExact = bits[0] === 8 || isInteger(image.format) || compression !== undefined;
+      if (origin !== 'upload' || isKept || gap < (isExact ? 0.75 : 1.5)) continue;
+      const text = `${nameOfTexel(image, at >> 2)} has ${spelled([our])} on ours and ${spelled([their])} on the reference`;
+      // It has no decoder of its own, by which to tell which side is right.
+      if (compression !== undefined) throw new Unjudged(`the two sides decode ${compression} differently: ${text}`);
+      return text;
     }
   }
   return undefined;

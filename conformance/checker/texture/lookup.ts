@@ -54,6 +54,7 @@ const WRAPS: Record<string, (at: number, size: number) => number> = {
   CLAMP_TO_EDGE: (at, size) => clamp(at, [0, size - 1]),
   REPEAT: modulo,
   MIRRORED_REPEAT: (at, size) => Math.min(modulo(at, 2 * size), modulo(-1 - at, 2 * size)),
+  MIRROR_CLAMP_TO_EDGE_EXT: (at, size) => Math.min(Math.max(at, -1 - at), size - 1),
 };
 
 const exactly = (values: number[]): Result => ({ from: values.map((value) => hull(value)) });

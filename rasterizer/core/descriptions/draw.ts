@@ -61,6 +61,8 @@ export interface TextureBinding {
   sampler: SamplerState;
   /** WebGL 1: cube maps have seams, and a depth reads as a luminance. */
   legacy?: boolean;
+  /** Whether lookups read the stencil of a depth and stencil texture, and not its depth. */
+  readsStencil?: boolean;
 }
 
 export interface BufferRange {

@@ -566,3 +566,6 @@ const WEBGL2_ENUMS = {
 } as const;
 
 export const GL = { ...WEBGL1_ENUMS, ...WEBGL2_ENUMS } as const;
+
+/** The wrap mode of EXT_texture_mirror_clamp_to_edge. A context does not have its name. */
+export const MIRROR_CLAMP_TO_EDGE_EXT = 0x8743;

@@ -18,6 +18,8 @@ export interface PixelFormat {
   readonly channels: readonly Channel[];
   readonly depth?: Channel;
   readonly stencil?: Channel;
+  /** Whether lookups decode sRGB by its true curve. The reference does for BC7, and otherwise approximates it. */
+  readonly hasExactCurve?: boolean;
 }
 
 /** Channels side by side from bit 0. Three-channel texels are padded to a power of two. */
@@ -50,11 +52,14 @@ function depthStencil(name: string, bytes: number, depthBits: number, stencilOff
 const TABLE: readonly PixelFormat[] = [
   ...family('8', 'unorm', 8),
   ...family('8_SNORM', 'snorm', 8),
+  ...family('16', 'unorm', 16),
+  ...family('16_SNORM', 'snorm', 16),
   ...family('16F', 'float', 16),
   ...family('32F', 'float', 32),
   ...[8, 16, 32].flatMap((bits) => [...family(`${bits}UI`, 'uint', bits), ...family(`${bits}I`, 'int', bits)]),
   color('SRGB8', 'srgb', 8, 8, 8),
   color('SRGB8_ALPHA8', 'srgb', 8, 8, 8, 8),
+  { ...color('SRGB8_ALPHA8 of BC7', 'srgb', 8, 8, 8, 8), hasExactCurve: true },
   color('RGB565', 'unorm', 5, 6, 5),
   color('RGBA4', 'unorm', 4, 4, 4, 4),
   color('RGB5_A1', 'unorm', 5, 5, 5, 1),
@@ -70,10 +75,20 @@ const TABLE: readonly PixelFormat[] = [
   depthStencil('STENCIL_INDEX8', 1, 0, 0),
 ];
 
+/** A depth and stencil format as a sampler sees it that reads the stencil: one channel of unsigned integers. */
+function stencilViews({ name, bytes, depth, stencil }: PixelFormat): PixelFormat[] {
+  return depth && stencil ? [{ name: `stencil of ${name}`, bytes, encoding: 'uint', channels: [stencil] }] : [];
+}
+
 /** The formats by the names of their sized internal formats in GL. */
 export const FORMATS: Readonly<Record<string, PixelFormat>> = Object.fromEntries(
-  TABLE.map((format) => [format.name, format]),
+  [...TABLE, ...TABLE.flatMap(stencilViews)].map((format) => [format.name, format]),
 );
+
+/** The format that lookups read an image's texels in. */
+export function sampledFormat(stored: PixelFormat, readsStencil = false): PixelFormat {
+  return readsStencil ? FORMATS[`stencil of ${stored.name}`] : stored;
+}
 
 /** The format that reads an sRGB image's bytes as they are, as pixel transfers do. Any other is returned unchanged. */
 export function withoutSrgb(format: PixelFormat): PixelFormat {

@@ -1,5 +1,6 @@
 // Tables of floats that lie at the same address in every heap, for generated code to look up.
 import { estimateRoot, ROOT_ESTIMATES } from '../numbers/root-estimate.ts';
+import { toLinear } from '../numbers/srgb.ts';
 import { type HeapViews, layout } from './layout.ts';
 
 export const FALLOFF_STEPS = 1024;
@@ -7,6 +8,7 @@ export const FALLOFF_STEPS = 1024;
 export const TABLES = layout({
   unused: 64,
   srgbToLinear: 4 * 256,
+  exactSrgbToLinear: 4 * 256,
   falloff: 4 * FALLOFF_STEPS,
   inverseRoot: 4 * ROOT_ESTIMATES,
 });
@@ -21,6 +23,9 @@ function approximateLinear(byte: number): number {
   );
   return fround(byte * byte * c3 + c1) * byte + fround(byte * byte * c2 + c0);
 }
+
+/** The true curve, as the reference's table has it: to eight digits. */
+const exactLinear = (byte: number): number => Number(toLinear(byte / 255).toPrecision(8));
 
 /** The Gaussian weight of anisotropic filtering, exp(-2r²) in float32 and then to six decimals, by the exponential's series. */
 function falloff(step: number): number {
@@ -44,5 +49,6 @@ function lazyTableWriter(
 }
 
 export const writeSrgbTable = lazyTableWriter(TABLES.srgbToLinear, 256, approximateLinear);
+export const writeExactSrgbTable = lazyTableWriter(TABLES.exactSrgbToLinear, 256, exactLinear);
 export const writeFalloffTable = lazyTableWriter(TABLES.falloff, FALLOFF_STEPS, falloff);
 export const writeRootTable = lazyTableWriter(TABLES.inverseRoot, ROOT_ESTIMATES, estimateRoot);

@@ -42,13 +42,14 @@ export function anyHalfNotFinite(words: readonly Int4[]): Int {
  * Small floats take half the work if they are known to be finite.
  */
 export function decodeTexels(
-  { encoding, channels, depth }: PixelFormat,
+  { encoding, channels, depth, hasExactCurve }: PixelFormat,
   words: readonly Int4[],
   areFinite = false,
 ): Vector[] {
+  const curve = hasExactCurve ? TABLES.exactSrgbToLinear : TABLES.srgbToLinear;
   return (depth === undefined ? channels : [depth]).map((channel, index) => {
     const field = extractChannel(words, channel);
-    if (encoding === 'srgb') return index < 3 ? lookUp(TABLES.srgbToLinear, field) : unormToFloat(field, 8);
+    if (encoding === 'srgb') return index < 3 ? lookUp(curve, field) : unormToFloat(field, 8);
     if (encoding === 'shared-exponent') {
       const step = words[0].shrUnsigned(27).add(REBIAS - channel.bits);
       return field.toFloat().mul(step.shl(FLOAT_FRACTION_BITS).asFloat4());

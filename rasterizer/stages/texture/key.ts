@@ -1,14 +1,17 @@
 // The part of a texture's state that changes the code of its lookups.
 import type { SamplerState, TextureBinding } from '../../core/descriptions/draw.ts';
 import { DEFAULT_RULES, type Rules } from '../../core/descriptions/rules.ts';
-import { GL } from '../../core/formats/enums.ts';
-import { isInteger } from '../../core/formats/formats.ts';
+import { GL, MIRROR_CLAMP_TO_EDGE_EXT } from '../../core/formats/enums.ts';
+import { isInteger, sampledFormat } from '../../core/formats/formats.ts';
 import { MAX_TEXTURE_LEVELS } from '../../core/layouts/limits.ts';
 
 export type Filter = 'nearest' | 'linear';
 
-/** `repeat-power-of-two` is `REPEAT` along a side of such a length, for which the reference has other arithmetic. */
-export type Wrap = 'clamp' | 'mirror' | 'repeat' | 'repeat-power-of-two';
+/**
+ * `mirror-once` is `MIRROR_CLAMP_TO_EDGE_EXT`. `repeat-power-of-two` is `REPEAT` along a side of such a length, for
+ * which the reference has other arithmetic.
+ */
+export type Wrap = 'clamp' | 'mirror' | 'mirror-once' | 'repeat' | 'repeat-power-of-two';
 
 export interface TextureKey {
   readonly target: number;
@@ -47,6 +50,7 @@ const FILTERS: Readonly<Record<number, { texel: Filter; mip: Filter | 'none' }>>
 function wrapOf(mode: number, size: number): Wrap {
   if (mode === GL.CLAMP_TO_EDGE) return 'clamp';
   if (mode === GL.MIRRORED_REPEAT) return 'mirror';
+  if (mode === MIRROR_CLAMP_TO_EDGE_EXT) return 'mirror-once';
   return (size & (size - 1)) === 0 ? 'repeat-power-of-two' : 'repeat';
 }
 
@@ -65,7 +69,7 @@ function wrapsOf({ target, levels, sampler }: TextureBinding): Wrap[] {
 export function samplerKey(binding: TextureBinding | null, { lerpTies } = DEFAULT_RULES): SamplerKey {
   if (binding === null) return null;
   const { target, levels, sampler, legacy = false } = binding;
-  const { format } = levels[0][0];
+  const format = sampledFormat(levels[0][0].format, binding.readsStencil);
   const singleLevel = levels.length === 1;
   const isDepth = format.depth !== undefined;
   const compares = isDepth && sampler.compareMode === GL.COMPARE_REF_TO_TEXTURE;

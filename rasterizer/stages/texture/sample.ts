@@ -55,7 +55,8 @@ const hasLinearFilter = (key: TextureKey): boolean => key.minFilter === 'linear'
 
 /** The reference's fixed-point path knows no mirroring and no seams, and takes one filter for a whole quad. */
 function filtersBytes(key: TextureKey, { perQuad }: SampleRequest): boolean {
-  if (!fitsBytes(FORMATS[key.format]) || key.wraps.includes('mirror') || key.anisotropic) return false;
+  const isMirrored = key.wraps.includes('mirror') || key.wraps.includes('mirror-once');
+  if (!fitsBytes(FORMATS[key.format]) || isMirrored || key.anisotropic) return false;
   return !(key.seamless && hasLinearFilter(key)) && (perQuad || key.minFilter === key.magFilter);
 }
 

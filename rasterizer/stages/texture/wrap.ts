@@ -52,6 +52,7 @@ function spanFrom<Weight>(first: Int4, weight: Weight, { wrap, size }: Axis): Sp
   const last = size.sub(1);
   switch (wrap) {
     case 'clamp':
+    case 'mirror-once':
       return { first, second: first.add(1).min(last), weight };
     case 'mirror':
       return { first: first.max(0), second: first.add(1).min(last), weight };
@@ -76,6 +77,8 @@ export function nearestTexel(axis: Axis, fixedPoint: boolean): Int4 {
     }
     case 'mirror':
       return floorToInt(mirrored(shifted(axis)).mul(length)).min(last);
+    case 'mirror-once':
+      return floorToInt(plusOffset(coordinate.mul(length), axis).abs().min(last.toFloat()));
     case 'repeat-power-of-two':
       return floorToInt(centeredNumber(coordinate).mul(length)).add(offset).and(last);
     case 'repeat':
@@ -100,6 +103,7 @@ function fixedPosition(axis: Axis): Int4 {
     case 'repeat':
       return fraction(shifted(axis)).max(0).mul(scale).roundSmallToInt(-half);
     case 'mirror':
+    case 'mirror-once':
       throw new Error('Mirrored textures are filtered in floats.');
   }
 }
@@ -118,6 +122,8 @@ function floatPosition(axis: Axis): Float4 {
       return plusOffset(axis.coordinate.mul(length), axis).min(length).sub(0.5).max(0);
     case 'mirror':
       return mirrored(shifted(axis)).mul(length).sub(0.5);
+    case 'mirror-once':
+      return plusOffset(axis.coordinate.mul(length), axis).abs().min(length).sub(0.5).max(0);
     case 'repeat-power-of-two':
       return plusOffset(axis.coordinate.mul(length).sub(0.5), axis);
     case 'repeat':

@@ -1,9 +1,10 @@
 // The extensions about textures and framebuffers. Most only unlock rows of the table in images/internal-formats.ts.
-import { GL } from '../../core/formats/enums.ts';
-import type { Extension } from '../bindings/module.ts';
+import { GL, MIRROR_CLAMP_TO_EDGE_EXT } from '../../core/formats/enums.ts';
+import { getter, type Extension } from '../bindings/module.ts';
 import { DRAW_BUFFER_PARAMETERS, drawBuffers } from '../calls/framebuffers/framebuffers.ts';
 import { MAX_ANISOTROPY } from '../context/limits.ts';
-import { ANISOTROPY, HALF_FLOAT_OES, RGTC, S3TC, S3TC_SRGB, SRGB_ALPHA_EXT } from '../images/enums.ts';
+import { COMPRESSIONS, type Compression } from '../images/compression/formats.ts';
+import { ANISOTROPY, HALF_FLOAT_OES, SRGB_ALPHA_EXT, STENCIL_TEXTURING } from '../images/enums.ts';
 
 /** WebGL 2's enums, under the names that an extension of WebGL 1 has for them. */
 function suffixed(suffix: string, ...names: string[]): Record<string, number> {
@@ -12,6 +13,15 @@ function suffixed(suffix: string, ...names: string[]): Record<string, number> {
 
 function numbered(name: string): string[] {
   return Array.from({ length: 16 }, (_, index) => `${name}${index}`);
+}
+
+function compressionExtension({ extension, formats, profiles }: Compression): Extension {
+  return {
+    name: extension,
+    versions: [1, 2],
+    enums: Object.fromEntries(formats.map(([name, id]) => [name, id])),
+    calls: profiles && { getSupportedProfiles: getter([], () => [...profiles]) },
+  };
 }
 
 const COMPONENT_TYPE = suffixed('EXT', 'FRAMEBUFFER_ATTACHMENT_COMPONENT_TYPE', 'UNSIGNED_NORMALIZED');
@@ -29,13 +39,13 @@ export const IMAGE_EXTENSIONS: readonly Extension[] = [
     versions: [1],
     enums: { ...suffixed('EXT', 'SRGB', 'SRGB8_ALPHA8', 'FRAMEBUFFER_ATTACHMENT_COLOR_ENCODING'), SRGB_ALPHA_EXT },
   },
-  { name: 'EXT_texture_compression_rgtc', versions: [1, 2], enums: RGTC },
   {
     name: 'EXT_texture_filter_anisotropic',
     versions: [1, 2],
     enums: ANISOTROPY,
     parameters: { [ANISOTROPY.MAX_TEXTURE_MAX_ANISOTROPY_EXT]: () => MAX_ANISOTROPY },
   },
+  { name: 'EXT_texture_mirror_clamp_to_edge', versions: [1, 2], enums: { MIRROR_CLAMP_TO_EDGE_EXT } },
   { name: 'OES_fbo_render_mipmap', versions: [1] },
   { name: 'OES_texture_float', versions: [1], implies: ['WEBGL_color_buffer_float'] },
   { name: 'OES_texture_float_linear', versions: [1, 2] },
@@ -52,8 +62,7 @@ export const IMAGE_EXTENSIONS: readonly Extension[] = [
     enums: { ...suffixed('EXT', 'RGBA32F'), ...COMPONENT_TYPE },
     implies: ['EXT_float_blend'],
   },
-  { name: 'WEBGL_compressed_texture_s3tc', versions: [1, 2], enums: S3TC },
-  { name: 'WEBGL_compressed_texture_s3tc_srgb', versions: [1, 2], enums: S3TC_SRGB },
+  ...COMPRESSIONS.map(compressionExtension),
   { name: 'WEBGL_depth_texture', versions: [1], enums: suffixed('WEBGL', 'UNSIGNED_INT_24_8') },
   {
     name: 'WEBGL_draw_buffers',
@@ -69,4 +78,5 @@ export const IMAGE_EXTENSIONS: readonly Extension[] = [
     calls: { drawBuffersWEBGL: drawBuffers },
     parameters: DRAW_BUFFER_PARAMETERS,
   },
+  { name: 'WEBGL_stencil_texturing', versions: [2], enums: STENCIL_TEXTURING },
 ];

@@ -3,8 +3,9 @@ import type { BaseType } from '../../compiler/glsl/index.ts';
 import { GL } from '../../core/formats/enums.ts';
 import { FORMATS, type PixelFormat } from '../../core/formats/formats.ts';
 import { invalidEnum, invalidOperation, invalidValue } from '../context/errors.ts';
-import { BLOCKS, type BlockKind } from './blocks.ts';
-import { HALF_FLOAT_OES, RGTC, S3TC, S3TC_SRGB, SRGB_ALPHA_EXT } from './enums.ts';
+import type { BlockKind } from './compression/blocks.ts';
+import { COMPRESSIONS, type CompressionRules } from './compression/formats.ts';
+import { HALF_FLOAT_OES, SRGB_ALPHA_EXT } from './enums.ts';
 
 /** What decides which formats a context has. */
 export interface Features {
@@ -22,7 +23,7 @@ export interface InternalFormat {
   /** The format and the types of the pixels that can fill it. The first type loses nothing. */
   readonly format: number;
   readonly types: readonly number[];
-  readonly blocks?: BlockKind;
+  readonly blocks?: BlockKind & CompressionRules;
   /** Whether a texture can have it. A renderbuffer can have any that is sized and renderable. */
   readonly texturable: Condition;
   readonly renderable: Condition;
@@ -89,25 +90,19 @@ function unsizedFamily(type: number, suffix: string, uses: Uses = {}): InternalF
   ];
 }
 
-/** The formats of an extension, in the order of its enums. Each is decoded into its storage when it is uploaded. */
-function compressed(
-  extension: string,
-  ids: Record<string, number>,
-  kinds: BlockKind[],
-  storages: string[],
-): InternalFormat[] {
-  return kinds.map((blocks, index) => ({
-    id: Object.values(ids)[index],
+const COMPRESSED = COMPRESSIONS.flatMap(({ extension, rules, formats }) =>
+  formats.map(([, id, blocks, storage]): InternalFormat => ({
+    id,
     sized: true,
-    storage: FORMATS[storages[index]],
+    storage: FORMATS[storage],
     format: GL.NONE,
     types: [],
-    blocks,
+    blocks: { ...blocks, ...rules },
     texturable: enabled(extension),
     renderable: never,
     filterable: always,
-  }));
-}
+  })),
+);
 
 const INTEGER_TYPES: Record<string, Name> = {
   '8UI': 'UNSIGNED_BYTE',
@@ -117,9 +112,6 @@ const INTEGER_TYPES: Record<string, Name> = {
   '32UI': 'UNSIGNED_INT',
   '32I': 'INT',
 };
-
-const S3TC_BLOCKS = [BLOCKS.dxt1, BLOCKS.dxt1, BLOCKS.dxt3, BLOCKS.dxt5];
-const RGTC_BLOCKS = [BLOCKS.red, BLOCKS.signedRed, BLOCKS.redGreen, BLOCKS.signedRedGreen];
 
 const inBothVersions = { renderable: always };
 const depthStencil = sized('DEPTH24_STENCIL8', 'DEPTH_STENCIL', ['UNSIGNED_INT_24_8']);
@@ -176,14 +168,7 @@ const TABLE: readonly InternalFormat[] = [
   // WebGL's own name for a renderbuffer of both.
   { ...depthStencil, id: GL.DEPTH_STENCIL, texturable: never, renderable: always },
 
-  ...compressed('WEBGL_compressed_texture_s3tc', S3TC, S3TC_BLOCKS, ['RGB8', 'RGBA8', 'RGBA8', 'RGBA8']),
-  ...compressed('WEBGL_compressed_texture_s3tc_srgb', S3TC_SRGB, S3TC_BLOCKS, [
-    'SRGB8',
-    'SRGB8_ALPHA8',
-    'SRGB8_ALPHA8',
-    'SRGB8_ALPHA8',
-  ]),
-  ...compressed('EXT_texture_compression_rgtc', RGTC, RGTC_BLOCKS, ['R8', 'R8_SNORM', 'RG8', 'RG8_SNORM']),
+  ...COMPRESSED,
 ];
 
 /** The kind of value that a shader writes to, or samples from, an image of this format. */

@@ -1,7 +1,7 @@
 // The image behind a texture level or a renderbuffer.
 import type { Image } from '../../core/layouts/resources.ts';
 import type { Device } from '../../device/index.ts';
-import { BLOCKS } from './blocks.ts';
+import { colorOfZeros } from './compression/blocks.ts';
 import { pixelsOfImage, type Box, type Pixels, type Size } from './convert.ts';
 import type { InternalFormat } from './internal-formats.ts';
 
@@ -13,7 +13,7 @@ export interface ImageStore extends Size {
   readonly image: Image | null;
 }
 
-/** It starts as zeros, except that depth starts at 1 (WebGL 1.0, "Resource Restrictions"). */
+/** It starts as zeros, or as blocks of zeros, except that depth starts at 1 (WebGL 1.0, "Resource Restrictions"). */
 export function createStore(
   device: Device,
   format: InternalFormat,
@@ -22,8 +22,7 @@ export function createStore(
 ): ImageStore {
   const image = width * height * depth > 0 ? device.createImage(format.storage, width, height, depth, samples) : null;
   if (image?.format.depth) device.fill(image, [1, 0]);
-  // A block of zeros decodes to opaque black in DXT1.
-  if (image && format.blocks === BLOCKS.dxt1) device.fill(image, [0, 0, 0, 1]);
+  if (image && format.blocks) device.fill(image, colorOfZeros(format.blocks, image.format));
   return { format, width, height, depth, samples, image };
 }
 

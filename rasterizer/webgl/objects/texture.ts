@@ -1,6 +1,7 @@
 // A texture object: its images, its parameters, and whether they add up to something that can be sampled.
 import type { SamplerState, TextureBinding } from '../../core/descriptions/draw.ts';
 import { GL } from '../../core/formats/enums.ts';
+import type { PixelFormat } from '../../core/formats/formats.ts';
 import type { Image } from '../../core/layouts/resources.ts';
 import type { Device } from '../../device/index.ts';
 import type { Size } from '../images/convert.ts';
@@ -12,6 +13,8 @@ import { INITIAL_SAMPLER } from './sampler.ts';
 export interface TextureParameters extends SamplerState {
   baseLevel: number;
   maxLevel: number;
+  /** `DEPTH_COMPONENT` or `STENCIL_INDEX_WEBGL`: which of the two is sampled, in a texture that has both. */
+  depthStencilMode: number;
 }
 
 const CUBE_FACES = 6;
@@ -24,9 +27,10 @@ export function usesMipmaps({ minFilter }: SamplerState): boolean {
   return minFilter !== GL.NEAREST && minFilter !== GL.LINEAR;
 }
 
-function canSample(features: Features, format: InternalFormat, sampler: SamplerState): boolean {
+function canSample(features: Features, format: InternalFormat, sampler: SamplerState, readsStencil: boolean): boolean {
   const { minFilter, magFilter, compareMode } = sampler;
   if (magFilter === GL.NEAREST && (minFilter === GL.NEAREST || minFilter === GL.NEAREST_MIPMAP_NEAREST)) return true;
+  if (readsStencil) return false;
   return format.sized && format.storage.depth ? compareMode !== GL.NONE : format.filterable(features);
 }
 
@@ -42,7 +46,12 @@ export class WebGLTexture extends StorageObject {
   target = 0;
   /** Set by `texStorage2D` and `texStorage3D`; 0 for a mutable texture. */
   immutableLevels = 0;
-  readonly parameters: TextureParameters = { ...INITIAL_SAMPLER, baseLevel: 0, maxLevel: 1000 };
+  readonly parameters: TextureParameters = {
+    ...INITIAL_SAMPLER,
+    baseLevel: 0,
+    maxLevel: 1000,
+    depthStencilMode: GL.DEPTH_COMPONENT,
+  };
   /** Grows with each change that can affect a sampler or a framebuffer. */
   revision = 0;
   /** By level, then by face. */
@@ -125,9 +134,14 @@ export class WebGLTexture extends StorageObject {
     if (cached?.revision === revision && cached.sampler === sampler) return cached.binding;
     const levels = this.completeLevels(features, sampler);
     if (levels === null) return null;
-    const binding = { target, levels, sampler: { ...sampler }, legacy: features.version === 1 };
+    const readsStencil = this.readsStencil(levels[0][0].format);
+    const binding = { target, levels, sampler: { ...sampler }, legacy: features.version === 1, readsStencil };
     this.cached = { binding, sampler, revision };
     return binding;
+  }
+
+  private readsStencil({ stencil }: PixelFormat): boolean {
+    return stencil !== undefined && this.parameters.depthStencilMode !== GL.DEPTH_COMPONENT;
   }
 
   /** The faces of the level `steps` above the base, if all have the size and the format that it implies. */
@@ -151,7 +165,7 @@ export class WebGLTexture extends StorageObject {
   /** OpenGL ES 3.0, section 3.8.13, and for WebGL 1 the rules of OpenGL ES 2.0, section 3.8.2. */
   private completeLevels(features: Features, sampler: SamplerState): Image[][] | null {
     const base = this.level(this.baseLevel);
-    if (!base || !canSample(features, base.format, sampler)) return null;
+    if (!base || !canSample(features, base.format, sampler, this.readsStencil(base.format.storage))) return null;
     if (features.version === 1 && !hasPowerOfTwoSides(base)) {
       if (usesMipmaps(sampler) || sampler.wrapS !== GL.CLAMP_TO_EDGE || sampler.wrapT !== GL.CLAMP_TO_EDGE) return null;
     }

@@ -1,6 +1,7 @@
 // The checks of a draw that concern images: the buffers that it writes and the textures that it samples.
 import { drawBufferState, type TextureBinding } from '../../../core/descriptions/draw.ts';
 import { GL } from '../../../core/formats/enums.ts';
+import { sampledFormat } from '../../../core/formats/formats.ts';
 import type { Context } from '../../context/context.ts';
 import { invalidOperation } from '../../context/errors.ts';
 import { baseTypeOf } from '../../images/internal-formats.ts';
@@ -59,7 +60,7 @@ export function resolveTextures(context: Context, executable: Executable): void 
     const texture = context.textureUnits[unit].get(SAMPLER_TARGETS[type.dimension]);
     const binding = texture?.binding(context, context.samplers[unit]?.parameters) ?? null;
     if (texture && binding !== null) {
-      const { format } = binding.levels[0][0];
+      const format = sampledFormat(binding.levels[0][0].format, binding.readsStencil);
       const compares = format.depth !== undefined && binding.sampler.compareMode !== GL.NONE;
       if (baseTypeOf(format) !== type.base || compares !== type.shadow) {
         throw invalidOperation(`a ${type.name} cannot sample the ${format.name} texture of unit ${unit}`);

@@ -1,13 +1,13 @@
 // Filling textures with compressed blocks, which are decoded at once.
 import { GL } from '../../../core/formats/enums.ts';
-import { FORMATS } from '../../../core/formats/formats.ts';
 import { bytesOfElements } from '../../bindings/bytes.ts';
 import { int, int64, optional, uint, view, type Converter } from '../../bindings/idl.ts';
 import { command, type Call, type Module, type Overloads } from '../../bindings/module.ts';
 import type { Context } from '../../context/context.ts';
 import { checkNotNegative, invalidEnum, invalidOperation, invalidValue } from '../../context/errors.ts';
-import { BLOCK_SIDE, blockBytes, decodeBlocks, type BlockKind } from '../../images/blocks.ts';
-import { convertPixels, packedPixels, type Box, type Size } from '../../images/convert.ts';
+import { compressedLength, decodeBlocks, type BlockKind } from '../../images/compression/blocks.ts';
+import type { CompressionRules } from '../../images/compression/formats.ts';
+import type { Box, Size } from '../../images/convert.ts';
 import { textureFormats, type InternalFormat } from '../../images/internal-formats.ts';
 import { texelsToWrite, type ImageStore } from '../../images/store.ts';
 import { checkNoPixelBuffer, pixelBufferBytes } from './pixel-store.ts';
@@ -23,28 +23,19 @@ import type { Dimensions } from './texture-levels.ts';
 
 type Upload = (context: Context, numbers: number[], data: Uint8Array) => void;
 
-function compressedFormat(context: Context, id: number): [InternalFormat, BlockKind] {
+function compressedFormat(context: Context, id: number): [InternalFormat, BlockKind & CompressionRules] {
   const format = textureFormats(context, (entry) => entry.id === id).at(0);
   if (!format?.blocks) throw invalidEnum('compressed format', id);
   return [format, format.blocks];
 }
 
-function blocksAcross(side: number): number {
-  return Math.ceil(side / BLOCK_SIDE);
-}
-
-function checkLength(kind: BlockKind, { width, height, depth }: Size, data: Uint8Array): void {
-  const length = blocksAcross(width) * blocksAcross(height) * depth * blockBytes(kind);
+function checkLength(kind: BlockKind, size: Size, data: Uint8Array): void {
+  const length = compressedLength(kind, size);
   if (data.length !== length) throw invalidValue(`the blocks take ${length} bytes, but there are ${data.length}`);
 }
 
 function decodeInto({ device }: Context, { image }: ImageStore, box: Box, kind: BlockKind, data: Uint8Array): void {
-  if (image === null) return;
-  const [columns, rows] = [blocksAcross(box.width), blocksAcross(box.height)];
-  const decoded = decodeBlocks(kind, data, columns, rows * box.depth);
-  const texels = texelsToWrite(device, image, box);
-  const format = image.format.encoding === 'snorm' ? FORMATS.RGBA8_SNORM : FORMATS.RGBA8;
-  convertPixels(packedPixels(format, decoded, columns * BLOCK_SIDE, rows * BLOCK_SIDE), texels, box);
+  if (image !== null) decodeBlocks(kind, data, box, texelsToWrite(device, image, box));
 }
 
 function image(dimensions: Dimensions): Upload {
@@ -66,12 +57,13 @@ function subImage(dimensions: Dimensions): Upload {
     const box = { x, y, z, width, height, depth };
     const address = addressLevel(context, dimensions, target, level);
     const [format, kind] = compressedFormat(context, id);
+    if (!kind.allowsSubImages) throw invalidOperation('an image of that format can only be replaced as a whole');
     const store = levelContaining(address, box);
     if (store.format !== format) throw invalidOperation('the texture has another format');
     checkLength(kind, box, data);
-    const isWhole = (start: number, length: number, side: number): boolean =>
-      start % BLOCK_SIDE === 0 && (length % BLOCK_SIDE === 0 || start + length === side);
-    if (!isWhole(x, width, store.width) || !isWhole(y, height, store.height)) {
+    const isWhole = (start: number, length: number, side: number, block: number): boolean =>
+      start % block === 0 && (length % block === 0 || start + length === side);
+    if (!isWhole(x, width, store.width, kind.width) || !isWhole(y, height, store.height, kind.height)) {
       throw invalidOperation('the box cuts through blocks');
     }
     decodeInto(context, store, box, kind, data);

@@ -3,7 +3,6 @@ import { GL } from '../../../core/formats/enums.ts';
 import type { Context } from '../../context/context.ts';
 import { checkEnum, checkNotNegative, checkSize, invalidOperation, invalidValue } from '../../context/errors.ts';
 import { MAX_LAYERS } from '../../context/limits.ts';
-import { BLOCK_SIDE } from '../../images/blocks.ts';
 import type { Box, Size } from '../../images/convert.ts';
 import { isColor, type InternalFormat } from '../../images/internal-formats.ts';
 import { createStore, type ImageStore } from '../../images/store.ts';
@@ -45,11 +44,15 @@ export function checkLevelSize(context: Context, { texture, level }: LevelAddres
 /** Whether the level can be given a new image of this format and size. */
 export function checkDefinable({ texture, level }: LevelAddress, format: InternalFormat, size: Size): void {
   if (texture.immutableLevels > 0) throw invalidOperation('the texture is immutable');
-  if (texture.target === GL.TEXTURE_3D && (format.blocks || !isColor(format))) {
-    throw invalidOperation('a 3D texture cannot hold depth or compressed blocks');
+  if (texture.target === GL.TEXTURE_3D && !isColor(format)) throw invalidOperation('a 3D texture cannot hold depth');
+  const { blocks } = format;
+  if (!blocks) return;
+  const isVolume = texture.target === GL.TEXTURE_3D || texture.target === GL.TEXTURE_2D_ARRAY;
+  if (isVolume && !blocks.volumeTargets.includes(texture.target)) {
+    throw invalidOperation(`${texture.target === GL.TEXTURE_3D ? 'a 3D' : 'an array'} texture cannot have that format`);
   }
-  if (format.blocks && ((size.width | size.height) << level) % BLOCK_SIDE !== 0) {
-    throw invalidOperation(`the sides of a compressed texture's level 0 are multiples of ${BLOCK_SIDE}`);
+  if (blocks.needsWholeBlocks && ((size.width | size.height) << level) % blocks.width !== 0) {
+    throw invalidOperation(`in that format, the sides of level 0 are multiples of ${blocks.width}`);
   }
 }
 

@@ -1,11 +1,11 @@
 // Texture and sampler objects: binding them to units, and their parameters.
-import { GL } from '../../../core/formats/enums.ts';
+import { GL, MIRROR_CLAMP_TO_EDGE_EXT } from '../../../core/formats/enums.ts';
 import { float, instance, int, nullable, uint } from '../../bindings/idl.ts';
 import { command, creator, getter, type Feature, type Module } from '../../bindings/module.ts';
 import type { Context } from '../../context/context.ts';
 import { checkEnum, checkNotNegative, invalidEnum, invalidOperation, invalidValue } from '../../context/errors.ts';
 import { MAX_ANISOTROPY, TEXTURE_UNITS } from '../../context/limits.ts';
-import { ANISOTROPY } from '../../images/enums.ts';
+import { ANISOTROPY, STENCIL_TEXTURING } from '../../images/enums.ts';
 import { checkUsable, isDeletable, isLive } from '../../objects/object.ts';
 import { WebGLSampler } from '../../objects/sampler.ts';
 import { WebGLTexture, type TextureParameters } from '../../objects/texture.ts';
@@ -30,13 +30,12 @@ const MIPMAP_FILTERS = [
   GL.NEAREST_MIPMAP_LINEAR,
   GL.LINEAR_MIPMAP_LINEAR,
 ];
-const WRAP_MODES = [GL.REPEAT, GL.CLAMP_TO_EDGE, GL.MIRRORED_REPEAT];
+const WRAP_MODES = [GL.REPEAT, GL.CLAMP_TO_EDGE, GL.MIRRORED_REPEAT, MIRROR_CLAMP_TO_EDGE_EXT];
 
 interface Parameter {
   readonly field: keyof TextureParameters;
   /** The version or the extension that brings it. */
   readonly since: 1 | 2 | string;
-  /** Only textures have levels. */
   readonly values: readonly number[] | 'float' | 'level' | 'ratio';
 }
 
@@ -56,6 +55,11 @@ export const TEXTURE_PARAMETERS: Record<number, Parameter | undefined> = {
     field: 'maxAnisotropy',
     since: 'EXT_texture_filter_anisotropic',
     values: 'ratio',
+  },
+  [STENCIL_TEXTURING.DEPTH_STENCIL_TEXTURE_MODE_WEBGL]: {
+    field: 'depthStencilMode',
+    since: 'WEBGL_stencil_texturing',
+    values: [GL.DEPTH_COMPONENT, STENCIL_TEXTURING.STENCIL_INDEX_WEBGL],
   },
 };
 
@@ -102,7 +106,7 @@ function parameterNamed({ version, extensions }: Context, name: number): Paramet
   return parameter;
 }
 
-function checkedValue({ field, values }: Parameter, given: number): number {
+function checkedValue({ extensions }: Context, { field, values }: Parameter, given: number): number {
   if (values === 'float') return given;
   if (values === 'ratio') {
     if (!(given >= 1)) throw invalidValue('the anisotropy is at least 1');
@@ -111,13 +115,20 @@ function checkedValue({ field, values }: Parameter, given: number): number {
   const value = Math.min(Math.round(given) || 0, MAX_LEVEL_VALUE);
   if (values === 'level') checkNotNegative('level', value);
   else checkEnum(`value of ${field}`, value, values);
+  if (
+    values === WRAP_MODES &&
+    value === MIRROR_CLAMP_TO_EDGE_EXT &&
+    !extensions.has('EXT_texture_mirror_clamp_to_edge')
+  ) {
+    throw invalidEnum(`value of ${field}`, value);
+  }
   return value;
 }
 
 function texParameter(context: Context, target: number, name: number, given: number): void {
   const texture = boundTexture(context, target);
   const parameter = parameterNamed(context, name);
-  texture.setParameter(parameter.field, checkedValue(parameter, given));
+  texture.setParameter(parameter.field, checkedValue(context, parameter, given));
 }
 
 function getTexParameter(context: Context, target: number, name: number): unknown {
@@ -130,13 +141,13 @@ function getTexParameter(context: Context, target: number, name: number): unknow
 function parameterOfSampler(context: Context, sampler: WebGLSampler, name: number): Parameter {
   checkUsable(context.owner, sampler);
   const parameter = parameterNamed(context, name);
-  if (parameter.values === 'level') throw invalidEnum('sampler parameter', name);
+  if (!(parameter.field in sampler.parameters)) throw invalidEnum('sampler parameter', name);
   return parameter;
 }
 
 function samplerParameter(context: Context, sampler: WebGLSampler, name: number, given: number): void {
   const parameter = parameterOfSampler(context, sampler, name);
-  sampler.parameters = { ...sampler.parameters, [parameter.field]: checkedValue(parameter, given) };
+  sampler.parameters = { ...sampler.parameters, [parameter.field]: checkedValue(context, parameter, given) };
 }
 
 function bindingParameters(targets: Record<number, number>): Feature['parameters'] {

@@ -1,24 +1,17 @@
 // Decodes the blocks of 4x4 texels of S3TC and RGTC. Their specifications leave the rounding of the values between a
 // block's two ends open; this is llvmpipe's, which weighs in 256ths.
+import { FORMATS } from '../../../core/formats/formats.ts';
+import { type BlockKind, TEXELS } from './blocks.ts';
 
 /** Fills one or more channels of a block's texels from the eight bytes at `at`. */
 type ChannelDecoder = (data: Uint8Array, at: number, texels: Uint8Array) => void;
-
-/** A kind of block, as its parts in the order in which they are stored. */
-export type BlockKind = readonly ChannelDecoder[];
-
-export const BLOCK_SIDE = 4;
 
 /** A third, in 256ths. */
 const THIRD = 85;
 
 const PART_BYTES = 8;
-const BLOCK_TEXELS = BLOCK_SIDE * BLOCK_SIDE;
+const BLOCK_TEXELS = 16;
 const ALPHA = 3;
-
-export function blockBytes(kind: BlockKind): number {
-  return kind.length * PART_BYTES;
-}
 
 function between(first: number, second: number, weight: number): number {
   return first + (((second - first) * weight) >> 8);
@@ -87,27 +80,23 @@ function interpolatedChannel(channel: number, signed = false): ChannelDecoder {
   };
 }
 
-export const BLOCKS = {
-  dxt1: [colors(true)],
-  dxt3: [explicitAlpha, colors(false)],
-  dxt5: [interpolatedChannel(ALPHA), colors(false)],
-  red: [interpolatedChannel(0)],
-  signedRed: [interpolatedChannel(0, true)],
-  redGreen: [interpolatedChannel(0), interpolatedChannel(1)],
-  signedRedGreen: [interpolatedChannel(0, true), interpolatedChannel(1, true)],
-} satisfies Record<string, BlockKind>;
-
-/** Decodes rows of blocks to texels of four bytes. */
-export function decodeBlocks(kind: BlockKind, data: Uint8Array, columns: number, rows: number): Uint8Array {
-  const image = new Uint32Array(columns * rows * BLOCK_TEXELS);
-  const block = new Uint32Array(BLOCK_TEXELS);
-  const texels = new Uint8Array(block.buffer);
-  const width = columns * BLOCK_SIDE;
-  for (let index = 0; index < columns * rows; index++) {
-    kind.forEach((decode, part) => decode(data, (index * kind.length + part) * PART_BYTES, texels));
-    const corner = (Math.floor(index / columns) * width + (index % columns)) * BLOCK_SIDE;
-    for (let texel = 0; texel < BLOCK_TEXELS; texel++)
-      image[corner + (texel >> 2) * width + (texel & 3)] = block[texel];
-  }
-  return new Uint8Array(image.buffer);
+/** `parts` are in the order in which they are stored. */
+function kind(decoded: string, ...parts: ChannelDecoder[]): BlockKind {
+  const decode = (data: Uint8Array, at: number): void => {
+    for (let part = 0; part < parts.length; part++) parts[part](data, at + part * PART_BYTES, TEXELS.bytes);
+  };
+  return { width: 4, height: 4, bytes: parts.length * PART_BYTES, decoded: FORMATS[decoded], decode };
 }
+
+export const S3TC_BLOCKS = {
+  dxt1: kind('RGBA8', colors(true)),
+  dxt3: kind('RGBA8', explicitAlpha, colors(false)),
+  dxt5: kind('RGBA8', interpolatedChannel(ALPHA), colors(false)),
+};
+
+export const RGTC_BLOCKS = {
+  red: kind('RGBA8', interpolatedChannel(0)),
+  signedRed: kind('RGBA8_SNORM', interpolatedChannel(0, true)),
+  redGreen: kind('RGBA8', interpolatedChannel(0), interpolatedChannel(1)),
+  signedRedGreen: kind('RGBA8_SNORM', interpolatedChannel(0, true), interpolatedChannel(1, true)),
+};
