@@ -13,7 +13,17 @@ export type BuiltInInput =
   | 'gl_FragCoord'
   | 'gl_FrontFacing'
   | 'gl_PointCoord'
-  | 'gl_DepthRange';
+  | 'gl_DepthRange'
+  | 'gl_NumSamples'
+  | 'gl_SampleID'
+  | 'gl_SamplePosition'
+  | 'gl_SampleMaskIn';
+
+/** Where in its pixel a shader asks for a varying. An offset is in pixels, from the centre. */
+export type InterpolationPlace =
+  | { readonly at: 'centroid' }
+  | { readonly at: 'sample'; readonly sample: Int4 }
+  | { readonly at: 'offset'; readonly offset: readonly Float4[] };
 
 /** How a lookup chooses its level of detail. A vertex shader never asks for `implicit`. */
 export type LevelOfDetail =
@@ -45,7 +55,7 @@ export interface ShaderEnvironment {
   uniformBlock(index: number): Pointer;
   sampler(slot: number): Sampler;
   /** In a vertex shader, `4 * location + component`; in a fragment shader, an offset in the list of varyings. */
-  input(index: number): Vector;
+  input(index: number, place?: InterpolationPlace): Vector;
   builtIn(name: BuiltInInput, component: number): Vector;
   /** Reserves memory of this thread's own, aligned to 16 bytes. It holds garbage. */
   allocate(bytes: number): Pointer;
@@ -72,6 +82,8 @@ export interface FragmentOutputs {
   /** Four components by location, or undefined where the shader has no output. */
   readonly colors: readonly (readonly Vector[] | undefined)[];
   readonly depth: Float4 | undefined;
+  /** gl_SampleMask[0]. */
+  readonly sampleMask: Int4 | undefined;
   /** A mask. */
   readonly discarded: Int4;
 }

@@ -34,8 +34,8 @@ function emitStage(program: Program, stage: Stage, invocations: readonly Invocat
 
 export function emitVertexShader(program: Program, environment: ShaderEnvironment): VertexOutputs {
   const [{ written, builtIn }] = emitStage(program, 'vertex', [{ environment, covered: Int4.of(-1) }]);
-  const { smooth, centroid, flat, offsets } = program.varyings;
-  const varyings = new Array<Int4>(smooth + centroid + flat).fill(Int4.of(0));
+  const { smooth, noperspective, flat, offsets } = program.varyings;
+  const varyings = new Array<Int4>(smooth + noperspective + flat).fill(Int4.of(0));
   for (const [variable, values] of written) {
     const offset = offsets.get(variable);
     if (offset !== undefined) varyings.splice(offset, values.length, ...values);
@@ -56,7 +56,7 @@ function fragmentOutputs(program: Program, { written, discarded, builtIn }: Emit
     }
     if (broadcast) colors.fill(colors[location]);
   }
-  return { colors, depth: builtIn('gl_FragDepth')?.[0], discarded };
+  return { colors, depth: builtIn('gl_FragDepth')?.[0], sampleMask: builtIn('gl_SampleMask')?.[0].asInt4(), discarded };
 }
 
 /** How many quads `emitFragmentShader` is best given. */

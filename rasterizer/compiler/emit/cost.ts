@@ -3,7 +3,7 @@ import { type MemoryVariable, forEachNode, type Kind, type Node, takesDerivative
 import { SHADER_LIMITS } from '../limits.ts';
 import { OPERATION_CODE } from './operations.ts';
 
-const COSTS: Partial<Record<Kind, number>> = { texture: 100, loop: 100, uniform: 0, part: 0 };
+const COSTS: Partial<Record<Kind, number>> = { texture: 100, loop: 100, interpolate: 40, uniform: 0, part: 0 };
 /** Operations this costly are calls, not copies, in a shader that has more than `MAX_COPIES` of them. */
 const SUBROUTINE_COST = 60;
 const MAX_COPIES = 200;

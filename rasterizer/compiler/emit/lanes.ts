@@ -1,6 +1,6 @@
 // Builds the nodes that do not branch, for four invocations at once, one in each lane.
 import type { Invocations } from '../environment.ts';
-import type { BuiltInComponent, Kind, Node } from '../ir/node.ts';
+import type { BuiltInComponent, InterpolationCall, Kind, Node } from '../ir/node.ts';
 import { Int4, subroutine, Variable, type Vector, when } from '../wasm/index.ts';
 import { emitLookup } from './lookup.ts';
 import { Memory } from './memory.ts';
@@ -49,6 +49,10 @@ export class Lanes {
     switch (node.kind) {
       case 'input':
         return environment.input(node.detail as number);
+      case 'interpolate': {
+        const { index, at } = node.detail as InterpolationCall;
+        return environment.input(index, { at, sample: args[0], offset: args.map((arg) => arg.asFloat4()) });
+      }
       case 'builtIn':
         return environment.builtIn((node.detail as BuiltInComponent).name, (node.detail as BuiltInComponent).component);
       case 'uniform':

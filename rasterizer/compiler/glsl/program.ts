@@ -1,5 +1,5 @@
 // What linking produces: where each variable of the two shaders lives, and the lists that WebGL reports.
-import type { Shader, Variable } from './tree.ts';
+import type { Sampling, Shader, Variable } from './tree.ts';
 import type { NumericType, SamplerType } from './types.ts';
 
 export interface Attribute {
@@ -10,11 +10,21 @@ export interface Attribute {
   readonly location: number;
 }
 
-/** One tightly packed list of 32-bit scalars: the smooth ones, then the centroid ones, then the flat ones. */
+export interface VaryingRange {
+  readonly offset: number;
+  readonly count: number;
+}
+
+/** One tightly packed list of 32-bit scalars: the smooth ones, then the noperspective ones, then the flat ones. */
 export interface Varyings {
   readonly smooth: number;
-  readonly centroid: number;
+  readonly noperspective: number;
   readonly flat: number;
+  /** For each scalar that is not flat. */
+  readonly sampling: readonly Sampling[];
+  /** They are among the smooth ones. */
+  readonly clipDistances: VaryingRange;
+  readonly cullDistances: VaryingRange;
   /**
    * The first component of each varying, under the variables of both shaders. A vertex output that is neither read
    * nor captured is absent. gl_Position and gl_PointSize are never in the list. A varying that the vertex shader
@@ -137,7 +147,11 @@ export interface TransformFeedback {
 export interface ProgramFlags {
   readonly usesDiscard: boolean;
   readonly writesFragDepth: boolean;
+  readonly writesSampleMask: boolean;
+  /** Whether the fragment shader runs once for each sample, where a pixel has several. */
+  readonly shadesEachSample: boolean;
   readonly readsFragCoord: boolean;
+  readonly readsSampleMask: boolean;
   readonly readsVertexID: boolean;
   readonly readsInstanceID: boolean;
 }

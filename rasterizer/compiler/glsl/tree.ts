@@ -4,7 +4,12 @@ import type { Field, Precision, Type } from './types.ts';
 
 export type Stage = 'vertex' | 'fragment';
 export type LanguageVersion = 100 | 300;
-export type Interpolation = 'smooth' | 'flat';
+export type Interpolation = 'smooth' | 'noperspective' | 'flat';
+/** Where in a pixel a varying is taken. */
+export type Sampling = 'centre' | 'centroid' | 'sample';
+
+/** The built-in arrays that pass from the vertex shader to clipping, and on to the fragment shader as varyings do. */
+export const DISTANCE_ARRAYS = ['gl_ClipDistance', 'gl_CullDistance'] as const;
 
 export type Storage =
   | 'local'
@@ -25,18 +30,19 @@ export type Storage =
 export interface Variable {
   /** Empty for an unnamed parameter and for a block with no instance name. */
   readonly name: string;
-  readonly type: Type;
+  /** This and `line` change only while a built-in array is given its size. */
+  type: Type;
   readonly storage: Storage;
   /** Undefined for booleans and structures. */
   readonly precision: Precision | undefined;
-  readonly line: number;
+  line: number;
   /** A `gl_` variable, known by its name. gl_FragDepthEXT is called gl_FragDepth here. */
   readonly builtIn: boolean;
   /** Parameters only. */
   readonly direction?: 'in' | 'out' | 'inout';
   readonly readOnly: boolean;
   readonly interpolation: Interpolation;
-  readonly centroid: boolean;
+  readonly sampling: Sampling;
   invariant: boolean;
   /** From `layout(location = n)`. */
   readonly location?: number;

@@ -1,6 +1,6 @@
 // A shader as a list of scalar operations, each of which names its operands. Functions are inlined and variables are
 // gone. Every lane computes everything: where paths join, a `select` keeps each lane's own value.
-import type { BuiltInInput, LevelOfDetail } from '../environment.ts';
+import type { BuiltInInput, InterpolationPlace, LevelOfDetail } from '../environment.ts';
 import type { OperationName } from './operations.ts';
 
 /** The nodes that are not plain arithmetic, with their arguments in brackets and their `detail` after. */
@@ -9,6 +9,8 @@ type Structural =
   | 'constant'
   /** An index for `ShaderEnvironment.input`. */
   | 'input'
+  /** (), (sample) or (x, y) An `InterpolationCall`. */
+  | 'interpolate'
   /** A `BuiltInComponent`. */
   | 'builtIn'
   /** (word) A block's index, or DEFAULT_BLOCK. */
@@ -46,6 +48,12 @@ export interface BuiltInComponent {
   readonly component: number;
 }
 
+export interface InterpolationCall {
+  /** In the list of varyings. */
+  readonly index: number;
+  readonly at: InterpolationPlace['at'];
+}
+
 export interface MemoryVariable {
   readonly words: number;
 }
@@ -61,7 +69,7 @@ export interface TextureCall {
   readonly slots: readonly number[];
 }
 
-type Detail = null | number | BuiltInComponent | MemoryVariable | TextureCall | readonly number[];
+type Detail = null | number | BuiltInComponent | InterpolationCall | MemoryVariable | TextureCall | readonly number[];
 
 export class Node {
   /** What a guard or a loop holds. */

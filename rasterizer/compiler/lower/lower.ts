@@ -14,11 +14,20 @@ import type { Node, Values } from '../ir/node.ts';
 import { BUILT_INS } from './built-ins.ts';
 import { construct, literal } from './constructors.ts';
 import { type Assignable, Flow } from './flow.ts';
+import { interpolate, isInterpolation } from './interpolation.ts';
 import { type Definitions, Library } from './library.ts';
 import { isLongChain, Nesting } from './nesting.ts';
 import { binary } from './operators.ts';
 import { type Place, Places } from './places.ts';
-import { chainLinks, isShortCircuit, isWrittenBack, type Of, returnsEarly, writtenVariables } from './syntax.ts';
+import {
+  chainLinks,
+  isShortCircuit,
+  isWrittenBack,
+  type Of,
+  returnsEarly,
+  rootOf,
+  writtenVariables,
+} from './syntax.ts';
 import { textureFunction } from './textures.ts';
 
 export class Lowering {
@@ -218,6 +227,7 @@ export class Lowering {
       case 'call':
         return this.call(expression.callee, expression.args);
       case 'builtin':
+        if (isInterpolation(expression.name)) return this.interpolateAt(expression);
         return expression.name === 'modf' ? this.modf(expression) : this.builtIn(expression);
       default:
         return this.places.read(this.locate(expression));
@@ -295,6 +305,19 @@ export class Lowering {
       values,
       args.map((arg) => arg.type as NumericType),
     );
+  }
+
+  /** The first argument is a varying, or an element of one, and stands for itself and not for its value. */
+  private interpolateAt({ name, args }: Of<'builtin'>): Values {
+    const { graph, places, program } = this;
+    const input = rootOf(args[0]);
+    const indices: Expression[] = [];
+    for (let part = args[0]; part.kind === 'index'; part = part.target) indices.unshift(part.index);
+    const chosen = indices.map((index) => this.evaluate(index)[0]);
+    const where = args.length > 1 ? this.evaluate(args[1]) : [];
+    const whole = places.temporary(interpolate(graph, program, name, input, where), input.type);
+    const isUnsigned = (i: number): boolean => (indices[i].type as NumericType).base === 'uint';
+    return places.read(chosen.reduce((place, index, i) => places.element(place, index, isUnsigned(i)), whole));
   }
 
   /** The one built-in function that writes to an argument. */

@@ -22,7 +22,8 @@ function readInput({ graph, program, stage }: Lowering, variable: Variable): Nod
       ? program.attributes.find((attribute) => attribute.variable === variable)?.location
       : program.varyings.offsets.get(variable);
   return range(type.components).map((component) => {
-    if (variable.builtIn) return graph.make('builtIn', [], { name: name as BuiltInInput, component });
+    if (variable.builtIn && first === undefined)
+      return graph.make('builtIn', [], { name: name as BuiltInInput, component });
     if (first === undefined) return graph.zero;
     if (stage === 'fragment') return graph.make('input', [], first + component);
     const { rows } = type as NumericType;
@@ -35,7 +36,9 @@ export function lowerShader(lowering: Lowering): ShaderGraph {
   const shader = program[stage];
   const variables = shader.interface.filter((variable) => shader.active.has(variable));
   for (const variable of variables) {
-    if (variable.storage === 'out') places.declare(variable);
+    // A path that leaves gl_SampleMask unwritten keeps every sample.
+    if (variable.name === 'gl_SampleMask') places.declare(variable, [graph.true]);
+    else if (variable.storage === 'out') places.declare(variable);
     else if (variable.storage === 'in' || variable.builtIn) places.declare(variable, readInput(lowering, variable));
   }
   lowering.run(shader.globals);

@@ -2,7 +2,7 @@
 import type { Graph } from '../ir/graph.ts';
 import { forEachNode, type Kind } from '../ir/node.ts';
 
-const PER_LANE: ReadonlySet<Kind> = new Set(['input', 'builtIn', 'texture', 'load', 'alive']);
+const PER_LANE: ReadonlySet<Kind> = new Set(['input', 'interpolate', 'builtIn', 'texture', 'load', 'alive']);
 
 export function findDivergence(graph: Graph): void {
   let changed = true;

@@ -99,6 +99,8 @@ export interface RasterState {
   depthClamp: boolean;
   /** WEBGL_provoking_vertex: flat varyings come from a primitive's first vertex, and not from its last. */
   firstVertexProvokes: boolean;
+  /** Bit n is set if CLIP_DISTANCEn is enabled. */
+  clipDistances: number;
   scissorTest: boolean;
   scissor: Rectangle;
   cullEnabled: boolean;

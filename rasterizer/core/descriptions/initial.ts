@@ -11,6 +11,7 @@ export function initialRasterState(width: number, height: number): RasterState {
     zeroToOneDepth: false,
     depthClamp: false,
     firstVertexProvokes: false,
+    clipDistances: 0,
     scissorTest: false,
     scissor: { x: 0, y: 0, width, height },
     cullEnabled: false,

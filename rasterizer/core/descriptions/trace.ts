@@ -7,7 +7,10 @@ export type Outcome = 'written' | 'clipped' | 'culled' | 'scissored' | 'discarde
 /** How far the geometry stages let a primitive go. `missed`: its bounds hold no sample. */
 export type Fate = 'rasterized' | 'clipped' | 'culled' | 'degenerate' | 'scissored' | 'missed' | 'discarded';
 
-export type Plane = 'left' | 'right' | 'bottom' | 'top' | 'near' | 'far';
+export type ViewPlane = 'left' | 'right' | 'bottom' | 'top' | 'near' | 'far';
+/** A plane that the vertex shader defines. Outside it, that distance is negative. */
+export type DistancePlane = `gl_${'Clip' | 'Cull'}Distance[${number}]`;
+export type Plane = ViewPlane | DistancePlane;
 export type Facing = 'front' | 'back';
 
 /** Values by the names that the shader gives them. Matrices, arrays and structures are flattened. */
@@ -60,6 +63,8 @@ export interface SampleEvent extends SampleChange {
   outcome: Outcome;
   /** The fragment's depth, rounded as the buffer stores it; null if the depth test did not see it. */
   testedDepth: number | null;
+  /** Only if the shader runs for each sample: this one's run. Null if it was clipped or did not finish. */
+  shading?: (Shading & { varyings: Variables }) | null;
 }
 
 export interface Shading {
@@ -102,7 +107,7 @@ export interface Funnel {
   /** Primitives that clipping cut and partly kept. */
   cut: number;
   /** Of the primitives clipped away, those wholly outside each plane, and those with no finite position. */
-  outside: Record<Plane | 'notFinite', number>;
+  outside: Record<ViewPlane | 'notFinite', number> & Partial<Record<DistancePlane, number>>;
   samplesCovered: number;
   stencilFailed: number;
   depthFailed: number;

@@ -37,6 +37,7 @@ export function mayBeOpaqueQuad(program: Program, draw: DrawDescription): boolea
     !(target.samples > 1 && (fragment.alphaToCoverage || fragment.sampleCoverage)) &&
     !raster.rasterizerDiscard &&
     !program.flags.usesDiscard &&
+    !(target.samples > 1 && program.flags.writesSampleMask) &&
     target.colors.every(
       (attachment, location) =>
         attachment === null || (writesOutput(program, location) && !drawBufferState(fragment, location).blend.enabled),

@@ -1,5 +1,6 @@
 // The front half of a draw, which runs at once: assemble, shade the vertices that are new, clip, cull and set up.
 // It works through a long draw in batches, so its memory does not grow with the number of primitives.
+import type { Varyings } from '../../compiler/glsl/index.ts';
 import type { DrawDescription } from '../../core/descriptions/draw.ts';
 import type { Rules } from '../../core/descriptions/rules.ts';
 import { drawRecordSize, writeDrawRecord } from '../../stages/common/draw-record.ts';
@@ -36,10 +37,14 @@ export interface DrawObserver {
   setUp(batch: Batch, firstNew: number): void;
 }
 
-export function geometrySettings({ mode, raster, target }: DrawDescription, rules: Rules): GeometrySettings {
+export function geometrySettings(
+  { mode, raster, target }: DrawDescription,
+  rules: Rules,
+  varyings?: Varyings,
+): GeometrySettings {
   const { width, height, samples, depth } = target;
   const depthBits = depth?.image.format.depth?.bits ?? 24;
-  return new GeometrySettings(primitiveKind(mode), raster, { width, height, samples, depthBits }, rules);
+  return new GeometrySettings(primitiveKind(mode), raster, { width, height, samples, depthBits }, rules, varyings);
 }
 
 export class DrawCall {
@@ -58,7 +63,7 @@ export class DrawCall {
     private readonly observer: DrawObserver | null = null,
   ) {
     const probe = observer?.probe ?? null;
-    this.settings = geometrySettings(draw, rules);
+    this.settings = geometrySettings(draw, rules, routines.drawLayout.program.varyings);
     this.vertexRoutine = routines.vertex.get(vertexKey(routines.drawLayout, draw, probe, rules));
     this.fragmentRoutine = routines.fragment.get(fragmentKey(routines.drawLayout, draw, this.settings, probe, rules));
     this.feedback = draw.feedback ? new Feedback(routines.drawLayout.program.transformFeedback, draw.feedback) : null;
@@ -133,7 +138,7 @@ export class DrawCall {
       draw: this.record,
       vertexRoutine: this.vertexRoutine.id,
       vertexBytes,
-      interpolated: drawLayout.program.varyings.smooth + drawLayout.program.varyings.centroid,
+      interpolated: drawLayout.program.varyings.smooth,
       firstInstance,
       instances,
       indices,

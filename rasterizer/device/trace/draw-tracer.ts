@@ -6,6 +6,7 @@ import { VERTEX } from '../../core/layouts/records.ts';
 import { MARKS, type ProbeKey } from '../../stages/common/probes.ts';
 import { VERTICES_PER_PRIMITIVE } from '../../stages/primitive/assemble.ts';
 import { signedArea } from '../../stages/primitive/cull.ts';
+import { cullCode } from '../../stages/primitive/distances.ts';
 import type { GeometrySettings } from '../../stages/primitive/settings.ts';
 import type { ProgramRoutines } from '../cache/routine-cache.ts';
 import type { Batcher } from '../draw/batcher.ts';
@@ -18,7 +19,7 @@ import type { Listing } from './listing.ts';
 import { mayCover } from './may-cover.ts';
 import type { PrimitiveReplayer } from './primitive-replay.ts';
 import type { Pixel, ProbeBlock } from './probe-block.ts';
-import { planesIn, type ShadedVertex } from './variables.ts';
+import { distancesIn, planesIn, type ShadedVertex } from './variables.ts';
 
 const OUTCODE = VERTEX.outcode >> 2;
 const FUNNEL_FIELDS = {
@@ -72,9 +73,10 @@ export class DrawTracer implements DrawObserver {
 
   constructor(private readonly context: DrawTraceContext) {
     const { replayer, routines, draw, pixel, probes } = context;
+    const { varyings } = routines.drawLayout.program;
     this.probe = { address: probes.address, alwaysShade: false };
-    this.settings = replayer.settings(draw, {});
-    this.unscissored = replayer.settings(draw, { scissorTest: false });
+    this.settings = replayer.settings(draw, {}, varyings);
+    this.unscissored = replayer.settings(draw, { scissorTest: false }, varyings);
     this.tracer = pixel && new FragmentTracer(replayer, routines, draw, pixel);
     this.vertices = new Int32Array(VERTICES_PER_PRIMITIVE[this.settings.kind]);
   }
@@ -168,12 +170,15 @@ export class DrawTracer implements DrawObserver {
     const { i32, f32 } = this.context.queue.heap;
     const { outside } = this.funnel;
     let shared = -1;
+    let culledBy = -1;
     let sum = 0;
     for (const vertex of this.vertices) {
       shared &= i32[vertex + OUTCODE];
+      culledBy &= cullCode(f32, vertex, this.settings);
       for (let axis = 0; axis < 4; axis++) sum += f32[vertex + (VERTEX.clip >> 2) + axis];
     }
-    if (Number.isFinite(sum)) for (const plane of planesIn(shared)) outside[plane]++;
+    const planes = [...planesIn(shared), ...distancesIn('Cull', culledBy)];
+    if (Number.isFinite(sum)) for (const plane of planes) outside[plane] = (outside[plane] ?? 0) + 1;
     else outside.notFinite++;
     return 'clipped';
   }

@@ -1,16 +1,25 @@
 // Tells what became of one primitive at the watched pixel: from the probes if it got there, and from replays
 // with the stage that dropped it turned off if it did not.
 import type { DrawDescription, RasterState, Rectangle } from '../../core/descriptions/draw.ts';
-import type { Fate, FragmentTrace, Outcome, Plane, SampleEvent, Shading } from '../../core/descriptions/trace.ts';
+import type {
+  Fate,
+  FragmentTrace,
+  Outcome,
+  Plane,
+  SampleEvent,
+  Shading,
+  Variables,
+} from '../../core/descriptions/trace.ts';
 import { VERTEX } from '../../core/layouts/records.ts';
 import { float32Value } from '../../core/numbers/small-floats.ts';
 import { PLANES } from '../../stages/primitive/clip.ts';
+import { cullCode } from '../../stages/primitive/distances.ts';
 import type { GeometrySettings } from '../../stages/primitive/settings.ts';
 import type { ProgramRoutines } from '../cache/routine-cache.ts';
 import { changeOf, depthValue, type StoredSample } from './attachments.ts';
 import { type PrimitiveReplayer, withWeights } from './primitive-replay.ts';
 import type { Pixel, ProbeResult } from './probe-block.ts';
-import { outputsOf, positionOf, type ShadedVertex, varyingsOf, vertexOf } from './variables.ts';
+import { distancesIn, outputsOf, positionOf, type ShadedVertex, varyingsOf, vertexOf } from './variables.ts';
 
 /** What the real pipeline did with a primitive. */
 export interface PrimitiveRun {
@@ -26,7 +35,6 @@ export interface PrimitiveRun {
 
 /** A way to draw the primitive that covers the pixel, and the weights that it gives there. */
 interface Replay {
-  readonly settings: GeometrySettings;
   readonly vertices: Int32Array[];
   readonly weightProbes: ProbeResult;
 }
@@ -60,15 +68,18 @@ function unclipped(words: Int32Array, from: GeometrySettings, to: GeometrySettin
 }
 
 function weightsAt({ weightProbes, vertices }: Replay): number[] {
-  return vertices.map((_, i) => float32Value(weightProbes.value('varyings', i)));
+  return vertices.map((_, i) => float32Value(weightProbes.shaderValue(0, 'varyings', i)));
 }
 
 export class FragmentTracer {
   /** With no culling and no scissor box, but for one around the pixel, which saves work. */
   private readonly unculled: GeometrySettings;
+  /** The same for the weights, which know nothing of clip and cull distances. */
   private readonly unculledWithoutOffset: GeometrySettings;
-  /** The same, with a viewport that reaches far enough past the framebuffer for the largest point. */
+  /** With a viewport that reaches far enough past the framebuffer for the largest point. */
   private readonly wideViewport: GeometrySettings;
+  /** For the shader's inputs at a pixel that is clipped. */
+  private readonly unclipped: GeometrySettings;
 
   constructor(
     private readonly replayer: PrimitiveReplayer,
@@ -78,7 +89,8 @@ export class FragmentTracer {
   ) {
     const scissor = { x: pixel[0], y: pixel[1], width: 1, height: 1 };
     const unculled = { cullEnabled: false, scissorTest: true, scissor };
-    this.unculled = replayer.settings(draw, unculled);
+    const { varyings } = routines.drawLayout.program;
+    this.unculled = replayer.settings(draw, unculled, varyings);
     const margin = this.unculled.maxPointSize;
     const [width, height] = [draw.target.width, draw.target.height].map((side) => side + 2 * margin);
     const viewport = { x: -margin, y: -margin, width, height };
@@ -88,6 +100,8 @@ export class FragmentTracer {
       polygonOffsetLine: false,
     });
     this.wideViewport = replayer.settings(draw, { ...unculled, viewport });
+    const uncut = { ...varyings, cullDistances: { offset: 0, count: 0 } };
+    this.unclipped = replayer.settings(draw, { ...unculled, viewport, clipDistances: 0 }, uncut);
   }
 
   /** Null if the primitive has nothing to do with the pixel. */
@@ -95,29 +109,52 @@ export class FragmentTracer {
     const vertices = run.vertices.map(({ words }) => words);
     const replay = this.replayWeights(this.unculledWithoutOffset, vertices);
     if (run.probed.samples('covered') !== 0) return this.describe(run, replay, null, []);
-    if (replay.weightProbes.samples('covered') !== 0) return this.describe(run, replay, this.whyDropped(run), []);
+    const isInView = replay.weightProbes.samples('covered') !== 0;
+    if (isInView && this.survivesDistances(vertices)) return this.describe(run, replay, this.whyDropped(run), []);
 
     const { raster } = this.draw;
     const sides = sidesBeyond(raster.viewport, this.pixel).map(
       (side) => (raster.upperLeftOrigin && MIRRORED[side]) || side,
     );
     const positions = vertices.map(positionOf);
-    if (sides.length === 0 && positions.every(({ window }) => window !== null)) return null;
+    if (!isInView && sides.length === 0 && positions.every(({ window }) => window !== null)) return null;
     const moved = vertices.map((words) => unclipped(words, this.unculled, this.wideViewport));
     const whole = this.replayWeights(this.wideViewport, moved);
     if (whole.weightProbes.samples('covered') === 0) return null;
     const weights = weightsAt(whole);
     const clip = [0, 1, 2, 3].map((axis) => positions.reduce((sum, at, i) => sum + weights[i] * at.clip[axis], 0));
-    const names = PLANES.filter((plane) => isOutside(plane, clip, raster) || sides.includes(plane.name)).map(
-      ({ name }) => name,
-    );
+    const planes = PLANES.filter((plane) => isOutside(plane, clip, raster) || sides.includes(plane.name));
+    const names = [...planes.map(({ name }) => name), ...this.distancesOutside(vertices, weights, isInView)];
     return names.length > 0 ? this.describe(run, whole, 'clipped', names) : null;
+  }
+
+  /** Whether clip and cull distances leave any of the pixel's samples. */
+  private survivesDistances(vertices: Int32Array[]): boolean {
+    const { replayer, routines, draw, unculled } = this;
+    if (unculled.enabledClipDistances === 0 && unculled.cullDistanceCount === 0) return true;
+    return replayer.run(routines, draw, unculled, vertices).samples('covered') !== 0;
+  }
+
+  /** The distances that take the pixel away from a primitive that has these weights there. */
+  private distancesOutside(vertices: Int32Array[], weights: number[], isInView: boolean): Plane[] {
+    const { clipDistances, enabledClipDistances } = this.unculled;
+    const records = vertices.map((words) => new Float32Array(words.buffer));
+    const culledBy = records.reduce((shared, record) => shared & cullCode(record, 0, this.unculled), -1);
+    if (culledBy !== 0) return distancesIn('Cull', culledBy);
+    let [crossed, negative] = [0, 0];
+    for (let i = 0; enabledClipDistances >> i !== 0; i++) {
+      const distances = records.map((record) => record[clipDistances + i]);
+      if (distances.some((distance) => !(distance >= 0))) crossed |= 1 << i;
+      if (!(distances.reduce((sum, distance, corner) => sum + weights[corner] * distance, 0) >= 0)) negative |= 1 << i;
+    }
+    // Snapping can move a cut past a pixel's centre, and the samples are not at the centre.
+    const isCutNearby = isInView && (negative & enabledClipDistances) === 0;
+    return distancesIn('Clip', (isCutNearby ? crossed : negative) & enabledClipDistances);
   }
 
   private replayWeights(settings: GeometrySettings, vertices: Int32Array[]): Replay {
     const { replayer } = this;
     return {
-      settings,
       vertices,
       weightProbes: replayer.run(replayer.weights, this.draw, settings, withWeights(vertices)),
     };
@@ -134,17 +171,36 @@ export class FragmentTracer {
     const { program } = this.routines.drawLayout;
     const { kind, rasterKind } = this.unculled;
     const { primitive, instance, probed } = run;
-    const ran = probed.word('shaded') !== 0;
-    const settings = dropped === 'clipped' ? replay.settings : this.unculled;
-    const shaded = ran ? probed : this.replayer.run(this.routines, this.draw, settings, replay.vertices);
-    const finished = shaded.word('shaded') !== 0;
-    const shader: Shading = { ran, outputs: outputsOf(program, shaded), discarded: shaded.samples('discarded') !== 0 };
+    const settings = dropped === 'clipped' ? this.unclipped : this.unculled;
+    const isPerSample = program.flags.shadesEachSample && run.before.length > 1;
+    let replayed: ProbeResult | undefined;
+    const hasRun = (result: ProbeResult, index: number): boolean => ((result.word('shaded') >> index) & 1) === 1;
+    const resultOf = (index: number): ProbeResult =>
+      hasRun(probed, index)
+        ? probed
+        : (replayed ??= this.replayer.run(this.routines, this.draw, settings, replay.vertices));
+    const shadingOf = (index: number): (Shading & { varyings: Variables }) | null => {
+      const result = resultOf(index);
+      if (!hasRun(result, index)) return null;
+      return {
+        ran: result === probed,
+        outputs: outputsOf(program, result, index),
+        discarded: (result.samples('discarded') & (isPerSample ? 1 << index : -1)) !== 0,
+        varyings: varyingsOf(program, (i) => result.shaderValue(index, 'varyings', i)),
+      };
+    };
 
     const covered = (dropped === null ? probed : replay.weightProbes).samples('covered');
-    const samples = run.before.flatMap((_, i) => (((covered >> i) & 1) === 1 ? [this.sample(run, i, dropped)] : []));
+    const samples = run.before.flatMap((_, i): SampleEvent[] => {
+      if (((covered >> i) & 1) === 0) return [];
+      const event = this.sample(run, i, dropped);
+      return [isPerSample ? { ...event, shading: dropped === 'clipped' ? null : shadingOf(i) } : event];
+    });
     const [furthest] = samples.toSorted((a, b) => PROGRESS.indexOf(a.outcome) - PROGRESS.indexOf(b.outcome));
+    const index = isPerSample ? furthest.sample : 0;
+    const [shaded, shading] = [resultOf(index), shadingOf(index)];
     const beforeOffset = float32Value(replay.weightProbes.value('z'));
-    const afterOffset = float32Value((finished ? shaded : replay.weightProbes).value('z'));
+    const afterOffset = float32Value((shading !== null ? shaded : replay.weightProbes).value('z'));
     // An outline's offset is added to the ends of its lines, so no record holds it.
     const offset =
       rasterKind === 'triangle'
@@ -162,9 +218,12 @@ export class FragmentTracer {
       clippedBy,
       facing: kind !== 'triangle' ? null : shaded.word('frontFacing') !== 0 ? 'front' : 'back',
       weights: weightsAt(replay),
-      varyings: finished ? varyingsOf(program, (i) => shaded.value('varyings', i)) : {},
+      varyings: shading?.varyings ?? {},
       z: dropped === 'clipped' ? null : z,
-      shader: finished && dropped !== 'clipped' ? shader : null,
+      shader:
+        shading === null || dropped === 'clipped'
+          ? null
+          : { ran: shading.ran, outputs: shading.outputs, discarded: shading.discarded },
       ...furthest,
       ...(run.before.length > 1 ? { samples } : {}),
     };

@@ -1,6 +1,6 @@
 // Replays answer "what if": they send a copy of one primitive through the real stages and routines, with other
 // state and into a framebuffer that has no attachments. So they change no pixel, and their counts are taken back.
-import { compileShader, linkProgram, type Program } from '../../compiler/glsl/index.ts';
+import { compileShader, linkProgram, type Program, type Varyings } from '../../compiler/glsl/index.ts';
 import type { DrawDescription, RasterState } from '../../core/descriptions/draw.ts';
 import { PRIMITIVE, SUBPIXELS, VERTEX } from '../../core/layouts/records.ts';
 import { DeviceLostError } from '../../core/layouts/resources.ts';
@@ -68,8 +68,9 @@ export class PrimitiveReplayer {
     this.weights = hooks.routinesOf((weightsProgram ??= linkWeightsProgram()));
   }
 
-  settings(draw: DrawDescription, changes: Partial<RasterState>): GeometrySettings {
-    return geometrySettings({ ...draw, raster: { ...draw.raster, ...changes } }, this.hooks.rules);
+  /** Without `varyings`, clip and cull distances have no effect, and only smooth varyings can be clipped. */
+  settings(draw: DrawDescription, changes: Partial<RasterState>, varyings?: Varyings): GeometrySettings {
+    return geometrySettings({ ...draw, raster: { ...draw.raster, ...changes } }, this.hooks.rules, varyings);
   }
 
   /** Call whenever the queue may have been flushed, or the draw is another. */
@@ -92,7 +93,7 @@ export class PrimitiveReplayer {
     const out = Object.assign(queue.pass.buffer(stride), {
       drawAddress: this.recordFor(routines, draw, settings),
       vertexWords: stride,
-      interpolated: varyings.smooth + varyings.centroid,
+      interpolated: varyings.smooth,
     });
     const [slots, records, first] = [0, 4, 8].map((words) => this.scratch + words);
     vertices.forEach((words, i) => {

@@ -1,6 +1,6 @@
 // The block of the heap that probes write to: sets it up before a routine runs, and reads it afterwards.
 import type { Resource } from '../../core/layouts/resources.ts';
-import { MAP_QUAD, type Mark, MARKS, PROBE, PROBE_RESULT } from '../../stages/common/probes.ts';
+import { MAP_QUAD, type Mark, MARKS, PROBE, PROBE_RESULT, SHADER_RUN } from '../../stages/common/probes.ts';
 import type { Heap } from '../memory/heap.ts';
 
 export type Pixel = readonly [x: number, y: number];
@@ -25,8 +25,13 @@ export class ProbeResult {
   }
 
   /** The pixel's bits in one of a field's vectors. */
-  value(field: 'z' | 'fragDepth' | 'testedDepth' | 'varyings' | 'colors', index = 0): number {
+  value(field: 'z' | 'testedDepth', index = 0): number {
     return this.words[(PROBE_RESULT[field] >> 2) + 4 * index + this.lane];
+  }
+
+  /** Likewise for one run of the shader. */
+  shaderValue(run: number, field: Exclude<keyof typeof SHADER_RUN, 'size'>, index = 0): number {
+    return this.words[((PROBE_RESULT.runs + run * SHADER_RUN.size + SHADER_RUN[field]) >> 2) + 4 * index + this.lane];
   }
 }
 

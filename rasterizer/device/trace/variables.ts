@@ -1,9 +1,11 @@
 // Gives the words of vertex records and probes the names and types that the shaders gave them.
 import type { Program, Type } from '../../compiler/glsl/index.ts';
-import type { Plane, Position, TracedVertex, Variables } from '../../core/descriptions/trace.ts';
+import type { DistancePlane, Plane, Position, TracedVertex, Variables } from '../../core/descriptions/trace.ts';
+import { MAX_DISTANCES } from '../../core/layouts/limits.ts';
 import { VERTEX } from '../../core/layouts/records.ts';
 import { float32Value } from '../../core/numbers/small-floats.ts';
 import { PLANES } from '../../stages/primitive/clip.ts';
+import { FIRST_DISTANCE_BIT } from '../../stages/primitive/distances.ts';
 import type { ProbeResult } from './probe-block.ts';
 
 type Words = (index: number) => number;
@@ -41,20 +43,28 @@ export function attributesOf({ attributes }: Program, locations: readonly number
   );
 }
 
-export function outputsOf({ outputs, flags }: Program, probed: ProbeResult): Variables {
+export function outputsOf({ outputs, flags }: Program, probed: ProbeResult, run: number): Variables {
   const named: Variables = {};
   for (const { name, type, location, size } of outputs) {
     for (let i = 0; i < size; i++) {
-      const values = valuesOf(type, (at) => probed.value('colors', at), 4 * (location + i));
+      const values = valuesOf(type, (at) => probed.shaderValue(run, 'colors', at), 4 * (location + i));
       named[size > 1 ? `${name}[${i}]` : name] = values;
     }
   }
-  if (flags.writesFragDepth) named.gl_FragDepth = [float32Value(probed.value('fragDepth'))];
+  if (flags.writesFragDepth) named.gl_FragDepth = [float32Value(probed.shaderValue(run, 'fragDepth'))];
+  if (flags.writesSampleMask) named.gl_SampleMask = [probed.shaderValue(run, 'sampleMask')];
   return named;
 }
 
+/** The elements of an array of distances whose bits are set. */
+export function distancesIn(array: 'Clip' | 'Cull', bits: number): DistancePlane[] {
+  const all = Array.from({ length: MAX_DISTANCES }, (_, i): DistancePlane => `gl_${array}Distance[${i}]`);
+  return all.filter((_, bit) => (bits & (1 << bit)) !== 0);
+}
+
 export function planesIn(outcode: number): Plane[] {
-  return PLANES.filter((_, bit) => (outcode & (1 << bit)) !== 0).map(({ name }) => name);
+  const sides = PLANES.filter((_, bit) => (outcode & (1 << bit)) !== 0).map(({ name }) => name);
+  return [...sides, ...distancesIn('Clip', outcode >> FIRST_DISTANCE_BIT)];
 }
 
 function floats(words: Int32Array, field: number, length: number): number[] {

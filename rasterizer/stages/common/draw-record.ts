@@ -17,6 +17,7 @@ export const DRAW = layout({
   routine: 4,
   drawId: 4,
   viewId: 4,
+  samples: 4,
   sampleCoverage: 4,
   depthNear: 4,
   depthFar: 4,
@@ -84,6 +85,7 @@ export function writeDrawRecord(
   const { program, locations } = drawLayout;
   i32[(address + DRAW.drawId) >> 2] = draw.drawId ?? 0;
   i32[(address + DRAW.viewId) >> 2] = draw.viewId ?? 0;
+  i32[(address + DRAW.samples) >> 2] = Math.max(target.samples, 1);
   i32[(address + DRAW.sampleCoverage) >> 2] = sampleCoverageBits(fragment);
   f32[(address + DRAW.depthNear) >> 2] = raster.depthNear;
   f32[(address + DRAW.depthFar) >> 2] = raster.depthFar;

@@ -11,21 +11,28 @@ import { laneXs, laneYs, type Quad } from './quad.ts';
 export const MARKS = ['covered', 'stencilFailed', 'depthFailed', 'discarded', 'passed'] as const;
 export type Mark = (typeof MARKS)[number];
 
+/** One run of the fragment shader. A vector holds the whole quad. */
+export const SHADER_RUN = layout({
+  fragDepth: 16,
+  sampleMask: 16,
+  varyings: 16 * MAX_VARYINGS,
+  colors: 64 * MAX_DRAW_BUFFERS,
+});
+
 /** What the probes saw at the watched pixel. A vector holds its whole quad. */
 export const PROBE_RESULT = layout({
   /** For each mark, one bit for each sample that got it. */
   marks: 4 * MARKS.length,
   frontFacing: 4,
   depthOffset: 4,
-  /** 1 once the shader has run. */
+  /** One bit for each of `runs` that has happened. */
   shaded: 4,
-  /** gl_FragCoord.z and gl_FragDepth. */
+  /** Window z at the pixel's centre. */
   z: 16,
-  fragDepth: 16,
   /** By sample: what the depth test compared, as the buffer would store it. */
   testedDepth: 16 * MAX_SAMPLES,
-  varyings: 16 * MAX_VARYINGS,
-  colors: 64 * MAX_DRAW_BUFFERS,
+  /** By sample, if the shader runs for each; otherwise only the first is used. */
+  runs: SHADER_RUN.size * MAX_SAMPLES,
 });
 
 /** A quad's entry in a map of the framebuffer: counts of samples, and one bit for each sample that was ever covered. */
@@ -108,15 +115,18 @@ export class FragmentProbe {
       this.whenWatched(quad, () => this.probed.at(PROBE_RESULT.testedDepth + 16 * sample).store(depth));
   }
 
-  shaded(quad: Quad, z: Float4 | null, varyings: readonly Vector[], { colors, depth }: FragmentOutputs): void {
+  shaded(quad: Quad, z: Float4 | null, varyings: readonly Vector[], outputs: FragmentOutputs, sample: number): void {
+    const { colors, depth, sampleMask } = outputs;
     this.whenWatched(quad, () => {
+      const run = this.probed.at(PROBE_RESULT.runs + sample * SHADER_RUN.size);
       const store = (field: number, vectors: readonly Vector[]): void =>
-        vectors.forEach((vector, i) => this.probed.at(field + 16 * i).store(vector));
-      this.probed.at(PROBE_RESULT.shaded).store(Int.of(1));
-      store(PROBE_RESULT.z, z === null ? [] : [z]);
-      store(PROBE_RESULT.fragDepth, depth === undefined ? [] : [depth]);
-      store(PROBE_RESULT.varyings, varyings);
-      colors.forEach((color, location) => store(PROBE_RESULT.colors + 64 * location, color ?? []));
+        vectors.forEach((vector, i) => run.at(field + 16 * i).store(vector));
+      update(this.probed.at(PROBE_RESULT.shaded), (runs) => runs.or(1 << sample));
+      if (z !== null) this.probed.at(PROBE_RESULT.z).store(z);
+      store(SHADER_RUN.fragDepth, depth === undefined ? [] : [depth]);
+      store(SHADER_RUN.sampleMask, sampleMask === undefined ? [] : [sampleMask]);
+      store(SHADER_RUN.varyings, varyings.slice(0, MAX_VARYINGS));
+      colors.forEach((color, location) => store(SHADER_RUN.colors + 64 * location, color ?? []));
     });
   }
 

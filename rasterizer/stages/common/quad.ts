@@ -19,18 +19,25 @@ export function sampledQuad(x: Int, y: Int, masks: readonly Int4[]): SampledQuad
   return { x, y, masks, mask: masks.reduce((either, mask) => either.or(mask)) };
 }
 
-/** A listed quad: x and y, and four bits for each sample's mask. */
+/** A listed quad: x and y, and four bits for each sample's mask. From bit 16 up, the masks from before the tests. */
 export const QUAD_ENTRY = layout({ x: 4, y: 4, masks: 4 });
 
-export function storeQuad(entry: Pointer, { x, y, masks }: SampledQuad): void {
+const UNTESTED_BIT = 16;
+
+const packMasks = (masks: readonly Int4[], firstBit: number): Int =>
+  masks.reduce((bits, mask, i) => bits.or(mask.signBits().shl(firstBit + 4 * i)), Int.of(0));
+
+export function storeQuad(entry: Pointer, { x, y, masks }: SampledQuad, untested?: SampledQuad): void {
   entry.at(QUAD_ENTRY.x).store(x);
   entry.at(QUAD_ENTRY.y).store(y);
-  entry.at(QUAD_ENTRY.masks).store(masks.reduce((bits, mask, i) => bits.or(mask.signBits().shl(4 * i)), Int.of(0)));
+  const bits = packMasks(masks, 0);
+  entry.at(QUAD_ENTRY.masks).store(untested === undefined ? bits : bits.or(packMasks(untested.masks, UNTESTED_BIT)));
 }
 
-export function loadQuad(entry: Pointer, samples: number): SampledQuad {
+export function loadQuad(entry: Pointer, samples: number, which: 'tested' | 'untested' = 'tested'): SampledQuad {
+  const firstBit = which === 'tested' ? 0 : UNTESTED_BIT;
   const bits = entry.at(QUAD_ENTRY.masks).loadSplat();
-  const masks = Array.from({ length: samples }, (_, sample) => Int4.of(1, 2, 4, 8).shl(4 * sample));
+  const masks = Array.from({ length: samples }, (_, sample) => Int4.of(1, 2, 4, 8).shl(firstBit + 4 * sample));
   const [x, y] = [QUAD_ENTRY.x, QUAD_ENTRY.y].map((field) => entry.at(field).loadInt());
   return sampledQuad(
     x,

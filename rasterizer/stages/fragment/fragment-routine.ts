@@ -4,6 +4,7 @@
 //   2. for each listed quad: interpolate -> shade -> late tests -> blend -> write
 //
 // So a primitive that is hidden, or that slips between the samples, never has its varyings set up.
+// A shader that tells samples apart goes through the second pass once for each sample of the quad.
 import { bestQuadCount, emitFragmentShader, type FragmentOutputs, type Invocations } from '../../compiler/index.ts';
 import {
   block,
@@ -43,7 +44,7 @@ import {
 } from '../common/shader-resources.ts';
 import { type ColorKey, writeColor } from '../output/color.ts';
 import { type DepthStencilKey, testDepthStencil } from '../output/depth-stencil.ts';
-import { applyAlphaToCoverage, applySampleCoverage } from '../output/multisample.ts';
+import { applyAlphaToCoverage, applySampleMask, offsetsOfSample, sampleBits } from '../output/multisample.ts';
 import { writesOnFailure } from '../output/stencil.ts';
 import { canRejectCoarsely, isOccluded } from '../raster/coarse-depth.ts';
 import { forEachQuad, type CoverageKey, type TileBounds, boundsInTile } from '../raster/coverage.ts';
@@ -75,7 +76,20 @@ export interface FragmentKey extends CoverageKey {
 interface Fragments {
   readonly quad: SampledQuad;
   readonly inputs: FragmentInputs;
+  /** The sample that is shaded; 0 if one run of the shader serves them all. */
+  readonly sample: Int4;
+  readonly varyings: readonly Vector[];
+  /** gl_SampleMaskIn[0], which the stencil and depth tests have no part in. */
+  readonly coverage: Int4;
+  /** At the pixel's centre. */
   readonly z: Float4 | null;
+}
+
+/** The quad with holes in place of its other samples' masks. Loops over the masks build no code for a hole. */
+function onlySample(quad: SampledQuad, sample: number): SampledQuad {
+  const masks: Int4[] = [];
+  masks[sample] = quad.masks[sample];
+  return withMasks(quad, masks);
 }
 
 /** Builds the code for one primitive. */
@@ -89,6 +103,7 @@ class PrimitiveStages {
   private readonly testsLate: boolean;
   /** Even then an early look can spare the shader, if fragments that fail have no effect. */
   private readonly testsEarly: boolean;
+  private readonly shadesEachSample: boolean;
   private readonly probe: FragmentProbe | null;
 
   constructor(
@@ -97,15 +112,19 @@ class PrimitiveStages {
     primitive: Pointer,
     private readonly counts: Record<'fragmentsShaded' | 'samplesPassed', Variable<Int>>,
   ) {
-    const { usesDiscard, writesFragDepth, readsFragCoord } = context.drawLayout.program.flags;
+    const { usesDiscard, writesFragDepth, writesSampleMask, readsFragCoord, shadesEachSample } =
+      context.drawLayout.program.flags;
     const setup = (this.setup = { kind: key.kind, samples: key.multisample === null ? 1 : 4, primitive });
-    const dropsSamples = usesDiscard || key.multisample?.alphaToCoverage === true;
+    const dropsSamples =
+      usesDiscard || (key.multisample !== null && (key.multisample.alphaToCoverage || writesSampleMask));
     const testsDepth = !writesFragDepth && (key.depthStencil?.depth ?? null) !== null;
     this.frontFacing = primitive.at(PRIMITIVE.frontFacing).loadSplat();
+    this.shadesEachSample = shadesEachSample && setup.samples > 1;
     this.testsLate = dropsSamples || writesFragDepth;
     this.testsEarly = !writesFragDepth && !(dropsSamples && key.depthStencil?.stencil?.some(writesOnFailure) === true);
     this.probe = key.probe === null ? null : new FragmentProbe(key.probe, primitive);
-    this.sampleDepths = interpolateDepth(context, setup, testsDepth ? sampleOffsets(setup.samples) : []);
+    const needsSampleDepths = testsDepth || (this.shadesEachSample && readsFragCoord);
+    this.sampleDepths = interpolateDepth(context, setup, needsSampleDepths ? sampleOffsets(setup.samples) : []);
     this.centreDepth = interpolateDepth(context, setup, readsFragCoord || this.probe !== null ? [CENTRE] : []);
   }
 
@@ -121,6 +140,7 @@ class PrimitiveStages {
 
   private rasterize(bounds: TileBounds): void {
     const { memory, thread, draw } = this.context;
+    const { program } = this.context.drawLayout;
     const { key, setup } = this;
     const list = memory.allocate(thread, QUAD_ENTRY.size * (QUADS_IN_TILE + 1)).address;
     const end = new Variable(list);
@@ -129,11 +149,12 @@ class PrimitiveStages {
       this.mark('covered', covered);
       let quad = covered;
       if (key.multisample !== null)
-        quad = withMasks(quad, applySampleCoverage(quad.masks, draw.at(DRAW.sampleCoverage)));
+        quad = withMasks(quad, applySampleMask(quad.masks, draw.at(DRAW.sampleCoverage).loadSplat()));
+      const untested = program.flags.readsSampleMask ? quad : undefined;
       if (this.testsEarly) quad = this.test(quad, this.sampleDepths.at(quad), !this.testsLate);
       if (!this.testsLate) this.pass(quad);
       // The quad is always stored and only sometimes kept, which needs no branch.
-      storeQuad(Pointer.to(end.value), quad);
+      storeQuad(Pointer.to(end.value), quad, untested);
       end.value = end.value.add(quad.mask.signBits().ne(0).mul(QUAD_ENTRY.size));
     });
 
@@ -142,25 +163,53 @@ class PrimitiveStages {
       const varyings = interpolateVaryings(this.context, setup);
       for (const values of [varyings, this.centreDepth]) values.prepare(bounds.left, bounds.right);
       // If quads go two at a time, an odd one out is joined by an empty one.
-      const quadsPerCall = bestQuadCount(this.context.drawLayout.program);
+      const quadsPerCall = this.shadesEachSample ? 1 : bestQuadCount(program);
       if (quadsPerCall > 1) storeQuad(Pointer.to(end.value), withMasks(loadQuad(Pointer.to(list), 1), [Int4.of(0)]));
       countUp(list, end.value, quadsPerCall * QUAD_ENTRY.size, (entry) => {
         const fragments = Array.from({ length: quadsPerCall }, (_, i): Fragments => {
-          const quad = loadQuad(Pointer.to(entry).at(i * QUAD_ENTRY.size), setup.samples);
-          return { quad, inputs: varyings.at(quad), z: this.centreDepth.at(quad).at(0) ?? null };
+          const listed = Pointer.to(entry).at(i * QUAD_ENTRY.size);
+          const quad = loadQuad(listed, setup.samples);
+          const [inputs, sample] = [varyings.at(quad), Int4.of(0)];
+          const coverage = sampleBits(loadQuad(listed, setup.samples, 'untested').masks);
+          const z = this.centreDepth.at(quad).at(0) ?? null;
+          return { quad, inputs, sample, varyings: inputs.varyings(sample), coverage, z };
         });
-        const outputs = emitFragmentShader(
-          this.context.drawLayout.program,
-          fragments.map((four) => this.invocations(four)),
-        );
-        fragments.forEach((four, i) => this.finish(four, outputs[i]));
+        if (this.shadesEachSample) this.shadeEachSample(fragments[0]);
+        else this.shade(fragments);
       });
     });
   }
 
-  private finish({ quad: shaded, inputs, z }: Fragments, outputs: FragmentOutputs): void {
+  private shade(fragments: readonly Fragments[]): void {
+    const invocations = fragments.map((four) => this.invocations(four, four.quad.mask, four.z));
+    const outputs = emitFragmentShader(this.context.drawLayout.program, invocations);
+    fragments.forEach((four, i) => this.finish(four, outputs[i]));
+  }
+
+  /** A loop, so that the routine holds one copy of the shader. */
+  private shadeEachSample(pixels: Fragments): void {
+    const { quad, inputs, coverage } = pixels;
+    const depths = this.sampleDepths.at(quad);
+    countUp(0, this.setup.samples, 1, (index) => {
+      const sample = index.splat();
+      const pick = <T extends Vector>(values: readonly T[]): T =>
+        values.reduce((earlier, value, i) => sample.eq(i).select(value, earlier));
+      const covered = pick(quad.masks);
+      when(covered.any(), () => {
+        const own = coverage.and(Int.of(1).shl(index).splat());
+        const samples = { ...pixels, sample, varyings: inputs.varyings(sample), coverage: own };
+        const invocations = this.invocations(samples, covered, depths.length > 0 ? pick(depths) : null);
+        const [outputs] = emitFragmentShader(this.context.drawLayout.program, [invocations]);
+        quad.masks.forEach((_, i) =>
+          when(index.eq(i), () => this.finish({ ...samples, quad: onlySample(quad, i) }, outputs, i)),
+        );
+      });
+    });
+  }
+
+  private finish({ quad: shaded, varyings, z }: Fragments, outputs: FragmentOutputs, shadedSample = 0): void {
     const { draw } = this.context;
-    this.probe?.shaded(shaded, z, inputs.varyings, outputs);
+    this.probe?.shaded(shaded, z, varyings, outputs, shadedSample);
     this.count('fragmentsShaded', shaded.mask);
     const quad = this.testsLate ? this.testLate(shaded, outputs) : shaded;
     this.key.colors.forEach((key, location) => {
@@ -173,11 +222,20 @@ class PrimitiveStages {
     });
   }
 
-  private invocations({ quad, z, inputs: { inverseW, varyings } }: Fragments): Invocations {
+  private invocations(
+    { quad, inputs, sample, varyings, coverage }: Fragments,
+    covered: Int4,
+    z: Float4 | null,
+  ): Invocations {
     const { context, key } = this;
-    const [x, y] = [laneXs(quad.x), laneYs(quad.y)].map((pixel) => pixel.toFloat().add(0.5));
+    const position = offsetsOfSample(sample, this.shadesEachSample ? this.setup.samples : 1).map((at) => at.add(0.5));
+    const [x, y] = [laneXs(quad.x), laneYs(quad.y)].map((pixel, axis) => pixel.toFloat().add(position[axis]));
     const builtIns: Record<string, Vector[]> = {
-      gl_FragCoord: z === null ? [] : [x, y, z, inverseW],
+      gl_FragCoord: z === null ? [] : [x, y, z, inputs.inverseW],
+      gl_SampleID: [sample],
+      gl_SamplePosition: position,
+      gl_SampleMaskIn: [coverage],
+      gl_NumSamples: [Int4.of(this.setup.samples)],
       gl_FrontFacing: [this.frontFacing],
       gl_PointCoord: pointCoord(this.setup, quad),
       gl_ViewID_OVR: [context.draw.at(DRAW.viewId).loadSplat()],
@@ -185,13 +243,13 @@ class PrimitiveStages {
     };
     const environment: Invocations['environment'] = {
       ...shaderResources(context, key.samplers),
-      input: (index) => varyings[index],
+      input: (index, place) => (place === undefined ? varyings[index] : inputs.varyingAt(index, place)),
       builtIn: (name, component) => builtIns[name][component],
     };
-    return { environment, covered: quad.mask };
+    return { environment, covered };
   }
 
-  private testLate(quad: SampledQuad, { colors, depth, discarded }: FragmentOutputs): SampledQuad {
+  private testLate(quad: SampledQuad, { colors, depth, sampleMask, discarded }: FragmentOutputs): SampledQuad {
     this.mark(
       'discarded',
       withMasks(
@@ -202,6 +260,7 @@ class PrimitiveStages {
     let masks = quad.masks.map((mask) => mask.andNot(discarded));
     const alpha = colors[0]?.[3].asFloat4();
     if (this.key.multisample?.alphaToCoverage && alpha !== undefined) masks = applyAlphaToCoverage(masks, alpha);
+    if (this.key.multisample !== null && sampleMask !== undefined) masks = applySampleMask(masks, sampleMask);
     const depths = depth === undefined ? this.sampleDepths.at(quad) : masks.map(() => depth);
     const passed = this.test(withMasks(quad, masks), depths, true);
     this.pass(passed);
@@ -220,7 +279,7 @@ class PrimitiveStages {
   }
 
   private pass(quad: SampledQuad): void {
-    for (const mask of quad.masks) this.count('samplesPassed', mask);
+    quad.masks.forEach((mask) => this.count('samplesPassed', mask));
     this.mark('passed', quad);
   }
 

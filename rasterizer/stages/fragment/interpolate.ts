@@ -3,12 +3,21 @@
 // A plane is evaluated as fused(slopeY, y, fused(slopeX, x, origin)), where `fused` rounds a multiply and an add as
 // one. Wasm has no such instruction, but doubles give the same bits. The inner step depends on x alone, so it is done
 // once for each column of a primitive and kept in a table.
-import { countUp, type Double2, Float4, type Int, type Pointer, type Vector } from '../../compiler/wasm/index.ts';
+import type { InterpolationPlace } from '../../compiler/index.ts';
+import {
+  countUp,
+  type Double2,
+  Float4,
+  type Int,
+  type Int4,
+  type Pointer,
+  type Vector,
+} from '../../compiler/wasm/index.ts';
 import { CENTRE, earlyShift, type SampleOffset } from '../../core/formats/samples.ts';
 import { PRIMITIVE, SUBPIXELS, TILE_SIZE, VERTEX } from '../../core/layouts/records.ts';
 import { laneXs, laneYs, pairFrom, type Quad, type SampledQuad } from '../common/quad.ts';
 import type { RoutineContext } from '../common/shader-resources.ts';
-import { centroidOffsets } from '../output/multisample.ts';
+import { centroidOffsets, offsetsOfSample } from '../output/multisample.ts';
 import type { TileBounds } from '../raster/coverage.ts';
 import { type PrimitiveSetup, type Planes, planesOf, vertexOf, windowCoordinate } from './planes.ts';
 
@@ -117,52 +126,80 @@ export function depthAtCorners(
 }
 
 export interface FragmentInputs {
+  /** At the pixel's centre. */
   readonly inverseW: Float4;
-  readonly varyings: Vector[];
+  /** Each scalar, taken where its qualifiers say. `sample` is the one that is being shaded. */
+  varyings(sample: Int4): Vector[];
+  varyingAt(index: number, place: InterpolationPlace): Vector;
 }
 
-/** A varying is not linear in the window, but varying/w and 1/w are, so it is their quotient. */
+/**
+ * A smooth varying is not linear in the window, but varying/w and 1/w are, so it is their quotient. A noperspective one
+ * is linear itself.
+ */
 export function interpolateVaryings(context: RoutineContext, setup: PrimitiveSetup): Interpolated<FragmentInputs> {
   const { kind, samples, primitive } = setup;
   const { varyings, flags } = context.drawLayout.program;
-  const indices = Array.from({ length: varyings.smooth + varyings.centroid }, (_, i) => i);
+  const indices = varyings.sampling.map((_, i) => i);
+  const isSmooth = (index: number): boolean => index < varyings.smooth;
   const provoking = primitive.at(PRIMITIVE.provoking).follow();
   const flats = Array.from({ length: varyings.flat }, (_, i) =>
     provoking.at(VERTEX.size + 4 * (indices.length + i)).loadSplat(),
   );
-  const divide = ([inverseW, ...overW]: Float4[]): FragmentInputs => ({
-    inverseW,
-    varyings: [...overW.map((value) => value.mul(inverseW.reciprocal())), ...flats],
-  });
 
   if (kind === 'point' || (indices.length === 0 && !flags.readsFragCoord)) {
     const vertex = vertexOf(primitive, 0);
     const inverseW = windowCoordinate(vertex, INVERSE_W);
-    const values = indices.map((i) => vertex.at(VERTEX.size + 4 * i).loadSplat());
-    return {
-      prepare: () => {},
-      at: () => divide([inverseW, ...values.map((value) => value.asFloat4().mul(inverseW))]),
-    };
+    const values = indices.map((index) => {
+      const value = vertex
+        .at(VERTEX.size + 4 * index)
+        .loadSplat()
+        .asFloat4();
+      return isSmooth(index) ? value.mul(inverseW).mul(inverseW.reciprocal()) : value;
+    });
+    const all = [...values, ...flats];
+    return { prepare: () => {}, at: () => ({ inverseW, varyings: () => all, varyingAt: (index) => all[index] }) };
   }
-  const planesOverW = (index: number): Planes =>
-    planesOf(setup, (vertex) =>
-      loadFloats(vertex, VERTEX.size + 4 * (index & ~3)).mul(windowCoordinate(vertex, INVERSE_W)),
-    );
-  const atCentre = samples > 1 ? indices.slice(0, varyings.smooth) : indices;
+  const planesFor = (index: number): Planes =>
+    planesOf(setup, (vertex) => {
+      const four = loadFloats(vertex, VERTEX.size + 4 * (index & ~3));
+      return isSmooth(index) ? four.mul(windowCoordinate(vertex, INVERSE_W)) : four;
+    });
+  const atCentre = indices.filter((index) => samples === 1 || varyings.sampling[index] === 'centre');
   const table = new PlaneTable(context, [
     windowPlane(setup, INVERSE_W, CENTRE),
-    ...atCentre.map((index) => planeInLane(planesOverW(index), index & 3, positionInPixel(setup, CENTRE))),
+    ...atCentre.map((index) => planeInLane(planesFor(index), index & 3, positionInPixel(setup, CENTRE))),
   ]);
-  const atCentroid = (quad: SampledQuad): Float4[] =>
-    indices.slice(atCentre.length).map((index) => {
-      const offsets = centroidOffsets(quad.masks);
-      const [x, y] = [laneXs(quad.x), laneYs(quad.y)].map((pixel, axis) => pixel.toFloat().add(0.5).add(offsets[axis]));
-      return evaluateAt(planesOverW(index), index & 3, x, y);
-    });
-  return {
-    prepare: (left, right) => table.fill(left, right),
-    at: (quad) => divide([...table.evaluate(quad), ...atCentroid(quad)]),
-  };
+
+  function at(quad: SampledQuad): FragmentInputs {
+    const [inverseW, ...fromTable] = table.evaluate(quad);
+    const varyingAt = (index: number, place: InterpolationPlace): Vector => {
+      if (index >= indices.length) return flats[index - indices.length];
+      const offsets = offsetsOf(place, quad, samples);
+      const [x, y] = [laneXs(quad.x), laneYs(quad.y)].map((pixel, axis) =>
+        pixel.toFloat().add(positionInPixel(setup, CENTRE)[axis]).add(offsets[axis]),
+      );
+      const value = evaluateAt(planesFor(index), index & 3, x, y);
+      if (!isSmooth(index)) return value;
+      // llvmpipe divides by the centre's 1/w everywhere. Only a centroid has no exact place that this could miss.
+      const window = planesOf(setup, (vertex) => loadFloats(vertex, VERTEX.window));
+      return value.mul((place.at === 'centroid' ? inverseW : evaluateAt(window, INVERSE_W, x, y)).reciprocal());
+    };
+    const varying = (index: number, sample: Int4): Vector => {
+      const sampling = varyings.sampling[index];
+      if (samples > 1 && sampling !== 'centre') return varyingAt(index, { at: sampling, sample });
+      const value = fromTable[atCentre.indexOf(index)];
+      return isSmooth(index) ? value.mul(inverseW.reciprocal()) : value;
+    };
+    return { inverseW, varyingAt, varyings: (sample) => [...indices.map((index) => varying(index, sample)), ...flats] };
+  }
+  return { prepare: (left, right) => table.fill(left, right), at };
+}
+
+/** From the centre of each lane's pixel. */
+function offsetsOf(place: InterpolationPlace, quad: SampledQuad, samples: number): readonly Float4[] {
+  if (place.at === 'offset') return place.offset;
+  return place.at === 'sample' ? offsetsOfSample(place.sample, samples) : centroidOffsets(quad.masks);
 }
 
 /** gl_PointCoord runs from (0, 0) at the sprite's top left to (1, 1) at its bottom right, and is 0 for other primitives. */

@@ -1,5 +1,5 @@
 // The operations that only a multisampled framebuffer has (OpenGL ES 3.0, sections 3.9.1 and 4.1.3).
-import { Float4, type Int4, type Pointer } from '../../compiler/wasm/index.ts';
+import { Float4, type Int4 } from '../../compiler/wasm/index.ts';
 import type { FragmentState } from '../../core/descriptions/draw.ts';
 import { sampleOffsets } from '../../core/formats/samples.ts';
 import { MAX_SAMPLES } from '../../core/layouts/limits.ts';
@@ -21,14 +21,27 @@ export function sampleCoverageBits({
   return sampleCoverageInvert ? ~bits : bits;
 }
 
-export function applySampleCoverage(masks: readonly Int4[], bits: Pointer): Int4[] {
-  return masks.map((mask, sample) =>
-    mask.andNot(
-      bits
-        .loadSplat()
-        .and(1 << sample)
-        .eq(0),
-    ),
+/** Keeps the samples whose bits are set, in SAMPLE_COVERAGE's mask or in gl_SampleMask. */
+export function applySampleMask(masks: readonly Int4[], bits: Int4): Int4[] {
+  return masks.map((mask, sample) => mask.andNot(bits.and(1 << sample).eq(0)));
+}
+
+/** The other way round: one bit for each sample that a lane has. */
+export function sampleBits(masks: readonly Int4[]): Int4 {
+  return masks.map((mask, sample) => mask.and(1 << sample)).reduce((a, b) => a.or(b));
+}
+
+/** From the pixel's centre, in x and y. A sample that does not exist stands for one that does. */
+export function offsetsOfSample(sample: Int4, samples: number): Float4[] {
+  return [0, 1].map((axis) =>
+    sampleOffsets(samples)
+      .map((offset) => Float4.of(offset[axis]))
+      .reduce((earlier, offset, i) =>
+        sample
+          .and(samples - 1)
+          .eq(i)
+          .select(offset, earlier),
+      ),
   );
 }
 

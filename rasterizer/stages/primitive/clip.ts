@@ -1,8 +1,11 @@
-// Clipping, in clip coordinates, to the volume -w <= x, y, z <= w (OpenGL ES 3.0, section 2.18).
+// Clipping, in clip coordinates, to the volume -w <= x, y, z <= w (OpenGL ES 3.0, section 2.18), and then
+// to where each enabled clip distance is not negative.
 // Extensions can move the near plane to z = 0, or take it and the far plane away.
 // A vertex is named by the word of the heap at which its record starts. All arithmetic is float32.
 import type { HeapViews } from '../../core/layouts/layout.ts';
 import { VERTEX } from '../../core/layouts/records.ts';
+import { interpolateInWindow } from './clip-noperspective.ts';
+import { classifyDistances, FIRST_DISTANCE_BIT } from './distances.ts';
 import type { GeometrySettings } from './settings.ts';
 import { toWindow } from './viewport.ts';
 
@@ -28,13 +31,13 @@ const DEPTH_PLANES = 3 << NEAR;
 const UNPROJECTABLE = 1 << PLANES.length;
 
 /** In exact arithmetic each plane makes two vertices and adds one corner. Rounding can add a few. */
-export const MAX_NEW_VERTICES = 24;
+export const MAX_NEW_VERTICES = 40;
 export const MAX_CORNERS = 3 + MAX_NEW_VERTICES;
 
 /** Where clipping puts the vertices that it makes. */
 export interface VertexStore {
   readonly views: HeapViews;
-  /** Varyings that are interpolated. They come before the flat ones. */
+  /** Varyings that are interpolated with perspective. They come before the others. */
   readonly interpolated: number;
   newVertex(): number;
 }
@@ -65,12 +68,14 @@ export function classifyVertices(
     if (depthClamp && Number.isFinite(z)) outcode &= ~DEPTH_PLANES;
     i32[vertex + OUTCODE] = outcode !== 0 || toWindow(views, vertex, settings, true) ? outcode : UNPROJECTABLE;
   }
+  if (settings.enabledClipDistances !== 0) classifyDistances(views, first, count, stride, settings);
 }
 
-/** Positive inside the plane, and NaN for a position that is not finite. */
+/** Positive inside the plane of an outcode bit, and NaN for a position that is not finite. */
 function distance(f32: Float32Array, settings: GeometrySettings, vertex: number, plane: number): number {
   const at = vertex + CLIP;
   if (!Number.isFinite(f32[at] + f32[at + 1] + f32[at + 2] + f32[at + 3])) return NaN;
+  if (plane >= FIRST_DISTANCE_BIT) return f32[vertex + settings.clipDistances + plane - FIRST_DISTANCE_BIT];
   const { axis, sign } = PLANES[plane];
   if (plane === NEAR && settings.zeroToOneDepth) return f32[at + axis];
   return fround(sign * f32[at + axis] + f32[at + 3]);
@@ -86,6 +91,10 @@ function intersect(store: VertexStore, settings: GeometrySettings, from: number,
   const vertex = store.newVertex();
   for (let i = CLIP; i < CLIP + 4; i++) lerp(views.f32, vertex + i, from + i, to + i, t);
   for (let i = VARYINGS; i < VARYINGS + interpolated; i++) lerp(views.f32, vertex + i, from + i, to + i, t);
+  if (settings.noperspective > 0) {
+    const first = VARYINGS + interpolated;
+    interpolateInWindow(views.f32, vertex, from, to, t, first, first + settings.noperspective);
+  }
   views.i32[vertex + OUTCODE] = toWindow(views, vertex, settings, false) ? 0 : UNPROJECTABLE;
   return vertex;
 }
@@ -93,7 +102,7 @@ function intersect(store: VertexStore, settings: GeometrySettings, from: number,
 const scratch = new Int32Array(MAX_CORNERS);
 const scratchCuts = new Uint8Array(MAX_CORNERS);
 
-/** For each corner that `clipTriangle` last left: 1 if the edge from it to the next is a cut along the clip volume. */
+/** For each corner that `clipTriangle` last left: 1 if the edge from it to the next is a cut along the view volume. */
 export const startsCut = new Uint8Array(MAX_CORNERS);
 
 /**
@@ -102,11 +111,11 @@ export const startsCut = new Uint8Array(MAX_CORNERS);
  */
 export function clipTriangle(store: VertexStore, settings: GeometrySettings, polygon: Int32Array): number {
   const { f32, i32 } = store.views;
-  const crossed = i32[polygon[0] + OUTCODE] | i32[polygon[1] + OUTCODE] | i32[polygon[2] + OUTCODE];
+  const crossed = (i32[polygon[0] + OUTCODE] | i32[polygon[1] + OUTCODE] | i32[polygon[2] + OUTCODE]) & ~UNPROJECTABLE;
   let corners = 3;
   let made = 0;
   startsCut[0] = startsCut[1] = startsCut[2] = 0;
-  for (let plane = 0; plane < PLANES.length; plane++) {
+  for (let plane = 0; crossed >> plane !== 0; plane++) {
     if ((crossed & (1 << plane)) === 0) continue;
     let kept = 0;
     for (let i = 0; i < corners; i++) {
@@ -123,7 +132,7 @@ export function clipTriangle(store: VertexStore, settings: GeometrySettings, pol
       // same vertex. Of two equally near ends it takes the inner one.
       const span = fround(endDistance - startDistance);
       const fromEnd = endDistance < 0 ? -endDistance < startDistance : endDistance <= -startDistance;
-      if (endDistance < 0) scratchCuts[kept] = 1;
+      if (endDistance < 0) scratchCuts[kept] = plane < FIRST_DISTANCE_BIT ? 1 : 0;
       scratch[kept++] = fromEnd
         ? intersect(store, settings, end, start, fround(endDistance / span))
         : intersect(store, settings, start, end, fround(-startDistance / span));
@@ -148,7 +157,7 @@ export function clipLine(store: VertexStore, settings: GeometrySettings, ends: I
   // The fraction of the line to take off each end.
   let offStart = 0;
   let offEnd = 0;
-  for (let plane = 0; plane < PLANES.length; plane++) {
+  for (let plane = 0; crossed >> plane !== 0; plane++) {
     if ((crossed & (1 << plane)) === 0) continue;
     const startDistance = distance(f32, settings, start, plane);
     const endDistance = distance(f32, settings, end, plane);

@@ -1,5 +1,6 @@
 // Takes assembled primitives through clipping, culling and setup.
 import type { PipelineStatistics } from '../../core/descriptions/statistics.ts';
+import type { HeapViews } from '../../core/layouts/layout.ts';
 import { VERTEX } from '../../core/layouts/records.ts';
 import { setUpLine } from '../raster/setup-line.ts';
 import { EDGES, MAX_OUTLINE_VERTICES, setUpOutline } from '../raster/setup-outline.ts';
@@ -8,6 +9,7 @@ import { setUpRectangle } from '../raster/setup-rectangle.ts';
 import { setUpTriangle } from '../raster/setup-triangle.ts';
 import { VERTICES_PER_PRIMITIVE } from './assemble.ts';
 import { clipLine, clipTriangle, MAX_CORNERS, startsCut } from './clip.ts';
+import { cullCode } from './distances.ts';
 import type { PrimitiveBuffer } from './primitive-buffer.ts';
 import type { GeometrySettings } from './settings.ts';
 import { toWindow } from './viewport.ts';
@@ -96,6 +98,20 @@ function triangle(
   if (count > 0 && !kept) counts.primitivesCulled++;
 }
 
+/** Whether one cull distance is negative at all corners of the primitive whose slots start at word `from`. */
+function isOutsideCullVolume(
+  { i32, f32 }: HeapViews,
+  settings: GeometrySettings,
+  from: number,
+  records: number,
+  shift: number,
+): boolean {
+  let shared = -1;
+  for (let i = from; i < from + VERTICES_PER_PRIMITIVE[settings.kind]; i++)
+    shared &= cullCode(f32, i32[records + i32[i]] + shift, settings);
+  return shared !== 0;
+}
+
 /**
  * Sets up the primitives whose corners are the cache slots in words `from` to `to`. The vertex of slot n starts `shift`
  * words after the word that `records + n` names. Returns where it stopped, which is early if the buffer filled up.
@@ -112,10 +128,12 @@ export function setUpPrimitives(
   const { i32 } = out.views;
   const size = VERTICES_PER_PRIMITIVE[settings.kind];
   out.spareVertices = settings.rasterKind === settings.kind ? 0 : MAX_OUTLINE_VERTICES;
+  const culls = settings.cullDistanceCount > 0;
   let i = from;
   for (; i < to && !out.isFull; i += size) {
     const a = i32[records + i32[i]] + shift;
-    if (size === 1) point(out, settings, counts, a);
+    if (culls && isOutsideCullVolume(out.views, settings, i, records, shift)) counts.primitivesClipped++;
+    else if (size === 1) point(out, settings, counts, a);
     else if (size === 2) line(out, settings, counts, a, i32[records + i32[i + 1]] + shift);
     else triangle(out, settings, counts, a, i32[records + i32[i + 1]] + shift, i32[records + i32[i + 2]] + shift);
   }

@@ -1,9 +1,10 @@
 // A draw's state, worked into the numbers that the geometry stages use.
+import type { Varyings } from '../../compiler/glsl/index.ts';
 import type { RasterState, Rectangle } from '../../core/descriptions/draw.ts';
 import type { Rules } from '../../core/descriptions/rules.ts';
 import { GL } from '../../core/formats/enums.ts';
 import { earlyShift, SAMPLE_REACH } from '../../core/formats/samples.ts';
-import { SUBPIXEL_BITS, SUBPIXELS, type PrimitiveKind } from '../../core/layouts/records.ts';
+import { SUBPIXEL_BITS, SUBPIXELS, type PrimitiveKind, VERTEX } from '../../core/layouts/records.ts';
 
 const { fround } = Math;
 const { CCW, FRONT, BACK } = GL;
@@ -82,12 +83,21 @@ export class GeometrySettings {
   readonly drawLevelStarts: boolean;
   readonly maxPointSize: number = NaN;
   readonly keepOutsidePoints: boolean;
+  /** The words of a vertex record at which gl_ClipDistance and gl_CullDistance start. */
+  readonly clipDistances: number;
+  readonly cullDistances: number;
+  /** One bit for each clip distance that is enabled and that the shader has. */
+  readonly enabledClipDistances: number;
+  readonly cullDistanceCount: number;
+  /** How many `noperspective` scalars follow the smooth ones. */
+  readonly noperspective: number;
 
   constructor(
     readonly kind: PrimitiveKind,
     raster: RasterState,
     surface: Surface,
     rules: Rules,
+    varyings?: Varyings,
   ) {
     const { viewport, upperLeftOrigin } = raster;
     this.rasterKind = kind === 'triangle' && raster.outlineTriangles ? 'line' : kind;
@@ -129,5 +139,10 @@ export class GeometrySettings {
     this.drawLevelStarts = rules.drawLevelStarts;
     this.maxPointSize = rules.maxPointSize;
     this.keepOutsidePoints = rules.keepOutsidePoints;
+    this.clipDistances = (VERTEX.size >> 2) + (varyings?.clipDistances.offset ?? 0);
+    this.cullDistances = (VERTEX.size >> 2) + (varyings?.cullDistances.offset ?? 0);
+    this.enabledClipDistances = raster.clipDistances & ((1 << (varyings?.clipDistances.count ?? 0)) - 1);
+    this.cullDistanceCount = varyings?.cullDistances.count ?? 0;
+    this.noperspective = varyings?.noperspective ?? 0;
   }
 }

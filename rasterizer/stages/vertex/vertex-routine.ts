@@ -26,7 +26,7 @@ export interface VertexKey {
 }
 
 export function vertexRecordSize({ varyings }: Program): number {
-  return VERTEX.size + alignUp(4 * (varyings.smooth + varyings.centroid + varyings.flat), 16);
+  return VERTEX.size + alignUp(4 * (varyings.smooth + varyings.noperspective + varyings.flat), 16);
 }
 
 /** The shader has one vector for each component; a record has all components of one vertex side by side. */
@@ -60,6 +60,7 @@ export function buildVertexRoutine(drawLayout: DrawLayout, key: VertexKey): Comp
           gl_InstanceID: [instance.splat()],
           gl_DrawID: [draw.at(DRAW.drawId).loadSplat()],
           gl_ViewID_OVR: [draw.at(DRAW.viewId).loadSplat()],
+          gl_NumSamples: [draw.at(DRAW.samples).loadSplat()],
           gl_DepthRange: depthRange(draw),
         };
 

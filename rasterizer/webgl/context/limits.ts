@@ -1,6 +1,6 @@
 // The limits that a context reports and enforces. They are headless-gl's on llvmpipe.
 import type { Limits } from '../../compiler/glsl/index.ts';
-import { MAX_DRAW_BUFFERS, MAX_VERTEX_ATTRIBS } from '../../core/layouts/limits.ts';
+import { MAX_DISTANCES, MAX_DRAW_BUFFERS, MAX_SAMPLES, MAX_VERTEX_ATTRIBS } from '../../core/layouts/limits.ts';
 
 export const SHADER_LIMITS: Limits = {
   maxVertexAttribs: MAX_VERTEX_ATTRIBS,
@@ -16,6 +16,10 @@ export const SHADER_LIMITS: Limits = {
   maxViews: 4,
   minProgramTexelOffset: -32,
   maxProgramTexelOffset: 31,
+  maxClipDistances: MAX_DISTANCES,
+  maxCullDistances: MAX_DISTANCES,
+  maxCombinedClipAndCullDistances: MAX_DISTANCES,
+  maxSamples: MAX_SAMPLES,
   maxVertexUniformBlocks: 15,
   maxFragmentUniformBlocks: 15,
   maxCombinedUniformBlocks: 45,

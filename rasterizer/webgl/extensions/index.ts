@@ -14,6 +14,7 @@ import { multiview } from './multiview.ts';
 import { pipelineStatistics, type EXACT_pipeline_statistics } from './pipeline-statistics.ts';
 import { PROMOTED_EXTENSIONS } from './promoted.ts';
 import { RASTER_EXTENSIONS } from './raster.ts';
+import { SHADING_EXTENSIONS } from './shading.ts';
 import { destroyContext, resizeDrawingBuffer } from './stackgl.ts';
 import type { STACKGL_destroy_context, STACKGL_resize_drawingbuffer } from './stackgl.ts';
 
@@ -23,6 +24,7 @@ const EXTENSIONS = [
   ...RASTER_EXTENSIONS,
   ...[drawBuffersIndexed, multiview, parallelShaderCompile, debugShaders],
   ...[debugRendererInfo, loseContext, multiDraw],
+  ...SHADING_EXTENSIONS,
   ...[depthStencilReadback, pipelineStatistics, destroyContext, resizeDrawingBuffer],
 ];
 

@@ -4,7 +4,7 @@ import type { Limits } from '../options.ts';
 import type { CapturedVarying, FeedbackMode, TransformFeedback, Varyings } from '../program.ts';
 import type { Shader, Variable } from '../tree.ts';
 import { elementType, FLOAT, numericType, type NumericType } from '../types.ts';
-import { byName, checkWithin, declared } from './interface.ts';
+import { byName, checkWithin, declared, distanceArrays } from './interface.ts';
 
 export interface Capture extends Pick<CapturedVarying, 'name' | 'type' | 'size' | 'source'> {
   /** Undefined for the built-in outputs. */
@@ -14,7 +14,7 @@ export interface Capture extends Pick<CapturedVarying, 'name' | 'type' | 'size' 
 }
 
 export function findCaptures(vertex: Shader, names: readonly string[], diagnostics: Diagnostics): Capture[] {
-  const outputs = byName(declared(vertex, 'out'));
+  const outputs = byName([...declared(vertex, 'out'), ...distanceArrays(vertex)]);
   const taken = new Set<string>();
   function leaveOut(message: string): [] {
     diagnostics.reportLinkError(message);

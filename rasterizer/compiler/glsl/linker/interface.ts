@@ -1,7 +1,7 @@
 // What the linker's parts share: a shader's variables by storage, matching across stages, and flattening.
 import type { Diagnostics } from '../diagnostics.ts';
 import type { ActiveUniform } from '../program.ts';
-import type { Shader, Storage, Variable } from '../tree.ts';
+import { DISTANCE_ARRAYS, type Shader, type Storage, type Variable } from '../tree.ts';
 import { elementType, type NumericType, type SamplerType, type Type } from '../types.ts';
 
 /** Reports a count that is past its limit, and says whether it is within it. */
@@ -21,6 +21,11 @@ export function byName(variables: readonly Variable[]): Map<string, Variable> {
 
 export function builtIn(shader: Shader, name: string): Variable | undefined {
   return shader.interface.find((variable) => variable.name === name);
+}
+
+/** gl_ClipDistance and gl_CullDistance, if the shader has them. */
+export function distanceArrays(shader: Shader): Variable[] {
+  return DISTANCE_ARRAYS.flatMap((name) => builtIn(shader, name) ?? []);
 }
 
 /** Whether types from two shaders are the same: structures match by name and by the name and type of each field. */

@@ -33,7 +33,7 @@ test('a layout outranks a binding, and other attributes take the first gap that 
   ]);
 });
 
-test('varyings pack as smooth, centroid, flat, with captured ones and without unread ones', () => {
+test('varyings pack as smooth, then flat, with captured ones and without unread ones', () => {
   const shared = 'flat IO int i; centroid IO vec2 c; IO vec3 s; IO vec4 idle;';
   const { program } = link(
     `${shared.replaceAll('IO', 'out')} out vec2 t[2];`,
@@ -42,12 +42,13 @@ test('varyings pack as smooth, centroid, flat, with captured ones and without un
       transformFeedback: { varyings: ['gl_Position', 't[1]'], mode: 'interleaved' },
     },
   );
-  const { offsets, ...counts } = program.varyings;
-  assert.equal(counts, { smooth: 7, centroid: 2, flat: 1 });
-  assert.equal(named(offsets), { s: 0, t: 3, c: 7, i: 9 });
+  const { offsets, smooth, flat, sampling } = program.varyings;
+  assert.equal([smooth, flat], [9, 1]);
+  assert.equal(sampling, ['centroid', 'centroid', ...Array(7).fill('centre')]);
+  assert.equal(named(offsets), { c: 0, s: 2, t: 5, i: 9 });
   assert.equal(pick(program.transformFeedback.varyings, 'offset', 'components', 'bufferOffset'), [
     [0, 4, 0],
-    [5, 2, 4],
+    [7, 2, 4],
   ]);
   assert.equal(program.transformFeedback.strides, [6]);
 });

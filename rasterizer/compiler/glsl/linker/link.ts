@@ -11,6 +11,8 @@ import { builtIn, declared } from './interface.ts';
 import { linkUniforms } from './uniforms.ts';
 import { linkVaryings } from './varyings.ts';
 
+const PER_SAMPLE_INPUTS = ['gl_SampleID', 'gl_SamplePosition'];
+
 /** Uniforms and the members of blocks with no instance name share one namespace in a program. */
 function checkNamespace(vertex: Shader, fragment: Shader, diagnostics: Diagnostics): void {
   const owners = new Map<string, string>();
@@ -29,7 +31,7 @@ function checkNamespace(vertex: Shader, fragment: Shader, diagnostics: Diagnosti
 
 function fragmentOutputs(fragment: Shader): FragmentOutput[] {
   return fragment.interface
-    .filter(({ storage, name }) => storage === 'out' && name !== 'gl_FragDepth')
+    .filter(({ storage, name }) => storage === 'out' && name !== 'gl_FragDepth' && name !== 'gl_SampleMask')
     .filter((variable) => !variable.builtIn || fragment.staticallyUsed.has(variable))
     .map((variable) => ({
       name: variable.name,
@@ -50,6 +52,13 @@ function programFlags(vertex: Shader, fragment: Shader): ProgramFlags {
   return {
     usesDiscard: fragment.usesDiscard,
     writesFragDepth: uses(fragment, 'gl_FragDepth'),
+    writesSampleMask: uses(fragment, 'gl_SampleMask'),
+    shadesEachSample: fragment.interface.some(
+      (variable) =>
+        variable.sampling === 'sample' ||
+        (PER_SAMPLE_INPUTS.includes(variable.name) && fragment.staticallyUsed.has(variable)),
+    ),
+    readsSampleMask: uses(fragment, 'gl_SampleMaskIn'),
     readsFragCoord: uses(fragment, 'gl_FragCoord'),
     readsVertexID: uses(vertex, 'gl_VertexID'),
     readsInstanceID: uses(vertex, 'gl_InstanceID'),

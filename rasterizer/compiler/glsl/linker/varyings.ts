@@ -1,9 +1,9 @@
 // Matches the vertex shader's outputs with the fragment shader's inputs, and packs those that are needed.
 import type { Diagnostics } from '../diagnostics.ts';
 import type { Limits } from '../options.ts';
-import type { Varyings } from '../program.ts';
-import type { Shader, Variable } from '../tree.ts';
-import { builtIn, byName, declared, sameType } from './interface.ts';
+import type { VaryingRange, Varyings } from '../program.ts';
+import { DISTANCE_ARRAYS, type Sampling, type Shader, type Variable } from '../tree.ts';
+import { builtIn, byName, declared, distanceArrays, sameType } from './interface.ts';
 import { fitsInVectors } from './packing.ts';
 
 /** In GLSL ES 1.00 each of these inputs may be invariant only if its output is (section 4.6.4). */
@@ -15,6 +15,43 @@ function checkMatch(output: Variable, input: Variable, version: number, diagnost
   if (!sameType(output.type, input.type, false)) differs('type');
   else if (output.interpolation !== input.interpolation) differs('interpolation');
   if (version === 100 && output.invariant !== input.invariant) differs('invariance');
+}
+
+/** The vertex shader's distances, which clipping needs, each with the input that reads it or else with itself. */
+function matchDistances(vertex: Shader, fragment: Shader, diagnostics: Diagnostics): Map<Variable, Variable> {
+  const readers = new Map(distanceArrays(vertex).map((output) => [output, output]));
+  for (const input of distanceArrays(fragment)) {
+    const output = builtIn(vertex, input.name);
+    const [written, read] = [output?.type.components ?? 0, input.type.components];
+    if (output !== undefined && written === read) readers.set(output, input);
+    else {
+      const sizes = `${written} in the vertex shader and ${read} in the fragment shader`;
+      diagnostics.reportLinkError(`the size of ${input.name} is ${sizes}; redeclare it with one size in both`);
+    }
+  }
+  return readers;
+}
+
+/** The input's qualifiers decide, since the output's `centroid` and `sample` may differ from them. */
+function layOut(vertex: Shader, readers: ReadonlyMap<Variable, Variable>): Varyings {
+  const offsets = new Map<Variable, number>();
+  const counts = { smooth: 0, noperspective: 0, flat: 0 };
+  const sampling: Sampling[] = [];
+  for (const interpolation of ['smooth', 'noperspective', 'flat'] as const) {
+    for (const [output, input] of readers) {
+      if (input.interpolation !== interpolation) continue;
+      const offset = counts.smooth + counts.noperspective + counts.flat;
+      offsets.set(output, offset).set(input, offset);
+      counts[interpolation] += output.type.components;
+      while (sampling.length < counts.smooth + counts.noperspective) sampling.push(input.sampling);
+    }
+  }
+  const rangeOf = (name: string): VaryingRange => {
+    const output = builtIn(vertex, name);
+    return { offset: (output && offsets.get(output)) ?? 0, count: output?.type.components ?? 0 };
+  };
+  const [clipDistances, cullDistances] = DISTANCE_ARRAYS.map(rangeOf);
+  return { ...counts, sampling, clipDistances, cullDistances, offsets };
 }
 
 export function linkVaryings(
@@ -40,20 +77,13 @@ export function linkVaryings(
     } else if (fragment.staticallyUsed.has(input))
       diagnostics.reportLinkError(`varying '${input.name}' is not declared in the vertex shader`);
   }
-  if (!fitsInVectors([...readers.keys()], limits.maxVaryingVectors)) {
-    diagnostics.reportLinkError(`the varyings do not fit in ${limits.maxVaryingVectors} vectors`);
+  const distances = matchDistances(vertex, fragment, diagnostics);
+  const distanceCount = [...distances.keys()].reduce((sum, { type }) => sum + type.components, 0);
+  const vectors = limits.maxVaryingVectors - Math.ceil(distanceCount / 4);
+  if (!fitsInVectors([...readers.keys()], vectors)) {
+    diagnostics.reportLinkError(`the varyings do not fit in ${vectors} vectors`);
   }
+  for (const [output, input] of distances) readers.set(output, input);
   for (const output of captured) if (!readers.has(output)) readers.set(output, output);
-
-  const offsets = new Map<Variable, number>();
-  const counts = { smooth: 0, centroid: 0, flat: 0 };
-  for (const group of ['smooth', 'centroid', 'flat'] as const) {
-    for (const [output, input] of readers) {
-      if (group !== (input.interpolation === 'flat' ? 'flat' : input.centroid ? 'centroid' : 'smooth')) continue;
-      const offset = counts.smooth + counts.centroid + counts.flat;
-      offsets.set(output, offset).set(input, offset);
-      counts[group] += output.type.components;
-    }
-  }
-  return { ...counts, offsets };
+  return layOut(vertex, readers);
 }

@@ -3,7 +3,7 @@ import { COMPILER_LIMITS, type Diagnostics, fail, failAtLimit } from '../diagnos
 import type { Token } from '../lexer.ts';
 import type { Preprocessed } from '../preprocessor/preprocess.ts';
 import type { LanguageVersion } from '../tree.ts';
-import { WORD_CLASSES } from './keywords.ts';
+import { wordClasses } from './keywords.ts';
 
 export class Cursor {
   readonly version: LanguageVersion;
@@ -22,13 +22,13 @@ export class Cursor {
   private countedBraces: number | undefined;
   private readonly words: ReadonlyMap<string, string>;
 
-  constructor({ tokens, version, isTruncated, invalidNames }: Preprocessed, diagnostics: Diagnostics) {
+  constructor({ tokens, version, extensions, isTruncated, invalidNames }: Preprocessed, diagnostics: Diagnostics) {
     this.diagnostics = diagnostics;
     this.isTruncated = isTruncated;
     this.misusedWords = new Set(invalidNames);
     this.tokens = tokens;
     this.version = version;
-    this.words = WORD_CLASSES[version];
+    this.words = wordClasses(version, extensions);
     this.token = tokens[0];
   }
 

@@ -8,9 +8,9 @@ import type { Declarator, PrecisionSyntax, Qualifiers, TypeSyntax, VariablesSynt
 /** The kinds of qualifier in the order that they must come (GLSL ES 3.00, section 4.7), with the words of each. */
 const QUALIFIER_ORDER: readonly [keyof Qualifiers, ...string[]][] = [
   ['invariant', 'invariant'],
-  ['interpolation', 'smooth', 'flat'],
+  ['interpolation', 'smooth', 'flat', 'noperspective'],
   ['layout', 'layout'],
-  ['centroid', 'centroid'],
+  ['sampling', 'centroid', 'sample'],
   ['const', 'const'],
   ['storage', 'in', 'out', 'inout', 'uniform', 'attribute', 'varying'],
   ['precision', 'lowp', 'mediump', 'highp'],

@@ -34,3 +34,15 @@ export const WORD_CLASSES: Record<LanguageVersion, ReadonlyMap<string, WordClass
       isampler2DMS usampler2DMS sampler2DMSArray isampler2DMSArray usampler2DMSArray`,
   }),
 };
+
+/** The reserved words that an extension makes keywords. */
+const EXTENSION_KEYWORDS: ReadonlyMap<string, string> = new Map([
+  ['noperspective', 'GL_NV_shader_noperspective_interpolation'],
+  ['sample', 'GL_OES_shader_multisample_interpolation'],
+]);
+
+export function wordClasses(version: LanguageVersion, extensions: ReadonlySet<string>): ReadonlyMap<string, WordClass> {
+  const added = [...EXTENSION_KEYWORDS].filter(([, extension]) => extensions.has(extension));
+  if (added.length === 0) return WORD_CLASSES[version];
+  return new Map([...WORD_CLASSES[version], ...added.map(([word]) => [word, 'keyword'] as const)]);
+}

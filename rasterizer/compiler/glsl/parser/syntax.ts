@@ -1,5 +1,5 @@
 // The syntax tree: a shader as written, before names and types mean anything.
-import type { ArithmeticOperator, BinaryOperator, Interpolation, UnaryOperator } from '../tree.ts';
+import type { ArithmeticOperator, BinaryOperator, Interpolation, Sampling, UnaryOperator } from '../tree.ts';
 import type { NumericType, Precision } from '../types.ts';
 
 type Node<Kind extends string, Fields> = Readonly<{ kind: Kind; line: number } & Fields>;
@@ -29,7 +29,7 @@ export interface Qualifiers {
   interpolation?: Interpolation;
   /** Each name in `layout(...)`, in order, with the value that it is given. */
   layout?: readonly { readonly name: string; readonly value: number | undefined }[];
-  centroid?: true;
+  sampling?: Exclude<Sampling, 'centre'>;
   const?: true;
   storage?: 'in' | 'out' | 'inout' | 'uniform' | 'attribute' | 'varying';
   precision?: Precision;

@@ -25,6 +25,11 @@ const EXTENSIONS = new Map<string, readonly LanguageVersion[]>([
   ['GL_EXT_frag_depth', [100]],
   ['GL_EXT_shader_texture_lod', [100]],
   ['GL_EXT_draw_buffers', [100]],
+  ['GL_ANGLE_clip_cull_distance', [300]],
+  ['GL_EXT_conservative_depth', [300]],
+  ['GL_NV_shader_noperspective_interpolation', [300]],
+  ['GL_OES_sample_variables', [300]],
+  ['GL_OES_shader_multisample_interpolation', [300]],
   ['GL_ANGLE_multi_draw', [100, 300]],
   ['GL_OVR_multiview2', [300]],
 ]);

@@ -3,6 +3,7 @@ import { fail } from '../diagnostics.ts';
 import type { Expression, Variable } from '../tree.ts';
 import { INT, numericType, UINT, type Field, type Type } from '../types.ts';
 import { constant, type Context } from './context.ts';
+import { growToIndex, sizeAdvice, unsizedArray } from './redeclarations.ts';
 import { isConstantIndexExpression } from './webgl1-limits.ts';
 
 const SWIZZLE_SETS = ['xyzw', 'rgba', 'stpq'];
@@ -34,7 +35,7 @@ function checkVariableIndex(context: Context, target: Expression, index: Express
     return;
   }
   const isInterfaceArray = target.kind === 'variable' && target.type.kind === 'array';
-  const isFragmentOutput = root?.storage === 'out' && context.stage === 'fragment';
+  const isFragmentOutput = root?.storage === 'out' && context.stage === 'fragment' && !root.builtIn;
   if (holdsSamplers || (isInterfaceArray && (root?.storage === 'block' || isFragmentOutput))) {
     fail(line, name, 'an array of samplers, uniform blocks or fragment outputs takes only a constant index');
   }
@@ -48,11 +49,15 @@ export function checkIndex(context: Context, target: Expression, index: Expressi
     type = numericType(whole.base, whole.columns > 1 ? whole.rows : 1);
   else return fail(line, '[', `${whole.name} cannot be indexed`);
   if (index.type !== INT && index.type !== UINT) fail(line, '[', `an index must be an integer, not ${index.type.name}`);
+  const unsized = unsizedArray(context, target);
+  if (unsized !== undefined && index.kind !== 'constant')
+    fail(line, unsized.name, `the index is not a constant; ${sizeAdvice(unsized)}`);
   if (index.kind !== 'constant') checkVariableIndex(context, target, index, line);
   else {
     const [at] = index.values;
     if (at < 0 || at * type.components >= whole.components)
       fail(line, '[', `index ${at} is out of range for ${whole.name}`);
+    if (unsized !== undefined) growToIndex(context, unsized, at, line);
     if (target.kind === 'constant') return slice(context, target.values, at * type.components, type, line);
   }
   return { kind: 'index', line, type, target, index };

@@ -10,6 +10,7 @@ import { checkBlockQualifiers, checkUniformBlock } from './blocks.ts';
 import { Context, type FunctionRecord } from './context.ts';
 import { calleesFirst, checkFunction } from './functions.ts';
 import { declareInvalidBlock, declareSkipped } from './recovery.ts';
+import { sizeDistanceArrays } from './redeclarations.ts';
 import { checkDefaultPrecision } from './specifiers.ts';
 import { checkVariables, makeInvariant } from './variables.ts';
 import { declareViews } from './views.ts';
@@ -99,6 +100,7 @@ export function analyze(
   const functions = new Set<FunctionRecord>();
   const globals = declarations.flatMap((syntax) => checkDeclaration(context, syntax, functions));
   if (stage === 'fragment') checkOutputLocations(context);
+  sizeDistanceArrays(context);
   const reachable = checkCalls(context, functions, unit);
   if (diagnostics.errorsMet > 0) return undefined;
 

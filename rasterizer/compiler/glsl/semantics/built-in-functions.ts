@@ -105,6 +105,14 @@ const GROUPS: readonly [Availability, Declarations][] = [
   [{ version: 300, stage: 'fragment' }, { 'dFdx dFdy fwidth': 'genF(genF)' }],
   [{ stage: 'fragment', extension: 'GL_OES_standard_derivatives' }, { 'dFdx dFdy fwidth': 'genF(genF)' }],
   [
+    { version: 300, stage: 'fragment', extension: 'GL_OES_shader_multisample_interpolation' },
+    {
+      interpolateAtCentroid: 'genF(genF)',
+      interpolateAtSample: 'genF(genF int)',
+      interpolateAtOffset: 'genF(genF vec2)',
+    },
+  ],
+  [
     { version: 100 },
     {
       'texture2D=texture': 'vec4(sampler2D vec2 bias)',

@@ -6,11 +6,14 @@ import { isAvailable, type Dialect } from './built-in-functions.ts';
 
 interface BuiltInVariable {
   readonly type: Type;
-  readonly storage: 'in' | 'out' | 'uniform';
+  /** A `varying` is an output of the vertex shader and an input of the fragment shader. */
+  readonly storage: 'in' | 'out' | 'uniform' | 'varying';
   readonly precision?: Precision;
   readonly stage?: Stage;
   readonly version?: LanguageVersion;
   readonly extension?: string;
+  /** For an array of `type`: the limit on its length. */
+  readonly length?: keyof Limits;
 }
 
 const VEC4 = numericType('float', 4);
@@ -18,6 +21,9 @@ export const DEPTH_RANGE = structType(
   'gl_DepthRangeParameters',
   ['near', 'far', 'diff'].map((name) => ({ name, type: FLOAT, precision: 'highp' })),
 );
+
+const DISTANCES = { precision: 'highp', extension: 'GL_ANGLE_clip_cull_distance' } as const;
+const SAMPLES = { stage: 'fragment', extension: 'GL_OES_sample_variables' } as const;
 
 const VARIABLES: Record<string, BuiltInVariable | undefined> = {
   gl_Position: { type: VEC4, storage: 'out', precision: 'highp', stage: 'vertex' },
@@ -39,11 +45,19 @@ const VARIABLES: Record<string, BuiltInVariable | undefined> = {
     stage: 'fragment',
     extension: 'GL_EXT_frag_depth',
   },
+  gl_ClipDistance: { ...DISTANCES, type: FLOAT, storage: 'varying', length: 'maxClipDistances' },
+  gl_CullDistance: { ...DISTANCES, type: FLOAT, storage: 'varying', length: 'maxCullDistances' },
+  gl_SampleID: { ...SAMPLES, type: INT, storage: 'in', precision: 'lowp' },
+  gl_SamplePosition: { ...SAMPLES, type: numericType('float', 2), storage: 'in', precision: 'mediump' },
+  gl_SampleMaskIn: { ...SAMPLES, type: arrayType(INT, 1), storage: 'in', precision: 'highp' },
+  gl_SampleMask: { ...SAMPLES, type: arrayType(INT, 1), storage: 'out', precision: 'highp' },
+  // Browsers give it to vertex shaders too.
+  gl_NumSamples: { type: INT, storage: 'uniform', precision: 'lowp', extension: SAMPLES.extension },
   gl_DepthRange: { type: DEPTH_RANGE, storage: 'uniform' },
 };
 
-/** The limit behind each constant, and the one version that has it, if only one does. */
-const CONSTANTS: Record<string, readonly [keyof Limits, LanguageVersion?] | undefined> = {
+/** The limit behind each constant, and the one version or the extension that has it, if not all shaders do. */
+const CONSTANTS: Record<string, readonly [keyof Limits, LanguageVersion?, string?] | undefined> = {
   gl_MaxVertexAttribs: ['maxVertexAttribs'],
   gl_MaxVertexUniformVectors: ['maxVertexUniformVectors'],
   gl_MaxFragmentUniformVectors: ['maxFragmentUniformVectors'],
@@ -53,6 +67,10 @@ const CONSTANTS: Record<string, readonly [keyof Limits, LanguageVersion?] | unde
   gl_MaxVertexTextureImageUnits: ['maxVertexTextureImageUnits'],
   gl_MaxTextureImageUnits: ['maxTextureImageUnits'],
   gl_MaxCombinedTextureImageUnits: ['maxCombinedTextureImageUnits'],
+  gl_MaxClipDistances: ['maxClipDistances', 300, DISTANCES.extension],
+  gl_MaxCullDistances: ['maxCullDistances', 300, DISTANCES.extension],
+  gl_MaxCombinedClipAndCullDistances: ['maxCombinedClipAndCullDistances', 300, DISTANCES.extension],
+  gl_MaxSamples: ['maxSamples', 300, SAMPLES.extension],
   gl_MaxDrawBuffers: ['maxDrawBuffers'],
   gl_MinProgramTexelOffset: ['minProgramTexelOffset', 300],
   gl_MaxProgramTexelOffset: ['maxProgramTexelOffset', 300],
@@ -72,7 +90,7 @@ export function makeVariable(
     direction: given.direction,
     readOnly: given.readOnly ?? ['const', 'in', 'uniform', 'block'].includes(given.storage),
     interpolation: given.interpolation ?? 'smooth',
-    centroid: given.centroid ?? false,
+    sampling: given.sampling ?? 'centre',
     invariant: given.invariant ?? false,
     location: given.location,
     value: given.value,
@@ -83,15 +101,17 @@ export function makeVariable(
 export function builtInVariable(name: string, dialect: Dialect, limits: Limits): Variable | undefined {
   const common = { name: name.replace(/EXT$/, ''), line: 0, builtIn: true };
   const constant = CONSTANTS[name];
-  if (constant !== undefined && isAvailable({ version: constant[1] }, dialect)) {
+  if (constant !== undefined && isAvailable({ version: constant[1], extension: constant[2] }, dialect)) {
     return makeVariable({ ...common, type: INT, storage: 'const', precision: 'mediump', value: [limits[constant[0]]] });
   }
   const entry = VARIABLES[name];
   if (entry === undefined || !isAvailable(entry, dialect)) return undefined;
   const drawBuffers = dialect.extensions.has('GL_EXT_draw_buffers') ? limits.maxDrawBuffers : 1;
+  const length = name === 'gl_FragData' ? drawBuffers : entry.length && limits[entry.length];
   return makeVariable({
     ...entry,
     ...common,
-    type: name === 'gl_FragData' ? arrayType(VEC4, drawBuffers) : entry.type,
+    storage: entry.storage !== 'varying' ? entry.storage : dialect.stage === 'vertex' ? 'out' : 'in',
+    type: length === undefined ? entry.type : arrayType(entry.type, length),
   });
 }

@@ -65,6 +65,13 @@ function checkTexelOffset(context: Context, name: string, args: readonly Express
   }
 }
 
+function checkInterpolant(name: string, interpolant: Expression, line: number): void {
+  while (interpolant.kind === 'index') interpolant = interpolant.target;
+  if (interpolant.kind !== 'variable' || interpolant.variable.storage !== 'in' || interpolant.variable.builtIn) {
+    fail(line, name, 'the first argument must be a varying or an element of one, with no swizzle or field');
+  }
+}
+
 function callBuiltIn(
   context: Context,
   { name, result }: Overload,
@@ -72,7 +79,8 @@ function callBuiltIn(
   line: number,
 ): Expression {
   if (name === 'modf') checkWrite(context, args[1], name, line);
-  if (name.endsWith('Offset')) checkTexelOffset(context, name, args, line);
+  if (name.startsWith('interpolateAt')) checkInterpolant(name, args[0], line);
+  else if (name.endsWith('Offset')) checkTexelOffset(context, name, args, line);
   const values = allConstant(args) ? foldBuiltIn(name, args, result) : undefined;
   if (values === undefined) return { kind: 'builtin', line, type: result, name, args };
   context.chargeFolding(args[0].type, line);
@@ -100,9 +108,9 @@ export function checkCall(context: Context, name: string, args: readonly Express
   if (meaning?.isIncomplete) return INVALID;
   const elsewhere = builtInOverloads(name).findLast(({ parameters }) => matches(parameters, args));
   if (elsewhere !== undefined) {
-    const { stage = context.stage, extension } = elsewhere;
+    const { stage = context.stage, version = 100, extension } = elsewhere;
     if (stage !== context.stage) fail(line, name, `this form exists only in ${stage} shaders`);
-    if (extension !== undefined && context.version === 100)
+    if (extension !== undefined && context.version === version)
       fail(line, name, `needs '#extension ${extension} : enable'`);
     fail(line, name, `this form exists only in GLSL ES ${context.version === 100 ? '3.00' : '1.00'}`);
   }

@@ -55,6 +55,9 @@ export class Context implements Dialect {
   readonly diagnostics: Diagnostics;
   readonly declaredInterface: Variable[] = [];
   readonly builtIns = new Map<string, Variable>();
+  readonly redeclared = new Set<Variable>();
+  /** Of the built-in arrays that have no declared size: what their indices imply so far. */
+  readonly impliedSizes = new Map<Variable, { readonly size: number; isFinal: boolean }>();
   readonly staticallyUsed = new Set<Variable>();
   /** The indices of the enclosing loops, in GLSL ES 1.00. */
   readonly loopIndices = new Set<Variable>();

@@ -16,6 +16,7 @@ import {
   checkSequence,
   checkUnary,
 } from './operators.ts';
+import { lengthSoFar, sizeAdvice, unsizedArray } from './redeclarations.ts';
 
 type SyntaxOf<Kind> = Extract<ExpressionSyntax, { kind: Kind }>;
 
@@ -90,7 +91,8 @@ function checkLength(context: Context, { target, line }: SyntaxOf<'length'>): Ex
   const array = checkTarget(context, target);
   if (array === INVALID) return INVALID;
   if (array.type.kind !== 'array') fail(line, 'length', `only an array has this method, not ${array.type.name}`);
-  const length = constant(INT, [array.type.length], line);
+  const unsized = unsizedArray(context, array);
+  const length = constant(INT, [unsized ? lengthSoFar(context, unsized, line) : array.type.length], line);
   return context.sideEffects === effectsBefore
     ? length
     : { kind: 'sequence', line, type: INT, left: array, right: length };
@@ -204,6 +206,11 @@ function checkTarget(context: Context, syntax: ExpressionSyntax): Expression {
 /** Reports every error in the expression, and then gives `INVALID`. */
 export function checkExpression(context: Context, syntax: ExpressionSyntax): Expression {
   const expression = checkTarget(context, syntax);
+  const unsized = unsizedArray(context, expression);
+  if (unsized !== undefined) {
+    context.report(syntax.line, unsized.name, `cannot be used as a whole; ${sizeAdvice(unsized)}`);
+    return INVALID;
+  }
   const whole = expression.kind === 'index' ? expression.target : expression;
   if (whole.kind === 'variable' && whole.variable.storage === 'block') {
     context.report(syntax.line, whole.variable.name, 'a uniform block is not a value; name one of its members');

@@ -8,7 +8,8 @@ import { type Context, INVALID } from './context.ts';
 import { applySize, checkExpression } from './expressions.ts';
 import { checkAssignable } from './operators.ts';
 import { declareInvalidType } from './recovery.ts';
-import { allowQualifiers, resolveElement } from './specifiers.ts';
+import { redeclarable, redeclare } from './redeclarations.ts';
+import { allowQualifiers, resolveElement, resolveType } from './specifiers.ts';
 import { isLegacyGlobalInitializer } from './webgl1-limits.ts';
 
 interface Role {
@@ -40,7 +41,7 @@ const ROLES = {
   attribute: { description: 'an attribute', qualifiers: ['layout', 'storage', 'precision'], allows: isNumber },
   varying: {
     description: 'a varying',
-    qualifiers: ['invariant', 'interpolation', 'centroid', 'storage', 'precision'],
+    qualifiers: ['invariant', 'interpolation', 'sampling', 'storage', 'precision'],
     allows: isVaryingType,
   },
   output: {
@@ -140,7 +141,7 @@ function declareVariable(
   const type = applySize(context, applySize(context, element, syntax.type.size, line, length), size, line, length);
   if (type === VOID || !role.allows(type, context))
     fail(line, name, `${role.description} cannot be of type ${type.name}`);
-  const { interpolation, centroid, invariant } = syntax.qualifiers;
+  const { interpolation, sampling, invariant } = syntax.qualifiers;
   if (role === ROLES.varying && interpolation !== 'flat' && holdsIntegers(type)) {
     context.report(line, name, 'an integer varying must be flat');
   }
@@ -159,7 +160,7 @@ function declareVariable(
     line,
     precision,
     interpolation,
-    centroid,
+    sampling,
     invariant,
     location,
     value,
@@ -169,12 +170,29 @@ function declareVariable(
   return variable;
 }
 
+/** Checks the declarators that name built-in variables, and returns the others. */
+function checkRedeclarations(context: Context, syntax: VariablesSyntax): Declarator[] {
+  return syntax.declarators.filter((declarator) => {
+    const variable = redeclarable(context, declarator.name);
+    if (variable === undefined) return true;
+    const { errorsMet } = context.diagnostics;
+    context.diagnostics.attempt(() => {
+      const type = applySize(context, resolveType(context, syntax.type), declarator.size, declarator.line);
+      redeclare(context, variable, syntax, declarator, type);
+    });
+    if (context.diagnostics.errorsMet > errorsMet) context.declareInvalid(declarator.name);
+    return false;
+  });
+}
+
 /** Declares the variables, and returns the statements that give the local or global ones their first values. */
 export function checkVariables(context: Context, syntax: VariablesSyntax): Statement[] {
+  const declarators = checkRedeclarations(context, syntax);
+  if (declarators.length === 0 && syntax.declarators.length > 0) return [];
   const specifier = context.diagnostics.attempt(() => checkSpecifier(context, syntax));
   if (specifier === undefined) declareInvalidType(context, syntax.type);
   const statements: Statement[] = [];
-  for (const declarator of syntax.declarators) {
+  for (const declarator of declarators) {
     const initializer =
       declarator.initializer === undefined ? undefined : checkExpression(context, declarator.initializer);
     const variable =

@@ -11,7 +11,7 @@ import type { ShaderGraph } from '../../lower/shader.ts';
 /** Returns whether the fragment shader changed. */
 export function forwardVaryings(program: Program, vertex: ShaderGraph, fragment: Graph): boolean {
   const inputs = new Map(fragment.body.filter(({ kind }) => kind === 'input').map((node) => [node.detail, node]));
-  const { smooth, centroid } = program.varyings;
+  const { smooth, sampling } = program.varyings;
   const firstWithValue = new Map<string, Node>();
   const forwarded: Node[] = (fragment.cursor = []);
   for (const [variable, start] of vertex.outputs) {
@@ -22,7 +22,7 @@ export function forwardVaryings(program: Program, vertex: ShaderGraph, fragment:
       const input = inputs.get(offset + component);
       const value = vertex.graph.outputs[start + component];
       if (input === undefined) continue;
-      const key = `${value.id} ${offset < smooth} ${offset < smooth + centroid}`;
+      const key = `${value.id} ${offset < smooth} ${sampling[offset]}`;
       const word = value.kind === 'uniform' ? value.args[0].known : undefined;
       if (value.known !== undefined) input.replacement = fragment.bits(value.known);
       else if (word !== undefined && value.detail === DEFAULT_BLOCK)
