@@ -5,6 +5,8 @@ import { CANVAS_CONTEXTS, type Context, type Host } from './webgl/context/contex
 import { drawingBufferPixels } from './webgl/context/drawing-buffer.ts';
 import { invalidValue } from './webgl/context/errors.ts';
 
+export { defaultThreads, useThreads } from './device/scheduling/job-runner.ts';
+export { browserHost, serveAsThread } from './device/scheduling/threads/browser.ts';
 export { CLASSES } from './webgl/bindings/classes.ts';
 export { CALL_LOG, kindOfCall } from './webgl/context/call-log.ts';
 export type { Host };

@@ -8,6 +8,16 @@ export interface Frames {
   onPresent(run: () => void): void;
 }
 
+/** In Chromium, a worker that a worker has started has none. */
+function hasFrames(global: typeof globalThis): boolean {
+  try {
+    global.cancelAnimationFrame(global.requestAnimationFrame(() => {}));
+    return true;
+  } catch {
+    return false;
+  }
+}
+
 export class RealFrames implements Frames {
   readonly #requestFrame: (callback: () => void) => number;
   readonly #cancelFrame: (id: number) => void;
@@ -17,8 +27,10 @@ export class RealFrames implements Frames {
   #isInFrame = false;
 
   constructor(global: Window & typeof globalThis) {
-    this.#requestFrame = global.requestAnimationFrame?.bind(global);
-    this.#cancelFrame = global.cancelAnimationFrame?.bind(global);
+    const { requestAnimationFrame, cancelAnimationFrame, setTimeout, clearTimeout } = global;
+    [this.#requestFrame, this.#cancelFrame] = hasFrames(global)
+      ? [requestAnimationFrame.bind(global), cancelAnimationFrame.bind(global)]
+      : [setTimeout.bind(global), clearTimeout.bind(global)];
     wrapMethod(global, 'requestAnimationFrame', (call) => this.#surround(call));
   }
 

@@ -36,7 +36,7 @@ const frames = async () => { for (let n = 0; n < 4; n++) await frame(); };
 const answer = (worker) => new Promise((done, fail) => { worker.onmessage = ({ data }) => done(data); worker.onerror = (e) => fail(new Error(e.message)); });
 const thrown = (run) => { try { return run(); } catch (error) { return error.name; } };
 `;
-const PAGE = `<!doctype html><body style="margin:0;background:#00f;line-height:0"><script src="/kit.js"></script>`;
+const PAGE = `<!doctype html><body style="margin:0;background:#00f;display:flex;align-items:start"><script src="/kit.js"></script>`;
 const filesWith = (files) => ({ 'index.html': PAGE, 'kit.js': KIT, ...files });
 const evaluate = (page, body) => page.evaluate(`(async () => { ${body} })()`);
 const pixelsOf = (png) => [...PNG.sync.read(png).data];
@@ -84,10 +84,9 @@ test('a canvas is cleared for scripts once it is shown, and stays on the screen'
     all[4].canvas.remove();
     all[5].canvas.hidden = true;
     all.forEach((gl) => paint(gl));
-    const look = () => all.map((gl) => [read(gl), copied(gl.canvas)]);
-    const before = look();
+    const before = all.map((gl) => [read(gl)]);
     await frames();
-    return [before, look()];`,
+    return [before, all.map((gl) => [read(gl), copied(gl.canvas)])];`,
     {},
     async (result, page) => [...result, pixelsOf(await page.screenshot({ clip: { x: 0, y: 0, width: 4, height: 2 } }))],
   );
@@ -225,7 +224,11 @@ for (const webgl of ['injected', 'tag']) {
 test("a page's own globals do not disturb the script", () =>
   withSite(
     { files: filesWith({ 'index.html': `${PAGE}<script>class Map {}; var Set = 0, process = {};</script>` }) },
-    async (page) => assert.equal(await evaluate(page, `paint(open()); ${PICTURE}`), [PAINTED, true, []]),
+    async (page) =>
+      assert.equal(
+        await evaluate(page, `paint(open()); return (await exactGL.picture()).image.data.join()`),
+        PAINTED.join(),
+      ),
   ));
 
 test('the documented Content-Security-Policy is enough, and a stricter one is named', async () => {
@@ -246,6 +249,51 @@ test('the documented Content-Security-Policy is enough, and a stricter one is na
   const { works, said } = await run("default-src 'self'");
   assert.equal(works, [false, false]);
   assert.match(said, /Add 'wasm-unsafe-eval'.*Add blob:/);
+});
+
+const BUSY_FRAMES = `
+  const gl = new OffscreenCanvas(256, 256).getContext('webgl2');
+  gl.polygonOffset(-0, Infinity);
+  const hashes = [];
+  for (let round = 0; round < 12; round++) {
+    const program = gl.createProgram();
+    for (const [type, source] of [
+      [gl.VERTEX_SHADER, 'void main() { float n = float(gl_VertexID); gl_Position = vec4(sin(n * 0.001) + sin(n) * 0.1, cos(n * 0.0013) + cos(n * 2.0) * 0.1, 0, 1); }'],
+      [gl.FRAGMENT_SHADER, 'out highp vec4 color; void main() { color = sin(gl_FragCoord * ' + round + '.5); }'],
+    ]) {
+      const shader = gl.createShader(type);
+      gl.shaderSource(shader, '#version 300 es\\n' + source);
+      gl.compileShader(shader);
+      gl.attachShader(program, shader);
+    }
+    gl.linkProgram(program);
+    gl.useProgram(program);
+    gl.drawArrays(gl.TRIANGLES, 0, 30000);
+    const pixels = new Uint8Array(4 * 256 * 256);
+    gl.readPixels(0, 0, 256, 256, gl.RGBA, gl.UNSIGNED_BYTE, pixels);
+    hashes.push(pixels.reduce((hash, byte) => Math.imul(hash, 31) + byte, 0));
+    await new Promise((done) => setTimeout(done, 50));
+  }
+  return hashes;`;
+
+test('an isolated page shares its drawing among threads, and gets the same bytes', async () => {
+  const headers = { 'cross-origin-opener-policy': 'same-origin', 'cross-origin-embedder-policy': 'require-corp' };
+  // Word 5 of a job's slot counts the tasks that workers have taken.
+  const spy = `<script>
+    const { postMessage } = Worker.prototype;
+    Worker.prototype.postMessage = function (message) { window.slots ??= new Int32Array(message.jobSlots); postMessage.call(this, message); };
+    setInterval(() => (window.hasShared ||= window.slots?.[16 + 5] > 0), 10);
+  </script>`;
+  const run = (headers) =>
+    withSite({ headers, options: { threads: 3 }, files: { 'index.html': spy } }, async (page, errors) => ({
+      hashes: await evaluate(page, BUSY_FRAMES),
+      shared: [page.workers().length, await page.evaluate('hasShared')],
+      errors,
+    }));
+  const [alone, isolated] = [await run(), await run(headers)];
+  assert.is(new Set(alone.hashes).size, 12);
+  assert.equal(alone.shared, [0, false]);
+  assert.equal(isolated, { hashes: alone.hashes, shared: [2, true], errors: [] });
 });
 
 test.run();

@@ -2,6 +2,7 @@
 import type { ContextTap, SurfaceListener } from '../../webgl/surface.ts';
 import { RealmWebGL } from '../../webgl/index.ts';
 import type { Agent } from '../agent.ts';
+import { prepareThreads } from '../threads.ts';
 import { upload } from '../uploads/index.ts';
 import { CanvasBacking, type Context2D } from './backing.ts';
 import { noteController } from './placeholders.ts';
@@ -89,6 +90,7 @@ export class Canvases {
     BACKINGS.set(canvas, backing);
     for (const list of [this.#backings, ALL_BACKINGS]) list.add(backing);
     noteController(canvas);
+    prepareThreads();
     this.#watchFrames();
     agent.realFrames.request();
     return backing;

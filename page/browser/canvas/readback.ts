@@ -79,11 +79,9 @@ function installSaving(agent: Agent): void {
       ? saveCopy(elementCopy(bitmap))
       : agent.defer(() => (callback as BlobCallback)(pngBlob(png)));
   });
-  wrapSaving(global.OffscreenCanvas.prototype, 'convertToBlob', (bitmap, [options], saveCopy) => {
-    const png = straightPng(bitmap, (options as ImageEncodeOptions | null | undefined)?.type);
-    if (png === undefined) return saveCopy(offscreenCopy(agent, bitmap));
-    return new global.Promise((resolve) => agent.defer(() => resolve(pngBlob(png))));
-  });
+  wrapSaving(global.OffscreenCanvas.prototype, 'convertToBlob', (bitmap, _, saveCopy) =>
+    saveCopy(offscreenCopy(agent, bitmap)),
+  );
 }
 
 export function installReadback(agent: Agent): void {

@@ -10,7 +10,7 @@ import { type Job, runTask, type ThreadState } from './jobs.ts';
 import { type Slot, SLOTS } from './threads/job-slots.ts';
 import type { JobDescriptor } from './threads/messages.ts';
 import { nodeHost } from './threads/node.ts';
-import { type PoolClient, type InstalledRoutine, Pool } from './threads/pool.ts';
+import { type Host, type PoolClient, type InstalledRoutine, Pool } from './threads/pool.ts';
 
 const MAX_THREADS = 64;
 /** Past this many, the work that only the calling thread can do leaves little to gain. */
@@ -18,9 +18,17 @@ const MAX_DEFAULT_THREADS = 8;
 const CACHE_LINE = 64;
 const ENDLESS_LOOP = 'A shader used up its budget of loop iterations. Look for a loop that never ends.';
 
-const host = nodeHost();
-export const pool = host === null ? null : new Pool(host);
+let host = nodeHost();
+export let pool = host === null ? null : new Pool(host);
 let nextHeapId = 0;
+
+/** Outside Node there are no threads until this is called, which must be before the first context is made. */
+export function useThreads(given: Host): void {
+  host = given;
+  pool = new Pool(given);
+}
+
+export const defaultThreads = (): number => Math.min(host?.cores ?? 1, MAX_DEFAULT_THREADS);
 
 /** The number of threads that the user has chosen, if any. */
 function chosenThreads(option: number | undefined): number | undefined {
@@ -56,7 +64,7 @@ export class JobRunner implements PoolClient {
     threads: number | undefined,
   ) {
     this.chosenThreads = chosenThreads(threads);
-    this.maxThreads = this.chosenThreads ?? Math.min(host?.cores ?? 1, MAX_DEFAULT_THREADS);
+    this.maxThreads = this.chosenThreads ?? defaultThreads();
     this.isSingleThreaded = this.maxThreads === 1;
     this.memory = heap.memory;
     this.threadMemory = heap.allocate(this.maxThreads * this.threadBytes, 'zeroed');

@@ -82,11 +82,11 @@ export class JobSlots {
   }
 
   /** Gives up if no task ends for this long. */
-  waitUntilFinished(slot: Slot, timeoutMs: number): 'finished' | 'failed' | 'stalled' {
+  waitUntilFinished(slot: Slot, timeoutMs: number, maySleep = true): 'finished' | 'failed' | 'stalled' {
     for (;;) {
       const unfinished = Atomics.load(this.words, at(slot, UNFINISHED));
       if (unfinished === 0) return Atomics.load(this.words, at(slot, FAILED)) === 0 ? 'finished' : 'failed';
-      if (!this.waitForChange(at(slot, UNFINISHED), unfinished, timeoutMs)) return 'stalled';
+      if (!this.waitForChange(at(slot, UNFINISHED), unfinished, timeoutMs, maySleep)) return 'stalled';
     }
   }
 
@@ -103,8 +103,16 @@ export class JobSlots {
     this.waitForChange(WAKE_COUNT, seen, Infinity);
   }
 
-  private waitForChange(index: number, value: number, milliseconds: number): boolean {
+  private waitForChange(index: number, value: number, milliseconds: number, maySleep = true): boolean {
+    if (this.spinForChange(index, value)) return true;
+    if (maySleep)
+      return Atomics.wait(this.words, index, value, milliseconds) !== 'timed-out' || this.words[index] !== value;
+    for (const end = Date.now() + milliseconds; Date.now() < end;) if (this.spinForChange(index, value)) return true;
+    return false;
+  }
+
+  private spinForChange(index: number, value: number): boolean {
     for (let spin = 0; spin < SPINS; spin++) if (Atomics.load(this.words, index) !== value) return true;
-    return Atomics.wait(this.words, index, value, milliseconds) !== 'timed-out' || this.words[index] !== value;
+    return false;
   }
 }

@@ -1,25 +1,9 @@
-// What Node provides for threads. A browser's main thread may not wait for workers, so it draws alone.
+// What Node provides for threads.
 import { isNode } from '../../memory/live-keys.ts';
-import type { Message, WorkerData } from './messages.ts';
+import type { WorkerData } from './messages.ts';
+import type { Host, WorkerHandle } from './pool.ts';
 import { cpuQuota, roomForWorkers } from './system-limits.ts';
 import { workerProgram } from './worker-program.ts';
-
-export interface WorkerHandle {
-  send(message: Message): void;
-  /** What it has reported since the last call. */
-  errors(): string[];
-}
-
-export interface Host {
-  readonly cores: number;
-  /** These two read files, so they are left until workers are about to start. */
-  cpuQuota(): number;
-  roomForWorkers(): number;
-  threadsVariable(): string | undefined;
-  serialize(value: unknown): Uint8Array;
-  /** Null if the system or Node's permission model refuses. */
-  startWorker(jobSlots: SharedArrayBuffer, thread: number): WorkerHandle | null;
-}
 
 function startWorker(jobSlots: SharedArrayBuffer, thread: number): WorkerHandle | null {
   const { MessageChannel, receiveMessageOnPort, Worker } = process.getBuiltinModule('node:worker_threads');
@@ -50,6 +34,7 @@ export function nodeHost(): Host | null {
   let quota: number | undefined;
   return {
     cores: process.getBuiltinModule('node:os').availableParallelism(),
+    maySleep: true,
     cpuQuota: () => (quota ??= cpuQuota()),
     roomForWorkers,
     threadsVariable: () => process.env.EXACT_GL_THREADS,

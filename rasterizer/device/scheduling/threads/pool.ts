@@ -3,7 +3,6 @@
 import type { Routine } from '../../../compiler/wasm/index.ts';
 import { JobSlots, type Slot, SLOTS } from './job-slots.ts';
 import type { Message, JobDescriptor } from './messages.ts';
-import type { Host, WorkerHandle } from './node.ts';
 
 /** Workers start once this many milliseconds have gone into work that they could have shared. */
 const START_AFTER_MS = 10;
@@ -12,6 +11,26 @@ const STALL_TIMEOUT_MS = 120_000;
 /** Workers keep a heap alive, so they know only the last few, and only so many routines of each. */
 const MAX_HEAPS = 4;
 const MAX_ROUTINES = 256;
+
+export interface WorkerHandle {
+  send(message: Message): void;
+  /** What it has reported since the last call. */
+  errors(): string[];
+}
+
+/** What Node or a browser provides. */
+export interface Host {
+  readonly cores: number;
+  /** A browser's main thread may not sleep while it waits for workers. */
+  readonly maySleep: boolean;
+  /** In Node these two read files, so they are left until workers are about to start. */
+  cpuQuota(): number;
+  roomForWorkers(): number;
+  threadsVariable(): string | undefined;
+  serialize(descriptor: JobDescriptor): Uint8Array;
+  /** Null if the system or Node's permission model refuses. */
+  startWorker(jobSlots: SharedArrayBuffer, thread: number): WorkerHandle | null;
+}
 
 export interface InstalledRoutine {
   readonly id: number;
@@ -81,7 +100,7 @@ export class Pool {
       jobSlots.finishTask(slot, false);
     }
 
-    const outcome = jobSlots.waitUntilFinished(slot, STALL_TIMEOUT_MS);
+    const outcome = jobSlots.waitUntilFinished(slot, STALL_TIMEOUT_MS, this.host.maySleep);
     if (outcome === 'failed') {
       client.fail(`A worker thread failed: ${this.workers.flatMap((worker) => worker.errors()).at(0)}`);
     } else if (outcome === 'stalled') {

@@ -1,0 +1,73 @@
+// What a worker thread does, in Node or in a browser: keeps the heaps and routines that it is sent, and runs tasks.
+import { instantiate } from '../../../compiler/wasm/memory.ts';
+import { viewsOf } from '../../../core/layouts/layout.ts';
+import { reportMemory } from '../../memory/gc-pressure.ts';
+import { runTask, type ThreadState } from '../jobs.ts';
+import { type JobSlots, type Slot, SLOTS } from './job-slots.ts';
+import type { JobDescriptor, Message } from './messages.ts';
+
+interface KnownHeap extends ThreadState {
+  readonly memory: WebAssembly.Memory;
+  readonly routines: Map<number, { run: ReturnType<typeof instantiate> }>;
+}
+
+export class TaskTaker {
+  private readonly heaps = new Map<number, KnownHeap>();
+  private readonly descriptors: { serial: number; descriptor: JobDescriptor }[] = [];
+
+  /** `readJob` is called for the first task of each job. */
+  constructor(
+    private readonly jobSlots: JobSlots,
+    private readonly thread: number,
+    private readonly readJob: (bytes: Uint8Array) => JobDescriptor,
+    private readonly reportError: (error: string) => void,
+  ) {}
+
+  receive(message: Message): void {
+    const { heaps } = this;
+    if (message.kind === 'heap') {
+      const { memory } = message;
+      heaps.set(message.heap, { memory, views: viewsOf(memory.buffer), routines: new Map(), thread: 0 });
+    } else if (message.kind === 'routine') {
+      const { memory, routines } = heaps.get(message.heap)!;
+      routines.set(message.routine, { run: instantiate(message.module, memory) });
+    } else {
+      reportMemory(heaps.get(message.heap)?.views.u8.length ?? 0);
+      heaps.delete(message.heap);
+    }
+  }
+
+  /** The slot of the task that it has claimed, if there was one. */
+  claim(): Slot | undefined {
+    if (this.jobSlots.claimTask(SLOTS.tiles, this.thread)) return SLOTS.tiles;
+    return this.jobSlots.claimTask(SLOTS.geometry, this.thread) ? SLOTS.geometry : undefined;
+  }
+
+  runClaimed(slot: Slot): void {
+    let failed = true;
+    try {
+      this.work(slot);
+      failed = false;
+    } catch (error) {
+      this.reportError(String(error));
+    } finally {
+      this.jobSlots.finishTask(slot, failed);
+    }
+  }
+
+  private work(slot: Slot): void {
+    const { jobSlots, descriptors } = this;
+    const serial = jobSlots.serial(slot);
+    if (descriptors[slot]?.serial !== serial)
+      descriptors[slot] = { serial, descriptor: this.readJob(jobSlots.job(slot)) };
+    const { job, tasks, heap, heapBytes, threadMemory, threadBytes } = descriptors[slot].descriptor;
+    const state = this.heaps.get(heap)!;
+    if (state.views.u8.length < heapBytes) {
+      // Growing by nothing makes this thread see that another has grown the memory.
+      state.memory.grow(0);
+      Object.assign(state.views, viewsOf(state.memory.buffer));
+    }
+    state.thread = threadMemory + this.thread * threadBytes;
+    runTask(state, job, tasks - jobSlots.nextFromEnd(slot));
+  }
+}
