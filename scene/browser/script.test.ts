@@ -95,6 +95,13 @@ test('a canvas is cleared for scripts once it is shown, and stays on the screen'
   assert.equal(screen.slice(0, 4), [0, 102, 153, 255]);
 });
 
+test('a colour that is larger than its alpha is added to what is behind the canvas', async () => {
+  const screen = await asChromium(`paint(open(), [0.8, 0.4, 0, 0]); await frames();`, {}, async (_, page) =>
+    pixelsOf(await page.screenshot({ clip: { x: 0, y: 0, width: 1, height: 2 } })),
+  );
+  assert.equal(screen, [204, 102, 255, 255, 255, 0, 0, 255]);
+});
+
 test('all callbacks of one frame draw on one buffer, and the next frame starts on a clear one', async () => {
   const seen = await asChromium(`
     const gl = open(), seen = [];

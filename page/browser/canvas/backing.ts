@@ -1,23 +1,11 @@
 // A browser's canvas with one of our contexts. For the browser it is a 2D canvas, on which we paint the frame on show.
-import { unpremultiplied } from '../../images/alpha.ts';
-import { type Bitmap, MAX_BITMAP_SIDE } from '../../images/bitmap.ts';
+import { MAX_BITMAP_SIDE } from '../../images/bitmap.ts';
 import type { OpenContext } from '../../webgl/index.ts';
 import type { WebGLSurface } from '../../webgl/surface.ts';
 import type { Agent } from '../agent.ts';
 import { isLinked, placeholderOf } from './placeholders.ts';
+import { type Context2D, putBitmap } from './put-bitmap.ts';
 import type { AnyCanvas } from './registry.ts';
-
-export type Context2D = CanvasRenderingContext2D | OffscreenCanvasRenderingContext2D;
-
-/** A 2D context multiplies by alpha again, which gives back each colour that was no larger than its alpha. */
-export function imageDataOf({ global }: Agent, bitmap: Bitmap): ImageData {
-  const { width, height, data } = unpremultiplied(bitmap);
-  return new global.ImageData(
-    new Uint8ClampedArray(data.buffer as ArrayBuffer, data.byteOffset, data.length),
-    width,
-    height,
-  );
-}
 
 export class CanvasBacking {
   readonly context: object;
@@ -70,8 +58,7 @@ export class CanvasBacking {
     const { width, height } = canvas;
     // A drawing buffer may be smaller than its canvas, but a 2D context of such a size cannot be had.
     if (width * height > 0 && Math.max(width, height) <= MAX_BITMAP_SIDE) {
-      if (surface.hasDrawn && !surface.untapped.isContextLost())
-        screen.putImageData(imageDataOf(this.agent, surface.shownBitmap()), 0, 0);
+      if (surface.hasDrawn && !surface.untapped.isContextLost()) putBitmap(this.agent, screen, surface.shownBitmap());
       else screen.clearRect(0, 0, width, height);
     }
     this.isStale = this.isWiped = false;

@@ -4,8 +4,9 @@ import { RealmWebGL } from '../../webgl/index.ts';
 import type { Agent } from '../agent.ts';
 import { prepareThreads } from '../threads.ts';
 import { upload } from '../uploads/index.ts';
-import { CanvasBacking, type Context2D } from './backing.ts';
+import { CanvasBacking } from './backing.ts';
 import { noteController } from './placeholders.ts';
+import type { Context2D } from './put-bitmap.ts';
 import { type AnyCanvas, BACKINGS, WeakList } from './registry.ts';
 
 /** The smallest Wasm module. */

@@ -1,9 +1,9 @@
 // Makes `getContext` give our WebGL, and WebGL's classes ours.
 import type { Agent } from '../agent.ts';
 import { wrapAccessor, wrapMethod } from '../wrap.ts';
-import type { Context2D } from './backing.ts';
 import { canvasesOf } from './canvases.ts';
 import { installPlaceholders } from './placeholders.ts';
+import type { Context2D } from './put-bitmap.ts';
 import { installReadback } from './readback.ts';
 import { type AnyCanvas, backingOf, OTHER_CANVASES } from './registry.ts';
 

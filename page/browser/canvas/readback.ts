@@ -4,7 +4,8 @@ import { encode } from 'fast-png';
 import type { Bitmap } from '../../images/bitmap.ts';
 import type { Agent } from '../agent.ts';
 import { type Around, wrapConstructor, wrapMethod } from '../wrap.ts';
-import { type CanvasBacking, imageDataOf } from './backing.ts';
+import type { CanvasBacking } from './backing.ts';
+import { imageDataOf, putBitmap } from './put-bitmap.ts';
 import { type AnyCanvas, backingOf } from './registry.ts';
 
 const PNG = 'image/png';
@@ -20,7 +21,7 @@ function readableBackingOf(value: unknown): CanvasBacking | undefined {
 function fill<Canvas extends AnyCanvas>(agent: Agent, canvas: Canvas, bitmap: Bitmap): Canvas {
   Object.assign(canvas, { width: bitmap.width, height: bitmap.height });
   const context = (canvas as OffscreenCanvas).getContext('2d', { willReadFrequently: true })!;
-  context.putImageData(imageDataOf(agent, bitmap), 0, 0);
+  putBitmap(agent, context, bitmap);
   return canvas;
 }
 
