@@ -24,6 +24,8 @@ export interface FillEvent extends FromCall, Trace.PixelChange {
   outcome: 'written' | 'scissored';
   /** For a clear: of `color`, `depth` and `stencil`, those that it names. */
   buffers?: string[];
+  /** For a clear of a framebuffer that has several views. */
+  view?: number;
 }
 
 export type PixelEvent = PrimitiveEvent | FillEvent;
@@ -33,7 +35,7 @@ export interface DrawSummary extends FromCall {
   framebuffer: number;
   /** Why it leaves no pixel anywhere; null if it leaves one. */
   empty: string | null;
-  /** One for most calls, several for a multi-draw, and none if the call drew nothing. */
+  /** One for most calls, several for a multi-draw or several views, and none if the call drew nothing. */
   parts: Pick<Trace.DrawTrace, 'target' | 'state' | 'funnel'>[];
 }
 
@@ -45,7 +47,7 @@ export interface Explanation {
   framebuffer: number;
   /**
    * What the pixel holds in the end: for the drawing buffer, the bytes that `readPixels` gives. Null for a
-   * framebuffer object that has no colour, several samples, or no event.
+   * framebuffer object that has no colour, several samples, or no event. Of several views, it is the first one's.
    */
   color: number[] | null;
   events: PixelEvent[];
@@ -73,8 +75,8 @@ export function eventsOf({ kind, call, method, draw, draws, clears, change, erro
     );
   }
   if (kind === 'clear') {
-    return clears.flatMap(({ buffers, pixel }) =>
-      pixel === null ? [] : [{ type: kind, call, method, buffers, ...pixel }],
+    return clears.flatMap(({ buffers, pixel }, view) =>
+      pixel === null ? [] : [{ type: kind, call, method, buffers, ...(clears.length > 1 && { view }), ...pixel }],
     );
   }
   if (change === null || error !== null) return [];
@@ -82,6 +84,10 @@ export function eventsOf({ kind, call, method, draw, draws, clears, change, erro
   const changes = (change.samples ?? [change]).flatMap(({ colors, depth, stencil }) => [...colors, depth, stencil]);
   const isChanged = changes.some((value) => value !== null && String(value.before) !== String(value.after));
   return kind === 'resize' || isChanged ? [{ type: kind, call, method, outcome: 'written', ...change }] : [];
+}
+
+function viewOf(event: PixelEvent, draws: readonly DrawSummary[]): number | undefined {
+  return event.type === 'primitive' ? draws[event.draw].parts[event.part].state.view : event.view;
 }
 
 function checkInside([x, y]: Trace.Pixel, sizes: { width: number; height: number }[], what: string): void {
@@ -100,7 +106,8 @@ export function historyOf(recording: Recording, pixel: Trace.Pixel, framebuffer 
     const own = steps.filter((step) => step.framebuffer === framebuffer);
     const events = own.flatMap(eventsOf);
     const sizes = own.flatMap((step) => [...step.draws, ...step.clears]).map(({ target }) => target);
-    const last = events.at(-1);
+    const draws = steps.filter(({ kind }) => kind === 'draw').map(summaryOf);
+    const last = events.findLast((event) => (viewOf(event, draws) ?? 0) === 0);
     let color = last?.samples === undefined ? (last?.colors.at(0)?.after ?? null) : null;
     if (framebuffer === 0) {
       const { width, height } = playback.tracing.drawingBuffer();
@@ -113,7 +120,6 @@ export function historyOf(recording: Recording, pixel: Trace.Pixel, framebuffer 
         `${recording.name} draws nothing into framebuffer ${framebuffer}. Use one of: ${used.join(', ')}.`,
       );
     } else checkInside(pixel, sizes, `framebuffer ${framebuffer}`);
-    const draws = steps.filter(({ kind }) => kind === 'draw').map(summaryOf);
     return { name: recording.name, pixel: [pixel[0], pixel[1]], framebuffer, color, events, draws };
   } finally {
     playback.close();

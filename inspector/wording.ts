@@ -58,7 +58,7 @@ function describeFill(event: FillEvent): Description {
   const rows: Row[] = buffers.includes('color') ? colorRows(event) : [];
   if (event.depth !== null && buffers.includes('depth')) rows.push(['depth', changed(event.depth, depth)]);
   if (event.stencil !== null && buffers.includes('stencil')) rows.push(['stencil', changed(event.stencil, String)]);
-  const title = `${method} (call ${call})`;
+  const title = `${method} (call ${call})${event.view === undefined ? '' : `, view ${event.view}`}`;
   if (outcome === 'scissored') return { title, reason: 'the pixel is outside the scissor box', rows: [] };
   return { title, reason: reasons[type], rows };
 }
@@ -76,8 +76,11 @@ function depthTest(event: PrimitiveEvent, state: Trace.DrawState): string {
 function reasonOf(event: PrimitiveEvent, state: Trace.DrawState): string {
   switch (event.outcome) {
     case 'written':
-      if (state.colorMask === '') return 'it passed, but the colour mask lets no channel be written';
-      return state.blend === null ? 'it passed every test' : 'it passed every test, and was blended';
+      if (buffersOf(state).every(({ colorMask }) => colorMask === ''))
+        return 'it passed, but the colour mask lets no channel be written';
+      return buffersOf(state).every(({ blend }) => blend === null)
+        ? 'it passed every test'
+        : 'it passed every test, and was blended';
     case 'clipped':
       return `this part of it is outside ${planesName(event.clippedBy)}`;
     case 'culled':
@@ -107,7 +110,8 @@ function geometryRows({ vertices, polygon, facing, weights, kind }: PrimitiveEve
   if (polygon !== null)
     rows.push(['clipped to', polygon.map(({ window }) => `window ${vector(window ?? [])}`).join('\n')]);
   if (facing !== null) {
-    const isCounterClockwise = (facing === 'front') === (state.frontFace === 'CCW');
+    const isCounterClockwise =
+      ((facing === 'front') === (state.frontFace === 'CCW')) !== (state.clipOrigin === 'UPPER_LEFT');
     rows.push(['facing', `${facing} (${isCounterClockwise ? 'counter-clockwise' : 'clockwise'})`]);
   }
   if (kind !== 'point') rows.push(['weights', vector(weights)]);
@@ -127,6 +131,30 @@ function shaderRows({ varyings, shader, z }: PrimitiveEvent, state: Trace.DrawSt
   return rows;
 }
 
+/** The blending and the mask of each draw buffer, or one entry for all. */
+function buffersOf(state: Trace.DrawState): Pick<Trace.DrawState, 'blend' | 'colorMask'>[] {
+  return state.drawBuffers !== undefined && state.drawBuffers.length > 0 ? state.drawBuffers : [state];
+}
+
+const EXTENSION_LABELS = {
+  clipOrigin: 'clip origin',
+  clipDepthMode: 'clip depth mode',
+  depthClamp: 'depth clamp',
+  provokingVertex: 'provoking vertex',
+  polygonMode: 'polygon mode',
+  polygonOffsetClamp: 'offset clamp',
+} as const;
+
+/** The state that extensions have changed. */
+export function extensionRows(state: Trace.DrawState): Row[] {
+  return Object.entries(EXTENSION_LABELS).flatMap(([field, label]): Row[] => {
+    const value = state[field as keyof typeof EXTENSION_LABELS];
+    return value === undefined
+      ? []
+      : [[label, typeof value === 'number' ? number(value) : value === true ? 'on' : value]];
+  });
+}
+
 function testRows(event: PrimitiveEvent, state: Trace.DrawState): Row[] {
   const { outcome, samples } = event;
   const rows: Row[] = [];
@@ -141,11 +169,12 @@ function testRows(event: PrimitiveEvent, state: Trace.DrawState): Row[] {
     rows.push(['depth test', `${depthTest(event, state)}: ${result}\nbuffer ${changed(event.depth!, depth)}`]);
   }
   if (outcome !== 'written') return rows;
-  if (state.blend !== null) {
-    const blends = Object.entries(state.blend).map(([part, [from, how, onto]]) => `${part}: ${how}(${from}, ${onto})`);
-    rows.push(['blend', blends.join('\n')]);
-  }
-  if (state.colorMask !== 'RGBA') rows.push(['colour mask', state.colorMask || 'none']);
+  buffersOf(state).forEach(({ blend, colorMask }, index, all) => {
+    const which = all.length > 1 ? ` ${index}` : '';
+    const blends = Object.entries(blend ?? {}).map(([part, [from, how, onto]]) => `${part}: ${how}(${from}, ${onto})`);
+    if (blend !== null) rows.push([`blend${which}`, blends.join('\n')]);
+    if (colorMask !== 'RGBA') rows.push([`colour mask${which}`, colorMask || 'none']);
+  });
   return [...rows, ...colorRows(event)];
 }
 
@@ -156,9 +185,15 @@ export function describe(event: PixelEvent, draws: readonly DrawSummary[]): Desc
   const title = [
     `draw ${event.draw}`,
     ...(parts.length > 1 ? [`part ${event.part}`] : []),
+    ...(state.view === undefined ? [] : [`view ${state.view}`]),
     ...(state.instances > 1 ? [`instance ${event.instance}`] : []),
     `${event.kind} ${event.primitive}`,
   ].join(', ');
-  const rows = [...geometryRows(event, state), ...shaderRows(event, state), ...testRows(event, state)];
+  const rows = [
+    ...extensionRows(state),
+    ...geometryRows(event, state),
+    ...shaderRows(event, state),
+    ...testRows(event, state),
+  ];
   return { title, reason: reasonOf(event, state), rows };
 }

@@ -81,6 +81,8 @@ export interface VertexOutputs {
 export interface FragmentOutputs {
   /** Four components by location, or undefined where the shader has no output. */
   readonly colors: readonly (readonly Vector[] | undefined)[];
+  /** Blending's second source for location 0. */
+  readonly secondary: readonly Vector[] | undefined;
   readonly depth: Float4 | undefined;
   /** gl_SampleMask[0]. */
   readonly sampleMask: Int4 | undefined;

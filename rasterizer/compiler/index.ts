@@ -44,6 +44,8 @@ export function emitVertexShader(program: Program, environment: ShaderEnvironmen
   return { position, pointSize: builtIn('gl_PointSize')?.[0], varyings };
 }
 
+const padded = (components: Int4[]): Int4[] => [0, 1, 2, 3].map((at) => components.at(at) ?? Int4.of(0));
+
 function fragmentOutputs(program: Program, { written, discarded, builtIn }: Emitted): FragmentOutputs {
   const colors = new Array<Int4[] | undefined>(MAX_DRAW_BUFFERS).fill(undefined);
   for (const { variable, type, location, size, broadcast } of program.outputs) {
@@ -51,12 +53,18 @@ function fragmentOutputs(program: Program, { written, discarded, builtIn }: Emit
     if (!program.fragment.staticallyUsed.has(variable)) continue;
     const values = written.get(variable) ?? [];
     for (let element = 0; element < size; element++) {
-      const own = values.slice(element * type.rows, (element + 1) * type.rows);
-      colors[location + element] = [0, 1, 2, 3].map((component) => own.at(component) ?? Int4.of(0));
+      colors[location + element] = padded(values.slice(element * type.rows, (element + 1) * type.rows));
     }
     if (broadcast) colors.fill(colors[location]);
   }
-  return { colors, depth: builtIn('gl_FragDepth')?.[0], sampleMask: builtIn('gl_SampleMask')?.[0].asInt4(), discarded };
+  const second = program.secondaryOutput && (written.get(program.secondaryOutput.variable) ?? []);
+  return {
+    colors,
+    secondary: second && padded(second),
+    depth: builtIn('gl_FragDepth')?.[0],
+    sampleMask: builtIn('gl_SampleMask')?.[0].asInt4(),
+    discarded,
+  };
 }
 
 /** How many quads `emitFragmentShader` is best given. */

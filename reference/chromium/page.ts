@@ -20,6 +20,7 @@ import { type DepthStencilSource, fromFixedDepth, fromFloatDepth, Readback } fro
 import { resetState } from '../measure/reset.ts';
 import { takeErrors, type GL } from '../measure/state.ts';
 import { type Reference, Unsupported } from '../reference.ts';
+import { resetExtensions, sparingLaterBuffers, viewsQuery } from './extensions.ts';
 import { hostOf } from './host.ts';
 
 export type Identity = Pick<Reference, 'driver' | 'capabilities'> & { hasFloatDepth: boolean };
@@ -125,7 +126,9 @@ async function drawRecording(recording: Recording, hasFloatDepth: boolean): Prom
     return await withContext({ ...recording, webgl2: true }, async (gl) => {
       gl.getExtension(FLOAT_TARGETS);
       const hasRewritten = rewriteShaders(gl, recording);
-      const drawn = await drawColor(recording, gl, new Counter(gl).on(gl, hostOf(gl)));
+      const host = { ...hostOf(gl), hasViews: viewsQuery(gl, recording) };
+      const drawn = await drawColor(recording, gl, new Counter(sparingLaterBuffers(gl, recording)).on(gl, host));
+      resetExtensions(gl, recording);
       const frame = { ...drawn, ...readDepthStencil(gl, hasFloatDepth) };
       return untouched !== undefined || hasRewritten() ? reconcile(untouched ?? (await drawUntouched()), frame) : frame;
     });

@@ -39,6 +39,8 @@ export interface Host {
   framebufferSize(): Size | undefined;
   /** The draw framebuffer's `depth/stencil` bits, where it has more than it reports. */
   storedBits?(): string | undefined;
+  /** Whether the draw framebuffer has several views of OVR_multiview2. */
+  hasViews?(): boolean;
 }
 
 /** The size of the draw framebuffer's first attachment. `sizesOf` gives an object's sizes by level. */
@@ -95,6 +97,7 @@ export class Counter {
   /** Copies the depth and stencil buffers and resets the counts. Returns the reason if it cannot. */
   #prepare(size: Size, host: Host): string | undefined {
     const gl = this.#gl;
+    if (host.hasViews?.()) return 'a draw into several views cannot be made again into one';
     const samples = gl.getParameter(gl.SAMPLES) as number;
     const source = gl.getParameter(gl.FRAMEBUFFER_BINDING);
     if (samples > 0 && source === null) return 'the buffers of an antialiased canvas cannot be copied';

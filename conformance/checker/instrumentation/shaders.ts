@@ -15,6 +15,7 @@ import {
   tokenize,
   type Tokens,
 } from '../../../support/glsl-rewrite/tokens.ts';
+import { Unjudged } from '../tolerances.ts';
 import { ifDeclared, markInterface, type Scalar, type ScalarType } from './declarations.ts';
 import { FED_LOOKUPS, hasLookups, REPORTED_LOOKUPS, watchLookups, type CallSite } from './lookups.ts';
 import { normalize, normalizedName } from './normalize.ts';
@@ -201,6 +202,10 @@ function inputsOf(fragment: Tokens, varyings: Scalar[]): Input[] {
 }
 
 export function readProgram(vertexSource: string, fragmentSource: string, attributes: Value): Program {
+  const unknown = /#\s*extension\s+(GL_OVR_multiview2|GL_EXT_blend_func_extended)/.exec(
+    vertexSource + fragmentSource,
+  )?.[1];
+  if (unknown !== undefined) throw new Unjudged(`a shader uses ${unknown}, which it does not know`);
   const givenVertex = tokenize(vertexSource);
   const vertex = markInterface(normalize(givenVertex, false), ['out', 'varying']);
   const fragment = normalize(tokenize(fragmentSource), true);

@@ -16,6 +16,17 @@ type Step = [method: string, args: unknown[]];
 
 const ENUMS = Object.values(GL).toSorted((a, b) => a - b);
 const RANDOM_CALLS = 80;
+/** The extensions whose methods set state. No case of the catalogue uses them, so their calls are made from scratch. */
+const EXTENSIONS = [
+  'EXT_clip_control',
+  'EXT_depth_clamp',
+  'EXT_polygon_offset_clamp',
+  'OES_draw_buffers_indexed',
+  'OVR_multiview2',
+  'WEBGL_blend_func_extended',
+  'WEBGL_polygon_mode',
+  'WEBGL_provoking_vertex',
+];
 /** Mutating these would leave the rest of a sequence with no program. */
 const BUILDS_PROGRAM = /Shader|shader|Program|Location|Extension/;
 const ALLOCATES = /Data$|Image|Storage|Mipmap/;
@@ -54,10 +65,35 @@ class Sequence {
     if (step !== undefined) this.run(step, () => this.methods[step[0]](...step[1]));
   }
 
+  /** Its enums and its methods come from the extension's own object. Arguments that are valid together are likely. */
+  private callExtension(): undefined {
+    const { random, gl } = this;
+    const extension = gl.getExtension(random.pick(EXTENSIONS)) as Record<string, Method | number> | null;
+    const members = Object.entries(extension ?? {});
+    const enums = members.flatMap(([, value]) => (typeof value === 'number' ? value : []));
+    const methods = members.filter(([, value]) => typeof value === 'function').map(([name]) => name);
+    const likely = [...enums, ...enums, GL.FRONT_AND_BACK, GL.BLEND, GL.FRAMEBUFFER, GL.COLOR_ATTACHMENT0, 0, 1];
+    for (const method of [...methods, ...methods, ...methods, 'enable', 'blendFunc']) {
+      const args = times(6, () => (random.chance(0.8) ? random.pick(likely) : this.arbitraryValue()));
+      const holder = methods.includes(method) ? (extension as Record<string, Method>) : this.methods;
+      this.run([method, args], () => holder[method](...args));
+    }
+  }
+
   private choose(): Step | undefined {
     const { random, past, gl } = this;
     const earlier = (steps: Step[]): Step | undefined => (steps.length > 0 ? random.pick(steps) : undefined);
-    const kind = random.weighted({ mutated: 20, draw: 8, again: 4, blind: 12, state: 6, remove: 1, resize: 1 });
+    const kind = random.weighted({
+      mutated: 20,
+      draw: 8,
+      again: 4,
+      blind: 12,
+      state: 6,
+      extension: 4,
+      remove: 1,
+      resize: 1,
+    });
+    if (kind === 'extension') return this.callExtension();
     if (kind === 'again') return earlier(past);
     if (kind === 'draw') return earlier(past.filter(([method]) => isDraw(method)));
     if (kind === 'blind') return [random.pick(this.names), times(12, () => this.arbitraryValue())];

@@ -2,7 +2,7 @@
 import type { DrawTrace } from '../../../rasterizer/trace.ts';
 import { box, element, row } from '../../../support/html/dom.ts';
 import { nounOf } from '../../why-empty.ts';
-import { type Row, vector } from '../../wording.ts';
+import { extensionRows, type Row, vector } from '../../wording.ts';
 import { capitalized, formatCount, definitions } from './widgets.ts';
 
 type Part = Omit<DrawTrace, 'fragments'>;
@@ -59,6 +59,7 @@ function stateRows({ state }: Part, method: string): Row[] {
       [state.colorMask, state.depthMask && state.depthFunc !== null && 'depth'].filter(Boolean).join(', ') || 'nothing',
     ],
     ['blend', blend === null ? 'off' : `${blend.rgb[1]}(${blend.rgb[0]}, ${blend.rgb[2]})`],
+    ...extensionRows(state),
   ];
 }
 

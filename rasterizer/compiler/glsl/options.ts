@@ -14,6 +14,7 @@ export const DEFAULT_LIMITS = {
   maxCombinedTextureImageUnits: 32,
   /** WebGL 1 shaders see 1 unless the context offers GL_EXT_draw_buffers. */
   maxDrawBuffers: 4,
+  maxDualSourceDrawBuffers: 1,
   maxViews: 4,
   minProgramTexelOffset: -8,
   maxProgramTexelOffset: 7,

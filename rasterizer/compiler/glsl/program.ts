@@ -166,6 +166,8 @@ export interface Program {
   readonly uniformBlocks: UniformBlocks;
   /** The declared outputs, or the built-in one that the shader names. Sorted by location. */
   readonly outputs: readonly FragmentOutput[];
+  /** GL_EXT_blend_func_extended's second source for draw buffer 0. It is not among `outputs`. */
+  readonly secondaryOutput: FragmentOutput | undefined;
   readonly transformFeedback: TransformFeedback;
   readonly flags: ProgramFlags;
 }

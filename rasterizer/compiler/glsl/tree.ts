@@ -46,6 +46,8 @@ export interface Variable {
   invariant: boolean;
   /** From `layout(location = n)`. */
   readonly location?: number;
+  /** A fragment output that is blending's second source: one with `layout(index = 1)`, or a built-in one. */
+  readonly secondary?: boolean;
   /** The components of a `const` variable. */
   readonly value?: readonly number[];
 }

@@ -130,7 +130,7 @@ export interface ExtensionState {
   provokingVertex?: 'FIRST_VERTEX_CONVENTION';
   polygonMode?: 'LINE';
   polygonOffsetClamp?: number;
-  /** gl_ViewID_OVR. A call that draws several views has a trace for each. */
+  /** gl_ViewID_OVR, if the call draws several views. It then has a trace for each. */
   view?: number;
   /** By draw buffer, once one has been set on its own. The draw's own `blend` and `colorMask` are those of buffer 0. */
   drawBuffers?: Pick<DrawState, 'blend' | 'colorMask'>[];

@@ -569,3 +569,11 @@ export const GL = { ...WEBGL1_ENUMS, ...WEBGL2_ENUMS } as const;
 
 /** The wrap mode of EXT_texture_mirror_clamp_to_edge. A context does not have its name. */
 export const MIRROR_CLAMP_TO_EDGE_EXT = 0x8743;
+
+/** The blend factors of WEBGL_blend_func_extended, which read the fragment shader's second colour. */
+export const SECONDARY_FACTORS = {
+  SRC1_COLOR_WEBGL: 0x88f9,
+  SRC1_ALPHA_WEBGL: 0x8589,
+  ONE_MINUS_SRC1_COLOR_WEBGL: 0x88fa,
+  ONE_MINUS_SRC1_ALPHA_WEBGL: 0x88fb,
+} as const;

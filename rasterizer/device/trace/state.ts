@@ -15,12 +15,12 @@ import type {
   StencilState,
   TargetInfo,
 } from '../../core/descriptions/trace.ts';
-import { GL } from '../../core/formats/enums.ts';
+import { GL, SECONDARY_FACTORS } from '../../core/formats/enums.ts';
 import { MODES } from '../../stages/primitive/assemble.ts';
 
 /** Several enums share each of the smallest numbers. Above those, the first name of a number is the usual one. */
 const NAMES = new Map<number, string>([
-  ...Object.entries(GL)
+  ...Object.entries({ ...GL, ...SECONDARY_FACTORS })
     .map(([name, value]) => [value, name] as const)
     .reverse(),
   [GL.ZERO, 'ZERO'],
@@ -50,7 +50,7 @@ function bufferState({ blend, colorMask }: DrawBufferState): Pick<DrawState, 'bl
 const offsetSwitch = (raster: RasterState): 'polygonOffsetLine' | 'polygonOffsetFill' =>
   raster.outlineTriangles ? 'polygonOffsetLine' : 'polygonOffsetFill';
 
-function extensionState({ target, raster, fragment, viewId = 0 }: DrawDescription): ExtensionState {
+function extensionState({ target, raster, fragment, viewId }: DrawDescription, views: number): ExtensionState {
   return {
     ...(raster.upperLeftOrigin && { clipOrigin: 'UPPER_LEFT' }),
     ...(raster.zeroToOneDepth && { clipDepthMode: 'ZERO_TO_ONE' }),
@@ -58,14 +58,14 @@ function extensionState({ target, raster, fragment, viewId = 0 }: DrawDescriptio
     ...(raster.firstVertexProvokes && { provokingVertex: 'FIRST_VERTEX_CONVENTION' }),
     ...(raster.outlineTriangles && { polygonMode: 'LINE' }),
     ...(raster.polygonOffsetClamp !== 0 && { polygonOffsetClamp: raster.polygonOffsetClamp }),
-    ...(viewId !== 0 && { view: viewId }),
+    ...(views > 1 && { view: viewId }),
     ...(fragment.laterBuffers !== null && {
       drawBuffers: target.colors.map((_, index) => bufferState(drawBufferState(fragment, index))),
     }),
   };
 }
 
-export function stateOf(draw: DrawDescription): DrawState {
+export function stateOf(draw: DrawDescription, views: number): DrawState {
   const { mode, count, instanceCount, indices, target, raster, fragment } = draw;
   return {
     mode: MODES[mode],
@@ -85,7 +85,7 @@ export function stateOf(draw: DrawDescription): DrawState {
     depthFunc: fragment.depthTest && target.depth !== null ? nameOf(fragment.depthFunc) : null,
     depthMask: fragment.depthMask,
     ...bufferState(fragment),
-    ...extensionState(draw),
+    ...extensionState(draw, views),
   };
 }
 

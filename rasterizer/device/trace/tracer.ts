@@ -53,7 +53,8 @@ export class Tracer implements DrawInterceptor {
     queue.flush();
     const pixel = hasPixel(draw.target, request.pixel) ? request.pixel : null;
     const listing = request.list ? new Listing(draw, routines.drawLayout, replayer.settings(draw, {}), range) : null;
-    probes.setTarget(pixel, this.mapOf(draw.target));
+    // A framebuffer's picture is that of its first view, and so is its map.
+    probes.setTarget(pixel, (draw.viewId ?? 0) === 0 ? this.mapOf(draw.target) : null);
     replayer.probes.setTarget(pixel, null);
     if (listing !== null) probes.takeInputs();
     const drawTracer = new DrawTracer({ queue, batcher, probes, replayer, routines, draw, pixel, listing });
@@ -64,7 +65,13 @@ export class Tracer implements DrawInterceptor {
 
     const funnel = { ...drawTracer.funnel, fragmentsShaded: queue.totals.fragmentsShaded - shadedBefore };
     const { fragments } = drawTracer;
-    this.traces.push({ type: 'draw', target: targetInfo(draw.target), state: stateOf(draw), funnel, fragments });
+    this.traces.push({
+      type: 'draw',
+      target: targetInfo(draw.target),
+      state: stateOf(draw, routines.drawLayout.program.vertex.views),
+      funnel,
+      fragments,
+    });
     if (listing !== null) this.listings.push(listing);
   }
 

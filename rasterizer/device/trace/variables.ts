@@ -43,7 +43,11 @@ export function attributesOf({ attributes }: Program, locations: readonly number
   );
 }
 
-export function outputsOf({ outputs, flags }: Program, probed: ProbeResult, run: number): Variables {
+export function outputsOf(
+  { outputs, secondaryOutput: second, flags }: Program,
+  probed: ProbeResult,
+  run: number,
+): Variables {
   const named: Variables = {};
   for (const { name, type, location, size } of outputs) {
     for (let i = 0; i < size; i++) {
@@ -51,6 +55,8 @@ export function outputsOf({ outputs, flags }: Program, probed: ProbeResult, run:
       named[size > 1 ? `${name}[${i}]` : name] = values;
     }
   }
+  if (second !== undefined)
+    named[second.name] = valuesOf(second.type, (at) => probed.shaderValue(run, 'secondary', at), 0);
   if (flags.writesFragDepth) named.gl_FragDepth = [float32Value(probed.shaderValue(run, 'fragDepth'))];
   if (flags.writesSampleMask) named.gl_SampleMask = [probed.shaderValue(run, 'sampleMask')];
   return named;

@@ -17,6 +17,7 @@ export const SHADER_RUN = layout({
   sampleMask: 16,
   varyings: 16 * MAX_VARYINGS,
   colors: 64 * MAX_DRAW_BUFFERS,
+  secondary: 64,
 });
 
 /** What the probes saw at the watched pixel. A vector holds its whole quad. */
@@ -116,7 +117,7 @@ export class FragmentProbe {
   }
 
   shaded(quad: Quad, z: Float4 | null, varyings: readonly Vector[], outputs: FragmentOutputs, sample: number): void {
-    const { colors, depth, sampleMask } = outputs;
+    const { colors, secondary, depth, sampleMask } = outputs;
     this.whenWatched(quad, () => {
       const run = this.probed.at(PROBE_RESULT.runs + sample * SHADER_RUN.size);
       const store = (field: number, vectors: readonly Vector[]): void =>
@@ -126,6 +127,7 @@ export class FragmentProbe {
       store(SHADER_RUN.fragDepth, depth === undefined ? [] : [depth]);
       store(SHADER_RUN.sampleMask, sampleMask === undefined ? [] : [sampleMask]);
       store(SHADER_RUN.varyings, varyings.slice(0, MAX_VARYINGS));
+      store(SHADER_RUN.secondary, secondary ?? []);
       colors.forEach((color, location) => store(SHADER_RUN.colors + 64 * location, color ?? []));
     });
   }

@@ -217,7 +217,7 @@ class PrimitiveStages {
       if (key === null || color === undefined) return;
       quad.masks.forEach((mask, sample) => {
         const rows = quadRows(draw.at(DRAW.colors + location * SURFACE.size), FORMATS[key.format].bytes, quad, sample);
-        writeColor(key, draw.at(DRAW.blend), ...rows, color, mask);
+        writeColor(key, draw.at(DRAW.blend), ...rows, color, mask, outputs.secondary);
       });
     });
   }

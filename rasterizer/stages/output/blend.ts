@@ -1,7 +1,7 @@
 // Blending (OpenGL ES 3.0, section 4.1.7), in whichever arithmetic the colour buffer's format calls for.
 import type { Vector } from '../../compiler/wasm/index.ts';
 import type { DrawBufferState } from '../../core/descriptions/draw.ts';
-import { GL } from '../../core/formats/enums.ts';
+import { GL, SECONDARY_FACTORS } from '../../core/formats/enums.ts';
 import type { PixelFormat } from '../../core/formats/formats.ts';
 import type { Arithmetic } from './blend-arithmetic.ts';
 
@@ -19,7 +19,7 @@ export interface BlendKey {
   readonly rearranges: boolean;
 }
 
-export type BlendInputs<Part> = Readonly<Record<'source' | 'destination' | 'constant', readonly Part[]>>;
+export type BlendInputs<Part> = Readonly<Record<'source' | 'secondary' | 'destination' | 'constant', readonly Part[]>>;
 
 type Factor = readonly [input: keyof BlendInputs<never>, channels: 'color' | 'alpha'];
 
@@ -32,6 +32,8 @@ const FACTORS: readonly (readonly [number, number, Factor | null])[] = [
   [GL.DST_ALPHA, GL.ONE_MINUS_DST_ALPHA, ['destination', 'alpha']],
   [GL.CONSTANT_COLOR, GL.ONE_MINUS_CONSTANT_COLOR, ['constant', 'color']],
   [GL.CONSTANT_ALPHA, GL.ONE_MINUS_CONSTANT_ALPHA, ['constant', 'alpha']],
+  [SECONDARY_FACTORS.SRC1_COLOR_WEBGL, SECONDARY_FACTORS.ONE_MINUS_SRC1_COLOR_WEBGL, ['secondary', 'color']],
+  [SECONDARY_FACTORS.SRC1_ALPHA_WEBGL, SECONDARY_FACTORS.ONE_MINUS_SRC1_ALPHA_WEBGL, ['secondary', 'alpha']],
 ];
 
 /** What factors come to in a buffer with no alpha, whose alpha reads as 1. */

@@ -56,7 +56,12 @@ export function writeBlendRecord({ f32 }: HeapViews, address: number, state: Fra
 type OutputMerger = (
   format: PixelFormat,
   color: readonly Float4[],
-  blending: { key: ColorBlend; stored: readonly Int4[]; constant: readonly Float4[] } | null,
+  blending: {
+    key: ColorBlend;
+    stored: readonly Int4[];
+    constant: readonly Float4[];
+    secondary: readonly Float4[];
+  } | null,
 ) => Int4[];
 
 const mergeBytes: OutputMerger = (format, color, blending) => {
@@ -66,6 +71,7 @@ const mergeBytes: OutputMerger = (format, color, blending) => {
     const destination = splitTexels(toBytes(format, blending.stored[0]).or(hasAlpha ? 0 : 0xff000000));
     result = blend(byteArithmetic(blending.key), blending.key, {
       source: result,
+      secondary: floatsToPairs(blending.secondary),
       destination,
       constant: floatsToPairs(blending.constant),
     });
@@ -82,6 +88,7 @@ const mergeWords: OutputMerger = (format, color, blending) => {
     );
     result = blend(wordArithmetic(), blending.key, {
       source: result,
+      secondary: toWords(blending.secondary),
       destination,
       constant: toWords(blending.constant),
     });
@@ -95,11 +102,11 @@ const mergeWords: OutputMerger = (format, color, blending) => {
 const mergeFloats: OutputMerger = (format, color, blending) => {
   let result = color;
   if (blending !== null) {
-    const [source, constant] = [color, blending.constant].map((floats) =>
+    const [source, secondary, constant] = [color, blending.secondary, blending.constant].map((floats) =>
       format.encoding === 'srgb' ? floats.map((channel) => channel.clamp(0, 1)) : floats,
     );
     const destination = withDefaults(decodeTexels(format, blending.stored), false).map((channel) => channel.asFloat4());
-    result = blend(floatArithmetic(), blending.key, { source, destination, constant });
+    result = blend(floatArithmetic(), blending.key, { source, secondary, destination, constant });
   }
   // The bits of a NaN that arithmetic made depend on the processor.
   const storesBits = format.encoding === 'float' && format.channels[0].bits === 32;
@@ -122,7 +129,7 @@ export function colorToTexels(
 
 /**
  * Each row points at two adjacent texels of the quad. The lanes outside `mask` are written back as they were, so no
- * other thread may be drawing to this quad.
+ * other thread may be drawing to this quad. Only the factors of WEBGL_blend_func_extended read `secondColor`.
  */
 export function writeColor(
   key: ColorKey,
@@ -131,6 +138,7 @@ export function writeColor(
   upperRow: Pointer,
   color: readonly Vector[],
   mask: Int4,
+  secondColor = color,
 ): void {
   if (key.colorMask === 0) return;
   const format = FORMATS[key.format];
@@ -141,7 +149,12 @@ export function writeColor(
       .loadSplat()
       .asFloat4(),
   );
-  const words = colorToTexels(format, color, key.blend === null ? null : { key: key.blend, stored, constant });
+  const secondary = secondColor.map((channel) => channel.asFloat4());
+  const words = colorToTexels(
+    format,
+    color,
+    key.blend === null ? null : { key: key.blend, stored, constant, secondary },
+  );
   const writable = colorMaskBits(format, key.colorMask);
   const merged = words.map((word, index) => mask.and(writable[index]).select(word, stored[index]));
   storeQuadTexels(format.bytes, lowerRow, upperRow, merged);

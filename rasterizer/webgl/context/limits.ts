@@ -13,6 +13,7 @@ export const SHADER_LIMITS: Limits = {
   maxTextureImageUnits: 32,
   maxCombinedTextureImageUnits: 64,
   maxDrawBuffers: MAX_DRAW_BUFFERS,
+  maxDualSourceDrawBuffers: 1,
   maxViews: 4,
   minProgramTexelOffset: -32,
   maxProgramTexelOffset: 31,

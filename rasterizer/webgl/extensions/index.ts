@@ -4,9 +4,9 @@ import { bindMethods, defineEnums, defineMethods } from '../bindings/methods.ts'
 import { getter, type Extension, type Module } from '../bindings/module.ts';
 import { CONTEXT, type Context } from '../context/context.ts';
 import { debugRendererInfo } from './debug-renderer-info.ts';
+import { blendFuncExtended, drawBuffersIndexed } from './blending.ts';
 import { debugShaders, parallelShaderCompile } from './compilation.ts';
 import { depthStencilReadback, type EXACT_depth_stencil_readback } from './depth-stencil-readback.ts';
-import { drawBuffersIndexed } from './draw-buffers-indexed.ts';
 import { IMAGE_EXTENSIONS } from './images.ts';
 import { loseContext } from './lose-context.ts';
 import { multiDraw } from './multi-draw.ts';
@@ -22,7 +22,7 @@ const EXTENSIONS = [
   ...PROMOTED_EXTENSIONS,
   ...IMAGE_EXTENSIONS,
   ...RASTER_EXTENSIONS,
-  ...[drawBuffersIndexed, multiview, parallelShaderCompile, debugShaders],
+  ...[drawBuffersIndexed, blendFuncExtended, multiview, parallelShaderCompile, debugShaders],
   ...[debugRendererInfo, loseContext, multiDraw],
   ...SHADING_EXTENSIONS,
   ...[depthStencilReadback, pipelineStatistics, destroyContext, resizeDrawingBuffer],

@@ -81,6 +81,7 @@ export function link(
   const captures = findCaptures(vertex, options.transformFeedback?.varyings ?? [], diagnostics);
   const captured = captures.flatMap(({ variable }) => variable ?? []);
   const varyings = linkVaryings(vertex, fragment, captured, limits, diagnostics);
+  const outputs = fragmentOutputs(fragment);
   return {
     vertex,
     fragment,
@@ -88,7 +89,8 @@ export function link(
     varyings,
     uniforms: linkUniforms(vertex, fragment, limits, diagnostics),
     uniformBlocks: linkUniformBlocks(vertex, fragment, limits, diagnostics),
-    outputs: fragmentOutputs(fragment),
+    outputs: outputs.filter(({ variable }) => !variable.secondary),
+    secondaryOutput: outputs.find(({ variable }) => variable.secondary),
     transformFeedback: layOutFeedback(
       captures,
       options.transformFeedback?.mode ?? 'interleaved',

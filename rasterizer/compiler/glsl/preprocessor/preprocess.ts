@@ -32,6 +32,7 @@ const EXTENSIONS = new Map<string, readonly LanguageVersion[]>([
   ['GL_OES_shader_multisample_interpolation', [300]],
   ['GL_ANGLE_multi_draw', [100, 300]],
   ['GL_OVR_multiview2', [300]],
+  ['GL_EXT_blend_func_extended', [100, 300]],
 ]);
 
 /** The longest token, by WebGL version. */

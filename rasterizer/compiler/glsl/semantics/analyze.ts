@@ -22,8 +22,16 @@ function checkOutputLocations({ declaredInterface, limits, diagnostics }: Contex
   if (unplaced !== undefined)
     diagnostics.report(unplaced.line, unplaced.name, 'with several outputs, each needs a location');
   const taken = new Set<number>();
-  for (const { name, type, line, location } of outputs) {
+  let hasSecondary = false;
+  for (const { name, type, line, location, secondary } of outputs) {
     if (location === undefined && unplaced !== undefined) continue;
+    if (secondary) {
+      if (location! + elementCount(type) > limits.maxDualSourceDrawBuffers)
+        diagnostics.report(line, name, 'only location 0 can have an output with index 1');
+      else if (hasSecondary) diagnostics.report(line, name, 'another output has location 0 and index 1');
+      hasSecondary = true;
+      continue;
+    }
     const first = location ?? 0;
     if (first + elementCount(type) > limits.maxDrawBuffers) {
       diagnostics.report(line, name, `does not fit in the ${limits.maxDrawBuffers} draw buffers`);

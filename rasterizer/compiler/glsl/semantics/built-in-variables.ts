@@ -14,6 +14,7 @@ interface BuiltInVariable {
   readonly extension?: string;
   /** For an array of `type`: the limit on its length. */
   readonly length?: keyof Limits;
+  readonly secondary?: boolean;
 }
 
 const VEC4 = numericType('float', 4);
@@ -24,6 +25,14 @@ export const DEPTH_RANGE = structType(
 
 const DISTANCES = { precision: 'highp', extension: 'GL_ANGLE_clip_cull_distance' } as const;
 const SAMPLES = { stage: 'fragment', extension: 'GL_OES_sample_variables' } as const;
+const SECONDARY = {
+  storage: 'out',
+  precision: 'mediump',
+  stage: 'fragment',
+  version: 100,
+  extension: 'GL_EXT_blend_func_extended',
+  secondary: true,
+} as const;
 
 const VARIABLES: Record<string, BuiltInVariable | undefined> = {
   gl_Position: { type: VEC4, storage: 'out', precision: 'highp', stage: 'vertex' },
@@ -37,6 +46,8 @@ const VARIABLES: Record<string, BuiltInVariable | undefined> = {
   gl_PointCoord: { type: numericType('float', 2), storage: 'in', precision: 'mediump', stage: 'fragment' },
   gl_FragColor: { type: VEC4, storage: 'out', precision: 'mediump', stage: 'fragment', version: 100 },
   gl_FragData: { type: VEC4, storage: 'out', precision: 'mediump', stage: 'fragment', version: 100 },
+  gl_SecondaryFragColorEXT: { ...SECONDARY, type: VEC4 },
+  gl_SecondaryFragDataEXT: { ...SECONDARY, type: VEC4, length: 'maxDualSourceDrawBuffers' },
   gl_FragDepth: { type: FLOAT, storage: 'out', precision: 'highp', stage: 'fragment', version: 300 },
   gl_FragDepthEXT: {
     type: FLOAT,
@@ -56,6 +67,14 @@ const VARIABLES: Record<string, BuiltInVariable | undefined> = {
   gl_DepthRange: { type: DEPTH_RANGE, storage: 'uniform' },
 };
 
+const COLOR_OUTPUTS = ['gl_FragColor', 'gl_SecondaryFragColorEXT'];
+const DATA_OUTPUTS = ['gl_FragData', 'gl_SecondaryFragDataEXT'];
+
+/** The built-in outputs that a shader cannot use along with this one. */
+export function rivalOutputs(name: string): readonly string[] {
+  return COLOR_OUTPUTS.includes(name) ? DATA_OUTPUTS : DATA_OUTPUTS.includes(name) ? COLOR_OUTPUTS : [];
+}
+
 /** The limit behind each constant, and the one version or the extension that has it, if not all shaders do. */
 const CONSTANTS: Record<string, readonly [keyof Limits, LanguageVersion?, string?] | undefined> = {
   gl_MaxVertexAttribs: ['maxVertexAttribs'],
@@ -72,6 +91,7 @@ const CONSTANTS: Record<string, readonly [keyof Limits, LanguageVersion?, string
   gl_MaxCombinedClipAndCullDistances: ['maxCombinedClipAndCullDistances', 300, DISTANCES.extension],
   gl_MaxSamples: ['maxSamples', 300, SAMPLES.extension],
   gl_MaxDrawBuffers: ['maxDrawBuffers'],
+  gl_MaxDualSourceDrawBuffersEXT: ['maxDualSourceDrawBuffers', undefined, 'GL_EXT_blend_func_extended'],
   gl_MinProgramTexelOffset: ['minProgramTexelOffset', 300],
   gl_MaxProgramTexelOffset: ['maxProgramTexelOffset', 300],
 };
@@ -93,6 +113,7 @@ export function makeVariable(
     sampling: given.sampling ?? 'centre',
     invariant: given.invariant ?? false,
     location: given.location,
+    secondary: given.secondary,
     value: given.value,
   };
 }

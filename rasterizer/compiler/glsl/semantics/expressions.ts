@@ -5,6 +5,7 @@ import type { ArraySize, ExpressionSyntax } from '../parser/syntax.ts';
 import type { Expression } from '../tree.ts';
 import { arrayType, BUILT_IN_TYPES, INT, UINT, VOID, type Type } from '../types.ts';
 import { checkIndex, checkMember, checkWrite, selectField } from './access.ts';
+import { rivalOutputs } from './built-in-variables.ts';
 import { DEPTH_RANGE } from './built-in-variables.ts';
 import { checkCall, checkConstructor } from './calls.ts';
 import { constant, type Context, INVALID } from './context.ts';
@@ -76,10 +77,10 @@ function checkName(context: Context, { name, line }: SyntaxOf<'name'>): Expressi
     const isFirstUse = !context.staticallyUsed.has(variable);
     context.usage.variables.add(variable);
     context.staticallyUsed.add(variable);
-    const rival = name === 'gl_FragColor' ? 'gl_FragData' : name === 'gl_FragData' ? 'gl_FragColor' : '';
-    const other = context.builtIns.get(rival);
-    if (other !== undefined && context.staticallyUsed.has(other) && isFirstUse)
-      fail(line, name, `cannot be used along with ${rival}`);
+    const rival = isFirstUse
+      ? rivalOutputs(name).find((other) => context.staticallyUsed.has(context.builtIns.get(other)!))
+      : undefined;
+    if (rival !== undefined) fail(line, name, `cannot be used along with ${rival}`);
   }
   const whole: Expression = { kind: 'variable', line, type, variable };
   return meaning.kind === 'member' ? selectField(context, whole, meaning.field, line) : whole;

@@ -78,10 +78,24 @@ function holdsIntegers(type: Type): boolean {
   return element.kind === 'numeric' && element.base !== 'float';
 }
 
-function locationOf({ layout = [] }: Qualifiers, line: number): number | undefined {
-  const other = layout.find(({ name, value }) => name !== 'location' || value === undefined);
-  if (other !== undefined) fail(line, other.name, "the only layout of a variable is 'location = n'");
-  return layout.at(-1)?.value;
+function layoutOf(
+  context: Context,
+  role: Role,
+  { layout = [] }: Qualifiers,
+  line: number,
+): Pick<Specifier, 'location' | 'secondary'> {
+  const hasIndex = role === ROLES.output && context.extensions.has('GL_EXT_blend_func_extended');
+  const other = layout.find(
+    ({ name, value }) => (name !== 'location' && !(hasIndex && name === 'index')) || value === undefined,
+  );
+  if (other !== undefined)
+    fail(line, other.name, `the only layout of a variable is 'location = n'${hasIndex ? ", with 'index = n'" : ''}`);
+  const [location, index] = ['location', 'index'].map(
+    (wanted) => layout.findLast(({ name }) => name === wanted)?.value,
+  );
+  if (index !== undefined && index !== 0 && index !== 1) fail(line, 'index', 'must be 0 or 1');
+  if (index !== undefined && location === undefined) fail(line, 'index', 'needs a location too');
+  return { location, secondary: index === 1 };
 }
 
 function checkInitializer(
@@ -111,6 +125,7 @@ interface Specifier {
   readonly storage: Storage;
   readonly role: Role;
   readonly location: number | undefined;
+  readonly secondary: boolean;
   readonly element: Type;
   readonly precision: Precision | undefined;
 }
@@ -121,17 +136,24 @@ function checkSpecifier(context: Context, { qualifiers, type, declarators, line 
   if (qualifiers.invariant && storage === 'in' && context.version === 300) {
     fail(line, 'invariant', 'not allowed on an input');
   }
-  const location = locationOf(qualifiers, line);
+  const { location, secondary } = layoutOf(context, role, qualifiers, line);
   if (location !== undefined && declarators.length > 1) fail(line, 'location', 'applies to only one variable');
   const element = resolveElement(context, type);
   if (declarators.length === 0) applySize(context, element, type.size, line);
-  return { storage, role, location, element, precision: context.precisionOf(element, qualifiers.precision, line) };
+  return {
+    storage,
+    role,
+    location,
+    secondary,
+    element,
+    precision: context.precisionOf(element, qualifiers.precision, line),
+  };
 }
 
 function declareVariable(
   context: Context,
   syntax: VariablesSyntax,
-  { storage, role, location, element, precision }: Specifier,
+  { storage, role, location, secondary, element, precision }: Specifier,
   declarator: Declarator,
   initializer: Expression | undefined,
 ): Variable {
@@ -163,6 +185,7 @@ function declareVariable(
     sampling,
     invariant,
     location,
+    secondary,
     value,
   });
   context.declare(name, line, { kind: 'variable', variable });

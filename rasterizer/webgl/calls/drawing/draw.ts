@@ -43,7 +43,7 @@ function prepare(context: Context, mode: number, count: number, instanceCount: n
   resolveUniformBlocks(context, executable);
   checkStencil(context);
   checkOutputs(context, executable);
-  if (context.fragment.laterBuffers !== null) checkBlending(context);
+  checkBlending(context, executable);
   checkViews(context, executable);
   resolveTextures(context, executable);
   return executable;

@@ -62,7 +62,8 @@ function getUniformLocation(context: Context, program: WebGLProgram, name: strin
 function getFragDataLocation(context: Context, program: WebGLProgram, name: string): number {
   checkName(context, name);
   const { stem, element } = splitSubscript(name);
-  const output = executableOf(context, program).linked.outputs.find((entry) => entry.name === stem);
+  const { outputs, secondaryOutput } = executableOf(context, program).linked;
+  const output = [...outputs, secondaryOutput].find((entry) => entry?.name === stem);
   if (!output || stem.startsWith('gl_') || element >= output.size) return -1;
   return stem === name || output.variable.type.kind === 'array' ? output.location + element : -1;
 }

@@ -1,12 +1,13 @@
 // The state of blending and the colour mask. WebGL's own calls set it for all draw buffers, and
 // OES_draw_buffers_indexed for one.
 import { copyDrawBufferState, drawBufferState, type DrawBufferState } from '../../../core/descriptions/draw.ts';
-import { GL } from '../../../core/formats/enums.ts';
+import { GL, SECONDARY_FACTORS } from '../../../core/formats/enums.ts';
 import { MAX_DRAW_BUFFERS } from '../../../core/layouts/limits.ts';
 import { boolean, float, uint } from '../../bindings/idl.ts';
 import { command, type Module } from '../../bindings/module.ts';
 import type { Context } from '../../context/context.ts';
 import { checkEnum, invalidOperation, invalidValue } from '../../context/errors.ts';
+import type { Executable } from '../../objects/program.ts';
 import { clampToUnit } from './raster-state.ts';
 
 /** In place of a draw buffer's index. */
@@ -22,6 +23,7 @@ const WEBGL1_DESTINATION_FACTORS = [
   ...[GL.DST_COLOR, GL.ONE_MINUS_DST_COLOR, GL.DST_ALPHA, GL.ONE_MINUS_DST_ALPHA],
 ];
 const FACTORS = [...WEBGL1_DESTINATION_FACTORS, GL.SRC_ALPHA_SATURATE];
+const EXTENDED_FACTORS = [...FACTORS, ...Object.values(SECONDARY_FACTORS)];
 
 export function checkDrawBufferIndex(index: number): void {
   if (index >= MAX_DRAW_BUFFERS) throw invalidValue(`draw buffers go from 0 to ${MAX_DRAW_BUFFERS - 1}`);
@@ -55,10 +57,39 @@ function checkConstantFactors(rgbFactors: readonly number[]): void {
   }
 }
 
-/** That rule also holds between the buffers of one draw. */
-export function checkBlending({ fragment, drawTarget }: Context): void {
+const isSecondary = (factor: number): boolean =>
+  factor === SECONDARY_FACTORS.SRC1_ALPHA_WEBGL ||
+  (factor >= SECONDARY_FACTORS.SRC1_COLOR_WEBGL && factor <= SECONDARY_FACTORS.ONE_MINUS_SRC1_ALPHA_WEBGL);
+
+function hasSecondaryFactor({ blend }: DrawBufferState): boolean {
+  return (
+    isSecondary(blend.sourceRgb) ||
+    isSecondary(blend.destinationRgb) ||
+    isSecondary(blend.sourceAlpha) ||
+    isSecondary(blend.destinationAlpha)
+  );
+}
+
+/** WEBGL_blend_func_extended. Its factors limit the draw buffers even while blending is off. */
+function checkSecondSource({ fragment, raster, framebuffers, drawTarget }: Context, { linked }: Executable): void {
+  if (framebuffers.draw?.drawBuffers.some((buffer, index) => index > 0 && buffer !== GL.NONE)) {
+    throw invalidOperation('with a SRC1 blend factor, only draw buffer 0 can be in use');
+  }
+  const isWritten =
+    drawTarget.colors.some((color) => color !== null) && fragment.colorMask !== 0 && !raster.rasterizerDiscard;
+  if (isWritten && fragment.blend.enabled && hasSecondaryFactor(fragment) && linked.secondaryOutput === undefined) {
+    throw invalidOperation('a SRC1 blend factor needs a fragment shader with a second colour');
+  }
+}
+
+/** What a draw requires of the factors. The rule about the two constants also holds between its buffers. */
+export function checkBlending(context: Context, executable: Executable): void {
+  const { fragment } = context;
+  if (hasSecondaryFactor(fragment) || fragment.laterBuffers?.some(hasSecondaryFactor))
+    checkSecondSource(context, executable);
+  if (fragment.laterBuffers === null) return;
   checkConstantFactors(
-    drawTarget.colors.flatMap((attachment, index) => {
+    context.drawTarget.colors.flatMap((attachment, index) => {
       const { enabled, sourceRgb, destinationRgb } = drawBufferState(fragment, index).blend;
       return attachment !== null && enabled ? [sourceRgb, destinationRgb] : [];
     }),
@@ -74,9 +105,11 @@ export function blendFunc(
   destinationAlpha = destinationRgb,
 ): void {
   checkDrawBufferIndex(index);
-  const destinationFactors = context.version === 1 ? WEBGL1_DESTINATION_FACTORS : FACTORS;
-  checkEnum('source factor', sourceRgb, FACTORS);
-  checkEnum('source factor', sourceAlpha, FACTORS);
+  const isExtended = context.extensions.has('WEBGL_blend_func_extended');
+  const sourceFactors = isExtended ? EXTENDED_FACTORS : FACTORS;
+  const destinationFactors = context.version === 1 && !isExtended ? WEBGL1_DESTINATION_FACTORS : sourceFactors;
+  checkEnum('source factor', sourceRgb, sourceFactors);
+  checkEnum('source factor', sourceAlpha, sourceFactors);
   checkEnum('destination factor', destinationRgb, destinationFactors);
   checkEnum('destination factor', destinationAlpha, destinationFactors);
   checkConstantFactors([sourceRgb, destinationRgb]);
