@@ -3,10 +3,12 @@ import { DeferringDevice } from './device/deferral/deferring-device.ts';
 import { Canvas, HOST } from './webgl/canvas/canvas.ts';
 import { CANVAS_CONTEXTS, type Context, type Host } from './webgl/context/context.ts';
 import { drawingBufferPixels } from './webgl/context/drawing-buffer.ts';
-import { invalidValue } from './webgl/context/errors.ts';
+import { GlError } from './webgl/context/errors.ts';
 
 export { defaultThreads, useThreads } from './device/scheduling/job-runner.ts';
 export { browserHost, serveAsThread } from './device/scheduling/threads/browser.ts';
+export { type ColorSpace, convertBytes, convertLevels } from './core/numbers/color-spaces.ts';
+export { decodeFloat, encodeSmallFloat } from './core/numbers/small-floats.ts';
 export { CLASSES } from './webgl/bindings/classes.ts';
 export { CALL_LOG, kindOfCall } from './webgl/context/call-log.ts';
 export type { Host };
@@ -38,8 +40,8 @@ export class HostedCanvas extends Canvas {
   }
 
   /** For a call that the host has found wrong, and has not passed on. */
-  raiseInvalidValue(method: string, reason: string): void {
-    if (!this.#context.lost) this.#context.handleError(method, invalidValue(reason));
+  raise(error: 'INVALID_VALUE' | 'INVALID_OPERATION', method: string, reason: string): void {
+    if (!this.#context.lost) this.#context.handleError(method, new GlError(error, reason));
   }
 
   /** Frees the context's memory, with no event. */

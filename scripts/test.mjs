@@ -41,6 +41,7 @@ const LONG_FILES = [
   'bench/pages/chromium/chromium.test.ts',
   'page/node/layout/chromium.test.ts',
   'page/node/canvas2d/chromium.test.ts',
+  'page/browser/uploads/chromium.test.ts',
   'rasterizer/device/deferral/scenes.test.ts',
   'rasterizer/webgl/images/chromium.test.ts',
 ].map(normalize);

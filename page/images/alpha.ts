@@ -13,6 +13,12 @@ export function unpremultiplied(bitmap: Bitmap): Bitmap {
   return { ...mapColors(bitmap, divideByAlpha), premultiplied: false };
 }
 
+export function isOpaque({ data }: Bitmap): boolean {
+  let at = 3;
+  while (at < data.length && data[at] === 255) at += 4;
+  return at >= data.length;
+}
+
 const { fround } = Math;
 const STEP = fround(1 / 255);
 
@@ -23,11 +29,9 @@ function divideByAlpha(level: number, alpha: number): number {
 
 function mapColors(bitmap: Bitmap, map: (level: number, alpha: number) => number): Bitmap {
   const { data } = bitmap;
-  let at = 0;
-  while (at < data.length && data[at + 3] === 255) at += 4;
-  if (at === data.length) return bitmap;
+  if (isOpaque(bitmap)) return bitmap;
   const mapped = new Uint8ClampedArray(data);
-  for (; at < data.length; at += 4) {
+  for (let at = 0; at < data.length; at += 4) {
     const alpha = data[at + 3];
     if (alpha === 255) continue;
     for (let channel = at; channel < at + 3; channel++) mapped[channel] = map(data[channel], alpha);

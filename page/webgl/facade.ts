@@ -90,7 +90,14 @@ export class WebGLFacades {
         return target[name];
       });
     }
-    for (const name of ['drawingBufferColorSpace', 'unpackColorSpace']) this.#defineColorSpace(prototype, name);
+    this.#defineColorSpace(prototype, 'drawingBufferColorSpace');
+    // Sources are converted before they reach the tap, which therefore need not know.
+    this.#defineGetter(
+      prototype,
+      'unpackColorSpace',
+      ({ surface }) => surface.untapped.unpackColorSpace,
+      ({ surface }, [value]) => void Reflect.set(surface.untapped, 'unpackColorSpace', value),
+    );
     const names = Object.keys(Inner.prototype).filter((name) => !Object.hasOwn(prototype, name));
     this.#copyMembers(Inner.prototype, names, prototype);
     for (const name of Object.keys(Inner)) this.#defineConstant(Class, name, Reflect.get(Inner, name));

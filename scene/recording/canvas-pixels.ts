@@ -1,4 +1,4 @@
-// Reads a canvas that has no 2D context, such as a WebGL one, by uploading it to a texture of a spare context.
+// Reads a canvas that has no 2D context, or a picture in another colour space, by uploading it to a texture of a spare context.
 import { closeContext, openContext, type CreateContext } from '../scene.ts';
 
 export function isCanvasWithout2d(source: unknown): source is HTMLCanvasElement {
@@ -10,12 +10,14 @@ export function isCanvasWithout2d(source: unknown): source is HTMLCanvasElement 
 export function canvasPixels(
   canvas: HTMLCanvasElement,
   premultiplied: boolean,
+  colorSpace: PredefinedColorSpace,
   createContext: CreateContext,
-): Omit<ImageData, 'colorSpace'> {
+): ImageData {
   const { width, height } = canvas;
   const data = new Uint8ClampedArray(4 * width * height);
-  if (data.length === 0) return { width, height, data };
+  if (data.length === 0) return { width, height, data, colorSpace };
   const gl = openContext({ size: [1, 1], webgl2: false, attributes: {} }, createContext);
+  gl.unpackColorSpace = colorSpace;
   const texture = gl.createTexture();
   gl.bindTexture(gl.TEXTURE_2D, texture);
   gl.pixelStorei(gl.UNPACK_PREMULTIPLY_ALPHA_WEBGL, premultiplied);
@@ -24,5 +26,5 @@ export function canvasPixels(
   gl.framebufferTexture2D(gl.FRAMEBUFFER, gl.COLOR_ATTACHMENT0, gl.TEXTURE_2D, texture, 0);
   gl.readPixels(0, 0, width, height, gl.RGBA, gl.UNSIGNED_BYTE, data);
   closeContext(gl);
-  return { width, height, data };
+  return { width, height, data, colorSpace };
 }

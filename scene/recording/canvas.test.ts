@@ -58,6 +58,16 @@ test("records another WebGL canvas as a texture's source, premultiplied or not",
   await check(draw, [51, 0, 0, 51, 0, 200, 0, 100]);
 });
 
+test('records a picture in the colour space that it was unpacked to, and one of floats', async () => {
+  const inP3 = (gl) => {
+    gl.unpackColorSpace = 'display-p3';
+    show(gl, { width: 1, height: 2, data: Uint8Array.of(255, 0, 0, 255, 9, 9, 9, 255) });
+  };
+  await check(inP3, [234, 51, 35, 255, 9, 9, 9, 255]);
+  const floats = { width: 1, height: 2, data: Float32Array.of(0.2, 0, 2, 1, 0, 0.4, 0, 1) };
+  await check((gl) => show(gl, floats), [51, 0, 255, 255, 0, 102, 0, 255]);
+});
+
 test("records the scene's own canvas as a source, and a blank one", async () => {
   const draw = (gl) => {
     fillTop(gl, 1, 2, 3, 255);

@@ -159,6 +159,8 @@ export class Encoder {
           'Pass a 2D canvas, or { width, height, data } with four bytes a pixel.',
       );
     }
+    if (/^Float(16|32)Array$/.test(tagOf(pixels)))
+      return { image: [width, height], floats: true, data: this.#store(bytesOf(new Float32Array(pixels))) };
     return { image: [width, height], data: this.#store(new Uint8Array(pixels)) };
   }
 

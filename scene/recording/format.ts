@@ -123,11 +123,11 @@ class Reader {
         throw new SceneError(`no earlier call returns ${value}.`);
       }
     }
-    for (const { data, array, image } of dataUsesOf(call)) {
+    for (const { data, array, image, floats } of dataUsesOf(call)) {
       const length = this.recording.data.get(data)?.length;
       if (length === undefined) throw new SceneError(`no earlier line holds the data ${data}.`);
       const elementSize = TYPED_ARRAYS[array as TypedArrayName]?.BYTES_PER_ELEMENT ?? 1;
-      if (image === undefined ? length % elementSize !== 0 : length !== image[0] * image[1] * 4) {
+      if (image === undefined ? length % elementSize !== 0 : length !== image[0] * image[1] * (floats ? 16 : 4)) {
         throw new SceneError(`${length} bytes do not make this ${array ?? 'image'}.`);
       }
     }

@@ -180,18 +180,28 @@ export class Recorder {
     };
   }
 
-  /** Records a WebGL canvas as its pixels. Premultiplied ones go as they are, since light may exceed their alpha. */
+  /**
+   * Records a WebGL canvas as its pixels, and any picture in the texture's colour space. Premultiplied pixels go as
+   * they are, since light may exceed their alpha.
+   */
   #upload(name: string, method: Method, args: unknown[]): unknown {
     const gl = this.#gl;
     const source = args.at(-1) === this.context.canvas ? gl.canvas : args.at(-1);
     const upload = (source as { [UPLOAD]?: Upload } | null | undefined)?.[UPLOAD];
     if (upload !== undefined) return upload(this.context, name, args);
-    if (!isCanvasWithout2d(source)) return this.#record(name, method, args);
+    const colorSpace = gl.unpackColorSpace ?? 'srgb';
+    const isPicture = typeof source === 'object' && source !== null && 'width' in source;
+    const changesSpace = isPicture && ((source as Partial<ImageData>).colorSpace ?? 'srgb') !== colorSpace;
+    if (!changesSpace && !isCanvasWithout2d(source)) return this.#record(name, method, args);
     const premultiplied = gl.getParameter(gl.UNPACK_PREMULTIPLY_ALPHA_WEBGL) === true;
     const premultiply = (value: boolean): unknown =>
       this.#record('pixelStorei', gl.pixelStorei.bind(gl) as Method, [gl.UNPACK_PREMULTIPLY_ALPHA_WEBGL, value]);
     if (premultiplied) premultiply(false);
-    this.#record(name, method, args.with(-1, canvasPixels(source, premultiplied, this.#createContext)));
+    this.#record(
+      name,
+      method,
+      args.with(-1, canvasPixels(source as HTMLCanvasElement, premultiplied, colorSpace, this.#createContext)),
+    );
     return premultiplied ? premultiply(true) : undefined;
   }
 

@@ -47,7 +47,7 @@ const value: z.ZodType<Value> = z.union(
     z.strictObject({ array, data: hash }),
     z.strictObject({ array: z.enum(Object.keys(TYPED_ARRAYS)), values: z.array(z.union([z.number(), special])) }),
     z.strictObject({ array, zeros: count.max(LIMITS.zeros) }),
-    z.strictObject({ image: z.tuple([count, count]), data: hash }),
+    z.strictObject({ image: z.tuple([count, count]), floats: z.literal(true).optional(), data: hash }),
     z.strictObject({ block: z.string() }),
   ],
   'is not a value that a recording can hold',

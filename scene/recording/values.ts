@@ -35,6 +35,8 @@ export interface ArrayValue {
 
 export interface ImageValue {
   image: [width: number, height: number];
+  /** Whether a channel is a 32-bit float, and not a byte. */
+  floats?: true;
   data: string;
 }
 
@@ -67,7 +69,15 @@ function decodeArray({ array, data, values, zeros = 0 }: ArrayValue, scope: Scop
   return new Type(values?.map((value) => decode(value, scope)) ?? zeros);
 }
 
-function decodeImage({ image: [width, height], data }: ImageValue, scope: Scope): unknown {
+function decodeFloatImage(width: number, height: number, levels: Float32Array): unknown {
+  if (typeof process !== 'undefined') return { width, height, data: levels };
+  // A browser's images have no more than half floats.
+  const Halves: Float32ArrayConstructor = Reflect.get(globalThis, 'Float16Array');
+  return Reflect.construct(ImageData, [new Halves(levels), width, height, { pixelFormat: 'rgba-float16' }]);
+}
+
+function decodeImage({ image: [width, height], floats, data }: ImageValue, scope: Scope): unknown {
+  if (floats) return decodeFloatImage(width, height, new Float32Array(copyOfData(data, scope)));
   const pixels = new Uint8ClampedArray(copyOfData(data, scope));
   // A browser takes only the real class, and Node does not have it.
   return typeof ImageData === 'undefined' ? { width, height, data: pixels } : new ImageData(pixels, width, height);

@@ -1,7 +1,7 @@
 // Reads the images, canvases, bitmaps and image data of a page in Node, to fill textures from them.
-import { type Bitmap, type ImageSource, imageSourceOf } from '../../images/bitmap.ts';
+import { type Bitmap, type ImageSource, imageSourceOf, transparentBitmap } from '../../images/bitmap.ts';
 import type { WebGLSurface } from '../../webgl/surface.ts';
-import { uploadBitmap } from '../../webgl/upload.ts';
+import { conversionFor, NO_SIZE, uploadBitmap } from '../../webgl/upload.ts';
 import type { Realm } from '../realm/realm.ts';
 
 type Methods = Record<string, (...args: unknown[]) => unknown>;
@@ -24,11 +24,10 @@ function reportVideo(realm: Realm, method: string, video: HTMLVideoElement): voi
 
 /** The pixels, or why there are none. */
 function readSource(gl: WebGL2RenderingContext, source: ImageSource, element: unknown): Bitmap | string {
-  const convertColors = gl.getParameter(gl.UNPACK_COLORSPACE_CONVERSION_WEBGL) !== gl.NONE;
   const { width, height } = element as HTMLImageElement;
   const size = source.kind === 'image' && width * height > 0 ? { width, height } : undefined;
   try {
-    return source.read({ convertColors, size }) ?? 'the image has not loaded';
+    return source.read({ ...conversionFor(gl, source.kind), size }) ?? 'the image has not loaded';
   } catch (error) {
     if ((error as Error).name !== 'InvalidStateError') throw error;
     return (error as Error).message;
@@ -43,15 +42,15 @@ export function upload(realm: Realm, { gl, canvas }: WebGLSurface, method: strin
   const source = isObject ? imageSourceOf(given) : undefined;
   if (source === undefined) return void (gl as unknown as Methods)[method](...args);
   const problem = uploadSource(gl, method, args);
-  if (problem !== undefined) canvas.raiseInvalidValue(method, problem);
+  if (problem !== undefined) canvas.raise('INVALID_VALUE', method, problem);
 }
 
 /** The same for a last argument that is known to be a source. If that has no pixels, it returns why. */
 export function uploadSource(gl: WebGL2RenderingContext, method: string, args: unknown[]): string | undefined {
   if (gl.isContextLost()) return undefined;
   const source = imageSourceOf(args.at(-1))!;
-  const bitmap = readSource(gl, source, args.at(-1));
+  const bitmap = source.lacksSize ? transparentBitmap({ width: 0, height: 0 }) : readSource(gl, source, args.at(-1));
   if (typeof bitmap === 'string') return bitmap;
   uploadBitmap(gl, method, args, bitmap, source.kind);
-  return undefined;
+  return source.lacksSize ? NO_SIZE : undefined;
 }

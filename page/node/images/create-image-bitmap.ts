@@ -1,15 +1,18 @@
 // `createImageBitmap` (HTML, "The ImageBitmap interface").
+import type { ColorSpace } from '../../../rasterizer/hosted.ts';
 import { messageOf } from '../../../support/messages.ts';
 import { blobContents } from '../loading/blob.ts';
 import type { Realm } from '../realm/realm.ts';
 import { premultiplied, unpremultiplied } from '../../images/alpha.ts';
 import { type Bitmap, type ImageSource, imageSourceOf } from '../../images/bitmap.ts';
+import { inColorSpace } from '../../images/color-space.ts';
+import { crop, type Rectangle } from '../../images/crop.ts';
 import { checkSize, decodeImage } from './decode.ts';
 import { reportUndecodable } from './failures.ts';
 import type { Size } from './formats/format.ts';
 import { ImageBitmap } from './image-bitmap.ts';
 import { enumOption } from './options.ts';
-import { crop, flipped, type Rectangle, resize } from './transform.ts';
+import { flipped, resize } from './transform.ts';
 
 interface Request {
   rectangle?: Rectangle;
@@ -21,6 +24,8 @@ interface Request {
   convertColors: boolean;
 }
 
+type Reader = (colorSpace: ColorSpace) => Bitmap;
+
 const LABEL = 'createImageBitmap';
 
 const failure = (realm: Realm, name: string, cause: string): Error =>
@@ -30,10 +35,16 @@ export function createImageBitmap(realm: Realm, source: unknown, ...rest: unknow
   try {
     const request = requestOf(realm, rest);
     const blob = blobContents(source);
-    if (blob !== undefined) return realm.later(LABEL, () => finish(realm, decodeBlob(realm, blob, request), request));
-    // What the page does to the source after this call must not show.
-    const [bitmap, remaining] = readSource(realm, source, request);
-    return realm.later(LABEL, () => finish(realm, bitmap, remaining));
+    const [read, remaining] =
+      blob === undefined ? openSource(realm, source, request) : [blobReader(realm, blob, request), request];
+    return realm.later(LABEL, () => {
+      const inSpace = (colorSpace: ColorSpace): Bitmap => finish(realm, read(colorSpace), remaining);
+      const bitmap = inSpace('srgb');
+      const isWide = bitmap.colorSpace === 'display-p3';
+      const hasFile = blob !== undefined || imageSourceOf(source)?.kind === 'image';
+      const inDisplayP3 = isWide ? () => bitmap : hasFile ? () => inSpace('display-p3') : undefined;
+      return realm.create(ImageBitmap, inColorSpace(bitmap), inDisplayP3);
+    });
   } catch (error) {
     return realm.builtIns.Promise.reject(error);
   }
@@ -69,16 +80,18 @@ function rectangleOf(realm: Realm, args: unknown[]): Rectangle {
   return { x: Math.min(x, x + width), y: Math.min(y, y + height), width: Math.abs(width), height: Math.abs(height) };
 }
 
-function decodeBlob(realm: Realm, { bytes }: { bytes: Uint8Array }, { convertColors }: Request): Bitmap {
-  try {
-    return decodeImage(bytes, { convertColors });
-  } catch (cause) {
-    throw reportUndecodable(realm, { bytes }, cause);
-  }
+function blobReader(realm: Realm, { bytes }: { bytes: Uint8Array }, { convertColors }: Request): Reader {
+  return (colorSpace) => {
+    try {
+      return decodeImage(bytes, { convertColors, colorSpace, cutsLevels: true });
+    } catch (cause) {
+      throw reportUndecodable(realm, { bytes }, cause);
+    }
+  };
 }
 
-/** The pixels, and what is still to be done to them. */
-function readSource(realm: Realm, value: unknown, request: Request): [Bitmap, Request] {
+/** The pixels, and what is still to be done to them. What the page does to the source after this call must not show. */
+function openSource(realm: Realm, value: unknown, request: Request): [Reader, Request] {
   const source = imageSourceOf(value);
   if (source === undefined && (value as Element | null | undefined)?.localName === 'video') {
     realm.environment.faults.add(
@@ -89,10 +102,13 @@ function readSource(realm: Realm, value: unknown, request: Request): [Bitmap, Re
   if (source === undefined)
     throw failure(realm, 'TypeError', 'The source must be an image, a canvas, a Blob, an ImageData or an ImageBitmap');
   const [size, remaining] = source.isVector ? planVectorImage(realm, source, request) : [undefined, request];
-  const bitmap = source.read({ convertColors: request.convertColors, size });
+  const read = (colorSpace: ColorSpace): Bitmap | null =>
+    source.read({ convertColors: request.convertColors, colorSpace, size });
+  const bitmap = read('srgb');
   if (bitmap === null) throw failure(realm, 'InvalidStateError', 'The image has not loaded');
   if (bitmap.data.length === 0) throw failure(realm, 'InvalidStateError', 'The source has a side of 0');
-  return [bitmap, remaining];
+  // Only an image's file stays as it is, and can be read again later.
+  return [(colorSpace) => (source.kind === 'image' ? read(colorSpace) : null) ?? bitmap, remaining];
 }
 
 /** A vector image is drawn at the scale of the result, and so needs no resizing. */
@@ -124,9 +140,9 @@ function resultSize(realm: Realm, part: Size, { resizeWidth, resizeHeight }: Req
   }
 }
 
-function finish(realm: Realm, source: Bitmap, request: Request): ImageBitmap {
+function finish(realm: Realm, source: Bitmap, request: Request): Bitmap {
   const rectangle = request.rectangle ?? { x: 0, y: 0, width: source.width, height: source.height };
   const size = resultSize(realm, rectangle, request);
   const part = (request.premultiplies ? premultiplied : unpremultiplied)(crop(source, rectangle));
-  return realm.create(ImageBitmap, resize(request.flips ? flipped(part) : part, size, request.resizeQuality));
+  return resize(request.flips ? flipped(part) : part, size, request.resizeQuality);
 }

@@ -1,6 +1,6 @@
 // Turns an image file into a bitmap. The header is read first, so that a file that is too large costs nothing.
 import { type Bitmap, MAX_BITMAP_PIXELS, MAX_BITMAP_SIDE, type ReadOptions } from '../../images/bitmap.ts';
-import { upright, uprightSize } from './formats/exif.ts';
+import { upright, uprightSize } from '../../images/orientation.ts';
 import { cutOff, damaged, type ParsedFile, type Size } from './formats/format.ts';
 import { parserOf, whyUnsupported } from './formats/identify.ts';
 
@@ -8,6 +8,8 @@ import { parserOf, whyUnsupported } from './formats/identify.ts';
 export interface ImageFile extends Size {
   /** Whether `decode` takes a size. */
   readonly isVector: boolean;
+  /** Whether it is a vector image that does not say its size. */
+  readonly lacksSize?: boolean;
   decode(options?: ReadOptions): Bitmap;
 }
 
@@ -40,7 +42,8 @@ export function openImage(bytes: Uint8Array): ImageFile {
   return {
     ...uprightSize(parsed, parsed.orientation),
     isVector: false,
-    decode: ({ convertColors = true } = {}) => upright(parsed.decode(convertColors), parsed.orientation),
+    decode: ({ convertColors = true, colorSpace = 'srgb', cutsLevels } = {}) =>
+      upright(parsed.decode(convertColors ? colorSpace : undefined, cutsLevels), parsed.orientation),
   };
 }
 

@@ -7,10 +7,13 @@ export class ImageBitmap implements Cloneable, Transferable {
   readonly #realm: Realm;
   /** Gone once it is closed or transferred. */
   #bitmap: Bitmap | undefined;
+  #inDisplayP3: (() => Bitmap) | undefined;
 
-  constructor(realm: Realm, bitmap: Bitmap) {
+  /** `bitmap` is in sRGB. `inDisplayP3` makes it again, for a source that may have colours beyond that. */
+  constructor(realm: Realm, bitmap: Bitmap, inDisplayP3?: () => Bitmap) {
     this.#realm = realm;
     this.#bitmap = bitmap;
+    this.#inDisplayP3 = inDisplayP3;
   }
 
   get width(): number {
@@ -22,20 +25,24 @@ export class ImageBitmap implements Cloneable, Transferable {
   }
 
   close(): void {
-    this.#bitmap = undefined;
+    this.#bitmap = this.#inDisplayP3 = undefined;
   }
 
   [IMAGE_SOURCE](): ImageSource {
-    return { kind: 'bitmap', read: () => this.#pixels('InvalidStateError') };
+    return {
+      kind: 'bitmap',
+      read: (options) =>
+        (options?.colorSpace === 'display-p3' ? this.#inDisplayP3?.() : undefined) ?? this.#pixels('InvalidStateError'),
+    };
   }
 
   [CLONE](target: Realm): object {
-    return target.create(ImageBitmap, this.#pixels('DataCloneError'));
+    return target.create(ImageBitmap, this.#pixels('DataCloneError'), this.#inDisplayP3);
   }
 
   [TRANSFER](target: Realm): object {
     const moved = this[CLONE](target);
-    this.#bitmap = undefined;
+    this.close();
     return moved;
   }
 

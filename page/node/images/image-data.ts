@@ -2,9 +2,14 @@
 import { types } from 'node:util';
 import { CLONE, type Cloneable } from '../realm/cloneable.ts';
 import type { Realm } from '../realm/realm.ts';
-import { type Bitmap, IMAGE_SOURCE, type ImageSource, MAX_BITMAP_PIXELS } from '../../images/bitmap.ts';
-import { colorSpaceOfProfile, convertColors } from './formats/color.ts';
-import { displayP3Profile } from './formats/icc.ts';
+import {
+  type Bitmap,
+  IMAGE_SOURCE,
+  type ImageSource,
+  MAX_BITMAP_PIXELS,
+  type ReadOptions,
+} from '../../images/bitmap.ts';
+import { inColorSpace } from '../../images/color-space.ts';
 import { enumOption } from './options.ts';
 
 export class ImageData implements Cloneable {
@@ -70,7 +75,7 @@ export class ImageData implements Cloneable {
   }
 
   [IMAGE_SOURCE](): ImageSource {
-    return { kind: 'data', read: (options) => this.#read(options?.convertColors !== false) };
+    return { kind: 'data', read: (options) => this.#read(options) };
   }
 
   [CLONE](target: Realm): object {
@@ -85,12 +90,12 @@ export class ImageData implements Cloneable {
   }
 
   /** A copy, since the page may go on writing. */
-  #read(wantsSrgb: boolean): Bitmap {
+  #read({ convertColors = true, colorSpace }: ReadOptions = {}): Bitmap {
     const data = new Uint8Array(this.#attachedData('InvalidStateError'));
     const bitmap = { width: this.#width, height: this.#height, data, premultiplied: false };
-    return wantsSrgb && this.#colorSpace === 'display-p3'
-      ? convertColors(bitmap, colorSpaceOfProfile(displayP3Profile()))
-      : bitmap;
+    if (!convertColors || this.#colorSpace === 'srgb') return bitmap;
+    const tagged = { ...bitmap, colorSpace: this.#colorSpace };
+    return colorSpace === undefined ? inColorSpace(tagged, 'srgb') : tagged;
   }
 
   #attachedData(errorName: string): Uint8ClampedArray {

@@ -1,26 +1,9 @@
-// Crops, flips and resizes bitmaps.
+// Flips and resizes bitmaps.
 import { flipRows } from '../../../support/image/image.ts';
 import { imageInfoOf, skiaImageOf } from '../skia/images.ts';
 import { skia, withOwned } from '../skia/load.ts';
 import type { Bitmap } from '../../images/bitmap.ts';
 import type { Size } from './formats/format.ts';
-
-export interface Rectangle extends Size {
-  x: number;
-  y: number;
-}
-
-/** What lies outside the bitmap is transparent. */
-export function crop(bitmap: Bitmap, { x, y, width, height }: Rectangle): Bitmap {
-  if (x === 0 && y === 0 && width === bitmap.width && height === bitmap.height) return bitmap;
-  const data = new Uint8Array(4 * width * height);
-  const [left, right] = [Math.max(x, 0), Math.min(x + width, bitmap.width)];
-  for (let row = Math.max(y, 0); left < right && row < Math.min(y + height, bitmap.height); row++) {
-    const start = row * bitmap.width;
-    data.set(bitmap.data.subarray(4 * (start + left), 4 * (start + right)), 4 * ((row - y) * width + left - x));
-  }
-  return { ...bitmap, width, height, data };
-}
 
 export const flipped = (bitmap: Bitmap): Bitmap => ({ ...bitmap, data: flipRows(bitmap) });
 
@@ -42,7 +25,7 @@ export function resize(bitmap: Bitmap, { width, height }: Size, quality: ResizeQ
       const mipmaps = shrinks && (quality === 'medium' || quality === 'high') ? MipmapMode.Linear : MipmapMode.None;
       canvas.drawImageRectOptions(image, from, to, filter, mipmaps, paint);
     }
-    const result = { width, height, premultiplied: bitmap.premultiplied };
+    const result = { ...bitmap, width, height };
     return { ...result, data: canvas.readPixels(0, 0, imageInfoOf(result)) as Uint8Array };
   });
 }

@@ -1,5 +1,6 @@
 // WebGL's two context classes, composed from the modules. To add a part of WebGL, add its module to the list.
 import { WEBGL1_ENUMS, GL } from '../../core/formats/enums.ts';
+import { isColorSpace } from '../../core/numbers/color-spaces.ts';
 import { buffers } from '../calls/buffers/buffers.ts';
 import { indexedBuffers } from '../calls/buffers/indexed-buffers.ts';
 import { transformFeedbacks } from '../calls/buffers/transform-feedback.ts';
@@ -108,6 +109,18 @@ function compose(version: 1 | 2): string[] {
       configurable: true,
     });
   }
+  Object.defineProperty(prototype, 'unpackColorSpace', {
+    get(this: ContextHandle) {
+      return this[CONTEXT].settings.unpackColorSpace ?? 'srgb';
+    },
+    // Web IDL ignores a value that an enumeration lacks.
+    set(this: ContextHandle, value: unknown) {
+      const name = `${value as string}`;
+      if (isColorSpace(name)) this[CONTEXT].settings.unpackColorSpace = name;
+    },
+    enumerable: true,
+    configurable: true,
+  });
   Object.defineProperty(prototype, CALL_LOG, {
     get(this: ContextHandle) {
       return this[CONTEXT].log;

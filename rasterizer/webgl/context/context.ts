@@ -5,6 +5,7 @@ import { CANVAS_RULES, DEFAULT_RULES, resolveRules, type Rules } from '../../cor
 import { GL } from '../../core/formats/enums.ts';
 import { MAX_IMAGE_SIZE, MAX_VERTEX_ATTRIBS } from '../../core/layouts/limits.ts';
 import { DeviceLostError, FragmentationError, OutOfMemoryError } from '../../core/layouts/resources.ts';
+import type { ColorSpace } from '../../core/numbers/color-spaces.ts';
 import { Device } from '../../device/index.ts';
 import type { WebGLBuffer } from '../objects/buffer.ts';
 import type { WebGLFramebuffer } from '../objects/framebuffer.ts';
@@ -63,6 +64,8 @@ export interface ContextSettings {
   readonly host: Host;
   readonly rules?: Partial<Rules>;
   readonly threads?: number;
+  /** sRGB until it is set. It is kept here because it outlasts a loss of the context. */
+  unpackColorSpace?: ColorSpace;
 }
 
 export class WebGLContextEvent extends Event {

@@ -1,6 +1,7 @@
 // The pictures that a texture can be filled from: ImageData and its look-alikes, our own canvases, and 2D canvases.
 import { FORMATS } from '../../core/formats/formats.ts';
 import { MAX_IMAGE_SIZE } from '../../core/layouts/limits.ts';
+import { type ColorSpace, convertBytes, convertLevels, isColorSpace } from '../../core/numbers/color-spaces.ts';
 import { bytesOf } from '../bindings/bytes.ts';
 import { classOf, type Converter } from '../bindings/idl.ts';
 import { pictureOf } from '../canvas/png.ts';
@@ -12,8 +13,10 @@ import { packedPixels, premultiplyBytes, flippedVertically, type Pixels } from '
 export interface Picture {
   readonly width: number;
   readonly height: number;
-  /** RGBA8, top row first, not premultiplied. A canvas of @napi-rs/canvas has a method of this name instead. */
+  /** RGBA bytes or floats, top row first, not premultiplied. A canvas of @napi-rs/canvas has a method of this name. */
   readonly data?: unknown;
+  /** sRGB if it is absent. */
+  readonly colorSpace?: unknown;
   readonly getContext?: (type: '2d') => CanvasImageData | null;
 }
 
@@ -21,10 +24,14 @@ function isBytes(value: unknown): value is Uint8Array | Uint8ClampedArray {
   return ['Uint8Array', 'Uint8ClampedArray'].includes(classOf(value));
 }
 
+function isFloats(value: unknown): value is Float32Array {
+  return ['Float32Array', 'Float16Array'].includes(classOf(value));
+}
+
 export function isPicture(value: unknown): value is Picture {
   if (typeof value !== 'object' || value === null || !('width' in value && 'height' in value)) return false;
   const { data, getContext } = value as Picture;
-  return isBytes(data) || typeof getContext === 'function';
+  return isBytes(data) || isFloats(data) || typeof getContext === 'function';
 }
 
 export const picture: Converter<Picture> = (value) => {
@@ -47,8 +54,44 @@ function straightBytes(source: Picture): Uint8Array {
   return bytesOf(data);
 }
 
-/** The picture as RGBA8, top row first. */
-export function readPicture(source: Picture, premultiplied: boolean): Pixels {
+function readFloats(
+  { width, height }: Picture,
+  data: Float32Array,
+  convert: (levels: Float32Array) => void,
+  premultiplied: boolean,
+): Pixels {
+  if (data.length !== 4 * width * height) {
+    throw invalidValue(`a picture of ${width}x${height} has ${4 * width * height} floats, not ${data.length}`);
+  }
+  const levels = new Float32Array(data);
+  convert(levels);
+  if (premultiplied) for (let at = 0; at < levels.length; at++) if (at % 4 < 3) levels[at] *= levels[at | 3];
+  return packedPixels(FORMATS.RGBA32F, bytesOf(levels), width, height);
+}
+
+/** The picture as RGBA, top row first: in floats if it has those, and otherwise in bytes. */
+export function readPicture(source: Picture, premultiplied: boolean, colorSpace: ColorSpace): Pixels {
+  const { width, height, data } = source;
+  const ownSpace = colorSpaceOf(source);
+  if (isFloats(data))
+    return readFloats(source, data, (levels) => convertLevels(levels, ownSpace, colorSpace), premultiplied);
+  if (ownSpace === colorSpace) return readBytes(source, premultiplied);
+  // A canvas may have premultiplied its colours. Any others are converted first, while they have all their bits.
+  const isPremultiplied = premultiplied && CANVAS_CONTEXTS.has(source);
+  const pixels = readBytes(source, isPremultiplied);
+  const bytes = pixels.bytes.slice();
+  convertBytes(bytes, ownSpace, colorSpace, isPremultiplied);
+  if (premultiplied && !isPremultiplied) premultiplyBytes(bytes, 0, width * height);
+  return { ...pixels, bytes };
+}
+
+function colorSpaceOf(source: Picture): ColorSpace {
+  const handle = CANVAS_CONTEXTS.get(source)?.handle;
+  const name: unknown = handle === undefined ? source.colorSpace : Reflect.get(handle, 'drawingBufferColorSpace');
+  return isColorSpace(name) ? name : 'srgb';
+}
+
+function readBytes(source: Picture, premultiplied: boolean): Pixels {
   const { width, height } = source;
   const context = CANVAS_CONTEXTS.get(source);
   context?.finishDrawing();

@@ -9,7 +9,7 @@ import {
   transparentBitmap,
 } from '../../../images/bitmap.ts';
 import { ImageData } from '../../images/image-data.ts';
-import { crop } from '../../images/transform.ts';
+import { crop } from '../../../images/crop.ts';
 import type { Realm } from '../../realm/realm.ts';
 import { skia } from '../../skia/load.ts';
 import { smoothingOf } from '../drawing/compositing.ts';

@@ -51,6 +51,7 @@ export class ImageLoader {
     return {
       kind: 'image',
       isVector: image?.file.isVector,
+      lacksSize: image?.file.lacksSize && !['width', 'height'].some((side) => this.element.hasAttribute(side)),
       naturalSize: this.naturalSize,
       read: (options) => {
         if (image !== undefined) return this.store.pixelsOf(image, options);

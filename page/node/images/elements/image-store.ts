@@ -3,6 +3,7 @@ import type { WindowRealm } from '../../document/window-realm.ts';
 import { parseMimeType } from '../../loading/text.ts';
 import type { Resource } from '../../loading/site.ts';
 import type { Bitmap, ReadOptions } from '../../../images/bitmap.ts';
+import { finerLevelsOf } from '../../../images/levels.ts';
 import { type ImageFile, openImage } from '../decode.ts';
 import { describeImage, reportUndecodable } from '../failures.ts';
 import { openSvg } from '../formats/svg.ts';
@@ -10,6 +11,8 @@ import { openSvg } from '../formats/svg.ts';
 /** Room for the largest image. What drops out is decoded again when it is needed. */
 const MAX_DECODED_BYTES = 256 * 2 ** 20;
 const MAX_REMEMBERED_FILES = 1000;
+
+const bytesHeldBy = (bitmap: Bitmap): number => bitmap.data.length + (finerLevelsOf(bitmap)?.byteLength ?? 0);
 
 export interface LoadedImage {
   readonly id: number;
@@ -54,11 +57,14 @@ export class ImageStore {
   }
 
   /** Null if the pixels are damaged, which has then been reported. */
-  pixelsOf({ id, resource, file }: LoadedImage, { convertColors = true, size }: ReadOptions = {}): Bitmap | null {
-    const key = `${id} ${file.isVector ? [size?.width ?? file.width, size?.height ?? file.height] : convertColors}`;
+  pixelsOf(
+    { id, resource, file }: LoadedImage,
+    { convertColors = true, colorSpace = 'srgb', size }: ReadOptions = {},
+  ): Bitmap | null {
+    const key = `${id} ${file.isVector ? [size?.width ?? file.width, size?.height ?? file.height] : convertColors && colorSpace}`;
     try {
-      const bitmap = this.#decoded.get(key) ?? file.decode({ convertColors, size });
-      if (!this.#decoded.delete(key)) this.#makeRoom(bitmap.data.length);
+      const bitmap = this.#decoded.get(key) ?? file.decode({ convertColors, colorSpace, size });
+      if (!this.#decoded.delete(key)) this.#makeRoom(bytesHeldBy(bitmap));
       this.#decoded.set(key, bitmap);
       return bitmap;
     } catch (cause) {
@@ -69,10 +75,10 @@ export class ImageStore {
 
   #makeRoom(bytes: number): void {
     this.#decodedBytes += bytes;
-    for (const [key, { data }] of this.#decoded) {
+    for (const [key, bitmap] of this.#decoded) {
       if (this.#decodedBytes <= MAX_DECODED_BYTES) return;
       this.#decoded.delete(key);
-      this.#decodedBytes -= data.length;
+      this.#decodedBytes -= bytesHeldBy(bitmap);
     }
   }
 }

@@ -1,4 +1,4 @@
-// Converts pixels from a file's colour space to sRGB. A colour space is given as the PNG chunks that describe it.
+// Converts pixels from a file's colour space to sRGB or Display P3. A colour space is given as the PNG chunks that describe it.
 import { deflateSync } from 'node:zlib';
 import { chunkOf, PNG_SIGNATURE } from '../../../../support/image/png-structure.ts';
 import type { Bitmap } from '../../../images/bitmap.ts';
@@ -11,7 +11,7 @@ export const colorSpaceOfProfile = (profile: Buffer): ColorSpace => [
 ];
 
 /** Skia gets the colours as an opaque PNG, so that premultiplying loses none of them. A grey profile needs a grey PNG. */
-export function convertColors(bitmap: Bitmap, space: ColorSpace, isGrey = false): Bitmap {
+export function convertColors(bitmap: Bitmap, space: ColorSpace, target: Bitmap['colorSpace'], isGrey = false): Bitmap {
   const { width, height, data } = bitmap;
   const channels = isGrey ? 1 : 3;
   const rows = Buffer.alloc(height * (1 + channels * width));
@@ -26,7 +26,7 @@ export function convertColors(bitmap: Bitmap, space: ColorSpace, isGrey = false)
   header.writeUInt32BE(height, 4);
   const pixels = chunkOf('IDAT', deflateSync(rows, { level: 0 }));
   const file = [PNG_SIGNATURE, chunkOf('IHDR', header), ...space, pixels, chunkOf('IEND', Buffer.alloc(0))];
-  return withAlpha(decodeWithSkia(Buffer.concat(file)), bitmap);
+  return withAlpha(decodeWithSkia(Buffer.concat(file), target), bitmap);
 }
 
 /** Changes `colors`, which nobody else may have yet. */

@@ -1,4 +1,5 @@
 // What each file format provides. A function of a format throws a clause that says what is wrong with the file.
+import type { ColorSpace } from '../../../../rasterizer/hosted.ts';
 import type { Bitmap } from '../../../images/bitmap.ts';
 
 export interface Size {
@@ -10,8 +11,8 @@ export interface Size {
 export interface ParsedFile extends Size {
   /** EXIF's number, from 1 to 8. */
   orientation?: number;
-  /** The result is not premultiplied, and is in sRGB if `convertColors` is set. */
-  decode(convertColors: boolean): Bitmap;
+  /** The result is not premultiplied. A file that names a colour space is converted to `target`, if there is one. */
+  decode(target: ColorSpace | undefined, cutsLevels?: boolean): Bitmap;
 }
 
 export const cutOff = (file: Buffer): Error => new Error(`it is cut off after ${file.length} bytes`);

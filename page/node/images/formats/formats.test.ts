@@ -129,7 +129,7 @@ test('what is not supported is named', () => {
 });
 
 test('an image past the limits is refused by its header, and so is too much data', () => {
-  assert.throws(() => openImage(png(16385, [[]])), /16385x1, and the limits/);
+  assert.throws(() => openImage(png(32768, [[]])), /32768x1, and the limits/);
   assert.throws(() => openImage(png(9000, [[]], { height: 9000 })), /9000x9000, and the limits/);
   assert.throws(() => openImage(Buffer.from(GIF).fill(0xff, 6, 10)), /65535x65535, and the limits/);
   assert.throws(() => decodeImage(png(1, [Array(1e5).fill(0)])), /too many pixels/);

@@ -112,5 +112,3 @@ export function profileOf(primariesNumber: number, curveNumber: number): Buffer 
   header.writeUInt32BE(tags.length, TAG_TABLE);
   return Buffer.concat([header, ...table, ...tags.map(({ data }) => data)]);
 }
-
-export const displayP3Profile = (): Buffer => profileOf(12, 13)!;

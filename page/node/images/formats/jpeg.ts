@@ -44,11 +44,11 @@ export function parseJpeg(file: Buffer): ParsedFile {
     width: frame.data.readUInt16BE(3),
     height: frame.data.readUInt16BE(1),
     orientation: exif.length === 0 ? undefined : orientationIn(exif[0].data.subarray(6)),
-    decode(convertColors) {
+    decode(target) {
       // Skia applies all that it finds, and does not find a segment that has lost its name.
       const copy = Buffer.from(file);
-      for (const { start } of convertColors ? exif : [...exif, ...profile]) copy[start] = 0;
-      return decodeWithSkia(copy);
+      for (const { start } of target !== undefined ? exif : [...exif, ...profile]) copy[start] = 0;
+      return decodeWithSkia(copy, target);
     },
   };
 }

@@ -3,7 +3,8 @@ import { inflateSync } from 'node:zlib';
 import { chunkOf, chunksOf, dataOf, HEADER, sizeInHeader } from '../../../../support/image/png-structure.ts';
 import { readLevels } from '../../../../support/image/png.ts';
 import type { Bitmap } from '../../../images/bitmap.ts';
-import { crop } from '../transform.ts';
+import { crop } from '../../../images/crop.ts';
+import { bitmapOf16Bits } from '../../../images/levels.ts';
 import { type ColorSpace, colorSpaceOfProfile, convertColors } from './color.ts';
 import { orientationIn } from './exif.ts';
 import type { ParsedFile } from './format.ts';
@@ -18,8 +19,6 @@ const GAMMA_CHUNK_BYTES = 16;
 const HIGH_RANGE_CURVES = [16, 18];
 /** The bit of a colour type that grey pictures lack. */
 const HAS_COLOR = 2;
-/** A 16-bit level is this many times its 8-bit one. */
-const WIDE_LEVEL = 257;
 
 export function parsePng(file: Buffer): ParsedFile {
   const size = sizeInHeader(file);
@@ -34,21 +33,24 @@ export function parsePng(file: Buffer): ParsedFile {
   return {
     ...size,
     orientation: exif && orientationIn(dataOf(exif)),
-    decode(wantsSrgb) {
+    decode(target, cutsLevels) {
       // An animation may keep another picture in the usual place, for readers that do not animate.
       const frame = chunks.has('acTL') && !chunks.has('fcTL') ? firstFrame(file, early, all) : undefined;
-      const bitmap = frame ?? (chunks.has('tRNS') ? undefined : decodeTrueColor(file)) ?? pixelsOf(file);
-      const space = wantsSrgb ? colorSpaceOf(chunks) : undefined;
-      return space === undefined ? bitmap : convertColors(bitmap, space, (file[HEADER.colorType] & HAS_COLOR) === 0);
+      const bitmap = frame ?? (chunks.has('tRNS') ? undefined : decodeTrueColor(file)) ?? pixelsOf(file, cutsLevels);
+      const space = target && colorSpaceOf(chunks);
+      return space === undefined
+        ? bitmap
+        : convertColors(bitmap, space, target, (file[HEADER.colorType] & HAS_COLOR) === 0);
     },
   };
 }
 
-function pixelsOf(file: Buffer): Bitmap {
+function pixelsOf(file: Buffer, cutsLevels = false): Bitmap {
   const { width, height, data: levels } = readLevels(file);
   if (!(levels instanceof Uint16Array)) return { width, height, data: levels, premultiplied: false };
+  if (!cutsLevels) return bitmapOf16Bits(width, height, levels);
   const data = new Uint8Array(levels.length);
-  for (let at = 0; at < levels.length; at++) data[at] = Math.round(levels[at] / WIDE_LEVEL);
+  for (let at = 0; at < levels.length; at++) data[at] = levels[at] >> 8;
   return { width, height, data, premultiplied: false };
 }
 

@@ -3,16 +3,17 @@ import { skia, withOwned } from '../../skia/load.ts';
 import type { Bitmap } from '../../../images/bitmap.ts';
 import { damaged } from './format.ts';
 
-/** The result is in sRGB. Skia premultiplies as it decodes, so only opaque pixels keep their exact colour. */
-export function decodeWithSkia(file: Uint8Array): Bitmap {
+/** Skia premultiplies as it decodes, so only opaque pixels keep their exact colour. */
+export function decodeWithSkia(file: Uint8Array, target: Bitmap['colorSpace'] = 'srgb'): Bitmap {
   const { AlphaType, ColorSpace, ColorType } = skia();
   return withOwned((own) => {
     const image = own(skia().MakeImageFromEncoded(file));
     if (image === null) throw damaged('its header cannot be read');
     const size = { width: image.width(), height: image.height() };
-    const layout = { alphaType: AlphaType.Unpremul, colorType: ColorType.RGBA_8888, colorSpace: ColorSpace.SRGB };
+    const colorSpace = target === 'srgb' ? ColorSpace.SRGB : ColorSpace.DISPLAY_P3;
+    const layout = { alphaType: AlphaType.Unpremul, colorType: ColorType.RGBA_8888, colorSpace };
     const data = image.readPixels(0, 0, { ...size, ...layout }) as Uint8Array | null;
     if (data === null) throw damaged('its pixels cannot be decoded');
-    return { ...size, data, premultiplied: false };
+    return { ...size, data, premultiplied: false, ...(target === 'srgb' ? {} : { colorSpace: target }) };
   });
 }

@@ -95,10 +95,12 @@ export function openSvg(
     return `${prolog}<svg xmlns="http://www.w3.org/2000/svg"${textOf(stretch)}>${withRoot({ ...exact })}</svg>`;
   };
   const background = BACKGROUND.exec(attributes.get('style') ?? '')?.[1];
+  const sides = ['width', 'height'].filter((side) => pixelsOf(attributes.get(side)) !== undefined);
   parseSvg(atSize(DEFAULT_SIZE));
   return {
     ...natural,
     isVector: true,
+    lacksSize: sides.length < (viewBoxOf(attributes) === undefined ? 2 : 1),
     decode({ size = natural } = {}) {
       checkSize(size);
       if (size.width * size.height === 0) return { ...size, data: new Uint8Array(), premultiplied: true };

@@ -1,6 +1,6 @@
 // WebP, read as chunks (RFC 9649). Of an animation, this is the first frame.
 import type { Bitmap } from '../../../images/bitmap.ts';
-import { crop } from '../transform.ts';
+import { crop } from '../../../images/crop.ts';
 import { colorSpaceOfProfile, convertColors, withAlpha } from './color.ts';
 import { cutOff, damaged, type ParsedFile, type Size } from './format.ts';
 import { isSrgbProfile } from './icc.ts';
@@ -73,10 +73,10 @@ export function parseWebp(file: Buffer): ParsedFile {
   if (left + inner.width > size.width || top + inner.height > size.height) throw damaged('its frame does not fit');
   return {
     ...size,
-    decode(wantsSrgb) {
+    decode(target) {
       const bitmap = crop(decodeFrame(frame), { x: -left, y: -top, ...size });
-      const changesColors = wantsSrgb && profile !== undefined && !isSrgbProfile(profile);
-      return changesColors ? convertColors(bitmap, colorSpaceOfProfile(profile)) : bitmap;
+      const changesColors = target !== undefined && profile !== undefined && !isSrgbProfile(profile);
+      return changesColors ? convertColors(bitmap, colorSpaceOfProfile(profile), target) : bitmap;
     },
   };
 }

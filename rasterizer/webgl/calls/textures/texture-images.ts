@@ -4,9 +4,17 @@ import { FORMATS, isInteger } from '../../../core/formats/formats.ts';
 import { int, int64, nullable, uint, view, type Converter } from '../../bindings/idl.ts';
 import { command, type Call, type Module, type Overloads } from '../../bindings/module.ts';
 import type { Context } from '../../context/context.ts';
-import { invalidOperation, invalidValue } from '../../context/errors.ts';
+import { invalidEnum, invalidOperation, invalidValue } from '../../context/errors.ts';
 import { swizzleFor } from '../../images/client-formats.ts';
-import { convertPixels, offsetBy, flippedVertically, type Box, type Pixels, type Size } from '../../images/convert.ts';
+import {
+  convertPixels,
+  offsetBy,
+  flippedVertically,
+  packedPixels,
+  type Box,
+  type Pixels,
+  type Size,
+} from '../../images/convert.ts';
 import { checkFormatAndType, isColor, uploadFormat, type InternalFormat } from '../../images/internal-formats.ts';
 import { isPicture, picture, readPicture, type Picture } from '../../images/picture.ts';
 import { texelsToWrite, type ImageStore } from '../../images/store.ts';
@@ -36,11 +44,25 @@ interface Upload {
 /** Writes the pixels that were checked into a box of a level. */
 type Fill = (store: ImageStore, box: Box) => void;
 
-/** WebGL 2.0, "Texture objects": of the integer formats, only those of unsigned bytes take pictures. */
-function takesPictures(internal: InternalFormat, type: number): boolean {
-  if (isInteger(internal.storage)) return type === GL.UNSIGNED_BYTE;
-  if (type === GL.UNSIGNED_INT_2_10_10_10_REV) return internal.id === GL.RGB10_A2;
-  return isColor(internal) && type !== GL.BYTE && type !== GL.UNSIGNED_INT_5_9_9_9_REV;
+/**
+ * WebGL 2.0, "Texture objects": of the integer formats, only those of unsigned bytes take pictures. As in Chromium, the
+ * error blames the internal format if the call names one that takes no picture of any type, and otherwise the type.
+ */
+function checkTakesPictures(internal: InternalFormat, type: number, namesFormat: boolean): void {
+  const formatTakes = isInteger(internal.storage) ? type === GL.UNSIGNED_BYTE : isColor(internal) && type !== GL.BYTE;
+  if (!formatTakes && namesFormat) throw invalidValue('a picture cannot fill that internal format');
+  const typeTakes =
+    type === GL.UNSIGNED_INT_2_10_10_10_REV ? internal.id === GL.RGB10_A2 : type !== GL.UNSIGNED_INT_5_9_9_9_REV;
+  if (!formatTakes || !typeTakes) throw invalidEnum('type for a picture', type);
+}
+
+/** An integer format takes a picture's bytes as its numbers. */
+function asIntegers(pixels: Pixels, size: Size): Pixels {
+  if (pixels.format === FORMATS.RGBA8) return { ...pixels, format: FORMATS.RGBA8UI };
+  const { width, height, depth } = size;
+  const bytes = packedPixels(FORMATS.RGBA8, new Uint8Array(4 * width * height * depth), width, height);
+  convertPixels(pixels, bytes, size);
+  return asIntegers(bytes, size);
 }
 
 /** A picture is flipped whole, and the pixel store then picks from it. The images of a 3D upload are stacked in it. */
@@ -52,12 +74,19 @@ function pixelsOfPicture(context: Context, source: Picture, dimensions: Dimensio
   const rows = skipRows + (skipImages + size.depth - 1) * imageHeight + size.height;
   checkPixelStoreBounds('picture', skipPixels + size.width, source.width);
   checkPixelStoreBounds('picture', rows, source.height);
-  const whole = readPicture(source, premultiplyAlpha);
+  const whole = readPicture(source, premultiplyAlpha, context.settings.unpackColorSpace ?? 'srgb');
   const pixels = flipY ? flippedVertically(whole, source.height) : whole;
   return offsetBy({ ...pixels, slicePitch: imageHeight * pixels.rowPitch }, skipPixels, skipRows, skipImages);
 }
 
-/** Checks the source of an upload. Null if it has no pixels. */
+function checkSource(context: Context, internal: InternalFormat, { source, type }: Upload, namesFormat: boolean): void {
+  if (typeof source !== 'number') checkNoPixelBuffer(context, 'unpack');
+  if (source === null) return;
+  if (!internal.sized && !isColor(internal)) throw invalidOperation("WebGL 1's depth textures take no pixels");
+  if (isPicture(source)) checkTakesPictures(internal, type, namesFormat);
+}
+
+/** Finds the pixels of an upload, and checks that there are enough. Null if it has none. */
 function prepareFill(context: Context, internal: InternalFormat, size: Size, upload: Upload): Fill | null {
   const { dimensions, format, type, source, start } = upload;
   const { flipY, premultiplyAlpha } = context.conversions;
@@ -68,13 +97,10 @@ function prepareFill(context: Context, internal: InternalFormat, size: Size, upl
       convertPixels(pixels, texels, box, swizzleFor(format, given), premultiply);
     };
   };
-  if (typeof source !== 'number') checkNoPixelBuffer(context, 'unpack');
   if (source === null) return null;
-  if (!internal.sized && !isColor(internal)) throw invalidOperation("WebGL 1's depth textures take no pixels");
   if (isPicture(source)) {
-    if (!takesPictures(internal, type)) throw invalidOperation('a picture cannot fill that format and type');
     const pixels = pixelsOfPicture(context, source, dimensions, size);
-    return fill(isInteger(internal.storage) ? { ...pixels, format: FORMATS.RGBA8UI } : pixels, 'RGBA', false);
+    return fill(isInteger(internal.storage) ? asIntegers(pixels, size) : pixels, 'RGBA', false);
   }
   if ((flipY || premultiplyAlpha) && (typeof source === 'number' || dimensions === 3)) {
     throw invalidOperation('3D arrays and pixel buffers cannot be flipped or premultiplied');
@@ -100,6 +126,7 @@ function texImage(
   if (!internal.sized && !isColor(internal) && (target !== GL.TEXTURE_2D || level > 0)) {
     throw invalidOperation("WebGL 1's depth textures are 2D and have one level");
   }
+  checkSource(context, internal, upload, true);
   const fill = prepareFill(context, internal, size, upload);
   const store = defineLevel(context, address, internal, size);
   fill?.(store, wholeBox(size));
@@ -112,6 +139,7 @@ function texSubImage(context: Context, target: number, level: number, box: Box, 
   if (store.format.blocks) throw invalidOperation('the texture is compressed');
   const internal = uploadFormat(context, store.format.id, upload.format, upload.type);
   if (internal !== store.format && context.version === 1) throw invalidOperation('the texture has another type');
+  checkSource(context, internal, upload, false);
   const fill = prepareFill(context, internal, box, upload);
   if (fill === null) throw invalidValue('the pixels are null');
   fill(store, box);

@@ -64,6 +64,43 @@ test('the pixel store picks a box from a pixel buffer', () => {
   assert.is(evaluate(gl, 'texelFetch(image, ivec3(1), 0)', 'usampler3D')[0], 59);
 });
 
+test('a picture is converted from its colour space to unpackColorSpace', () => {
+  const gl = openForImages();
+  const uploaded = (colorSpace, ...color) => {
+    const picture = { width: 1, height: 1, data: Uint8Array.of(...color, 0), colorSpace };
+    gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA, gl.RGBA, gl.UNSIGNED_BYTE, picture);
+    assert.equal([...picture.data], [...color, 0]);
+    return sampleBytes(gl, fetch(0, 0)).slice(0, 3);
+  };
+  texture(gl);
+  // The colours are Chromium's.
+  assert.equal(uploaded('display-p3', 200, 100, 50), [215, 93, 31]);
+  for (const name of ['display-p3', 'no such space']) gl.unpackColorSpace = name;
+  assert.is(gl.unpackColorSpace, 'display-p3');
+  assert.equal(uploaded(undefined, 255, 0, 0), [234, 51, 35]);
+  assert.equal(uploaded('display-p3', 200, 100, 50), [200, 100, 50]);
+});
+
+test('a picture of floats keeps them where the texture can', () => {
+  const gl = openForImages();
+  const picture = { width: 1, height: 1, data: Float32Array.of(1.5, 0.2, 1 / 1024, 0.5) };
+  texture(gl);
+  gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA8UI, gl.RGBA_INTEGER, gl.UNSIGNED_BYTE, picture);
+  assert.equal([...evaluate(gl, fetch(0, 0), 'usampler2D')], [255, 51, 0, 128]);
+  gl.pixelStorei(gl.UNPACK_PREMULTIPLY_ALPHA_WEBGL, true);
+  gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA32F, gl.RGBA, gl.FLOAT, picture);
+  assert.equal([...evaluate(gl, fetch(0, 0))], [0.75, Math.fround(0.1), 1 / 2048, 0.5]);
+});
+
+test("a format that takes no picture raises Chromium's error", () => {
+  const gl = openForImages();
+  const picture = { width: 1, height: 1, data: new Uint8Array(4) };
+  uploadPixel(gl, 'RGBA16UI RGBA_INTEGER UNSIGNED_SHORT', null);
+  const tail = [gl.RGBA_INTEGER, gl.UNSIGNED_SHORT, picture];
+  raises(gl, 'INVALID_VALUE', () => gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA16UI, ...tail));
+  raises(gl, 'INVALID_ENUM', () => gl.texSubImage2D(gl.TEXTURE_2D, 0, 0, 0, ...tail));
+});
+
 test('a picture is flipped and premultiplied on request, and is left as it was', () => {
   const gl = openForImages();
   const picture = { width: 1, height: 2, data: Uint8ClampedArray.of(200, 100, 0, 51, 1, 2, 3, 255) };

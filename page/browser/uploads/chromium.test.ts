@@ -1,0 +1,176 @@
+// Holds uploads to those of Chromium's own WebGL, and to those of a page in Node.
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { lookup } from 'mrmime';
+import { test } from 'uvu';
+import * as assert from 'uvu/assert';
+import { browserScript } from '../../../scene/browser/source.ts';
+import { startChromium } from '../../../support/browser/chromium.ts';
+import { logOf } from '../../fixtures/pages.ts';
+import { png } from '../../node/images/fixtures/files.ts';
+import { ALPHA_ROWS, FILES } from './fixtures/files.ts';
+
+const PAGE = '<!doctype html><body><script src="uploads.js"></script>';
+const NO_REQUESTS = "connect-src 'none'";
+/** What `uploaded` gives for alpha.png: no error, then rows with one pixel to spare, and a row to spare. */
+const ALPHA = [0, ...ALPHA_ROWS.flatMap((row) => [...row, 1, 1, 1, 1]), ...Array(36).fill(1)];
+
+let server, browser, theirs, ours;
+const requests = [];
+
+function answer(request, response) {
+  const [path, query] = request.url.slice(1).split('?');
+  requests.push(request.url);
+  response.setHeader('access-control-allow-origin', '*').setHeader('cache-control', 'no-store');
+  response.setHeader('content-type', lookup(path) ?? 'text/html');
+  if (path === '' && query) response.setHeader('content-security-policy', decodeURIComponent(query));
+  const hasChanged = query === 'changing' && requests.filter((url) => url === request.url).length > 1;
+  const reversed = ALPHA_ROWS.toReversed();
+  response.end(hasChanged ? png(8, reversed) : (FILES[path] ?? PAGE));
+}
+
+async function inPage(run, { isOurs = true, policy = '' } = {}) {
+  const page = await browser.newPage();
+  try {
+    if (isOurs) await page.addInitScript(await browserScript({}));
+    await page.goto(`http://127.0.0.1:${server.address().port}/?${policy}`, { timeout: 0 });
+    // tsx names the functions inside `run` with this helper.
+    return JSON.parse(await page.evaluate(`var __name = (f) => f; (${run})().then(JSON.stringify)`));
+  } finally {
+    await page.close();
+  }
+}
+
+test.before(async () => {
+  await once((server = createServer(answer)).listen(0, '127.0.0.1'), 'listening');
+  browser = await startChromium({ flags: ['--use-angle=swiftshader', '--enable-unsafe-swiftshader'], sandbox: false });
+  theirs = await inPage(() => uploadAll(true), { isOurs: false });
+  ours = await inPage(() => uploadAll(true));
+});
+
+test.after(async () => {
+  await browser?.close();
+  server.close();
+});
+
+/** How many levels an upload may be from Chromium's. docs/internals/browser.md gives the reasons. */
+function allowedFor(name) {
+  const isPremultiplied = /premultiplied$|^a bitmap of/.test(name);
+  if (/(gamma|p3)\.png/.test(name) && isPremultiplied) return 4.5;
+  if (/P3|^a bitmap of .*webp/i.test(name.replace('p3.png', ''))) return 1.001;
+  return /(gamma|p3)\.png, into floats/.test(name) ? 0.51 : 0.001;
+}
+
+/** Chromium premultiplies a bitmap to turn it, and a colour that it converts for us is clamped. */
+function comparable(name, [error, ...texels]) {
+  if (name.startsWith('a bitmap in orientation'))
+    return [error, ...texels.map((level, at) => (at % 4 === 3 ? level : Math.round((level * texels[at | 3]) / 255)))];
+  const isClamped = /(p3\.png|bitmap of image data in P3), into floats/.test(name);
+  return [error, ...texels.map((level) => (isClamped ? Math.min(Math.max(level, 0), 255) : level))];
+}
+
+function distance([error, ...texels], [otherError, ...others]) {
+  if (error !== otherError || texels.length !== others.length) return Infinity;
+  return Math.max(0, ...texels.map((level, at) => Math.abs(level - others[at])));
+}
+
+test("every source, under every setting, fills a texture as in Chromium's WebGL", () => {
+  assert.equal(Object.keys(ours), Object.keys(theirs));
+  const wrong = Object.keys(theirs)
+    .map((name) => [name, distance(comparable(name, ours[name]), comparable(name, theirs[name]))])
+    .filter(([name, apart]) => apart > allowedFor(name));
+  assert.equal(wrong, []);
+  assert.equal(ours['an image of alpha.png, plain'], ALPHA);
+  assert.equal(ours['a tainted canvas, plain'], ['SecurityError']);
+});
+
+test('a bitmap that is turned upright keeps its colour under alpha', () => {
+  const mirrored = ALPHA_ROWS.toReversed().flatMap((row) => [...row, 1, 1, 1, 1]);
+  assert.equal(ours['a bitmap in orientation 4, plain'], [0, ...mirrored, ...Array(36).fill(1)]);
+});
+
+test('a page in Node gets the same bytes', async () => {
+  const { log } = await logOf({ ...FILES, 'index.html': `${PAGE}<script>uploadAll(false).then(log)</script>` }, 100);
+  const names = Object.keys(log[0]);
+  assert.ok(names.length > 300);
+  // The browser converts that one, and in Node we do.
+  const wrong = names
+    .map((name) => [name, distance(comparable(name, log[0][name]), comparable(name, ours[name]))])
+    .filter(([name, apart]) => apart > (name.startsWith('a bitmap of image data in P3') ? 1 : 0));
+  assert.equal(wrong, []);
+});
+
+test('however an image is loaded, it is exact with no second request', async () => {
+  requests.length = 0;
+  const results = await inPage(
+    async () => {
+      const inHandler = (image) => new Promise((resolve) => (image.onload = () => resolve(uploaded(image))));
+      const byAttribute = document.createElement('img');
+      byAttribute.setAttribute('src', 'alpha.png?attribute');
+      const shadow = document.body.appendChild(document.createElement('div')).attachShadow({ mode: 'closed' });
+      shadow.innerHTML = '<img src="alpha.png?shadow">';
+      document.body.insertAdjacentHTML('beforeend', '<img src="alpha.png?markup" onload="report(uploaded(this))">');
+      const decoded = Object.assign(new Image(), { src: 'alpha.png?decode' });
+      const all = await Promise.all([
+        inHandler(byAttribute),
+        inHandler(shadow.firstChild),
+        new Promise((resolve) => (self.report = resolve)),
+        decoded.decode().then(() => uploaded(decoded)),
+      ]);
+      return [...all, uploaded(Object.assign(new Image(), { src: decoded.src }), {}, decoded)];
+    },
+    { policy: NO_REQUESTS },
+  );
+  assert.equal(results, Array(5).fill(ALPHA));
+  assert.is(requests.filter((url) => url.includes('alpha.png')).length, 4);
+});
+
+/** Outside the document, and set up by attributes alone, an image loads without the script's knowing. */
+const uploadUnseen = (query) => `async () => {
+  const image = document.createElement('img');
+  image.setAttribute('src', 'alpha.png?${query}');
+  image.setAttribute('onload', 'report()');
+  await new Promise((resolve) => (self.report = resolve));
+  const texels = uploaded(image);
+  gl.clear(gl.COLOR_BUFFER_BIT);
+  return { texels, picture: await exactGL.picture(gl.canvas).then(({ faults }) => ({ faults })) };
+}`;
+
+test('an image whose load went unseen is read from its file', async () => {
+  assert.equal(await inPage(uploadUnseen('unseen')), { texels: ALPHA, picture: { faults: [] } });
+});
+
+test('a file that has changed is not used, and the loss is a fault', async () => {
+  const { texels, picture } = await inPage(uploadUnseen('changing'));
+  const alphas = (list) => list.filter((_, at) => at % 4 === 0);
+  assert.equal(alphas(texels), alphas(ALPHA));
+  assert.match(picture.faults.join(), /alpha\.png\?changing .* could not be read exactly/);
+});
+
+test('a video is uploaded upright, and anew when its frame changes', async () => {
+  const results = await inPage(async () => {
+    const context = Object.assign(document.createElement('canvas'), { width: 2, height: 2 }).getContext('2d');
+    const video = Object.assign(document.createElement('video'), { muted: true });
+    const rows = [];
+    context.fillRect(0, 0, 2, 2);
+    video.srcObject = context.canvas.captureStream();
+    void video.play();
+    for (const color of ['#f00', '#00f']) {
+      const shown = () => {
+        const copy = new OffscreenCanvas(2, 2).getContext('2d');
+        copy.drawImage(video, 0, 0);
+        return copy.getImageData(0, 0, 1, 1).data.join();
+      };
+      do {
+        Object.assign(context, { fillStyle: color }).fillRect(0, 0, 2, 1);
+        await new Promise(requestAnimationFrame);
+      } while (shown() !== context.getImageData(0, 0, 1, 1).data.join());
+      const texels = uploaded(video, {}, context.canvas);
+      rows.push([texels.slice(1, 5), texels.slice(13, 17)].join(' '));
+    }
+    return rows;
+  });
+  assert.equal(results, ['255,0,0,255 0,0,0,255', '0,0,255,255 0,0,0,255']);
+});
+
+test.run();
