@@ -6,7 +6,7 @@ import type * as Trace from '../rasterizer/trace.ts';
 import { SceneError } from '../scene/errors.ts';
 import { readColor } from '../scene/read-color.ts';
 import { pixelWriteOf, RESIZE } from '../scene/recording/methods.ts';
-import type { Recording } from '../scene/recording/recording.ts';
+import { type Call, type Recording, SCRATCH } from '../scene/recording/recording.ts';
 import { replaySteps } from '../scene/recording/replay.ts';
 import { closeContext, openContext } from '../scene/scene.ts';
 
@@ -58,7 +58,7 @@ export class Playback {
       createContext(width, height, { ...options, threads: 1 }),
     );
     this.tracing = startTracing(this.gl);
-    this.calls = replaySteps(recording, this.gl);
+    this.calls = replaySteps(recording, this.gl, { onStart: (call, args) => this.note(call, args) });
     this.pending = this.calls.next();
   }
 
@@ -68,7 +68,7 @@ export class Playback {
       const [method, args] = this.pending.value;
       const kind = method === RESIZE ? 'resize' : pixelWriteOf(method);
       if (kind !== null) return this.runStep(kind, method, requestFor);
-      this.note(method, args);
+      this.note(this.recording.calls[this.call], args);
       this.runCall();
     }
     return null;
@@ -97,10 +97,10 @@ export class Playback {
     this.call++;
   }
 
-  private note(method: string, args: () => unknown[]): void {
+  private note({ call: method, args: handles, returns }: Call, args: () => unknown[]): void {
     const { gl } = this;
-    const { args: handles, returns } = this.recording.calls[this.call];
-    if (method === 'createFramebuffer') this.framebufferHandles.push(returns);
+    if (method === 'createFramebuffer' && !String(returns).startsWith(`@${SCRATCH}`))
+      this.framebufferHandles.push(returns);
     if (method === 'bindFramebuffer') this.framebuffers.set(args()[1], this.framebufferHandles.indexOf(handles[1]));
     const program = method === 'linkProgram' ? (args()[0] as WebGLProgram) : null;
     if (program === null || !gl.isProgram(program)) return;

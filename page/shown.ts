@@ -6,6 +6,8 @@ export interface Shown {
   image: Image;
   isPremultiplied: boolean;
   isWebGL: boolean;
+  /** Whether a WebGL canvas shows nothing, as when it was resized after its last draw. */
+  isBlank?: boolean;
   /** The context that drew it, as the rasterizer made it. For any other canvas, those whose canvases the page has read. */
   contexts: WebGL2RenderingContext[];
   /** What went wrong in the page. */

@@ -5,5 +5,8 @@ export class SceneError extends Error {
   override name = 'SceneError';
 }
 
+/** A context cannot be brought to the state in which a captured frame began. */
+export class StartError extends SceneError {}
+
 /** A module with none of a scene's exports, such as a helper that scenes import. */
 export class NotAScene extends SceneError {}

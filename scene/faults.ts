@@ -58,11 +58,11 @@ function lateFaults(lateCall: string | undefined, errors: unknown[]): string[] {
  *
  * A program that reads an error with `getError` knows of it, so the call that raised it is no fault.
  */
-export function diagnose(log: CallLog | undefined, lateErrors?: unknown[]): Diagnosis {
+export function diagnose(log: CallLog | undefined, lateErrors?: unknown[], startsWithPicture = false): Diagnosis {
   const late = lateErrors === undefined ? [] : lateFaults(log?.firstCallWhileLost, lateErrors);
   if (log === undefined) return { faults: late, hints: [] };
   const { rejections, counts, sizeShortfall, lastFailedBuild } = log;
-  const isUndrawn = counts.draw + counts.clear === 0 && late.length === 0;
+  const isUndrawn = counts.draw + counts.clear === 0 && late.length === 0 && !startsWithPicture;
   const builds = [...rejections.flatMap(({ error }) => error.builds), ...(isUndrawn ? lastFailedBuild : [])];
   const faults = [
     ...builds.map(describeBuild),
@@ -99,9 +99,9 @@ export class SceneMonitor {
   #log: CallLog | undefined;
 
   constructor(scene: Scene) {
-    const draw: Scene['draw'] = async (gl) => {
+    const draw: Scene['draw'] = async (gl, ...rest) => {
       this.phase = 'drawing';
-      await scene.draw(gl);
+      await scene.draw(gl, ...rest);
       this.phase = 'ended';
       // Only now, because a context that is restored starts a new log.
       this.#log = callLogOf(gl);
@@ -110,6 +110,12 @@ export class SceneMonitor {
   }
 
   diagnose(lateErrors: unknown[] = []): Diagnosis {
-    return this.scene.diagnosis ?? diagnose(this.#log, lateErrors);
+    const { diagnosis, capture } = this.scene;
+    if (diagnosis !== undefined || capture === undefined) return diagnosis ?? diagnose(this.#log, lateErrors);
+    // The page counted its draws from its beginning, and the replay counts them within the frame.
+    const { faults, hints } = diagnose(this.#log, lateErrors, true);
+    const unnumbered = (fault: string): string => fault.replace(/^(WebGL rejected draw) \d+/, '$1');
+    const others = (capture.faults ?? []).filter((fault) => !faults.map(unnumbered).includes(unnumbered(fault)));
+    return { faults: [...others, ...faults], hints };
   }
 }

@@ -67,6 +67,8 @@ export class Observer {
 
   /** Makes the recording's call number `call` through `invoke`, and returns its result. */
   watch(call: number, method: string, args: unknown[], invoke: () => unknown): unknown {
+    // A recording has this call where the scene read an error, which is then no fault.
+    if (method === 'getError') return callLogOf(this.#gl)?.noteRead(this.getError());
     if (this.#readsOnly && CHECKS[coreName(method)] === undefined) return invoke();
     // Errors from queries that the recording leaves out are not this call's.
     if (!this.#readsOnly) this.#takeErrors();

@@ -1,4 +1,6 @@
 // A scene: a drawing buffer's size and attributes, and a function that draws into it through WebGL.
+import type { Observer } from './observe.ts';
+import type { Recording } from './recording/recording.ts';
 
 export type Size = readonly [width: number, height: number];
 
@@ -30,12 +32,28 @@ export interface Diagnosis {
   hints: string[];
 }
 
+/** A page's calls from its beginning, less the draws that nothing came of. */
+export interface History {
+  recording: Recording;
+  /** False if it was too long to reach the frame of the page's picture, and ends with an earlier one. */
+  isWhole: boolean;
+  /** Whether the picture shows something that an earlier frame drew. */
+  isBuiltOn: boolean;
+}
+
 export interface Scene extends Surface {
   name: string;
   /** For a scene that replays a page: what went wrong as the page ran. */
   diagnosis?: Diagnosis;
-  /** May be async. With `webgl2: false` the context lacks the methods of WebGL 2, whatever its type says. */
-  draw(gl: WebGL2RenderingContext): unknown;
+  /** For a scene that replays a captured frame. */
+  capture?: Recording;
+  /** For a page that is to be validated, unless its picture is its first frame. */
+  history?: History;
+  /**
+   * May be async. With `webgl2: false` the context lacks the methods of WebGL 2, whatever its type says. Only a captured
+   * frame is given an observer.
+   */
+  draw(gl: WebGL2RenderingContext, observer?: Observer): unknown;
 }
 
 export type SceneDefinition = Pick<Scene, 'name' | 'draw'> & Partial<Surface>;

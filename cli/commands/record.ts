@@ -1,4 +1,4 @@
-// `exact-gl record`: writes a scene's WebGL calls to a recording.
+// `exact-gl record`: writes a scene's WebGL calls, or one frame of a page, to a recording.
 import createContext from '../../rasterizer/index.ts';
 import { checkSceneFile } from '../../scene/loading/load.ts';
 import { runSceneFile } from '../../scene/loading/run-file.ts';
@@ -14,21 +14,27 @@ import { type Outcome, Status } from '../outcome.ts';
 import { destination } from '../output/destination.ts';
 import { DRIVER, labelled } from '../output/words.ts';
 
-async function recordFile(file: string, options: PageOptions): Promise<{ recording: Recording; faults: string[] }> {
+interface Recorded {
+  recording: Recording;
+  changing?: Set<string>;
+  faults: string[];
+}
+
+async function recordFile(file: string, options: PageOptions): Promise<Recorded> {
   if (isPageFile(file)) {
     await checkSceneFile(file, options);
     const { recordPage } = await import('../../scene/page/record-page.ts');
-    const { recording, diagnosis } = await recordPage(file, options);
-    return { recording, faults: diagnosis.faults };
+    const { recording, changing, diagnosis } = await recordPage(file, options);
+    return { recording, changing, faults: diagnosis.faults };
   }
   const { result, faults } = await runSceneFile(file, (scene) => record(scene, createContext), options);
   return { recording: result.recording, faults };
 }
 
 export async function run({ out, ...options }: PageOptions & { out: string }, sceneFile: string): Promise<Outcome> {
-  const { recording, faults } = await recordFile(sceneFile, options);
+  const { recording, changing, faults } = await recordFile(sceneFile, options);
   const file = destination(out, sceneFile, '.jsonl');
-  writeWholeFile(file, formatRecording(recording));
+  writeWholeFile(file, formatRecording(recording, changing));
   const [calls, draws] = [recording.calls.length, recording.calls.filter(({ call }) => isDraw(call)).length];
   return {
     status: Status.passed,

@@ -1,7 +1,7 @@
 // Shrinks a scene that is wrong to the few draws, primitives and state calls that still make it so.
 import type { Reference } from '../../reference/reference.ts';
 import { isDraw } from '../../scene/recording/methods.ts';
-import type { Call, Recording } from '../../scene/recording/recording.ts';
+import { allCallsOf, type Call, type Recording } from '../../scene/recording/recording.ts';
 import { sceneOf } from '../../scene/recording/replay.ts';
 import { validate, type ValidateOptions } from '../validate/validate.ts';
 import type { Validation } from '../validate/verdict.ts';
@@ -30,11 +30,18 @@ function failsAlike(original: Validation, candidate: Validation): boolean {
   );
 }
 
-async function minimize(start: Recording, fails: (candidate: Recording) => Promise<boolean>): Promise<Recording> {
-  let best = start;
+/** The calls of a captured frame's start are taken away like any others, and those that stay remain its start. */
+async function minimize(original: Recording, fails: (candidate: Recording) => Promise<boolean>): Promise<Recording> {
+  const restoring = new Set(original.start);
+  const divided = (calls: Call[]): Recording => ({
+    ...original,
+    start: original.start && calls.filter((call) => restoring.has(call)),
+    calls: calls.filter((call) => !restoring.has(call)),
+  });
+  let best = { ...original, calls: allCallsOf(original) };
   async function attempt(calls: Call[]): Promise<boolean> {
-    const isKept = await fails({ ...start, calls });
-    if (isKept) best = { ...start, calls };
+    const isKept = await fails(divided(calls));
+    if (isKept) best = { ...original, calls };
     return isKept;
   }
 
@@ -60,7 +67,7 @@ async function minimize(start: Recording, fails: (candidate: Recording) => Promi
     length = best.calls.length;
     await dropParts(DIVISIONS.calls);
   }
-  return best;
+  return divided(best.calls);
 }
 
 /** Returns the verdict on the smallest scene found, or null if the failure does not come back when it is replayed. */

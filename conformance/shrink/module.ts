@@ -1,5 +1,6 @@
 // Writes a recording as a scene module that a person can read and edit.
 import createContext from '../../rasterizer/index.ts';
+import { flatten } from '../../scene/capture/portable.ts';
 import { constantsOf } from '../../scene/recording/constants.ts';
 import { RESIZE } from '../../scene/recording/methods.ts';
 import type { Call, Recording, Value } from '../../scene/recording/recording.ts';
@@ -33,8 +34,9 @@ function formatText(text: string): string {
   return `\`${text.replace(/[\\`$]/g, '\\$&').replaceAll('\r', '\\r')}\``;
 }
 
-/** The recording must be one that was just recorded, so that its methods, handles and enums are plain names. */
-export function moduleOf({ size, webgl2, attributes, calls, data }: Recording): string {
+/** The recording must have been recorded or read, so that its methods, handles and enums are plain names. */
+export function moduleOf(recording: Recording): string {
+  const { size, webgl2, attributes, calls, data } = flatten(recording).recording;
   const context = createContext(1, 1, { createWebGL2Context: webgl2 })!;
   const coreEnums = constantsOf(context).values;
   closeContext(context);

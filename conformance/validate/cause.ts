@@ -1,5 +1,6 @@
 // Finds the first draw or clear after which the two sides differ, by replaying beginnings of the recording, and then
 // the stage at fault, by replaying that draw with its tests turned off one after the other.
+import { flatten } from '../../scene/capture/portable.ts';
 import type { Frame } from '../../scene/frame.ts';
 import { pixelWriteOf } from '../../scene/recording/methods.ts';
 import type { Call, Recording } from '../../scene/recording/recording.ts';
@@ -32,8 +33,13 @@ function prefixOf(recording: Recording, call: number, disabled: string[] = []): 
 /** Whether the last draw covers other pixels on the two sides. False if the checker cannot measure it. */
 async function coverageDiffers(prefix: Recording, ours: Frame, draw: number, replays: Replay[]): Promise<boolean> {
   try {
-    const script = readScript(prefix, ours);
-    const draws = script.draws.filter((step) => step.draw === draw);
+    const flat = flatten(prefix);
+    const observations = ours.observations.map((observation) => ({
+      ...observation,
+      call: observation.call + flat.calls,
+    }));
+    const script = readScript(flat.recording, { ...ours, observations });
+    const draws = script.draws.filter((step) => step.draw === draw + flat.draws);
     const masks = await Promise.all(replays.map((replay) => countFragments({ ...script, draws }, replay, false)));
     return draws.some((step) =>
       masks[0].get(step)!.fragments.some((word, cell) => word !== masks[1].get(step)!.fragments[cell]),

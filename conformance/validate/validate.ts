@@ -16,6 +16,7 @@ import { check, type Judgement, type Side } from '../checker/index.ts';
 import type { Replay } from '../checker/measure/derive.ts';
 import { isTargetRounding } from '../checker/target-rounding.ts';
 import { tolerancesOf, Unjudged } from '../checker/tolerances.ts';
+import { excuseInexactStart, judgeWithoutStart, verdictOnPage } from './captured-frame.ts';
 import { findCause } from './cause.ts';
 import { compareFrames, differsInCalls } from './compare.ts';
 import { describeViolation, isFailure, RULES, type Comparison, type RuleName, type Validation } from './verdict.ts';
@@ -139,7 +140,7 @@ async function validateWithoutAntialiasing(
   reference: Reference,
   options: ValidateOptions,
 ): Promise<Validation> {
-  const validation = await validate(
+  const validation = await validateCalls(
     { ...scene, attributes: { ...scene.attributes, antialias: false } },
     reference,
     options,
@@ -152,8 +153,7 @@ async function validateWithoutAntialiasing(
   return validation;
 }
 
-/** Rejects only if the scene itself throws. Several may run at once on one reference, which keeps both sides busy. */
-export async function validate(scene: Scene, reference: Reference, options: ValidateOptions = {}): Promise<Validation> {
+async function validateCalls(scene: Scene, reference: Reference, options: ValidateOptions): Promise<Validation> {
   const { createContext: create = createExactContext, rules, tolerance = 0, strict = false } = options;
   const createContext: CreateContext = (width, height, attributes) =>
     create(width, height, { ...attributes, ...(rules && { rules }) });
@@ -167,7 +167,8 @@ export async function validate(scene: Scene, reference: Reference, options: Vali
     }),
     checkUnobserved(recording, ours, createContext),
   ]);
-  if (answer instanceof Unsupported && scene.diagnosis !== undefined && recording.attributes.antialias)
+  const isOfPage = scene.diagnosis !== undefined || scene.capture !== undefined;
+  if (answer instanceof Unsupported && isOfPage && recording.attributes.antialias)
     return validateWithoutAntialiasing(scene, reference, options);
   const theirs = answer instanceof Error ? null : answer;
   const comparison =
@@ -194,19 +195,27 @@ export async function validate(scene: Scene, reference: Reference, options: Vali
     const judgement = await attempt(() => {
       const own = ours.driver === 'exact-gl' ? { rules: resolveRules(rules) } : {};
       const measured = { subpixelBits: rules?.subpixelBits };
-      const sides: [Side, Side] = [
-        { frame: ours, replay: replays[0], tolerances: tolerancesOf(ours.driver, sizeLimitsOf(createContext), own) },
-        { frame: theirs, replay: replays[1], tolerances: tolerancesOf(theirs.driver, capabilities.limits, measured) },
+      const tolerances = [
+        tolerancesOf(ours.driver, sizeLimitsOf(createContext), own),
+        tolerancesOf(theirs.driver, capabilities.limits, measured),
       ];
-      return check(recording, sides, tolerance);
+      return judgeWithoutStart(recording, [ours, theirs], replays, (calls, frames) => {
+        const sides = frames.map((frame, at): Side => ({ frame, replay: replays[at], tolerances: tolerances[at] }));
+        return check(calls, [sides[0], sides[1]], tolerance);
+      });
     });
+    const isRounding = (): Promise<boolean> =>
+      judgeWithoutStart(recording, [ours, theirs], replays, (calls, frames) =>
+        isTargetRounding(calls, frames, replays),
+      );
     const mayBeRounding = 'failure' in judgement && comparison.verdict === 'undecided';
-    if (mayBeRounding && (await attempt(() => isTargetRounding(recording, [ours, theirs], replays))) === true) {
+    if (mayBeRounding && (await attempt(isRounding)) === true) {
       Object.assign(comparison, allowedBy(['render-target-rounding']));
     } else if ('failure' in judgement) Object.assign(comparison, asUnjudged(judgement.failure, comparison));
     else Object.assign(comparison, withJudgement(judgement, comparison));
     if (isFailure(comparison) && isWithin(tolerance, comparison)) Object.assign(comparison, allowedBy(['tolerance']));
   }
+  excuseInexactStart(recording, comparison);
   if (options.findCause !== false && ours.draws.length === theirs.draws.length) {
     const cause = await attempt(() => findCause(recording, ours, comparison, replays));
     if (cause !== undefined && 'failure' in cause)
@@ -214,4 +223,13 @@ export async function validate(scene: Scene, reference: Reference, options: Vali
     else if (cause !== undefined) comparison.cause = cause;
   }
   return validation;
+}
+
+/** Rejects only if the scene itself throws. Several may run at once on one reference, which keeps both sides busy. */
+export async function validate(scene: Scene, reference: Reference, options: ValidateOptions = {}): Promise<Validation> {
+  const validation = await validateCalls(scene, reference, options);
+  const { history, diagnosis, name } = scene;
+  if (history === undefined) return validation;
+  const earlier = await validateCalls({ ...sceneOf(history.recording), name, diagnosis }, reference, options);
+  return verdictOnPage(validation, earlier, history);
 }

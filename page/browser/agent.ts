@@ -10,6 +10,8 @@ export interface BrowserOptions {
   clock?: boolean;
   /** How many threads draw, where the page is cross-origin isolated. By default, one for each core up to 8. */
   threads?: number;
+  /** Whether contexts are followed from the first, so that `exactGL.captureFrame` can give the frame on show. */
+  capture?: boolean;
 }
 
 /** A worker has only some of these members. */

@@ -52,6 +52,8 @@ export class EventLoop {
   #moment = 0;
   /** The time of the frame that was asked for. */
   #frameTime = Infinity;
+  /** The number of the last one that happened. */
+  #lastFrame = 0;
   #clockReads = 0;
   #running: Promise<void> | undefined;
   #end: { error?: unknown } | undefined;
@@ -68,6 +70,11 @@ export class EventLoop {
   /** Whether time going on could change anything. */
   get isWaitingForTime(): boolean {
     return this.#frameTime !== Infinity || this.#timers.first !== undefined;
+  }
+
+  /** The number of the frame that will show what is drawn now, whether or not anyone has asked for that frame. */
+  get comingFrame(): number {
+    return Math.max(this.#lastFrame + 1, Math.ceil(((this.now - TOLERANCE) * FRAMES_A_SECOND) / 1000));
   }
 
   /** The time as the page reads it. */
@@ -161,6 +168,7 @@ export class EventLoop {
       for (const run of this.#frameSteps[step]) await run();
       if (step === 'observers') await this.runMicrotasks();
     }
+    this.#lastFrame = this.comingFrame;
   }
 
   #start(): void {

@@ -8,12 +8,10 @@ import { flipRows, type Image } from '../../support/image/image.ts';
 import { type Bitmap, transparentBitmap } from '../images/bitmap.ts';
 import type { Candidate } from './choose.ts';
 
-/** Stands between a page and one of its contexts, as the recorder does. */
+/** Stands between a page and one of its contexts, as a frame capture does. */
 export interface ContextTap {
   /** Gets the page's calls. Its `canvas` gets each change of size, and `present`. */
   readonly context: WebGL2RenderingContext;
-  /** Called when the canvas starts or stops showing an earlier frame than the one in the drawing buffer. */
-  onKeptFrame(isKept: boolean): void;
 }
 
 /** What a surface tells the canvas that it belongs to. */
@@ -68,6 +66,11 @@ export class WebGLSurface {
 
   get isWaitingToShow(): boolean {
     return this.#state === 'drawn' && !this.#isPreserved;
+  }
+
+  /** Whether it shows nothing, as when it was resized after its last draw. */
+  get isBlank(): boolean {
+    return this.#state === 'blank' && this.#kept === undefined;
   }
 
   get status(): Omit<Candidate, 'isInDocument'> {
@@ -156,7 +159,6 @@ export class WebGLSurface {
   }
 
   #enter(state: BufferState, kept?: Image): void {
-    if (kept !== this.#kept) this.tap?.onKeptFrame(kept !== undefined);
     this.#state = state;
     this.#kept = kept;
     this.#bitmap = undefined;

@@ -1,7 +1,7 @@
 // The reference in an installed Chromium, driven through playwright-core. It draws with SwiftShader.
 import pTimeout from 'p-timeout';
 import type { Frame } from '../../scene/frame.ts';
-import type { Recording } from '../../scene/recording/recording.ts';
+import { allCallsOf, type Recording } from '../../scene/recording/recording.ts';
 import { textOf } from '../../scene/recording/values.ts';
 import { findChromium } from '../../support/browser/chromium.ts';
 import { isEs300 } from '../../support/glsl-rewrite/es300.ts';
@@ -25,8 +25,8 @@ function declaresFatalArray(source: string): boolean {
   return isEs300(tokens) && indicesOf(tokens, 'lowp', 'mediump').some(isFatal);
 }
 
-const hasFatalArray = ({ calls }: Recording): boolean =>
-  calls.some(({ call, args }) => call === 'shaderSource' && declaresFatalArray(textOf(args[1])));
+const hasFatalArray = (recording: Recording): boolean =>
+  allCallsOf(recording).some(({ call, args }) => call === 'shaderSource' && declaresFatalArray(textOf(args[1])));
 
 async function launch(): Promise<Tab> {
   const { browser, page } = await openPage<typeof Page>(new URL('page', import.meta.url));

@@ -1,6 +1,6 @@
 // Runs in the browser: replays a recording on a real canvas, and measures the frame.
 import { capabilitiesOf } from '../../scene/capabilities.ts';
-import { SceneError } from '../../scene/errors.ts';
+import { SceneError, StartError } from '../../scene/errors.ts';
 import type { Frame } from '../../scene/frame.ts';
 import { Observer, type SampleCounter } from '../../scene/observe.ts';
 import { readColor } from '../../scene/read-color.ts';
@@ -70,7 +70,7 @@ async function awaitResult(gl: GL, query: unknown): Promise<void> {
 
 async function drawColor(recording: Recording, gl: GL, countSamples: SampleCounter): Promise<Frame> {
   const observer = new Observer(gl, countSamples, recording.readsOnly);
-  for (const [method, args] of replaySteps(recording, gl, observer)) {
+  for (const [method, args] of replaySteps(recording, gl, { observer })) {
     if (method === 'getQueryParameter') await awaitResult(gl, args()[0]);
   }
   const { draws, observations } = observer;
@@ -156,6 +156,7 @@ export async function draw(
   try {
     return { frame: await drawRecording({ ...JSON.parse(json), data: new Map(data) }, hasFloatDepth) };
   } catch (error) {
-    return error instanceof Unsupported ? { unsupported: error.message } : { failure: messageOf(error) };
+    const isUnsupported = error instanceof Unsupported || error instanceof StartError;
+    return isUnsupported ? { unsupported: error.message } : { failure: messageOf(error) };
   }
 }

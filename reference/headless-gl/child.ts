@@ -1,5 +1,6 @@
 // The child process: says what it can do, and then answers each recording that it is sent with a frame.
 import { capabilitiesOf } from '../../scene/capabilities.ts';
+import { StartError } from '../../scene/errors.ts';
 import type { Capabilities, Recording } from '../../scene/recording/recording.ts';
 import { closeContext } from '../../scene/scene.ts';
 import { messageOf } from '../../support/messages.ts';
@@ -27,7 +28,8 @@ function answer(recording: Recording, capabilities: Reference['capabilities']): 
     requireExtensions(recording, capabilities);
     return { memory, frame: drawRecording(recording) };
   } catch (error) {
-    if (error instanceof Unsupported) return { memory, unsupported: `headless-gl cannot run this: ${error.message}` };
+    if (error instanceof Unsupported || error instanceof StartError)
+      return { memory, unsupported: `headless-gl cannot run this: ${error.message}` };
     return { memory, failure: messageOf(error) };
   }
 }

@@ -3,7 +3,7 @@ import { SceneError } from '../../scene/errors.ts';
 import type { Frame } from '../../scene/frame.ts';
 import { Observer, type SampleCounter } from '../../scene/observe.ts';
 import { readColor } from '../../scene/read-color.ts';
-import type { Recording } from '../../scene/recording/recording.ts';
+import { allCallsOf, type Recording } from '../../scene/recording/recording.ts';
 import { replay } from '../../scene/recording/replay.ts';
 import type { Size } from '../../scene/scene.ts';
 import { attachmentSize, Counter } from '../measure/count.ts';
@@ -42,7 +42,7 @@ function createMeasuringContext(): MeasuringContext {
 /** An extension cannot be turned off again, and a paused transform feedback can hide behind another. */
 const preventsReuse = (recording: Recording): boolean =>
   LASTING_EXTENSIONS.some((extension) => asksFor(recording, extension)) ||
-  recording.calls.some(({ call }) => call === 'pauseTransformFeedback');
+  allCallsOf(recording).some(({ call }) => call === 'pauseTransformFeedback');
 
 const open = (native: Native, { size, attributes, webgl2 }: Recording): Adapter =>
   adapt(native, size, { ...attributes, createWebGL2Context: webgl2 });

@@ -7,7 +7,7 @@
 import { hasExtension } from '../../scene/capabilities.ts';
 import type { Frame, Observation } from '../../scene/frame.ts';
 import type { SampleCounter } from '../../scene/observe.ts';
-import type { Capabilities, Recording } from '../../scene/recording/recording.ts';
+import { allCallsOf, type Capabilities, type Recording } from '../../scene/recording/recording.ts';
 import { textOf } from '../../scene/recording/values.ts';
 import { toEs300 } from '../../support/glsl-rewrite/es300.ts';
 import { spell, tokenize } from '../../support/glsl-rewrite/tokens.ts';
@@ -18,8 +18,10 @@ import type { GL } from './state.ts';
 export const FLOAT_TARGETS = 'EXT_color_buffer_float';
 const SHADER_EXTENSIONS = ['OES_standard_derivatives', 'EXT_shader_texture_lod', 'WEBGL_draw_buffers'];
 
-const extensionsOf = ({ calls }: Recording): string[] =>
-  calls.filter(({ call }) => call === 'getExtension').map(({ args }) => textOf(args[0]));
+const extensionsOf = (recording: Recording): string[] =>
+  allCallsOf(recording)
+    .filter(({ call }) => call === 'getExtension')
+    .map(({ args }) => textOf(args[0]));
 
 export const asksFor = (recording: Recording, extension: string): boolean =>
   extensionsOf(recording).some((name) => name.toLowerCase() === extension.toLowerCase());
@@ -31,7 +33,7 @@ export function requireExtensions(recording: Recording, offered: Record<'webgl1'
 }
 
 export function needsUntouchedReplay(recording: Recording): boolean {
-  const hasOwnTargets = recording.calls.some(({ call }) => /^create(Frame|Render)buffer$/.test(call));
+  const hasOwnTargets = allCallsOf(recording).some(({ call }) => /^create(Frame|Render)buffer$/.test(call));
   return !recording.webgl2 || (hasOwnTargets && !asksFor(recording, FLOAT_TARGETS));
 }
 

@@ -8,7 +8,8 @@ import { NotAScene, SceneError } from '../errors.ts';
 import { checkPageOptions, type PageOptions } from '../../page/options.ts';
 import { checkNoPageOptions, isPageFile } from '../page/options.ts';
 import type { CapabilitiesByVersion } from '../page/record-page.ts';
-import { checkFileSize, parseRecording } from '../recording/format.ts';
+import { parseRecording } from '../recording/format.ts';
+import { checkFileSize } from '../recording/limits.ts';
 import { sceneOf } from '../recording/replay.ts';
 import { surfaceSchema } from '../recording/schema.ts';
 import { defineScene, type Scene, type SceneDefinition, type Surface } from '../scene.ts';
@@ -71,7 +72,7 @@ export async function checkSceneFile(path: string, options: PageOptions): Promis
 
 /**
  * The scene takes the file's name without its extension. Any file that is no module or page is read as a recording.
- * A page is run at once, with no more than `capabilities`, and its scene replays what it drew.
+ * A page is run at once, with no more than `capabilities`, and its scene replays the frame of its picture.
  */
 export async function loadScene(
   path: string,
@@ -81,8 +82,8 @@ export async function loadScene(
   const bytes = await checkSceneFile(path, options);
   if (isPageFile(path)) {
     const { recordPage } = await import('../page/record-page.ts');
-    const { recording, diagnosis } = await recordPage(path, options, capabilities);
-    return { ...sceneOf(recording), diagnosis };
+    const { recording, diagnosis, history } = await recordPage(path, options, capabilities);
+    return { ...sceneOf(recording), diagnosis, history };
   }
   const { name, ext } = parse(path);
   if (MODULE_EXTENSION.test(ext)) return loadModule(path, name);

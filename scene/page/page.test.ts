@@ -59,7 +59,7 @@ test('the picture is taken at the given time, and the recording has that frame a
   }
 });
 
-test('a frame that a later one reads is recorded, and a read after the last frame is not', async () => {
+test('what an earlier frame left is in the start, and a read after the last frame is left out', async () => {
   const file = pageOf(`
     const texture = gl.createTexture();
     gl.bindTexture(gl.TEXTURE_2D, texture);
@@ -72,7 +72,7 @@ test('a frame that a later one reads is recorded, and a read after the last fram
       if (frame === 4) gl.readPixels(0, 0, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, new Uint8Array(4));
     });`);
   const { data, count } = await drawBothWays(file);
-  assert.equal([data[0], count('clear'), count('readPixels')], [20, 1, 0]);
+  assert.equal([data[0], count('clear'), count('readPixels')], [20, 0, 0]);
 });
 
 test("a replay has a canvas's limits and its first viewport", async () => {

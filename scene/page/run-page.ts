@@ -1,5 +1,5 @@
 // Runs a page up to the time of its picture. This is where the code that runs pages is loaded, so import it late.
-import { PageError } from '../../page/clock/event-loop.ts';
+import { type EventLoop, PageError } from '../../page/clock/event-loop.ts';
 import { NoWebGLError } from '../../page/node/canvas/canvases.ts';
 import { canvasesOf } from '../../page/node/canvas/index.ts';
 import type { ContextTap } from '../../page/webgl/surface.ts';
@@ -14,14 +14,14 @@ import { pageOptionsOf } from './options.ts';
 export async function runPage<Result>(
   file: string,
   options: PageOptions,
-  tap: ((gl: WebGL2RenderingContext) => ContextTap) | undefined,
+  tap: ((gl: WebGL2RenderingContext, loop: EventLoop) => ContextTap) | undefined,
   use: (shown: Shown) => Result,
 ): Promise<Result> {
   const { at, canvas: selector } = options;
   const host = new PageHost(file, pageOptionsOf(options));
   try {
     const canvases = canvasesOf(host);
-    canvases.tap = tap;
+    canvases.tap = tap && ((gl) => tap(gl, host.loop));
     await host.load();
     await host.loop.advanceToPicture(at);
     return use(shownBy(canvases.choose(selector))!);

@@ -2,7 +2,7 @@
 import { SceneError } from '../errors.ts';
 import { constantsOf, type Constants } from './constants.ts';
 import { hashOf } from './hash.ts';
-import { signatureOf } from './methods.ts';
+import { coreName, signatureOf } from './methods.ts';
 import type { Value } from './recording.ts';
 import { bytesOf, TYPED_ARRAYS, type TypedArray } from './values.ts';
 
@@ -63,6 +63,12 @@ function narrowRange(args: unknown[], signature: string): unknown[] {
   return args.with(dataAt, data.subarray(offset, offset + length)).with(offsetAt, 0);
 }
 
+/** `createVertexArrayOES` returns a `vertexArray`. */
+export function kindReturnedBy(method: string): string {
+  const kind = coreName(method).replace(/^(create|getUniform|get|fence)/, '');
+  return kind[0].toLowerCase() + kind.slice(1);
+}
+
 export class Encoder {
   readonly data = new Map<string, Uint8Array>();
   readonly #handles = new WeakMap<object, string>();
@@ -85,6 +91,10 @@ export class Encoder {
     return `@${kind}${count}`;
   }
 
+  handleOf(object: object): string | undefined {
+    return this.#handles.get(object);
+  }
+
   addConstants(extension: object): void {
     this.#constants.push(constantsOf(extension));
   }
@@ -94,6 +104,7 @@ export class Encoder {
     const hasRange = this.#webgl2 && signature.endsWith('ol') && given.length === signature.length;
     const args = hasRange ? narrowRange(given, signature) : given;
     return args.map((value, index) => {
+      if (signature[index] === 'k' && typeof value === 'object') return value as Value;
       if (signature[index] === 'k') return this.#encodeBlock(args[0] as WebGLProgram, value as number);
       return this.#encode(value, signature[index] ?? '-', method);
     });

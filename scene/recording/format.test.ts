@@ -30,7 +30,7 @@ const REFUSALS: [string, string, RegExp][] = [
   ['an empty file', '\n', /:1: the file is empty/],
   ['another kind of file', '{"name":"x"}', /:1: this is not a recording/],
   ['UTF-16', Buffer.from(text, 'utf16le').toString(), /:1: .*not UTF-8/],
-  ['a newer version', text.replace('"version":1', '"version":2'), /:1: the format is version 2.*Update/],
+  ['a newer version', text.replace('"version":1', '"version":3'), /:1: the format is version 3.*Update/],
   ['a huge drawing buffer', text.replace('[4,4]', '[4,16385]'), /:1: size\.1: .*16384/],
   ['a missing end line', text.replace(/{"end.*/, ''), /:29: the file is cut off/],
   ['half a line', text.slice(0, -5), /:30: the file is cut off/],

@@ -73,6 +73,21 @@ const METHODS_BY_SIGNATURE: Record<string, string> = {
 /** The overloads that take an image and no size, by method and number of arguments. */
 const IMAGE_OVERLOADS: Record<string, string> = { 'texImage2D/6': 'e-eee', 'texSubImage2D/7': 'e---ee' };
 
+/** What the start of a captured frame has besides, for the state that no method of WebGL sets. */
+const RESTORING_SIGNATURES = {
+  writeColor: '---eee',
+  writeDepth: '',
+  writeStencil: '',
+  addToQuery: 'e',
+  advanceFeedback: '',
+};
+
+export type RestoringMethod = keyof typeof RESTORING_SIGNATURES;
+
+export function isRestoring(method: string): method is RestoringMethod {
+  return Object.hasOwn(RESTORING_SIGNATURES, method);
+}
+
 function sized(names: string): string {
   return ['1', '2', '3', '4'].map((size) => names.replaceAll('#', size)).join(' ');
 }
@@ -96,8 +111,13 @@ export function isRecorded(method: string): boolean {
 }
 
 export function signatureOf(method: string, argumentCount: number): string {
+  if (isRestoring(method)) return RESTORING_SIGNATURES[method];
   return IMAGE_OVERLOADS[`${method}/${argumentCount}`] ?? SIGNATURES.get(coreName(method)) ?? '';
 }
+
+/** A replay needs none of these extensions. They only read, or lose the context, after which a new log begins. */
+export const leavesNoCalls = (extension: string): boolean =>
+  /^(EXACT_|WEBGL_debug_renderer_info$|WEBGL_lose_context$)/i.test(extension);
 
 export function isDraw(method: string): boolean {
   return /^(draw|multiDraw)(Arrays|Elements|RangeElements)/.test(method);

@@ -1,6 +1,7 @@
 // Draws a scene on a context and writes down its calls.
 import { UPLOAD, type Upload } from '../../page/shown.ts';
 import { hasExtension, sharedLimit } from '../capabilities.ts';
+import { observeCapture } from '../capture/observe-capture.ts';
 import { SceneError } from '../errors.ts';
 import { callLogOf } from '../faults.ts';
 import type { Frame } from '../frame.ts';
@@ -9,9 +10,9 @@ import { render } from '../render.ts';
 import type { CreateContext, Scene, Size } from '../scene.ts';
 import { canvasPixels, isCanvasWithout2d } from './canvas-pixels.ts';
 import { constantsOf } from './constants.ts';
-import { Encoder } from './encode.ts';
+import { Encoder, kindReturnedBy } from './encode.ts';
 import { intercept } from './intercept.ts';
-import { coreName, isRecorded, RESIZE, type Method } from './methods.ts';
+import { isRecorded, leavesNoCalls, RESIZE, type Method } from './methods.ts';
 import type { Call, Capabilities, Recording, Value } from './recording.ts';
 
 export interface RecordOptions {
@@ -21,16 +22,6 @@ export interface RecordOptions {
 
 /** Methods that change nothing, and those that are not WebGL's at all. */
 const isQuery = (method: string): boolean => /^(get|is|_)/.test(method) || method in Object.prototype;
-
-/** A replay needs none of these extensions. They only read, or lose the context, after which a new log begins. */
-const leavesNoCalls = (extension: string): boolean =>
-  /^(EXACT_|WEBGL_debug_renderer_info$|WEBGL_lose_context$)/i.test(extension);
-
-/** `createVertexArrayOES` returns a `vertexArray`. */
-function kindReturnedBy(method: string): string {
-  const kind = coreName(method).replace(/^(create|getUniform|get|fence)/, '');
-  return kind[0].toLowerCase() + kind.slice(1);
-}
 
 const sizeOf = (gl: WebGL2RenderingContext): Size => [gl.drawingBufferWidth, gl.drawingBufferHeight];
 
@@ -243,6 +234,7 @@ export async function record(
   createContext: CreateContext,
   { capabilities }: RecordOptions = {},
 ): Promise<{ recording: Recording; frame: Frame }> {
+  if (scene.capture !== undefined) return observeCapture(scene, createContext, capabilities);
   const { name, webgl2 } = scene;
   const attributes = { ...scene.attributes };
   let recorder: Recorder | undefined;

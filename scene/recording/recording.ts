@@ -16,12 +16,22 @@ export interface Call {
 
 export interface Recording extends Surface {
   name: string;
+  /** For a captured frame: the calls that bring a new context to the state in which the frame began. */
+  start?: Call[];
   calls: Call[];
+  /** For a captured frame: what had gone wrong in its page. */
+  faults?: string[];
   /** The bytes of the calls' arrays and images, by hash. */
   data: Map<string, Uint8Array>;
   /** Only what its calls read back is wanted, so a replay need not count samples or read depth. It is never saved. */
   readsOnly?: boolean;
 }
+
+/** In a start, the handles of the objects that only serve to restore others begin with this. */
+export const SCRATCH = 'scratch';
+
+/** Those of its start too. */
+export const allCallsOf = ({ start = [], calls }: Recording): Call[] => [...start, ...calls];
 
 /** What an implementation offers in one version of WebGL. */
 export interface Capabilities {

@@ -1,10 +1,13 @@
 // Replays a recording on any context. It calls only the listed WebGL methods, evaluates no text, and runs in a
 // browser as well as in Node.
-import { SceneError } from '../errors.ts';
+import { RestoreError, restorerOf } from '../../rasterizer/restore.ts';
+import { portableStart } from '../capture/portable.ts';
+import { SceneError, StartError } from '../errors.ts';
+import { callLogOf } from '../faults.ts';
 import type { Observer } from '../observe.ts';
 import type { Context, Scene } from '../scene.ts';
 import { constantsOf } from './constants.ts';
-import { isRecorded, RESIZE, type Method } from './methods.ts';
+import { isRecorded, isRestoring, RESIZE, type Method } from './methods.ts';
 import type { Call, Recording } from './recording.ts';
 import { decode, type Scope } from './values.ts';
 
@@ -29,22 +32,45 @@ function prepare(gl: WebGL2RenderingContext, { call, args: values, returns }: Ca
 
 function methodOf(gl: Context, { call, on }: Call, scope: Scope): Method {
   if (call === RESIZE) return (width, height) => resize(gl, width as number, height as number);
+  if (isRestoring(call)) return restorerOf(gl)![call] as Method;
   const target = (on === undefined ? gl : decode(on, scope)) as Record<string, unknown> | null;
   const method = isRecorded(call) ? target?.[call] : undefined;
   if (typeof method !== 'function') throw new SceneError('this context has no such WebGL method');
   return method.bind(target) as Method;
 }
 
-/** Replays one call at a time. It pauses before each, with the call's name and a way to get its arguments. */
+/** WebGL throws for arguments of the wrong type and for impossible sizes, which only a damaged recording has. */
+function isRefusal(error: unknown): error is Error {
+  return [SceneError, RestoreError, TypeError, RangeError].some((kind) => error instanceof kind);
+}
+
+/** None of a start's calls may fail. */
+function checkNoError(gl: Context): void {
+  const error = callLogOf(gl)?.takeError() ?? gl.getError();
+  if (error !== gl.NO_ERROR) throw new SceneError(`it raised ${constantsOf(gl).names.get(error) ?? error}`);
+}
+
+export interface ReplayOptions {
+  /** Watches the recording's calls, and not those of its start. */
+  observer?: Observer;
+  /** Is told of each call of the start, before it is made. */
+  onStart?(call: Call, args: () => unknown[]): void;
+}
+
+/**
+ * Replays one call at a time. It pauses before each, with the call's name and a way to get its arguments. The start of a
+ * captured frame is restored before the first pause.
+ */
 export function* replaySteps(
   recording: Recording,
   gl: Context,
-  observer?: Observer,
+  { observer, onStart }: ReplayOptions = {},
 ): Generator<[method: string, args: () => unknown[]]> {
+  const { start = [], data } = restorerOf(gl) === undefined ? portableStart(recording) : recording;
   const constants = [constantsOf(gl)];
   const scope: Scope = {
     handles: new Map(),
-    data: recording.data,
+    data,
     constant(name) {
       const value = constants.find(({ values }) => values.has(name))?.values.get(name);
       if (value === undefined) throw new SceneError(`this context has no enum ${name}`);
@@ -52,12 +78,15 @@ export function* replaySteps(
     },
   };
 
-  const run = (call: Call, index: number): void => {
+  const argsOf = (call: Call): unknown[] => call.args.map((value) => decode(value, scope));
+
+  const run = (call: Call, index?: number): void => {
     const method = methodOf(gl, call, scope);
-    const args = call.args.map((value) => decode(value, scope));
+    const args = argsOf(call);
     if (!prepare(gl as WebGL2RenderingContext, call, args)) return;
     const invoke = (): unknown => method(...args);
-    const result = observer === undefined ? invoke() : observer.watch(index, call.call, args, invoke);
+    const result =
+      observer === undefined || index === undefined ? invoke() : observer.watch(index, call.call, args, invoke);
     if (typeof call.returns !== 'string') return;
     scope.handles.set(call.returns, result);
     if (call.call !== 'getExtension') return;
@@ -65,13 +94,24 @@ export function* replaySteps(
     constants.push(constantsOf(result as object));
   };
 
+  for (const call of start) {
+    try {
+      onStart?.(call, () => argsOf(call));
+      run(call);
+      checkNoError(gl);
+    } catch (error) {
+      if (!isRefusal(error)) throw error;
+      const message = `The start of the frame ${recording.name} cannot be restored, at ${call.call}: ${error.message}`;
+      throw new StartError(message, { cause: error });
+    }
+  }
+
   for (const [index, call] of recording.calls.entries()) {
-    yield [call.call, () => call.args.map((value) => decode(value, scope))];
+    yield [call.call, () => argsOf(call)];
     try {
       run(call, index);
     } catch (error) {
-      // WebGL throws for arguments of the wrong type and for impossible sizes, which only a damaged recording has.
-      if (!(error instanceof SceneError || error instanceof TypeError || error instanceof RangeError)) throw error;
+      if (!isRefusal(error)) throw error;
       throw new SceneError(`Cannot replay call ${index} (${call.call}) of ${recording.name}: ${error.message}`, {
         cause: error,
       });
@@ -80,11 +120,12 @@ export function* replaySteps(
 }
 
 export function replay(recording: Recording, gl: Context, observer?: Observer): void {
-  const steps = replaySteps(recording, gl, observer);
+  const steps = replaySteps(recording, gl, { observer });
   while (!steps.next().done);
 }
 
 export function sceneOf(recording: Recording): Scene {
   const { name, size, webgl2, attributes } = recording;
-  return { name, size, webgl2, attributes, draw: (gl) => replay(recording, gl) };
+  const draw: Scene['draw'] = (gl, observer) => replay(recording, gl, observer);
+  return { name, size, webgl2, attributes, draw, ...(recording.start !== undefined && { capture: recording }) };
 }

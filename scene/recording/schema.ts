@@ -1,16 +1,9 @@
 // The shapes of a scene's settings and of a recording's lines, with messages for what does not fit.
 import { z } from 'zod';
-import { isRecorded } from './methods.ts';
+import { LIMITS } from './limits.ts';
+import { isRecorded, isRestoring, type RestoringMethod } from './methods.ts';
 import type { Value } from './recording.ts';
 import { SPECIAL_VALUES, TYPED_ARRAYS } from './values.ts';
-
-export const LIMITS = {
-  /** Pixels along a side of the drawing buffer. */
-  side: 16384,
-  /** Half of what a JavaScript string holds. */
-  fileBytes: 256 * 2 ** 20,
-  zeros: 2 ** 28,
-};
 
 const SIZE_MESSAGE = `must be [width, height], in whole numbers from 1 to ${LIMITS.side}`;
 const side = z.int(SIZE_MESSAGE).min(1, SIZE_MESSAGE).max(LIMITS.side, SIZE_MESSAGE);
@@ -22,6 +15,7 @@ export const surfaceSchema = z.object({
 });
 
 export const headerSchema = surfaceSchema.extend({ name: z.string() });
+export const frameHeaderSchema = headerSchema.extend({ faults: z.array(z.string()).optional() });
 
 const hash = z.string().regex(/^[0-9a-f]{32}$/, 'must be 32 hexadecimal digits');
 const handle = z.string().regex(/^@\w+$/, 'must be a handle such as @buffer1');
@@ -60,5 +54,24 @@ export const callSchema = z.strictObject({
   returns: z.union([handle, z.record(z.string(), z.int())]).optional(),
 });
 
+export const startSchema = callSchema.omit({ call: true }).extend({
+  start: z.string().refine((name) => isRecorded(name) || isRestoring(name), 'is not a method that a start can hold'),
+});
+
+const shape = [side, side, z.literal([1, 4], 'must be 1 or 4 samples')] as const;
+const anEnum = z.union([enumNames, count]);
+const arrayOf = (...names: string[]): z.ZodType => z.looseObject({ array: z.enum(names) });
+
+/** These methods go past WebGL's own checks. */
+export const RESTORING_ARGUMENTS: Record<RestoringMethod, z.ZodType> = {
+  writeColor: z.tuple([...shape, anEnum, anEnum, anEnum, arrayOf(...Object.keys(TYPED_ARRAYS))]),
+  writeDepth: z.tuple([...shape, z.literal([16, 24, 32]), arrayOf('Uint32Array')]),
+  writeStencil: z.tuple([...shape, arrayOf('Uint8Array')]),
+  addToQuery: z.tuple([anEnum, count]),
+  advanceFeedback: z.tuple([count.max(2 ** 31)]),
+};
+
+export const deflatedSchema = z.strictObject({ data: hash, bytes: count.min(1), deflate: z.string() });
 export const dataSchema = z.strictObject({ data: hash, base64: z.string() });
 export const endSchema = z.strictObject({ end: z.literal(true), calls: count });
+export const frameEndSchema = endSchema.extend({ start: count, check: hash.optional() });

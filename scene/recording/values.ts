@@ -1,6 +1,6 @@
 // The vocabulary of a recording's values, and the way back from them to a call's arguments.
 import { SceneError } from '../errors.ts';
-import type { Value } from './recording.ts';
+import type { Call, Value } from './recording.ts';
 
 /** What JSON cannot hold. */
 export const SPECIAL_VALUES = new Map<string, number | undefined>([
@@ -39,6 +39,13 @@ export interface ImageValue {
   floats?: true;
   data: string;
 }
+
+export type DataUse = Partial<ArrayValue & ImageValue> & { data: string };
+
+export const dataUsesOf = ({ args }: Call): DataUse[] =>
+  (args as unknown[]).filter(
+    (value): value is DataUse => typeof value === 'object' && value !== null && 'data' in value,
+  );
 
 export interface Scope {
   handles: Map<string, unknown>;

@@ -42,7 +42,7 @@ export function startDomPage(subject: Subject | undefined, contexts: ContextTrac
   const onFault = (fault: string): void => judgeFault(fault, reporter);
   const host = new PageHost(join(root, file), { serve: root, query, timeout: NO_TIME_LIMIT, onFault });
   if (subject !== undefined) installForeignCanvas(host, subject, contexts);
-  canvasesOf(host).tap = (context) => (contexts.track(context as unknown as Context), { context, onKeptFrame() {} });
+  canvasesOf(host).tap = (context) => (contexts.track(context as unknown as Context), { context });
   watchForBrowserNeeds(host, reporter);
   const webglTestHarness = {
     reportResults(_page: string, success: boolean, message: string, skipped = false): void {

@@ -106,6 +106,7 @@ export class CanvasBacking {
       image,
       isPremultiplied: surface.isPremultiplied,
       isWebGL: true,
+      isBlank: surface.isBlank,
       contexts: [surface.untapped],
       faults: faults.all,
     };

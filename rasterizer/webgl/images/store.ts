@@ -2,6 +2,7 @@
 import type { Image } from '../../core/layouts/resources.ts';
 import type { Device } from '../../device/index.ts';
 import { colorOfZeros } from './compression/blocks.ts';
+import { StoredBlocks } from './compression/stored-blocks.ts';
 import { pixelsOfImage, type Box, type Pixels, type Size } from './convert.ts';
 import type { InternalFormat } from './internal-formats.ts';
 
@@ -11,6 +12,8 @@ export interface ImageStore extends Size {
   readonly samples: number;
   /** Null when a side is 0. */
   readonly image: Image | null;
+  /** Of a compressed format. */
+  readonly blocks?: StoredBlocks;
 }
 
 /** It starts as zeros, or as blocks of zeros, except that depth starts at 1 (WebGL 1.0, "Resource Restrictions"). */
@@ -23,7 +26,8 @@ export function createStore(
   const image = width * height * depth > 0 ? device.createImage(format.storage, width, height, depth, samples) : null;
   if (image?.format.depth) device.fill(image, [1, 0]);
   if (image && format.blocks) device.fill(image, colorOfZeros(format.blocks, image.format));
-  return { format, width, height, depth, samples, image };
+  const blocks = format.blocks && new StoredBlocks(format.blocks, { width, height, depth });
+  return { format, width, height, depth, samples, image, blocks };
 }
 
 export function releaseStore(device: Device, store: ImageStore | undefined): void {

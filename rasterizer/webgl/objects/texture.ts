@@ -73,6 +73,16 @@ export class WebGLTexture extends StorageObject {
     return this.stores.get(level * CUBE_FACES + face);
   }
 
+  /** By level, then by face. */
+  definedLevels(): { level: number; face: number; store: ImageStore }[] {
+    const keys = [...this.stores.keys()].sort((a, b) => a - b);
+    return keys.map((key) => ({
+      level: Math.floor(key / CUBE_FACES),
+      face: key % CUBE_FACES,
+      store: this.stores.get(key)!,
+    }));
+  }
+
   setLevel(device: Device, level: number, face: number, store: ImageStore): void {
     releaseStore(device, this.level(level, face));
     if (store.image !== null) device.setOwner(store.image, this);

@@ -34,8 +34,16 @@ function checkLength(kind: BlockKind, size: Size, data: Uint8Array): void {
   if (data.length !== length) throw invalidValue(`the blocks take ${length} bytes, but there are ${data.length}`);
 }
 
-function decodeInto({ device }: Context, { image }: ImageStore, box: Box, kind: BlockKind, data: Uint8Array): void {
-  if (image !== null) decodeBlocks(kind, data, box, texelsToWrite(device, image, box));
+function decodeInto(
+  { device }: Context,
+  { image, blocks }: ImageStore,
+  box: Box,
+  kind: BlockKind,
+  data: Uint8Array,
+): void {
+  if (image === null) return;
+  decodeBlocks(kind, data, box, texelsToWrite(device, image, box));
+  blocks!.write(box, data);
 }
 
 function image(dimensions: Dimensions): Upload {
