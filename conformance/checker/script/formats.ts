@@ -58,4 +58,11 @@ export function formatOf(name: Value, type?: Value): Format {
   return { kind: KINDS[suffix], bits: [...channels].map(() => (suffix === 'F' ? FRACTION_BITS[size] : Number(size))) };
 }
 
+/** Only extensions let a framebuffer have signed fractions or a shared exponent, and it has no bounds for those. */
+export function checkDrawable({ kind, bits }: Format): void {
+  if (kind === 'snorm' || (kind === 'float' && String(bits) === String(formatOf('RGB9_E5').bits))) {
+    throw new Unjudged('it does not know how signed normalized or RGB9_E5 images are drawn to');
+  }
+}
+
 export const isInteger = ({ kind }: Format): boolean => kind === 'int' || kind === 'uint';

@@ -5,6 +5,7 @@ import type { Call, Recording, Value } from '../../../scene/recording/recording.
 import { textOf } from '../../../scene/recording/values.ts';
 import { Unjudged } from '../tolerances.ts';
 import { arrayOf, float, fraction, integer } from './arguments.ts';
+import { checkDrawable } from './formats.ts';
 import { Framebuffers, surfacesOf, type Target } from './framebuffers.ts';
 import { Indices } from './indices.ts';
 import { Programs } from './programs.ts';
@@ -123,6 +124,7 @@ class Reader {
   /** The checker must know what a framebuffer's textures hold before it can follow what is done with them. */
   #open(target: Target, isWritten: boolean): Target {
     for (const { image } of surfacesOf(target)) {
+      checkDrawable(image.format);
       if (this.#changed.get(image) !== 'drawing') this.#look(image);
       if (isWritten && image.level !== undefined) this.#changed.set(image, 'drawing');
     }
@@ -131,6 +133,7 @@ class Reader {
 
   #generateMipmap(call: Call): void {
     const [base, ...levels] = this.#textures.generateMipmap(call.args[0]);
+    checkDrawable(base.format);
     this.#look(base);
     this.steps.push({ kind: 'resource', call });
     levels.forEach((image, at) => {

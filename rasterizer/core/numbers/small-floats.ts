@@ -8,8 +8,8 @@ export const FLOAT_FRACTION_BITS = 23;
 export const FLOAT_INFINITY = 0x7f800000;
 const LEADING_ONE = 1 << FLOAT_FRACTION_BITS;
 const NOT_FINITE = 31;
-const SHARED_FRACTION_BITS = 9;
-const LARGEST_SHARED = 65408;
+export const SHARED_FRACTION_BITS = 9;
+export const LARGEST_SHARED = 65408;
 
 const word = new Uint32Array(1);
 const float = new Float32Array(word.buffer);

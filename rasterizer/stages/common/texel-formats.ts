@@ -4,7 +4,13 @@ import { Float4, Int, Int4, Pointer, type Vector } from '../../compiler/wasm/ind
 import type { Channel, PixelFormat } from '../../core/formats/formats.ts';
 import { TABLES } from '../../core/layouts/tables.ts';
 import { ROOT_ESTIMATES } from '../../core/numbers/root-estimate.ts';
-import { FLOAT_FRACTION_BITS, REBIAS, SMALL_FLOATS } from '../../core/numbers/small-floats.ts';
+import {
+  FLOAT_FRACTION_BITS,
+  LARGEST_SHARED,
+  REBIAS,
+  SHARED_FRACTION_BITS,
+  SMALL_FLOATS,
+} from '../../core/numbers/small-floats.ts';
 import { decodeChannel, extractChannel, unormToFloat } from './channels.ts';
 
 /** A float from one of the heap's tables. */
@@ -88,6 +94,35 @@ export function toUnorm(value: Float4, bits: number): Int4 {
     .roundSmallToInt();
 }
 
+/** Halves go to even, and a NaN gives 0. */
+export function toSnorm(value: Float4, bits: number): Int4 {
+  const magnitude = toUnorm(value.abs(), bits - 1);
+  return value.lt(0).select(magnitude.neg(), magnitude);
+}
+
+/** RGB9_E5, as OpenGL ES 3.0 gives it in section 3.8.3.2. */
+function toSharedExponent(color: readonly Vector[]): Int4 {
+  const channels = color.slice(0, 3).map((channel) => channel.asFloat4().clamp(0, LARGEST_SHARED));
+  const largest = channels.reduce((a, b) => a.max(b));
+  // Counts half steps, of which a float holds any number exactly, and rounds those up to whole ones.
+  const steps = (value: Float4, exponent: Int4): Int4 => {
+    const halfStepsInOne = Int4.of(2 * 127 - REBIAS + SHARED_FRACTION_BITS + 1)
+      .sub(exponent)
+      .shl(FLOAT_FRACTION_BITS);
+    return value.mul(halfStepsInOne.asFloat4()).floor().roundSmallToInt().add(1).shrUnsigned(1);
+  };
+  const lowest = largest
+    .asInt4()
+    .shrUnsigned(FLOAT_FRACTION_BITS)
+    .sub(REBIAS - 1)
+    .max(0);
+  const exponent = lowest.add(steps(largest, lowest).shrUnsigned(SHARED_FRACTION_BITS));
+  return channels.reduce(
+    (word, value, index) => word.or(steps(value, exponent).shl(index * SHARED_FRACTION_BITS)),
+    exponent.shl(27),
+  );
+}
+
 function encodeChannel({ encoding, name }: PixelFormat, value: Vector, { bits }: Channel, index: number): Int4 {
   if (bits === 32) return value.asInt4();
   const largest = (1 << bits) - 1;
@@ -119,6 +154,7 @@ export function joinChannels({ bytes, channels }: PixelFormat, fields: readonly 
 
 /** For integer, float and sRGB formats. */
 export function encodeTexels(format: PixelFormat, color: readonly Vector[]): Int4[] {
+  if (format.encoding === 'shared-exponent') return [toSharedExponent(color)];
   const fields = format.channels.map((channel, index) => encodeChannel(format, color[index], channel, index));
   return joinChannels(format, fields);
 }

@@ -1,4 +1,4 @@
-// The three kinds of number that the reference blends in: bytes, 16-bit fractions and floats.
+// The kinds of number that the reference blends in: bytes, 16-bit fractions, signed fractions and floats.
 import { Float4, Int4, Short8, type Vector } from '../../compiler/wasm/index.ts';
 import type { Rules } from '../../core/descriptions/rules.ts';
 import { lerpBytes, mergeHalves } from '../common/color-pairs.ts';
@@ -17,7 +17,7 @@ export interface Arithmetic<Part extends Vector> {
   subtract(a: Part, b: Part): Part;
   min(a: Part, b: Part): Part;
   max(a: Part, b: Part): Part;
-  lerp(from: Part, to: Part, weight: Part): Part;
+  lerp?(from: Part, to: Part, weight: Part): Part;
 }
 
 /** Spares the work where the factor is known to be 0 or 1. */
@@ -70,7 +70,41 @@ export function wordArithmetic(): Arithmetic<Int4> {
     subtract: (a, b) => a.sub(b).max(0),
     min: (a, b) => a.min(b),
     max: (a, b) => a.max(b),
-    lerp: (from, to, weight) => from.add(to.sub(from).mul(weight).shrUnsigned(16)).and(one),
+    lerp: (from, to, weight) =>
+      from
+        .add(
+          to
+            .sub(from)
+            .mul(weight.add(weight.shrUnsigned(15)))
+            .shrUnsigned(16),
+        )
+        .and(one),
+  };
+}
+
+/**
+ * For the formats of EXT_render_snorm: each lane holds a signed fraction of so many bits. One minus such a number can
+ * reach 2. Where a factor is of that kind, the reference works in wider numbers, and multiplies even by 1.
+ */
+export function signedArithmetic(bits: number, hasInverseFactor: boolean): Arithmetic<Int4> {
+  const shift = bits - 1;
+  const one = Int4.of((1 << shift) - 1);
+  const half = 1 << (shift - 1);
+  const saturate = (value: Int4): Int4 => value.min(one).max(-1 << shift);
+  const multiply = (a: Int4, b: Int4): Int4 => {
+    const sum = a.mul(b).add(a.mul(b).shr(shift));
+    return sum.add(sum.lt(0).select(Int4.of(-half), Int4.of(half))).shr(shift);
+  };
+  return {
+    ...BY_CHANNEL,
+    isFloat: false,
+    one,
+    oneMinus: (part) => one.sub(part),
+    multiply: hasInverseFactor ? multiply : product(one, multiply),
+    add: (a, b) => saturate(a.add(b)),
+    subtract: (a, b) => saturate(a.sub(b)),
+    min: (a, b) => a.min(b),
+    max: (a, b) => a.max(b),
   };
 }
 

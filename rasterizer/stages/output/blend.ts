@@ -56,6 +56,12 @@ export function blendKey(state: DrawBufferState['blend'], { channels }: PixelFor
   return { rgb, alpha, rearranges };
 }
 
+/** Whether a factor is one minus something other than 1. */
+export function hasInverseFactor({ rgb, alpha }: BlendKey): boolean {
+  const factors = [rgb.source, rgb.destination, alpha.source, alpha.destination];
+  return FACTORS.some(([, inverse, reads]) => reads !== null && factors.includes(inverse));
+}
+
 function factorOf<Part extends Vector>(
   math: Arithmetic<Part>,
   inputs: BlendInputs<Part>,
@@ -94,7 +100,7 @@ function rearranged<Part extends Vector>(
   if (row === undefined) return undefined;
   const sourceIsPlain = row[0] === source;
   if (equation === GL.FUNC_ADD) {
-    return sourceIsPlain ? math.lerp(onto, from, sourceFactor) : math.lerp(from, onto, destinationFactor);
+    return sourceIsPlain ? math.lerp?.(onto, from, sourceFactor) : math.lerp?.(from, onto, destinationFactor);
   }
   if (!math.isFloat) return undefined;
   const product = math.multiply(math.add(from, onto), sourceIsPlain ? sourceFactor : destinationFactor);

@@ -1,11 +1,11 @@
 // The last stage for a quad: converts the shader's colour, blends it, and writes what the masks let through.
-import { Float4, type Int4, type Pointer, type Vector } from '../../compiler/wasm/index.ts';
+import { Float4, Int4, type Pointer, type Vector } from '../../compiler/wasm/index.ts';
 import type { DrawBufferState, FragmentState } from '../../core/descriptions/draw.ts';
 import { DEFAULT_RULES } from '../../core/descriptions/rules.ts';
 import { FORMATS, isInteger, type PixelFormat } from '../../core/formats/formats.ts';
 import { colorMaskBits } from '../../core/formats/texels.ts';
 import { type HeapViews, layout } from '../../core/layouts/layout.ts';
-import { extractChannel, withDefaults } from '../common/channels.ts';
+import { decodeChannel, extractChannel, withDefaults } from '../common/channels.ts';
 import { floatsToPairs, joinTexels, splitTexels } from '../common/color-pairs.ts';
 import {
   decodeTexels,
@@ -15,11 +15,18 @@ import {
   joinChannels,
   narrow,
   toBytes,
+  toSnorm,
   toUnorm,
   widen,
 } from '../common/texel-formats.ts';
-import { blend, type BlendKey, blendKey } from './blend.ts';
-import { byteArithmetic, type ByteRules, floatArithmetic, wordArithmetic } from './blend-arithmetic.ts';
+import { blend, type BlendKey, blendKey, hasInverseFactor } from './blend.ts';
+import {
+  byteArithmetic,
+  type ByteRules,
+  floatArithmetic,
+  signedArithmetic,
+  wordArithmetic,
+} from './blend-arithmetic.ts';
 import { loadQuadTexels, storeQuadTexels } from './quad-texels.ts';
 
 type ColorBlend = BlendKey & ByteRules;
@@ -83,9 +90,8 @@ const mergeWords: OutputMerger = (format, color, blending) => {
   const toWords = (floats: readonly Float4[]): Int4[] => floats.map((channel) => toUnorm(channel, 16));
   let result: readonly Int4[] = toWords(color);
   if (blending !== null) {
-    const destination = format.channels.map((channel) =>
-      widen(extractChannel(blending.stored, channel), channel.bits, 16),
-    );
+    const stored = format.channels.map((channel) => widen(extractChannel(blending.stored, channel), channel.bits, 16));
+    const destination = [0, 0, 0, 0xffff].map((missing, index) => stored.at(index) ?? Int4.of(missing));
     result = blend(wordArithmetic(), blending.key, {
       source: result,
       secondary: toWords(blending.secondary),
@@ -96,6 +102,30 @@ const mergeWords: OutputMerger = (format, color, blending) => {
   return joinChannels(
     format,
     format.channels.map(({ bits }, index) => narrow(result[index], 16, bits)),
+  );
+};
+
+const mergeSigned: OutputMerger = (format, color, blending) => {
+  const { channels } = format;
+  const { bits } = channels[0];
+  const toSigned = (floats: readonly Float4[]): Int4[] => floats.map((channel) => toSnorm(channel, bits));
+  let result: readonly Int4[] = toSigned(color);
+  if (blending !== null) {
+    const math = signedArithmetic(bits, hasInverseFactor(blending.key));
+    // The lowest two numbers both stand for -1.
+    const stored = channels.map((channel) =>
+      decodeChannel(blending.stored, channel, 'int').asInt4().max(math.one.neg()),
+    );
+    result = blend(math, blending.key, {
+      source: result,
+      secondary: toSigned(blending.secondary),
+      destination: [0, 1, 2, 3].map((index) => stored.at(index) ?? (index === 3 ? math.one : Int4.of(0))),
+      constant: toSigned(blending.constant),
+    });
+  }
+  return joinChannels(
+    format,
+    result.map((value) => value.and((1 << bits) - 1)),
   );
 };
 
@@ -119,7 +149,14 @@ export function colorToTexels(
   color: readonly Vector[],
   blending: Parameters<OutputMerger>[2] = null,
 ): Int4[] {
-  const merge = fitsBytes(format) ? mergeBytes : format.encoding === 'unorm' ? mergeWords : mergeFloats;
+  const { encoding } = format;
+  const merge = fitsBytes(format)
+    ? mergeBytes
+    : encoding === 'unorm'
+      ? mergeWords
+      : encoding === 'snorm'
+        ? mergeSigned
+        : mergeFloats;
   return merge(
     format,
     withDefaults(color, isInteger(format)).map((channel) => channel.asFloat4()),

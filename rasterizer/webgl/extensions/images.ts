@@ -4,7 +4,7 @@ import { getter, type Extension } from '../bindings/module.ts';
 import { DRAW_BUFFER_PARAMETERS, drawBuffers } from '../calls/framebuffers/framebuffers.ts';
 import { MAX_ANISOTROPY } from '../context/limits.ts';
 import { COMPRESSIONS, type Compression } from '../images/compression/formats.ts';
-import { ANISOTROPY, HALF_FLOAT_OES, SRGB_ALPHA_EXT, STENCIL_TEXTURING } from '../images/enums.ts';
+import { ANISOTROPY, HALF_FLOAT_OES, NORM16, SRGB_ALPHA_EXT, STENCIL_TEXTURING } from '../images/enums.ts';
 
 /** WebGL 2's enums, under the names that an extension of WebGL 1 has for them. */
 function suffixed(suffix: string, ...names: string[]): Record<string, number> {
@@ -34,6 +34,7 @@ export const IMAGE_EXTENSIONS: readonly Extension[] = [
     enums: { ...suffixed('EXT', 'RGBA16F', 'RGB16F'), ...COMPONENT_TYPE },
   },
   { name: 'EXT_float_blend', versions: [1, 2] },
+  { name: 'EXT_render_snorm', versions: [2] },
   {
     name: 'EXT_sRGB',
     versions: [1],
@@ -46,6 +47,7 @@ export const IMAGE_EXTENSIONS: readonly Extension[] = [
     parameters: { [ANISOTROPY.MAX_TEXTURE_MAX_ANISOTROPY_EXT]: () => MAX_ANISOTROPY },
   },
   { name: 'EXT_texture_mirror_clamp_to_edge', versions: [1, 2], enums: { MIRROR_CLAMP_TO_EDGE_EXT } },
+  { name: 'EXT_texture_norm16', versions: [2], enums: NORM16 },
   { name: 'OES_fbo_render_mipmap', versions: [1] },
   { name: 'OES_texture_float', versions: [1], implies: ['WEBGL_color_buffer_float'] },
   { name: 'OES_texture_float_linear', versions: [1, 2] },
@@ -78,5 +80,6 @@ export const IMAGE_EXTENSIONS: readonly Extension[] = [
     calls: { drawBuffersWEBGL: drawBuffers },
     parameters: DRAW_BUFFER_PARAMETERS,
   },
+  { name: 'WEBGL_render_shared_exponent', versions: [2] },
   { name: 'WEBGL_stencil_texturing', versions: [2], enums: STENCIL_TEXTURING },
 ];

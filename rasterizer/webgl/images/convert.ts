@@ -195,7 +195,8 @@ function rowConverter(
       return moveBytes(source, destination, mappings);
     }
   }
-  if (sameKind && source.encoding === 'unorm') return rescaleChannels(source, destination, mappings);
+  const fitsWords = source.bytes <= 4 && destination.bytes <= 4;
+  if (sameKind && source.encoding === 'unorm' && fitsWords) return rescaleChannels(source, destination, mappings);
   const fourToFour = given.length === 4 && mappings.length === 4 && swizzle.every((from, to) => from === to);
   if (sameKind && source.encoding === 'float' && fourToFour) return recodeFloats(source.bytes > destination.bytes);
   return convertViaNumbers(source, destination, swizzle, false);

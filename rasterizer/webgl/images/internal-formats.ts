@@ -5,7 +5,7 @@ import { FORMATS, type PixelFormat } from '../../core/formats/formats.ts';
 import { invalidEnum, invalidOperation, invalidValue } from '../context/errors.ts';
 import type { BlockKind } from './compression/blocks.ts';
 import { COMPRESSIONS, type CompressionRules } from './compression/formats.ts';
-import { HALF_FLOAT_OES, SRGB_ALPHA_EXT } from './enums.ts';
+import { HALF_FLOAT_OES, NORM16, SRGB_ALPHA_EXT } from './enums.ts';
 
 /** What decides which formats a context has. */
 export interface Features {
@@ -41,6 +41,8 @@ function enabled(...names: string[]): Condition {
 const floatTargets = enabled('EXT_color_buffer_float');
 const halfTargets = enabled('EXT_color_buffer_float', 'EXT_color_buffer_half_float');
 const floatFiltering = enabled('OES_texture_float_linear');
+const norm16 = enabled('EXT_texture_norm16');
+const snormTargets = enabled('EXT_render_snorm');
 const srgb = enabled('EXT_sRGB');
 const depthTextures = enabled('WEBGL_depth_texture');
 
@@ -49,7 +51,8 @@ type Uses = Partial<Pick<InternalFormat, 'texturable' | 'renderable' | 'filterab
 
 function sized(name: string, format: Name, types: Name[], uses: Uses = {}): InternalFormat {
   const { texturable = webgl2, renderable = webgl2, filterable = always } = uses;
-  const [id, storage, enums] = [GL[name as Name], FORMATS[name], types.map((type) => GL[type])];
+  const id = GL[name as Name] ?? NORM16[`${name}_EXT` as keyof typeof NORM16];
+  const [storage, enums] = [FORMATS[name], types.map((type) => GL[type])];
   return { id, sized: true, storage, format: GL[format], types: enums, texturable, renderable, filterable };
 }
 
@@ -134,7 +137,12 @@ const TABLE: readonly InternalFormat[] = [
   unsized(GL.DEPTH_STENCIL, GL.UNSIGNED_INT_24_8, 'DEPTH24_STENCIL8', { texturable: depthTextures }),
 
   ...family('8', ['UNSIGNED_BYTE'], {}, { renderable: webgl2 }),
-  ...family('8_SNORM', ['BYTE'], { renderable: never }),
+  ...family('8_SNORM', ['BYTE'], { renderable: snormTargets }),
+  ...family('16', ['UNSIGNED_SHORT'], { texturable: norm16, renderable: norm16 }),
+  ...family('16_SNORM', ['SHORT'], {
+    texturable: norm16,
+    renderable: (features) => norm16(features) && snormTargets(features),
+  }),
   ...family(
     '16F',
     ['HALF_FLOAT', 'FLOAT'],
@@ -158,7 +166,9 @@ const TABLE: readonly InternalFormat[] = [
   sized('RGB10_A2', 'RGBA', ['UNSIGNED_INT_2_10_10_10_REV']),
   sized('RGB10_A2UI', 'RGBA_INTEGER', ['UNSIGNED_INT_2_10_10_10_REV'], { filterable: never }),
   sized('R11F_G11F_B10F', 'RGB', ['UNSIGNED_INT_10F_11F_11F_REV', 'HALF_FLOAT', 'FLOAT'], { renderable: floatTargets }),
-  sized('RGB9_E5', 'RGB', ['UNSIGNED_INT_5_9_9_9_REV', 'HALF_FLOAT', 'FLOAT'], { renderable: never }),
+  sized('RGB9_E5', 'RGB', ['UNSIGNED_INT_5_9_9_9_REV', 'HALF_FLOAT', 'FLOAT'], {
+    renderable: enabled('WEBGL_render_shared_exponent'),
+  }),
   sized('DEPTH_COMPONENT16', 'DEPTH_COMPONENT', ['UNSIGNED_SHORT', 'UNSIGNED_INT'], inBothVersions),
   sized('DEPTH_COMPONENT24', 'DEPTH_COMPONENT', ['UNSIGNED_INT']),
   sized('DEPTH_COMPONENT32F', 'DEPTH_COMPONENT', ['FLOAT']),

@@ -11,6 +11,7 @@ import { baseTypeOf } from '../../images/internal-formats.ts';
 import { targetOfView } from '../../objects/framebuffer.ts';
 import type { WordType } from '../../objects/words.ts';
 import { clampToUnit } from '../state/raster-state.ts';
+import { checkColorMask } from './draw-images.ts';
 
 /** A clear obeys the scissor test, the write masks and rasterizer discard, and reaches every view. */
 function submit(context: Context, colors: (Vec4 | null)[], depth: number | null, stencil: number | null): void {
@@ -39,6 +40,7 @@ function colorsFor(
     if (attachment === null || !isPicked(index)) return null;
     const { format } = attachment.image;
     if (baseTypeOf(format) !== base) throw invalidOperation(`${base} values cannot clear a buffer of ${format.name}`);
+    checkColorMask(attachment, drawBufferState(context.fragment, index).colorMask);
     return color;
   });
 }

@@ -1,5 +1,5 @@
 // The checks of a draw that concern images: the buffers that it writes and the textures that it samples.
-import { drawBufferState, type TextureBinding } from '../../../core/descriptions/draw.ts';
+import { type Attachment, drawBufferState, type TextureBinding } from '../../../core/descriptions/draw.ts';
 import { GL } from '../../../core/formats/enums.ts';
 import { sampledFormat } from '../../../core/formats/formats.ts';
 import type { Context } from '../../context/context.ts';
@@ -17,11 +17,20 @@ const SAMPLER_TARGETS = {
   '2DArray': GL.TEXTURE_2D_ARRAY,
 };
 
+/** WEBGL_render_shared_exponent: channels that share their exponent are written together or not at all. */
+export function checkColorMask({ image }: Attachment, colorMask: number): void {
+  if (image.format.encoding === 'shared-exponent' && colorMask !== 0 && colorMask !== 0b1111) {
+    throw invalidOperation(`the colour mask of a ${image.format.name} buffer must be all on or all off`);
+  }
+}
+
 export function checkOutputs({ fragment, raster, drawTarget }: Context, { outputBases }: Executable): void {
   if (raster.rasterizerDiscard) return;
   for (let location = 0; location < drawTarget.colors.length; location++) {
     const attachment = drawTarget.colors[location];
-    if (attachment === null || drawBufferState(fragment, location).colorMask === 0) continue;
+    const { colorMask } = drawBufferState(fragment, location);
+    if (attachment === null || colorMask === 0) continue;
+    checkColorMask(attachment, colorMask);
     if (outputBases[location] !== baseTypeOf(attachment.image.format)) {
       throw invalidOperation(`the fragment shader has no output that fits draw buffer ${location}`);
     }

@@ -22,6 +22,7 @@ const STANDARD_READS: Partial<Record<Encoding, FormatAndType>> = {
   unorm: [GL.RGBA, GL.UNSIGNED_BYTE],
   srgb: [GL.RGBA, GL.UNSIGNED_BYTE],
   float: [GL.RGBA, GL.FLOAT],
+  'shared-exponent': [GL.RGBA, GL.FLOAT],
   int: [GL.RGBA_INTEGER, GL.INT],
   uint: [GL.RGBA_INTEGER, GL.UNSIGNED_INT],
 };
@@ -72,12 +73,20 @@ function nativeRead({ version }: Context, { image }: Attachment): FormatAndType 
   return [format, version === 1 && types[0] === GL.HALF_FLOAT ? HALF_FLOAT_OES : types[0]];
 }
 
+function waysToRead(context: Context, source: Attachment): (FormatAndType | undefined)[] {
+  const { encoding, channels } = source.image.format;
+  const native = nativeRead(context, source);
+  // The formats of EXT_texture_norm16 and EXT_render_snorm can also be read as four channels of their own type.
+  const isFromExtension = encoding === 'snorm' || (encoding === 'unorm' && channels[0].bits === 16);
+  return [STANDARD_READS[encoding], native, isFromExtension ? [GL.RGBA, native[1]] : undefined];
+}
+
 function checkReadAs(context: Context, format: number, type: number): Attachment {
   if (UNREADABLE_FORMATS.includes(format)) throw invalidEnum('format to read', format);
   if (UNREADABLE_TYPES.includes(type)) throw invalidEnum('type to read', type);
   // A float buffer of WebGL 1 is read as floats even when float textures are not enabled.
   const source = selectedColorBuffer(context);
-  const ways = source ? [STANDARD_READS[source.image.format.encoding], nativeRead(context, source)] : [];
+  const ways = source ? waysToRead(context, source) : [];
   const fits = ways.some((way) => way?.[0] === format && way[1] === type);
   if (!fits) checkFormatAndType(context, format, type);
   const readable = readableColorBuffer(context);
