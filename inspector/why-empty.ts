@@ -21,7 +21,9 @@ function howClipped({ fates, outside }: Funnel): string {
   const [cause] = (['notFinite', 'near', 'far', 'left', 'right', 'bottom', 'top'] as const).filter(
     (plane) => outside[plane] === fates.clipped,
   );
-  if (cause === undefined) return 'outside the clip volume';
+  const distance = Object.entries(outside).find(([plane, count]) => plane.startsWith('gl_') && count === fates.clipped);
+  if (cause === undefined)
+    return distance === undefined ? 'outside the clip volume' : `dropped for a negative ${distance[0]}`;
   if (cause === 'notFinite') return 'clipped for a gl_Position that is NaN or infinite';
   return cause === 'near' ? 'behind the near plane' : `beyond the ${cause} plane`;
 }

@@ -73,6 +73,18 @@ function depthTest(event: PrimitiveEvent, state: Trace.DrawState): string {
   return `${depth(event.testedDepth!)} ${state.depthFunc} stored ${depth(event.depth!.before)}`;
 }
 
+function whyClipped(planes: readonly Trace.Plane[]): string {
+  const culling = planes.find((plane) => plane.startsWith('gl_CullDistance'));
+  if (culling !== undefined) return `${culling} is negative at all of its vertices`;
+  return `this part of it is outside ${planesName(planes)}`;
+}
+
+function whyDiscarded({ shader, sample }: PrimitiveEvent): string {
+  if (shader?.discarded) return 'the fragment shader ran discard';
+  const [mask = -1] = shader?.ran ? (shader.outputs.gl_SampleMask ?? []) : [];
+  return ((mask >> sample) & 1) === 0 ? 'gl_SampleMask masked it off' : 'sample coverage masked it off';
+}
+
 function reasonOf(event: PrimitiveEvent, state: Trace.DrawState): string {
   switch (event.outcome) {
     case 'written':
@@ -82,14 +94,14 @@ function reasonOf(event: PrimitiveEvent, state: Trace.DrawState): string {
         ? 'it passed every test'
         : 'it passed every test, and was blended';
     case 'clipped':
-      return `this part of it is outside ${planesName(event.clippedBy)}`;
+      return whyClipped(event.clippedBy);
     case 'culled':
       return `it faces ${event.facing}, and cullFace is ${state.cullFace}`;
     case 'scissored':
       return `the pixel is outside the scissor box ${vector(state.scissor!)}`;
     case 'discarded':
       if (state.rasterizerDiscard) return 'RASTERIZER_DISCARD is on';
-      return event.shader?.discarded ? 'the fragment shader ran discard' : 'sample coverage masked it off';
+      return whyDiscarded(event);
     case 'stencil-failed':
       return `${stencilTest(event, state)} is false`;
     case 'depth-failed':
@@ -118,16 +130,23 @@ function geometryRows({ vertices, polygon, facing, weights, kind }: PrimitiveEve
   return rows;
 }
 
-function shaderRows({ varyings, shader, z }: PrimitiveEvent, state: Trace.DrawState): Row[] {
-  const rows: Row[] = Object.keys(varyings).length > 0 ? [['varyings', variables(varyings)]] : [];
+function shaderResult({ discarded, outputs, ran }: Trace.Shading): string {
+  const result = discarded ? 'discard' : variables(outputs) || 'no output';
+  return ran ? result : `not run; it would have given\n${result}`;
+}
+
+function shaderRows({ varyings, shader, z, samples = [] }: PrimitiveEvent, state: Trace.DrawState): Row[] {
+  const runs = samples.flatMap(({ sample, shading }) => (shading ? [{ label: `, sample ${sample}`, ...shading }] : []));
+  const inputs = runs.length > 0 ? runs : [{ label: '', varyings }];
+  const rows = inputs
+    .filter((run) => Object.keys(run.varyings).length > 0)
+    .map((run): Row => [`varyings${run.label}`, variables(run.varyings)]);
   if (z !== null) {
     const offset = ` + offset ${number(z.offset)} = ${depth(z.afterOffset)}`;
     rows.push(['window z', depth(z.beforeOffset) + (state.polygonOffset === null ? '' : offset)]);
   }
-  if (shader !== null) {
-    const result = shader.discarded ? 'discard' : variables(shader.outputs) || 'no output';
-    rows.push(['shader', shader.ran ? result : `not run; it would have given\n${result}`]);
-  }
+  for (const run of runs) rows.push([`shader${run.label}`, shaderResult(run)]);
+  if (shader !== null && runs.length === 0) rows.push(['shader', shaderResult(shader)]);
   return rows;
 }
 

@@ -41,6 +41,31 @@ test('measures colour, depth, stencil, counts and errors, and waits for a query'
   assert.match(frame.driver, /^Chromium .*SwiftShader/);
 });
 
+test('measures a draw that a clip distance cuts, and whose shader has no output but the depth', async () => {
+  const frame = await frameOf((gl) => {
+    gl.enable(gl.getExtension('WEBGL_clip_cull_distance').CLIP_DISTANCE0_WEBGL);
+    gl.getExtension('EXT_conservative_depth');
+    link(
+      gl,
+      `#version 300 es
+      #extension GL_ANGLE_clip_cull_distance : require
+      void main() {
+        gl_Position = vec4(gl_VertexID % 2 * 4 - 1, gl_VertexID / 2 * 4 - 1, 0, 1);
+        gl_ClipDistance[0] = gl_Position.x;
+      }`,
+      `#version 300 es
+      #extension GL_EXT_conservative_depth : require
+      layout(depth_less) out highp float gl_FragDepth;
+      void main() { gl_FragDepth = 0.0; }`,
+    );
+    gl.enable(gl.DEPTH_TEST);
+    gl.colorMask(false, false, false, false);
+    gl.drawArrays(gl.TRIANGLES, 0, 3);
+  });
+  assert.equal(countsOf(frame), [32]);
+  assert.equal([...frame.depth.subarray(2, 6)], [0xffffff, 0xffffff, 0, 0]);
+});
+
 test('measures WebGL 1 with depth and no stencil', async () => {
   const draw = (gl) => {
     link(

@@ -8,6 +8,9 @@ import type { GL } from '../measure/state.ts';
 const RESETS: Record<string, (gl: GL, extension: Record<string, Method & number>) => unknown> = {
   EXT_clip_control: (_, it) => it.clipControlEXT(it.LOWER_LEFT_EXT, it.NEGATIVE_ONE_TO_ONE_EXT),
   EXT_depth_clamp: (gl, it) => gl.disable(it.DEPTH_CLAMP_EXT),
+  WEBGL_clip_cull_distance: (gl, it) => {
+    for (let i = gl.getParameter(it.MAX_CLIP_DISTANCES_WEBGL) - 1; i >= 0; i--) gl.disable(it.CLIP_DISTANCE0_WEBGL + i);
+  },
   WEBGL_polygon_mode: (gl, it) => it.polygonModeWEBGL(gl.FRONT_AND_BACK, it.FILL_WEBGL),
 };
 

@@ -1,5 +1,5 @@
 // Gives a colour output to a fragment shader that has none, such as that of a depth-only pass. Counting needs one.
-import { findMain } from '../../support/glsl-rewrite/declarations.ts';
+import { findDeclarations, findMain } from '../../support/glsl-rewrite/declarations.ts';
 import { isEs300 } from '../../support/glsl-rewrite/es300.ts';
 import { applyEdits, mentions, spell, tokenize } from '../../support/glsl-rewrite/tokens.ts';
 
@@ -7,8 +7,11 @@ import { applyEdits, mentions, spell, tokenize } from '../../support/glsl-rewrit
 export function withOutput(fragmentSource: string): string {
   const tokens = tokenize(fragmentSource);
   // In parentheses, `out` qualifies a parameter.
-  const hasOutput =
-    mentions(tokens, 'gl_FragColor', 'gl_FragData') || tokens.some(({ text, depth }) => text === 'out' && depth === 0);
+  const outputs = tokens.filter(({ text, depth }) => text === 'out' && depth === 0);
+  const depthOutputs = findDeclarations(tokens, 'out').filter(({ variables }) =>
+    variables.every(({ name }) => name === 'gl_FragDepth'),
+  );
+  const hasOutput = mentions(tokens, 'gl_FragColor', 'gl_FragData') || outputs.length > depthOutputs.length;
   const edits = (hasOutput ? [] : findMain(tokens)).flatMap(({ start, body }) =>
     isEs300(tokens)
       ? [

@@ -23,7 +23,18 @@ export interface Declaration {
 }
 
 const PRECISIONS = ['lowp', 'mediump', 'highp'];
-const QUALIFIERS = ['in', 'out', 'varying', 'invariant', 'flat', 'smooth', 'centroid', 'layout'];
+const QUALIFIERS = [
+  'in',
+  'out',
+  'varying',
+  'invariant',
+  'flat',
+  'smooth',
+  'noperspective',
+  'centroid',
+  'sample',
+  'layout',
+];
 
 /** The number between the tokens at `before` and `after`. */
 const numberBetween = (texts: string[], before: number, after: number): number =>

@@ -6,6 +6,7 @@
 //   shading     the scene's fragment shader, run on inputs and results that come from a texture
 import type { Value } from '../../../scene/recording/recording.ts';
 import { hasCalls } from '../../../support/glsl-rewrite/calls.ts';
+import { directivesOf } from '../../../support/glsl-rewrite/directives.ts';
 import {
   indicesOf,
   matchesAt,
@@ -201,11 +202,25 @@ function inputsOf(fragment: Tokens, varyings: Scalar[]): Input[] {
   ];
 }
 
+/** They change what a shader is given or what its results do. `all` turns on every one that the context has. */
+const UNKNOWN_EXTENSIONS = new Set(
+  `all GL_OVR_multiview2 GL_EXT_blend_func_extended GL_ANGLE_clip_cull_distance GL_EXT_conservative_depth
+  GL_NV_shader_noperspective_interpolation GL_OES_sample_variables GL_OES_shader_multisample_interpolation`.split(
+    /\s+/,
+  ),
+);
+
+const enabledExtensions = (source: string): string[] =>
+  directivesOf(tokenize(source)).flatMap(({ texts: [directive, name, , behavior] }) =>
+    directive === 'extension' && behavior !== 'disable' ? [name] : [],
+  );
+
 export function readProgram(vertexSource: string, fragmentSource: string, attributes: Value): Program {
-  const unknown = /#\s*extension\s+(GL_OVR_multiview2|GL_EXT_blend_func_extended)/.exec(
-    vertexSource + fragmentSource,
-  )?.[1];
-  if (unknown !== undefined) throw new Unjudged(`a shader uses ${unknown}, which it does not know`);
+  const unknown = [vertexSource, fragmentSource]
+    .flatMap(enabledExtensions)
+    .find((name) => UNKNOWN_EXTENSIONS.has(name));
+  if (unknown !== undefined)
+    throw new Unjudged(`a shader uses ${unknown === 'all' ? 'every extension' : unknown}, which it does not know`);
   const givenVertex = tokenize(vertexSource);
   const vertex = markInterface(normalize(givenVertex, false), ['out', 'varying']);
   const fragment = normalize(tokenize(fragmentSource), true);

@@ -17,7 +17,7 @@ import { cullCode } from '../../stages/primitive/distances.ts';
 import type { GeometrySettings } from '../../stages/primitive/settings.ts';
 import type { ProgramRoutines } from '../cache/routine-cache.ts';
 import { changeOf, depthValue, type StoredSample } from './attachments.ts';
-import { type PrimitiveReplayer, withWeights } from './primitive-replay.ts';
+import { afterWeights, type PrimitiveReplayer, withWeights } from './primitive-replay.ts';
 import type { Pixel, ProbeResult } from './probe-block.ts';
 import { distancesIn, outputsOf, positionOf, type ShadedVertex, varyingsOf, vertexOf } from './variables.ts';
 
@@ -38,6 +38,8 @@ interface Replay {
   readonly vertices: Int32Array[];
   readonly weightProbes: ProbeResult;
 }
+
+const NO_DISTANCES = { offset: 0, count: 0 };
 
 /** From the furthest that a sample can get to the least. */
 const PROGRESS: readonly Outcome[] = ['written', 'depth-failed', 'stencil-failed', 'discarded'];
@@ -67,6 +69,8 @@ function unclipped(words: Int32Array, from: GeometrySettings, to: GeometrySettin
   return copy;
 }
 
+const floatsOf = (words: Int32Array): Float32Array => new Float32Array(words.buffer, words.byteOffset, words.length);
+
 function weightsAt({ weightProbes, vertices }: Replay): number[] {
   return vertices.map((_, i) => float32Value(weightProbes.shaderValue(0, 'varyings', i)));
 }
@@ -74,10 +78,11 @@ function weightsAt({ weightProbes, vertices }: Replay): number[] {
 export class FragmentTracer {
   /** With no culling and no scissor box, but for one around the pixel, which saves work. */
   private readonly unculled: GeometrySettings;
-  /** The same for the weights, which know nothing of clip and cull distances. */
+  /** The same for the weights program. */
   private readonly unculledWithoutOffset: GeometrySettings;
-  /** With a viewport that reaches far enough past the framebuffer for the largest point. */
+  /** With no distances, and a viewport that reaches far enough past the framebuffer for the largest point. */
   private readonly wideViewport: GeometrySettings;
+  private readonly wide: Partial<RasterState>;
   /** For the shader's inputs at a pixel that is clipped. */
   private readonly unclipped: GeometrySettings;
 
@@ -94,14 +99,19 @@ export class FragmentTracer {
     const margin = this.unculled.maxPointSize;
     const [width, height] = [draw.target.width, draw.target.height].map((side) => side + 2 * margin);
     const viewport = { x: -margin, y: -margin, width, height };
-    this.unculledWithoutOffset = replayer.settings(draw, {
-      ...unculled,
-      polygonOffsetFill: false,
-      polygonOffsetLine: false,
-    });
-    this.wideViewport = replayer.settings(draw, { ...unculled, viewport });
-    const uncut = { ...varyings, cullDistances: { offset: 0, count: 0 } };
-    this.unclipped = replayer.settings(draw, { ...unculled, viewport, clipDistances: 0 }, uncut);
+    this.unculledWithoutOffset = replayer.settings(
+      draw,
+      {
+        ...unculled,
+        polygonOffsetFill: false,
+        polygonOffsetLine: false,
+      },
+      afterWeights(varyings),
+    );
+    this.wide = { ...unculled, viewport };
+    this.wideViewport = replayer.settings(draw, this.wide);
+    const uncut = { ...varyings, cullDistances: NO_DISTANCES };
+    this.unclipped = replayer.settings(draw, { ...this.wide, clipDistances: 0 }, uncut);
   }
 
   /** Null if the primitive has nothing to do with the pixel. */
@@ -109,54 +119,59 @@ export class FragmentTracer {
     const vertices = run.vertices.map(({ words }) => words);
     const replay = this.replayWeights(this.unculledWithoutOffset, vertices);
     if (run.probed.samples('covered') !== 0) return this.describe(run, replay, null, []);
-    const isInView = replay.weightProbes.samples('covered') !== 0;
-    if (isInView && this.survivesDistances(vertices)) return this.describe(run, replay, this.whyDropped(run), []);
+    if (replay.weightProbes.samples('covered') !== 0) return this.describe(run, replay, this.whyDropped(run), []);
 
     const { raster } = this.draw;
     const sides = sidesBeyond(raster.viewport, this.pixel).map(
       (side) => (raster.upperLeftOrigin && MIRRORED[side]) || side,
     );
     const positions = vertices.map(positionOf);
-    if (!isInView && sides.length === 0 && positions.every(({ window }) => window !== null)) return null;
+    const culledBy = distancesIn(
+      'Cull',
+      vertices.reduce((shared, words) => shared & cullCode(floatsOf(words), 0, this.unculled), -1),
+    );
+    if (culledBy.length === 0 && sides.length === 0 && positions.every(({ window }) => window !== null)) return null;
     const moved = vertices.map((words) => unclipped(words, this.unculled, this.wideViewport));
     const whole = this.replayWeights(this.wideViewport, moved);
     if (whole.weightProbes.samples('covered') === 0) return null;
     const weights = weightsAt(whole);
     const clip = [0, 1, 2, 3].map((axis) => positions.reduce((sum, at, i) => sum + weights[i] * at.clip[axis], 0));
     const planes = PLANES.filter((plane) => isOutside(plane, clip, raster) || sides.includes(plane.name));
-    const names = [...planes.map(({ name }) => name), ...this.distancesOutside(vertices, weights, isInView)];
+    const names = [...planes.map(({ name }) => name), ...culledBy, ...this.clipDistancesOutside(whole)];
     return names.length > 0 ? this.describe(run, whole, 'clipped', names) : null;
   }
 
-  /** Whether clip and cull distances leave any of the pixel's samples. */
-  private survivesDistances(vertices: Int32Array[]): boolean {
-    const { replayer, routines, draw, unculled } = this;
-    if (unculled.enabledClipDistances === 0 && unculled.cullDistanceCount === 0) return true;
-    return replayer.run(routines, draw, unculled, vertices).samples('covered') !== 0;
-  }
-
-  /** The distances that take the pixel away from a primitive that has these weights there. */
-  private distancesOutside(vertices: Int32Array[], weights: number[], isInView: boolean): Plane[] {
+  /**
+   * The clip distances that take the pixel away from a primitive which otherwise covers it. Each is tried alone, since
+   * a cut is snapped, and may lie between the pixel's centre and its samples. If none does it alone, all that cut share it.
+   */
+  private clipDistancesOutside({ vertices }: Replay): Plane[] {
+    const { varyings } = this.routines.drawLayout.program;
     const { clipDistances, enabledClipDistances } = this.unculled;
-    const records = vertices.map((words) => new Float32Array(words.buffer));
-    const culledBy = records.reduce((shared, record) => shared & cullCode(record, 0, this.unculled), -1);
-    if (culledBy !== 0) return distancesIn('Cull', culledBy);
-    let [crossed, negative] = [0, 0];
-    for (let i = 0; enabledClipDistances >> i !== 0; i++) {
-      const distances = records.map((record) => record[clipDistances + i]);
-      if (distances.some((distance) => !(distance >= 0))) crossed |= 1 << i;
-      if (!(distances.reduce((sum, distance, corner) => sum + weights[corner] * distance, 0) >= 0)) negative |= 1 << i;
-    }
-    // Snapping can move a cut past a pixel's centre, and the samples are not at the centre.
-    const isCutNearby = isInView && (negative & enabledClipDistances) === 0;
-    return distancesIn('Clip', (isCutNearby ? crossed : negative) & enabledClipDistances);
+    const layout = { ...afterWeights(varyings), cullDistances: NO_DISTANCES };
+    const removes = (bits: number): boolean => {
+      const settings = this.replayer.settings(this.draw, { ...this.wide, clipDistances: bits }, layout);
+      return this.replayWeights(settings, vertices).weightProbes.samples('covered') === 0;
+    };
+    const cutting = Array.from({ length: varyings.clipDistances.count }, (_, i) => i)
+      .filter((i) => vertices.some((words) => !(floatsOf(words)[clipDistances + i] >= 0)))
+      .map((i) => (1 << i) & enabledClipDistances)
+      .filter((bit) => bit !== 0);
+    const union = (bits: number[]): number => bits.reduce((all, bit) => all | bit, 0);
+    if (cutting.length === 0 || !removes(union(cutting))) return [];
+    return distancesIn('Clip', union(cutting.filter(removes)) || union(cutting));
   }
 
   private replayWeights(settings: GeometrySettings, vertices: Int32Array[]): Replay {
     const { replayer } = this;
     return {
       vertices,
-      weightProbes: replayer.run(replayer.weights, this.draw, settings, withWeights(vertices)),
+      weightProbes: replayer.run(
+        replayer.weights,
+        this.draw,
+        settings,
+        withWeights(vertices, this.routines.drawLayout.program.varyings),
+      ),
     };
   }
 

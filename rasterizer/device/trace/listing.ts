@@ -52,7 +52,7 @@ export class Listing {
 
   constructor(
     readonly draw: DrawDescription,
-    private readonly drawLayout: DrawLayout,
+    readonly drawLayout: DrawLayout,
     private readonly settings: GeometrySettings,
     range: IndexRange | null,
   ) {

@@ -2,6 +2,7 @@
 // state and into a framebuffer that has no attachments. So they change no pixel, and their counts are taken back.
 import { compileShader, linkProgram, type Program, type Varyings } from '../../compiler/glsl/index.ts';
 import type { DrawDescription, RasterState } from '../../core/descriptions/draw.ts';
+import { MAX_DISTANCES } from '../../core/layouts/limits.ts';
 import { PRIMITIVE, SUBPIXELS, VERTEX } from '../../core/layouts/records.ts';
 import { DeviceLostError } from '../../core/layouts/resources.ts';
 import { float32Bits } from '../../core/numbers/small-floats.ts';
@@ -16,11 +17,15 @@ import { geometrySettings } from '../draw/draw.ts';
 import type { TraceHooks } from '../index.ts';
 import { ProbeBlock, type ProbeResult } from './probe-block.ts';
 
-/** Its one varying is 1 in a different component at each vertex, so interpolation turns it into the weights. */
+/**
+ * Its first vector is 1 in a different component at each vertex, so interpolation turns it into the weights. The other
+ * two have room for the clip and cull distances.
+ */
 const WEIGHTS_SOURCES = {
-  vertex: 'varying vec4 weights; void main() { gl_Position = weights = vec4(1); }',
-  fragment: 'varying highp vec4 weights; void main() { gl_FragColor = weights; }',
+  vertex: 'varying vec4 weights[3]; void main() { gl_Position = weights[0] = vec4(1); }',
+  fragment: 'varying highp vec4 weights[3]; void main() { gl_FragColor = weights[0]; }',
 };
+const WEIGHTS = 4;
 /** Enough for three slots, their table, and three of the largest vertex records. */
 const SCRATCH_BYTES = 4096;
 
@@ -33,12 +38,25 @@ function linkWeightsProgram(): Program {
   return linkProgram(vertex, fragment).program!;
 }
 
-/** The same positions, with the varying of the weights program. */
-export function withWeights(vertices: readonly Int32Array[]): Int32Array[] {
+/** Where `withWeights` puts the distances of a program that has these varyings. */
+export function afterWeights(varyings: Varyings): Varyings {
+  const [clip, cull] = [varyings.clipDistances.count, varyings.cullDistances.count];
+  const clipDistances = { offset: WEIGHTS, count: clip };
+  return { ...varyings, noperspective: 0, clipDistances, cullDistances: { offset: WEIGHTS + clip, count: cull } };
+}
+
+/** The same positions and distances, with the varying of the weights program. */
+export function withWeights(vertices: readonly Int32Array[], varyings: Varyings): Int32Array[] {
+  const first = VERTEX.size >> 2;
+  const moved = afterWeights(varyings);
   return vertices.map((words, corner) => {
-    const copy = new Int32Array((VERTEX.size >> 2) + 4);
-    copy.set(words.subarray(0, VERTEX.size >> 2));
-    copy[(VERTEX.size >> 2) + corner] = float32Bits(1);
+    const copy = new Int32Array(first + WEIGHTS + MAX_DISTANCES);
+    copy.set(words.subarray(0, first));
+    copy[first + corner] = float32Bits(1);
+    for (const array of ['clipDistances', 'cullDistances'] as const) {
+      const { offset, count } = varyings[array];
+      copy.set(words.subarray(first + offset, first + offset + count), first + moved[array].offset);
+    }
     return copy;
   });
 }

@@ -11,7 +11,7 @@ import { clearedBounds } from '../transfer/clear.ts';
 import { changeOf, hasPixel, readPicture, readPixel } from './attachments.ts';
 import { DrawTracer } from './draw-tracer.ts';
 import { Listing } from './listing.ts';
-import { PrimitiveReplayer, withWeights } from './primitive-replay.ts';
+import { afterWeights, PrimitiveReplayer, withWeights } from './primitive-replay.ts';
 import { type Pixel, ProbeBlock, SampleMap } from './probe-block.ts';
 import { stateOf, targetInfo, withChanges } from './state.ts';
 
@@ -130,8 +130,9 @@ export class Tracer implements DrawInterceptor {
     queue.begin({ ...draw.target, colors: [], depth: null, stencil: null });
     replayer.invalidateRecords();
     replayer.probes.setTarget(null, map);
-    const settings = replayer.settings(draw, { cullEnabled: false });
-    replayer.run(replayer.weights, draw, settings, withWeights(listing.recordsOf(number)));
+    const { varyings } = listing.drawLayout.program;
+    const settings = replayer.settings(draw, { cullEnabled: false }, afterWeights(varyings));
+    replayer.run(replayer.weights, draw, settings, withWeights(listing.recordsOf(number), varyings));
     queue.flush();
     const samples = Uint8Array.from(map.read('samples'));
     map.free();

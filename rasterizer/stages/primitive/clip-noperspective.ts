@@ -2,13 +2,14 @@
 // so they need a fraction of their own (NV_shader_noperspective_interpolation).
 import { VERTEX } from '../../core/layouts/records.ts';
 
-const { abs, fround, min } = Math;
+const { abs, fround } = Math;
 const CLIP = VERTEX.clip >> 2;
 
 /** Stands for a w of 0, so that value * w survives in a vertex that a later plane cuts off. */
 const SMALLEST_W = 1e-20;
-/** How far llvmpipe's fraction may be from the true one, as a part of the smaller of the two ends' weights. */
-const TOLERANCE = 1 / 1024;
+
+/** Whether llvmpipe's weight for one end of an edge is the true one, but for rounding. */
+const isNear = (measured: number, exact: number): boolean => abs(measured - exact) <= abs(exact) / 1024;
 
 const wOf = (f32: Float32Array, vertex: number): number => f32[vertex + CLIP + 3] || SMALLEST_W;
 
@@ -35,7 +36,7 @@ export function interpolateInWindow(
   const fromWeight = ((1 - t) * wOf(f32, from)) / wOf(f32, vertex);
   const toWeight = (t * wOf(f32, to)) / wOf(f32, vertex);
   const measured = measuredFraction(f32, vertex, from, to, t);
-  const isSound = abs(measured - toWeight) <= TOLERANCE * min(abs(fromWeight), abs(toWeight));
+  const isSound = isNear(measured, toWeight) && isNear(1 - measured, fromWeight);
   for (let i = first; i < past; i++) {
     f32[vertex + i] = isSound
       ? f32[from + i] + fround(measured * fround(f32[to + i] - f32[from + i]))

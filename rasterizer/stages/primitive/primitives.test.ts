@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
+import { initialRasterState } from '../../core/descriptions/initial.ts';
 import { DEFAULT_RULES } from '../../core/descriptions/rules.ts';
 import { GL } from '../../core/formats/enums.ts';
 import { PRIMITIVE, VERTEX } from '../../core/layouts/records.ts';
@@ -20,8 +21,7 @@ const views = { i32: new Int32Array(buffer), f32: new Float32Array(buffer) };
 
 /** Vertices at the given clip coordinates, each with a copy of them as its four varyings. */
 function scene(positions, raster = {}, depthBits = 24) {
-  const viewport = { x: 0, y: 0, width: SIZE, height: SIZE };
-  const state = { viewport, depthNear: 0, depthFar: 1, frontFace: GL.CCW, lineWidth: 1, ...raster };
+  const state = { ...initialRasterState(SIZE, SIZE), ...raster };
   const settings = new GeometrySettings('triangle', state, { width: SIZE, height: SIZE, depthBits }, DEFAULT_RULES);
   const out = Object.assign(new PrimitiveBuffer(views, 1024, 4096), { vertexWords: STRIDE, interpolated: 4 });
   const vertices = new Int32Array(MAX_CORNERS);
