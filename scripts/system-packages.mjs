@@ -53,11 +53,12 @@ export function missingBuildTools() {
   return Object.entries(BUILD_TOOLS).flatMap(([program, name]) => (onPath(program) ? [] : [name]));
 }
 
-/** @returns {string[]} The browser that some tests open. */
+/** @returns {string[]} The browsers that some tests open. */
 export function missingBrowser() {
-  const hasOne =
+  const hasFirefox = Boolean(process.env.EXACT_GL_FIREFOX) || ['firefox-esr', 'firefox'].some(onPath);
+  const hasChromium =
     Boolean(process.env.EXACT_GL_CHROMIUM) || ['chromium', 'chromium-browser', 'google-chrome', 'chrome'].some(onPath);
-  return isDebian() && !hasOne ? ['chromium'] : [];
+  return isDebian() ? [...(hasChromium ? [] : ['chromium']), ...(hasFirefox ? [] : ['firefox-esr'])] : [];
 }
 
 /**

@@ -39,6 +39,7 @@ const LONG_FILES = [
   'scene/browser/script.test.ts',
   'page/node/globals/globals.test.ts',
   'bench/pages/chromium/chromium.test.ts',
+  'scene/browser/clock.test.ts',
   'page/node/layout/chromium.test.ts',
   'page/node/canvas2d/chromium.test.ts',
   'page/browser/uploads/chromium.test.ts',

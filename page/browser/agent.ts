@@ -8,6 +8,8 @@ import type { Link } from './workers/link.ts';
 export interface BrowserOptions {
   /** Whether time is virtual and random numbers are seeded, as they are for a page in Node. */
   clock?: boolean;
+  /** Parts of URLs that the page can do without, such as a long poll's. The clock waits only a second for each. */
+  optional?: readonly string[];
   /** How many threads draw, where the page is cross-origin isolated. By default, one for each core up to 8. */
   threads?: number;
   /** Whether contexts are followed from the first, so that `exactGL.captureFrame` can give the frame on show. */
@@ -33,7 +35,7 @@ export class Agent {
   /** In a worker, to the window or worker that started it. */
   parent: Link | undefined;
   readonly handlers = new Map<string, Handler>();
-  readonly workerListeners: ((worker: Worker, link: Link) => void)[] = [];
+  readonly workerListeners: ((worker: Worker, link: Link, url: string) => void)[] = [];
   /** What has kept the script from working as it should. */
   readonly faults = new Set<string>();
   readonly #logError: (message: string) => void;
@@ -57,7 +59,7 @@ export class Agent {
   }
 
   /** `listener` is called for each new worker, before the page has it. */
-  onWorker(listener: (worker: Worker, link: Link) => void): void {
+  onWorker(listener: (worker: Worker, link: Link, url: string) => void): void {
     this.workerListeners.push(listener);
   }
 

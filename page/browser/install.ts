@@ -3,6 +3,7 @@ import { serveAsThread } from '../../rasterizer/hosted.ts';
 import { Agent, type Global } from './agent.ts';
 import { installBlobUrls } from './blob-urls.ts';
 import { installCanvases } from './canvas/index.ts';
+import { installClock } from './clock/index.ts';
 import { watchFrames } from './frames.ts';
 import { INSTALL_IN_FRAME, type Launch, Program, type Script } from './program.ts';
 import { installThreads } from './threads.ts';
@@ -25,6 +26,7 @@ export function install(script: Script, launch: Launch, finish: (agent: Agent) =
     installWorkers(agent, program, launch.workerUrl);
     installUploads(agent);
     installCanvases(agent);
+    if (launch.options.clock) installClock(agent, launch.heldScript);
     finish(agent);
     if (agent.isWindow) watchFrames(agent, installInFrame);
   }

@@ -6,8 +6,15 @@ export interface Launch {
   options: BrowserOptions;
   /** In a worker of the page's: the URL that the page gave for it. */
   workerUrl?: string;
+  /** In such a worker on the clock, which runs the page's script in its turn. */
+  heldScript?: HeldScript;
   /** In a worker of ours, which only draws. */
   isThread?: boolean;
+}
+
+export interface HeldScript {
+  url: string;
+  isModule: boolean;
 }
 
 /** The whole script, which is one function. */

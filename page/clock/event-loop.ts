@@ -190,11 +190,15 @@ export class EventLoop {
       const count = ++this.#tasksAtThisMoment;
       if (count > MOST_TASKS_AT_ONCE || (count > MANY_TASKS && this.#host.isOverdue?.()))
         throw this.#neverSettles(task);
-      this.#clockReads = 0;
-      await task.run();
-      await this.runMicrotasks();
+      await this.runTask(task.run);
     }
     this.#interrupt!();
+  }
+
+  protected async runTask(run: Task['run']): Promise<void> {
+    this.#clockReads = 0;
+    await run();
+    await this.runMicrotasks();
   }
 
   #nextTask(): Task | undefined {

@@ -2,12 +2,13 @@
 // source.ts makes the one script of it.
 import type { Agent, BrowserOptions } from '../../page/browser/agent.ts';
 import type { AnyCanvas } from '../../page/browser/canvas/registry.ts';
+import { type ClockControls, clockControlsOf } from '../../page/browser/clock/controls.ts';
 import { install } from '../../page/browser/install.ts';
 import type { Launch, Script } from '../../page/browser/program.ts';
 import { captureFrame, type CaptureFrameOptions, type FrameFile, installCapture } from './capture-frame.ts';
 import { type Picture, takePicture } from './picture.ts';
 
-export interface ExactGL {
+export interface ExactGL extends ClockControls {
   readonly options: Readonly<BrowserOptions>;
   /** The frame on show, of a canvas, of the one that a selector matches, or else of the largest with a WebGL context. */
   picture(canvas?: AnyCanvas | string): Promise<Picture>;
@@ -18,6 +19,7 @@ export interface ExactGL {
 function defineExactGL(agent: Agent): void {
   const value: ExactGL = {
     options: { ...agent.options },
+    ...clockControlsOf(agent),
     picture: (canvas) => takePicture(agent, canvas),
     captureFrame: (canvas, options) => captureFrame(agent, canvas, options),
   };

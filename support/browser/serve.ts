@@ -13,6 +13,8 @@ export interface ServeOptions {
   headers?: OutgoingHttpHeaders;
   /** Told why a URL was answered with an error. */
   onUnavailable?(url: string, reason: Unavailable): void;
+  /** For tests: each request is answered once this has resolved. */
+  beforeAnswer?(path: string): Promise<unknown> | undefined;
 }
 
 export interface ServedFolder {
@@ -39,12 +41,13 @@ function send({ path, type, size }: SiteFile, request: IncomingMessage, response
   pipeline(createReadStream(path, part), response, () => {});
 }
 
-export async function serveFolder(root: string, { headers, onUnavailable }: ServeOptions = {}): Promise<ServedFolder> {
-  const server = createServer((request, response) => {
+export async function serveFolder(root: string, { headers, onUnavailable, beforeAnswer }: ServeOptions = {}): Promise<ServedFolder> {
+  const server = createServer(async (request, response) => {
     // A site that points its own name at this address must not get to read the files.
     const isOurs = [`127.0.0.1:${port}`, `localhost:${port}`].includes(request.headers.host ?? '');
     if (!isOurs || !request.url!.startsWith('/')) return void response.writeHead(421).end();
     const url = new URL(origin + request.url);
+    await beforeAnswer?.(url.pathname);
     try {
       const file = findFileUnder(root, url.pathname);
       if (file.isIndex && !url.pathname.endsWith('/')) {

@@ -7,7 +7,7 @@ import type { Agent } from '../agent.ts';
 import { carry } from '../workers/envelope.ts';
 import { interfaceOf, wrapConstructor, wrapMethod } from '../wrap.ts';
 import { decodedOf } from './image/decode-at-load.ts';
-import { isSecurityError, makeBitmap, newContext, withFrame } from './natives.ts';
+import { isSecurityError, makeBitmap, newContext, textOf, withFrame } from './natives.ts';
 import { namedSpaceOf, pixelsOf, readStored, UNCONVERTED } from './stored-pixels.ts';
 
 /** Whether a bitmap, a canvas that shows one, or a video frame is not premultiplied. A clone has no entry. */
@@ -38,7 +38,7 @@ async function differsInChromium(made: ImageBitmap, source: unknown): Promise<bo
   );
   if (space === undefined || interfaceOf(source) === 'ImageData') return false;
   if (space !== 'srgb') return true;
-  return BLOBS.includes(interfaceOf(source)) && (await (source as Blob).slice(0, 4).text()) === 'RIFF';
+  return BLOBS.includes(interfaceOf(source)) && (await textOf((source as Blob).slice(0, 4))) === 'RIFF';
 }
 
 /** `args` are those with which the page has asked for `bitmap`. */

@@ -4,6 +4,7 @@
 const { OffscreenCanvas, VideoFrame, XMLHttpRequest, createImageBitmap, structuredClone } = globalThis;
 const { addEventListener } = EventTarget.prototype;
 const { copyTo } = VideoFrame?.prototype ?? {};
+const { text } = Blob.prototype;
 const { open, send } = XMLHttpRequest.prototype;
 
 export type Context2D = OffscreenCanvasRenderingContext2D;
@@ -46,6 +47,8 @@ export const startCopy = (frame: VideoFrame, to: Uint8Array): void => void copyT
 
 export const makeBitmap = (...args: unknown[]): Promise<ImageBitmap> =>
   Reflect.apply(createImageBitmap, globalThis, args);
+
+export const textOf = (blob: Blob): Promise<string> => text.call(blob);
 
 export const cloneBitmap = (bitmap: ImageBitmap): ImageBitmap => structuredClone(bitmap);
 

@@ -27,6 +27,7 @@ function scriptUrlOf({ global, isWindow }: Agent, given: unknown): string | unde
 function wrapWorkers(agent: Agent, program: Program): void {
   const { global, options } = agent;
   const { Blob, URL } = global;
+  const { createObjectURL } = URL;
   const { postMessage } = global.Worker.prototype;
 
   wrapConstructor(global, 'Worker', (construct, _, args) => {
@@ -34,14 +35,15 @@ function wrapWorkers(agent: Agent, program: Program): void {
     if (url === undefined) return construct();
     const blobUrls: string[] = [];
     const urlOf = (...parts: BlobPart[]): string =>
-      blobUrls[blobUrls.push(URL.createObjectURL(new Blob(parts, JAVASCRIPT))) - 1];
+      blobUrls[blobUrls.push(createObjectURL(new Blob(parts, JAVASCRIPT))) - 1];
     const blob = blobAt(url);
-    const own = JSON.stringify(blob === undefined ? url : urlOf(blob));
-    const ours = program.parts({ options, workerUrl: url });
+    const ownUrl = blob === undefined ? url : urlOf(blob);
+    const own = JSON.stringify(ownUrl);
     const isModule = (args[1] as WorkerOptions | null | undefined)?.type === 'module';
-    const main = isModule
-      ? urlOf(`import "${urlOf(...ours)}"; import ${own};`)
-      : urlOf(...ours, `importScripts(${own});`);
+    const heldScript = options.clock ? { url: ownUrl, isModule } : undefined;
+    const ours = program.parts({ options, workerUrl: url, heldScript });
+    const loading = (): BlobPart[] => (isModule ? [`import "${urlOf(...ours)}"; import ${own};`] : [...ours, `importScripts(${own});`]);
+    const main = urlOf(...(heldScript === undefined ? loading() : ours));
 
     const worker = construct(args.with(0, main)) as Worker;
     const link = new Link(agent, worker, postMessage.bind(worker));
@@ -54,7 +56,7 @@ function wrapWorkers(agent: Agent, program: Program): void {
     });
     // A worker that cannot start gives a plain event. One whose code throws gives an `ErrorEvent`, and lives on.
     worker.addEventListener('error', (event) => 'message' in event || link.end(), { capture: true });
-    for (const listener of agent.workerListeners) listener(worker, link);
+    for (const listener of agent.workerListeners) listener(worker, link, url);
     return worker;
   });
   wrapMethod<Worker>(global.Worker.prototype, 'postMessage', (call, worker, args) =>
