@@ -66,6 +66,32 @@ test('measures a draw that a clip distance cuts, and whose shader has no output 
   assert.equal([...frame.depth.subarray(2, 6)], [0xffffff, 0xffffff, 0, 0]);
 });
 
+test("counting leaves a later draw buffer's mask alone, and outlines do not spoil the reading of depth", async () => {
+  const frame = await frameOf((gl) => {
+    useShader(gl);
+    gl.enable(gl.DEPTH_TEST);
+    gl.getExtension('EXT_color_buffer_float');
+    gl.getExtension('OES_draw_buffers_indexed').colorMaskiOES(1, false, false, false, false);
+    drawColumns(gl, 3, 0);
+    // The shader has no output for this buffer, which is an error unless its mask is still off.
+    gl.bindFramebuffer(gl.FRAMEBUFFER, gl.createFramebuffer());
+    const buffer = gl.createRenderbuffer();
+    gl.bindRenderbuffer(gl.RENDERBUFFER, buffer);
+    gl.renderbufferStorage(gl.RENDERBUFFER, gl.RGBA8, 8, 8);
+    gl.framebufferRenderbuffer(gl.FRAMEBUFFER, gl.COLOR_ATTACHMENT1, gl.RENDERBUFFER, buffer);
+    gl.drawBuffers([gl.NONE, gl.COLOR_ATTACHMENT1]);
+    drawColumns(gl, 3, 0);
+    const polygons = gl.getExtension('WEBGL_polygon_mode');
+    polygons.polygonModeWEBGL(gl.FRONT_AND_BACK, polygons.LINE_WEBGL);
+  });
+  assert.is(countsOf(frame)[0], 24);
+  assert.equal(
+    frame.observations.filter(({ kind }) => kind === 'error'),
+    [],
+  );
+  assert.equal([...frame.depth.subarray(26, 28)], [0x800000, 0xffffff]);
+});
+
 test('measures WebGL 1 with depth and no stencil', async () => {
   const draw = (gl) => {
     link(
