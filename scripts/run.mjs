@@ -24,6 +24,7 @@ const TASKS = {
   libraries: { args: [...TSX, 'scripts/libraries.ts'], needsReference: true },
   pages: { args: [...TSX, 'scripts/example-pages/main.ts'] },
   'pages:compare': { args: ['dist/bench/pages/compare.js'], needsBuild: true },
+  'pages:browsers': { args: [...TSX, 'scripts/example-pages/browsers.ts'] },
   'pages:repeat': { args: [...TSX, 'scripts/example-pages/repeat.ts'], needsBuild: true },
   khronos: { args: [...TSX, 'conformance/suites/khronos/main.ts'] },
   hostile: { args: [...TSX, 'conformance/suites/robustness/main.ts'] },

@@ -2,18 +2,29 @@
 // and prototypes. Each function does nothing where the browser lacks the member.
 
 /** `call` runs the browser's member, by default with the arguments that the page gave. */
-export type Around<Self, Result = unknown> = (call: (args?: unknown[]) => Result, self: Self, args: unknown[]) => unknown;
+export type Around<Self, Result = unknown> = (
+  call: (args?: unknown[]) => Result,
+  self: Self,
+  args: unknown[],
+) => unknown;
 
 /** `Self` is inferred from a prototype. */
 type Holder<Self> = (Self & object) | object | undefined;
 
-function wrapped<Self, Result>(original: (...args: unknown[]) => Result, around: Around<Self, Result>): typeof original {
+function wrapped<Self, Result>(
+  original: (...args: unknown[]) => Result,
+  around: Around<Self, Result>,
+): typeof original {
   return new Proxy(original, {
     apply: (_, self, given) => around((args = given) => Reflect.apply(original, self, args), self, given),
   });
 }
 
-export function wrapMethod<Self, Result = unknown>(holder: Holder<Self>, name: string, around: Around<Self, Result>): void {
+export function wrapMethod<Self, Result = unknown>(
+  holder: Holder<Self>,
+  name: string,
+  around: Around<Self, Result>,
+): void {
   const original: unknown = holder && Reflect.get(holder, name);
   if (typeof original === 'function') Reflect.set(holder!, name, wrapped(original as () => Result, around));
 }
@@ -25,7 +36,8 @@ export function wrapAccessor<Self, Result = unknown>(
   around: Around<Self, Result>,
 ): void {
   const original = holder && Object.getOwnPropertyDescriptor(holder, name)?.[side];
-  if (original !== undefined) Object.defineProperty(holder, name, { [side]: wrapped(original as () => Result, around) });
+  if (original !== undefined)
+    Object.defineProperty(holder, name, { [side]: wrapped(original as () => Result, around) });
 }
 
 export function wrapConstructor(global: object, name: string, around: Around<undefined>): void {
@@ -41,7 +53,11 @@ export function wrapConstructor(global: object, name: string, around: Around<und
 }
 
 /** `made` sees each new instance, with the arguments that it was made from. */
-export function watchConstructor<Instance>(global: object, name: string, made: (instance: Instance, args: unknown[]) => void): void {
+export function watchConstructor<Instance>(
+  global: object,
+  name: string,
+  made: (instance: Instance, args: unknown[]) => void,
+): void {
   wrapConstructor(global, name, (construct, _, args) => {
     const instance = construct() as Instance;
     made(instance, args);

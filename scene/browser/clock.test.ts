@@ -40,11 +40,13 @@ for (const name of ENGINES) {
       mkdirSync(dirname(join(folder, path)), { recursive: true });
       writeFileSync(join(folder, path), contents);
     }
-    const beforeAnswer = (path) => (path === '/never' ? new Promise(() => {}) : path.startsWith(`/${late}`) ? sleep(150) : undefined);
+    const beforeAnswer = (path) =>
+      path === '/never' ? new Promise(() => {}) : path.startsWith(`/${late}`) ? sleep(150) : undefined;
     const served = await serveFolder(folder, { beforeAnswer });
     const script = `${await browserScript({ clock: true, optional })}; window.logged = []; window.log = (value) => logged.push(value);`;
     const tab = await (await engine()).open(`${served.origin}/`, script);
-    const fallback = async () => assert.unreachable(await tab.evaluate('`Stuck after ${logged.length}, on ${exactGL.waitingFor()}`'));
+    const fallback = async () =>
+      assert.unreachable(await tab.evaluate('`Stuck after ${logged.length}, on ${exactGL.waitingFor()}`'));
     try {
       return await pTimeout(use(tab), { milliseconds: 120_000, fallback });
     } finally {
@@ -55,27 +57,39 @@ for (const name of ENGINES) {
   }
 
   function testCases(cases, files, expectedOf = (at) => cases[at][2]) {
-    const log = once(() => withTab(pageOf(cases, files), (tab) => tab.evaluate('exactGL.advance(3000).then(() => logged)')));
+    const log = once(() =>
+      withTab(pageOf(cases, files), (tab) => tab.evaluate('exactGL.advance(3000).then(() => logged)')),
+    );
     cases.forEach(([title], at) => test(title, async () => assert.equal((await log())[at], await expectedOf(at))));
   }
 
-  testCases(AS_IN_NODE, FILES, async (at) => (await sharedInNode()).log[at] ?? assert.unreachable('Node did not get here.'));
+  testCases(
+    AS_IN_NODE,
+    FILES,
+    async (at) => (await sharedInNode()).log[at] ?? assert.unreachable('Node did not get here.'),
+  );
   testCases(IN_BROWSERS, FILES);
   // Their expected values are those of Chromium in real time.
   if (name === 'chromium') for (const { CASES, FILES } of [loading, workers]) testCases(CASES, FILES);
 
   for (const late of ['slow', 'quick']) {
     test(`a page has the bytes that it has in Node, when the ${late} files come late`, async () => {
-      const read = 'exactGL.advanceToPicture().then(() => exactGL.picture()).then(({ image, faults }) => [[...image.data], faults])';
+      const read =
+        'exactGL.advanceToPicture().then(() => exactGL.picture()).then(({ image, faults }) => [[...image.data], faults])';
       const [bytes, faults] = await withTab(DRAWING, (tab) => tab.evaluate(read), { late });
       const { image } = await drawingInNode();
       assert.ok(new Set(image.data).size > 200);
-      assert.equal([bytes.length, bytes.filter((byte, at) => byte !== image.data[at]).length, faults], [4 * 160 * 90, 0, []]);
+      assert.equal(
+        [bytes.length, bytes.filter((byte, at) => byte !== image.data[at]).length, faults],
+        [4 * 160 * 90, 0, []],
+      );
     });
   }
 
   test('a request that never ends is named, and is a fault unless it is optional', async () => {
-    const files = { 'index.html': `<canvas></canvas><script>document.querySelector('canvas').getContext('webgl').clear(0x4000); fetch('never')</script>` };
+    const files = {
+      'index.html': `<canvas></canvas><script>document.querySelector('canvas').getContext('webgl').clear(0x4000); fetch('never')</script>`,
+    };
     const faults = 'exactGL.advance(10).then(() => exactGL.picture()).then(({ faults }) => faults.join())';
     assert.is(await withTab(files, (tab) => tab.evaluate(faults), { optional: ['never'] }), '');
     await withTab(files, async (tab) => {

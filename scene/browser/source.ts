@@ -21,11 +21,16 @@ let code: Promise<string> | undefined;
 /** Without options, the script takes them from the page. */
 export async function browserScript(options?: BrowserOptions): Promise<string> {
   code ??= pageScript(new URL(`script${extname(import.meta.url)}`, import.meta.url));
+  return wrapScript(await code, options);
+}
+
+/** `code` is from `pageScript`, of a module that exports `start`. */
+export function wrapScript(code: string, options?: BrowserOptions): string {
   return `(function exactGLScript(launch) {
 'use strict';
 ${GUARD}
 const { ${KEPT_GLOBALS.join(', ')} } = globalThis;
-${await code}
+${code}
 ${PAGE_EXPORTS}.start(exactGLScript, launch);
 })(${options === undefined ? '' : JSON.stringify({ options })});
 `;

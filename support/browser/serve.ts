@@ -41,7 +41,10 @@ function send({ path, type, size }: SiteFile, request: IncomingMessage, response
   pipeline(createReadStream(path, part), response, () => {});
 }
 
-export async function serveFolder(root: string, { headers, onUnavailable, beforeAnswer }: ServeOptions = {}): Promise<ServedFolder> {
+export async function serveFolder(
+  root: string,
+  { headers, onUnavailable, beforeAnswer }: ServeOptions = {},
+): Promise<ServedFolder> {
   const server = createServer(async (request, response) => {
     // A site that points its own name at this address must not get to read the files.
     const isOurs = [`127.0.0.1:${port}`, `localhost:${port}`].includes(request.headers.host ?? '');

@@ -2,7 +2,7 @@
 // A browser clears the drawing buffer after it has shown it, which happens in real time. So the buffer is preserved, and
 // cleared here before the first draw that follows a frame of the virtual clock.
 import type { EventLoop } from '../../../page/clock/event-loop.ts';
-import { wrapMethod } from './wrap.ts';
+import { wrapMethod } from '../../../page/browser/wrap.ts';
 
 type Context = WebGL2RenderingContext;
 
@@ -63,7 +63,7 @@ export function watchCanvases(loop: EventLoop): void {
     wrapMethod(prototype, 'getContext', (call, _, [type, given]) => {
       if (!String(type).includes('webgl')) return call();
       const attributes = Object(given) as WebGLContextAttributes;
-      const gl = call(type, Object.create(attributes, { preserveDrawingBuffer: { value: true } })) as Context | null;
+      const gl = call([type, Object.create(attributes, { preserveDrawingBuffer: { value: true } })]) as Context | null;
       if (gl !== null && !preserves.has(gl)) preserves.set(gl, Boolean(attributes.preserveDrawingBuffer));
       return gl;
     });

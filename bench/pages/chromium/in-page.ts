@@ -1,51 +1,31 @@
-// In the browser, before the page's own scripts: gives the page the clock and the random numbers that it has in Node.
-import { EventLoop } from '../../../page/clock/event-loop.ts';
-import { installClock, installEventTimes } from '../../../page/clock/index.ts';
+// In the browser, before the page's own scripts: puts the page and its workers on the virtual clock, and leaves them the
+// browser's own WebGL.
+import { Agent, type Global } from '../../../page/browser/agent.ts';
+import { installBlobUrls } from '../../../page/browser/blob-urls.ts';
+import { clockScopeOf, installClock } from '../../../page/browser/clock/index.ts';
+import { type Launch, Program, type Script } from '../../../page/browser/program.ts';
+import { installWorkers } from '../../../page/browser/workers/index.ts';
 import { type CanvasPixels, readCanvas, watchCanvases } from './canvases.ts';
-import { watchRealWork } from './real-work.ts';
 
-/** Waits for the page's real work, if it or a request has started. The result says whether there was any. */
-export type WaitForWork = (hasStarted: boolean) => Promise<boolean>;
-
-const realFrame = requestAnimationFrame.bind(window);
-const { port1, port2 } = new MessageChannel();
-const post = port2.postMessage.bind(port2);
-const waiting: (() => void)[] = [];
-port1.onmessage = () => waiting.shift()!();
-
-class WaitingLoop extends EventLoop {
-  waitForWork?: WaitForWork;
-
-  override async settle(): Promise<void> {
-    do await super.settle();
-    while (await this.waitForWork?.(hasWorkStarted()));
-  }
+/** What the page's window gains. */
+export interface Additions {
+  __takePicture(at?: number, selector?: string): Promise<CanvasPixels>;
 }
 
-const loop = new WaitingLoop({
-  runMicrotasks: () =>
-    new Promise((resolve) => {
-      waiting.push(resolve);
-      post(null);
-    }),
-});
-const hasWorkStarted = watchRealWork(loop);
-watchCanvases(loop);
-// Queries, fences and observers move on only in the browser's own frames.
-loop.onFrame('present', () => new Promise((resolve) => realFrame(() => resolve())));
+export function start(script: Script, { options, workerUrl, heldScript }: Launch): void {
+  const agent = new Agent(globalThis as Global, options);
+  if (agent.isWindow && window !== top) return;
+  installBlobUrls(agent);
+  installWorkers(agent, new Program(script), workerUrl);
+  installClock(agent, heldScript);
+  if (!agent.isWindow) return;
 
-function call(run: () => unknown): void {
-  try {
-    run();
-  } catch (error) {
-    reportError(error);
-  }
-}
-installClock({ global: globalThis, call }, loop, 0);
-installEventTimes(globalThis, loop);
-
-export async function takePicture(waitForWork: WaitForWork, at?: number, selector?: string): Promise<CanvasPixels> {
-  loop.waitForWork = waitForWork;
-  await loop.advanceToPicture(at);
-  return readCanvas(selector);
+  const { loop, real } = clockScopeOf(agent)!;
+  watchCanvases(loop);
+  // The browser's queries and fences move on only in its own frames.
+  loop.onFrame('present', async () => void (await real.frame()));
+  const additions: Additions = {
+    __takePicture: (at, selector) => loop.advanceToPicture(at).then(() => readCanvas(selector)),
+  };
+  Object.assign(window, additions);
 }

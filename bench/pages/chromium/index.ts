@@ -2,58 +2,18 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { extname, join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import pTimeout from 'p-timeout';
-import type { Browser, BrowserContext, CDPSession, Page } from 'playwright-core';
+import type { Browser, BrowserContext } from 'playwright-core';
 import { launchChromium } from '../../../reference/chromium/browser.ts';
 import { firstLine } from '../../../support/messages.ts';
-import { PAGE_EXPORTS, pageScript } from '../../../support/html/page-script.ts';
+import { pageScript } from '../../../support/html/page-script.ts';
 import type { Image } from '../../../support/image/image.ts';
 import type { Picture, PictureOptions } from '../picture.ts';
 import { type ServedPage, servePage } from '../../../support/browser/serve.ts';
 import { useBundledFonts } from '../../../reference/chromium/fonts.ts';
-import type { takePicture, WaitForWork } from './in-page.ts';
-
-/** A page's real work is taken to be over once it has used no processor for this many milliseconds. */
-const QUIET_PERIOD = 120;
-/** Some pages are never quiet, such as those that play a video. */
-const MOST_PERIODS = 100;
-
-/** What the page's window has gained when its picture is taken. */
-interface Additions {
-  __takePicture: typeof takePicture;
-  __waitForWork: WaitForWork;
-}
-
-/** Of the processes that run pages and their workers, and decode their images. */
-async function processorSeconds(session: CDPSession): Promise<number> {
-  const { processInfo } = await session.send('SystemInfo.getProcessInfo');
-  return processInfo.reduce((sum, { type, cpuTime }) => sum + (type === 'renderer' ? cpuTime : 0), 0);
-}
-
-function waiterFor(page: Page, session: CDPSession): WaitForWork {
-  const unanswered = new Set<object>();
-  let hasRequested = false;
-  page.on('request', (request) => {
-    hasRequested = true;
-    unanswered.add(request);
-  });
-  page.on('response', (response) => unanswered.delete(response.request()));
-  page.on('requestfailed', (request) => unanswered.delete(request));
-
-  return async (hasStarted) => {
-    if (!hasStarted && !hasRequested) return false;
-    hasRequested = false;
-    for (let period = 0; period < MOST_PERIODS; period++) {
-      const before = await processorSeconds(session);
-      // A worker answers only between its tasks, and not at all once it has ended.
-      await Promise.allSettled(page.workers().map((worker) => worker.evaluate('0')));
-      await sleep(QUIET_PERIOD);
-      if (unanswered.size === 0 && (await processorSeconds(session)) === before) break;
-    }
-    return true;
-  };
-}
+import { isReadAhead } from '../../../page/browser/clock/loading/read-ahead.ts';
+import { wrapScript } from '../../../scene/browser/source.ts';
+import type { Additions } from './in-page.ts';
 
 /** Keeps the page to its own server, and notes what goes wrong. */
 async function confine(context: BrowserContext, origin: string, faults: Set<string>): Promise<void> {
@@ -70,7 +30,8 @@ async function confine(context: BrowserContext, origin: string, faults: Set<stri
   });
   context.on('weberror', (event) => faults.add(`Uncaught: ${firstLine(event.error())}`));
   context.on('response', (response) => {
-    if (response.status() === 404) faults.add(`${response.url().replace(origin, '')} is missing.`);
+    if (response.status() === 404 && !isReadAhead(response.request().headers()))
+      faults.add(`${response.url().replace(origin, '')} is missing.`);
   });
 }
 
@@ -91,18 +52,17 @@ export class Chromium {
       serviceWorkers: 'block',
     } as const;
     const context = await this.#browser.newContext(settings);
-    const session = await this.#browser.newBrowserCDPSession();
     const served = await servePage(file, options.serve);
     const faults = new Set<string>();
     try {
       await confine(context, served.origin, faults);
       const limit = { milliseconds: 1000 * options.timeout, message: `No picture after ${options.timeout} s.` };
-      return { image: await pTimeout(this.#run(context, session, served, options), limit), faults: [...faults] };
+      return { image: await pTimeout(this.#run(context, served, options), limit), faults: [...faults] };
     } catch (error) {
       return { faults: [firstLine(error).replace(/^page\.evaluate: (Error: )?/, ''), ...faults] };
     } finally {
       served.close();
-      await Promise.allSettled([session.detach(), context.close()]);
+      await context.close().catch(() => undefined);
     }
   }
 
@@ -111,24 +71,13 @@ export class Chromium {
     rmSync(this.#folder, { recursive: true });
   }
 
-  async #run(
-    context: BrowserContext,
-    session: CDPSession,
-    { url }: ServedPage,
-    { at, canvas }: PictureOptions,
-  ): Promise<Image> {
+  async #run(context: BrowserContext, { url }: ServedPage, { at, canvas }: PictureOptions): Promise<Image> {
     this.#script ??= await pageScript(new URL(`in-page${extname(import.meta.url)}`, import.meta.url));
     const page = await context.newPage();
-    await page.exposeFunction('__waitForWork', waiterFor(page, session));
-    await page.addInitScript(
-      `if (window === top) { ${this.#script}; window.__takePicture = ${PAGE_EXPORTS}.takePicture; }`,
-    );
+    await page.addInitScript(wrapScript(this.#script, { clock: true }));
     await page.goto(url, { timeout: 0 });
     const { base64, ...size } = await page.evaluate(
-      ({ at, canvas }) => {
-        const { __takePicture, __waitForWork } = window as unknown as Additions;
-        return __takePicture(__waitForWork, at, canvas);
-      },
+      ({ at, canvas }) => (window as unknown as Additions).__takePicture(at, canvas),
       { at, canvas },
     );
     return { ...size, data: Buffer.from(base64, 'base64') };

@@ -51,7 +51,9 @@ export function clockControlsOf(agent: Agent): ClockControls {
 
   function move(run: (loop: EventLoop) => Promise<void>): Promise<void> {
     if (scope === undefined) {
-      throw new Error('This page runs in real time. Give exact-gl the option clock: true, or its <script> the attribute data-clock.');
+      throw new Error(
+        'This page runs in real time. Give exact-gl the option clock: true, or its <script> the attribute data-clock.',
+      );
     }
     if (!agent.isWindow) throw new Error("A worker follows its window's clock. Move the clock there.");
     const { clock, loop } = scope;
@@ -59,7 +61,10 @@ export function clockControlsOf(agent: Agent): ClockControls {
       await holdPainting(true);
       await run(loop).finally(() => holdPainting(false));
     });
-    RUNS.set(clock, end.catch(() => undefined));
+    RUNS.set(
+      clock,
+      end.catch(() => undefined),
+    );
     return end;
   }
 

@@ -34,7 +34,8 @@ function createClock(agent: Agent): Clock {
   const real = new RealTime(global);
   const remote = parent && new WorkerLoop(real, (order) => parent.tell(ORDER, order));
   const loop = remote ?? new PageLoop(real);
-  const addFault = (message: string): void => (remote === undefined ? agent.addFault(message) : remote.order({ kind: 'fault', message }));
+  const addFault = (message: string): void =>
+    remote === undefined ? agent.addFault(message) : remote.order({ kind: 'fault', message });
   const waits = new Waits({ real, optional: options.optional ?? [], now: () => loop.now, onFault: addFault });
   return { loop, real, waits, addFault, router: remote ?? new PageRouter(loop), workerCount: 0, frameCount: 0 };
 }

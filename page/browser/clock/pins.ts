@@ -4,9 +4,15 @@ import { LOCALE } from '../../clock/locale.ts';
 import { watchConstructor, wrapAccessor, wrapMethod } from '../wrap.ts';
 
 /** Libraries size their pools of workers by the cores. */
-export const NAVIGATOR = { hardwareConcurrency: 4, deviceMemory: 8, language: LOCALE, languages: Object.freeze([LOCALE]) };
+export const NAVIGATOR = {
+  hardwareConcurrency: 4,
+  deviceMemory: 8,
+  language: LOCALE,
+  languages: Object.freeze([LOCALE]),
+};
 
-const TIMERS = 'setTimeout clearTimeout setInterval clearInterval requestAnimationFrame cancelAnimationFrame requestIdleCallback cancelIdleCallback';
+const TIMERS =
+  'setTimeout clearTimeout setInterval clearInterval requestAnimationFrame cancelAnimationFrame requestIdleCallback cancelIdleCallback';
 
 /** It must come before the clock. */
 export function keepRealTime({ global }: ClockScope): void {
@@ -15,14 +21,18 @@ export function keepRealTime({ global }: ClockScope): void {
   const PageDate = function (...args: unknown[]): Date {
     return Reflect.construct(RealDate, args, new.target);
   };
-  global.Date = Object.defineProperties(PageDate, Object.getOwnPropertyDescriptors(RealDate)) as unknown as DateConstructor;
+  global.Date = Object.defineProperties(
+    PageDate,
+    Object.getOwnPropertyDescriptors(RealDate),
+  ) as unknown as DateConstructor;
 
   // Playwright polls with the page's timers, unless it finds the real ones here.
   const timers = TIMERS.split(' ').map((name) => [name, Reflect.get(global, name)?.bind(global)]);
   const { performance, Intl, AbortSignal } = global;
   const now = performance.now.bind(performance);
   const builtins = { ...Object.fromEntries(timers), performance: { now }, Intl, Date: RealDate, AbortSignal };
-  if (!('__pwClock' in global)) Object.defineProperty(global, '__pwClock', { value: { builtins }, writable: true, configurable: true });
+  if (!('__pwClock' in global))
+    Object.defineProperty(global, '__pwClock', { value: { builtins }, writable: true, configurable: true });
 }
 
 /** It must come after the clock. */
@@ -50,7 +60,9 @@ export function pinTheRest(scope: ClockScope): void {
     }).then(() => (callback as () => unknown)());
   });
 
-  wrapMethod(global.Performance.prototype, 'mark', (call, _, [name, options]) => call([name, { startTime: loop.now, ...(options as object) }]));
+  wrapMethod(global.Performance.prototype, 'mark', (call, _, [name, options]) =>
+    call([name, { startTime: loop.now, ...(options as object) }]),
+  );
   wrapMethod(global.Performance.prototype, 'measure', (call, _, [name, from, to]) => {
     const options = (typeof from === 'object' ? { ...from } : { start: from, end: to }) as PerformanceMeasureOptions;
     if (options.start === undefined || options.duration === undefined) options.end ??= loop.now;

@@ -42,7 +42,8 @@ function wrapWorkers(agent: Agent, program: Program): void {
     const isModule = (args[1] as WorkerOptions | null | undefined)?.type === 'module';
     const heldScript = options.clock ? { url: ownUrl, isModule } : undefined;
     const ours = program.parts({ options, workerUrl: url, heldScript });
-    const loading = (): BlobPart[] => (isModule ? [`import "${urlOf(...ours)}"; import ${own};`] : [...ours, `importScripts(${own});`]);
+    const loading = (): BlobPart[] =>
+      isModule ? [`import "${urlOf(...ours)}"; import ${own};`] : [...ours, `importScripts(${own});`];
     const main = urlOf(...(heldScript === undefined ? loading() : ours));
 
     const worker = construct(args.with(0, main)) as Worker;

@@ -1,5 +1,6 @@
 // The event loop as it runs in a browser, where some work starts unannounced and has to be looked for.
 import { EventLoop } from '../../../clock/event-loop.ts';
+import type { Task } from '../../../clock/timer-queue.ts';
 import type { RealTime } from './real-time.ts';
 
 /** Looks for real work. If there is any, it gives a promise of its end. */
@@ -10,6 +11,7 @@ export type CheckTime = 'task' | 'moment';
 
 export class PageLoop extends EventLoop {
   readonly checks: Record<CheckTime, Set<Check>>;
+  taskCount = 0;
 
   constructor(real: RealTime) {
     const checks = { task: new Set<Check>(), moment: new Set<Check>() };
@@ -25,6 +27,11 @@ export class PageLoop extends EventLoop {
   override async settle(): Promise<void> {
     do await super.settle();
     while (await hasWaited(this.checks.moment));
+  }
+
+  protected override runTask(run: Task['run']): Promise<void> {
+    this.taskCount++;
+    return super.runTask(run);
   }
 }
 

@@ -27,7 +27,8 @@ export class RealTime {
     this.#requestFrame = global.requestAnimationFrame?.bind(global);
     const scheduler = Reflect.get(global, 'scheduler') as Scheduler | undefined;
     const postTask = scheduler?.postTask.bind(scheduler);
-    this.drain = postTask === undefined ? nextMessage(global) : () => postTask(() => undefined, { priority: 'background' });
+    this.drain =
+      postTask === undefined ? nextMessage(global) : () => postTask(() => undefined, { priority: 'background' });
   }
 
   sleep(milliseconds: number): Promise<void> {

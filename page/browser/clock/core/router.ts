@@ -35,7 +35,9 @@ export class PageRouter implements Router {
   }
 
   inquire(address: string): void {
-    this.loop.queueTask('a message', () => (this.#announced.has(address) ? undefined : this.#receivers.get(address)?.(null)));
+    this.loop.queueTask('a message', () =>
+      this.#announced.has(address) ? undefined : this.#receivers.get(address)?.(null),
+    );
   }
 
   listen(address: string, receiver: Receiver | undefined): void {

@@ -102,7 +102,10 @@ export class ClockScope implements Scope {
         (value) => void (settle = () => resolve(value)),
         (error: unknown) => void (settle = () => reject(error)),
       );
-      this.loop.queueTask(work.label, this.taskFor(work, end, () => settle()));
+      this.loop.queueTask(
+        work.label,
+        this.taskFor(work, end, () => settle()),
+      );
     });
   }
 

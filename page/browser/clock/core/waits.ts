@@ -79,7 +79,9 @@ export class Waits {
     if (!isOptional) {
       this.host.onFault(
         `After ${PATIENCE / 1000} s, time went on without ${label}, so the picture may depend on when that ends.` +
-          (url === undefined ? '' : ' If the page can do without it, as with long polling, give a part of its URL as "optional".'),
+          (url === undefined
+            ? ''
+            : ' If the page can do without it, as with long polling, give a part of its URL as "optional".'),
       );
     }
     return true;

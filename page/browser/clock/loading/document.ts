@@ -18,7 +18,11 @@ export function orderDocument(scope: ClockScope): void {
     return scope.pendingLoads !== undefined && held.push(event) > 0;
   });
   // A load that is stopped ends with no `load` event.
-  global.document.addEventListener('readystatechange', () => global.document.readyState === 'complete' && resolve(), true);
+  global.document.addEventListener(
+    'readystatechange',
+    () => global.document.readyState === 'complete' && resolve(),
+    true,
+  );
 
   loop.queueTask('the document', async () => {
     const work = {

@@ -61,7 +61,11 @@ export class ElementLoads {
 }
 
 /** `onMedia` is told of each video and sound. */
-export function orderElements(scope: ClockScope, loads: ElementLoads, onMedia: (media: HTMLMediaElement) => void): void {
+export function orderElements(
+  scope: ClockScope,
+  loads: ElementLoads,
+  onMedia: (media: HTMLMediaElement) => void,
+): void {
   const { global } = scope;
   /** What each element was last seen to load. */
   const sources = new WeakMap<Element, string>();
@@ -100,7 +104,8 @@ export function orderElements(scope: ClockScope, loads: ElementLoads, onMedia: (
     // The browser's own `load` event waits for these, and a style sheet that blocks a script must be heard of before it.
     if (!isConnected || global.document.readyState !== 'complete') return;
     if (localName === 'iframe') return expect(element, 'a frame', source, () => !element.isConnected);
-    const isOver = (): boolean => !element.isConnected || (localName === 'link' && (element as HTMLLinkElement).sheet !== null);
+    const isOver = (): boolean =>
+      !element.isConnected || (localName === 'link' && (element as HTMLLinkElement).sheet !== null);
     expect(element, localName === 'link' ? 'a link' : 'a style sheet', source, isOver);
   }
 
@@ -117,7 +122,11 @@ export function orderElements(scope: ClockScope, loads: ElementLoads, onMedia: (
     }
   });
   const observe = (root: Node): void =>
-    observer.observe(root, { childList: true, subtree: true, attributeFilter: ['src', 'srcset', 'srcdoc', 'href', 'rel'] });
+    observer.observe(root, {
+      childList: true,
+      subtree: true,
+      attributeFilter: ['src', 'srcset', 'srcdoc', 'href', 'rel'],
+    });
   // A frame keeps its window for the first document that it loads.
   let observed: Document | undefined;
   const observeDocument = (): undefined => {
@@ -164,7 +173,11 @@ function sourceOf(element: Element): string {
   if (element.localName === 'style') return /@import\s[^;]*/.exec(element.textContent)?.[0] ?? '';
   if (element.localName === 'iframe') {
     const { src, srcdoc, loading } = element as HTMLIFrameElement;
-    return srcdoc !== '' ? `about:srcdoc#${srcdoc.length}` : /^(https?|blob|data):/.test(src) && loading !== 'lazy' ? src : '';
+    return srcdoc !== ''
+      ? `about:srcdoc#${srcdoc.length}`
+      : /^(https?|blob|data):/.test(src) && loading !== 'lazy'
+        ? src
+        : '';
   }
   const { relList, href, disabled, type } = element as HTMLLinkElement;
   const isSheet = relList.contains('stylesheet') && !disabled && /^(text\/css|$)/i.test(type);

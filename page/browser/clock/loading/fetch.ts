@@ -12,7 +12,8 @@ const READ_AHEAD_AFTER = 1000;
 type Owner = Request | Response;
 
 /** These types say that a body goes on for ever. */
-export const isEndlessType = (type: string | null): boolean => /^(text\/event-stream|multipart\/x-mixed-replace)/i.test(type ?? '');
+export const isEndlessType = (type: string | null): boolean =>
+  /^(text\/event-stream|multipart\/x-mixed-replace)/i.test(type ?? '');
 
 export function orderFetches(scope: ClockScope): void {
   const { global } = scope;
@@ -23,12 +24,19 @@ export function orderFetches(scope: ClockScope): void {
   const fedByPage = new WeakSet<Owner>();
   /** What `body` gave the page, by the browser's own stream. */
   const streams = new WeakMap<ReadableStream, ReadableStream>();
-  const bodyGetters = [Request, Response].map(({ prototype }) => Object.getOwnPropertyDescriptor(prototype, 'body')?.get);
-  const realBodyOf = (owner: Owner): ReadableStream | null => bodyGetters[Number(owner instanceof Response)]?.call(owner) ?? null;
+  const bodyGetters = [Request, Response].map(
+    ({ prototype }) => Object.getOwnPropertyDescriptor(prototype, 'body')?.get,
+  );
+  const realBodyOf = (owner: Owner): ReadableStream | null =>
+    bodyGetters[Number(owner instanceof Response)]?.call(owner) ?? null;
 
   function workOnBody(owner: Owner): Work | undefined {
     if (isEndlessType(owner.headers.get('content-type'))) return undefined;
-    return scope.workOn('the body of a response', owner.url, /^http/.test(owner.url) && !owner.headers.has('content-length'));
+    return scope.workOn(
+      'the body of a response',
+      owner.url,
+      /^http/.test(owner.url) && !owner.headers.has('content-length'),
+    );
   }
 
   wrapMethod<object, Promise<Response>>(global, 'fetch', (call, _, [input, init]) => {
@@ -39,17 +47,23 @@ export function orderFetches(scope: ClockScope): void {
     const answered = call().then((response) => {
       signals.set(response, signal);
       if (workOnBody(response) === undefined) return response;
-      const readAhead = (): void => void realBodyOf(clone.call(response))?.pipeTo(new WritableStream()).catch(() => undefined);
+      const readAhead = (): void =>
+        void realBodyOf(clone.call(response))
+          ?.pipeTo(new WritableStream())
+          .catch(() => undefined);
       cancelReadAhead = scope.real.after(READ_AHEAD_AFTER, readAhead);
       return response;
     });
     return new global.Promise((resolve, reject) => {
       const abort = (): void => reject(signal!.reason);
       signal?.addEventListener?.('abort', abort);
-      void scope.later(scope.workOn('a fetch', url, true), answered).then(resolve, reject).then(() => {
-        cancelReadAhead?.();
-        signal?.removeEventListener?.('abort', abort);
-      });
+      void scope
+        .later(scope.workOn('a fetch', url, true), answered)
+        .then(resolve, reject)
+        .then(() => {
+          cancelReadAhead?.();
+          signal?.removeEventListener?.('abort', abort);
+        });
     });
   });
 
@@ -57,14 +71,18 @@ export function orderFetches(scope: ClockScope): void {
     if (body instanceof ReadableStream) fedByPage.add(response);
   });
   watchConstructor<Request>(global, 'Request', (request, [input, init]) => {
-    if ((init as RequestInit | undefined)?.body instanceof ReadableStream || fedByPage.has(input as Request)) fedByPage.add(request);
+    if ((init as RequestInit | undefined)?.body instanceof ReadableStream || fedByPage.has(input as Request))
+      fedByPage.add(request);
   });
 
   /** A response with the same contents, which the browser can read without the page. */
   async function collected(owner: Owner): Promise<Response> {
     const chunks: BlobPart[] = [];
     await realBodyOf(owner)?.pipeTo(new WritableStream({ write: (chunk) => void chunks.push(chunk.slice()) }));
-    return new Response(new global.Blob(chunks), { headers: owner.headers, status: 'status' in owner ? owner.status : 200 });
+    return new Response(new global.Blob(chunks), {
+      headers: owner.headers,
+      status: 'status' in owner ? owner.status : 200,
+    });
   }
 
   for (const { prototype } of [Request, Response]) {
@@ -73,7 +91,8 @@ export function orderFetches(scope: ClockScope): void {
       wrapMethod<Owner, Promise<unknown>>(prototype, name, (call, owner) => {
         const work = workOnBody(owner);
         if (work === undefined || owner.bodyUsed) return call();
-        if (fedByPage.has(owner)) return global.Promise.resolve(collected(owner)).then((whole) => scope.later(work, read.call(whole)));
+        if (fedByPage.has(owner))
+          return global.Promise.resolve(collected(owner)).then((whole) => scope.later(work, read.call(whole)));
         return scope.later(work, call()).then((result) => (signals.get(owner)?.throwIfAborted(), result));
       });
     }
@@ -84,17 +103,21 @@ export function orderFetches(scope: ClockScope): void {
       return copy;
     });
     wrapAccessor<Owner, ReadableStream | null>(prototype, 'body', 'get', (call, owner) => {
-        const [body, work] = [call(), workOnBody(owner)];
-        if (body === null || work === undefined || fedByPage.has(owner)) return body;
-        if (!streams.has(body) && !owner.bodyUsed) streams.set(body, orderedStream(scope, work, body));
-        return streams.get(body) ?? body;
+      const [body, work] = [call(), workOnBody(owner)];
+      if (body === null || work === undefined || fedByPage.has(owner)) return body;
+      if (!streams.has(body) && !owner.bodyUsed) streams.set(body, orderedStream(scope, work, body));
+      return streams.get(body) ?? body;
     });
   }
 
-  wrapMethod<Blob, ReadableStream>(global.Blob.prototype, 'stream', (call) => orderedStream(scope, { label: 'the stream of a blob' }, call()));
+  wrapMethod<Blob, ReadableStream>(global.Blob.prototype, 'stream', (call) =>
+    orderedStream(scope, { label: 'the stream of a blob' }, call()),
+  );
 
   const readable = (source: unknown): Promise<unknown> =>
-    global.Promise.resolve(source).then((response) => (fedByPage.has(response as Response) ? collected(response as Response) : response));
+    global.Promise.resolve(source).then((response) =>
+      fedByPage.has(response as Response) ? collected(response as Response) : response,
+    );
   for (const name of ['compileStreaming', 'instantiateStreaming']) {
     wrapMethod<object, Promise<unknown>>(global.WebAssembly, name, (call, _, [source, ...rest]) =>
       readable(source).then((response) => scope.later({ label: `WebAssembly.${name}` }, call([response, ...rest]))),

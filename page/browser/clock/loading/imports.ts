@@ -3,9 +3,7 @@
 import { type ImportSpecifier, parse } from 'es-module-lexer/minimal/js';
 import { wrapMethod } from '../../wrap.ts';
 import type { ClockScope } from '../core/scope.ts';
-
-/** Marks our own requests, so that a host does not take one that fails for the page's. */
-export const READ_AHEAD_ACCEPT = '*/*, application/x-exact-gl-read-ahead';
+import { READ_AHEAD_ACCEPT, REQUESTED_SCRIPTS } from './read-ahead.ts';
 
 /** After a script with a computed `import()` has come, the network must be quiet this long. In milliseconds. */
 const QUIET_PERIOD = 150;
@@ -58,7 +56,8 @@ export function awaitImports(scope: ClockScope): ModuleFetcher {
     seen.add(url);
   }
 
-  const note = (entries: PerformanceEntryList): void => (entries as Entry[]).filter(isScript).forEach(({ name }) => add(name));
+  const note = (entries: PerformanceEntryList): void =>
+    (entries as Entry[]).filter(isScript).forEach(({ name }) => add(name));
   const observer = new global.PerformanceObserver((list) => note(list.getEntries()));
   observer.observe({ type: 'resource', buffered: true });
 
@@ -68,7 +67,8 @@ export function awaitImports(scope: ClockScope): ModuleFetcher {
       if (seen.has(script)) continue;
       seen.add(script);
       if (script.src.startsWith('blob:') || script.src.startsWith('data:')) add(script.src);
-      else if (script.src === '' && /^(module|.*script|)$/i.test(script.type)) unread.push({ url: script.baseURI, text: script.text });
+      else if (script.src === '' && /^(module|.*script|)$/i.test(script.type))
+        unread.push({ url: script.baseURI, text: script.text });
     }
     return unread.splice(0);
   }
@@ -76,7 +76,9 @@ export function awaitImports(scope: ClockScope): ModuleFetcher {
   async function read(url: string, accept = READ_AHEAD_ACCEPT): Promise<string | undefined> {
     try {
       const response = await fetch(url, { cache: 'force-cache', headers: { accept } });
-      return response.ok && !/html/.test(response.headers.get('content-type') ?? '') ? await textOf.call(response) : undefined;
+      return response.ok && !/html/.test(response.headers.get('content-type') ?? '')
+        ? await textOf.call(response)
+        : undefined;
     } catch {
       return undefined;
     }
@@ -114,7 +116,9 @@ export function awaitImports(scope: ClockScope): ModuleFetcher {
     if (!(isInline ? /\bimport\b/ : /\bimport\s*\(/).test(source)) return;
     const imports = importsOf(source).filter(({ d, a }) => (d >= 0 || (isInline && d === -1)) && a === -1);
     hasComputedImport ||= imports.some(({ n }) => n === undefined);
-    await Promise.all(imports.map(({ n }) => (n === undefined ? scope.real.sleep(QUIET_PERIOD) : preloadIfThere(n, url))));
+    await Promise.all(
+      imports.map(({ n }) => (n === undefined ? scope.real.sleep(QUIET_PERIOD) : preloadIfThere(n, url))),
+    );
   }
 
   wrapMethod<object, string>(URL, 'createObjectURL', (call, _, [blob]) => {
@@ -127,9 +131,29 @@ export function awaitImports(scope: ClockScope): ModuleFetcher {
     const scripts = findScripts();
     if (scripts.length === 0) {
       const urls = madeUrls.splice(0).filter(() => hasComputedImport);
-      return urls.length === 0 ? undefined : scope.wait({ label: 'a module in a blob' }, Promise.all(urls.map(preload)));
+      return urls.length === 0
+        ? undefined
+        : scope.wait({ label: 'a module in a blob' }, Promise.all(urls.map(preload)));
     }
-    return Promise.all(scripts.map((script) => scope.wait(scope.workOn('the imports of a script', script.url), readAhead(script))));
+    return Promise.all(
+      scripts.map((script) => scope.wait(scope.workOn('the imports of a script', script.url), readAhead(script))),
+    );
+  });
+
+  let askedAfter: number | undefined;
+  scope.check('moment', () => {
+    const ask = Reflect.get(global, REQUESTED_SCRIPTS) as (() => Promise<string[]>) | undefined;
+    if (!hasComputedImport || ask === undefined || askedAfter === scope.loop.taskCount) return undefined;
+    askedAfter = scope.loop.taskCount;
+    const preloadAll = async (urls: string[]): Promise<void> => {
+      // What has come may have run, and imported more.
+      if (urls.length > 0) askedAfter = undefined;
+      const unseen = urls.filter((url) => !seen.has(url));
+      await Promise.all(
+        unseen.map((url) => scope.wait(scope.workOn('a module', url), preloadIfThere(url, global.document.baseURI))),
+      );
+    };
+    return ask().then(preloadAll, () => undefined);
   });
 
   return {

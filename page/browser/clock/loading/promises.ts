@@ -50,14 +50,18 @@ function orderCallbacks(scope: ClockScope): void {
     call([resolve, ...options]);
     void scope.later({ label: 'toBlob' }, promise).then((blob) => scope.call(() => callback(blob)));
   });
-  wrapMethod<BaseAudioContext, Promise<AudioBuffer>>(global.BaseAudioContext?.prototype, 'decodeAudioData', (call, _, [data, ...callbacks]) => {
-    const decoded = scope.later({ label: 'decodeAudioData' }, call([data]));
-    const [onDone, onError] = callbacks.map((callback) =>
-      typeof callback === 'function' ? (result: unknown) => scope.call(() => callback(result)) : undefined,
-    );
-    if (onDone !== undefined || onError !== undefined) decoded.then(onDone, onError);
-    return decoded;
-  });
+  wrapMethod<BaseAudioContext, Promise<AudioBuffer>>(
+    global.BaseAudioContext?.prototype,
+    'decodeAudioData',
+    (call, _, [data, ...callbacks]) => {
+      const decoded = scope.later({ label: 'decodeAudioData' }, call([data]));
+      const [onDone, onError] = callbacks.map((callback) =>
+        typeof callback === 'function' ? (result: unknown) => scope.call(() => callback(result)) : undefined,
+      );
+      if (onDone !== undefined || onError !== undefined) decoded.then(onDone, onError);
+      return decoded;
+    },
+  );
 }
 
 /** A font of a style sheet loads when text first uses it, and no function is called for that. */
@@ -74,8 +78,11 @@ function awaitFonts(scope: ClockScope): void {
   // Chromium would make it wait for a real frame.
   const prototype: FontFaceSet | undefined = fonts() && Object.getPrototypeOf(fonts());
   wrapAccessor(prototype, 'ready', 'get', (_, set) => {
-      global.document?.documentElement?.getBoundingClientRect();
-      return scope.later(work, Promise.allSettled(loading()).then(() => set));
+    global.document?.documentElement?.getBoundingClientRect();
+    return scope.later(
+      work,
+      Promise.allSettled(loading()).then(() => set),
+    );
   });
 }
 
@@ -88,7 +95,11 @@ function awaitDatabases(scope: ClockScope): void {
     return target;
   };
   for (const name of ['open', 'deleteDatabase']) {
-    wrapMethod<IDBFactory, EventTarget>(global.IDBFactory?.prototype, name, (call) => awaitEnd(call(), ['success', 'error', 'blocked']));
+    wrapMethod<IDBFactory, EventTarget>(global.IDBFactory?.prototype, name, (call) =>
+      awaitEnd(call(), ['success', 'error', 'blocked']),
+    );
   }
-  wrapMethod<IDBDatabase, EventTarget>(global.IDBDatabase?.prototype, 'transaction', (call) => awaitEnd(call(), ['complete', 'abort']));
+  wrapMethod<IDBDatabase, EventTarget>(global.IDBDatabase?.prototype, 'transaction', (call) =>
+    awaitEnd(call(), ['complete', 'abort']),
+  );
 }

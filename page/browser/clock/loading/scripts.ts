@@ -23,7 +23,11 @@ export function orderScripts(scope: ClockScope, loads: ElementLoads): void {
     const task = loads.expect(script, 'a script', script.src);
     scope.call(() => {
       // A script that the page has removed since still runs.
-      insertBefore.call(isConnected ? parentNode : ownerDocument.documentElement, script, isConnected ? nextSibling : null);
+      insertBefore.call(
+        isConnected ? parentNode : ownerDocument.documentElement,
+        script,
+        isConnected ? nextSibling : null,
+      );
       if (!isConnected) script.remove();
     });
     return task();
@@ -56,7 +60,15 @@ export function orderScripts(scope: ClockScope, loads: ElementLoads): void {
     });
   }
   for (const name of ['appendChild', 'insertBefore', 'replaceChild']) wrapMethod(global.Node.prototype, name, insert);
-  for (const name of ['append', 'prepend', 'before', 'after', 'replaceWith', 'replaceChildren', 'insertAdjacentElement']) {
+  for (const name of [
+    'append',
+    'prepend',
+    'before',
+    'after',
+    'replaceWith',
+    'replaceChildren',
+    'insertAdjacentElement',
+  ]) {
     wrapMethod<Element>(global.Element.prototype, name, insert);
   }
 

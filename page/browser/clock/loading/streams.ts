@@ -3,7 +3,11 @@ import type { ClockScope } from '../core/scope.ts';
 import type { Work } from '../core/waits.ts';
 
 /** As in Node, the first read gets all the bytes. Only an endless source is passed on as it comes. */
-export function orderedStream(scope: ClockScope, work: Work, source: ReadableStream<Uint8Array>): ReadableStream<Uint8Array> {
+export function orderedStream(
+  scope: ClockScope,
+  work: Work,
+  source: ReadableStream<Uint8Array>,
+): ReadableStream<Uint8Array> {
   const { global, loop } = scope;
   const chunks: Uint8Array[] = [];
   let reader: ReadableStreamDefaultReader<Uint8Array> | undefined;

@@ -86,7 +86,8 @@ export function orderTransfers(scope: ClockScope): void {
   wrapMethod(global.XMLHttpRequest.prototype, 'send', (call, request) => {
     call();
     const url = urls.get(request);
-    if (url !== undefined && request.readyState === request.OPENED) begin(request, scope.workOn('an XMLHttpRequest', url, true), request.OPENED);
+    if (url !== undefined && request.readyState === request.OPENED)
+      begin(request, scope.workOn('an XMLHttpRequest', url, true), request.OPENED);
   });
 
   watch('FileReader');

@@ -16,7 +16,11 @@ export interface WorkerParts {
   modules: ModuleFetcher;
 }
 
-export function takeTurns(agent: Agent, { url, isModule }: HeldScript, { scope, loop, channels, modules }: WorkerParts): void {
+export function takeTurns(
+  agent: Agent,
+  { url, isModule }: HeldScript,
+  { scope, loop, channels, modules }: WorkerParts,
+): void {
   const { global, clock } = scope;
   const importScripts = Reflect.get(global, 'importScripts').bind(global) as (url: string) => void;
   const { close, reportError } = global;
@@ -42,11 +46,17 @@ export function takeTurns(agent: Agent, { url, isModule }: HeldScript, { scope, 
   channels.hold(global);
   agent.handle(TURN, async (_, { now, workerCount }: ClockState, turn: Turn): Promise<TurnResult> => {
     clock.workerCount = workerCount;
-    const orders = await loop.takeTurn(now, () => (turn.kind === 'start' ? start(turn.seed, turn.address) : loop.run(turn)));
+    const orders = await loop.takeTurn(now, () =>
+      turn.kind === 'start' ? start(turn.seed, turn.address) : loop.run(turn),
+    );
     if (scope.isClosed) scope.real.after(0, close);
     return { now: loop.now, workerCount: clock.workerCount, orders };
   });
-  wrapMethod(global, 'postMessage', (call, _, [, transfer]) => (call(), channels.announce(global, 'a message from a worker', transfer)));
+  wrapMethod(
+    global,
+    'postMessage',
+    (call, _, [, transfer]) => (call(), channels.announce(global, 'a message from a worker', transfer)),
+  );
   // The script that calls it runs to its end, and the turn must still be answered.
   wrapMethod(global, 'close', () => void Promise.resolve().then(() => end(false)));
 }

@@ -74,7 +74,8 @@ export class Channels {
 
   /** Call it after the browser's `postMessage`, with that one's second argument. */
   announce(sender: object, label: string, transfer: unknown): void {
-    const list = (Symbol.iterator in Object(transfer) ? transfer : Object(transfer).transfer) as Iterable<unknown> | undefined;
+    const list = (Symbol.iterator in Object(transfer) ? transfer : Object(transfer).transfer) as
+      Iterable<unknown> | undefined;
     const ports = [...(list ?? [])].filter((item) => Object.prototype.toString.call(item) === '[object MessagePort]');
     const addresses = ports.map((port) => this.release(port));
     const end = this.#ends.get(sender);
@@ -105,7 +106,11 @@ export function orderPorts(scope: ClockScope, channels: Channels): void {
     channels.adopt(port1, first);
     channels.adopt(port2, second);
   });
-  wrapMethod(prototype, 'postMessage', (call, port, [, transfer]) => (call(), channels.announce(port, 'a message to a port', transfer)));
+  wrapMethod(
+    prototype,
+    'postMessage',
+    (call, port, [, transfer]) => (call(), channels.announce(port, 'a message to a port', transfer)),
+  );
   wrapMethod(prototype, 'start', (call, port) => (call(), channels.start(port)));
   wrapAccessor(prototype, 'onmessage', 'set', (call, port) => (call(), channels.start(port)));
   wrapMethod(prototype, 'close', (call, port) => void (call(), channels.release(port)));

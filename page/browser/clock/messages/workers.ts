@@ -35,7 +35,9 @@ class WorkerDriver {
       [this.#isInFrame, this.#wantsFrame] = [this.#wantsFrame, false];
       return this.#isInFrame ? this.give('a frame', { kind: 'step', step: 'callbacks' }) : undefined;
     });
-    loop.onFrame('present', () => (this.#isInFrame ? this.give('a frame', { kind: 'step', step: 'present' }) : undefined));
+    loop.onFrame('present', () =>
+      this.#isInFrame ? this.give('a frame', { kind: 'step', step: 'present' }) : undefined,
+    );
   }
 
   async give(what: string, turn: Turn): Promise<void> {
@@ -75,7 +77,10 @@ class WorkerDriver {
         return clock.router.inquire(order.address);
       case 'listen': {
         const { address, isListening } = order;
-        return clock.router.listen(address, isListening ? (ports) => this.give('a message', { kind: 'message', address, ports }) : undefined);
+        return clock.router.listen(
+          address,
+          isListening ? (ports) => this.give('a message', { kind: 'message', address, ports }) : undefined,
+        );
       }
       case 'fault':
         return clock.addFault(order.message);
@@ -101,10 +106,16 @@ export function driveWorkers(agent: Agent, scope: ClockScope, channels: Channels
     drivers.set(link, driver);
     channels.adopt(worker, outside);
     channels.start(worker);
-    scope.loop.queueTask("a worker's script", () => driver.give('the script', { kind: 'start', seed, address: inside }));
+    scope.loop.queueTask("a worker's script", () =>
+      driver.give('the script', { kind: 'start', seed, address: inside }),
+    );
   });
   agent.handle(ORDER, (from, order: Order) => drivers.get(from)!.obey(order));
   const prototype = scope.global.Worker?.prototype;
-  wrapMethod<Worker>(prototype, 'postMessage', (call, worker, [, transfer]) => (call(), channels.announce(worker, 'a message to a worker', transfer)));
+  wrapMethod<Worker>(
+    prototype,
+    'postMessage',
+    (call, worker, [, transfer]) => (call(), channels.announce(worker, 'a message to a worker', transfer)),
+  );
   wrapMethod<Worker>(prototype, 'terminate', (call, worker) => void (call(), channels.release(worker)));
 }

@@ -91,5 +91,7 @@ export function driveAnimations(scope: ClockScope): void {
     withOwnRate(() => undefined, animation);
     return animation;
   });
-  wrapAccessor<AnimationTimeline>(global.AnimationTimeline.prototype, 'currentTime', 'get', (call, timeline) => (timeline === global.document.timeline ? loop.now : call()));
+  wrapAccessor<AnimationTimeline>(global.AnimationTimeline.prototype, 'currentTime', 'get', (call, timeline) =>
+    timeline === global.document.timeline ? loop.now : call(),
+  );
 }

@@ -35,7 +35,10 @@ function isBusy(media: HTMLMediaElement): boolean {
 export function driveMedia(scope: ClockScope): (media: HTMLMediaElement) => void {
   const { global, loop, real } = scope;
   const { prototype } = global.HTMLMediaElement;
-  const rates = (['playbackRate', 'defaultPlaybackRate'] as const).map((name) => ({ name, real: accessorOf(prototype, name) }));
+  const rates = (['playbackRate', 'defaultPlaybackRate'] as const).map((name) => ({
+    name,
+    real: accessorOf(prototype, name),
+  }));
   const realTime = accessorOf(prototype, 'currentTime');
   const elements = new Set<HTMLMediaElement>();
   const videos = new Map<HTMLMediaElement, Playback>();
@@ -48,7 +51,14 @@ export function driveMedia(scope: ClockScope): (media: HTMLMediaElement) => void
     elements.add(media);
     if (media.localName !== 'video') return;
     const { playbackRate, defaultPlaybackRate } = media;
-    const playback: Playback = { playbackRate, defaultPlaybackRate, position: 0, isOurSeek: false, frames: 0, callbacks: new Map() };
+    const playback: Playback = {
+      playbackRate,
+      defaultPlaybackRate,
+      position: 0,
+      isOurSeek: false,
+      frames: 0,
+      callbacks: new Map(),
+    };
     videos.set(media, playback);
     for (const rate of rates) rate.real.set(media, 0);
     intercept(media, SEEK_EVENTS, () => playback.isOurSeek);
@@ -59,12 +69,14 @@ export function driveMedia(scope: ClockScope): (media: HTMLMediaElement) => void
     const work = scope.workOn(media.localName === 'video' ? 'a video' : 'a sound', media.currentSrc, true);
     if (!isBusy(media) || scope.clock.waits.isEndless(work)) return undefined;
     const poll = async (): Promise<void> => {
-      while (isBusy(media) && !scope.clock.waits.isEndless(work)) await Promise.race([firstOf(media, PROGRESS), real.sleep(POLL)]);
+      while (isBusy(media) && !scope.clock.waits.isEndless(work))
+        await Promise.race([firstOf(media, PROGRESS), real.sleep(POLL)]);
     };
     return scope.wait(work, poll());
   }
 
-  const isPlaying = (video: HTMLMediaElement): boolean => !video.paused && video.seekable.length > 0 && video.srcObject === null;
+  const isPlaying = (video: HTMLMediaElement): boolean =>
+    !video.paused && video.seekable.length > 0 && video.srcObject === null;
   const hasNewFrame = (video: HTMLMediaElement, { reported, position }: Playback): boolean =>
     video.readyState >= video.HAVE_CURRENT_DATA && reported !== position;
 
@@ -108,11 +120,13 @@ export function driveMedia(scope: ClockScope): (media: HTMLMediaElement) => void
 
   for (const { name } of rates) {
     wrapAccessor(prototype, name, 'get', (call, media) => videos.get(media)?.[name] ?? call());
-    wrapAccessor(prototype, name, 'set', (call, media, [rate]) => (videos.has(media) ? (videos.get(media)![name] = Number(rate)) : call()));
+    wrapAccessor(prototype, name, 'set', (call, media, [rate]) =>
+      videos.has(media) ? (videos.get(media)![name] = Number(rate)) : call(),
+    );
   }
   wrapAccessor(prototype, 'currentTime', 'set', (call, media) => {
-      call();
-      if (videos.has(media)) videos.get(media)!.position = realTime.get(media);
+    call();
+    if (videos.has(media)) videos.get(media)!.position = realTime.get(media);
   });
   wrapAccessor(prototype, 'src', 'set', (call, media) => (add(media), call()));
   wrapMethod(prototype, 'load', (call, media) => (add(media), call()));

@@ -10,7 +10,7 @@ const UNITS = 64;
 
 function ancestryOf(element: Element): Node[] {
   const nodes: Node[] = [];
-  for (let node: Node | null = element; node !== null; ) {
+  for (let node: Node | null = element; node !== null;) {
     nodes.push(node);
     node = (node as Element).assignedSlot ?? node.parentNode ?? (node as ShadowRoot).host ?? null;
   }
@@ -31,12 +31,23 @@ function sizeOf(element: Element, box: string): number[] {
   const style = styleOf(element);
   const { offsetWidth, offsetHeight, clientWidth, clientHeight } = element as HTMLElement;
   const axes = [
-    { length: 'width', sides: ['left', 'right'] as const, outside: offsetWidth - clientWidth, overflow: style.overflowY },
-    { length: 'height', sides: ['top', 'bottom'] as const, outside: offsetHeight - clientHeight, overflow: style.overflowX },
+    {
+      length: 'width',
+      sides: ['left', 'right'] as const,
+      outside: offsetWidth - clientWidth,
+      overflow: style.overflowY,
+    },
+    {
+      length: 'height',
+      sides: ['top', 'bottom'] as const,
+      outside: offsetHeight - clientHeight,
+      overflow: style.overflowX,
+    },
   ];
   return axes.map(({ length, sides, outside, overflow }) => {
     if (style.getPropertyValue(length) === 'auto') return 0;
-    const sum = (name: string): number => sides.reduce((total, side) => total + lengthOf(style, name.replace('*', side)), 0);
+    const sum = (name: string): number =>
+      sides.reduce((total, side) => total + lengthOf(style, name.replace('*', side)), 0);
     const border = sum('border-*-width');
     const hasBar = /auto|scroll/.test(overflow) && element !== element.ownerDocument.scrollingElement;
     const frame = sum('padding-*') + border + (hasBar ? Math.max(Math.round(outside - border), 0) : 0);
@@ -44,7 +55,10 @@ function sizeOf(element: Element, box: string): number[] {
     const content = style.boxSizing === 'border-box' ? Math.max(given - frame, 0) : given;
     if (box !== 'device-pixel-content-box') return box === 'border-box' ? content + frame : content;
     const ratio = element.ownerDocument.defaultView!.devicePixelRatio;
-    const start = element.getBoundingClientRect()[sides[0]] + lengthOf(style, `border-${sides[0]}-width`) + lengthOf(style, `padding-${sides[0]}`);
+    const start =
+      element.getBoundingClientRect()[sides[0]] +
+      lengthOf(style, `border-${sides[0]}-width`) +
+      lengthOf(style, `padding-${sides[0]}`);
     return Math.round(ratio * (start + content)) - Math.round(ratio * start);
   });
 }
@@ -70,7 +84,12 @@ function clipsOf(element: Element, root: Node | null): Rect[] {
     ({ position } = style);
     if (style.overflow === 'visible' || !hasBox(ancestor) || style.display === 'inline') continue;
     const { x, y } = ancestor.getBoundingClientRect();
-    clips.push({ x: x + ancestor.clientLeft, y: y + ancestor.clientTop, width: ancestor.clientWidth, height: ancestor.clientHeight });
+    clips.push({
+      x: x + ancestor.clientLeft,
+      y: y + ancestor.clientTop,
+      width: ancestor.clientWidth,
+      height: ancestor.clientHeight,
+    });
   }
   return clips;
 }
@@ -92,14 +111,17 @@ export function installObservers(scope: ClockScope): void {
       call: (run) => scope.call(run),
       queueTask: (label, run) => scope.queueTask(label, run),
       error: (name, message) =>
-        name === 'TypeError' || name === 'RangeError' ? new global[name](message) : new global.DOMException(message, name),
+        name === 'TypeError' || name === 'RangeError'
+          ? new global[name](message)
+          : new global.DOMException(message, name),
       define: (values) => void Object.assign(global, values),
     },
     loop,
     schedule,
     ancestryOf,
     sizeOf,
-    paddingOf: (element) => (hasBox(element) ? ['left', 'top'].map((side) => lengthOf(styleOf(element), `padding-${side}`)) : [0, 0]),
+    paddingOf: (element) =>
+      hasBox(element) ? ['left', 'top'].map((side) => lengthOf(styleOf(element), `padding-${side}`)) : [0, 0],
     viewport: () => ({ x: 0, y: 0, width: global.innerWidth, height: global.innerHeight }),
     boundingRectOf: (element) => element.getBoundingClientRect(),
     withClipsOf: (element, root, use) => (hasBox(element) ? use(clipsOf(element, root)) : []),
