@@ -4,7 +4,7 @@ import { LOCALE } from '../../clock/locale.ts';
 import { watchConstructor, wrapAccessor, wrapMethod } from '../wrap.ts';
 
 /** Libraries size their pools of workers by the cores. */
-export const NAVIGATOR = {
+const NAVIGATOR = {
   hardwareConcurrency: 4,
   deviceMemory: 8,
   language: LOCALE,
@@ -39,6 +39,10 @@ export function keepRealTime({ global }: ClockScope): void {
 export function pinTheRest(scope: ClockScope): void {
   const { global, loop } = scope;
   const { setTimeout, clearTimeout, AbortController } = global;
+  // When a frame keeps its window for its first document, Firefox makes these objects anew.
+  for (const object of [global.performance, global.crypto]) {
+    Object.defineProperties(Object.getPrototypeOf(object), Object.getOwnPropertyDescriptors(object));
+  }
   for (const [name, value] of Object.entries(NAVIGATOR)) {
     wrapAccessor(Object.getPrototypeOf(global.navigator), name, 'get', () => value);
   }

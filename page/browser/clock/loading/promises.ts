@@ -10,6 +10,7 @@ const PROMISING: Record<string, string> = {
   ImageDecoder: 'isTypeSupported',
   VideoDecoder: 'isConfigSupported',
   'AudioDecoder.prototype': 'flush',
+  'AudioEncoder.prototype': 'flush',
   'Blob.prototype': 'arrayBuffer bytes text',
   'Cache.prototype': 'add addAll delete keys match matchAll',
   'CacheStorage.prototype': 'delete has keys match open',
@@ -24,6 +25,7 @@ const PROMISING: Record<string, string> = {
   'SubtleCrypto.prototype':
     'decrypt deriveBits deriveKey digest encrypt exportKey generateKey importKey sign unwrapKey verify wrapKey',
   'VideoDecoder.prototype': 'flush',
+  'VideoEncoder.prototype': 'flush',
   'VideoFrame.prototype': 'copyTo',
   'Worklet.prototype': 'addModule',
 };
