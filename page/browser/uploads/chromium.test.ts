@@ -173,4 +173,26 @@ test('a video is uploaded upright, and anew when its frame changes', async () =>
   assert.equal(results, ['255,0,0,255 0,0,0,255', '0,0,255,255 0,0,0,255']);
 });
 
+test("a video's pixels are not stretched, and a bound unpack buffer is the first error", async () => {
+  const results = await inPage(async () => {
+    const track = new MediaStreamTrackGenerator({ kind: 'video' });
+    const video = Object.assign(document.createElement('video'), { muted: true, srcObject: new MediaStream([track]) });
+    const layout = { format: 'RGBX', codedWidth: 2, codedHeight: 2, displayWidth: 4, displayHeight: 2 };
+    const writer = track.writable.getWriter();
+    void video.play();
+    // Frames that come before the video listens are dropped.
+    for (let timestamp = 0; video.readyState < video.HAVE_CURRENT_DATA; timestamp += 20_000) {
+      await writer.write(new VideoFrame(new Uint8Array(16).fill(255), { ...layout, timestamp }));
+      await new Promise(requestAnimationFrame);
+    }
+    const firstRow = uploaded(video, {}, { width: 2, height: 2 }).slice(0, 13);
+    const gl = new OffscreenCanvas(1, 1).getContext('webgl2');
+    gl.bindTexture(gl.TEXTURE_2D, gl.createTexture());
+    gl.bindBuffer(gl.PIXEL_UNPACK_BUFFER, gl.createBuffer());
+    gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA, gl.RGBA, gl.UNSIGNED_BYTE, document.createElement('video'));
+    return [video.videoWidth, firstRow, gl.getError() === gl.INVALID_OPERATION];
+  });
+  assert.equal(results, [4, [0, ...Array(8).fill(255), 1, 1, 1, 1], true]);
+});
+
 test.run();

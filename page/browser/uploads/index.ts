@@ -58,6 +58,8 @@ export function upload(agent: Agent, { gl, canvas }: WebGLSurface, method: strin
   const name = interfaceOf(source);
   if (!Object.hasOwn(SOURCES, name)) return void Reflect.apply(Reflect.get(gl, method), gl, args);
   if (gl.isContextLost()) return;
+  if (gl.PIXEL_UNPACK_BUFFER_BINDING !== undefined && gl.getParameter(gl.PIXEL_UNPACK_BUFFER_BINDING) !== null)
+    return canvas.raise('INVALID_OPERATION', method, 'a buffer is bound to PIXEL_UNPACK_BUFFER');
   if (name === 'VideoFrame' && (source as VideoFrame).codedWidth === 0)
     return canvas.raise('INVALID_OPERATION', method, 'the VideoFrame is closed');
 

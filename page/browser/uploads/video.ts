@@ -24,9 +24,18 @@ function draw(context: Context2D, source: CanvasImageSource, { width, height }: 
   return pixelsOf(context, spaceOf(context));
 }
 
+/** As in Chromium, pixels that are not square are uploaded as they are stored. On show, one side is stretched. */
+function storedSizeOf(video: HTMLVideoElement): Size {
+  const shown = { width: video.videoWidth, height: video.videoHeight };
+  const { width, height } = withFrame(video, ({ visibleRect }) => visibleRect, {}) ?? shown;
+  const turned = { width: height, height: width };
+  const sizes = [{ width, height }, turned];
+  return sizes.find((size) => size.width === shown.width || size.height === shown.height) ?? shown;
+}
+
 /** Undefined while the video knows its size, and has no frame. */
 export function readVideo(video: HTMLVideoElement, conversion: Conversion): Bitmap | undefined {
-  const size = { width: video.videoWidth, height: video.videoHeight };
+  const size = storedSizeOf(video);
   const colorSpace = spaceToDrawIn(conversion);
   const layout = `${size.width} ${size.height} ${colorSpace}`;
   const last = LAST_FRAMES.get(video)?.layout === layout ? LAST_FRAMES.get(video) : undefined;
