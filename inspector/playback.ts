@@ -5,7 +5,7 @@ import { startTracing } from '../rasterizer/trace.ts';
 import type * as Trace from '../rasterizer/trace.ts';
 import { SceneError } from '../scene/errors.ts';
 import { readColor } from '../scene/read-color.ts';
-import { pixelWriteOf, RESIZE } from '../scene/recording/methods.ts';
+import { pixelWriteOf, RESIZE, respecifiesDrawingBuffer } from '../scene/recording/methods.ts';
 import { type Call, type Recording, SCRATCH } from '../scene/recording/recording.ts';
 import { replaySteps } from '../scene/recording/replay.ts';
 import { closeContext, openContext } from '../scene/scene.ts';
@@ -66,7 +66,7 @@ export class Playback {
   step(requestFor: (step: Step) => Trace.TraceRequest): StepResult | null {
     while (this.pending.done !== true) {
       const [method, args] = this.pending.value;
-      const kind = method === RESIZE ? 'resize' : pixelWriteOf(method);
+      const kind = method === RESIZE || respecifiesDrawingBuffer(method) ? 'resize' : pixelWriteOf(method);
       if (kind !== null) return this.runStep(kind, method, requestFor);
       this.note(this.recording.calls[this.call], args);
       this.runCall();
@@ -83,7 +83,7 @@ export class Playback {
     return this.sources.get(this.gl.getParameter(this.gl.CURRENT_PROGRAM)) ?? null;
   }
 
-  /** The drawing buffer as `readPixels` gives it. This changes state, so it comes last. */
+  /** The drawing buffer as a picture. This changes state, so it comes last. */
   finalColor(): Uint8Array {
     return readColor(this.gl);
   }

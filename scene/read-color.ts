@@ -1,6 +1,15 @@
-// Reads a context's picture. It imports nothing, so a page that only replays can have it.
+// Reads a context's picture. It imports none of the pipeline, so a page that only replays can have it.
+import { toShownBytes } from '../rasterizer/colors.ts';
 
-/** Reads the drawing buffer, whatever the scene left bound. It changes the framebuffer binding and the pack state. */
+/** WebGL 1 has no name for it. */
+const RGBA16F = 0x881a;
+/** Floats are read this many rows at a time, since they take four times the room of the picture. */
+const BAND_ROWS = 256;
+
+/**
+ * Reads the drawing buffer as bytes in sRGB, whatever the scene left bound. It changes the framebuffer binding and the
+ * pack state.
+ */
 export function readColor(gl: WebGL2RenderingContext): Uint8Array {
   gl.bindFramebuffer(gl.FRAMEBUFFER, null);
   gl.pixelStorei(gl.PACK_ALIGNMENT, 4);
@@ -13,7 +22,19 @@ export function readColor(gl: WebGL2RenderingContext): Uint8Array {
       gl.pixelStorei(name, 0);
     }
   }
-  const color = new Uint8Array(gl.drawingBufferWidth * gl.drawingBufferHeight * 4);
-  gl.readPixels(0, 0, gl.drawingBufferWidth, gl.drawingBufferHeight, gl.RGBA, gl.UNSIGNED_BYTE, color);
+  const { drawingBufferWidth: width, drawingBufferHeight: height } = gl;
+  const colorSpace = gl.drawingBufferColorSpace === 'display-p3' ? 'display-p3' : 'srgb';
+  const isPremultiplied = gl.getContextAttributes()?.premultipliedAlpha === true;
+  const color = new Uint8Array(width * height * 4);
+  if (Reflect.get(gl, 'drawingBufferFormat') !== RGBA16F) {
+    gl.readPixels(0, 0, width, height, gl.RGBA, gl.UNSIGNED_BYTE, color);
+    return toShownBytes(color, colorSpace, isPremultiplied);
+  }
+  for (let y = 0; y < height; y += BAND_ROWS) {
+    const rows = Math.min(BAND_ROWS, height - y);
+    const floats = new Float32Array(width * rows * 4);
+    gl.readPixels(0, y, width, rows, gl.RGBA, gl.FLOAT, floats);
+    color.set(toShownBytes(floats, colorSpace, isPremultiplied), width * y * 4);
+  }
   return color;
 }

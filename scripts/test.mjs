@@ -45,6 +45,8 @@ const LONG_FILES = [
   'page/browser/uploads/chromium.test.ts',
   'rasterizer/device/deferral/scenes.test.ts',
   'rasterizer/webgl/images/chromium.test.ts',
+  'conformance/validate/formats.test.ts',
+  'scene/browser/drawing-buffer.test.ts',
 ].map(normalize);
 
 /**

@@ -2,7 +2,7 @@
 import createContext from '../../rasterizer/index.ts';
 import { flatten } from '../../scene/capture/portable.ts';
 import { constantsOf } from '../../scene/recording/constants.ts';
-import { RESIZE } from '../../scene/recording/methods.ts';
+import { COLOR_SPACE, RESIZE } from '../../scene/recording/methods.ts';
 import type { Call, Recording, Value } from '../../scene/recording/recording.ts';
 import { type ArrayValue, bytesOf, decode, SPECIAL_VALUES, type TypedArray } from '../../scene/recording/values.ts';
 import { closeContext } from '../../scene/scene.ts';
@@ -81,6 +81,7 @@ export function moduleOf(recording: Recording): string {
     const { call: method, on = '@gl', returns } = call;
     const args = call.args.map((value) => formatValue(value, call.args));
     if (method === RESIZE) return [`Object.assign(gl.canvas, { width: ${args[0]}, height: ${args[1]} });`];
+    if (method === COLOR_SPACE) return [`gl.${method} = ${args[0]};`];
     const statement = `${on.slice(1)}.${method}(${args.join(', ')});`;
     if (method === 'bindAttribLocation') boundNames.add(statement);
     if (typeof returns === 'string') {

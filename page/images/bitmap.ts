@@ -29,7 +29,7 @@ export interface ImageSource {
   readonly isVector?: boolean;
   /** Whether it is an SVG without a size of its own, in an element that gives it none. WebGL takes it as empty. */
   readonly lacksSize?: boolean;
-  /** Of an image, in CSS pixels. With `srcset`, its bitmap may have more or fewer. */
+  /** Of an image, in CSS pixels, or of a canvas. With `srcset` or `drawingBufferStorage`, its bitmap may have another. */
   readonly naturalSize?: { width: number; height: number };
   /** Null for an image that has not loaded. It throws where the standards do, as for a closed `ImageBitmap`. */
   read(options?: ReadOptions): Bitmap | null;

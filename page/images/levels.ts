@@ -1,6 +1,6 @@
 // Pixels with more than 8 bits a channel, as a 16-bit PNG has. Their bitmap holds bytes like any other, and the finer
 // levels are kept beside those. So whatever changes the bytes also drops the levels.
-import { decodeFloat, encodeSmallFloat } from '../../rasterizer/hosted.ts';
+import { decodeFloat, encodeSmallFloat, roundedToBytes } from '../../rasterizer/hosted.ts';
 import type { Bitmap } from './bitmap.ts';
 
 const LEVELS = new WeakMap<Uint8Array, Float32Array>();
@@ -8,14 +8,8 @@ const LEVELS = new WeakMap<Uint8Array, Float32Array>();
 /** Laid out as the bytes are, and 1 where those are 255. */
 export const finerLevelsOf = ({ data }: Bitmap): Float32Array | undefined => LEVELS.get(data);
 
-export function bytesOfLevels(levels: Float32Array): Uint8Array {
-  const bytes = new Uint8ClampedArray(levels.length);
-  for (let at = 0; at < levels.length; at++) bytes[at] = Math.fround(levels[at] * 255);
-  return new Uint8Array(bytes.buffer);
-}
-
 export function bitmapOfLevels(layout: Omit<Bitmap, 'data'>, levels: Float32Array): Bitmap {
-  const data = bytesOfLevels(levels);
+  const data = roundedToBytes(levels);
   LEVELS.set(data, levels);
   return { ...layout, data };
 }
@@ -30,17 +24,4 @@ export function bitmapOf16Bits(width: number, height: number, samples: Uint16Arr
   const levels = new Float32Array(samples.length);
   for (let at = 0; at < levels.length; at++) levels[at] = halfFloats[samples[at]];
   return bitmapOfLevels({ width, height, premultiplied: false }, levels);
-}
-
-export function multiplyLevelsByAlpha(levels: Float32Array): void {
-  for (let at = 0; at < levels.length; at += 4) {
-    for (let channel = at; channel < at + 3; channel++) levels[channel] *= levels[at + 3];
-  }
-}
-
-export function divideLevelsByAlpha(levels: Float32Array): void {
-  for (let at = 0; at < levels.length; at += 4) {
-    const scale = levels[at + 3] === 0 ? 0 : 1 / levels[at + 3];
-    for (let channel = at; channel < at + 3; channel++) levels[channel] *= scale;
-  }
 }

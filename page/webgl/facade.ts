@@ -10,7 +10,6 @@ export interface FacadeRealm {
   readonly builtIns: BuiltIns;
   /** Makes a call of `texImage2D` or one of its kin, whose source is always the last argument. */
   upload(surface: WebGLSurface, method: string, args: unknown[]): void;
-  addFault(message: string): void;
 }
 
 type Method = (...args: unknown[]) => unknown;
@@ -25,7 +24,6 @@ interface Binding {
   readonly target: Methods;
   /** The page's object for each inner extension. */
   readonly extensions: WeakMap<object, object>;
-  readonly colorSpaces: Record<string, string>;
 }
 
 class Facade {
@@ -73,7 +71,7 @@ export class WebGLFacades {
 
   create(version: 1 | 2, surface: WebGLSurface, owner: object): object {
     const target = surface.gl as unknown as Methods;
-    const binding: Binding = { surface, owner, target, extensions: new WeakMap(), colorSpaces: {} };
+    const binding: Binding = { surface, owner, target, extensions: new WeakMap() };
     return Reflect.construct(Facade, [binding], this.#classes[version]);
   }
 
@@ -90,7 +88,13 @@ export class WebGLFacades {
         return target[name];
       });
     }
-    this.#defineColorSpace(prototype, 'drawingBufferColorSpace');
+    this.#defineGetter(
+      prototype,
+      'drawingBufferColorSpace',
+      ({ target }) => target.drawingBufferColorSpace,
+      ({ surface, target }, [value]) =>
+        surface.respecify(() => Reflect.set(target, 'drawingBufferColorSpace', `${value as string}`)),
+    );
     // Sources are converted before they reach the tap, which therefore need not know.
     this.#defineGetter(
       prototype,
@@ -130,16 +134,6 @@ export class WebGLFacades {
     Object.defineProperty(prototype, name, { get, set, enumerable: true, configurable: true });
   }
 
-  #defineColorSpace(prototype: object, name: string): void {
-    const write: Call = ({ colorSpaces }, [value]) => {
-      if (value === 'srgb' || value === 'display-p3') colorSpaces[name] = value;
-      if (value !== 'display-p3') return;
-      const message = `The page set gl.${name} to display-p3, and exact-gl has only sRGB. Leave it at "srgb".`;
-      this.#realm.addFault(message);
-    };
-    this.#defineGetter(prototype, name, ({ colorSpaces }) => colorSpaces[name] ?? 'srgb', write);
-  }
-
   #method(name: string, call: Call): Method {
     const values = this.#values;
     const { [name]: method }: Methods = {
@@ -159,6 +153,8 @@ export class WebGLFacades {
   #callFor(name: string): Call {
     const passOn: Call = ({ target }, args) => target[name](...args);
     if (UPLOADS.test(name)) return ({ surface }, args) => this.#realm.upload(surface, name, args);
+    if (name === 'drawingBufferStorage')
+      return (binding, args) => binding.surface.respecify(() => passOn(binding, args));
     if (name === 'getSupportedExtensions') {
       return (binding, args) => (passOn(binding, args) as string[] | null)?.filter(isOffered) ?? null;
     }

@@ -5,7 +5,8 @@
 import type { HostedCanvas } from '../../rasterizer/hosted.ts';
 import type { Canvas } from '../../rasterizer/index.ts';
 import { flipRows, type Image } from '../../support/image/image.ts';
-import { type Bitmap, transparentBitmap } from '../images/bitmap.ts';
+import { type Bitmap, type ReadOptions, transparentBitmap } from '../images/bitmap.ts';
+import { bitmapOfLevels } from '../images/levels.ts';
 import type { Candidate } from './choose.ts';
 
 /** Stands between a page and one of its contexts, as a frame capture does. */
@@ -31,6 +32,8 @@ export interface SurfaceListener {
  */
 type BufferState = 'blank' | 'drawn' | 'shown';
 
+const RGBA16F = 0x881a;
+
 export class WebGLSurface {
   /** What the page's calls go to. */
   readonly gl: WebGL2RenderingContext;
@@ -46,6 +49,7 @@ export class WebGLSurface {
   /** The frame on show, where the buffer had to be cleared before anything new was drawn. */
   #kept: Image | undefined;
   #bitmap: Bitmap | undefined;
+  #storedBitmap: Bitmap | undefined;
 
   constructor(
     readonly canvas: HostedCanvas,
@@ -82,7 +86,7 @@ export class WebGLSurface {
   beforeDraw(): void {
     if (!this.canvas.usesDrawingBuffer('draw')) return;
     this.listener.beforeUse?.();
-    this.#bitmap = undefined;
+    this.#bitmap = this.#storedBitmap = undefined;
     if (this.#state === 'drawn') return this.listener.onChange?.();
     if (this.#state === 'shown') this.#tappedCanvas.present();
     this.#enter('drawn');
@@ -110,19 +114,36 @@ export class WebGLSurface {
     Object.assign(this.#tappedCanvas, { width, height });
   }
 
-  /** Even a preserved buffer is cleared, which only a change of size does. */
+  /** Makes a call that may give the drawing buffer another format or colour space, and so clear it. */
+  respecify(call: () => unknown): void {
+    this.listener.beforeUse?.();
+    const old = this.canvas.drawingBuffer;
+    call();
+    if (this.canvas.drawingBuffer !== old) this.#enter('blank');
+  }
+
+  /** Even a preserved buffer is cleared, which only new storage or a change of size does. */
   clear(): void {
     if (!this.#isPreserved) return this.markShown();
     const { width, height } = this.canvas;
     const frame = this.frame();
     this.#enter('blank', frame ?? undefined);
+    const { drawingBufferWidth, drawingBufferHeight } = this.untapped;
+    if (this.canvas.hasOwnSize) {
+      return Reflect.get(this.gl, 'drawingBufferStorage').call(
+        this.gl,
+        this.#format,
+        drawingBufferWidth,
+        drawingBufferHeight,
+      );
+    }
     for (const side of [width === 1 ? 2 : 1, width]) Object.assign(this.#tappedCanvas, { width: side, height });
   }
 
-  /** The drawing buffer, as a script sees it. */
-  read(): Bitmap {
+  /** The drawing buffer, as a script sees it. A reader that names a colour space gets all that is stored. */
+  read({ colorSpace }: ReadOptions = {}): Bitmap {
     this.listener.beforeUse?.();
-    if (this.#state === 'drawn') return this.readShown();
+    if (this.#state === 'drawn') return (colorSpace && this.#readStored()) ?? this.readShown();
     const { drawingBufferWidth: width, drawingBufferHeight: height } = this.untapped;
     if (this.untapped.isContextLost()) return transparentBitmap(this.canvas);
     const bitmap = transparentBitmap({ width, height });
@@ -154,6 +175,31 @@ export class WebGLSurface {
     return this.#kept ?? this.canvas.readDrawingBuffer();
   }
 
+  /** Undefined if the buffer holds no more than the frame on show has. */
+  #readStored(): Bitmap | undefined {
+    const {
+      drawingBufferWidth: width,
+      drawingBufferHeight: height,
+      drawingBufferColorSpace: colorSpace,
+    } = this.untapped;
+    if (this.untapped.isContextLost() || (colorSpace === 'srgb' && this.#format !== RGBA16F)) return undefined;
+    this.wasRead = true;
+    if (this.#storedBitmap !== undefined) return this.#storedBitmap;
+    const colors = this.canvas.readStoredColors();
+    if (colors === null) return undefined;
+    // A float takes as many bytes as a pixel of RGBA8.
+    const data = flipRows({ width: width * colors.BYTES_PER_ELEMENT, height, data: new Uint8Array(colors.buffer) });
+    const layout = { width, height, colorSpace, premultiplied: this.isPremultiplied };
+    const isInBytes = colors.BYTES_PER_ELEMENT === 1;
+    return (this.#storedBitmap = isInBytes
+      ? { ...layout, data }
+      : bitmapOfLevels(layout, new Float32Array(data.buffer)));
+  }
+
+  get #format(): number {
+    return Reflect.get(this.untapped, 'drawingBufferFormat');
+  }
+
   get #tappedCanvas(): Canvas {
     return this.gl.canvas as unknown as Canvas;
   }
@@ -161,7 +207,7 @@ export class WebGLSurface {
   #enter(state: BufferState, kept?: Image): void {
     this.#state = state;
     this.#kept = kept;
-    this.#bitmap = undefined;
+    this.#bitmap = this.#storedBitmap = undefined;
     this.listener.onChange?.();
   }
 }

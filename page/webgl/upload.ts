@@ -1,10 +1,16 @@
 // Fills a texture with a source's pixels (WebGL 1.0, "Texture objects" and "Pixel Storage Parameters"). The inner
 // context only ever gets plain pixels in the texture's colour space, so a recording of its calls needs no source.
-import { type ColorSpace, convertLevels } from '../../rasterizer/hosted.ts';
+import {
+  type ColorSpace,
+  convertLevels,
+  divideLevelsByAlpha,
+  multiplyLevelsByAlpha,
+  roundedToBytes,
+} from '../../rasterizer/hosted.ts';
 import { isOpaque, unpremultiplied } from '../images/alpha.ts';
 import type { Bitmap, ImageSource } from '../images/bitmap.ts';
 import { inColorSpace } from '../images/color-space.ts';
-import { bytesOfLevels, divideLevelsByAlpha, finerLevelsOf, multiplyLevelsByAlpha } from '../images/levels.ts';
+import { finerLevelsOf } from '../images/levels.ts';
 
 type Methods = Record<string, (...args: unknown[]) => unknown>;
 type Kind = ImageSource['kind'];
@@ -61,7 +67,7 @@ export function uploadBitmap(
   let data: Uint8Array | Float32Array;
   if (usesLevels) {
     const levels = finalLevels(bitmap, wantedSpace, premultiplies);
-    data = takesLevels ? levels : bytesOfLevels(levels);
+    data = takesLevels ? levels : roundedToBytes(levels);
   } else data = inColorSpace(premultiplies ? bitmap : unpremultiplied(bitmap), wantedSpace).data;
 
   // Premultiplied pixels go as they are, since a round trip would change them.

@@ -7,6 +7,7 @@
 import { hasExtension } from '../../scene/capabilities.ts';
 import type { Frame, Observation } from '../../scene/frame.ts';
 import type { SampleCounter } from '../../scene/observe.ts';
+import { respecifiesDrawingBuffer } from '../../scene/recording/methods.ts';
 import { allCallsOf, type Capabilities, type Recording } from '../../scene/recording/recording.ts';
 import { textOf } from '../../scene/recording/values.ts';
 import { toEs300 } from '../../support/glsl-rewrite/es300.ts';
@@ -30,6 +31,8 @@ export function requireExtensions(recording: Recording, offered: Record<'webgl1'
   const capabilities = offered[recording.webgl2 ? 'webgl2' : 'webgl1'];
   const lacking = extensionsOf(recording).find((extension) => !hasExtension(capabilities, extension));
   if (lacking !== undefined) throw new Unsupported(`it lacks the extension ${lacking}`);
+  const respecifying = allCallsOf(recording).find(({ call }) => respecifiesDrawingBuffer(call));
+  if (respecifying !== undefined) throw new Unsupported(`it cannot be measured after ${respecifying.call}`);
 }
 
 export function needsUntouchedReplay(recording: Recording): boolean {

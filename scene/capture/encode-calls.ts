@@ -36,6 +36,7 @@ export class CallEncoder {
     const { method, args, on, result, locations, isScratch } = logged;
     const encoder = this.#encoder;
     if (method === RESIZE) return this.#resize(args as unknown as Size);
+    this.size = logged.size ?? this.size;
     const call: Call = { call: method, args: encoder.encodeArguments(method, args) };
     if (on !== undefined) call.on = encoder.handleOf(on);
     if (result !== undefined) call.returns = encoder.name(result, isScratch ? SCRATCH : kindReturnedBy(method));

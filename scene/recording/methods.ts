@@ -21,13 +21,13 @@ const METHODS_BY_SIGNATURE: Record<string, string> = {
     stencilMask useProgram validateProgram vertexAttribDivisor viewport clientWaitSync waitSync
     vertexAttribI4i vertexAttribI4iv vertexAttribI4ui vertexAttribI4uiv
     ${sized('vertexAttrib#f vertexAttrib#fv uniform#f uniform#i uniform#ui')}
-    colorMaski loseContext restoreContext polygonOffsetClamp resize`,
+    colorMaski loseContext restoreContext polygonOffsetClamp resize drawingBufferColorSpace`,
   e: `
     activeTexture bindBuffer bindBufferBase bindBufferRange bindFramebuffer bindRenderbuffer bindTexture
     bindTransformFeedback beginQuery endQuery blendEquation checkFramebufferStatus clearBufferfi clearBufferfv
     clearBufferiv clearBufferuiv createShader cullFace depthFunc disable drawBuffers enable fenceSync frontFace
     generateMipmap getBufferSubData readBuffer stencilFunc stencilMaskSeparate copyTexSubImage2D
-    copyTexSubImage3D enablei disablei provokingVertex`,
+    copyTexSubImage3D enablei disablei provokingVertex drawingBufferStorage`,
   ee: `
     blendEquationSeparate copyBufferSubData framebufferTextureLayer hint invalidateFramebuffer
     invalidateSubFramebuffer renderbufferStorage stencilFuncSeparate clipControl polygonMode
@@ -132,5 +132,12 @@ export function pixelWriteOf(method: string): 'draw' | 'clear' | 'blit' | null {
 
 /** Not a method of WebGL: in a recording it stands for any change of the drawing buffer's size. */
 export const RESIZE = 'resize';
+
+/** Nor is this: it stands for setting the property of that name to its one argument. */
+export const COLOR_SPACE = 'drawingBufferColorSpace';
+
+/** Whether a call chooses a format or a colour space for the drawing buffer, which clears it. */
+export const respecifiesDrawingBuffer = (method: string): boolean =>
+  method === COLOR_SPACE || method === 'drawingBufferStorage';
 
 export type Method = (...args: unknown[]) => unknown;

@@ -12,7 +12,7 @@ import { canvasPixels, isCanvasWithout2d } from './canvas-pixels.ts';
 import { constantsOf } from './constants.ts';
 import { Encoder, kindReturnedBy } from './encode.ts';
 import { intercept } from './intercept.ts';
-import { isRecorded, leavesNoCalls, RESIZE, type Method } from './methods.ts';
+import { COLOR_SPACE, isRecorded, leavesNoCalls, RESIZE, type Method } from './methods.ts';
 import type { Call, Capabilities, Recording, Value } from './recording.ts';
 
 export interface RecordOptions {
@@ -38,11 +38,20 @@ class ContextLog {
   readonly observer: Observer;
   readonly firstSize: Size;
   size: Size;
+  colorSpace = 'srgb';
 
   constructor(gl: WebGL2RenderingContext, webgl2: boolean, countsSamples: boolean) {
     this.encoder = new Encoder(gl, webgl2);
     this.observer = new Observer(gl, countsSamples ? statisticsCounter(gl) : withoutCounting);
     this.firstSize = this.size = sizeOf(gl);
+    this.noteColorSpace(gl);
+  }
+
+  /** Libraries set it on every context, mostly to what it is. A restored context keeps the one that it had. */
+  noteColorSpace({ drawingBufferColorSpace: name = 'srgb' }: WebGL2RenderingContext): void {
+    if (name === this.colorSpace) return;
+    this.colorSpace = name;
+    this.calls.push({ call: COLOR_SPACE, args: [{ text: name }] });
   }
 }
 
@@ -82,7 +91,12 @@ export class Recorder {
     const canvas = gl.canvas as Partial<EventTarget> | undefined;
     canvas?.addEventListener?.('webglcontextrestored', () => (this.log = new ContextLog(gl, webgl2, countsSamples)));
     if (canvas) own.set('canvas', this.#interceptCanvas(canvas));
-    this.context = intercept(gl, (name, method) => this.#wrap(name, method), own);
+    this.context = intercept(
+      gl,
+      (name, method) => this.#wrap(name, method),
+      own,
+      () => this.log.noteColorSpace(gl),
+    );
   }
 
   #offers(extension: string): boolean {
@@ -164,6 +178,12 @@ export class Recorder {
 
   #wrap(name: string, method: Method, on?: string): Method {
     if (/^tex(Sub)?Image/.test(name)) return (...args) => this.#upload(name, method, args);
+    if (name === 'drawingBufferStorage') {
+      return (...args) => {
+        this.#record(name, method, args);
+        if (!this.#gl.isContextLost()) this.log.size = sizeOf(this.#gl);
+      };
+    }
     if (isRecorded(name)) return (...args) => this.#record(name, method, args, on);
     if (isQuery(name)) return method;
     return () => {

@@ -7,7 +7,7 @@ import { callLogOf } from '../faults.ts';
 import type { Observer } from '../observe.ts';
 import type { Context, Scene } from '../scene.ts';
 import { constantsOf } from './constants.ts';
-import { isRecorded, isRestoring, RESIZE, type Method } from './methods.ts';
+import { COLOR_SPACE, isRecorded, isRestoring, RESIZE, type Method } from './methods.ts';
 import type { Call, Recording } from './recording.ts';
 import { decode, type Scope } from './values.ts';
 
@@ -33,6 +33,7 @@ function prepare(gl: WebGL2RenderingContext, { call, args: values, returns }: Ca
 function methodOf(gl: Context, { call, on }: Call, scope: Scope): Method {
   if (call === RESIZE) return (width, height) => resize(gl, width as number, height as number);
   if (isRestoring(call)) return restorerOf(gl)![call] as Method;
+  if (call === COLOR_SPACE) return (name) => void Reflect.set(gl, COLOR_SPACE, name);
   const target = (on === undefined ? gl : decode(on, scope)) as Record<string, unknown> | null;
   const method = isRecorded(call) ? target?.[call] : undefined;
   if (typeof method !== 'function') throw new SceneError('this context has no such WebGL method');

@@ -21,6 +21,7 @@ const UNSUPPORTED: [pattern: RegExp, reason: string][] = [
   [/^(provokingVertex|clipControl|polygonMode|polygonOffsetClamp|loseContext)/, 'changes the rules of drawing'],
   [/^(enable|disable|colorMask|blend\w+)i\b/, 'sets the state of one draw buffer'],
   [/^texParameter. \w+ DEPTH_STENCIL_TEXTURE_MODE/, 'chooses between sampling depth and stencil'],
+  [/^drawingBuffer(Storage|ColorSpace)/, "changes the drawing buffer's format or colour space"],
   [/^copyTexImage2D \w+ (LUMINANCE|ALPHA)/, 'copies into luminance or alpha'],
 ];
 

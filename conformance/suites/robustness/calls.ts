@@ -54,7 +54,7 @@ class Sequence {
     const rate = this.random.pick([0, 1, 2, 6]) / recording.calls.length;
     const watch: Observer['watch'] = (_, method, args, invoke) => {
       if (!BUILDS_PROGRAM.test(method) && this.random.chance(rate)) this.mutate(args);
-      if (method in this.methods) this.past.push([method, args]);
+      if (typeof this.methods[method] === 'function') this.past.push([method, args]);
       return this.run([method, args], invoke);
     };
     replay(recording, this.gl, { watch } as Observer);

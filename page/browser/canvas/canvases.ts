@@ -42,7 +42,6 @@ export class Canvases {
       builtIns: { Object, Array, TypeError, RangeError, Float32Array, Int32Array, Uint32Array, Uint8Array },
       Event: global.Event,
       upload: (surface, method, args) => upload(agent, surface, method, args),
-      addFault: (message) => agent.addFault(message),
       defer: (action) => agent.defer(action),
       warn: (message) => global.console.warn(message),
     });

@@ -1,11 +1,12 @@
 // What a script gets when it reads a WebGL canvas: the drawing buffer as it is now, which need not be the frame on show.
 // The browser's own function is given a copy of that in place of the canvas.
 import { encode } from 'fast-png';
+import { markedAsDisplayP3 } from '../../../rasterizer/colors.ts';
 import type { Bitmap } from '../../images/bitmap.ts';
 import type { Agent } from '../agent.ts';
 import { type Around, wrapConstructor, wrapMethod } from '../wrap.ts';
 import type { CanvasBacking } from './backing.ts';
-import { imageDataOf, putBitmap } from './put-bitmap.ts';
+import { filled, imageDataOf, offscreenCopy, type Size } from './put-bitmap.ts';
 import { type AnyCanvas, backingOf } from './registry.ts';
 
 const PNG = 'image/png';
@@ -18,22 +19,18 @@ function readableBackingOf(value: unknown): CanvasBacking | undefined {
   return backing !== undefined && backing.canvas.width * backing.canvas.height > 0 ? backing : undefined;
 }
 
-function fill<Canvas extends AnyCanvas>(agent: Agent, canvas: Canvas, bitmap: Bitmap): Canvas {
-  Object.assign(canvas, { width: bitmap.width, height: bitmap.height });
-  const context = (canvas as OffscreenCanvas).getContext('2d', { willReadFrequently: true })!;
-  putBitmap(agent, context, bitmap);
-  return canvas;
+/** In the drawing buffer's own colour space, if the browser's 2D canvases have colour spaces. */
+function readWide({ agent, surface }: CanvasBacking): Bitmap {
+  return surface.read('colorSpace' in agent.global.ImageData.prototype ? { colorSpace: 'display-p3' } : {});
 }
-
-const offscreenCopy = (agent: Agent, bitmap: Bitmap): OffscreenCanvas =>
-  fill(agent, new agent.global.OffscreenCanvas(0, 0), bitmap);
 
 /** A page may draw one frame many times, as when it cuts it into tiles. */
 const COPIES = new WeakMap<Bitmap, OffscreenCanvas>();
 
-function sharedCopy({ agent, surface }: CanvasBacking): OffscreenCanvas {
-  const bitmap = surface.read();
-  if (!COPIES.has(bitmap)) COPIES.set(bitmap, offscreenCopy(agent, bitmap));
+function sharedCopy(backing: CanvasBacking, bitmap = readWide(backing), size: Size = bitmap): OffscreenCanvas {
+  const copy = COPIES.get(bitmap);
+  if (copy?.width !== size.width || copy.height !== size.height)
+    COPIES.set(bitmap, offscreenCopy(backing.agent, bitmap, size));
   return COPIES.get(bitmap)!;
 }
 
@@ -43,16 +40,29 @@ const withCopy: Around<unknown> = (call, _, args) => {
   return backing === undefined ? call() : call(args.with(0, sharedCopy(backing)));
 };
 
+/** The same for a method of a 2D context, which draws the source at the size of the canvas. */
+const withDrawableCopy: Around<unknown> = (call, context, args) => {
+  const backing = readableBackingOf(args[0]);
+  if (backing === undefined) return call();
+  const isWide = (context as Partial<CanvasRenderingContext2D>).getContextAttributes?.().colorSpace === 'display-p3';
+  return call(args.with(0, sharedCopy(backing, isWide ? readWide(backing) : backing.surface.read(), backing.canvas)));
+};
+
 /** A 2D canvas would lose the colour under alpha, which a PNG of a canvas without `premultipliedAlpha` keeps. */
 function straightPng(bitmap: Bitmap, type: unknown): Uint8Array<ArrayBuffer> | undefined {
-  return bitmap.premultiplied || LOSSY_TYPE.test(`${type}`) ? undefined : new Uint8Array(encode(bitmap));
+  if (bitmap.premultiplied || LOSSY_TYPE.test(`${type}`)) return undefined;
+  return bitmap.colorSpace === 'display-p3' ? markedAsDisplayP3(encode(bitmap)) : new Uint8Array(encode(bitmap));
 }
 
 function installSaving(agent: Agent): void {
   const { global } = agent;
   const pngBlob = (bytes: BlobPart): Blob => new global.Blob([bytes], { type: PNG });
   const elementCopy = (bitmap: Bitmap): HTMLCanvasElement =>
-    fill(agent, global.document.createElementNS('http://www.w3.org/1999/xhtml', 'canvas') as HTMLCanvasElement, bitmap);
+    filled(
+      agent,
+      global.document.createElementNS('http://www.w3.org/1999/xhtml', 'canvas') as HTMLCanvasElement,
+      bitmap,
+    );
 
   /** `save` gets the browser's own method, which works on a copy. */
   function wrapSaving(
@@ -65,7 +75,7 @@ function installSaving(agent: Agent): void {
       const backing = readableBackingOf(canvas);
       return backing === undefined
         ? call()
-        : save(backing.surface.read(), args, (copy) => Reflect.apply(original, copy, args));
+        : save(readWide(backing), args, (copy) => Reflect.apply(original, copy, args));
     });
   }
 
@@ -89,23 +99,24 @@ export function installReadback(agent: Agent): void {
   const { global } = agent;
   installSaving(agent);
   for (const Context of [global.CanvasRenderingContext2D, global.OffscreenCanvasRenderingContext2D]) {
-    for (const name of ['drawImage', 'createPattern']) wrapMethod(Context?.prototype, name, withCopy);
+    for (const name of ['drawImage', 'createPattern']) wrapMethod(Context?.prototype, name, withDrawableCopy);
   }
   wrapConstructor(global, 'VideoFrame', withCopy);
   wrapMethod(global, 'createImageBitmap', (call, self, args) => {
-    const surface = readableBackingOf(args[0])?.surface;
-    if (surface === undefined || surface.isPremultiplied) return withCopy(call, self, args);
-    return call(args.with(0, imageDataOf(agent, surface.read())));
+    const backing = readableBackingOf(args[0]);
+    if (backing === undefined || backing.surface.isPremultiplied) return withCopy(call, self, args);
+    return call(args.with(0, imageDataOf(agent, readWide(backing))));
   });
   wrapMethod(Reflect.get(global, 'GPUQueue')?.prototype, 'copyExternalImageToTexture', (call, _, args) => {
     const backing = readableBackingOf(Object(args[0]).source);
     return backing === undefined ? call() : call(args.with(0, { ...Object(args[0]), source: sharedCopy(backing) }));
   });
   wrapMethod(global.OffscreenCanvas.prototype, 'transferToImageBitmap', (call, canvas) => {
-    const surface = readableBackingOf(canvas)?.surface;
-    if (surface === undefined) return call();
+    const backing = readableBackingOf(canvas);
+    if (backing === undefined) return call();
+    const { surface } = backing;
     if (surface.untapped.isContextLost()) throw new global.DOMException('The WebGL context is lost.', 'UnknownError');
-    const copy = offscreenCopy(agent, surface.read());
+    const copy = offscreenCopy(agent, readWide(backing));
     surface.clear();
     return copy.transferToImageBitmap();
   });

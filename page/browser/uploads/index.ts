@@ -18,7 +18,9 @@ type Reader = (source: never, conversion: Conversion, agent: Agent) => Bitmap | 
 
 function readCanvas(canvas: HTMLCanvasElement | OffscreenCanvas, conversion: Conversion): Bitmap | string {
   if (canvas.width * canvas.height === 0) return 'the canvas has no pixels';
-  return backingOf(canvas)?.surface.read() ?? readStored(canvas, canvas, conversion, STRAIGHT.get(canvas) ?? false);
+  return (
+    backingOf(canvas)?.surface.read(conversion) ?? readStored(canvas, canvas, conversion, STRAIGHT.get(canvas) ?? false)
+  );
 }
 
 function readImageData({ width, height, data, colorSpace }: ImageData): Bitmap | string {

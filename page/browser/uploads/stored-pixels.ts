@@ -3,9 +3,10 @@
 // A 2D canvas multiplies by alpha whatever is drawn on it, and so loses the colour under alpha. A `VideoFrame` does not:
 // it wraps the stored bytes, whether they are premultiplied or not. Its `copyTo` returns a promise, but has filled the
 // array by then unless the pixels are on the GPU.
+import { multiplyLevelsByAlpha } from '../../../rasterizer/hosted.ts';
 import { isOpaque, premultiplied } from '../../images/alpha.ts';
 import type { Bitmap } from '../../images/bitmap.ts';
-import { bitmapOfLevels, multiplyLevelsByAlpha } from '../../images/levels.ts';
+import { bitmapOfLevels } from '../../images/levels.ts';
 import { upright } from '../../images/orientation.ts';
 import type { Conversion } from '../../webgl/upload.ts';
 import { interfaceOf } from '../wrap.ts';

@@ -4,7 +4,13 @@ import { PageError } from '../../clock/event-loop.ts';
 import type { Shown } from '../../shown.ts';
 import { createContext2d } from '../canvas2d/index.ts';
 import { unpremultiplied } from '../../images/alpha.ts';
-import { type Bitmap, MAX_BITMAP_PIXELS, MAX_BITMAP_SIDE, transparentBitmap } from '../../images/bitmap.ts';
+import {
+  type Bitmap,
+  MAX_BITMAP_PIXELS,
+  MAX_BITMAP_SIDE,
+  type ReadOptions,
+  transparentBitmap,
+} from '../../images/bitmap.ts';
 import type { Realm } from '../realm/realm.ts';
 import { createBitmapRenderer } from './bitmap-renderer.ts';
 import type { Renderer, Size } from './renderer.ts';
@@ -60,8 +66,8 @@ export class CanvasBacking {
   }
 
   /** What a script gets that reads the canvas now. */
-  read(): Bitmap {
-    if (this.#renderer !== undefined) return this.#renderer.read();
+  read(options?: ReadOptions): Bitmap {
+    if (this.#renderer !== undefined) return this.#renderer.read(options);
     const { width, height } = this.size;
     if (Math.max(width, height) <= MAX_BITMAP_SIDE && width * height <= MAX_BITMAP_PIXELS) {
       return transparentBitmap(this.size);
@@ -70,9 +76,9 @@ export class CanvasBacking {
   }
 
   /** HTML's "check the usability of the image argument", and then the picture. */
-  readAsSource(): Bitmap {
+  readAsSource(options?: ReadOptions): Bitmap {
     if (this.isEmpty) throw this.realm.error('InvalidStateError', 'The canvas has a width or a height of 0.');
-    return this.read();
+    return this.read(options);
   }
 
   /** The same for a placeholder, which has the frame on show even when the drawing buffer has been cleared. */

@@ -158,11 +158,10 @@ test('uploads flip and premultiply as asked, but never a bitmap, and never twice
   ]);
 });
 
-test('a video and a wide colour space are faults that name them', async () => {
-  const script = `texels(Object.assign(document.createElement('video'), { src: 'clip.mp4' }));
-    reader.drawingBufferColorSpace = 'display-p3';`;
+test('a video is a fault that names it', async () => {
+  const script = `texels(Object.assign(document.createElement('video'), { src: 'clip.mp4' }));`;
   const { faults } = await logOf(pageOf(script), 0, QUIET);
-  assert.match(faults.join('\n'), /texImage2D was given a video \(http:\/\/localhost\/clip\.mp4\)[^]*display-p3/);
+  assert.match(faults.join('\n'), /texImage2D was given a video \(http:\/\/localhost\/clip\.mp4\)/);
 });
 
 test('fences and context events wait for a task of the page', async () => {

@@ -1,7 +1,7 @@
 // `HTMLCanvasElement`, on top of the DOM library's element. Its size is in its attributes.
 import { SHOWN } from '../../shown.ts';
 import type { WindowRealm } from '../document/window-realm.ts';
-import { type Bitmap, IMAGE_SOURCE, type ImageSource } from '../../images/bitmap.ts';
+import { type Bitmap, IMAGE_SOURCE, type ImageSource, type ReadOptions } from '../../images/bitmap.ts';
 import { encodeImage } from '../images/encode.ts';
 import { createBlob } from '../loading/blob.ts';
 import { defineMembers } from '../realm/expose.ts';
@@ -48,13 +48,13 @@ export function installCanvasElement(realm: WindowRealm): void {
     element.setAttribute(side, String(value >>> 0 > LARGEST_SIDE ? DEFAULT_SIZE[side] : value >>> 0));
   }
 
-  function read(element: HTMLCanvasElement): Bitmap {
+  function read(element: HTMLCanvasElement, options?: ReadOptions): Bitmap {
     const backing = backingOf(element);
-    return placeholders.has(element) ? backing.readShown() : backing.readAsSource();
+    return placeholders.has(element) ? backing.readShown() : backing.readAsSource(options);
   }
 
   function save(element: HTMLCanvasElement, type: unknown, quality: unknown): ReturnType<typeof encodeImage> | null {
-    return backingOf(element).isEmpty ? null : encodeImage(read(element), type, quality);
+    return backingOf(element).isEmpty ? null : encodeImage(read(element, { colorSpace: 'srgb' }), type, quality);
   }
 
   defineMembers(realm.global.HTMLCanvasElement.prototype, {
@@ -97,7 +97,7 @@ export function installCanvasElement(realm: WindowRealm): void {
       throw realm.error('NotSupportedError', 'exact-gl has no video, so a canvas has no stream to capture.');
     },
     [IMAGE_SOURCE](): ImageSource {
-      return { kind: 'canvas', read: () => read(this) };
+      return { kind: 'canvas', naturalSize: backingOf(this).size, read: (options) => read(this, options) };
     },
     [SHOWN]() {
       return backingOf(this).shown();

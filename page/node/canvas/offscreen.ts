@@ -82,13 +82,17 @@ export function installOffscreenCanvas(realm: Realm): void {
         const backing = this.#attached();
         if (backing.isEmpty) throw realm.error('IndexSizeError', 'The OffscreenCanvas has a side of 0.');
         if (!backing.hasContext) throw realm.error('InvalidStateError', 'The OffscreenCanvas has no context.');
-        const { bytes, type } = encodeImage(backing.read(), options?.type, options?.quality);
+        const { bytes, type } = encodeImage(backing.read({ colorSpace: 'srgb' }), options?.type, options?.quality);
         resolve(realm.later('saving a canvas', () => createBlob(realm, bytes, type)));
       });
     }
 
     [IMAGE_SOURCE](): ImageSource {
-      return { kind: 'canvas', read: () => this.#attached().readAsSource() };
+      return {
+        kind: 'canvas',
+        naturalSize: { width: this.width, height: this.height },
+        read: (options) => this.#attached().readAsSource(options),
+      };
     }
 
     [SHOWN](): Shown {

@@ -11,7 +11,6 @@ export function installWebGL(realm: Realm): void {
     builtIns: realm.builtIns,
     Event: realm.environment.window.Event,
     upload: (surface, method, args) => upload(realm, surface, method, args),
-    addFault: (message) => realm.environment.faults.add(message),
     defer: (action) => realm.queueTask('an event or a result of WebGL', action),
     warn: (message) => realm.global.console.warn(message),
   });
@@ -27,7 +26,7 @@ export function createWebGLRenderer(realm: Realm, request: WebGLRequest): (Rende
   return {
     ...open,
     resize: (width, height) => surface.resize(width, height),
-    read: () => surface.read(),
+    read: (options) => surface.read(options),
     clear: () => surface.clear(),
   };
 }

@@ -1,10 +1,12 @@
 // Saves a bitmap as `toDataURL`, `toBlob` and `convertToBlob` do.
+import { markedAsDisplayP3 } from '../../../rasterizer/colors.ts';
 import { flipRows } from '../../../support/image/image.ts';
 import { encodePng } from '../../../support/image/png.ts';
 import { skiaImageOf } from '../skia/images.ts';
 import { skia } from '../skia/load.ts';
 import { premultiplied, unpremultiplied } from '../../images/alpha.ts';
 import type { Bitmap } from '../../images/bitmap.ts';
+import { inColorSpace } from '../../images/color-space.ts';
 
 /** With Chromium's default qualities. */
 const LOSSY_FORMATS = new Map([
@@ -21,12 +23,13 @@ export function encodeImage(bitmap: Bitmap, wanted?: unknown, quality?: unknown)
   const format = LOSSY_FORMATS.get(type);
   if (format === undefined) {
     const straight = unpremultiplied(bitmap);
-    return { type: 'image/png', bytes: encodePng({ ...straight, data: flipRows(straight) }) };
+    const png = encodePng({ ...straight, data: flipRows(straight) });
+    return { type: 'image/png', bytes: bitmap.colorSpace === 'display-p3' ? markedAsDisplayP3(png) : png };
   }
   const isInRange = typeof quality === 'number' && quality >= 0 && quality <= 1;
   const percent = Math.round(100 * (isInRange ? quality : format.defaultQuality));
   // JPEG has no alpha, and premultiplied colours are those of the picture on black.
-  const image = skiaImageOf(format.name === 'JPEG' ? premultiplied(bitmap) : unpremultiplied(bitmap));
+  const image = skiaImageOf((format.name === 'JPEG' ? premultiplied : unpremultiplied)(inColorSpace(bitmap)));
   try {
     const bytes = image.encodeToBytes(skia().ImageFormat[format.name], percent);
     if (bytes === null)

@@ -58,3 +58,40 @@ export function convertBytes(bytes: Uint8Array, from: ColorSpace, to: ColorSpace
     }
   }
 }
+
+export function multiplyLevelsByAlpha(levels: Float32Array): void {
+  for (let at = 0; at < levels.length; at += 4) {
+    for (let channel = at; channel < at + 3; channel++) levels[channel] *= levels[at + 3];
+  }
+}
+
+export function divideLevelsByAlpha(levels: Float32Array): void {
+  for (let at = 0; at < levels.length; at += 4) {
+    const scale = levels[at + 3] === 0 ? 0 : 1 / levels[at + 3];
+    for (let channel = at; channel < at + 3; channel++) levels[channel] *= scale;
+  }
+}
+
+/** Floats are clamped to the range from 0 to 1. */
+export function roundedToBytes(colors: Uint8Array | Float32Array): Uint8Array {
+  if (colors instanceof Uint8Array) return colors;
+  const bytes = new Uint8ClampedArray(colors.length);
+  for (let at = 0; at < colors.length; at++) bytes[at] = Math.fround(255 * colors[at]);
+  return new Uint8Array(bytes.buffer);
+}
+
+/**
+ * What an sRGB screen of 8 bits shows of a drawing buffer's RGBA, which is in bytes or in floats. What it cannot show
+ * is clamped. Premultiplied colours stay so. It may change `colors`, and return them.
+ */
+export function toShownBytes(colors: Uint8Array | Float32Array, from: ColorSpace, premultiplied: boolean): Uint8Array {
+  if (colors instanceof Uint8Array) {
+    convertBytes(colors, from, 'srgb', premultiplied);
+    return colors;
+  }
+  const isScaled = premultiplied && from !== 'srgb';
+  if (isScaled) divideLevelsByAlpha(colors);
+  convertLevels(colors, from, 'srgb');
+  if (isScaled) multiplyLevelsByAlpha(colors);
+  return roundedToBytes(colors);
+}

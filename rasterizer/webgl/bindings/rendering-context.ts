@@ -11,6 +11,7 @@ import { draws } from '../calls/drawing/draw.ts';
 import { queries } from '../calls/drawing/queries.ts';
 import { syncs } from '../calls/drawing/sync.ts';
 import { blits } from '../calls/framebuffers/blit.ts';
+import { drawingBuffers, setColorSpace } from '../calls/framebuffers/drawing-buffer.ts';
 import { framebufferQueries } from '../calls/framebuffers/framebuffer-queries.ts';
 import { framebuffers } from '../calls/framebuffers/framebuffers.ts';
 import { readback } from '../calls/framebuffers/read-pixels.ts';
@@ -34,6 +35,7 @@ import { CALL_LOG } from '../context/call-log.ts';
 import { CONTEXT, type Context, type ContextHandle } from '../context/context.ts';
 import { invalidEnum } from '../context/errors.ts';
 import { extensions } from '../extensions/index.ts';
+import { formatStoredAs } from '../images/internal-formats.ts';
 import { requireInternalArgument } from './handles.ts';
 import { uint } from './idl.ts';
 import { bindMethods, defineEnums, defineMethods, expectManyProperties } from './methods.ts';
@@ -44,7 +46,7 @@ const MODULES: readonly Module[] = [
   ...[buffers, indexedBuffers, vertexArrays, vertexAttributes, transformFeedbacks],
   ...[shaders, programs, programInterface, uniforms],
   ...[textures, textureImages, textureStorage, textureCopies, compressedTextures, pixelStore],
-  ...[renderbuffers, framebuffers, framebufferQueries, blits],
+  ...[renderbuffers, framebuffers, framebufferQueries, blits, drawingBuffers],
   ...[clears, draws, readback, queries, syncs],
 ];
 
@@ -68,7 +70,8 @@ const PROPERTIES: Record<string, (context: Context) => unknown> = {
   canvas: ({ settings }) => settings.canvas,
   drawingBufferWidth: ({ lost, drawingBuffer }) => (lost ? 0 : drawingBuffer.width),
   drawingBufferHeight: ({ lost, drawingBuffer }) => (lost ? 0 : drawingBuffer.height),
-  drawingBufferFormat: ({ settings }) => (settings.attributes.alpha ? GL.RGBA8 : GL.RGB8),
+  drawingBufferFormat: ({ lost, drawingBuffer }) => (lost ? 0 : formatStoredAs(drawingBuffer.color.format).id),
+  drawingBufferColorSpace: ({ settings }) => settings.colorSpace ?? 'srgb',
 };
 
 const CLASSES = { 1: WebGLRenderingContext, 2: WebGL2RenderingContext };
@@ -83,6 +86,12 @@ const PARAMETERS: Record<1 | 2, NonNullable<Feature['parameters']>> = { 1: {}, 2
 export function parameterReader(context: Context, name: number): ((context: Context) => unknown) | undefined {
   return context.extensionParameters[name] ?? PARAMETERS[context.version][name];
 }
+
+const SETTERS: Record<string, PropertyDescriptor['set']> = {
+  // headless-gl's contexts have no canvas, so its users assign one.
+  canvas: shadowCanvas,
+  drawingBufferColorSpace: setColorSpace,
+};
 
 /** Returns the names of the methods. */
 function compose(version: 1 | 2): string[] {
@@ -103,8 +112,7 @@ function compose(version: 1 | 2): string[] {
       get(this: ContextHandle) {
         return read(this[CONTEXT]);
       },
-      // headless-gl's contexts have no canvas, so its users assign one.
-      set: name === 'canvas' ? shadowCanvas : undefined,
+      set: SETTERS[name],
       enumerable: true,
       configurable: true,
     });

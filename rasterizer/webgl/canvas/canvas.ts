@@ -1,5 +1,6 @@
 // A canvas that needs no DOM, and the two ways to get a context: a browser's and headless-gl's.
 import type { Rules } from '../../core/descriptions/rules.ts';
+import { convertBytes } from '../../core/numbers/color-spaces.ts';
 import { createRenderingContext } from '../bindings/rendering-context.ts';
 import {
   Context,
@@ -150,7 +151,9 @@ export class Canvas extends EventTarget {
     const shortfall = context?.lost === false ? context.log.sizeShortfall : undefined;
     if (shortfall !== undefined) throw new RangeError(`The canvas cannot be saved. ${shortfall}`);
     const picture = pictureOf(this.#size, context);
-    if (lossy === undefined) return encodePng(picture);
+    const colorSpace = context?.settings.colorSpace ?? 'srgb';
+    if (lossy === undefined) return encodePng(picture, colorSpace);
+    convertBytes(new Uint8Array(picture.data.buffer), colorSpace, 'srgb');
     const isInRange = typeof quality === 'number' && quality >= 0 && quality <= 1;
     return lossy.encode(picture, Math.round(100 * (isInRange ? quality : lossy.defaultQuality)));
   }
@@ -198,7 +201,7 @@ export class Canvas extends EventTarget {
     const length = (value | 0) < 0 ? DEFAULT_SIZE[side] : value | 0;
     if (length === this.#size[side]) return;
     this.#size[side] = length;
-    this.#gl?.[CONTEXT].resize();
+    this.#gl?.[CONTEXT].followCanvas();
   }
 }
 

@@ -1,6 +1,8 @@
 // The picture of a canvas as a PNG file. It needs Node.
+import type { ColorSpace } from '../../core/numbers/color-spaces.ts';
 import type { Context } from '../context/context.ts';
 import { drawingBufferPixels } from '../context/drawing-buffer.ts';
+import { markedAsDisplayP3 } from './png-color-space.ts';
 import { writePng } from './png-writer.ts';
 
 export interface Picture {
@@ -10,7 +12,7 @@ export interface Picture {
   data: Uint8ClampedArray;
 }
 
-/** What a browser would show. A canvas with no context, or a lost one, is transparent. */
+/** In the drawing buffer's colour space. A canvas with no context, or a lost one, is transparent. */
 export function pictureOf(size: { width: number; height: number }, context: Context | undefined): Picture {
   context?.finishDrawing();
   const shown = context?.lost === false && size.width * size.height > 0 ? context : undefined;
@@ -32,6 +34,7 @@ export function pictureOf(size: { width: number; height: number }, context: Cont
   return { width, height, data };
 }
 
-export function encodePng(picture: Picture): Buffer {
-  return writePng({ ...picture, data: Buffer.from(picture.data.buffer) });
+export function encodePng(picture: Picture, colorSpace: ColorSpace): Buffer {
+  const png = writePng({ ...picture, data: Buffer.from(picture.data.buffer) });
+  return colorSpace === 'srgb' ? png : Buffer.from(markedAsDisplayP3(png).buffer);
 }

@@ -18,7 +18,12 @@ import type { WebGLTexture } from '../objects/texture.ts';
 import { WebGLTransformFeedback } from '../objects/transform-feedback.ts';
 import { CurrentAttribute, WebGLVertexArrayObject } from '../objects/vertex-array.ts';
 import { CallLog } from './call-log.ts';
-import { createDrawingBuffer, releaseDrawingBuffer, type DrawingBuffer } from './drawing-buffer.ts';
+import {
+  createDrawingBuffer,
+  releaseDrawingBuffer,
+  type DrawingBuffer,
+  type DrawingBufferStorage,
+} from './drawing-buffer.ts';
 import { GlError } from './errors.ts';
 import { initialPixelLayout } from './initial-state.ts';
 import { CONTEXT } from './key.ts';
@@ -64,8 +69,9 @@ export interface ContextSettings {
   readonly host: Host;
   readonly rules?: Partial<Rules>;
   readonly threads?: number;
-  /** sRGB until it is set. It is kept here because it outlasts a loss of the context. */
+  /** Both are sRGB until they are set. They are kept here because they outlast a loss of the context. */
   unpackColorSpace?: ColorSpace;
+  colorSpace?: ColorSpace;
 }
 
 export class WebGLContextEvent extends Event {
@@ -114,6 +120,7 @@ export class Context {
   private warnings = 0;
 
   drawingBuffer: DrawingBuffer;
+  storage: DrawingBufferStorage = {};
   readonly raster: RasterState;
   readonly fragment: FragmentState = initialFragmentState();
   readonly clearValues = { color: [0, 0, 0, 0] as Vec4, depth: 1, stencil: 0 };
@@ -209,25 +216,33 @@ export class Context {
     return this.version === 2 || this.extensions.has(extension);
   }
 
-  /** Replaces the drawing buffer with a cleared one of the canvas's size. */
-  resize(): void {
+  /** Replaces the drawing buffer with a cleared one. */
+  resize(storage = this.storage): void {
     if (this.lost) return;
-    if (this.listener === null) this.replaceDrawingBuffer();
-    else this.listener.resize(() => this.replaceDrawingBuffer());
+    if (this.listener === null) this.replaceDrawingBuffer(storage);
+    else this.listener.resize(() => this.replaceDrawingBuffer(storage));
   }
 
-  private replaceDrawingBuffer(): void {
+  /** The canvas has a new size, which the drawing buffer takes. Its format stays. */
+  followCanvas(): void {
+    this.resize({ format: this.storage.format });
+  }
+
+  private replaceDrawingBuffer(storage: DrawingBufferStorage): void {
+    const oldStorage = this.storage;
+    this.storage = storage;
     try {
       // A canvas takes what fits, so it first makes room. Any other context keeps its old size if it has none.
       const old = this.drawingBuffer;
       const { likeBrowser, size } = this.settings;
       if (likeBrowser) releaseDrawingBuffer(this.device, old);
-      this.drawingBuffer = this.newDrawingBuffer(size);
+      this.drawingBuffer = this.newDrawingBuffer(storage.size ?? size);
       if (!likeBrowser) releaseDrawingBuffer(this.device, old);
     } catch (error) {
       this.handleError('resize', error);
       const { width, height } = this.drawingBuffer;
-      if (!this.lost) Object.assign(this.settings.size, { width, height });
+      this.storage = oldStorage;
+      if (!this.lost && storage.size === undefined) Object.assign(this.settings.size, { width, height });
     }
     if (!this.lost) this.noteSizeShortfall();
   }
@@ -270,7 +285,7 @@ export class Context {
   /** Like a browser's, a canvas whose picture does not fit in memory gets a smaller one (WebGL 1.0, section 2.2). */
   private newDrawingBuffer(size: ContextSettings['size'], isCompact = false): DrawingBuffer {
     try {
-      return createDrawingBuffer(this.device, size, this.settings.attributes);
+      return createDrawingBuffer(this.device, size, this.settings.attributes, this.storage.format);
     } catch (error) {
       if (error instanceof FragmentationError && !isCompact) {
         this.device.compact();
@@ -283,7 +298,7 @@ export class Context {
   }
 
   private noteSizeShortfall(): void {
-    const [asked, given] = [this.settings.size, this.drawingBuffer];
+    const [asked, given] = [this.storage.size ?? this.settings.size, this.drawingBuffer];
     const shortfall =
       given.width < asked.width || given.height < asked.height
         ? `A drawing buffer of ${asked.width}x${asked.height} does not fit, so it is ${given.width}x${given.height}. ` +

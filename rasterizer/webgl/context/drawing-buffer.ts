@@ -1,8 +1,10 @@
-// The default framebuffer: RGBA8 or RGB8 colour, with depth and stencil in one DEPTH24_STENCIL8 image.
+// The default framebuffer: one colour image, with depth and stencil in one DEPTH24_STENCIL8 image.
 import type { Attachment, Rectangle, RenderTarget } from '../../core/descriptions/draw.ts';
-import { FORMATS } from '../../core/formats/formats.ts';
+import { FORMATS, type PixelFormat } from '../../core/formats/formats.ts';
 import { MAX_IMAGE_SIZE, MAX_SAMPLES } from '../../core/layouts/limits.ts';
 import type { Image } from '../../core/layouts/resources.ts';
+import { roundedToBytes } from '../../core/numbers/color-spaces.ts';
+import { decodeFloat } from '../../core/numbers/small-floats.ts';
 import type { Device } from '../../device/index.ts';
 import { convertPixels, offsetBy, packedPixels, pixelsOfImage, type Pixels } from '../images/convert.ts';
 import { formatStoredAs } from '../images/internal-formats.ts';
@@ -13,6 +15,12 @@ export interface DrawingBuffer extends RenderTarget {
   readonly depthStencil: Image | null;
 }
 
+/** What `drawingBufferStorage` has asked for, in place of RGBA8 or RGB8 and the canvas's size. */
+export interface DrawingBufferStorage {
+  readonly format?: PixelFormat;
+  readonly size?: { readonly width: number; readonly height: number };
+}
+
 /** A larger area is resolved in bands of this size, so that reading a picture needs no room for a second one. */
 const BAND_BYTES = 32 << 20;
 
@@ -21,10 +29,11 @@ export function createDrawingBuffer(
   device: Device,
   size: { width: number; height: number },
   { alpha, depth, stencil, antialias }: WebGLContextAttributes,
+  format = alpha ? FORMATS.RGBA8 : FORMATS.RGB8,
 ): DrawingBuffer {
   const [width, height] = [size.width, size.height].map((side) => Math.min(Math.max(side, 1), MAX_IMAGE_SIZE));
   const samples = antialias ? MAX_SAMPLES : 1;
-  const color = device.createImage(alpha ? FORMATS.RGBA8 : FORMATS.RGB8, width, height, 1, samples);
+  const color = device.createImage(format, width, height, 1, samples);
   let depthStencil: Image | null = null;
   try {
     if (depth || stencil)
@@ -90,11 +99,25 @@ function resolveBand(device: Device, source: Attachment, area: Rectangle, use: (
   }
 }
 
-/** The picture as RGBA8, bottom row first. */
-export function drawingBufferPixels(device: Device, { color, width, height }: DrawingBuffer): Uint8Array {
-  const bytes = new Uint8Array(4 * width * height);
+/** The value of every half float, once a drawing buffer has had them. */
+let halfFloats: Float32Array | undefined;
+
+/** A copy of the RGBA that is stored, bottom row first: floats for RGBA16F, and otherwise bytes. */
+export function storedColors(device: Device, { color, width, height }: DrawingBuffer): Uint8Array | Float32Array {
+  const format = color.format.encoding === 'float' ? FORMATS.RGBA16F : FORMATS.RGBA8;
+  const bytes = new Uint8Array(format.bytes * width * height);
   withResolvedPixels(device, { image: color, layer: 0 }, { x: 0, y: 0, width, height }, (pixels) =>
-    convertPixels(pixels, packedPixels(FORMATS.RGBA8, bytes, width, height), color),
+    convertPixels(pixels, packedPixels(format, bytes, width, height), color),
   );
-  return bytes;
+  if (format === FORMATS.RGBA8) return bytes;
+  halfFloats ??= Float32Array.from({ length: 0x10000 }, (_, bits) => decodeFloat(bits, 16));
+  const halves = new Uint16Array(bytes.buffer);
+  const floats = new Float32Array(halves.length);
+  for (let at = 0; at < halves.length; at++) floats[at] = halfFloats[halves[at]];
+  return floats;
+}
+
+/** The same as RGBA8, still in the buffer's colour space. */
+export function drawingBufferPixels(device: Device, buffer: DrawingBuffer): Uint8Array {
+  return roundedToBytes(storedColors(device, buffer));
 }

@@ -37,9 +37,10 @@ export const resizeDrawingBuffer: Extension = {
     resize: command([int, int], (context, width, height) => {
       checkDrawingBufferSize(width, height);
       const { size } = context.settings;
-      if (width === size.width && height === size.height) return;
+      const current = context.storage.size ?? size;
+      if (width === current.width && height === current.height) return;
       Object.assign(size, { width, height });
-      context.resize();
+      context.followCanvas();
     }),
   },
 };

@@ -42,7 +42,12 @@ async function unequalPictures(cases) {
 function fetchEach(format, { width, height }, blocks, side, cell) {
   const size = [side * width, side * height];
   const lookup = { parameters: filters('NEAREST'), sampler: 'sampler2D', expression: 'texelFetch(image, at, 0)' };
-  return [{ texture: { target: 'TEXTURE_2D', format, size, levels: [blocks] }, lookups: [{ ...lookup, size, cell }] }];
+  return [
+    {
+      texture: { target: 'TEXTURE_2D', format, size, levels: blocks === null ? [] : [blocks] },
+      lookups: [{ ...lookup, size, cell }],
+    },
+  ];
 }
 
 /** The specification makes such a block illegal, and llvmpipe does not look at those bits. */
@@ -162,7 +167,14 @@ test('the stencil of a texture is looked up as on llvmpipe', async () => {
   assert.equal(await unequalPictures(cases), []);
 });
 
-/** The error of each of many calls, with what new storage holds. */
+test('new storage holds what it holds in Chromium', async () => {
+  const cases = FORMATS.map(({ name, kind }) => fetchEach(name, kind, null, 4)[0]);
+  const [ours, theirs] = [onExactGl(lookUp, cases), await onLlvmpipe(lookUp, cases)];
+  const corners = (pictures) => pictures.map(([picture], at) => `${FORMATS[at].name} ${picture.subarray(0, 4)}`);
+  assert.equal(corners(ours), corners(theirs));
+});
+
+/** The error of each of many calls. */
 function tryCalls(canvas, { version, formats }) {
   const gl = canvas.getContext(version === 1 ? 'webgl' : 'webgl2');
   for (const name of gl.getSupportedExtensions()) if (name.includes('compress')) gl.getExtension(name);

@@ -1,12 +1,19 @@
 // The pictures that a texture can be filled from: ImageData and its look-alikes, our own canvases, and 2D canvases.
 import { FORMATS } from '../../core/formats/formats.ts';
 import { MAX_IMAGE_SIZE } from '../../core/layouts/limits.ts';
-import { type ColorSpace, convertBytes, convertLevels, isColorSpace } from '../../core/numbers/color-spaces.ts';
+import {
+  type ColorSpace,
+  convertBytes,
+  convertLevels,
+  divideLevelsByAlpha,
+  isColorSpace,
+  multiplyLevelsByAlpha,
+} from '../../core/numbers/color-spaces.ts';
 import { bytesOf } from '../bindings/bytes.ts';
 import { classOf, type Converter } from '../bindings/idl.ts';
 import { pictureOf } from '../canvas/png.ts';
-import { CANVAS_CONTEXTS } from '../context/context.ts';
-import { drawingBufferPixels } from '../context/drawing-buffer.ts';
+import { CANVAS_CONTEXTS, type Context } from '../context/context.ts';
+import { drawingBufferPixels, storedColors } from '../context/drawing-buffer.ts';
 import { invalidValue } from '../context/errors.ts';
 import { packedPixels, premultiplyBytes, flippedVertically, type Pixels } from './convert.ts';
 
@@ -65,14 +72,36 @@ function readFloats(
   }
   const levels = new Float32Array(data);
   convert(levels);
-  if (premultiplied) for (let at = 0; at < levels.length; at++) if (at % 4 < 3) levels[at] *= levels[at | 3];
+  if (premultiplied) multiplyLevelsByAlpha(levels);
   return packedPixels(FORMATS.RGBA32F, bytesOf(levels), width, height);
+}
+
+/** The context whose drawing buffer is the picture, if there is one. */
+function contextShownBy(source: Picture): Context | undefined {
+  const context = CANVAS_CONTEXTS.get(source);
+  context?.finishDrawing();
+  if (context?.lost !== false || source.width * source.height === 0) return undefined;
+  const { width, height } = context.drawingBuffer;
+  if (width === source.width && height === source.height) return context;
+  throw invalidValue(`the canvas is ${source.width}x${source.height}, but its drawing buffer is ${width}x${height}`);
+}
+
+/** Of a drawing buffer of half floats, bottom row first. */
+function straightFloats({ device, drawingBuffer, settings }: Context): Float32Array {
+  const floats = storedColors(device, drawingBuffer) as Float32Array;
+  if (settings.attributes.premultipliedAlpha) divideLevelsByAlpha(floats);
+  return floats;
 }
 
 /** The picture as RGBA, top row first: in floats if it has those, and otherwise in bytes. */
 export function readPicture(source: Picture, premultiplied: boolean, colorSpace: ColorSpace): Pixels {
   const { width, height, data } = source;
   const ownSpace = colorSpaceOf(source);
+  const context = contextShownBy(source);
+  if (context?.drawingBuffer.color.format.encoding === 'float') {
+    const floats = { width, height, data: straightFloats(context), colorSpace: ownSpace };
+    return flippedVertically(readPicture(floats, premultiplied, colorSpace), height);
+  }
   if (isFloats(data))
     return readFloats(source, data, (levels) => convertLevels(levels, ownSpace, colorSpace), premultiplied);
   if (ownSpace === colorSpace) return readBytes(source, premultiplied);
@@ -86,25 +115,18 @@ export function readPicture(source: Picture, premultiplied: boolean, colorSpace:
 }
 
 function colorSpaceOf(source: Picture): ColorSpace {
-  const handle = CANVAS_CONTEXTS.get(source)?.handle;
-  const name: unknown = handle === undefined ? source.colorSpace : Reflect.get(handle, 'drawingBufferColorSpace');
+  const name = (CANVAS_CONTEXTS.get(source)?.settings ?? source).colorSpace;
   return isColorSpace(name) ? name : 'srgb';
 }
 
 function readBytes(source: Picture, premultiplied: boolean): Pixels {
   const { width, height } = source;
-  const context = CANVAS_CONTEXTS.get(source);
-  context?.finishDrawing();
-  if (context?.lost === false && width * height > 0) {
-    const { device, drawingBuffer, settings } = context;
-    if (width > drawingBuffer.width || height > drawingBuffer.height) throw invalidValue('the canvas is too large');
-    if (premultiplied && settings.attributes.premultipliedAlpha) {
-      return flippedVertically(
-        packedPixels(FORMATS.RGBA8, drawingBufferPixels(device, drawingBuffer), width, height),
-        height,
-      );
-    }
+  const shown = contextShownBy(source);
+  if (premultiplied && shown?.settings.attributes.premultipliedAlpha) {
+    const stored = drawingBufferPixels(shown.device, shown.drawingBuffer);
+    return flippedVertically(packedPixels(FORMATS.RGBA8, stored, width, height), height);
   }
+  const context = CANVAS_CONTEXTS.get(source);
   const straight = straightBytes(context ? pictureOf(source, context) : source);
   const bytes = premultiplied ? straight.slice() : straight;
   if (premultiplied) premultiplyBytes(bytes, 0, width * height);

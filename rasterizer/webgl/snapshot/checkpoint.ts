@@ -1,4 +1,5 @@
 // A context as it stood at one moment. Taking one is cheap enough to do in every frame.
+import type { ColorSpace } from '../../core/numbers/color-spaces.ts';
 import type { Context } from '../context/context.ts';
 import type { DrawingBuffer } from '../context/drawing-buffer.ts';
 import type { WebGLBuffer } from '../objects/buffer.ts';
@@ -28,11 +29,13 @@ export class Checkpoint {
   /** Those that are not (0, 0, 0, 1). */
   readonly currentAttributes: { index: number; base: WordType; values: ArrayLike<number> }[] = [];
   drawingBuffer!: DrawingBuffer;
+  readonly colorSpace: ColorSpace;
 
   constructor(readonly context: Context) {
     const objects = (this.objects = new SavedObjects(context));
     const { renderbuffer, framebuffers, backBuffer, program, vertexArray, transformFeedback } = context;
     this.extensions = [...context.extensions.keys()];
+    this.colorSpace = context.settings.colorSpace ?? 'srgb';
     this.settings = changedSettings(context);
     this.bindings = {
       ...{ renderbuffer, program, vertexArray, transformFeedback },

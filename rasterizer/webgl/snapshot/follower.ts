@@ -114,9 +114,11 @@ export class ContextFollower implements CallListener, ResourceWatcher {
     }
     const call: LoggedCall = { method, args, on };
     const extensions = context.extensions.size;
+    const { drawingBuffer } = context;
     this.#isInCall = true;
     try {
       const returned = run();
+      if (context.drawingBuffer !== drawingBuffer) call.size = this.size;
       if (typeof returned === 'object' && returned !== null)
         objects.noteMade((call.result = stateOf(returned) ?? returned));
       if (method === 'getExtension' && (context.extensions.size === extensions || !this.#isReplayed(call.result, []))) {

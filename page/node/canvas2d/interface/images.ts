@@ -87,7 +87,7 @@ export abstract class CanvasImages extends ContextMixin {
       throw tooFewArguments(this[REALM], 'drawImage', rest.length === 1 ? 5 : 9, rest.length + 3);
     const bitmap = areFinite(x, y, ...rest.slice(0, 6)) ? source.read() : null;
     if (bitmap === null) return;
-    const { width, height } = bitmap;
+    const { width, height } = (source.kind === 'canvas' ? source.naturalSize : undefined) ?? bitmap;
     const given = rectangleOf(x, y, rest[0] ?? width, rest[1] ?? height);
     const [from, to]: Rectangle[] =
       rest.length < 6 ? [[0, 0, width, height], given] : [given, rectangleOf(rest[2], rest[3], rest[4], rest[5])];

@@ -134,7 +134,11 @@ function restoreRenderbuffer(script: Script, { object, everBound, store }: Saved
 }
 
 function restoreDrawingBuffer(script: Script): void {
-  const { color, depthStencil, depth, stencil } = script.checkpoint.drawingBuffer;
+  const { drawingBuffer, colorSpace } = script.checkpoint;
+  const { color, depthStencil, depth, stencil, width, height } = drawingBuffer;
+  const { id } = formatStoredAs(color.format);
+  if (id !== GL.RGBA8 && id !== GL.RGB8) script.call('drawingBufferStorage', id, width, height);
+  if (colorSpace !== 'srgb') script.call('drawingBufferColorSpace', colorSpace);
   const attachments: Record<string, Attachment | null> = { writeDepth: depth, writeStencil: stencil };
   for (const image of depthStencil === null ? [color] : [color, depthStencil]) {
     const [writes = []] = writesOf(script, image, formatStoredAs(image.format));
