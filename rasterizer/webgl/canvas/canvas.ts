@@ -15,8 +15,14 @@ import { checkDrawingBufferSize } from '../extensions/stackgl.ts';
 import { LOSSY_FORMATS } from './lossy.ts';
 import { encodePng, pictureOf } from './png.ts';
 
-export type ExactWebGLContext = OwnExtensions & WebGLRenderingContext;
-export type ExactWebGL2Context = OwnExtensions & WebGL2RenderingContext;
+/** The members of WebGL that TypeScript's own types lack. */
+export interface DrawingBufferMembers {
+  readonly drawingBufferFormat: GLenum;
+  drawingBufferStorage(sizedFormat: GLenum, width: number, height: number): void;
+}
+
+export type ExactWebGLContext = OwnExtensions & DrawingBufferMembers & WebGLRenderingContext;
+export type ExactWebGL2Context = OwnExtensions & DrawingBufferMembers & WebGL2RenderingContext;
 
 export interface ContextOptions extends WebGLContextAttributes {
   /** The choices that the specification leaves to an implementation. */

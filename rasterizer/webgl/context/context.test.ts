@@ -9,7 +9,9 @@ const DOM_TYPES = readFileSync(createRequire(import.meta.url).resolve('typescrip
 
 function declaredMethods(...interfaces) {
   const bodies = interfaces.map((name) => new RegExp(`^interface ${name} \\{[^]*?^\\}`, 'm').exec(DOM_TYPES)[0]);
-  return [...new Set(bodies.flatMap((body) => [...body.matchAll(/^ {4}(\w+)\(/gm)].map((match) => match[1])))].sort();
+  const names = bodies.flatMap((body) => [...body.matchAll(/^ {4}(\w+)\(/gm)].map((match) => match[1]));
+  // The specification has one more than TypeScript knows.
+  return [...new Set([...names, 'drawingBufferStorage'])].sort();
 }
 
 function methodsOf(gl) {

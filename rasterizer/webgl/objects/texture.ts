@@ -1,7 +1,7 @@
 // A texture object: its images, its parameters, and whether they add up to something that can be sampled.
 import type { SamplerState, TextureBinding } from '../../core/descriptions/draw.ts';
 import { GL } from '../../core/formats/enums.ts';
-import type { PixelFormat } from '../../core/formats/formats.ts';
+import { type PixelFormat, sampledFormat } from '../../core/formats/formats.ts';
 import type { Image } from '../../core/layouts/resources.ts';
 import type { Device } from '../../device/index.ts';
 import type { Size } from '../images/convert.ts';
@@ -148,6 +148,12 @@ export class WebGLTexture extends StorageObject {
     const binding = { target, levels, sampler: { ...sampler }, legacy: features.version === 1, readsStencil };
     this.cached = { binding, sampler, revision };
     return binding;
+  }
+
+  /** Undefined while the base level has no image. */
+  formatForSamplers(): PixelFormat | undefined {
+    const storage = this.level(this.baseLevel)?.format.storage;
+    return storage && sampledFormat(storage, this.readsStencil(storage));
   }
 
   private readsStencil({ stencil }: PixelFormat): boolean {

@@ -1,7 +1,6 @@
 // The checks of a draw that concern images: the buffers that it writes and the textures that it samples.
 import { type Attachment, drawBufferState, type TextureBinding } from '../../../core/descriptions/draw.ts';
 import { GL } from '../../../core/formats/enums.ts';
-import { sampledFormat } from '../../../core/formats/formats.ts';
 import type { Context } from '../../context/context.ts';
 import { invalidOperation } from '../../context/errors.ts';
 import { baseTypeOf } from '../../images/internal-formats.ts';
@@ -67,14 +66,16 @@ export function resolveTextures(context: Context, executable: Executable): void 
     const { type, offset } = samplers[slot];
     const unit = executable.values.int[offset];
     const texture = context.textureUnits[unit].get(SAMPLER_TARGETS[type.dimension]);
-    const binding = texture?.binding(context, context.samplers[unit]?.parameters) ?? null;
-    if (texture && binding !== null) {
-      const format = sampledFormat(binding.levels[0][0].format, binding.readsStencil);
-      const compares = format.depth !== undefined && binding.sampler.compareMode !== GL.NONE;
+    const sampler = context.samplers[unit]?.parameters;
+    const binding = texture?.binding(context, sampler) ?? null;
+    // As in ANGLE, the kind of sampler must fit even a texture that is incomplete.
+    const format = texture?.formatForSamplers();
+    if (texture && format) {
+      const compares = format.depth !== undefined && (sampler ?? texture.parameters).compareMode !== GL.NONE;
       if (baseTypeOf(format) !== type.base || compares !== type.shadow) {
         throw invalidOperation(`a ${type.name} cannot sample the ${format.name} texture of unit ${unit}`);
       }
-      if (framebuffer !== null && formsFeedbackLoop(framebuffer, texture, binding)) {
+      if (framebuffer !== null && binding !== null && formsFeedbackLoop(framebuffer, texture, binding)) {
         throw invalidOperation(`the texture of unit ${unit} is sampled while it is attached to the framebuffer`);
       }
     }

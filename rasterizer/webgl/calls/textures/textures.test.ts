@@ -227,6 +227,20 @@ test("compressed blocks decode with llvmpipe's weights", () => {
   );
 });
 
+test('the kind of sampler must fit a texture that has a base level, complete or not', () => {
+  const gl = openForImages();
+  const { DEPTH_STENCIL_TEXTURE_MODE_WEBGL: MODE, STENCIL_INDEX_WEBGL } = gl.getExtension('WEBGL_stencil_texturing');
+  const lookUp = (sampler) => () => evaluate(gl, 'texture(image, vec2(0))', sampler);
+  gl.bindTexture(gl.TEXTURE_2D, gl.createTexture());
+  raises(gl, 'NO_ERROR', lookUp('usampler2D'));
+  gl.texStorage2D(gl.TEXTURE_2D, 1, gl.DEPTH24_STENCIL8, 2, 2);
+  raises(gl, 'INVALID_OPERATION', lookUp('usampler2D'));
+  gl.texParameteri(gl.TEXTURE_2D, MODE, STENCIL_INDEX_WEBGL);
+  raises(gl, 'NO_ERROR', lookUp('usampler2D'));
+  raises(gl, 'INVALID_OPERATION', lookUp('sampler2D'));
+  raises(gl, 'INVALID_ENUM', () => gl.samplerParameteri(gl.createSampler(), MODE, STENCIL_INDEX_WEBGL));
+});
+
 test('a copy takes red as luminance, and leaves alone what lies outside the source', () => {
   const gl = openForImages(1, 1);
   gl.clearColor(0.2, 0.4, 0.6, 0.8);

@@ -55,6 +55,11 @@ export function colorOfZeros(kind: BlockKind, storage: PixelFormat): number[] {
   return readTexel(storage, TEXELS.bytes, 0);
 }
 
+function repeatsBlock(data: Uint8Array, at: number, length: number): boolean {
+  for (let byte = at; byte < at + length; byte++) if (data[byte] !== data[byte - length]) return false;
+  return true;
+}
+
 /** Decodes `data`, which has the length that `size` needs, a row of blocks at a time. */
 export function decodeBlocks(kind: BlockKind, data: Uint8Array, size: Size, into: Pixels): void {
   const { width, height, bytes, decoded, decode } = kind;
@@ -68,7 +73,8 @@ export function decodeBlocks(kind: BlockKind, data: Uint8Array, size: Size, into
   for (let z = 0; z < size.depth; z++) {
     for (let y = 0; y < size.height; y += height) {
       for (let column = 0; column < columns; column++, at += bytes) {
-        decode(data, at);
+        // A flat area repeats one block, whose texels are still there.
+        if (at === 0 || !repeatsBlock(data, at, bytes)) decode(data, at);
         for (let row = 0, from = 0; row < height; row++) {
           const start = row * rowPitch + column * blockPitch;
           for (let word = 0; word < blockPitch; word++) strip[start + word] = words[from++];
