@@ -23,13 +23,21 @@ function command<Options>(
     .action(action(async (options: Options, ...operands) => (await load()).run(options, ...operands)));
 }
 
-const SCENE = ['<scene>', 'a page (.html), a scene module (JavaScript or TypeScript) or a recording (.jsonl)'] as const;
+const SCENE = [
+  '<scene>',
+  'a page (.html or a URL), a scene module (JavaScript or TypeScript) or a recording (.jsonl)',
+] as const;
 const OUT_FILE = ['--out <path>', 'the file to write, or the folder to write it in', 'out'] as const;
 const OUT_FOLDER = ['--out <folder>', 'where the pictures and recordings of whatever differs go', 'out'] as const;
 
 /** Adds the options of every command that takes a page. */
 const withPages = (taker: Command): Command =>
   taker
+    .addOption(
+      new Option('--browser <name>', 'for a page: run it in this browser, not in Node; a URL implies it').choices([
+        'chromium',
+      ]),
+    )
     .option('--viewport <WxH>', "for a page: the window's size (default: 800x600)", size)
     .option('--at <ms>', 'for a page: the time of the picture (default: when it is idle, or 1000)', decimal)
     .option('--canvas <selector>', 'for a page: the canvas (default: the largest with a WebGL context)')
@@ -116,7 +124,7 @@ withPages(
   command('golden', 'check scenes against stored pictures, or update those', () => import('./commands/golden.ts')),
 )
   .addArgument(new Argument('<action>', 'check never writes a baseline').choices(['check', 'update']))
-  .argument('<scenes...>', 'files, folders and globs; one that starts with ! leaves files out')
+  .argument('<scenes...>', 'files, folders, globs and URLs; one that starts with ! leaves files out')
   .requiredOption('--dir <folder>', 'the folder of baselines')
   .option('--root <folder>', "name each scene by its path from this folder, not by its file's name alone")
   .option('--filter <regex>', 'only the scenes whose names match', pattern)

@@ -99,7 +99,7 @@ test('bad options and URLs are bad usage', () => {
     ['render flow/a.html --viewport 800', /such as 800x600/],
     ['render flow/a.html --at soon', /must be a number/],
     ['golden check flow --dir flow-base --viewport 99999x1', /from 1 to 16384/],
-    ['golden check https://example.invalid/ --dir flow-base', /is a URL/],
+    ['golden check ftp://localhost/ --dir flow-base', /is no page/],
     ['render flow/a.html --canvas #none', /matches nothing/],
   ]) {
     const { status, error } = run(args);

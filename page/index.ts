@@ -5,7 +5,7 @@ import { checkPageOptions, type PageOptions as PictureOptions } from './options.
 
 export { PageError } from './clock/event-loop.ts';
 
-export type PageOptions = HostOptions & PictureOptions;
+export type PageOptions = Omit<HostOptions & PictureOptions, 'browser'>;
 
 export interface Page {
   readonly window: Window & typeof globalThis;
@@ -21,6 +21,9 @@ export interface Page {
 
 /** It resolves once the page has loaded and done all that it can at 0 ms, or at the time `at`. */
 export async function openPage(file: string, options: PageOptions = {}): Promise<Page> {
+  if ((options as PictureOptions).browser !== undefined || /^https?:\/\//i.test(file)) {
+    throw new TypeError('openPage runs a file in Node. To drive a page in a browser, use exact-gl/playwright.');
+  }
   checkPageOptions(options);
   const host = new PageHost(file, options);
   try {

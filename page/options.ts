@@ -14,11 +14,13 @@ export interface PageOptions {
   optional?: readonly string[];
   /** Real seconds after which one task of the page counts as an endless loop. Default 30. */
   timeout?: number;
+  /** Runs the page in this browser, with exact-gl in place of its WebGL, and not in Node. A URL implies it. */
+  browser?: 'chromium';
 }
 
 const LARGEST_VIEWPORT_SIDE = 16384;
 
-export function checkPageOptions({ viewport, at, canvas, serve, optional, timeout }: PageOptions): void {
+export function checkPageOptions({ viewport, at, canvas, serve, optional, timeout, browser }: PageOptions): void {
   const isSide = (side: number): boolean => Number.isInteger(side) && side >= 1 && side <= LARGEST_VIEWPORT_SIDE;
   if (viewport !== undefined && !(Array.isArray(viewport) && viewport.length === 2 && viewport.every(isSide))) {
     throw new RangeError(
@@ -40,5 +42,8 @@ export function checkPageOptions({ viewport, at, canvas, serve, optional, timeou
   }
   if (timeout !== undefined && !(typeof timeout === 'number' && timeout > 0)) {
     throw new RangeError(`The timeout must be a number of seconds above 0, not ${timeout}.`);
+  }
+  if (browser !== undefined && browser !== 'chromium') {
+    throw new RangeError(`The browser must be "chromium", not ${JSON.stringify(browser)}. Leave it out for Node.`);
   }
 }

@@ -8,6 +8,7 @@ import { ReferenceUnavailable } from '../../reference/reference.ts';
 import { render } from '../../scene/render.ts';
 import { defineScene } from '../../scene/scene.ts';
 import { installCommand, missingPackages } from '../../scripts/system-packages.mjs';
+import { BrowserUnavailable, startChromium } from '../../support/browser/chromium.ts';
 import { addCommand } from '../../support/command-line/installation.ts';
 import { inWorkingFolder } from '../../support/command-line/launcher.ts';
 import { type Outcome, Status } from '../outcome.ts';
@@ -52,6 +53,19 @@ async function checkRasterizer(): Promise<Check> {
   }
 }
 
+/** Only `--browser` and URLs need it, so it is no check that can fail. */
+async function findBrowser(): Promise<Omit<Check, 'name'>> {
+  try {
+    const browser = await startChromium();
+    const detail = `Chromium ${browser.version()} starts, for --browser chromium and for URLs`;
+    await browser.close();
+    return { ok: true, detail };
+  } catch (error) {
+    if (!(error instanceof BrowserUnavailable)) throw error;
+    return { ok: false, detail: `Only --browser chromium and URLs need one. ${error.message}` };
+  }
+}
+
 function fixFor({ missing }: ReferenceUnavailable): string | undefined {
   if (missing === 'browser') return undefined;
   const toBuild = missing === 'package';
@@ -88,8 +102,10 @@ export async function run({ reference }: { reference: ReferenceName }): Promise<
     `${check.ok ? 'ok  ' : 'FAIL'} ${check.name}: ${check.detail}`,
     ...(check.fix === undefined ? [] : [`     To fix it, run: ${check.fix}`]),
   ]);
+  const browser = await findBrowser();
+  lines.push(`${browser.ok ? 'ok  ' : 'none'} browser: ${browser.detail}`);
   if (setup !== undefined) lines.push(`\nRules of the reference:\n  ${describeRules(setup.referenceRules, '\n  ')}`);
   else if (rasterizer.ok) lines.push(`\nDrawing, render and record work without ${reference}.`);
-  const json = { ok, driver: setup?.driver ?? null, referenceRules: setup?.referenceRules ?? null, checks };
+  const json = { ok, driver: setup?.driver ?? null, referenceRules: setup?.referenceRules ?? null, checks, browser };
   return { status: ok ? Status.passed : Status.broken, json, text: lines.join('\n') };
 }

@@ -6,7 +6,9 @@ import { isInside, type SceneFile } from '../../golden/run/find-scenes.ts';
 import type { RunOptions } from '../../golden/run/run.ts';
 import { checkTolerance, type Tolerance, toleranceOptions } from '../../golden/store/tolerance.ts';
 import { checkPageOptions, type PageOptions } from '../../page/options.ts';
-import { checkNoPageOptions, isPageFile, pageWords } from '../../scene/page/options.ts';
+import { checkUrl } from '../../scene/loading/load.ts';
+import { checkNoPageOptions, isPage, pageWords } from '../../scene/page/options.ts';
+import { isUrl } from '../../scene/page/urls.ts';
 import { asOperand, commandLine } from '../../support/command-line/shell.ts';
 import type { Rgba } from '../../support/image/compare.ts';
 import { notRunEntry, type Selection } from '../../support/report/report.ts';
@@ -44,13 +46,17 @@ export function checkFolders({ dir, out }: Options): void {
 }
 
 export function checkPages(options: Options, scenes: SceneFile[]): void {
-  if (scenes.some(({ file }) => isPageFile(file))) checkPageOptions(options);
+  const pages = scenes.filter(({ file }) => isPage(file));
+  // Beside files, a URL ignores `serve`.
+  if (pages.length > 0 && pages.every(({ url }) => url !== undefined)) checkUrl(pages[0].url!, options);
+  else if (pages.length > 0) checkPageOptions(options);
   else checkNoPageOptions({ ...options, timeout: undefined }, 'none of these scenes is one');
 }
 
 /** The words that make any command take the same picture of a page. */
-export function pageWordsOf({ timeout, ...options }: Options): string[] {
-  return pageWords({ ...options, ...(timeout !== GOLDEN_DEFAULTS.timeout && { timeout }) });
+export function pageWordsOf({ timeout, ...options }: Options, file: string): string[] {
+  const serve = isUrl(file) && !/^file:/.test(file) ? undefined : options.serve;
+  return pageWords({ ...options, serve, ...(timeout !== GOLDEN_DEFAULTS.timeout && { timeout }) });
 }
 
 export function checkPruning({ dir, filter, only, shard }: Options, action: string, scenes: SceneFile[]): void {
@@ -58,7 +64,7 @@ export function checkPruning({ dir, filter, only, shard }: Options, action: stri
   if ((filter ?? only ?? shard) !== undefined) {
     throw new Error('--prune needs a whole run. Leave out --filter, --only and --shard.');
   }
-  const inside = scenes.find(({ file }) => isInside(dir, file));
+  const inside = scenes.find(({ file, url }) => url === undefined && isInside(dir, file));
   if (inside !== undefined) {
     throw new Error(
       `--prune could remove the scenes' own pictures, since ${inside.file} is in ${dir}. Give the baselines a folder of their own.`,
@@ -101,7 +107,7 @@ export function sharedOptions(options: Options, file: string): string[] {
     ...['--dir', asOperand(dir)],
     ...(root === undefined ? [] : ['--root', asOperand(root)]),
     ...unlessDefault('out', asOperand(out)),
-    ...(isPageFile(file) ? pageWordsOf(options) : unlessDefault('timeout', String(timeout))),
+    ...(isPage(file) ? pageWordsOf(options, file) : unlessDefault('timeout', String(timeout))),
     ...unlessDefault('isolate', isolate),
     ...toleranceOptions(toleranceOf(options)),
   ];

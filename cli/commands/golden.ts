@@ -7,6 +7,7 @@ import { findScenes, type SceneFile } from '../../golden/run/find-scenes.ts';
 import { type RunOptions, runScenes, type SceneResult } from '../../golden/run/run.ts';
 import { findUnused, type Unused } from '../../golden/run/unused.ts';
 import { describeTolerance } from '../../golden/store/tolerance.ts';
+import { isUrl } from '../../scene/page/urls.ts';
 import { counted } from '../../support/messages.ts';
 import { updateReviewPage } from '../../support/report/earlier-results.ts';
 import { writeJunit } from '../../support/report/junit.ts';
@@ -92,7 +93,7 @@ export async function run(options: Options, action: string, ...operands: string[
   const kept = unused.filter((file) => !removed.includes(file));
 
   const entries = results.map((result) =>
-    entryOf(result, { golden: sharedOptions(options, result.file), page: pageWordsOf(options) }),
+    entryOf(result, { golden: sharedOptions(options, result.file), page: pageWordsOf(options, result.file) }),
   );
   const facts = {
     Baselines: dir,
@@ -109,7 +110,7 @@ export async function run(options: Options, action: string, ...operands: string[
   const earlier = await updateReviewPage(page, report, {
     identity: [dir, root].map((folder) => folder && relative('', folder)),
     method: `comparison ${facts.Comparison}`,
-    keeps: ({ file = '' }) => existsSync(file),
+    keeps: ({ file = '' }) => isUrl(file) || existsSync(file),
   });
   if (junit !== undefined) writeJunit(junit, report);
 

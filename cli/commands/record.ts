@@ -3,7 +3,7 @@ import createContext from '../../rasterizer/index.ts';
 import { checkSceneFile } from '../../scene/loading/load.ts';
 import { runSceneFile } from '../../scene/loading/run-file.ts';
 import type { PageOptions } from '../../page/options.ts';
-import { isPageFile } from '../../scene/page/options.ts';
+import { isPage } from '../../scene/page/options.ts';
 import { formatRecording } from '../../scene/recording/format.ts';
 import { isDraw } from '../../scene/recording/methods.ts';
 import { record } from '../../scene/recording/record.ts';
@@ -21,7 +21,7 @@ interface Recorded {
 }
 
 async function recordFile(file: string, options: PageOptions): Promise<Recorded> {
-  if (isPageFile(file)) {
+  if (isPage(file)) {
     await checkSceneFile(file, options);
     const { recordPage } = await import('../../scene/page/record-page.ts');
     const { recording, changing, diagnosis } = await recordPage(file, options);

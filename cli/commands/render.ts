@@ -1,7 +1,7 @@
 // `exact-gl render`: draws a scene to a PNG.
-import { parse } from 'node:path';
 import { renderSceneFile } from '../../scene/loading/run-file.ts';
 import type { PageOptions } from '../../page/options.ts';
+import { sceneNameOf } from '../../scene/page/options.ts';
 import { writePng } from '../../support/image/png.ts';
 import { type Outcome, Status } from '../outcome.ts';
 import { destination } from '../output/destination.ts';
@@ -16,7 +16,7 @@ export async function run({ out, ...options }: PageOptions & { out: string }, sc
   const caveat = faults.length > 0 ? ', which has a fault behind it' : '';
   return {
     status: faults.length > 0 ? Status.differences : Status.passed,
-    json: { name: parse(sceneFile).name, file, width, height, driver: DRIVER, faults },
+    json: { name: sceneNameOf(sceneFile), file, width, height, driver: DRIVER, faults },
     text: [...labelled('Fault', faults), `Wrote ${file} (${width}x${height}, drawn by ${DRIVER})${caveat}`].join('\n'),
   };
 }

@@ -4,7 +4,8 @@ import { validateScene, validateWithScene, type ValidateSceneOptions } from '../
 import { sampleCountsDiffer } from '../../conformance/validate/compare.ts';
 import type { Comparison, DrawComparison, Verdict } from '../../conformance/validate/verdict.ts';
 import { runSceneFile } from '../../scene/loading/run-file.ts';
-import { isPageFile, pageWords } from '../../scene/page/options.ts';
+import { isPage, pageWords } from '../../scene/page/options.ts';
+import { labelOf } from '../../scene/page/urls.ts';
 import { command } from '../../support/command-line/launcher.ts';
 import { asOperand } from '../../support/command-line/shell.ts';
 import { counted } from '../../support/messages.ts';
@@ -48,7 +49,13 @@ function samplesTable(draws: DrawComparison[]): string[] {
 function explainLines({ color, depth, stencil }: Comparison, sceneFile: string, words: string[]): string[] {
   const first = (color ?? depth ?? stencil)?.first;
   if (first === undefined) return [];
-  const { line } = command('Explain', ['explain', asOperand(sceneFile), '--pixel', `${first.x},${first.y}`, ...words]);
+  const { line } = command('Explain', [
+    'explain',
+    asOperand(labelOf(sceneFile)),
+    '--pixel',
+    `${first.x},${first.y}`,
+    ...words,
+  ]);
   return [`\nTo see what happened at the first pixel that differs:\n  ${line}`];
 }
 
@@ -57,7 +64,7 @@ async function validateFile(
   file: string,
   options: ValidateSceneOptions,
 ): Promise<Awaited<ReturnType<typeof validateWithScene>> & { faults: string[] }> {
-  if (isPageFile(file)) {
+  if (isPage(file)) {
     const { scene, result } = await validateWithScene(file, options);
     return { scene, result, faults: scene.diagnosis!.faults };
   }

@@ -1,7 +1,7 @@
 // The three kinds of run, each from options to a report: one scene, a list of cases, and the fuzzer.
 import { pendingSceneFrom, type SceneSource } from '../../scene/loading/load.ts';
 import type { PageOptions } from '../../page/options.ts';
-import { checkNoPageOptions, isPageFile } from '../../scene/page/options.ts';
+import { checkNoPageOptions, isPage } from '../../scene/page/options.ts';
 import type { Scene } from '../../scene/scene.ts';
 import { fuzzTotals, type Tally, tally, tallyByGroup } from '../report/summary.ts';
 import { type Options, type Setup, withSession } from '../validate/session.ts';
@@ -60,7 +60,7 @@ export async function validateWithScene(
   source: SceneSource,
   options: ValidateSceneOptions,
 ): Promise<{ scene: Scene; result: Setup & CaseResult }> {
-  if (!isPageFile(source)) checkNoPageOptions(options, 'this scene is not one');
+  if (!isPage(source)) checkNoPageOptions(options, 'this scene is not one');
   const pending = await pendingSceneFrom(source, 'scene', options);
   return withSession(options, async ({ reference, setup, options: given }) => {
     const scene = await pending.load(reference.capabilities);

@@ -1,6 +1,6 @@
 // Puts the result of a scene into words, pictures and commands, for the terminal, the review page and JUnit.
 import { posix } from 'node:path';
-import { isPageFile } from '../../scene/page/options.ts';
+import { isPage } from '../../scene/page/options.ts';
 import { command } from '../../support/command-line/launcher.ts';
 import { asOperand } from '../../support/command-line/shell.ts';
 import type { Command, Picture, PictureSet, ReportEntry, Severity } from '../../support/report/report.ts';
@@ -29,14 +29,16 @@ export interface OptionWords {
   page: string[];
 }
 
-function commandsFor({ status, file, difference }: SceneResult, words: OptionWords): Command[] {
-  if (SEVERITY[status] !== 'failed') return [];
+const NO_COMMANDS = 'The URL holds credentials, so no command quotes it. To accept the picture, run "golden update".';
+
+function commandsFor({ status, file, hasCredentials, difference }: SceneResult, words: OptionWords): Command[] {
+  if (SEVERITY[status] !== 'failed' || hasCredentials) return [];
   const scene = asOperand(file);
   const remedies = status === 'faulty' ? [] : [command('Accept', ['golden', 'update', scene, ...words.golden])];
   if (difference === undefined) return remedies;
   const { x, y } = difference.first;
   return [
-    command('Explain', ['explain', scene, '--pixel', `${x},${y}`, ...(isPageFile(file) ? words.page : [])]),
+    command('Explain', ['explain', scene, '--pixel', `${x},${y}`, ...(isPage(file) ? words.page : [])]),
     ...remedies,
   ];
 }
@@ -53,6 +55,8 @@ export function entryOf(result: SceneResult, words: OptionWords): ReportEntry {
     overlooked: picture('overlooked'),
   };
   const hasWarning = causes.length > 0 && ['passed', 'notice'].includes(SEVERITY[status]);
+  const lacksCommands = result.hasCredentials && SEVERITY[status] === 'failed';
+  const advice = status === 'faulty' ? [HOW_TO_FIX] : lacksCommands ? [NO_COMMANDS] : [];
   return {
     name,
     file,
@@ -61,7 +65,7 @@ export function entryOf(result: SceneResult, words: OptionWords): ReportEntry {
     status,
     hasWarning,
     summary,
-    details: [...rest, ...stack, ...describeDifference(difference), ...(status === 'faulty' ? [HOW_TO_FIX] : [])],
+    details: [...rest, ...stack, ...describeDifference(difference), ...advice],
     pictures: set.actual === undefined ? [] : [set],
     commands: commandsFor(result, words),
     seconds,

@@ -2,15 +2,18 @@
 import { readdirSync, realpathSync, statSync } from 'node:fs';
 import { dirname, isAbsolute, join, parse, relative, resolve, sep } from 'node:path';
 import { globSync } from 'tinyglobby';
-import { checkNotUrl, MODULE_EXTENSION } from '../../scene/loading/load.ts';
+import { MODULE_EXTENSION } from '../../scene/loading/load.ts';
 import { isPageFile } from '../../scene/page/options.ts';
+import { isUrl, labelOf, nameOfUrl } from '../../scene/page/urls.ts';
 import { collision, caseFolded, stemOf } from '../store/store.ts';
 import { scenesAmong } from './pages-and-scripts.ts';
 
 export interface SceneFile {
   name: string;
-  /** From the working folder. */
+  /** From the working folder. For a URL it has no credentials, and so may go into a report. */
   file: string;
+  /** The URL as it was given, if the scene is one. */
+  url?: string;
   /** Whether it was asked for by its path, and not found in a folder or by a glob. */
   isNamed: boolean;
 }
@@ -34,7 +37,7 @@ function nameOf(file: string, root: string | undefined): string {
 }
 
 function expand(operand: string): { files: string[]; isNamed: boolean } {
-  checkNotUrl(operand);
+  if (isUrl(operand)) return { files: [], isNamed: true };
   const stats = statSync(operand, { throwIfNoEntry: false });
   if (stats?.isFile()) return { files: [relative('', operand)], isNamed: true };
   const options = { ignore: '**/node_modules/**', absolute: true };
@@ -51,6 +54,12 @@ export function findScenes(operands: string[], root: string | undefined, dir: st
     `${stemOf(dir, nameOf(file, root !== undefined && isInside(root, file) ? root : undefined))}.png`;
   const scenes = new Map<string, SceneFile>();
   for (const operand of operands.filter((operand) => !exclusions.includes(operand))) {
+    if (isUrl(operand)) {
+      const name = nameOfUrl(operand);
+      const isExcluded = exclusions.includes(`!${operand}`);
+      if (!isExcluded) scenes.set(caseFolded(name), { name, file: labelOf(operand), url: operand, isNamed: true });
+      continue;
+    }
     const { files: found, isNamed } = expand(operand);
     const files = isNamed ? found : scenesAmong(found, baselineOf);
     if (files.length === 0)
@@ -81,13 +90,15 @@ export function namesInUse(operands: string[], root: string | undefined): string
       ? [...new Set(files.map(dirname))].flatMap((folder) => readdirSync(folder).map((entry) => join(folder, entry)))
       : expand(root).files;
   const all = [...files, ...others.filter(mayBeScene)];
-  return all.filter((file) => root === undefined || isInside(root, file)).map((file) => nameOf(file, root));
+  const urls = operands.map((operand) => operand.replace(/^!/, '')).filter(isUrl);
+  const inRoot = all.filter((file) => root === undefined || isInside(root, file));
+  return [...inRoot.map((file) => nameOf(file, root)), ...urls.map(nameOfUrl)];
 }
 
 /** The folders in which a run looks for scenes, without links. For a glob, that is the part of it that exists. */
 export function foldersOf(operands: string[], root: string | undefined): string[] {
   const folderOf = (path: string): string =>
     statSync(path, { throwIfNoEntry: false })?.isDirectory() ? realpathSync.native(path) : folderOf(dirname(path));
-  const wanted = operands.filter((operand) => !operand.startsWith('!'));
+  const wanted = operands.filter((operand) => !operand.startsWith('!') && !isUrl(operand));
   return [...wanted, ...(root === undefined ? [] : [root])].map((path) => folderOf(resolve(path)));
 }

@@ -2,10 +2,11 @@
 import { existsSync } from 'node:fs';
 import { pMapIterable } from 'p-map';
 import type { PageOptions } from '../../page/options.ts';
-import { isPageFile } from '../../scene/page/options.ts';
+import { isPage, runsInBrowser } from '../../scene/page/options.ts';
 import { messageOf } from '../../support/messages.ts';
 import { stemOf } from '../store/store.ts';
 import { matchesBaseline, type Verification, verify, type VerifyOptions } from '../store/verify.ts';
+import { BrowserPages } from './browser-pages.ts';
 import type { Drawing } from './drawing.ts';
 import type { SceneFile } from './find-scenes.ts';
 import { PageProcesses } from './page-processes.ts';
@@ -14,6 +15,8 @@ import { SceneProcess, type SceneProcessOptions } from './scene-process.ts';
 export interface SceneResult extends Omit<Verification, 'status'> {
   name: string;
   file: string;
+  /** Whether `file` is a URL from which credentials were left out. */
+  hasCredentials?: true;
   /** `skipped` is a module that is not a scene, or a page without WebGL. */
   status: Verification['status'] | 'error' | 'skipped';
   /** Where an error was thrown. */
@@ -27,7 +30,7 @@ export interface RunOptions extends VerifyOptions, SceneProcessOptions, Omit<Pag
 }
 
 function judge(
-  { name, file, isNamed }: SceneFile,
+  { name, file, url, isNamed }: SceneFile,
   drawing: Drawing,
   options: RunOptions,
 ): Omit<SceneResult, 'seconds'> {
@@ -35,13 +38,14 @@ function judge(
   if ('error' in drawing) {
     // A module with a baseline was a scene once, and must not drop out of the run unnoticed.
     if (drawing.isHelper && !isNamed && !existsSync(nothing.baseline)) {
-      const why = isPageFile(file) ? 'it makes no WebGL context' : 'it has no default export';
+      const why = isPage(file) ? 'it makes no WebGL context' : 'it has no default export';
       return { ...nothing, status: 'skipped', reason: `${file} is not a scene: ${why}.` };
     }
     return { ...nothing, status: 'error', reason: drawing.error, stack: drawing.stack };
   }
   try {
-    return { name, file, ...verify(name, drawing, { ...options, scene: file }) };
+    // No other scene can have a URL's name, so its baseline need not say whose it is.
+    return { name, file, ...verify(name, drawing, { ...options, scene: url === undefined ? file : undefined }) };
   } catch (error) {
     return { ...nothing, status: 'error', reason: messageOf(error) };
   }
@@ -60,18 +64,27 @@ async function drawAlone({ name, file }: SceneFile, child: SceneProcess, options
 export async function* runScenes(scenes: SceneFile[], options: RunOptions): AsyncGenerator<SceneResult> {
   const children = Array.from({ length: Math.min(options.jobs, scenes.length) }, () => new SceneProcess(options));
   const idle = [...children];
-  const pages = new PageProcesses(scenes.filter(({ file }) => isPageFile(file)).length, options);
+  const pages = new PageProcesses(
+    scenes.filter(({ file }) => isPage(file) && !runsInBrowser(file, options)).length,
+    options,
+  );
+  const browser = new BrowserPages(options);
+  const drawPage = ({ file, url = file }: SceneFile): Promise<Drawing> =>
+    runsInBrowser(file, options) ? browser.draw(url) : pages.draw(file);
   const draw = async (scene: SceneFile): Promise<{ scene: SceneFile; drawing: Drawing; seconds: number }> => {
     const [child, start] = [idle.pop()!, performance.now()];
-    const drawing = await (isPageFile(scene.file) ? pages.draw(scene.file) : drawAlone(scene, child, options));
+    const drawing = await (isPage(scene.file) ? drawPage(scene) : drawAlone(scene, child, options));
     idle.push(child);
     return { scene, drawing, seconds: Math.round(performance.now() - start) / 1000 };
   };
   try {
     // The next scene is drawn while this one is compared.
     const drawings = pMapIterable(scenes, draw, { concurrency: options.jobs, backpressure: 2 * options.jobs });
-    for await (const { scene, drawing, seconds } of drawings) yield { ...judge(scene, drawing, options), seconds };
+    for await (const { scene, drawing, seconds } of drawings) {
+      const hasCredentials = scene.url !== undefined && new URL(scene.url).href !== scene.file;
+      yield { ...judge(scene, drawing, options), ...(hasCredentials && { hasCredentials }), seconds };
+    }
   } finally {
-    await Promise.all([...children, pages].map((child) => child.close()));
+    await Promise.all([...children, pages, browser].map((child) => child.close()));
   }
 }

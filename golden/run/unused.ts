@@ -20,7 +20,7 @@ interface Run {
 
 export function findUnused(operands: string[], scenes: SceneFile[], { dir, out, root }: Run): Unused[] {
   const searched = foldersOf(operands, root);
-  const found = new Set(scenes.map(({ file }) => canonical(file)));
+  const found = new Set(scenes.filter(({ url }) => url === undefined).map(({ file }) => canonical(file)));
   const files = unusedBaselines(dir, namesInUse(operands, root)).filter((file) => !isInside(out, file));
   return files.flatMap((file): Unused[] => {
     if (TEMPORARY_SUFFIX.test(file)) return [{ file, isRemovable: true }];

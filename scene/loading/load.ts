@@ -6,8 +6,9 @@ import { pathToFileURL } from 'node:url';
 import { describeIssue, messageOf } from '../../support/messages.ts';
 import { NotAScene, SceneError } from '../errors.ts';
 import { checkPageOptions, type PageOptions } from '../../page/options.ts';
-import { checkNoPageOptions, isPageFile } from '../page/options.ts';
+import { checkNoPageOptions, isPage, sceneNameOf } from '../page/options.ts';
 import type { CapabilitiesByVersion } from '../page/record-page.ts';
+import { isUrl, labelOf, parseUrl } from '../page/urls.ts';
 import { parseRecording } from '../recording/format.ts';
 import { checkFileSize } from '../recording/limits.ts';
 import { sceneOf } from '../recording/replay.ts';
@@ -49,23 +50,26 @@ async function loadModule(path: string, name: string): Promise<Scene> {
   return defineScene({ ...surface.data, name, draw: exports.default as Scene['draw'] });
 }
 
-export function checkNotUrl(path: string): void {
-  if (!/^[a-z][a-z\d+.-]+:\/\//i.test(path)) return;
-  throw new SceneError(
-    `${path} is a URL, and exact-gl runs only pages that are files on this machine. ` +
-      "Give the path of the page's HTML file, after building the site if it needs that.",
-  );
+export function checkUrl(source: string, options: PageOptions): void {
+  if (parseUrl(source).protocol !== 'file:' && options.serve !== undefined) {
+    throw new SceneError(`The option "serve" is for files, and ${labelOf(source)} has a server. Leave it out.`);
+  }
+  checkPageOptions(options);
 }
 
-/** Throws unless there is such a file, and the options suit it. Returns its size in bytes. */
+/** Throws unless there is such a file, or it is a URL, and the options suit it. Returns a file's size in bytes. */
 export async function checkSceneFile(path: string, options: PageOptions): Promise<number> {
-  checkNotUrl(path);
+  if (isUrl(path)) {
+    checkUrl(path, options);
+    return 0;
+  }
   const stats = await stat(path).catch((error: NodeJS.ErrnoException) => {
-    throw new SceneError(`${path}: ${error.code === 'ENOENT' ? 'there is no such file.' : error.message}`);
+    const advice = /^(localhost|[\w.-]+:\d+)(\/|$)/.test(path) ? ` If it is a URL, write http://${path}` : '';
+    throw new SceneError(`${path}: ${error.code === 'ENOENT' ? `there is no such file.${advice}` : error.message}`);
   });
   if (stats.isDirectory())
     throw new SceneError(`${path} is a folder. Name a page, a scene module or a recording in it.`);
-  if (isPageFile(path)) checkPageOptions(options);
+  if (isPage(path)) checkPageOptions(options);
   else checkNoPageOptions(options, `${path} is not one`);
   return stats.size;
 }
@@ -80,7 +84,7 @@ export async function loadScene(
   capabilities?: CapabilitiesByVersion,
 ): Promise<Scene> {
   const bytes = await checkSceneFile(path, options);
-  if (isPageFile(path)) {
+  if (isPage(path)) {
     const { recordPage } = await import('../page/record-page.ts');
     const { recording, diagnosis, history } = await recordPage(path, options, capabilities);
     return { ...sceneOf(recording), diagnosis, history };
@@ -91,7 +95,7 @@ export async function loadScene(
   return sceneOf({ ...parseRecording(await readFile(path, 'utf8'), path), name });
 }
 
-/** The path of a page, a scene module or a recording, what a scene module exports, or an object with a `draw` function. */
+/** A page's URL, the path of a page, a scene module or a recording, what a scene module exports, or an object with a `draw` function. */
 export type SceneSource =
   string | (Partial<Omit<SceneDefinition, 'draw'>> & ({ draw: Scene['draw'] } | { default: Scene['draw'] }));
 
@@ -121,10 +125,10 @@ export async function pendingSceneFrom(
   fallbackName: string,
   options: PageOptions,
 ): Promise<PendingScene> {
-  if (isPageFile(source)) {
+  if (isPage(source)) {
     await checkSceneFile(source as string, options);
     return {
-      name: parse(source as string).name,
+      name: sceneNameOf(source as string),
       load: (capabilities) => loadScene(source as string, options, capabilities),
     };
   }

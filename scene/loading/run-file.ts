@@ -3,7 +3,7 @@ import createContext, { createCanvas } from '../../rasterizer/index.ts';
 import { type Capture, type Diagnosis, SceneMonitor } from '../faults.ts';
 import { imageOf } from '../frame-image.ts';
 import type { PageOptions } from '../../page/options.ts';
-import { isPageFile } from '../page/options.ts';
+import { isPage, runsInBrowser } from '../page/options.ts';
 import { render } from '../render.ts';
 import { closeContext, type Scene } from '../scene.ts';
 import { checkSceneFile, loadScene } from './load.ts';
@@ -31,7 +31,7 @@ export async function runSceneFile<Result>(
   options: PageOptions = {},
 ): Promise<SceneRun<Result>> {
   checkContextsOpen();
-  if (isPageFile(file)) {
+  if (isPage(file)) {
     // A page keeps its own errors, and has nothing running once it is closed.
     const scene = await loadScene(file, options);
     return { scene, result: await use(scene), isBusy: false, ...scene.diagnosis! };
@@ -49,8 +49,12 @@ export async function renderSceneFile(
   file: string,
   options: PageOptions = {},
 ): Promise<Capture & Pick<UnawaitedWork, 'isBusy'>> {
-  if (isPageFile(file)) {
+  if (isPage(file)) {
     await checkSceneFile(file, options);
+    if (runsInBrowser(file, options)) {
+      const { renderInBrowser } = await import('../browser/host/run-page.ts');
+      return { ...(await renderInBrowser(file, options)), isBusy: false };
+    }
     const { renderPage } = await import('../page/run-page.ts');
     return { ...(await renderPage(file, options)), isBusy: false };
   }

@@ -1,11 +1,21 @@
-// Which files are pages, and how a command passes their options on. It loads nothing that runs a page.
+// Which scenes are pages, and how a command passes their options on. It loads nothing that runs a page.
+import { parse } from 'node:path';
 import type { PageOptions } from '../../page/options.ts';
 import { asOperand } from '../../support/command-line/shell.ts';
 import { SceneError } from '../errors.ts';
+import { isUrl, nameOfUrl } from './urls.ts';
 
-const NAMES = ['viewport', 'at', 'canvas', 'serve', 'optional', 'timeout'] as const;
+const NAMES = ['browser', 'viewport', 'at', 'canvas', 'serve', 'optional', 'timeout'] as const;
 
 export const isPageFile = (path: unknown): boolean => typeof path === 'string' && /\.html?$/i.test(path);
+
+export const isPage = (source: unknown): boolean => isUrl(source) || isPageFile(source);
+
+/** A URL never runs in Node, where a page has the user's rights. */
+export const runsInBrowser = (page: string, { browser }: PageOptions): boolean => isUrl(page) || browser !== undefined;
+
+/** What the files that come of a scene's file or URL are named after. */
+export const sceneNameOf = (source: string): string => (isUrl(source) ? nameOfUrl(source) : parse(source).name);
 
 /** Those of a command's options that are for its page. */
 export function pageOptionsOf(options: PageOptions): PageOptions {

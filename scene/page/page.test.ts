@@ -118,7 +118,7 @@ test('what cannot be run says why', async () => {
     [file, { at: -1 }, /from 0 up/],
     [file, { serve: join(folder, 'absent') }, /is not a folder/],
     [join(folder, 'module.mjs'), { at: 5 }, /"at" is for HTML pages/],
-    ['https://example.invalid/index.html', {}, /is a URL/],
+    ['ftp://localhost/index.html', {}, /is no page/],
   ]) {
     assert.match(await failureOf(renderSceneFile(path, options)), message);
   }

@@ -7,6 +7,7 @@ import { type CapturedFrame, FrameCapturer } from '../capture/frame-capturer.ts'
 import { type CapabilitiesByVersion, limitedContext } from '../capture/limited-context.ts';
 import { SceneError } from '../errors.ts';
 import { type Diagnosis, diagnoseShown } from '../faults.ts';
+import { runsInBrowser } from './options.ts';
 import { runPage } from './run-page.ts';
 
 export type { CapabilitiesByVersion };
@@ -25,6 +26,9 @@ export async function recordPage(
   capabilities?: CapabilitiesByVersion,
   isLimited = true,
 ): Promise<PageRecording> {
+  if (runsInBrowser(file, options)) {
+    return (await import('../browser/host/frames.ts')).recordInBrowser(file, options, capabilities);
+  }
   let hasWithheld = false;
   const capturers = new WeakMap<WebGL2RenderingContext, FrameCapturer>();
   const tap = (gl: WebGL2RenderingContext, loop: EventLoop): ContextTap => {

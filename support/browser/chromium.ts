@@ -57,6 +57,8 @@ export interface LaunchOptions {
   env?: NodeJS.ProcessEnv;
   /** By default it is on, except for root, for whom Chromium cannot start it, and where the user has turned it off. */
   sandbox?: boolean;
+  /** Whether the caller closes the browser on Ctrl-C and the like. Playwright would, but ends the process on only one. */
+  handlesSignals?: boolean;
 }
 
 const wantsSandbox = (): boolean => process.getuid?.() !== 0 && process.env[SANDBOX_SETTING] !== 'off';
@@ -66,12 +68,20 @@ export async function startChromium({
   flags = [],
   env,
   sandbox = wantsSandbox(),
+  handlesSignals = false,
 }: LaunchOptions = {}): Promise<Browser> {
   const chromium = await loadPlaywright();
   const executablePath = findChromium(chromium.executablePath());
   const args = ['--disable-quic', ...flags];
+  const signals = handlesSignals ? { handleSIGINT: false, handleSIGTERM: false, handleSIGHUP: false } : {};
   try {
-    return await chromium.launch({ executablePath, args, chromiumSandbox: sandbox, env: { ...process.env, ...env } });
+    return await chromium.launch({
+      executablePath,
+      args,
+      ...signals,
+      chromiumSandbox: sandbox,
+      env: { ...process.env, ...env },
+    });
   } catch (error) {
     if (sandbox && /sandboxing failed|no usable sandbox|suid sandbox|namespace/i.test(messageOf(error))) {
       throw new BrowserUnavailable(

@@ -10,7 +10,10 @@ const HOLD = 'clock hold painting';
 export interface ClockControls {
   /** Waits for the page to load, and then moves its clock on, running every timer and frame on the way. */
   advance(milliseconds: number): Promise<void>;
-  /** From the page's start to the moment of its picture: `at`, or else when the page is idle, or 1000 ms. */
+  /**
+   * Moves the clock to the moment of a picture: to `at`, counted from the page's start. Without that, it stays where
+   * `advance` has just put it. Otherwise it goes on until the page is idle, by at most 1000 ms.
+   */
   advanceToPicture(at?: number): Promise<void>;
   /** The real work that time now stands still for, such as `a fetch (http://localhost/data.json)`. */
   waitingFor(): string[];
@@ -20,6 +23,20 @@ export interface ClockControls {
 const AGENTS = new WeakMap<Clock, Set<Agent>>();
 /** The end of the last call, since one must not start before another has ended. */
 const RUNS = new WeakMap<Clock, Promise<unknown>>();
+
+/** The call that last moved each clock. */
+const LAST_MOVES = new WeakMap<EventLoop, 'advance' | 'advanceToPicture'>();
+
+function moveToPicture(loop: EventLoop, at: number | undefined): Promise<void> {
+  const last = LAST_MOVES.get(loop);
+  LAST_MOVES.set(loop, 'advanceToPicture');
+  if (at === undefined) return last === 'advance' ? loop.settle() : loop.advanceToPicture();
+  if (last === undefined) return loop.advanceToPicture(at);
+  if (at > loop.now - 1) return loop.advance(Math.max(at - loop.now, 0));
+  throw new RangeError(
+    `The page is already at ${Math.round(loop.now)} ms, and cannot go back to ${at}. Load it again.`,
+  );
+}
 
 function checkTime(name: string, milliseconds: number): void {
   if (Number.isFinite(milliseconds) && milliseconds >= 0) return;
@@ -71,11 +88,14 @@ export function clockControlsOf(agent: Agent): ClockControls {
   return {
     async advance(milliseconds) {
       checkTime('advance', milliseconds);
-      return move((loop) => loop.advance(milliseconds));
+      return move((loop) => {
+        LAST_MOVES.set(loop, 'advance');
+        return loop.advance(milliseconds);
+      });
     },
     async advanceToPicture(at) {
       if (at !== undefined) checkTime('advanceToPicture', at);
-      return move((loop) => loop.advanceToPicture(at));
+      return move(async (loop) => moveToPicture(loop, at));
     },
     waitingFor: () => scope?.clock.waits.labels ?? [],
   };
