@@ -1,5 +1,6 @@
 // `exact-gl/golden`: golden images in a test runner.
-export { assertGolden, type GoldenOptions } from './test-runners/assert.ts';
+export { assertGolden } from './test-runners/assert.ts';
+export type { GoldenOptions } from './test-runners/compare.ts';
 export { type GoldenMatchers, toMatchGolden } from './test-runners/matcher.ts';
-export type { GoldenImage, GoldenSubject } from './store/capture.ts';
+export type { BrowserSubject, GoldenImage, GoldenSubject } from './store/capture.ts';
 export type { Region, Tolerance } from './store/tolerance.ts';

@@ -25,6 +25,7 @@ const TASKS = {
   pages: { args: [...TSX, 'scripts/example-pages/main.ts'] },
   'pages:compare': { args: ['dist/bench/pages/compare.js'], needsBuild: true },
   'pages:browsers': { args: [...TSX, 'scripts/example-pages/browsers.ts'] },
+  'pages:playwright': { args: [...TSX, 'scripts/example-pages/playwright.ts'], needsBuild: true },
   'pages:repeat': { args: [...TSX, 'scripts/example-pages/repeat.ts'], needsBuild: true },
   khronos: { args: [...TSX, 'conformance/suites/khronos/main.ts'] },
   hostile: { args: [...TSX, 'conformance/suites/robustness/main.ts'] },

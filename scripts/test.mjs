@@ -23,6 +23,8 @@ const LONG_FILES = [
   'cli/faults.test.ts',
   'cli/writes.test.ts',
   'cli/pages.test.ts',
+  'cli/browser.test.ts',
+  'golden/playwright/playwright.test.ts',
   'cli/commands/golden.test.ts',
   'inspector/catalogue.test.ts',
   'golden/test-runners/runners.test.ts',

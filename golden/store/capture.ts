@@ -24,6 +24,11 @@ interface CanvasLike {
 /** A WebGL context, a canvas, an image, or the bytes of a PNG file. */
 export type GoldenSubject = Context | CanvasLike | GoldenImage | Uint8Array;
 
+/** Playwright's locator or handle for a canvas, or its page or frame for the largest canvas with a WebGL context. */
+export interface BrowserSubject {
+  evaluateHandle: unknown;
+}
+
 /** The test may go on drawing, so every setting that the read changes is put back. */
 function readContext(gl: WebGL2RenderingContext): Capture {
   gl.finish();

@@ -2,7 +2,7 @@
 import pixelmatch from 'pixelmatch';
 import { z } from 'zod';
 import { compareImages, type ImageDifference, type Rgba } from '../../support/image/compare.ts';
-import { BYTES_PER_PIXEL, type Image } from '../../support/image/image.ts';
+import { BYTES_PER_PIXEL, type Image, isSameSize } from '../../support/image/image.ts';
 import { IGNORED, TOLERATED } from '../../support/image/overlooked.ts';
 import { describeIssue } from '../../support/messages.ts';
 
@@ -113,4 +113,9 @@ export function differenceBeyond(
     for (let c = 0; c < BYTES_PER_PIXEL; c++) data[at + c] = expected.data[at + c];
   }
   return compareImages({ ...actual, data }, expected);
+}
+
+export function isWithinTolerance(a: Image, b: Image, tolerance: Tolerance): boolean {
+  if (!isSameSize(a, b)) return false;
+  return (differenceBeyond(a, b, overlookedPixels(a, b, tolerance))?.pixels ?? 0) <= (tolerance.pixels ?? 0);
 }

@@ -72,7 +72,11 @@ function examine(actual: Image, baseline: string, tolerance: Tolerance): Finding
   };
 }
 
-export function matchesBaseline(name: string, image: Image, { dir, tolerance }: VerifyOptions): boolean {
+export function matchesBaseline(
+  name: string,
+  image: Image,
+  { dir, tolerance }: Pick<VerifyOptions, 'dir' | 'tolerance'>,
+): boolean {
   return examine(image, `${stemOf(dir, name)}.png`, tolerance).status === 'passed';
 }
 

@@ -1,15 +1,20 @@
-// The matcher for Vitest and Jest.
+// The matcher for Vitest, Jest and Playwright Test.
 import { relative } from 'node:path';
+import { isRemote } from '../../scene/browser/host/remote.ts';
 import { stemIn } from '../../support/files/names.ts';
+import { listUnusedOnce } from '../playwright/report.ts';
+import { currentTestInfo, testFileOf } from '../playwright/runner.ts';
+import { numberInPoll, playwrightSite } from '../playwright/site.ts';
+import type { BrowserSubject } from '../store/capture.ts';
+import { compareSubject, whenDone } from './assert.ts';
 import {
   type AssertionSite,
   checkOptions,
-  compare,
   DEFAULTS,
   type GoldenOptions,
   type Outcome,
   writePolicy,
-} from './assert.ts';
+} from './compare.ts';
 import { currentAttempt, snapshotMode } from './index.ts';
 import { GIVE_A_NAME, nextNumber, numberOfCall, pictureName } from './naming.ts';
 import { type Attempt, type Poll, type PollTry, run, titleOf } from './run.ts';
@@ -18,6 +23,8 @@ import { baselineFolderOf, markAsNamedAfterTest } from './unused.ts';
 /** The part of a matcher's `this` that is used here. The last three are Vitest's. */
 interface MatcherState {
   isNot?: boolean;
+  /** Playwright's, which gives nothing else of these. */
+  timeout?: number;
   testPath?: string;
   currentTestName?: string;
   soft?: boolean;
@@ -32,6 +39,11 @@ export interface GoldenMatchers<Result = void> {
   toMatchGolden(options: GoldenOptions): Result;
 }
 
+export interface MatcherResult {
+  pass: boolean;
+  message(): string;
+}
+
 /** Each `expect.poll` that has not passed yet. */
 const polls = new WeakMap<object, Poll>();
 const testsOfOtherRunner = new Set<string>();
@@ -44,11 +56,11 @@ function pollTryOf({ poll: isPolled, assertion }: MatcherState, key: object): Po
   return { poll, isLast: assertion?.__flags._isLastPollAttempt === true, outer, pictures: 0 };
 }
 
-/** The line of the user's code that called the matcher. */
-function callerOfMatcher(): string | undefined {
+/** The lines of the user's code that led to the matcher, the innermost first. */
+function callersOfMatcher(): string[] {
   const trace: { stack?: string } = {};
   Error.captureStackTrace(trace, toMatchGolden);
-  return trace.stack?.split('\n').find((frame) => /:\d+:\d+/.test(frame) && !/node_modules|node:/.test(frame));
+  return (trace.stack ?? '').split('\n').filter((frame) => /:\d+:\d+/.test(frame) && !/node_modules|node:/.test(frame));
 }
 
 function requireRunning(attempt: Attempt | undefined): Attempt {
@@ -65,16 +77,35 @@ function requireRunning(attempt: Attempt | undefined): Attempt {
   return attempt;
 }
 
-function compareUnnamed(subject: unknown, options: GoldenOptions, call: AssertionSite, isSoft: boolean): Outcome {
+function compareUnnamed(
+  subject: unknown,
+  options: GoldenOptions,
+  call: AssertionSite,
+  isSoft: boolean,
+): Outcome | Promise<Outcome> {
+  const { pollTry, testInfo } = call;
   const attempt = requireRunning(call.attempt);
-  const isPlain = call.pollTry === undefined && !isSoft;
-  const caller = isPlain ? callerOfMatcher() : undefined;
-  const number = isPlain ? numberOfCall(attempt, caller) : nextNumber(attempt, call.pollTry);
-  if (isPlain) attempt.failedCall = { caller, number };
+  const isPlain = pollTry === undefined && !isSoft;
+  const callers = isPlain || testInfo !== undefined ? callersOfMatcher() : [];
+  // Playwright does not tell a matcher that it is soft, but notes the failure among the test's errors.
+  const errorCount = testInfo?.errors.length;
+  if (attempt.failedCall?.errorCount !== errorCount) attempt.failedCall = undefined;
+  let number: number;
+  if (isPlain) number = numberOfCall(attempt, callers[0]);
+  else number = testInfo === undefined ? nextNumber(attempt, pollTry) : numberInPoll(attempt, pollTry!.poll, callers);
+  const noteFailure = (): void =>
+    void (attempt.failedCall = isPlain ? { caller: callers[0], number, errorCount } : attempt.failedCall);
+
   const name = pictureName(attempt.test, number, options.dir ?? call.dir, writePolicy(options) === 'all');
-  const outcome = compare(subject, name, options, call);
-  if (outcome.failure === undefined) attempt.failedCall = undefined;
-  if (outcome.written !== undefined) markAsNamedAfterTest(outcome.written, name);
+  // Several calls for a browser may be waiting at once, so such a call counts as failed only when it has.
+  if (!isRemote(subject)) noteFailure();
+  const outcome = whenDone(compareSubject(subject, name, options, call), (outcome) => {
+    if (outcome.failure === undefined) attempt.failedCall = undefined;
+    else noteFailure();
+    if (outcome.written !== undefined) markAsNamedAfterTest(outcome.written, name);
+    return outcome;
+  });
+  if (outcome instanceof Promise) outcome.catch(noteFailure);
   return outcome;
 }
 
@@ -89,21 +120,53 @@ function nameUnderOtherRunner({ testPath, currentTestName }: MatcherState): stri
   return titleOf(currentTestName);
 }
 
+/** A name may be a list of its folders and its file, as for Playwright's own snapshots. */
+export type NameOrOptions = string | string[] | GoldenOptions;
+
+function nameAndOptions(
+  first?: NameOrOptions,
+  second?: GoldenOptions,
+): [string | undefined, GoldenOptions | undefined] {
+  if (Array.isArray(first)) return [first.join('/'), second];
+  return typeof first === 'object' ? [undefined, first] : [first, second];
+}
+
 /**
  * For `expect.extend({ toMatchGolden })`. Baselines are in `__golden__/TEST-FILE/` beside the test file. Without a
- * name, a picture takes its test's, with a number from the second on.
+ * name, a picture takes its test's, with a number from the second on. For a canvas in a browser, await it.
  */
 export function toMatchGolden(
   this: unknown,
-  subject: unknown,
-  first?: string | GoldenOptions,
+  subject: BrowserSubject,
+  first?: NameOrOptions,
   second?: GoldenOptions,
-): { pass: boolean; message(): string } {
+): Promise<MatcherResult>;
+export function toMatchGolden(
+  this: unknown,
+  subject: unknown,
+  first?: NameOrOptions,
+  second?: GoldenOptions,
+): MatcherResult;
+export function toMatchGolden(
+  this: unknown,
+  subject: unknown,
+  first?: NameOrOptions,
+  second?: GoldenOptions,
+): MatcherResult | Promise<MatcherResult> {
   const state = this as MatcherState;
-  const { isNot, testPath = '', soft = false } = state;
+  const testInfo = currentTestInfo();
+  const { isNot, testPath = testInfo === undefined ? '' : testFileOf(testInfo), soft = false } = state;
   if (isNot) throw new Error('toMatchGolden cannot be used with .not.');
-  const [given, options = {}] = typeof first === 'object' ? [undefined, first] : [first, second];
-  checkOptions(options);
+  const [given, options = {}] = nameAndOptions(first, second);
+  checkOptions(options, isRemote(subject));
+  if (testInfo?.project.ignoreSnapshots) {
+    testInfo.annotations.push({
+      type: 'exact-gl',
+      description: 'A picture was not compared, as ignoreSnapshots is set.',
+    });
+    return { pass: true, message: () => '' };
+  }
+  if (testInfo !== undefined) void listUnusedOnce(testInfo);
   const name = given ?? nameUnderOtherRunner(state);
 
   const attempt = currentAttempt();
@@ -114,9 +177,12 @@ export function toMatchGolden(
     howToUpdate: 'run with -u',
     attempt,
     pollTry: pollTryOf(state, pollKey),
+    ...(testInfo && { ...playwrightSite(testInfo, true), timeout: state.timeout }),
   };
-  const { failure } =
-    name === undefined ? compareUnnamed(subject, options, call, soft) : compare(subject, name, options, call);
-  if (failure === undefined) polls.delete(pollKey);
-  return { pass: failure === undefined, message: () => failure ?? '' };
+  const outcome =
+    name === undefined ? compareUnnamed(subject, options, call, soft) : compareSubject(subject, name, options, call);
+  return whenDone(outcome, ({ failure }) => {
+    if (failure === undefined) polls.delete(pollKey);
+    return { pass: failure === undefined, message: () => failure ?? '' };
+  });
 }

@@ -28,7 +28,7 @@ export interface Attempt {
   /** The places in the source from which it took them. */
   readonly callers: Set<string | undefined>;
   /** Its last call, if that threw. */
-  failedCall?: { caller: string | undefined; number: number };
+  failedCall?: { caller: string | undefined; number: number; errorCount?: number };
 }
 
 /** One `expect.poll`, `vi.waitFor` or `vi.waitUntil`, which calls the same code until it passes. */

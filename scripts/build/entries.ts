@@ -15,6 +15,7 @@ export const PUBLIC_ENTRIES = [
   'rasterizer/pipeline.ts',
   'rasterizer/batch/index.ts',
   'golden/index.ts',
+  'golden/playwright/index.ts',
   'conformance/index.ts',
   'inspector/index.ts',
 ];

@@ -13,9 +13,10 @@ const NOT_PROGRAMS = [
   // They have packages and a build of their own.
   'examples/pages',
   // They run from the source only.
+  'examples/playwright',
   'conformance/suites/{khronos,mutation,robustness}',
   // The bundles have them.
-  '{rasterizer,page,golden/test-runners,inspector/page}',
+  '{rasterizer,page,golden/{test-runners,playwright},inspector/page}',
   'scene/browser/{script,picture}.ts',
   ...PUBLIC_ENTRIES,
   ...SHARED_ENTRIES,

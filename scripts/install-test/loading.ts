@@ -19,9 +19,11 @@ export function checkJest(project: string): void {
   tool(project, 'jest', ['--ci']);
 }
 
+const NODE_TYPES = ['--types', 'node', '--typeRoots', join(ROOT, 'node_modules/@types')];
+export const TYPE_OPTIONS = ['--noEmit', '--strict', '--module', 'node16', ...NODE_TYPES];
+
 export function checkTypes(project: string): void {
-  const nodeTypes = ['--types', 'node', '--typeRoots', join(ROOT, 'node_modules/@types')];
-  tool(project, 'tsc', ['--noEmit', '--strict', '--module', 'node16', ...nodeTypes, 'typed.cts', 'typed.mts']);
+  tool(project, 'tsc', [...TYPE_OPTIONS, 'typed.cts', 'typed.mts']);
 }
 
 /** `outside` is a new folder from which exact-gl cannot be found, so a bundle runs there only if it has everything. */

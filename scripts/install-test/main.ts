@@ -1,5 +1,5 @@
 // `npm run test:install`: packs the last commit, lints the package, installs it outside the checkout in the ways that
-// users do, and runs it there. It needs the npm registry, and what headless-gl needs to compile and to run.
+// users do, and runs it there. It needs the npm registry, Chromium, and what headless-gl needs to compile and to run.
 import assert from 'node:assert/strict';
 import { mkdtempSync, realpathSync, renameSync, rmSync, statSync, symlinkSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -7,7 +7,15 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { globSync } from 'tinyglobby';
 import { ROOT, say } from '../process.mjs';
-import { checkBrowserBundle, checkJest, checkNothingIsMissing, checkServerBundles, checkTypes } from './loading.ts';
+import { checkInBrowser } from './browser.ts';
+import {
+  checkBrowserBundle,
+  checkJest,
+  checkNothingIsMissing,
+  checkServerBundles,
+  checkTypes,
+  TYPE_OPTIONS,
+} from './loading.ts';
 import { cli, createProject, node, npmInstall, run, tool } from './project.ts';
 
 const AWKWARD = 'mín prøject 世界';
@@ -89,6 +97,8 @@ say('esbuild and webpack bundle it for a server, with its threads, and esbuild f
 npmInstall(bare, '--ignore-scripts');
 checkCommands(bare, 'scène.ts');
 say('with --ignore-scripts alone, scenes in TypeScript work too');
+checkInBrowser(bare, TYPE_OPTIONS);
+say('it draws in a Chromium without WebGL: under Playwright Test, from a <script> tag, and with --browser');
 
 checkWithReference('packed', tarball);
 say('installed from npm pack, it validates a JavaScript and a TypeScript scene');

@@ -124,7 +124,7 @@ const TYPED_IMPORTS = `
   import { type ContextOptions, createCanvas, type StackGLExtension } from 'exact-gl';
   import { assertGolden, type GoldenOptions } from 'exact-gl/golden';
   import { openPage } from 'exact-gl/page';
-  ${['batch', 'conformance', 'globals', 'inspector', 'pipeline'].map((entry) => `import 'exact-gl/${entry}';`).join('')}`;
+  ${['batch', 'conformance', 'globals', 'inspector', 'pipeline', 'playwright'].map((entry) => `import 'exact-gl/${entry}';`).join('')}`;
 
 /** What each project that the package is installed into starts with. */
 export const PROJECT_FILES = {
