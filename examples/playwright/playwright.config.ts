@@ -5,6 +5,7 @@ import { findChromium } from '../../support/browser/chromium.ts';
 export default defineConfig({
   // The root's tsconfig.json maps exact-gl/playwright to its source, and this must run the built package.
   tsconfig: 'no-paths.json',
+  build: { external: ['**/dist/**'] },
   outputDir: '../../out/playwright/results',
   reporter: [['list'], ['html', { outputFolder: '../../out/playwright/report', open: 'never' }]],
   // The baselines are those that Node drew, and only `npm run golden:update` writes them.

@@ -11,7 +11,7 @@ const BUNDLED_PACKAGES = [
   // See self-contained.ts.
   /^pngjs\/lib\//,
   // These are ES modules alone, which Jest cannot require.
-  /^(p-map|p-timeout|pixelmatch)$/,
+  /^(p-map|p-timeout|pixelmatch|@noble\/hashes\/.*)$/,
 ];
 
 const INSTALLED = Object.keys(JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8')).dependencies);
