@@ -26,12 +26,15 @@ export interface Conversion {
   /** False to take the levels as they are, whatever space they are in. */
   readonly convertColors: boolean;
   readonly colorSpace: ColorSpace;
+  /** Whether the colours are wanted premultiplied, so that a source may give them so. */
+  readonly premultiplies?: boolean;
 }
 
 /** As in Chromium, only images and videos heed UNPACK_COLORSPACE_CONVERSION_WEBGL. */
 export function conversionFor(gl: WebGL2RenderingContext, kind: Kind): Conversion {
   const convertColors = kind !== 'image' || gl.getParameter(gl.UNPACK_COLORSPACE_CONVERSION_WEBGL) !== gl.NONE;
-  return { convertColors, colorSpace: gl.unpackColorSpace ?? 'srgb' };
+  const premultiplies = gl.getParameter(gl.UNPACK_PREMULTIPLY_ALPHA_WEBGL) === true;
+  return { convertColors, colorSpace: gl.unpackColorSpace ?? 'srgb', premultiplies };
 }
 
 /** With no rounding to bytes on the way. */
@@ -59,10 +62,11 @@ export function uploadBitmap(
   // An ImageBitmap had its own options.
   const premultiplies = kind === 'bitmap' ? bitmap.premultiplied : isSet(PREMULTIPLY);
   const takesLevels = TYPES_BEYOND_BYTES.includes(args.at(-2));
+  const converts = ownSpace !== wantedSpace;
+  const divides = (): boolean => bitmap.premultiplied && !premultiplies && !isOpaque(bitmap);
   // Bytes will do if the colours are rounded only once, and the texture takes no more.
-  const changes =
-    Number(ownSpace !== wantedSpace) + Number(bitmap.premultiplied && !premultiplies && !isOpaque(bitmap));
-  const usesLevels = finerLevelsOf(bitmap) !== undefined || changes > (takesLevels ? 0 : 1);
+  const wouldLose = takesLevels ? converts || divides() : converts && divides();
+  const usesLevels = wouldLose || finerLevelsOf(bitmap) !== undefined;
 
   let data: Uint8Array | Float32Array;
   if (usesLevels) {

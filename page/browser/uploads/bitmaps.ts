@@ -77,6 +77,11 @@ export function watchBitmaps({ global }: Agent): void {
     const ready = isAsOurs ? bitmap : global.Promise.resolve(keepOriginal(bitmap, args, optionsAt));
     return ready.then((made) => (STRAIGHT.set(made, isStraight), made));
   });
+  wrapMethod<ImageBitmap>(
+    global.ImageBitmap.prototype,
+    'close',
+    (call, bitmap) => (ORIGINALS.get(bitmap)?.close(), call()),
+  );
   wrapMethod(global.OffscreenCanvas.prototype, 'transferToImageBitmap', (call, canvas) => {
     const made = call() as ImageBitmap;
     STRAIGHT.set(made, STRAIGHT.get(canvas as object) ?? false);

@@ -29,13 +29,14 @@ function answer(request, response) {
   response.end(hasChanged ? png(8, reversed) : (FILES[path] ?? PAGE));
 }
 
-async function inPage(run, { isOurs = true, policy = '' } = {}) {
+async function inPage(run, { isOurs = true, policy = '', clock = false } = {}) {
   const page = await browser.newPage();
   try {
-    if (isOurs) await page.addInitScript(await browserScript({}));
+    if (isOurs) await page.addInitScript(await browserScript({ clock }));
     await page.goto(`http://127.0.0.1:${server.address().port}/?${policy}`, { timeout: 0 });
     // tsx names the functions inside `run` with this helper.
-    return JSON.parse(await page.evaluate(`var __name = (f) => f; (${run})().then(JSON.stringify)`));
+    const start = `var __name = (f) => f, result = (${run})().then(JSON.stringify);`;
+    return JSON.parse(await page.evaluate(`${start} ${clock ? 'exactGL.advance(100).then(() => result)' : 'result'}`));
   } finally {
     await page.close();
   }
@@ -58,7 +59,7 @@ function allowedFor(name) {
   const isPremultiplied = /premultiplied$|^a bitmap of/.test(name);
   if (/(gamma|p3)\.png/.test(name) && isPremultiplied) return 4.5;
   if (/P3|^a bitmap of .*webp/i.test(name.replace('p3.png', ''))) return 1.001;
-  return /(gamma|p3)\.png, into floats/.test(name) ? 0.51 : 0.001;
+  return /((gamma|p3)\.png|frame from the GPU), into floats/.test(name) ? 0.51 : 0.001;
 }
 
 /** Chromium premultiplies a bitmap to turn it, and a colour that it converts for us is clamped. */
@@ -100,7 +101,7 @@ test('a page in Node gets the same bytes', async () => {
   assert.equal(wrong, []);
 });
 
-test('however an image is loaded, it is exact with no second request', async () => {
+async function checkWaysOfLoading(clock) {
   requests.length = 0;
   const results = await inPage(
     async () => {
@@ -111,7 +112,9 @@ test('however an image is loaded, it is exact with no second request', async () 
       shadow.innerHTML = '<img src="alpha.png?shadow">';
       document.body.insertAdjacentHTML('beforeend', '<img src="alpha.png?markup" onload="report(uploaded(this))">');
       const decoded = Object.assign(new Image(), { src: 'alpha.png?decode' });
+      const frame = Object.assign(document.createElement('iframe'), { srcdoc: '<img src="alpha.png?frame">' });
       const all = await Promise.all([
+        nextEvent(document.body.appendChild(frame), 'load').then(() => uploaded(frame.contentDocument.images[0])),
         inHandler(byAttribute),
         inHandler(shadow.firstChild),
         new Promise((resolve) => (self.report = resolve)),
@@ -119,11 +122,15 @@ test('however an image is loaded, it is exact with no second request', async () 
       ]);
       return [...all, uploaded(Object.assign(new Image(), { src: decoded.src }), {}, decoded)];
     },
-    { policy: NO_REQUESTS },
+    { policy: NO_REQUESTS, clock },
   );
-  assert.equal(results, Array(5).fill(ALPHA));
-  assert.is(requests.filter((url) => url.includes('alpha.png')).length, 4);
-});
+  assert.equal(results, Array(6).fill(ALPHA));
+  assert.is(requests.filter((url) => url.includes('alpha.png')).length, 5);
+}
+
+test('however an image is loaded, it is exact with no second request', () => checkWaysOfLoading(false));
+
+test('the same holds on the virtual clock', () => checkWaysOfLoading(true));
 
 /** Outside the document, and set up by attributes alone, an image loads without the script's knowing. */
 const uploadUnseen = (query) => `async () => {

@@ -5,7 +5,7 @@ const { OffscreenCanvas, VideoFrame, XMLHttpRequest, createImageBitmap, structur
 const { addEventListener } = EventTarget.prototype;
 const { copyTo } = VideoFrame?.prototype ?? {};
 const { text } = Blob.prototype;
-const { open, send } = XMLHttpRequest.prototype;
+const { open, send } = XMLHttpRequest?.prototype ?? {};
 
 export type Context2D = OffscreenCanvasRenderingContext2D;
 

@@ -19,45 +19,57 @@ const LAST_FRAMES = new WeakMap<HTMLVideoElement, LastFrame>();
 const spaceToDrawIn = ({ convertColors, colorSpace }: Conversion): PredefinedColorSpace =>
   convertColors ? colorSpace : 'srgb';
 
-function draw(context: Context2D, source: CanvasImageSource, { width, height }: Size): Bitmap {
-  context.drawImage(source, 0, 0, width, height);
-  return pixelsOf(context, spaceOf(context));
+interface Facts {
+  size: Size;
+  timestamp: number;
+  isOpaque: boolean;
 }
 
-/** As in Chromium, pixels that are not square are uploaded as they are stored. On show, one side is stretched. */
-function storedSizeOf(video: HTMLVideoElement): Size {
+/** A texture gets the frame's own pixels. Where those are not square, the video is shown at another size. */
+function factsOf(frame: VideoFrame): Facts {
+  const { visibleRect, timestamp, format, rotation = 0 } = frame as VideoFrame & { rotation?: number };
+  const { width, height } = visibleRect!;
+  const size = rotation % 180 === 0 ? { width, height } : { width: height, height: width };
+  return { size, timestamp, isOpaque: format !== null && !format.includes('A') };
+}
+
+function draw(context: Context2D, source: CanvasImageSource, { size: { width, height }, isOpaque }: Facts): Bitmap {
+  context.drawImage(source, 0, 0, width, height);
+  if (!isOpaque) return pixelsOf(context, spaceOf(context));
+  // The quickest way, with no pass over the pixels in JavaScript.
+  const { data, colorSpace } = context.getImageData(0, 0, width, height);
+  return { width, height, data: new Uint8Array(data.buffer), premultiplied: false, colorSpace };
+}
+
+/** Not every browser says how a frame is rotated. On show, at most one side is stretched. */
+function uprightSizeOf(video: HTMLVideoElement, stored: Size | undefined): Size {
   const shown = { width: video.videoWidth, height: video.videoHeight };
-  const { width, height } = withFrame(video, ({ visibleRect }) => visibleRect, {}) ?? shown;
-  const turned = { width: height, height: width };
-  const sizes = [{ width, height }, turned];
-  return sizes.find((size) => size.width === shown.width || size.height === shown.height) ?? shown;
+  const sizes = stored === undefined ? [] : [stored, { width: stored.height, height: stored.width }];
+  return sizes.find(({ width, height }) => width === shown.width || height === shown.height) ?? shown;
 }
 
 /** Undefined while the video knows its size, and has no frame. */
 export function readVideo(video: HTMLVideoElement, conversion: Conversion): Bitmap | undefined {
-  const size = storedSizeOf(video);
+  const known = withFrame(video, factsOf, {});
+  if (known === undefined && video.readyState < video.HAVE_CURRENT_DATA) return undefined;
+  const facts = { timestamp: NaN, isOpaque: false, ...known, size: uprightSizeOf(video, known?.size) };
   const colorSpace = spaceToDrawIn(conversion);
-  const layout = `${size.width} ${size.height} ${colorSpace}`;
+  const layout = `${facts.size.width} ${facts.size.height} ${colorSpace}`;
   const last = LAST_FRAMES.get(video)?.layout === layout ? LAST_FRAMES.get(video) : undefined;
-  // A video that has shown a frame keeps it while it seeks.
-  if (video.readyState < video.HAVE_CURRENT_DATA && !video.seeking && video.played.length === 0) return undefined;
-  const time = withFrame(video, ({ timestamp }) => timestamp, {}) ?? NaN;
-  const frame = [time, video.currentSrc, video.srcObject, video.getVideoPlaybackQuality().totalVideoFrames];
+  const frame = [facts.timestamp, video.currentSrc, video.srcObject, video.getVideoPlaybackQuality().totalVideoFrames];
   if (last?.frame.every((part, index) => part === frame[index])) return last.bitmap;
   // A tainted context would be of no further use.
   LAST_FRAMES.delete(video);
-  const context = last?.context ?? newContext(size, { colorSpace });
-  const bitmap = draw(context, video, size);
+  const context = last?.context ?? newContext(facts.size, { colorSpace });
+  const bitmap = draw(context, video, facts);
   LAST_FRAMES.set(video, { layout, frame, context, bitmap });
   return bitmap;
 }
 
 export function readVideoFrame(frame: VideoFrame, conversion: Conversion): Bitmap {
-  const size = { width: frame.displayWidth, height: frame.displayHeight };
-  const { width, height } = frame.visibleRect!;
-  const isWholeRgb = /^(RGB|BGR)/.test(frame.format ?? '') && width * height === size.width * size.height;
+  const facts = factsOf(frame);
+  if (!/^(RGB|BGR)/.test(frame.format ?? ''))
+    return draw(newContext(facts.size, { colorSpace: spaceToDrawIn(conversion) }), frame, facts);
   // Chromium makes a frame of a canvas on the GPU as RGBA that is not premultiplied, and of any other as it is.
-  if (isWholeRgb)
-    return readStored(frame, size, conversion, STRAIGHT.get(frame) ?? (frame.format === 'RGBA' || undefined));
-  return draw(newContext(size, { colorSpace: spaceToDrawIn(conversion) }), frame, size);
+  return readStored(frame, facts.size, conversion, STRAIGHT.get(frame) ?? (frame.format === 'RGBA' || undefined));
 }

@@ -123,16 +123,23 @@ async function learnTiming({ global }: Agent): Promise<void> {
 }
 
 export function decodeImagesAtLoad(agent: Agent): void {
-  const { document, EventTarget, HTMLElement, HTMLImageElement, MutationObserver } = agent.global;
+  const { global } = agent;
+  const { EventTarget, HTMLElement, HTMLImageElement, MutationObserver } = global;
   const { prototype } = HTMLImageElement;
   const isComplete = Object.getOwnPropertyDescriptor(prototype, 'complete')!.get!;
   const startIfComplete = (image: HTMLImageElement): unknown => isComplete.call(image) && start(image, true);
 
-  // `document.open` removes the document's listeners, and then its children.
-  const watchDocument = (): void => listenFirst(document, 'load', onLoad);
-  new MutationObserver(watchDocument).observe(document, { childList: true });
+  // `document.open` removes all listeners and then the document's children. A frame's first page is a new document.
+  const observer = new MutationObserver(watchDocument);
+  function watchDocument(): void {
+    const { document } = global;
+    listenFirst(document, 'load', onLoad);
+    listenFirst(global, 'readystatechange', watchDocument);
+    observer.observe(document, { childList: true });
+    for (const image of document.images) if (decodedOf(image) === undefined) startIfComplete(image);
+  }
   watchDocument();
-  void learnTiming(agent).then(() => Array.from(document.images ?? [], startIfComplete));
+  void learnTiming(agent).then(watchDocument);
 
   // An image outside the document is found by whatever a page does to load it, or to learn that it has loaded.
   for (const name of ['src', 'srcset']) {

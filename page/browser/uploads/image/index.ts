@@ -33,6 +33,26 @@ function readDecoded(decoded: Decoded | undefined, conversion: Conversion): Bitm
   return bitmap && readStored(bitmap, bitmap, conversion, true);
 }
 
+interface ImageFile {
+  readonly url: string;
+  readonly png: Bitmap | undefined;
+  /** A GIF has no colour under alpha, and an SVG is drawn premultiplied for Chromium's WebGL too. */
+  readonly hasNoHiddenColor: boolean;
+}
+
+const FILES = new WeakMap<HTMLImageElement, ImageFile>();
+
+/** It is asked for once, however often the image is uploaded. */
+function fileOf(image: HTMLImageElement): ImageFile {
+  const url = image.currentSrc;
+  if (FILES.get(image)?.url !== url) {
+    const bytes = requestNow(url, image.crossOrigin === 'use-credentials') ?? new Uint8Array();
+    const hasNoHiddenColor = /^GIF8|<svg/.test(String.fromCharCode(...bytes.subarray(0, 1024)));
+    FILES.set(image, { url, png: readPng(bytes), hasNoHiddenColor });
+  }
+  return FILES.get(image)!;
+}
+
 /** For an image that is uploaded before its `load` event. What is found counts only if it is what the browser draws. */
 function readElsewhere(agent: Agent, image: HTMLImageElement, drawn: Bitmap, conversion: Conversion): Bitmap {
   const url = image.currentSrc;
@@ -41,16 +61,14 @@ function readElsewhere(agent: Agent, image: HTMLImageElement, drawn: Bitmap, con
   const drawnLevels = readStored(image, drawn, UNCONVERTED);
   if (levels !== undefined && agrees(levels, drawnLevels)) return readDecoded(other, conversion) ?? drawn;
   if (!image.complete) return drawn;
-  const file = requestNow(url, image.crossOrigin === 'use-credentials');
-  const png = file && readPng(file);
+  const { png, hasNoHiddenColor } = fileOf(image);
   if (png !== undefined && agrees(png, drawn)) return { ...png, colorSpace: drawn.colorSpace };
   if (png !== undefined && agrees(png, drawnLevels) && drawnLevels.colorSpace !== undefined)
     return { ...png, colorSpace: drawnLevels.colorSpace };
-  // Neither a GIF nor an SVG has a colour under alpha.
-  if (file === undefined || !/^GIF8|<svg/.test(String.fromCharCode(...file.subarray(0, 1024)))) {
+  if (!hasNoHiddenColor && !conversion.premultiplies) {
     agent.addFault(
-      `The image ${url.slice(0, 200)} was uploaded before its load event, and its translucent pixels could not be read ` +
-        'exactly. Upload it after that event, or after image.decode().',
+      `The image ${url.slice(0, 200)} has translucent pixels that could not be read exactly. Upload it after ` +
+        "image.decode(), or let the Content-Security-Policy's connect-src allow its URL.",
     );
   }
   return drawn;
