@@ -18,9 +18,6 @@ type Kind = ImageSource['kind'];
 /** FLOAT, HALF_FLOAT, HALF_FLOAT_OES, UNSIGNED_INT_2_10_10_10_REV and UNSIGNED_INT_10F_11F_11F_REV. */
 const TYPES_BEYOND_BYTES: unknown[] = [0x1406, 0x140b, 0x8d61, 0x8368, 0x8c3b];
 
-/** Such an image makes the level empty, and is an INVALID_VALUE too, as in Chromium. */
-export const NO_SIZE = 'the SVG image has no size. Give its <svg> or its <img> a width and a height';
-
 /** How a source's colours are to be read. */
 export interface Conversion {
   /** False to take the levels as they are, whatever space they are in. */
@@ -83,4 +80,11 @@ export function uploadBitmap(
   } finally {
     for (const flag of suspended) gl.pixelStorei(flag, true);
   }
+}
+
+/** For an SVG without a size. As in Chromium, even `texSubImage2D` empties the level. It returns why the call is wrong. */
+export function uploadSizeless(gl: WebGL2RenderingContext, method: string, [target, level]: unknown[]): string {
+  const { RGBA, UNSIGNED_BYTE } = gl;
+  if (method.endsWith('2D')) gl.texImage2D(target as number, level as number, RGBA, 0, 0, 0, RGBA, UNSIGNED_BYTE, null);
+  return 'the SVG image has no size. Give its <svg> or its <img> a width and a height';
 }

@@ -3,7 +3,7 @@
 import { isOpaque, premultiplied, unpremultiplied } from '../../images/alpha.ts';
 import type { Bitmap } from '../../images/bitmap.ts';
 import type { Conversion } from '../../webgl/upload.ts';
-import type { Agent } from '../agent.ts';
+import type { Agent, Global } from '../agent.ts';
 import { carry } from '../workers/envelope.ts';
 import { interfaceOf, wrapConstructor, wrapMethod } from '../wrap.ts';
 import { decodedOf } from './image/decode-at-load.ts';
@@ -63,11 +63,26 @@ async function keepOriginal(bitmap: Promise<ImageBitmap>, args: unknown[], optio
   return made;
 }
 
+/** Firefox takes every bitmap for premultiplied as it makes another from it. It does not so mistake image data. */
+function withSafeSource({ ImageData }: Global, args: unknown[]): unknown[] {
+  const source = args[0] as ImageBitmap;
+  const isExact = interfaceOf(source) === 'ImageBitmap' && (STRAIGHT.get(source) || ORIGINALS.has(source));
+  if (!isExact || source.width === 0 || premultipliesAsWeDo()) return args;
+  try {
+    const { width, data } = unpremultiplied(readBitmap(source, UNCONVERTED));
+    return args.with(0, new ImageData(new Uint8ClampedArray(data), width));
+  } catch (error) {
+    if (isSecurityError(error)) return args;
+    throw error;
+  }
+}
+
 export function watchBitmaps({ global }: Agent): void {
   carry('straight', STRAIGHT);
   carry('original bitmap', ORIGINALS);
-  wrapMethod(global, 'createImageBitmap', (call, _, args) => {
-    const bitmap = call() as Promise<ImageBitmap>;
+  wrapMethod(global, 'createImageBitmap', (call, _, given) => {
+    const args = withSafeSource(global, given);
+    const bitmap = call(args) as Promise<ImageBitmap>;
     const optionsAt = args.length < 5 ? 1 : 5;
     const { premultiplyAlpha, resizeWidth, resizeHeight } = Object(args[optionsAt]);
     const isStraight = premultiplyAlpha === 'none';

@@ -2,7 +2,7 @@
 import type { Bitmap, ImageSource } from '../../images/bitmap.ts';
 import { bitmapOfLevels } from '../../images/levels.ts';
 import type { WebGLSurface } from '../../webgl/surface.ts';
-import { type Conversion, conversionFor, NO_SIZE, uploadBitmap } from '../../webgl/upload.ts';
+import { type Conversion, conversionFor, uploadBitmap, uploadSizeless } from '../../webgl/upload.ts';
 import type { Agent } from '../agent.ts';
 import { backingOf } from '../canvas/registry.ts';
 import { interfaceOf } from '../wrap.ts';
@@ -74,7 +74,7 @@ export function upload(agent: Agent, { gl, canvas }: WebGLSurface, method: strin
     const message = `Failed to execute '${method}': the ${name} holds data from another origin, which CORS has not allowed.`;
     throw new agent.global.DOMException(message, 'SecurityError');
   }
-  if (typeof bitmap === 'object') uploadBitmap(gl, method, args, bitmap, kind);
+  if (typeof bitmap === 'object' && bitmap.data.length === 0) bitmap = uploadSizeless(gl, method, args);
   if (typeof bitmap === 'string') canvas.raise('INVALID_VALUE', method, bitmap);
-  else if (kind === 'image' && bitmap?.data.length === 0) canvas.raise('INVALID_VALUE', method, NO_SIZE);
+  else if (bitmap !== undefined) uploadBitmap(gl, method, args, bitmap, kind);
 }

@@ -1,7 +1,7 @@
 // Reads the images, canvases, bitmaps and image data of a page in Node, to fill textures from them.
-import { type Bitmap, type ImageSource, imageSourceOf, transparentBitmap } from '../../images/bitmap.ts';
+import { type Bitmap, type ImageSource, imageSourceOf } from '../../images/bitmap.ts';
 import type { WebGLSurface } from '../../webgl/surface.ts';
-import { conversionFor, NO_SIZE, uploadBitmap } from '../../webgl/upload.ts';
+import { conversionFor, uploadBitmap, uploadSizeless } from '../../webgl/upload.ts';
 import type { Realm } from '../realm/realm.ts';
 
 type Methods = Record<string, (...args: unknown[]) => unknown>;
@@ -49,8 +49,9 @@ export function upload(realm: Realm, { gl, canvas }: WebGLSurface, method: strin
 export function uploadSource(gl: WebGL2RenderingContext, method: string, args: unknown[]): string | undefined {
   if (gl.isContextLost()) return undefined;
   const source = imageSourceOf(args.at(-1))!;
-  const bitmap = source.lacksSize ? transparentBitmap({ width: 0, height: 0 }) : readSource(gl, source, args.at(-1));
+  if (source.lacksSize) return uploadSizeless(gl, method, args);
+  const bitmap = readSource(gl, source, args.at(-1));
   if (typeof bitmap === 'string') return bitmap;
   uploadBitmap(gl, method, args, bitmap, source.kind);
-  return source.lacksSize ? NO_SIZE : undefined;
+  return undefined;
 }
