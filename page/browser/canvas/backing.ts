@@ -1,11 +1,13 @@
 // A browser's canvas with one of our contexts. For the browser it is a 2D canvas, on which we paint the frame on show.
-import { MAX_BITMAP_SIDE } from '../../images/bitmap.ts';
 import type { OpenContext } from '../../webgl/index.ts';
 import type { WebGLSurface } from '../../webgl/surface.ts';
 import type { Agent } from '../agent.ts';
 import { isLinked, placeholderOf } from './placeholders.ts';
 import { type Context2D, putBitmap } from './put-bitmap.ts';
 import type { AnyCanvas } from './registry.ts';
+
+/** The longest side of a drawing buffer. */
+const MAX_PAINTED_SIDE = 16384;
 
 export class CanvasBacking {
   readonly context: object;
@@ -57,7 +59,7 @@ export class CanvasBacking {
     const { canvas, screen, surface } = this;
     const { width, height } = canvas;
     // A drawing buffer may be smaller than its canvas, but a 2D context of such a size cannot be had.
-    if (width * height > 0 && Math.max(width, height) <= MAX_BITMAP_SIDE) {
+    if (width * height > 0 && Math.max(width, height) <= MAX_PAINTED_SIDE) {
       if (surface.hasDrawn && !surface.untapped.isContextLost()) putBitmap(this.agent, screen, surface.shownBitmap());
       else screen.clearRect(0, 0, width, height);
     }
