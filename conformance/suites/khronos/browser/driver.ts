@@ -70,14 +70,15 @@ export async function prepare(): Promise<string[]> {
 export async function run(job: Job, seconds: number): Promise<Outcome> {
   const harness = webglTestHarness!;
   const { TEST_RESULT, FINISH_PAGE } = WebGLTestHarnessModule.TestHarness.reportType;
-  const start = harness.files.findIndex(({ url }) => url === job.name);
+  // A page that is listed twice reports to its last row.
+  const start = harness.files.findLastIndex(({ url }) => url === job.name);
   const reporter = new PageReporter(job, false);
   const errors: string[] = [];
   let lastReport = 0;
 
   const listener: FrameListener = {
     onError(message) {
-      if (errors.length < ERRORS_KEPT) errors.push(`Uncaught ${message}`);
+      if (errors.length < ERRORS_KEPT) errors.push(`Uncaught ${message.replace(/^Uncaught /, '')}`);
       lastReport = performance.now();
     },
     onExtension: (name, offered) => (offered ? reporter.noteFoundExtension(name) : reporter.noteMissingExtension(name)),

@@ -33,6 +33,7 @@ const HARNESS = `<ul id=testlist><li id=page0></ul><p id=error></p><iframe></ifr
 const root = mkdtempSync(join(tmpdir(), 'exact-gl-khronos-'));
 mkdirSync(join(root, 'extensions'));
 writeFileSync(join(root, 'webgl-conformance-tests.html'), HARNESS);
+writeFileSync(join(root, '00_test_list.txt'), NAME);
 const runner = new BrowserRunner(undefined, 60);
 let copies = 0;
 

@@ -1,11 +1,12 @@
 // Runs pages through the suite's own harness in Chromium, which is replaced when a page crashes it or hangs.
 import { setTimeout } from 'node:timers/promises';
+import { isDeepStrictEqual } from 'node:util';
 import type { Browser, JSHandle } from 'playwright-core';
 import { startChromium } from '../../../../support/browser/chromium.ts';
 import { type ServedFolder, serveFolder } from '../../../../support/browser/serve.ts';
 import { PAGE_EXPORTS, pageScript } from '../../../../support/html/page-script.ts';
 import { firstLine } from '../../../../support/messages.ts';
-import { RELEASES } from '../lists.ts';
+import { listPages, RELEASES } from '../lists.ts';
 import type { HarnessVerdict, Job, Outcome } from '../page.ts';
 import type * as Driver from './driver.ts';
 import { LISTENER } from './driver.ts';
@@ -38,7 +39,6 @@ function failure(harness: HarnessVerdict, message: string): Outcome {
 interface Session {
   browser: Browser;
   driver: JSHandle<typeof Driver>;
-  listed: Set<string>;
   pagesLeft: number;
 }
 
@@ -54,7 +54,6 @@ export class BrowserRunner {
 
   async run(job: Job): Promise<Outcome> {
     const session = (this.#session ??= await this.#start(job));
-    if (!session.listed.has(job.name)) throw new Error(`The harness does not list ${job.name}.`);
     const seconds = this.secondsPerPage;
     const timer = new AbortController();
     const outcome = await Promise.race([
@@ -84,7 +83,9 @@ export class BrowserRunner {
       await page.goto(`${origin}/${HARNESS_PAGE}?version=${version}&quiet=1`, { timeout: START_SECONDS * 1000 });
       const driver = await page.evaluateHandle<typeof Driver>(code);
       const listed = new Set(await driver.evaluate(({ prepare }) => prepare()));
-      return { browser, driver, listed, pagesLeft: PAGES_PER_BROWSER };
+      if (!isDeepStrictEqual(listed, new Set(listPages(suite, root))))
+        throw new Error(`The harness in ${root} reads other pages from its lists than this runner does.`);
+      return { browser, driver, pagesLeft: PAGES_PER_BROWSER };
     } catch (error) {
       await browser.close();
       throw error;
