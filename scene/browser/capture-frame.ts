@@ -1,12 +1,14 @@
 // In the browser: captures a frame of a canvas as a recording, in whichever window or worker draws it.
 import type { Agent, BrowserOptions } from '../../page/browser/agent.ts';
+import type { CanvasBacking } from '../../page/browser/canvas/backing.ts';
 import { canvasesOf } from '../../page/browser/canvas/canvases.ts';
 import { chooseCanvas } from '../../page/browser/canvas/choose.ts';
 import { canvasRequest } from '../../page/browser/canvas/placeholders.ts';
 import type { AnyCanvas } from '../../page/browser/canvas/registry.ts';
+import type { ClockControls } from '../../page/browser/clock/controls.ts';
 import { FrameCapturer } from '../capture/frame-capturer.ts';
 import { type CapabilitiesByVersion, limitedContext } from '../capture/limited-context.ts';
-import { diagnose, callLogOf } from '../faults.ts';
+import { callLogOf, diagnose } from '../faults.ts';
 import { isDraw } from '../recording/methods.ts';
 import { formatRecording } from '../recording/write.ts';
 import type { History } from '../scene.ts';
@@ -23,8 +25,8 @@ export interface CaptureFrameOptions {
   /** For the recording's header. By default `frame`. */
   name?: string;
   /**
-   * How many milliseconds of real time to wait for the canvas's next frame. If none comes, the recording has the picture
-   * that the canvas shows, and no calls. 1,000 by default. With the script's option `capture` there is no wait.
+   * How many milliseconds to wait for the canvas's next frame; the virtual clock is moved on meanwhile. If none comes, the
+   * recording has the picture that the canvas shows, and no draw. 1,000 by default. With `capture` there is no wait.
    */
   wait?: number;
 }
@@ -45,6 +47,7 @@ export interface FrameFile {
 
 const DEFAULT_WAIT_MS = 1000;
 const POLL_MS = 4;
+const FRAME_MS = 1000 / 60;
 
 /** Taken as the script loads, before the virtual clock or the page can replace them. */
 const realTimeout = setTimeout.bind(globalThis);
@@ -58,9 +61,8 @@ interface Watch {
 
 const WATCHES = new WeakMap<Agent, Watch>();
 const COUNTED = new WeakSet<Agent>();
-/** By context: the capturers that follow one for good, and the files of those that wait for its next frame. */
-const CAPTURERS = new WeakMap<object, FrameCapturer>();
-const PENDING = new WeakMap<object, Promise<FrameFile>>();
+/** By context. One that is followed only until its next frame also has the number of calls that wait for that. */
+const CAPTURERS = new WeakMap<object, { capturer: FrameCapturer; waiting?: number }>();
 
 function follow(agent: Agent, gl: WebGL2RenderingContext, keepsHistory = false): FrameCapturer {
   const watch = WATCHES.get(agent)!;
@@ -75,43 +77,65 @@ function follow(agent: Agent, gl: WebGL2RenderingContext, keepsHistory = false):
   return new FrameCapturer(gl, { frameNumber, keepsHistory });
 }
 
-const fileOf = canvasRequest('captureFrame', ({ agent, surface }, name: string, wait: number, pageFaults: string[]) => {
-  const gl = surface.untapped;
-  const write = (capturer: FrameCapturer): FrameFile => {
-    surface.listener.beforeUse?.();
-    if (gl.isContextLost())
-      throw new Error(`The canvas lost its context, and so its picture. ${surface.whyLost}`.trim());
-    const { recording, changing, history } = capturer.capture(name, surface.isBlank);
-    const { faults: own, hints } = diagnose(callLogOf(gl));
-    const faults = [...new Set([...pageFaults, ...agent.faults, ...own])];
-    return {
-      text: formatRecording({ ...recording, faults }, changing),
-      calls: recording.calls.length,
-      draws: recording.calls.filter(({ call }) => isDraw(call)).length,
-      ...{ faults, hints, hasWithheld: WATCHES.get(agent)!.hasWithheld },
-      history: history && {
-        text: formatRecording(history.recording),
-        isWhole: history.isWhole,
-        isBuiltOn: history.isBuiltOn,
-      },
-    };
-  };
-  const writeNext = async (): Promise<FrameFile> => {
-    const capturer = follow(agent, gl);
-    try {
-      const deadline = realNow() + wait;
-      while (!capturer.hasWholeFrame && realNow() < deadline) await new Promise((wake) => realTimeout(wake, POLL_MS));
-      return write(capturer);
-    } finally {
-      capturer.stop();
-      PENDING.delete(gl);
-    }
-  };
-  if (CAPTURERS.has(gl)) return write(CAPTURERS.get(gl)!);
-  // A context has one follower at a time, so calls that overlap share a frame.
-  if (!PENDING.has(gl)) PENDING.set(gl, Promise.resolve().then(writeNext));
-  return PENDING.get(gl)!;
+/** Resolves to whether the context has been followed from the first. A context has one follower, which calls share. */
+const beginCapture = canvasRequest('beginCapture', ({ agent, surface: { untapped: gl } }): boolean => {
+  if (!CAPTURERS.has(gl)) CAPTURERS.set(gl, { capturer: follow(agent, gl), waiting: 0 });
+  const entry = CAPTURERS.get(gl)!;
+  if (entry.waiting !== undefined) entry.waiting++;
+  return entry.waiting === undefined;
 });
+
+const hasWholeFrame = canvasRequest(
+  'hasWholeFrame',
+  ({ surface }) => CAPTURERS.get(surface.untapped)!.capturer.hasWholeFrame,
+);
+
+function fileOf(
+  { agent, surface }: CanvasBacking,
+  capturer: FrameCapturer,
+  name: string,
+  pageFaults: string[],
+): FrameFile {
+  const gl = surface.untapped;
+  surface.listener.beforeUse?.();
+  if (gl.isContextLost()) throw new Error(`The canvas lost its context, and so its picture. ${surface.whyLost}`.trim());
+  const { recording, changing, history } = capturer.capture(name, surface.isBlank);
+  const { faults: own, hints } = diagnose(callLogOf(gl));
+  const faults = [...new Set([...pageFaults, ...agent.faults, ...own])];
+  return {
+    text: formatRecording({ ...recording, faults }, changing),
+    calls: recording.calls.length,
+    draws: recording.calls.filter(({ call }) => isDraw(call)).length,
+    ...{ faults, hints, hasWithheld: WATCHES.get(agent)!.hasWithheld },
+    history: history && {
+      text: formatRecording(history.recording),
+      isWhole: history.isWhole,
+      isBuiltOn: history.isBuiltOn,
+    },
+  };
+}
+
+const endCapture = canvasRequest('endCapture', (backing, name: string, pageFaults: string[]): FrameFile => {
+  const gl = backing.surface.untapped;
+  const entry = CAPTURERS.get(gl)!;
+  try {
+    return fileOf(backing, entry.capturer, name, pageFaults);
+  } finally {
+    if (entry.waiting !== undefined && --entry.waiting === 0) {
+      entry.capturer.stop();
+      CAPTURERS.delete(gl);
+    }
+  }
+});
+
+/** On the virtual clock no frame comes unless time is moved on. `advance` does that. */
+async function awaitFrame(canvas: AnyCanvas, wait: number, advance?: ClockControls['advance']): Promise<void> {
+  const began = realNow();
+  for (let waited = 0; waited < wait && (await hasWholeFrame(canvas)) === false;) {
+    await (advance?.(FRAME_MS) ?? new Promise((wake) => realTimeout(wake, POLL_MS)));
+    waited = advance === undefined ? realNow() - began : waited + FRAME_MS;
+  }
+}
 
 /** Call it for each window and worker, before the page runs. */
 export function installCapture(agent: Agent): void {
@@ -120,7 +144,7 @@ export function installCapture(agent: Agent): void {
   WATCHES.set(agent, watch);
   if (capture !== true && capabilities === undefined && keepsHistory !== true) return;
   canvasesOf(agent).tap = (gl) => {
-    CAPTURERS.set(gl, follow(agent, gl, keepsHistory));
+    CAPTURERS.set(gl, { capturer: follow(agent, gl, keepsHistory) });
     return limitedContext(gl, capabilities, () => (watch.hasWithheld = true));
   };
 }
@@ -128,12 +152,21 @@ export function installCapture(agent: Agent): void {
 /** Of a canvas, of the one that a selector matches, or else of the largest with a WebGL context. */
 export async function captureFrame(
   agent: Agent,
+  { advance }: ClockControls,
   wanted?: AnyCanvas | string | null,
   { name = 'frame', wait = DEFAULT_WAIT_MS }: CaptureFrameOptions = {},
 ): Promise<FrameFile> {
   if (typeof wait !== 'number' || !(wait >= 0))
     throw new RangeError('The wait must be a number of milliseconds, from 0 up.');
-  const file = await fileOf(await chooseCanvas(agent, wanted), String(name), wait, [...agent.faults]);
+  const canvas = await chooseCanvas(agent, wanted);
+  const movesClock = agent.options.clock === true && agent.isWindow;
+  if ((await beginCapture(canvas)) === false) {
+    await awaitFrame(canvas, wait, movesClock ? advance : undefined).catch(async (error: unknown) => {
+      await endCapture(canvas, '', []).catch(() => undefined);
+      throw error;
+    });
+  }
+  const file = await endCapture(canvas, String(name), [...agent.faults]);
   if (file !== undefined) return file;
   throw new Error(
     'The canvas has no WebGL context, so there are no calls to record. ' +

@@ -17,11 +17,12 @@ export interface ExactGL extends ClockControls {
 }
 
 function defineExactGL(agent: Agent): void {
+  const clock = clockControlsOf(agent);
   const value: ExactGL = {
     options: { ...agent.options },
-    ...clockControlsOf(agent),
+    ...clock,
     picture: (canvas) => takePicture(agent, canvas),
-    captureFrame: (canvas, options) => captureFrame(agent, canvas, options),
+    captureFrame: (canvas, options) => captureFrame(agent, clock, canvas, options),
   };
   installCapture(agent);
   Object.defineProperty(agent.global, 'exactGL', { value, writable: true, configurable: true });

@@ -2,6 +2,7 @@
 import { runInNewContext } from 'node:vm';
 import { Random } from '../kit/random.ts';
 import { callsTrial } from './calls.ts';
+import { framesTrial } from './frames.ts';
 import { recordingsTrial } from './recordings.ts';
 import { shadersTrial } from './shaders.ts';
 import { pickRecording } from './trial.ts';
@@ -10,6 +11,7 @@ import { pickRecording } from './trial.ts';
 export const FUZZERS = {
   shaders: { trial: shadersTrial, count: 100_000 },
   recordings: { trial: recordingsTrial, count: 10_000 },
+  frames: { trial: framesTrial, count: 10_000 },
   calls: { trial: callsTrial, count: 10_000 },
 };
 

@@ -1,4 +1,5 @@
 // Damaged recording files. Each must replay, or be refused with a message that names the line or the call.
+import { RestoreError } from '../../../rasterizer/restore.ts';
 import { SceneError } from '../../../scene/errors.ts';
 import { formatRecording, parseRecording } from '../../../scene/recording/format.ts';
 import type { Recording } from '../../../scene/recording/recording.ts';
@@ -27,7 +28,7 @@ function replaceOne(random: Random, text: string, pattern: RegExp, replacement: 
   return match ? text.slice(0, match.index) + replacement + text.slice(match.index + match[0].length) : text;
 }
 
-function mutate(random: Random, text: string): string {
+export function mutate(random: Random, text: string): string {
   const at = random.integer(0, text.length);
   const lines = text.split('\n');
   const [first, second] = times(2, () => random.integer(0, lines.length - 1));
@@ -43,9 +44,8 @@ function mutate(random: Random, text: string): string {
   return edits[random.weighted({ number: 8, word: 4, odd: 3, swap: 3, copy: 2, character: 1, cut: 1 })]();
 }
 
-export const recordingsTrial: Trial = (random, original) => {
-  let text = formatRecording(original);
-  times(random.integer(1, 3), () => (text = mutate(random, text)));
+/** Says how far a damaged file got, and throws if it finds a fault. */
+export function readAndReplay(text: string): string {
   let recording: Recording;
   try {
     recording = parseRecording(text, 'damaged.jsonl');
@@ -62,10 +62,18 @@ export const recordingsTrial: Trial = (random, original) => {
     return 'replayed';
   } catch (error) {
     if (!(error instanceof SceneError)) throw error;
-    if (error.cause instanceof SceneError || isRefusedArgument(error.cause)) return 'refused in replay';
+    const { cause } = error;
+    if (cause instanceof SceneError || cause instanceof RestoreError || isRefusedArgument(cause))
+      return 'refused in replay';
     throw error;
   } finally {
     guards.check();
     closeContext(gl);
   }
+}
+
+export const recordingsTrial: Trial = (random, original) => {
+  let text = formatRecording(original);
+  times(random.integer(1, 3), () => (text = mutate(random, text)));
+  return readAndReplay(text);
 };

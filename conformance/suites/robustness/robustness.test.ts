@@ -8,6 +8,7 @@ import { Guards, open } from './trial.ts';
 for (const [name, count, deepest] of [
   ['shaders', 200, 'replayed'],
   ['recordings', 100, 'replayed'],
+  ['frames', 60, 'replayed'],
   ['calls', 40, 'ran'],
 ]) {
   test(`${count} seeds of ${name} find no fault`, async () => {

@@ -1,4 +1,4 @@
-// What the three fuzzers of hostile input share: the catalogue as raw material, and guards that detect stray accesses.
+// What the fuzzers of hostile input share: the catalogue as raw material, and guards that detect stray accesses.
 import { createContext } from '../../../rasterizer/index.ts';
 import { CONTEXT, type ContextHandle } from '../../../rasterizer/webgl/context/context.ts';
 import { record } from '../../../scene/recording/record.ts';
