@@ -28,6 +28,7 @@ const TASKS = {
   'pages:playwright': { args: [...TSX, 'scripts/example-pages/playwright.ts'], needsBuild: true },
   'pages:repeat': { args: [...TSX, 'scripts/example-pages/repeat.ts'], needsBuild: true },
   khronos: { args: [...TSX, 'conformance/suites/khronos/main.ts'] },
+  cuts: { args: [...TSX, 'scene/capture/cuts.test.ts', '--long'] },
   hostile: { args: [...TSX, 'conformance/suites/robustness/main.ts'] },
   hashes: { args: ['dist/conformance/suites/processors/hashes.js'], needsBuild: true },
   arm: { args: [...TSX, 'scripts/arm.ts'], needsBuild: true },

@@ -1,5 +1,5 @@
 // Wherever a scene is cut into frames, the captured one replays to the same colours, depths, stencil and state.
-// CAPTURE_SEEDS asks for a longer search, and CAPTURE_FIRST_SEED for another.
+// `npm run cuts` is a longer search. CAPTURE_SEEDS and CAPTURE_FIRST_SEED choose any other.
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { catalogue } from '../../conformance/suites/catalogue/index.ts';
@@ -8,7 +8,7 @@ import { Random, times } from '../../conformance/suites/kit/random.ts';
 import { makeRandomCalls } from '../../rasterizer/device/deferral/fixtures/random-calls.mjs';
 import { cut } from './fixtures/cut.ts';
 
-const COUNT = Number(process.env.CAPTURE_SEEDS ?? 12);
+const COUNT = Number(process.env.CAPTURE_SEEDS ?? (process.argv.includes('--long') ? 2000 : 12));
 const SEEDS = times(COUNT, (at) => Number(process.env.CAPTURE_FIRST_SEED ?? 1) + at);
 
 const randomCalls = (seed) => ({
