@@ -98,7 +98,7 @@ test('a fault in the frame is blamed on a draw of the frame, and shrinks to a mo
   const failure = await validate(await load(html, 100), reference, options);
   const { verdict, cause, violations } = failure.comparison;
   assert.equal([verdict, cause.draw, violations[0].draw], ['wrong', 1, 1]);
-  const { recording, ours } = await shrink(failure, reference, options, 8000);
+  const { recording, ours } = await shrink(failure, reference, options, 4000);
   assert.ok(recording.start.length + recording.calls.length < failure.recording.start.length);
   writeFileSync(join(folder, 'shrunk.mjs'), moduleOf(recording));
   assert.equal((await render(await loadScene(join(folder, 'shrunk.mjs')), short)).color, ours.color);
@@ -118,7 +118,7 @@ test('a page is wrong if a texture that it drew once, long before, was', async (
   assert.equal([drawsOf(page.capture), drawsOf(page.history.recording), page.history.isWhole], [1, 3, true]);
   const good = (await validate(page, reference)).comparison;
   assert.equal([good.verdict, good.draws.length], ['exact', 1]);
-  const bad = (await validate(page, reference, { createContext: faulty })).comparison;
+  const bad = (await validate(page, reference, { createContext: faulty, strict: true })).comparison;
   assert.equal([bad.verdict, /from its beginning/.test(bad.warnings.join())], ['wrong', true]);
 });
 

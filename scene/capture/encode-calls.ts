@@ -64,3 +64,11 @@ export function surfaceOf(gl: WebGL2RenderingContext, size: Size): Surface {
   };
   return { size, webgl2: 'texImage3D' in gl, attributes };
 }
+
+/** A canvas clamps the width of lines to its own limit. An implementation with a higher one must be given that width. */
+export function withClampedLines(recording: Recording): Recording {
+  const most = Number(recording.attributes.maxLineWidth ?? Infinity);
+  const clamp = (call: Call): Call =>
+    call.call === 'lineWidth' && Number(call.args[0]) > most ? { ...call, args: [most] } : call;
+  return { ...recording, start: recording.start?.map(clamp), calls: recording.calls.map(clamp) };
+}

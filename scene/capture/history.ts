@@ -5,7 +5,7 @@ import { pixelWriteOf, RESIZE } from '../recording/methods.ts';
 import type { Call } from '../recording/recording.ts';
 import { dataUsesOf } from '../recording/values.ts';
 import type { History, Size } from '../scene.ts';
-import { CallEncoder, surfaceOf } from './encode-calls.ts';
+import { CallEncoder, surfaceOf, withClampedLines } from './encode-calls.ts';
 
 /** The history ends with the frame that passes either of these. */
 const MOST_CALLS = 250_000;
@@ -75,7 +75,7 @@ export class HistoryKeeper {
         .flatMap((frame, at) => (needed.has(at) ? frame.calls : frame.lasting));
       const data = new Map(hashesOf(calls).map((hash) => [hash, this.#encoder.data.get(hash)!]));
       return {
-        recording: { name, ...surfaceOf(this.gl, this.firstSize), calls, data },
+        recording: withClampedLines({ name, ...surfaceOf(this.gl, this.firstSize), calls, data }),
         isWhole: last === wanted,
         isBuiltOn,
       };

@@ -9,6 +9,7 @@ import { sceneOf } from '../recording/replay.ts';
 import { textOf } from '../recording/values.ts';
 import { render } from '../render.ts';
 import type { CreateContext, Scene } from '../scene.ts';
+import { withClampedLines } from './encode-calls.ts';
 
 interface Observed {
   recording: Recording;
@@ -46,9 +47,10 @@ export async function observeCapture(
   capabilities: Capabilities | undefined,
 ): Promise<Observed> {
   let best = await observe(scene, createContext);
+  if (capabilities === undefined) return best;
+  best.recording = withClampedLines(best.recording);
   const lacking = allCallsOf(best.recording).filter(
-    ({ call, args }) =>
-      call === 'getExtension' && capabilities !== undefined && !hasExtension(capabilities, textOf(args[0])),
+    ({ call, args }) => call === 'getExtension' && !hasExtension(capabilities, textOf(args[0])),
   );
   const tryWithout = async (dropped: Call[]): Promise<boolean> => {
     const reduced = await observe(sceneOf(without(best.recording, dropped)), createContext).catch((error: unknown) => {

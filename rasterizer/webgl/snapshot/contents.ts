@@ -29,8 +29,8 @@ class Kept {
   ) {
     const layers = (resource as Partial<Image>).depth ?? 1;
     this.aspects = aspectsOf(resource);
-    this.used = new Array<number>(layers).fill(0);
-    this.replaced = new Array<number>(layers).fill(0);
+    this.used = layers === 1 ? [0] : new Array<number>(layers).fill(0);
+    this.replaced = this.used.slice();
   }
 
   get isReplaced(): boolean {

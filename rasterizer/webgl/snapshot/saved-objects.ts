@@ -53,7 +53,7 @@ export interface SavedProgram extends Saved<WebGLProgram, 'linkedFrom' | 'execut
 
 export interface SavedVertexArray extends Saved<WebGLVertexArrayObject, 'everBound' | 'indexBuffer'> {
   /** Those that are not as in a new array. */
-  attributes: (AttributeArray & { index: number })[];
+  attributes: (Omit<AttributeArray, 'buffer' | 'base' | 'bytes' | 'stride' | 'constant'> & { index: number })[];
 }
 
 export interface SavedQuery extends Saved<WebGLQuery, 'target' | 'result'> {
@@ -130,11 +130,14 @@ export class SavedObjects {
   #saveVertexArray(object: WebGLVertexArrayObject): void {
     const { deleted, everBound, indexBuffer } = object;
     const attributes: SavedVertexArray['attributes'] = [];
-    object.attributes.forEach((attribute, index) => {
-      if (isUntouched(attribute)) return;
-      this.reach(attribute.source);
-      attributes.push({ ...attribute, index });
-    });
+    for (let index = 0; index < object.attributes.length; index++) {
+      if (isUntouched(object.attributes[index])) continue;
+      // Field by field, which is several times quicker than a spread.
+      const { enabled, source, size, type, normalized, integer, declaredStride, offset, divisor } =
+        object.attributes[index];
+      this.reach(source);
+      attributes.push({ index, enabled, source, size, type, normalized, integer, declaredStride, offset, divisor });
+    }
     this.reach(indexBuffer);
     this.vertexArrays.push({ object, deleted, everBound, indexBuffer, attributes });
   }
