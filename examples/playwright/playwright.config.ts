@@ -14,6 +14,7 @@ export default defineConfig({
   timeout: 180_000,
   use: {
     viewport: { width: 800, height: 600 },
-    launchOptions: { executablePath: findChromium(), args: ['--disable-3d-apis'] },
+    // Without a GPU, a 2D canvas is drawn by the processor, as it is in Node.
+    launchOptions: { executablePath: findChromium(), args: ['--disable-3d-apis', '--disable-gpu'] },
   },
 });

@@ -148,6 +148,10 @@ test('what is not ready, has a fault or is misused fails with the fix, and is no
       "open(page), await expect(page.locator('button')).toMatchGolden()",
       /Expected a canvas, and got a <button>/,
     ],
+    absent: [
+      "open(page, '/strict'), await expect(page.locator('#none')).toMatchGolden({ timeout: 500 })",
+      /Nothing matched locator\('#none'\)[^]*bypassCSP/,
+    ],
     'at in real time': ['expect(await open(page)).toMatchGolden({ at: 5 })', /virtual clock/],
     negated: ['expect(await open(page)).not.toMatchGolden()', /cannot be used with \.not/],
     misspelt: ['expect(await open(page)).toMatchGolden({ maxDiffPixels: 5 })', /"maxDiffPixels" is not an option/],

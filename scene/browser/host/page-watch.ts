@@ -11,6 +11,7 @@ const UNSEEN_TYPES = ['ping', 'prefetch', 'manifest', 'cspviolationreport'];
 const ENDLESS_TYPES = ['eventsource', 'websocket', 'media'];
 /** The browser says so in its console, and throws nothing. */
 const SCRIPT_NOT_RUN = /^(Failed to load module script|Refused to execute script|Failed to find a valid digest)/;
+const OWN_PREFIX = 'exact-gl: ';
 const PAGE_FRAME = /^ +at (?:.*?\()?(?:async )?((?:https?|blob):.*?:\d+:\d+)(?:\)|$)/m;
 
 interface Fault {
@@ -46,6 +47,8 @@ export class PageWatch {
   /** Goes up whenever a request starts or ends. */
   activity = 0;
   hasCrashed = false;
+  /** What the script has said to be in its way, such as a Content-Security-Policy. */
+  readonly obstacles = new Set<string>();
   readonly #page: Page;
   readonly #pending = new Set<Request>();
   readonly #arrivals = new Map<string, number>();
@@ -114,7 +117,9 @@ export class PageWatch {
   }
 
   #onConsole(message: ConsoleMessage): void {
-    if (message.type() !== 'error' || !SCRIPT_NOT_RUN.test(message.text())) return;
+    if (message.type() !== 'error') return;
+    if (message.text().startsWith(OWN_PREFIX)) this.obstacles.add(message.text().slice(OWN_PREFIX.length));
+    if (!SCRIPT_NOT_RUN.test(message.text())) return;
     const { url } = message.location();
     this.#add({ url, text: `${shortened(url)}: ${message.text()}` });
   }
@@ -148,6 +153,7 @@ export class PageWatch {
     if (navigation === undefined) return;
     this.#navigation = undefined;
     this.#errorCount = 0;
+    this.obstacles.clear();
     this.#forget((request) => request !== navigation);
     for (const [text, { url }] of this.#faults) if (url !== navigation.url()) this.#faults.delete(text);
   }

@@ -29,11 +29,24 @@ export async function pageOf(subject: RemoteSubject): Promise<Page> {
   return 'page' in subject ? subject.page() : (await subject.ownerFrame())!.page();
 }
 
+async function elementOf(locator: Locator, timeout: number): Promise<ElementHandle> {
+  try {
+    return await locator.elementHandle({ timeout });
+  } catch (error) {
+    if ((error as Error).name !== 'TimeoutError') throw error;
+    // A page that is drawing a slow frame answers late, though it has the element.
+    if ((await locator.count()) > 0) return locator.elementHandle({ timeout: 0 });
+    throw new SceneError(
+      `Nothing matched ${String(locator)} within ${timeout} ms. Check it, or raise the option "timeout".`,
+    );
+  }
+}
+
 /** A locator is waited for, for `timeout` milliseconds. With 0 there is no limit. */
 export async function locate(subject: RemoteSubject, timeout: number): Promise<RemoteCanvas> {
   if ('mainFrame' in subject) return { frame: subject.mainFrame() };
   if ('childFrames' in subject) return { frame: subject };
-  const canvas = 'elementHandle' in subject ? (await subject.elementHandle({ timeout }))! : subject;
+  const canvas = 'elementHandle' in subject ? await elementOf(subject, timeout) : subject;
   return { frame: (await canvas.ownerFrame())!, canvas };
 }
 

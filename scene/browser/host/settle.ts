@@ -49,7 +49,9 @@ export const faultsOf = (page: Page, options: MomentOptions): Promise<string[]> 
 /** What went wrong in the page is often why it has no picture. */
 export async function explained(error: unknown, page: Page, options: MomentOptions): Promise<Error> {
   if (error instanceof NotInstalled) return error;
-  const message = withoutCredentials([remoteMessageOf(error), ...(await faultsOf(page, options))].join('\n'));
+  const finding = remoteMessageOf(error);
+  const obstacles = [...watchOf(page).obstacles].filter((obstacle) => !finding.includes(obstacle));
+  const message = withoutCredentials([finding, ...obstacles, ...(await faultsOf(page, options))].join('\n'));
   return new SceneError(message, { cause: error });
 }
 
