@@ -134,6 +134,20 @@ test('a script tag has the clock too, which can be moved before the page has loa
   });
 });
 
+test('a worker that blocks on shared memory gets its answer', () => {
+  const files = {
+    'index.html': `<script>const cell = new Int32Array(new SharedArrayBuffer(4)), worker = new Worker('waits.js');
+      worker.postMessage({ cell });
+      window.done = new Promise((resolve) => (worker.onmessage = ({ data }) => (data ? resolve(data) : (cell[0] = 7, Atomics.notify(cell, 0)))));</script>`,
+    'waits.js':
+      'onmessage = ({ data: { cell } }) => { postMessage(0); Atomics.wait(cell, 0, 0); postMessage(cell[0]); };',
+  };
+  const headers = { 'cross-origin-opener-policy': 'same-origin', 'cross-origin-embedder-policy': 'require-corp' };
+  return withSite({ files, headers, options: { clock: true, optional: ['waits.js'] } }, async (page) =>
+    assert.is(await page.evaluate('done'), 7),
+  );
+});
+
 test('without the option, moving the clock says how to get one', () =>
   withSite({}, async (page) => assert.match(await page.evaluate('exactGL.advance(1).catch(String)'), /clock: true/)));
 

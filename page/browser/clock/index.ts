@@ -17,7 +17,7 @@ import { orderScripts } from './loading/scripts.ts';
 import { orderTransfers } from './loading/transfers.ts';
 import { takeTurns } from './messages/in-worker.ts';
 import { Channels, orderPorts, orderWindowMessages } from './messages/ports.ts';
-import { WorkerLoop } from './messages/worker-loop.ts';
+import { type Order, WorkerLoop } from './messages/worker-loop.ts';
 import { driveWorkers, ORDER } from './messages/workers.ts';
 import { keepRealTime, pinTheRest } from './pins.ts';
 import { driveAnimations } from './rendering/animations.ts';
@@ -32,12 +32,23 @@ export const clockScopeOf = (agent: Agent): ClockScope | undefined => SCOPES.get
 function createClock(agent: Agent): Clock {
   const { global, parent, options } = agent;
   const real = new RealTime(global);
-  const remote = parent && new WorkerLoop(real, (order) => parent.tell(ORDER, order));
+  const send = (order: Order): void =>
+    parent!.tell(ORDER, { now: clock.loop.now, workerCount: clock.workerCount }, order);
+  const remote = parent && new WorkerLoop(real, send);
   const loop = remote ?? new PageLoop(real);
   const addFault = (message: string): void =>
     remote === undefined ? agent.addFault(message) : remote.order({ kind: 'fault', message });
   const waits = new Waits({ real, optional: options.optional ?? [], now: () => loop.now, onFault: addFault });
-  return { loop, real, waits, addFault, router: remote ?? new PageRouter(loop), workerCount: 0, frameCount: 0 };
+  const clock: Clock = {
+    loop,
+    real,
+    waits,
+    addFault,
+    router: remote ?? new PageRouter(loop),
+    workerCount: 0,
+    frameCount: 0,
+  };
+  return clock;
 }
 
 function installInWindow(scope: ClockScope): void {

@@ -26,7 +26,7 @@ export function carry<Note>(name: string, notes: WeakMap<object, Note>, onSent?:
 }
 
 /** It calls no getter, since cloning will. */
-function objectsIn(message: unknown, transfer: unknown): Set<unknown> {
+export function objectsIn(message: unknown, transfer: unknown): Set<unknown> {
   const found = new Set<unknown>([message]);
   for (const value of found) {
     const kind = interfaceOf(value);

@@ -1,5 +1,5 @@
 // Makes the loading of the document the loop's first task, as it is in Node. Timers and results come after it.
-import { intercept } from '../core/events.ts';
+import { firstOf, intercept } from '../core/events.ts';
 import type { ClockScope } from '../core/scope.ts';
 
 /** Each script that loads may add another, and the `load` event waits for them only so long. */
@@ -7,6 +7,12 @@ const MOST_LOADS = 10_000;
 
 export function orderDocument(scope: ClockScope): void {
   const { global, loop } = scope;
+  // `document.open` starts the loading again.
+  scope.check('moment', () =>
+    global.document.readyState === 'complete'
+      ? undefined
+      : scope.wait({ label: 'the document' }, firstOf(global.document, ['readystatechange'])),
+  );
   if (global.document.readyState === 'complete') return;
   const loads: (() => Promise<void>)[] = (scope.pendingLoads = []);
   const held: Event[] = [];

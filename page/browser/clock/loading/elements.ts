@@ -6,8 +6,8 @@ import { wrapAccessor, wrapMethod } from '../../wrap.ts';
 const ENDS = ['load', 'error'];
 const SELECTOR = 'img, link, style, iframe, video, audio';
 
-/** An image that has been complete for this long without an event will get none. In milliseconds. */
-const IMAGE_POLL = 200;
+/** An image that has been complete, or an element removed, for this long will get no event. In milliseconds. */
+const POLL = 200;
 
 interface Load {
   event?: Event;
@@ -30,7 +30,7 @@ export class ElementLoads {
     const load: Load = { end: resolve };
     this.cancel(element);
     this.#loads.set(element, load);
-    return scope.taskFor(scope.workOn(what, url), promise, () => {
+    return scope.taskFor(scope.workOn(what, url, element.localName === 'iframe'), promise, () => {
       if (this.#loads.get(element) !== load) return;
       this.#loads.delete(element);
       if (load.event !== undefined) dispatchAgain(element, load.event);
@@ -80,7 +80,7 @@ export function orderElements(
       if (!loads.isAwaited(element)) return;
       if (wasOver && isOver()) return loads.cancel(element);
       const isOverNow = isOver();
-      scope.real.after(IMAGE_POLL, () => poll(isOverNow));
+      scope.real.after(POLL, () => poll(isOverNow));
     };
     poll(false);
   }
@@ -103,10 +103,7 @@ export function orderElements(
     if (localName === 'img') return noteImage(element as HTMLImageElement);
     // The browser's own `load` event waits for these, and a style sheet that blocks a script must be heard of before it.
     if (!isConnected || global.document.readyState !== 'complete') return;
-    if (localName === 'iframe') return expect(element, 'a frame', source, () => !element.isConnected);
-    const isOver = (): boolean =>
-      !element.isConnected || (localName === 'link' && (element as HTMLLinkElement).sheet !== null);
-    expect(element, localName === 'link' ? 'a link' : 'a style sheet', source, isOver);
+    expect(element, localName === 'iframe' ? 'a frame' : 'a style sheet or a link', source, () => !element.isConnected);
   }
 
   function noteTree(root: Node): void {
@@ -132,6 +129,8 @@ export function orderElements(
   const observeDocument = (): undefined => {
     if (observed === global.document) return;
     observe((observed = global.document));
+    // What it already has may have loaded, and would fire no event.
+    for (const element of observed.querySelectorAll(SELECTOR)) sources.set(element, sourceOf(element));
     noteTree(observed);
   };
   observeDocument();
@@ -170,16 +169,14 @@ function sourceOf(element: Element): string {
     return src + srcset || (parentElement?.localName === 'picture' ? 'picture' : '');
   }
   if (!element.isConnected) return '';
-  if (element.localName === 'style') return /@import\s[^;]*/.exec(element.textContent)?.[0] ?? '';
+  const isCss = /^(text\/css|)$/i.test(element.getAttribute('type') ?? '');
+  if (element.localName === 'style') return (isCss && /@import\b[^;]*/.exec(element.textContent)?.[0]) || '';
   if (element.localName === 'iframe') {
     const { src, srcdoc, loading } = element as HTMLIFrameElement;
-    return srcdoc !== ''
-      ? `about:srcdoc#${srcdoc.length}`
-      : /^(https?|blob|data):/.test(src) && loading !== 'lazy'
-        ? src
-        : '';
+    if (srcdoc !== '') return `about:srcdoc#${srcdoc.length}`;
+    return /^(https?|blob|data):/.test(src) && loading !== 'lazy' ? src.split('#')[0] : '';
   }
-  const { relList, href, disabled, type } = element as HTMLLinkElement;
-  const isSheet = relList.contains('stylesheet') && !disabled && /^(text\/css|$)/i.test(type);
+  const { relList, href, disabled } = element as HTMLLinkElement;
+  const isSheet = relList.contains('stylesheet') && !disabled && isCss;
   return isSheet || relList.contains('modulepreload') ? href : '';
 }

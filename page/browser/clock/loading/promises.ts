@@ -18,7 +18,6 @@ const PROMISING: Record<string, string> = {
   'FontFaceSet.prototype': 'load',
   'HTMLImageElement.prototype': 'decode',
   'IDBFactory.prototype': 'databases',
-  'ImageDecoder.prototype': 'decode',
   'OfflineAudioContext.prototype': 'startRendering',
   'OffscreenCanvas.prototype': 'convertToBlob',
   'StorageManager.prototype': 'estimate getDirectory',
@@ -39,6 +38,10 @@ export function orderPromises(scope: ClockScope): void {
       wrapMethod<object, Promise<unknown>>(holder, name, (call) => scope.later({ label }, call()));
     }
   }
+  // Its data may be a stream that later tasks fill.
+  wrapMethod<ImageDecoder, Promise<unknown>>(global.ImageDecoder?.prototype, 'decode', (call, { completed }) =>
+    completed.then(() => scope.later({ label: 'ImageDecoder.decode' }, call())),
+  );
   orderCallbacks(scope);
   awaitFonts(scope);
   awaitDatabases(scope);

@@ -7,7 +7,7 @@ import type { ClockScope } from '../core/scope.ts';
 import type { ModuleFetcher } from '../loading/imports.ts';
 import type { Channels } from './ports.ts';
 import type { ClockState, Turn, WorkerLoop } from './worker-loop.ts';
-import { TURN, type TurnResult } from './workers.ts';
+import { TURN } from './workers.ts';
 
 export interface WorkerParts {
   scope: ClockScope;
@@ -44,13 +44,11 @@ export function takeTurns(
 
   // Messages may come before the first turn, when the worker has no address yet.
   channels.hold(global);
-  agent.handle(TURN, async (_, { now, workerCount }: ClockState, turn: Turn): Promise<TurnResult> => {
+  agent.handle(TURN, async (_, { now, workerCount }: ClockState, turn: Turn): Promise<ClockState> => {
     clock.workerCount = workerCount;
-    const orders = await loop.takeTurn(now, () =>
-      turn.kind === 'start' ? start(turn.seed, turn.address) : loop.run(turn),
-    );
+    await loop.takeTurn(now, () => (turn.kind === 'start' ? start(turn.seed, turn.address) : loop.run(turn)));
     if (scope.isClosed) scope.real.after(0, close);
-    return { now: loop.now, workerCount: clock.workerCount, orders };
+    return { now: loop.now, workerCount: clock.workerCount };
   });
   wrapMethod(
     global,

@@ -25,43 +25,32 @@ export type Turn =
   | { kind: 'step'; step: FrameStep }
   | { kind: 'message'; address: string; ports: Addresses | null };
 
-/** It goes to the worker with a turn, and comes back with its orders. */
+/** It goes to the worker with a turn, and comes back with each order and at the turn's end. */
 export interface ClockState {
   now: number;
   workerCount: number;
 }
 
 export class WorkerLoop extends PageLoop implements Router {
-  readonly #orders: Order[] = [];
   readonly #tasks = new Map<number, Task['run']>();
   readonly #timerIds = new WeakMap<Timer, number>();
   readonly #receivers = new Map<string, Receiver>();
   readonly #steps: [FrameStep, Task['run']][] = [];
   #lastId = 0;
-  /** Orders wait for the first turn too. */
-  #isInTurn = true;
 
-  /** `send` gets the orders that are given between turns, as when a WebSocket has woken the worker. */
+  /** `order` sends one to the parent. It does so at once, since the worker may go on to block. */
   constructor(
     real: RealTime,
-    private readonly send: (order: Order) => void,
+    readonly order: (order: Order) => void,
   ) {
     super(real);
   }
 
-  order(order: Order): void {
-    if (this.#isInTurn) this.#orders.push(order);
-    else this.send(order);
-  }
-
-  /** Runs `task` and what it leaves to the browser, and returns the orders that it gave. */
-  async takeTurn(now: number, task: Task['run']): Promise<Order[]> {
-    this.#isInTurn = true;
+  /** Runs `task` and what it leaves to the browser. */
+  async takeTurn(now: number, task: Task['run']): Promise<void> {
     this.moveTo(now);
     await this.runTask(task);
     while (await hasWaited(this.checks.moment)) await this.runMicrotasks();
-    this.#isInTurn = false;
-    return this.#orders.splice(0);
   }
 
   async run(turn: Exclude<Turn, { kind: 'start' }>): Promise<void> {

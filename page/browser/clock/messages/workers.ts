@@ -2,8 +2,10 @@
 import type { Timer } from '../../../clock/timer-queue.ts';
 import type { Agent } from '../../agent.ts';
 import type { Link } from '../../workers/link.ts';
-import { wrapMethod } from '../../wrap.ts';
+import { objectsIn } from '../../workers/envelope.ts';
+import { interfaceOf, wrapMethod } from '../../wrap.ts';
 import type { ClockScope } from '../core/scope.ts';
+import type { Work } from '../core/waits.ts';
 import type { Channels } from './ports.ts';
 import type { ClockState, Order, Turn } from './worker-loop.ts';
 
@@ -11,8 +13,12 @@ import type { ClockState, Order, Turn } from './worker-loop.ts';
 export const TURN = 'clock turn';
 export const ORDER = 'clock order';
 
-export interface TurnResult extends ClockState {
-  orders: Order[];
+/** A worker that shares memory may block until its parent has done something. */
+function sharesMemory(message: unknown): boolean {
+  const isShared = (value: unknown): boolean =>
+    interfaceOf(value) === 'WebAssembly.Memory' ||
+    interfaceOf(ArrayBuffer.isView(value) ? value.buffer : value) === 'SharedArrayBuffer';
+  return [...objectsIn(message, undefined)].some(isShared);
 }
 
 class WorkerDriver {
@@ -26,7 +32,7 @@ class WorkerDriver {
     private readonly scope: ClockScope,
     private readonly worker: Worker,
     private readonly link: Link,
-    private readonly name: string,
+    private readonly work: Work,
   ) {
     const { loop } = scope;
     link.onEnd(() => this.#end());
@@ -45,13 +51,14 @@ class WorkerDriver {
     const { loop, clock } = scope;
     if (this.#hasEnded) return;
     const state: ClockState = { now: loop.now, workerCount: clock.workerCount };
-    const done = link.call<TurnResult>(TURN, state, turn).then(({ now, workerCount, orders }) => {
-      loop.now = Math.max(loop.now, now);
-      clock.workerCount = Math.max(clock.workerCount, workerCount);
-      for (const order of orders) this.obey(order);
-    });
-    // With shared memory, a worker may block until its parent has done something.
-    await scope.wait({ label: `${what} in ${this.name}`, mayBeEndless: scope.global.crossOriginIsolated }, done);
+    const done = link.call<ClockState>(TURN, state, turn).then((after) => this.catchUp(after));
+    await scope.wait({ ...this.work, label: `${what} in ${this.work.label}` }, done);
+  }
+
+  catchUp({ now, workerCount }: ClockState): void {
+    const { loop, clock } = this.scope;
+    loop.now = Math.max(loop.now, now);
+    clock.workerCount = Math.max(clock.workerCount, workerCount);
   }
 
   obey(order: Order): void {
@@ -99,10 +106,18 @@ class WorkerDriver {
 
 export function driveWorkers(agent: Agent, scope: ClockScope, channels: Channels): void {
   const drivers = new WeakMap<Link, WorkerDriver>();
+  const works = new WeakMap<Worker, Work>();
+  const noteMessage = (worker: Worker, message: unknown): void => {
+    if (scope.global.crossOriginIsolated && works.has(worker) && sharesMemory(message))
+      works.get(worker)!.mayBeEndless = true;
+  };
   agent.onWorker((worker, link, url) => {
     const seed = ++scope.clock.workerCount;
     const [outside, inside] = channels.create();
-    const driver = new WorkerDriver(scope, worker, link, scope.workOn(`worker ${seed}`, url).label);
+    const work = scope.workOn(`worker ${seed}`, url);
+    const driver = new WorkerDriver(scope, worker, link, work);
+    works.set(worker, work);
+    worker.addEventListener('message', ({ data }) => noteMessage(worker, data), true);
     drivers.set(link, driver);
     channels.adopt(worker, outside);
     channels.start(worker);
@@ -110,12 +125,15 @@ export function driveWorkers(agent: Agent, scope: ClockScope, channels: Channels
       driver.give('the script', { kind: 'start', seed, address: inside }),
     );
   });
-  agent.handle(ORDER, (from, order: Order) => drivers.get(from)!.obey(order));
+  agent.handle(ORDER, (from, state: ClockState, order: Order) => {
+    drivers.get(from)!.catchUp(state);
+    drivers.get(from)!.obey(order);
+  });
   const prototype = scope.global.Worker?.prototype;
-  wrapMethod<Worker>(
-    prototype,
-    'postMessage',
-    (call, worker, [, transfer]) => (call(), channels.announce(worker, 'a message to a worker', transfer)),
-  );
+  wrapMethod<Worker>(prototype, 'postMessage', (call, worker, [message, transfer]) => {
+    call();
+    noteMessage(worker, message);
+    channels.announce(worker, 'a message to a worker', transfer);
+  });
   wrapMethod<Worker>(prototype, 'terminate', (call, worker) => void (call(), channels.release(worker)));
 }
