@@ -14,6 +14,8 @@ import { renderPage } from '../page/run-page.ts';
 import { AS_IN_NODE, DRAWING, FILES, HELPERS, IN_BROWSERS } from './fixtures/clock-cases.ts';
 import { ENGINES, startEngine } from './fixtures/engines.ts';
 import { closeBrowsers, withSite } from './fixtures/site.ts';
+import { watchOf } from './host/page-watch.ts';
+import { useInPages } from './host/use.ts';
 import { browserScript } from './source.ts';
 
 const once = (make, made?) => () => (made ??= make());
@@ -146,6 +148,21 @@ test('a worker that blocks on shared memory gets its answer', () => {
   return withSite({ files, headers, options: { clock: true, optional: ['waits.js'] } }, async (page) =>
     assert.is(await page.evaluate('done'), 7),
   );
+});
+
+test('with useExactGL, time stands still for a computed import, and one that is never made is no fault', () => {
+  const html = `<script>setTimeout(async () => {
+    const { value } = await import(['./', 'late.js'].join(''));
+    window.result = value ? [value, performance.now()] : import('./absent.js');
+  }, 20)</script>`;
+  const files = { 'lazy.html': html, 'late.js': 'export { value } from "./leaf.js"', 'leaf.js': 'export const value = 7' };
+  return withSite({ files, webgl: 'tag' }, async (page) => {
+    await useInPages(page, { clock: true });
+    await page.route(/late|leaf/, (route) => sleep(400).then(() => route.continue()));
+    await page.goto(`${page.url()}lazy.html`);
+    assert.equal(await page.evaluate('exactGL.advance(100).then(() => window.result)'), [7, 20]);
+    assert.equal(await watchOf(page).faults({ optionName: '' }), []);
+  });
 });
 
 test('without the option, moving the clock says how to get one', () =>

@@ -1,15 +1,11 @@
 // What else tells the real time, or tells one machine from another.
 import type { ClockScope } from './core/scope.ts';
-import { LOCALE } from '../../clock/locale.ts';
+import { BROWSER, MACHINE } from '../../clock/navigator.ts';
 import { watchConstructor, wrapAccessor, wrapMethod } from '../wrap.ts';
 
-/** Libraries size their pools of workers by the cores. */
-const NAVIGATOR = {
-  hardwareConcurrency: 4,
-  deviceMemory: 8,
-  language: LOCALE,
-  languages: Object.freeze([LOCALE]),
-};
+/** A desktop browser's own name. Any other was chosen by the test, as when it emulates a phone, and is kept. */
+const STOCK_USER_AGENT =
+  /^Mozilla\/5\.0 \((X11|Windows|Macintosh)[^)]*\)( \(KHTML, like Gecko\)| (AppleWebKit|Gecko|(Headless)?Chrome|Firefox|Safari|Version|Edg)\/[\d.]+)+$/;
 
 const TIMERS =
   'setTimeout clearTimeout setInterval clearInterval requestAnimationFrame cancelAnimationFrame requestIdleCallback cancelIdleCallback';
@@ -43,9 +39,13 @@ export function pinTheRest(scope: ClockScope): void {
   for (const object of [global.performance, global.crypto]) {
     Object.defineProperties(Object.getPrototypeOf(object), Object.getOwnPropertyDescriptors(object));
   }
-  for (const [name, value] of Object.entries(NAVIGATOR)) {
-    wrapAccessor(Object.getPrototypeOf(global.navigator), name, 'get', () => value);
+  const navigators: object = Object.getPrototypeOf(global.navigator);
+  const isStock = STOCK_USER_AGENT.test(global.navigator.userAgent);
+  for (const [name, value] of Object.entries({ ...MACHINE, ...(isStock && BROWSER) })) {
+    wrapAccessor(navigators, name, 'get', () => value);
   }
+  // A page in Node has neither.
+  for (const name of ['deviceMemory', ...(isStock ? ['userAgentData'] : [])]) Reflect.deleteProperty(navigators, name);
 
   wrapMethod(global.AbortSignal, 'timeout', (_, __, [delay]) => {
     const controller = new AbortController();

@@ -1,25 +1,12 @@
 // Makes an empty window from jsdom, and sets what it tells of the browser to the same on every machine.
 import { createRequire } from 'node:module';
 import type * as jsdom from 'jsdom';
-import { LOCALE } from '../../clock/locale.ts';
+import { BROWSER, MACHINE } from '../../clock/navigator.ts';
 import type { Global } from '../realm/environment.ts';
 import { defineMembers } from '../realm/expose.ts';
 
 /** Only a name for a page's root. No socket is opened. */
 export const ORIGIN = 'http://localhost';
-
-/** Libraries choose their ways by these. Chromium's are the ways that pages here are held to. */
-const VERSION = '5.0 (X11; Linux x86_64) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/140.0.0.0 Safari/537.36';
-const NAVIGATOR = {
-  userAgent: `Mozilla/${VERSION}`,
-  appVersion: VERSION,
-  platform: 'Linux x86_64',
-  vendor: 'Google Inc.',
-  language: LOCALE,
-  languages: Object.freeze([LOCALE]),
-  hardwareConcurrency: 4,
-  maxTouchPoints: 0,
-};
 
 export interface WindowOptions {
   /** Whether the window has a realm of its own. */
@@ -46,7 +33,7 @@ export function createWindow(url: string, { hasOwnRealm, onUncaught, onNavigatio
     runScripts,
     pretendToBeVisual: true,
   }) as unknown as Global;
-  for (const [name, value] of Object.entries(NAVIGATOR)) {
+  for (const [name, value] of Object.entries({ ...BROWSER, ...MACHINE, maxTouchPoints: 0 })) {
     Object.defineProperty(window.Navigator.prototype, name, { get: () => value, enumerable: true, configurable: true });
   }
   defineMembers(window.Document.prototype, { lastModified: '01/01/2025 12:00:00' });

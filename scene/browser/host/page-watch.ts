@@ -1,5 +1,6 @@
 // Follows a page from outside, for what its own scripts cannot see: what it is still loading, and what has gone wrong.
 import type { ConsoleMessage, Page, Request } from 'playwright-core';
+import { isReadAhead } from '../../../page/browser/clock/loading/read-ahead.ts';
 import { withoutCredentials } from '../../page/urls.ts';
 
 const MOST_SHOWN = 20;
@@ -143,7 +144,7 @@ export class PageWatch {
 
   #onFailure(request: Request, outcome: string): void {
     const [url, type] = [request.url(), request.resourceType()];
-    if (UNSEEN_TYPES.includes(type)) return;
+    if (UNSEEN_TYPES.includes(type) || isReadAhead(request.headers())) return;
     this.#add({ url, text: `${shortened(url)} ${outcome}.`, mayBeIcon: type === 'other' });
   }
 

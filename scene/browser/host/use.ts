@@ -5,6 +5,7 @@ import { describeIssue } from '../../../support/messages.ts';
 import type { UseOptions } from '../options.ts';
 import { browserScript } from '../source.ts';
 import { watchOf } from './page-watch.ts';
+import { reportRequestedScripts } from './requested-scripts.ts';
 
 const schema = z.strictObject({
   clock: z.boolean().optional(),
@@ -47,6 +48,7 @@ export async function useInPages(target: Page | BrowserContext, options: UseOpti
 
   pages.forEach(watchOf);
   if ('pages' in target) target.on('page', watchOf);
+  if (options.clock) await reportRequestedScripts(target);
   const script = await browserScript(options);
   await target.addInitScript(script);
   // `setContent` writes into the blank document that a page starts with, which is already there.

@@ -5,8 +5,8 @@ import { wrapMethod } from '../../wrap.ts';
 import type { ClockScope } from '../core/scope.ts';
 import { READ_AHEAD_ACCEPT, REQUESTED_SCRIPTS } from './read-ahead.ts';
 
-/** After a script with a computed `import()` has come, the network must be quiet this long. In milliseconds. */
-const QUIET_PERIOD = 150;
+/** After a script with a computed `import()` has come, time waits this long for what it may import at once. In milliseconds. */
+const GRACE_PERIOD = 150;
 
 interface Script {
   url: string;
@@ -117,7 +117,7 @@ export function awaitImports(scope: ClockScope): ModuleFetcher {
     const imports = importsOf(source).filter(({ d, a }) => (d >= 0 || (isInline && d === -1)) && a === -1);
     hasComputedImport ||= imports.some(({ n }) => n === undefined);
     await Promise.all(
-      imports.map(({ n }) => (n === undefined ? scope.real.sleep(QUIET_PERIOD) : preloadIfThere(n, url))),
+      imports.map(({ n }) => (n === undefined ? scope.real.sleep(GRACE_PERIOD) : preloadIfThere(n, url))),
     );
   }
 
