@@ -7,6 +7,8 @@ import { clientFormat } from './webgl/images/client-formats.ts';
 import { convertPixels, packedPixels, pixelsOfImage } from './webgl/images/convert.ts';
 import { formatStoredAs } from './webgl/images/internal-formats.ts';
 
+export { nearestRule } from './core/descriptions/rules.ts';
+
 /** The arguments do not fit the state of the context. */
 export class RestoreError extends Error {}
 

@@ -16,7 +16,7 @@ export interface ContextOptions extends WebGLContextAttributes {
 export type CreateContext = (width: number, height: number, options?: ContextOptions) => Context | null;
 
 /** A page's canvas has a browser's limits. Its recording has them among the attributes, so that a replay does too. */
-const RECORDED_RULES = ['maxLineWidth', 'maxPointSize'] as const;
+export const RECORDED_RULES = ['maxLineWidth', 'maxPointSize'] as const;
 
 /** What it takes to make the context that a scene or a recording draws on. */
 export interface Surface {

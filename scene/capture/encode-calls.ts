@@ -11,10 +11,10 @@ export class CallEncoder {
   readonly changing = new Set<string>();
   readonly #encoder: Encoder;
 
-  /** `size` is that of the drawing buffer before the first call. */
+  /** `size` is that of a replay's canvas, which `drawingBufferStorage` does not change. */
   constructor(
     gl: WebGL2RenderingContext,
-    public size: Size,
+    private size: Size,
   ) {
     this.#encoder = new Encoder(gl, false);
   }
@@ -36,7 +36,6 @@ export class CallEncoder {
     const { method, args, on, result, locations, isScratch } = logged;
     const encoder = this.#encoder;
     if (method === RESIZE) return this.#resize(args as unknown as Size);
-    this.size = logged.size ?? this.size;
     const call: Call = { call: method, args: encoder.encodeArguments(method, args) };
     if (on !== undefined) call.on = encoder.handleOf(on);
     if (result !== undefined) call.returns = encoder.name(result, isScratch ? SCRATCH : kindReturnedBy(method));

@@ -147,6 +147,27 @@ test('transform feedback and queries go on from where they were', () =>
     gl.getBufferSubData(gl.TRANSFORM_FEEDBACK_BUFFER, 0, new Float32Array(16));
   }));
 
+test('the drawing buffer keeps its format, size and colour space', () =>
+  cutEverywhere(
+    (gl) => {
+      gl.getExtension('EXT_color_buffer_float');
+      gl.useProgram(programOf(gl, VERTEX, fragment('vec4(1.5, 0.3, -0.2, 0.5)')));
+      gl.drawingBufferStorage(gl.RGBA16F, 2, 3);
+      point(gl);
+      gl.canvas.present();
+      gl.drawingBufferColorSpace = 'display-p3';
+      gl.enable(gl.BLEND);
+      gl.blendFunc(gl.ONE, gl.ONE);
+      gl.canvas.width = 5;
+      gl.drawingBufferStorage(gl.RGBA16F, 3, 3);
+      gl.canvas.width = 4;
+      point(gl);
+      gl.drawingBufferColorSpace = 'display-p3';
+      point(gl);
+    },
+    { attributes: { antialias: true } },
+  ));
+
 test('each compressed format keeps its blocks, and a later upload does not reach back', async () => {
   const blocks = (length, seed) => new Uint8Array(length).map((_, at) => (at * 37 + seed * 101) ^ (at >> 3));
   const upload = (gl, format, seed) => {

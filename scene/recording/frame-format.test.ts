@@ -35,6 +35,7 @@ const [header] = text.split('\n');
 const REFUSALS: [string, string, RegExp][] = [
   ['a changed number', text.replace('[0,0,2,4]', '[0,0,3,4]'), /do not match the "check".*take "check" out/],
   ['a changed header', text.replace('"alpha":true', '"alpha":false'), /do not match the "check"/],
+  ['an impossible limit', text.replace('"1023"', '"NaN"'), /:1: attributes\.maxPointSize: is not a limit/],
   ['a lost start line', text.replace(/.*"start":"viewport".*\n/, ''), /counts \d+ start lines, but there are/],
   [
     'data that inflates to more',

@@ -1,5 +1,7 @@
 // The shapes of a scene's settings and of a recording's lines, with messages for what does not fit.
 import { z } from 'zod';
+import { nearestRule } from '../../rasterizer/restore.ts';
+import { RECORDED_RULES } from '../scene.ts';
 import { LIMITS } from './limits.ts';
 import { isRecorded, isRestoring, type RestoringMethod } from './methods.ts';
 import type { Value } from './recording.ts';
@@ -14,7 +16,17 @@ export const surfaceSchema = z.object({
   attributes: z.record(z.string(), z.union([z.boolean(), z.string()], 'must be true, false or a string')),
 });
 
-export const headerSchema = surfaceSchema.extend({ name: z.string() });
+/** The attributes become the options of a replay's context, where a canvas's limits are rules. */
+const attributes = surfaceSchema.shape.attributes.superRefine((given, issues) => {
+  const refuse = (name: string, message: string): void => issues.addIssue({ code: 'custom', path: [name], message });
+  for (const name of ['rules', 'threads']) if (name in given) refuse(name, 'is not an attribute of a context');
+  for (const name of RECORDED_RULES) {
+    const limit = Number(given[name] ?? 1);
+    if (nearestRule(name, limit) !== limit) refuse(name, 'is not a limit that a canvas can have');
+  }
+});
+
+export const headerSchema = surfaceSchema.extend({ name: z.string(), attributes });
 export const frameHeaderSchema = headerSchema.extend({ faults: z.array(z.string()).optional() });
 
 const hash = z.string().regex(/^[0-9a-f]{32}$/, 'must be 32 hexadecimal digits');

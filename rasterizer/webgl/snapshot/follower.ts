@@ -102,7 +102,8 @@ export class ContextFollower implements CallListener, ResourceWatcher {
     const kind = this.#kindOf(method);
     const on = holder === context.handle ? undefined : holder;
     if (kind === 'ignored' || context.lost || !this.#isReplayed(on, given)) return run();
-    this.options.before(kind === 'writesPixels' && context.framebuffers.draw === null ? 'drawToCanvas' : 'call');
+    const drawsToCanvas = kind === 'writesPixels' && context.framebuffers.draw === null;
+    this.options.before(drawsToCanvas ? 'drawToCanvas' : method === 'drawingBufferStorage' ? 'resize' : 'call');
     const segment = this.#segments.at(-1)!;
     const { objects } = segment.checkpoint;
     const args = given.slice(0, count);
@@ -118,7 +119,8 @@ export class ContextFollower implements CallListener, ResourceWatcher {
     this.#isInCall = true;
     try {
       const returned = run();
-      if (context.drawingBuffer !== drawingBuffer) call.size = this.size;
+      // Libraries set the colour space of every context, mostly to what it is.
+      if (method === 'drawingBufferColorSpace' && context.drawingBuffer === drawingBuffer) return returned;
       if (typeof returned === 'object' && returned !== null)
         objects.noteMade((call.result = stateOf(returned) ?? returned));
       if (method === 'getExtension' && (context.extensions.size === extensions || !this.#isReplayed(call.result, []))) {

@@ -12,8 +12,6 @@ export interface LoggedCall {
   locations?: Record<string, number>;
   /** Its result serves only to restore other objects. */
   isScratch?: boolean;
-  /** If the call has replaced the drawing buffer: the size of the new one. */
-  size?: [width: number, height: number];
   /** For `resize`: the segment's start already has the drawing buffer that it makes. */
   isImplied?: boolean;
   /** Its data is of a kind that changes from frame to frame. */
