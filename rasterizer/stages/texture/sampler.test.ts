@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { buildRoutine, createMemory, Float4, instantiate, Int4, Pointer } from '../../compiler/wasm/index.ts';
-import { GL } from '../../core/formats/enums.ts';
+import { GL, MIRROR_CLAMP_TO_EDGE_EXT } from '../../core/formats/enums.ts';
 import { FORMATS } from '../../core/formats/formats.ts';
 import { decodeFloat } from '../../core/numbers/small-floats.ts';
 import { createSampler, samplerKey, writeTextureRecord } from './index.ts';
@@ -14,7 +14,7 @@ const views = {
   f32: new Float32Array(memory.buffer),
 };
 const [INPUT, OUTPUT, IMAGES] = [512, 768, 1024];
-const WRAPS = [GL.REPEAT, GL.CLAMP_TO_EDGE, GL.MIRRORED_REPEAT];
+const WRAPS = [GL.REPEAT, GL.CLAMP_TO_EDGE, GL.MIRRORED_REPEAT, MIRROR_CLAMP_TO_EDGE_EXT];
 const IMPLICIT = { kind: 'implicit' };
 
 /** A texture whose red is `red(x, y, level)`. The memory around its texels holds 255. */
@@ -76,6 +76,7 @@ const anyWraps = pair(fc.constantFrom(...WRAPS));
 function wrap(mode, texel, size) {
   const modulo = (period) => ((texel % period) + period) % period;
   if (mode === GL.CLAMP_TO_EDGE) return Math.min(Math.max(texel, 0), size - 1);
+  if (mode === MIRROR_CLAMP_TO_EDGE_EXT) return Math.min(Math.max(texel, -1 - texel), size - 1);
   return mode === GL.REPEAT ? modulo(size) : Math.min(modulo(2 * size), 2 * size - 1 - modulo(2 * size));
 }
 
@@ -88,7 +89,7 @@ test('nearest and bilinear lookups agree with plain arithmetic', () => {
     const binding = texture(...size, noise, { wrapS: wraps[0], wrapT: wraps[1], minFilter: filter, magFilter: filter });
     const [s, t] = positions.map((axis, i) => axis.map((position) => position / 256 / size[i]));
     const texel = (...at) => noise(...at.map((index, i) => wrap(wraps[i], index + (offset?.[i] ?? 0), size[i])));
-    const inFloats = wraps.includes(GL.MIRRORED_REPEAT);
+    const inFloats = wraps.includes(GL.MIRRORED_REPEAT) || wraps.includes(MIRROR_CLAMP_TO_EDGE_EXT);
     const lerp = (a, b, position) => (inFloats ? Number : Math.round)(a + ((b - a) * (position & 255)) / 256);
     reds(binding, s, t, undefined, offset).forEach((actual, lane) => {
       const [u, v] = positions.map((axis) => axis[lane] - (filter === GL.LINEAR ? 128 : 0));
