@@ -127,7 +127,7 @@ test("currentColor, em and the direction are the canvas element's", async () => 
 
 test('what cannot be done is a fault that names it', async () => {
   const { log, faults } = await run(`
-    const large = context(20000, 10);
+    const large = context(40000, 10);
     large.measureText('measuring is fine');
     log(at(large, 0, 0));
     c.filter = 'url(#goo)';
@@ -136,7 +136,7 @@ test('what cannot be done is a fault that names it', async () => {
     at(c, 0, 0);`);
   assert.equal(log, [NONE]);
   assert.is(faults.length, 4);
-  ['20000x10', 'url(#goo)', 'display-p3', 'U+6F22'].forEach((name, index) => assert.match(faults[index], name));
+  ['40000x10', 'url(#goo)', 'display-p3', 'U+6F22'].forEach((name, index) => assert.match(faults[index], name));
 });
 
 test("Skia's memory stays flat, and a canvas that was moved out of it keeps its pixels", async () => {

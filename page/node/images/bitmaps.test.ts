@@ -72,10 +72,10 @@ test('it rejects as Chromium does, and a size past the limits is a fault', () =>
       [[source, { resizeWidth: 0 }], 'InvalidStateError'],
       [[closed], 'InvalidStateError'],
       [[new window.Image()], 'InvalidStateError'],
-      [[source, { resizeWidth: 20000 }], 'InvalidStateError'],
+      [[source, { resizeWidth: 40000 }], 'InvalidStateError'],
     ])
       assert.is(await nameOf(window.createImageBitmap(...args)), name);
-    assert.match(page.faults.join('\n'), /^An ImageBitmap cannot be made: it is 20000x20000.*$/);
+    assert.match(page.faults.join('\n'), /^An ImageBitmap cannot be made: it is 40000x40000.*$/);
   }));
 
 test('a worker decodes, and hands bitmaps and ImageData back', async () => {

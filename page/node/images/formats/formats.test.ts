@@ -222,7 +222,7 @@ test("an SVG's text has the bundled fonts, however it names them", () => {
 
 test('an SVG that is damaged, too large or not all drawn says so', () => {
   assert.throws(() => svgFile(svg('', '<g>')), /damaged.*1:\d+/);
-  assert.throws(() => svgFile(svg('width="20000" height="1"')), /20000x1, and the limits/);
+  assert.throws(() => svgFile(svg('width="40000" height="1"')), /40000x1, and the limits/);
   const warnings = [];
   for (const body of [
     '<image href="data:image/webp;base64,"/>',
