@@ -159,7 +159,6 @@ const EXTENSION_LABELS = {
   clipOrigin: 'clip origin',
   clipDepthMode: 'clip depth mode',
   depthClamp: 'depth clamp',
-  provokingVertex: 'provoking vertex',
   polygonMode: 'polygon mode',
   polygonOffsetClamp: 'offset clamp',
 } as const;

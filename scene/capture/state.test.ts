@@ -244,14 +244,13 @@ test('each format of colour keeps its bits, in a texture and in each sample of a
 test("the extensions' state is restored", async () => {
   const { start } = await cutBetween(
     (gl) => {
-      const [control, clamp, mode, provoking, indexed, views] = [
-        ...['EXT_clip_control', 'EXT_polygon_offset_clamp', 'WEBGL_polygon_mode', 'WEBGL_provoking_vertex'],
+      const [control, clamp, mode, indexed, views] = [
+        ...['EXT_clip_control', 'EXT_polygon_offset_clamp', 'WEBGL_polygon_mode'],
         ...['OES_draw_buffers_indexed', 'OVR_multiview2'],
       ].map((name) => gl.getExtension(name));
       control.clipControlEXT(control.UPPER_LEFT_EXT, control.ZERO_TO_ONE_EXT);
       clamp.polygonOffsetClampEXT(1, 2, 3);
       mode.polygonModeWEBGL(gl.FRONT_AND_BACK, mode.LINE_WEBGL);
-      provoking.provokingVertexWEBGL(provoking.FIRST_VERTEX_CONVENTION_WEBGL);
       gl.enable(gl.getExtension('EXT_depth_clamp').DEPTH_CLAMP_EXT);
       gl.enable(gl.getExtension('WEBGL_clip_cull_distance').CLIP_DISTANCE3_WEBGL);
       indexed.enableiOES(gl.BLEND, 2);

@@ -27,7 +27,7 @@ const METHODS_BY_SIGNATURE: Record<string, string> = {
     bindTransformFeedback beginQuery endQuery blendEquation checkFramebufferStatus clearBufferfi clearBufferfv
     clearBufferiv clearBufferuiv createShader cullFace depthFunc disable drawBuffers enable fenceSync frontFace
     generateMipmap getBufferSubData readBuffer stencilFunc stencilMaskSeparate copyTexSubImage2D
-    copyTexSubImage3D enablei disablei provokingVertex drawingBufferStorage`,
+    copyTexSubImage3D enablei disablei drawingBufferStorage`,
   ee: `
     blendEquationSeparate copyBufferSubData framebufferTextureLayer hint invalidateFramebuffer
     invalidateSubFramebuffer renderbufferStorage stencilFuncSeparate clipControl polygonMode

@@ -18,7 +18,7 @@ const UNSUPPORTED: [pattern: RegExp, reason: string][] = [
   [/^enable (DEPTH_CLAMP|CLIP_DISTANCE)|^blendFunc.*SRC1|Multiview/, 'uses an extension that it does not know'],
   [/^beginTransformFeedback/, 'uses transform feedback'],
   [/^multiDraw|^draw\w+Base/, 'is a kind of draw that it does not know'],
-  [/^(provokingVertex|clipControl|polygonMode|polygonOffsetClamp|loseContext)/, 'changes the rules of drawing'],
+  [/^(clipControl|polygonMode|polygonOffsetClamp|loseContext)/, 'changes the rules of drawing'],
   [/^(enable|disable|colorMask|blend\w+)i\b/, 'sets the state of one draw buffer'],
   [/^texParameter. \w+ DEPTH_STENCIL_TEXTURE_MODE/, 'chooses between sampling depth and stencil'],
   [/^drawingBuffer(Storage|ColorSpace)/, "changes the drawing buffer's format or colour space"],

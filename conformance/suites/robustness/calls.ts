@@ -25,7 +25,6 @@ const EXTENSIONS = [
   'OVR_multiview2',
   'WEBGL_blend_func_extended',
   'WEBGL_polygon_mode',
-  'WEBGL_provoking_vertex',
 ];
 /** Mutating these would leave the rest of a sequence with no program. */
 const BUILDS_PROGRAM = /Shader|shader|Program|Location|Extension/;

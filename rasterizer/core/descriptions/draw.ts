@@ -97,8 +97,6 @@ export interface RasterState {
   zeroToOneDepth: boolean;
   /** EXT_depth_clamp: the near and far planes cut nothing, and depths are held to the depth range. */
   depthClamp: boolean;
-  /** WEBGL_provoking_vertex: flat varyings come from a primitive's first vertex, and not from its last. */
-  firstVertexProvokes: boolean;
   /** Bit n is set if CLIP_DISTANCEn is enabled. */
   clipDistances: number;
   scissorTest: boolean;

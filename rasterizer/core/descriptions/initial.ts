@@ -10,7 +10,6 @@ export function initialRasterState(width: number, height: number): RasterState {
     upperLeftOrigin: false,
     zeroToOneDepth: false,
     depthClamp: false,
-    firstVertexProvokes: false,
     clipDistances: 0,
     scissorTest: false,
     scissor: { x: 0, y: 0, width, height },

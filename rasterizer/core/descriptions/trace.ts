@@ -127,7 +127,6 @@ export interface ExtensionState {
   clipOrigin?: 'UPPER_LEFT';
   clipDepthMode?: 'ZERO_TO_ONE';
   depthClamp?: true;
-  provokingVertex?: 'FIRST_VERTEX_CONVENTION';
   polygonMode?: 'LINE';
   polygonOffsetClamp?: number;
   /** gl_ViewID_OVR, if the call draws several views. It then has a trace for each. */

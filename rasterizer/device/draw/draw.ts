@@ -79,7 +79,6 @@ export class DrawCall {
       count,
       restartIndex: range?.restartIndex ?? -1,
       hasNoRestarts: range === null || range.restarts === 0,
-      firstVertexProvokes: this.settings.firstVertexProvokes,
     };
     const indexRange = range === null ? count : range.max + 1;
 

@@ -30,16 +30,12 @@ interface StoredPrimitive {
 }
 
 /** Runs assembly on the places of the indices instead of on the indices. */
-function placesOf(
-  { mode, count, raster: { firstVertexProvokes } }: DrawDescription,
-  range: IndexRange | null,
-): Uint32Array {
+function placesOf({ mode, count }: DrawDescription, range: IndexRange | null): Uint32Array {
   const length = Math.min(count, 4 * MAX_LISTED);
   const isRestart = (place: number): boolean => range !== null && range.indices[place] === range.restartIndex;
   const indices = Int32Array.from({ length }, (_, place) => (isRestart(place) ? -1 : place));
   const places = new Uint32Array(3 * length + 6);
-  const run = { mode, indices, first: 0, count: length, restartIndex: -1, firstVertexProvokes };
-  return places.subarray(0, new Assembler(run).next(places));
+  return places.subarray(0, new Assembler({ mode, indices, first: 0, count: length, restartIndex: -1 }).next(places));
 }
 
 export class Listing {

@@ -55,7 +55,6 @@ function extensionState({ target, raster, fragment, viewId }: DrawDescription, v
     ...(raster.upperLeftOrigin && { clipOrigin: 'UPPER_LEFT' }),
     ...(raster.zeroToOneDepth && { clipDepthMode: 'ZERO_TO_ONE' }),
     ...(raster.depthClamp && { depthClamp: true }),
-    ...(raster.firstVertexProvokes && { provokingVertex: 'FIRST_VERTEX_CONVENTION' }),
     ...(raster.outlineTriangles && { polygonMode: 'LINE' }),
     ...(raster.polygonOffsetClamp !== 0 && { polygonOffsetClamp: raster.polygonOffsetClamp }),
     ...(views > 1 && { view: viewId }),

@@ -32,14 +32,11 @@ export interface VertexRun {
   readonly restartIndex: number;
   /** Whether it is known that no index is that one, which only saves time. */
   readonly hasNoRestarts?: boolean;
-  /** WEBGL_provoking_vertex's other convention. */
-  readonly firstVertexProvokes?: boolean;
 }
 
 /**
  * Hands out the primitives of a run, as many at a time as the caller has room for.
- * The last vertex of each is its provoking vertex, or the first if the run says so.
- * An unfinished primitive is dropped; a degenerate one is kept.
+ * The last vertex of each is its provoking vertex. An unfinished primitive is dropped; a degenerate one is kept.
  */
 export class Assembler {
   private position = 0;
@@ -77,7 +74,7 @@ export class Assembler {
   }
 
   private walk(out: Uint32Array): number {
-    const { mode, indices, first, count, restartIndex, firstVertexProvokes = false } = this.run;
+    const { mode, indices, first, count, restartIndex } = this.run;
     let { position, length, firstIndex, beforePrevious, previous } = this;
     let written = 0;
     // One step past the last vertex ends the run just as a restart does.
@@ -102,19 +99,17 @@ export class Assembler {
         }
       } else if (mode === TRIANGLE_STRIP) {
         if (length >= 3) {
-          // Every second triangle swaps the two vertices that do not provoke, so that the whole strip has one winding.
+          // Every second triangle swaps its first two vertices, so that the whole strip has one winding.
           const swap = length % 2 === 0;
-          out[written++] = swap && !firstVertexProvokes ? previous : beforePrevious;
-          out[written++] = !swap ? previous : firstVertexProvokes ? index : beforePrevious;
-          out[written++] = swap && firstVertexProvokes ? previous : index;
+          out[written++] = swap ? previous : beforePrevious;
+          out[written++] = swap ? beforePrevious : previous;
+          out[written++] = index;
         }
       } else if (mode === TRIANGLE_FAN) {
         if (length >= 3) {
-          // The fan's centre never provokes.
-          if (!firstVertexProvokes) out[written++] = firstIndex;
+          out[written++] = firstIndex;
           out[written++] = previous;
           out[written++] = index;
-          if (firstVertexProvokes) out[written++] = firstIndex;
         }
       } else if (mode === POINTS) {
         out[written++] = index;

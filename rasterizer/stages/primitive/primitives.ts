@@ -33,15 +33,14 @@ function point(out: PrimitiveBuffer, settings: GeometrySettings, counts: Counts,
 function line(out: PrimitiveBuffer, settings: GeometrySettings, counts: Counts, a: number, b: number): void {
   const { i32 } = out.views;
   const setUp = settings.sampleReach > 0 ? setUpRectangle : setUpLine;
-  const provoking = settings.firstVertexProvokes ? a : b;
-  if ((i32[a + OUTCODE] | i32[b + OUTCODE]) === 0) return setUp(out, settings, a, b, provoking);
+  if ((i32[a + OUTCODE] | i32[b + OUTCODE]) === 0) return setUp(out, settings, a, b, b);
   counts.primitivesClipped++;
   if ((i32[a + OUTCODE] & i32[b + OUTCODE]) !== 0) return;
   corners[0] = a;
   corners[1] = b;
   if (!clipLine(out, settings, corners)) return;
   out.onClipped?.(corners, 2);
-  setUp(out, settings, corners[0], corners[1], provoking);
+  setUp(out, settings, corners[0], corners[1], b);
 }
 
 /**
@@ -55,15 +54,14 @@ function fanPiece(
   count: number,
   provoking: number,
 ): boolean {
-  const { firstVertexProvokes } = settings;
-  const a = corners[firstVertexProvokes ? 0 : i - 1];
-  const b = corners[firstVertexProvokes ? i - 1 : i];
-  const c = corners[firstVertexProvokes ? i : 0];
+  const a = corners[i - 1];
+  const b = corners[i];
+  const c = corners[0];
   if (settings.rasterKind === 'triangle') return setUpTriangle(out, settings, a, b, c, provoking);
   let edges = 0;
-  if (i === 2 && startsCut[0] === 0) edges |= firstVertexProvokes ? EDGES.ab : EDGES.ca;
-  if (startsCut[i - 1] === 0) edges |= firstVertexProvokes ? EDGES.bc : EDGES.ab;
-  if (i === count - 1 && startsCut[i] === 0) edges |= firstVertexProvokes ? EDGES.ca : EDGES.bc;
+  if (i === 2 && startsCut[0] === 0) edges |= EDGES.ca;
+  if (startsCut[i - 1] === 0) edges |= EDGES.ab;
+  if (i === count - 1 && startsCut[i] === 0) edges |= EDGES.bc;
   return setUpOutline(out, settings, a, b, c, provoking, edges);
 }
 
@@ -76,12 +74,11 @@ function triangle(
   c: number,
 ): void {
   const { i32 } = out.views;
-  const provoking = settings.firstVertexProvokes ? a : c;
   if ((i32[a + OUTCODE] | i32[b + OUTCODE] | i32[c + OUTCODE]) === 0) {
     const isKept =
       settings.rasterKind === 'triangle'
-        ? setUpTriangle(out, settings, a, b, c, provoking)
-        : setUpOutline(out, settings, a, b, c, provoking, EDGES.all);
+        ? setUpTriangle(out, settings, a, b, c, c)
+        : setUpOutline(out, settings, a, b, c, c, EDGES.all);
     if (!isKept) counts.primitivesCulled++;
     return;
   }
@@ -94,7 +91,7 @@ function triangle(
   const count = clipTriangle(out, settings, corners);
   out.onClipped?.(corners, count);
   let kept = false;
-  for (let i = 2; i < count; i++) if (fanPiece(out, settings, i, count, provoking)) kept = true;
+  for (let i = 2; i < count; i++) if (fanPiece(out, settings, i, count, c)) kept = true;
   if (count > 0 && !kept) counts.primitivesCulled++;
 }
 

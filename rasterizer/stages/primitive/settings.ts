@@ -46,7 +46,6 @@ export interface Surface {
 export class GeometrySettings {
   /** What coverage is given: the kind that was assembled, but lines for triangles that are outlined. */
   readonly rasterKind: PrimitiveKind;
-  readonly firstVertexProvokes: boolean;
   readonly zeroToOneDepth: boolean;
   readonly depthClamp: boolean;
   /** The viewport transformation: window = normalized device coordinate * scale + centre. */
@@ -101,7 +100,6 @@ export class GeometrySettings {
   ) {
     const { viewport, upperLeftOrigin } = raster;
     this.rasterKind = kind === 'triangle' && raster.outlineTriangles ? 'line' : kind;
-    this.firstVertexProvokes = raster.firstVertexProvokes;
     this.zeroToOneDepth = raster.zeroToOneDepth;
     this.depthClamp = raster.depthClamp;
     this.scaleX = viewport.width / 2;

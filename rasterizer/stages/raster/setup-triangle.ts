@@ -16,19 +16,16 @@ export function setUpTriangle(
   settings: GeometrySettings,
   first: number,
   second: number,
-  third: number,
+  c: number,
   provoking: number,
 ): boolean {
   const { i32, f32 } = out.views;
-  const area = signedArea(i32, first, second, third);
+  const area = signedArea(i32, first, second, c);
   if (isCulled(area, settings)) return false;
 
-  // From here on every triangle is clockwise. Which two vertices swap decides the rounding of interpolation:
-  // those that do not provoke.
-  const keepsFirst = settings.firstVertexProvokes;
-  const a = area < 0 || keepsFirst ? first : second;
-  const b = area < 0 ? second : keepsFirst ? third : first;
-  const c = area > 0 && keepsFirst ? second : third;
+  // From here on every triangle is clockwise. Which two vertices swap decides the rounding of interpolation.
+  const a = area > 0 ? second : first;
+  const b = area > 0 ? first : second;
   const ax = i32[a + X];
   const ay = i32[a + Y];
   const bx = i32[b + X];

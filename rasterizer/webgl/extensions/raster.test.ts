@@ -175,45 +175,6 @@ test('many clipped outlines with an offset are the same on one thread and on two
   assert.equal(one, two);
 });
 
-test('the first vertex provokes as the table of the specification says, and the winding stays', () => {
-  const [gl, ext] = start('WEBGL_provoking_vertex');
-  const zigzag = [
-    [-0.9, -0.9, 0],
-    [-0.3, 1.3, 0],
-    [0.3, -0.9, 0],
-    [0.9, 0.9, 0],
-  ];
-  const fan = [
-    [0, -0.9, 0],
-    [0.9, 0.3, 0],
-    [0, 1.3, 0],
-    [-0.9, 0.3, 0],
-  ];
-  const provoking = {
-    LINES: [0, 2],
-    LINE_STRIP: [0, 1, 2],
-    LINE_LOOP: [0, 1, 2, 3],
-    TRIANGLES: [0],
-    TRIANGLE_STRIP: [0, 1],
-    TRIANGLE_FAN: [1, 2],
-  };
-  for (const [mode, expected] of Object.entries(provoking)) {
-    const [last, first] = [ext.LAST_VERTEX_CONVENTION_WEBGL, ext.FIRST_VERTEX_CONVENTION_WEBGL].map((convention) => {
-      ext.provokingVertexWEBGL(convention);
-      return drawAfresh(gl, gl[mode], mode === 'TRIANGLE_FAN' ? fan : zigzag);
-    });
-    assert.equal(
-      [...new Set(channel(first, 0))]
-        .filter(Boolean)
-        .map((id) => id - 1)
-        .sort(),
-      expected,
-      mode,
-    );
-    assert.equal(channel(first, 1), channel(last, 1), mode);
-  }
-});
-
 test('the enums of an extension are refused until it is enabled', () => {
   const gl = open();
   for (const capability of [0x864f, 0x2a02]) raises(gl, 'INVALID_ENUM', () => gl.enable(capability));

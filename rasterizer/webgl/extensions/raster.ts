@@ -82,30 +82,4 @@ const polygonMode: Extension = {
   parameters: { [POLYGON_MODE_WEBGL]: ({ raster }) => (raster.outlineTriangles ? LINE_WEBGL : FILL_WEBGL) },
 };
 
-const FIRST_VERTEX_CONVENTION_WEBGL = 0x8e4d;
-const LAST_VERTEX_CONVENTION_WEBGL = 0x8e4e;
-const PROVOKING_VERTEX_WEBGL = 0x8e4f;
-
-const provokingVertex: Extension = {
-  name: 'WEBGL_provoking_vertex',
-  versions: [2],
-  enums: { FIRST_VERTEX_CONVENTION_WEBGL, LAST_VERTEX_CONVENTION_WEBGL, PROVOKING_VERTEX_WEBGL },
-  calls: {
-    provokingVertexWEBGL: command([uint], ({ raster }, convention) => {
-      checkEnum('convention', convention, [FIRST_VERTEX_CONVENTION_WEBGL, LAST_VERTEX_CONVENTION_WEBGL]);
-      raster.firstVertexProvokes = convention === FIRST_VERTEX_CONVENTION_WEBGL;
-    }),
-  },
-  parameters: {
-    [PROVOKING_VERTEX_WEBGL]: ({ raster }) =>
-      raster.firstVertexProvokes ? FIRST_VERTEX_CONVENTION_WEBGL : LAST_VERTEX_CONVENTION_WEBGL,
-  },
-};
-
-export const RASTER_EXTENSIONS: readonly Extension[] = [
-  clipControl,
-  depthClamp,
-  polygonOffsetClamp,
-  polygonMode,
-  provokingVertex,
-];
+export const RASTER_EXTENSIONS: readonly Extension[] = [clipControl, depthClamp, polygonOffsetClamp, polygonMode];

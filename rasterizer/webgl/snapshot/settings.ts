@@ -20,7 +20,6 @@ export interface Setting {
 // The enums of extensions.
 const [POLYGON_OFFSET_CLAMP, POLYGON_MODE, FILL] = [0x8e1b, 0x0b40, 0x1b02];
 const [CLIP_ORIGIN, CLIP_DEPTH_MODE, LOWER_LEFT, NEGATIVE_ONE_TO_ONE] = [0x935c, 0x935d, 0x8ca1, 0x935e];
-const [PROVOKING_VERTEX, LAST_VERTEX_CONVENTION] = [0x8e4f, 0x8e4e];
 
 type Name = keyof typeof GL;
 const enumOf = (name: Name | number): number => (typeof name === 'number' ? name : GL[name]);
@@ -64,7 +63,6 @@ export const SETTINGS: readonly Setting[] = [
   ),
   setting('polygonMode', [POLYGON_MODE], [FILL], GL.FRONT_AND_BACK),
   setting('clipControl', [CLIP_ORIGIN, CLIP_DEPTH_MODE], [LOWER_LEFT, NEGATIVE_ONE_TO_ONE]),
-  setting('provokingVertex', [PROVOKING_VERTEX], [LAST_VERTEX_CONVENTION]),
   setting('lineWidth', ['LINE_WIDTH'], [1]),
   setting('sampleCoverage', ['SAMPLE_COVERAGE_VALUE', 'SAMPLE_COVERAGE_INVERT'], [1, false]),
   ...stencilFace(GL.FRONT, 'STENCIL'),
