@@ -155,7 +155,11 @@ test('with useExactGL, time stands still for a computed import, and one that is 
     const { value } = await import(['./', 'late.js'].join(''));
     window.result = value ? [value, performance.now()] : import('./absent.js');
   }, 20)</script>`;
-  const files = { 'lazy.html': html, 'late.js': 'export { value } from "./leaf.js"', 'leaf.js': 'export const value = 7' };
+  const files = {
+    'lazy.html': html,
+    'late.js': 'export { value } from "./leaf.js"',
+    'leaf.js': 'export const value = 7',
+  };
   return withSite({ files, webgl: 'tag' }, async (page) => {
     await useInPages(page, { clock: true });
     await page.route(/late|leaf/, (route) => sleep(400).then(() => route.continue()));

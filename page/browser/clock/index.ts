@@ -16,7 +16,7 @@ import { orderPromises } from './loading/promises.ts';
 import { orderScripts } from './loading/scripts.ts';
 import { orderTransfers } from './loading/transfers.ts';
 import { takeTurns } from './messages/in-worker.ts';
-import { Channels, orderPorts, orderWindowMessages } from './messages/ports.ts';
+import { Channels, orderBroadcasts, orderPorts, orderWindowMessages } from './messages/ports.ts';
 import { type Order, WorkerLoop } from './messages/worker-loop.ts';
 import { driveWorkers, ORDER } from './messages/workers.ts';
 import { keepRealTime, pinTheRest } from './pins.ts';
@@ -83,6 +83,7 @@ export function installClock(agent: Agent, heldScript?: HeldScript): void {
   orderTransfers(scope);
   orderPromises(scope);
   orderPorts(scope, channels);
+  orderBroadcasts(scope, channels);
   driveWorkers(agent, scope, channels);
   if (isWindow) installInWindow(scope);
   if (loop instanceof WorkerLoop) takeTurns(agent, heldScript!, { scope, loop, channels, modules });

@@ -9,9 +9,12 @@ const MOST_KEPT = 10_000;
 export async function reportRequestedScripts(target: Page | BrowserContext): Promise<void> {
   const requests = new Set<Request>();
   (target as Page).on('request', (request) => {
-    if (request.resourceType() === 'script' && request.serviceWorker() === null && requests.size < MOST_KEPT) requests.add(request);
+    if (request.resourceType() === 'script' && request.serviceWorker() === null && requests.size < MOST_KEPT)
+      requests.add(request);
   });
   await target.exposeBinding(REQUESTED_SCRIPTS, ({ frame }) =>
-    [...requests].filter((request) => request.frame() === frame && requests.delete(request)).map((request) => request.url()),
+    [...requests]
+      .filter((request) => request.frame() === frame && requests.delete(request))
+      .map((request) => request.url()),
   );
 }

@@ -11,6 +11,8 @@ export type Addresses = (string | undefined)[];
 export interface Router {
   /** A message is on its way. */
   announce(address: string, label: string, ports: Addresses): void;
+  /** The same for all the other addresses that have the sender's prefix. */
+  broadcast(sender: string, prefix: string): void;
   /** A message has come that may have been sent from outside the clock, as by a frame of another origin. */
   inquire(address: string): void;
   /** Until an address has a receiver, its messages wait. */
@@ -32,6 +34,13 @@ export class PageRouter implements Router {
     if (!this.#announced.has(address)) this.#announced.set(address, []);
     this.#announced.get(address)!.push({ label, ports });
     if (this.#receivers.has(address)) this.#schedule(address, label);
+  }
+
+  broadcast(sender: string, prefix: string): void {
+    for (const address of this.#receivers.keys()) {
+      if (address !== sender && address.startsWith(prefix))
+        this.announce(address, 'a message to a BroadcastChannel', []);
+    }
   }
 
   inquire(address: string): void {

@@ -2,7 +2,7 @@
 import { dispatchAgain, intercept } from '../core/events.ts';
 import type { Addresses } from '../core/router.ts';
 import type { ClockScope } from '../core/scope.ts';
-import { watchConstructor, wrapAccessor, wrapMethod } from '../../wrap.ts';
+import { interfaceOf, watchConstructor, wrapAccessor, wrapMethod } from '../../wrap.ts';
 
 const MESSAGES = ['message', 'messageerror'];
 
@@ -47,7 +47,7 @@ export class Channels {
       if (this.#ends.get(target) !== end) return false;
       end.arrived.push(event);
       if (end.onArrival !== undefined) end.onArrival();
-      else if (target instanceof scope.global.MessagePort) {
+      else if (/^(MessagePort|BroadcastChannel)$/.test(interfaceOf(target))) {
         scope.real.after(INQUIRE_AFTER, () => end.arrived.includes(event) && scope.clock.router.inquire(end.address));
       }
       return true;
@@ -76,7 +76,7 @@ export class Channels {
   announce(sender: object, label: string, transfer: unknown): void {
     const list = (Symbol.iterator in Object(transfer) ? transfer : Object(transfer).transfer) as
       Iterable<unknown> | undefined;
-    const ports = [...(list ?? [])].filter((item) => Object.prototype.toString.call(item) === '[object MessagePort]');
+    const ports = [...(list ?? [])].filter((item) => interfaceOf(item) === 'MessagePort');
     const addresses = ports.map((port) => this.release(port));
     const end = this.#ends.get(sender);
     if (end !== undefined) this.scope.clock.router.announce(peerOf(end.address), label, addresses);
@@ -85,7 +85,12 @@ export class Channels {
   async #receive(target: EventTarget, end: End, ports: Addresses | null): Promise<void> {
     if (ports !== null && end.early > 0) return void end.early--;
     if (ports !== null && end.arrived.length === 0 && this.#ends.has(target)) {
-      await this.scope.wait({ label: 'a message' }, new Promise<void>((resolve) => (end.onArrival = resolve)));
+      // The browser drops a broadcast for a channel that another thread has only just opened.
+      const work =
+        interfaceOf(target) === 'BroadcastChannel'
+          ? { label: 'a broadcast', mayBeEndless: true }
+          : { label: 'a message' };
+      await this.scope.wait(work, new Promise<void>((resolve) => (end.onArrival = resolve)));
       end.onArrival = undefined;
     }
     const event = end.arrived.shift() as MessageEvent | undefined;
@@ -114,6 +119,23 @@ export function orderPorts(scope: ClockScope, channels: Channels): void {
   wrapMethod(prototype, 'start', (call, port) => (call(), channels.start(port)));
   wrapAccessor(prototype, 'onmessage', 'set', (call, port) => (call(), channels.start(port)));
   wrapMethod(prototype, 'close', (call, port) => void (call(), channels.release(port)));
+}
+
+export function orderBroadcasts(scope: ClockScope, channels: Channels): void {
+  const { global } = scope;
+  const { prototype } = global.BroadcastChannel;
+  const addresses = new WeakMap<BroadcastChannel, string>();
+  const prefixOf = ({ name }: BroadcastChannel): string => JSON.stringify(name);
+  watchConstructor<BroadcastChannel>(global, 'BroadcastChannel', (channel) => {
+    addresses.set(channel, prefixOf(channel) + channels.create()[0]);
+    channels.adopt(channel, addresses.get(channel)!);
+    channels.start(channel);
+  });
+  wrapMethod(prototype, 'postMessage', (call, channel) => {
+    call();
+    if (addresses.has(channel)) scope.clock.router.broadcast(addresses.get(channel)!, prefixOf(channel));
+  });
+  wrapMethod(prototype, 'close', (call, channel) => void (call(), channels.release(channel)));
 }
 
 /** A wrapped `postMessage` would change a message's `source`. One from this thread arrives before the next task anyway. */

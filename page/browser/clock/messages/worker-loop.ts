@@ -13,6 +13,7 @@ export type Order =
   | { kind: 'clear'; id: number }
   | { kind: 'frame' }
   | { kind: 'announce'; address: string; label: string; ports: Addresses }
+  | { kind: 'broadcast'; sender: string; prefix: string }
   | { kind: 'inquire'; address: string }
   | { kind: 'listen'; address: string; isListening: boolean }
   | { kind: 'fault'; message: string }
@@ -92,6 +93,10 @@ export class WorkerLoop extends PageLoop implements Router {
 
   announce(address: string, label: string, ports: Addresses): void {
     this.order({ kind: 'announce', address, label, ports });
+  }
+
+  broadcast(sender: string, prefix: string): void {
+    this.order({ kind: 'broadcast', sender, prefix });
   }
 
   inquire(address: string): void {

@@ -80,6 +80,8 @@ class WorkerDriver {
         return loop.requestFrame();
       case 'announce':
         return clock.router.announce(order.address, order.label, order.ports);
+      case 'broadcast':
+        return clock.router.broadcast(order.sender, order.prefix);
       case 'inquire':
         return clock.router.inquire(order.address);
       case 'listen': {
