@@ -5,8 +5,8 @@ interface Scheduler {
   postTask(run: () => void, options: { priority: string }): Promise<void>;
 }
 
-/** A hidden page has no frames. In milliseconds. */
-const LONGEST_FRAME = 250;
+/** A hidden page has no frames, and a browser may withhold them from a frame that is out of view. In milliseconds. */
+const LONGEST_FRAME = 5000;
 
 export class RealTime {
   /** Returns what cancels it. */
@@ -18,7 +18,7 @@ export class RealTime {
   readonly drain: () => Promise<void>;
   readonly #requestFrame: Global['requestAnimationFrame'] | undefined;
 
-  constructor(global: Global) {
+  constructor(private readonly global: Global) {
     const [set, clear] = [global.setTimeout.bind(global), global.clearTimeout.bind(global)];
     this.after = (milliseconds, run) => {
       const timer = set(run, milliseconds);
@@ -36,6 +36,7 @@ export class RealTime {
   }
 
   frame(): Promise<unknown> {
+    if (this.global.document.hidden) return this.drain();
     return Promise.race([new Promise((resolve) => this.#requestFrame?.(resolve)), this.sleep(LONGEST_FRAME)]);
   }
 }
