@@ -29,7 +29,11 @@ const TEXT_BOXES: Record<string, number[][] | undefined> = {
     [563, 79, 122, 82],
   ],
   pixi: [[99, 254, 602, 172]],
+  three: [[506, 87, 193, 130]],
 };
+
+/** Outside its text, one pixel of this page is one level from Node's. The browser draws its sky on a 2D canvas. */
+const PIXEL_BUDGETS: Record<string, number | undefined> = { pixi: 1 };
 
 for (const file of examplePages()) {
   const { name } = parse(file);
@@ -41,7 +45,7 @@ for (const file of examplePages()) {
       await page.goto(site.url);
       await expect(page).toMatchGolden(name, {
         dir: join('golden/baselines/pages', name),
-        tolerance: { ignore },
+        tolerance: { ignore, pixels: PIXEL_BUDGETS[name] },
         update: false,
       });
     } finally {

@@ -48,6 +48,8 @@ export class PageWatch {
   /** Goes up whenever a request starts or ends. */
   activity = 0;
   hasCrashed = false;
+  /** Goes up whenever another document takes the place of the page's. */
+  documents = 0;
   /** What the script has said to be in its way, such as a Content-Security-Policy. */
   readonly obstacles = new Set<string>();
   readonly #page: Page;
@@ -83,6 +85,10 @@ export class PageWatch {
     });
     page.on('framenavigated', (frame) => frame === page.mainFrame() && this.#onNewDocument());
     page.on('framedetached', (frame) => this.#forget((request) => request.frame() === frame));
+  }
+
+  get isNavigating(): boolean {
+    return this.#navigation !== undefined;
   }
 
   /** The URLs that it waits for, and those that have arrived `since` a time of `performance.now()`. */
@@ -153,6 +159,7 @@ export class PageWatch {
     const navigation = this.#navigation;
     if (navigation === undefined) return;
     this.#navigation = undefined;
+    this.documents++;
     this.#errorCount = 0;
     this.obstacles.clear();
     this.#forget((request) => request !== navigation);

@@ -1,13 +1,19 @@
 // Moves the virtual clock of a page that Playwright drives.
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Frame, Page } from 'playwright-core';
 import { SceneError } from '../../errors.ts';
 import type { ExactGL } from '../script.ts';
+import { watchOf } from './page-watch.ts';
 import { isNavigation, optionsIn } from './remote.ts';
 
 declare const exactGL: ExactGL;
 
 /** A page may send the browser on to another, which then starts at 0 ms. */
 const MOST_NAVIGATIONS = 10;
+
+/** How long a page that has begun to leave may take to send its request. */
+const REQUEST_MS = 2000;
+const CHECK_MS = 20;
 
 const NO_CLOCK = 'This page runs in real time. For a virtual clock, call useExactGL(page, { clock: true }).';
 
@@ -20,18 +26,44 @@ async function framesWithOwnClock(page: Page): Promise<Frame[]> {
   return frames.filter((_, index) => answers[index]);
 }
 
-async function onEachClock(page: Page, move: (frame: Frame) => Promise<void>): Promise<void> {
-  for (let navigations = 0; ; navigations++) {
-    try {
-      await move(page.mainFrame());
-      break;
-    } catch (error) {
-      if (!isNavigation(error) || page.isClosed()) throw error;
-      if (navigations === MOST_NAVIGATIONS) throw new SceneError('The page keeps loading itself or another page.');
-    }
+type Move = { method: 'advance' | 'advanceToPicture'; time: number | undefined };
+
+/** Says whether the document has begun to leave. Node hears of that only later. */
+function moveIn(frame: Frame, move: Move): Promise<boolean> {
+  return frame.evaluate(async ({ method, time }) => {
+    let isLeaving = false;
+    const { navigation } = globalThis as { navigation?: EventTarget };
+    navigation?.addEventListener('navigate', (event) => {
+      isLeaving ||= !(event as Event & { destination: { sameDocument: boolean } }).destination.sameDocument;
+    });
+    await exactGL[method](time!);
+    return isLeaving;
+  }, move);
+}
+
+/** Says whether the page is still at the same document. A navigation may come to nothing, as for a download. */
+async function moveMainFrame(page: Page, move: Move): Promise<boolean> {
+  const watch = watchOf(page);
+  const { documents } = watch;
+  try {
+    const deadline = (await moveIn(page.mainFrame(), move)) ? performance.now() + REQUEST_MS : 0;
+    const isOnItsWay = (): boolean => watch.isNavigating || performance.now() < deadline;
+    while (watch.documents === documents && isOnItsWay() && !page.isClosed()) await sleep(CHECK_MS);
+    return watch.documents === documents;
+  } catch (error) {
+    if (!isNavigation(error) || page.isClosed()) throw error;
+    return false;
+  }
+}
+
+async function onEachClock(page: Page, move: Move): Promise<void> {
+  for (let navigations = 0; !(await moveMainFrame(page, move)); navigations++) {
+    if (navigations === MOST_NAVIGATIONS) throw new SceneError('The page keeps loading itself or another page.');
   }
   for (const frame of await framesWithOwnClock(page)) {
-    await move(frame).catch((error: unknown) => frame.isDetached() || isNavigation(error) || Promise.reject(error));
+    await moveIn(frame, move).catch(
+      (error: unknown) => frame.isDetached() || isNavigation(error) || Promise.reject(error),
+    );
   }
 }
 
@@ -47,7 +79,7 @@ async function hasClock(page: Page): Promise<boolean> {
 
 export async function advanceBy(page: Page, milliseconds: number): Promise<void> {
   if (!(await hasClock(page))) throw new SceneError(NO_CLOCK);
-  await onEachClock(page, (frame) => frame.evaluate((time) => exactGL.advance(time), milliseconds));
+  await onEachClock(page, { method: 'advance', time: milliseconds });
 }
 
 /** Returns false for a page that runs in real time. */
@@ -56,6 +88,6 @@ export async function advanceToPicture(page: Page, at: number | undefined): Prom
     if (at !== undefined) throw new SceneError(`The option "at" is a time on the virtual clock. ${NO_CLOCK}`);
     return false;
   }
-  await onEachClock(page, (frame) => frame.evaluate((time) => exactGL.advanceToPicture(time), at));
+  await onEachClock(page, { method: 'advanceToPicture', time: at });
   return true;
 }
