@@ -105,7 +105,11 @@ class Reader {
   keep(name: string, bytes: Uint8Array): void {
     if (!hash('sha256', bytes, 'hex').startsWith(name))
       throw new SceneError('the data is damaged: it does not match its hash.');
-    this.recording.data.set(name, new Uint8Array(bytes));
+    // A small Buffer is a part of a larger one.
+    this.recording.data.set(
+      name,
+      bytes.length === bytes.buffer.byteLength ? new Uint8Array(bytes.buffer) : new Uint8Array(bytes),
+    );
   }
 
   #checkCount(what: string, expected: number, { length }: Call[]): void {

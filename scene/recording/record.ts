@@ -5,7 +5,7 @@ import { observeCapture } from '../capture/observe-capture.ts';
 import { SceneError } from '../errors.ts';
 import { callLogOf } from '../faults.ts';
 import type { Frame } from '../frame.ts';
-import { Observer, type SampleCounter, statisticsCounter } from '../observe.ts';
+import { Observer, statisticsCounter } from '../observe.ts';
 import { render } from '../render.ts';
 import type { CreateContext, Scene, Size } from '../scene.ts';
 import { canvasPixels, isCanvasWithout2d } from './canvas-pixels.ts';
@@ -25,11 +25,6 @@ const isQuery = (method: string): boolean => /^(get|is|_)/.test(method) || metho
 
 const sizeOf = (gl: WebGL2RenderingContext): Size => [gl.drawingBufferWidth, gl.drawingBufferHeight];
 
-const withoutCounting: SampleCounter = (draw) => {
-  draw();
-  return { samples: null, reason: 'it was not counted' };
-};
-
 /** What is recorded in one life of a context. A restored context keeps nothing from before it was lost. */
 class ContextLog {
   readonly calls: Call[] = [];
@@ -40,9 +35,9 @@ class ContextLog {
   size: Size;
   colorSpace = 'srgb';
 
-  constructor(gl: WebGL2RenderingContext, webgl2: boolean, countsSamples: boolean) {
+  constructor(gl: WebGL2RenderingContext, webgl2: boolean) {
     this.encoder = new Encoder(gl, webgl2);
-    this.observer = new Observer(gl, countsSamples ? statisticsCounter(gl) : withoutCounting);
+    this.observer = new Observer(gl, statisticsCounter(gl));
     this.firstSize = this.size = sizeOf(gl);
     this.noteColorSpace(gl);
   }
@@ -55,12 +50,7 @@ class ContextLog {
   }
 }
 
-interface RecorderOptions extends RecordOptions {
-  /** True by default. Counting makes each draw finish before the next call. */
-  countsSamples?: boolean;
-}
-
-export class Recorder {
+class Recorder {
   log: ContextLog;
   /** Whether the scene asked for an extension that only this side has. */
   hasWithheld = false;
@@ -76,12 +66,12 @@ export class Recorder {
     gl: WebGL2RenderingContext,
     webgl2: boolean,
     createContext: CreateContext,
-    { capabilities, countsSamples = true }: RecorderOptions,
+    { capabilities }: RecordOptions,
   ) {
     this.#gl = gl;
     this.#createContext = createContext;
     this.#capabilities = capabilities;
-    this.log = new ContextLog(gl, webgl2, countsSamples);
+    this.log = new ContextLog(gl, webgl2);
     const own = new Map<string | symbol, unknown>([
       ['getError', () => this.#getError()],
       ['getExtension', (name: string) => this.#getExtension(String(name))],
@@ -89,7 +79,7 @@ export class Recorder {
       ['getParameter', (name: number) => this.#getParameter(name)],
     ]);
     const canvas = gl.canvas as Partial<EventTarget> | undefined;
-    canvas?.addEventListener?.('webglcontextrestored', () => (this.log = new ContextLog(gl, webgl2, countsSamples)));
+    canvas?.addEventListener?.('webglcontextrestored', () => (this.log = new ContextLog(gl, webgl2)));
     if (canvas) own.set('canvas', this.#interceptCanvas(canvas));
     this.context = intercept(
       gl,

@@ -69,7 +69,7 @@ export class DeferringDevice extends Device {
 
   override writeBox(image: Image, box: Box): Uint8Array {
     const isWhole = box.width === image.width && box.height === image.height && box.depth === image.depth;
-    if (isWhole && !this.isImmediate) this.watcher?.command(replacementEffects(image, TEXEL_ASPECTS), false);
+    if (isWhole && !this.isImmediate) this.watcher?.command(replacementEffects(image, TEXEL_ASPECTS));
     if (isWhole && !this.isImmediate && this.log.isWritten(image)) {
       this.log.runBefore(replacementEffects(image, TEXEL_ASPECTS));
     }
@@ -105,7 +105,8 @@ export class DeferringDevice extends Device {
   }
 
   override draw(program: Program, draw: DrawDescription): void {
-    this.watcher?.command(drawEffects(program, draw, null), true);
+    // Whether a quad is found to be opaque depends on what the log holds, and what a capture keeps must not.
+    this.watcher?.command(drawEffects(program, draw, null));
     if (this.counters > 0 || mayLoopEndlessly(program, draw.uniforms)) return this.drawNow(program, draw);
     // What transform feedback captures is written at once, so that the bytes of a buffer never wait for a command.
     if (draw.feedback) this.drawNow(program, { ...draw, raster: { ...draw.raster, rasterizerDiscard: true } });
@@ -180,7 +181,7 @@ export class DeferringDevice extends Device {
 
   private submit(effects: Effects, run: () => void): void {
     if (this.isImmediate) return run();
-    this.watcher?.command(effects, false);
+    this.watcher?.command(effects);
     this.log.add(effects, run);
   }
 

@@ -7,7 +7,7 @@ export interface ResourceWatcher {
   read(resource: Resource): void;
   /** Some bytes are written directly, as by an upload or by transform feedback. */
   change(resource: Resource): void;
-  command(effects: Effects, isDraw: boolean): void;
+  command(effects: Effects): void;
   release(resource: Resource): void;
 }
 

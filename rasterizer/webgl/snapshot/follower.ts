@@ -49,7 +49,9 @@ export class ContextFollower implements CallListener, ResourceWatcher {
   /** Those that have not been dropped. The last one gets the calls. */
   #segments: Segment[] = [];
   readonly #kinds = new Map<string, 'ignored' | 'writesPixels' | 'other'>();
+  /** What draws, clears, blits and transform feedback have written. */
   readonly #drawnTo = new WeakSet<Resource>();
+  #isInDraw = false;
   #isInCall = false;
 
   /** `gl` must be the context of a `HostedCanvas`. */
@@ -117,6 +119,7 @@ export class ContextFollower implements CallListener, ResourceWatcher {
     const extensions = context.extensions.size;
     const { drawingBuffer } = context;
     this.#isInCall = true;
+    this.#isInDraw = kind === 'writesPixels';
     try {
       const returned = run();
       // Libraries set the colour space of every context, mostly to what it is.
@@ -129,7 +132,7 @@ export class ContextFollower implements CallListener, ResourceWatcher {
       if (method !== 'getError' || returned !== GL.NO_ERROR) segment.calls.push(withChoices(call));
       return returned;
     } finally {
-      this.#isInCall = false;
+      this.#isInCall = this.#isInDraw = false;
     }
   }
 
@@ -156,12 +159,13 @@ export class ContextFollower implements CallListener, ResourceWatcher {
   }
 
   change(resource: Resource): void {
+    if (this.#isInDraw) this.#drawnTo.add(resource);
     for (const { checkpoint } of this.#segments) checkpoint.objects.contents.change(resource);
   }
 
-  command(effects: Effects, isDraw: boolean): void {
-    if (isDraw) for (const { image, writes } of effects.accesses) if (writes !== 0) this.#drawnTo.add(image);
+  command(effects: Effects): void {
     if (!this.#isInCall) return;
+    if (this.#isInDraw) for (const { image, writes } of effects.accesses) if (writes !== 0) this.#drawnTo.add(image);
     for (const { checkpoint } of this.#segments) checkpoint.objects.contents.command(effects);
     this.provenance?.command(effects);
   }
