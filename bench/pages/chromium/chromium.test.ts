@@ -42,7 +42,7 @@ test('the picture is the last frame on the virtual clock, with the earlier ones 
 });
 
 test('time stands still while a worker works', async () => {
-  writeFileSync(join(folder, 'worker.js'), 'const end = Date.now() + 600; while (Date.now() < end); postMessage(0);');
+  writeFileSync(join(folder, 'worker.js'), 'let n = 0; for (let i = 0; i < 3e8; i++) n += i % 3; postMessage(n);');
   const script = `setTimeout(() => (new Worker('worker.js').onmessage = () => paint(0, performance.now())), 30);`;
   assert.equal((await run(script, { at: 200 })).pixels, [30, 0, 0, 255, 0, 0, 0, 0]);
 });
