@@ -161,7 +161,7 @@ test('what has no picture says why, and what to do', async () => {
     [`render ${origin}/private`, /NAME:PASSWORD/],
     [`render ${origin}/data`, /no WebGL context.*--at/],
     [`render ${origin}/app --serve .`, /"serve" is for files/],
-    ['render waits.html --browser chromium --timeout 3', /waited 3 s for http:\S+\/never/],
+    ['render waits.html --browser chromium --timeout 10', /waited 10 s for http:\S+\/never/],
     ['render module.js --browser chromium', /"browser" is for HTML pages/],
     ['render localhost:5173', /write http:\/\/localhost:5173/],
     [

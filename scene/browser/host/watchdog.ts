@@ -9,8 +9,11 @@ const CHECK_MS = 250;
 const STATE = '[performance.now(), ...(globalThis.exactGL?.waitingFor() ?? [])]';
 
 function describeStall(page: Page, isAnswering: boolean, seconds: number, waits: string[]): string {
-  if (!isAnswering) return `A script of the page ran for more than ${seconds} s, so it counts as an endless loop.`;
-  const loading = watchOf(page).loading();
+  const watch = watchOf(page);
+  // A page does not answer before its document has begun to arrive, either.
+  if (!isAnswering && !watch.isNavigating)
+    return `A script of the page ran for more than ${seconds} s, so it counts as an endless loop.`;
+  const loading = watch.loading();
   if (loading.length > 0)
     return `The page waited ${seconds} s for ${loading.join(', ')}. Time stands still while it loads.`;
   return `The page never settles: its time stood still for ${seconds} s, as it does while a worker works or tasks follow one another.${waits.length > 0 ? ` It waits for ${withoutCredentials(waits.join(', '))}.` : ''}`;
