@@ -15,7 +15,7 @@ export interface Job {
   bail: boolean;
 }
 
-/** `absent`: the page tests an extension that is not offered. `browser`: it needs what only a browser has. */
+/** `absent`: the page tests an extension or a feature that is not offered. `browser`: it needs what only a browser has. */
 export type Status = 'passed' | 'failed' | 'absent' | 'browser';
 
 /** What the suite's own harness says of a page, or `crashed` if the page took the harness with it. */
@@ -42,6 +42,10 @@ export interface PageResult extends Outcome {
 const MESSAGES_KEPT = 12;
 const MESSAGE_LENGTH = 600;
 
+/** How a page says that it gives up. It may first assert that it has a context. */
+const GIVES_UP = /this is legal|^No .* support|not (supported|available)/i;
+const ASSERTIONS_TO_GIVE_UP = 2;
+
 export function describe(error: unknown): string {
   const { stack, message } = Object(error) as Partial<Error>;
   return String(stack ?? message ?? error);
@@ -54,6 +58,7 @@ export class PageReporter {
   #assertions = 0;
   #failures = 0;
   #absent: string | undefined;
+  #lastMessage = '';
   readonly #messages: string[] = [];
   #settle!: (outcome: Outcome) => void;
 
@@ -70,6 +75,7 @@ export class PageReporter {
     // The suite's epilogue asserts this on every page, whatever WebGL did. dEQP puts a test's name before it.
     if (success && text.endsWith('successfullyParsed is true')) return;
     this.#assertions++;
+    this.#lastMessage = text;
     if (this.endsIfAbsent && this.#absent !== undefined && text.includes('this is legal')) this.finish();
     if (success) return;
     if (this.#failures++ < MESSAGES_KEPT) this.#messages.push(text.slice(0, MESSAGE_LENGTH));
@@ -107,6 +113,8 @@ export class PageReporter {
   finish(): void {
     if (this.#failures > 0) this.#end('failed', this.#messages);
     else if (this.#absent !== undefined) this.#end('absent', [`${this.#absent} is not offered.`]);
+    else if (this.#assertions <= ASSERTIONS_TO_GIVE_UP && GIVES_UP.test(this.#lastMessage))
+      this.#end('absent', [this.#lastMessage]);
     else if (this.#assertions === 0) this.#end('failed', ['The page asserted nothing.']);
     else this.#end('passed', []);
   }

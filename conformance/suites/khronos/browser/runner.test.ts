@@ -64,6 +64,8 @@ test("a pass that tested nothing is told apart, beside the harness's verdict", a
   assert.equal(await run(''), ['passed', 'failed', 'The page asserted nothing.']);
   const absent = await run("check(gl.getExtension('EXT_unheard_of') === null, 'this is legal')");
   assert.equal(absent, ['passed', 'absent', 'EXT_unheard_of is not offered.']);
+  assert.equal(await run("check(true, 'No such support')"), ['passed', 'absent', 'No such support']);
+  assert.equal(await run("check(true, 'No such support'); check(true, 'another part')"), ['passed', 'passed']);
 });
 
 test('a page reaches the second origin, and no other server', async () => {
