@@ -98,7 +98,7 @@ test('a fault in the frame is blamed on a draw of the frame, and shrinks to a mo
   const failure = await validate(await load(html, 100), reference, options);
   const { verdict, cause, violations } = failure.comparison;
   assert.equal([verdict, cause.draw, violations[0].draw], ['wrong', 1, 1]);
-  const { recording, ours } = await shrink(failure, reference, options, 4000);
+  const { recording, ours } = await shrink(failure, reference, options);
   assert.ok(recording.start.length + recording.calls.length < failure.recording.start.length);
   writeFileSync(join(folder, 'shrunk.mjs'), moduleOf(recording));
   assert.equal((await render(await loadScene(join(folder, 'shrunk.mjs')), short)).color, ours.color);
