@@ -43,12 +43,14 @@ const RESULTS = {
   },
 
   'docs/guide/playwright.md'() {
+    const pixelsIn = (file) => PNG.sync.read(readFileSync(path(file))).data;
+    assert.ok(pixelsIn('day.png').equals(pixelsIn('tests/__golden__/bar.spec.js/day.png')));
     // The bar grows by a pixel in 5 ms.
     for (const [name, end, colour] of [
       ['day', 100, [255, 153, 0, 255]],
       ['night', 300, [0, 51, 153, 255]],
     ]) {
-      const { data } = PNG.sync.read(readFileSync(path(`tests/__golden__/bar.spec.js/${name}.png`)));
+      const data = pixelsIn(`tests/__golden__/bar.spec.js/${name}.png`);
       assert.equal([...data.subarray(4 * end - 4, 4 * end + 4)], [...colour, 0, 0, 0, 0], name);
     }
   },
