@@ -13,6 +13,7 @@ export function driveAnimations(scope: ClockScope): void {
   const { global, loop, real } = scope;
   const { prototype } = global.Animation;
   const realRate = accessorOf(prototype, 'playbackRate');
+  const realTime = accessorOf(global.AnimationTimeline.prototype, 'currentTime');
   const driven = new Map<Animation, Driven>();
   const known = new WeakSet<Animation>();
   /** The browser fires an animation's events in its next real frame. */
@@ -47,9 +48,7 @@ export function driveAnimations(scope: ClockScope): void {
     const isOver = state.rate > 0 ? time >= end : state.rate < 0 && time <= 0;
     // Each round of an endless one would cost a real frame, for an event that few pages listen to.
     if (isOver || (stage !== stageOf(animation) && end !== Infinity)) hasEvents = true;
-    if (!isOver) return;
-    release(animation);
-    animation.finish();
+    if (isOver) animation.finish();
   }
 
   const takeAll = (): void => global.document.getAnimations().forEach(take);
@@ -77,7 +76,16 @@ export function driveAnimations(scope: ClockScope): void {
       take(animation);
     }
   };
-  for (const name of ['play', 'finish', 'cancel']) wrapMethod(prototype, name, withOwnRate);
+  for (const name of ['play', 'cancel']) wrapMethod(prototype, name, withOwnRate);
+  wrapMethod(prototype, 'finish', (call, animation) => {
+    const isRunning = driven.has(animation) && animation.playState === 'running' && endOf(animation) !== Infinity;
+    const finish = (): unknown => {
+      // At the rate 0 it has kept its real start time, from which it would play again in the next real frame.
+      if (isRunning) animation.startTime = realTime.get(global.document.timeline);
+      return call();
+    };
+    return withOwnRate(finish, animation);
+  });
   // The browser would change the rate only in its next real frame.
   wrapMethod(prototype, 'updatePlaybackRate', (_, animation, [rate]) => void (animation.playbackRate = rate as number));
   wrapMethod(prototype, 'reverse', (_, animation) => {
