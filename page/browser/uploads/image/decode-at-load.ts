@@ -127,7 +127,7 @@ export function decodeImagesAtLoad(agent: Agent): void {
   const { EventTarget, HTMLElement, HTMLImageElement, MutationObserver } = global;
   const { prototype } = HTMLImageElement;
   const isComplete = Object.getOwnPropertyDescriptor(prototype, 'complete')!.get!;
-  const startIfComplete = (image: HTMLImageElement): unknown => isComplete.call(image) && start(image, true);
+  const startIfComplete = (image: HTMLImageElement): unknown => isComplete.call(image) === true && start(image, true);
 
   // `document.open` removes all listeners and then the document's children. A frame's first page is a new document.
   const observer = new MutationObserver(watchDocument);
