@@ -12,7 +12,7 @@ const OFFSCREEN_VERSIONS: [string, 1 | 2][] = [
   ['webgl2', 2],
 ];
 const VERSIONS = {
-  HTMLCanvasElement: new Map([...OFFSCREEN_VERSIONS, ['experimental-webgl', 1]]),
+  HTMLCanvasElement: new Map<string, 1 | 2>([...OFFSCREEN_VERSIONS, ['experimental-webgl', 1]]),
   OffscreenCanvas: new Map(OFFSCREEN_VERSIONS),
 };
 

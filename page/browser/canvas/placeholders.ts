@@ -29,11 +29,11 @@ export function noteController(canvas: AnyCanvas): void {
   if (IDS.has(canvas)) CONTROLLERS.set(IDS.get(canvas)!, canvas as OffscreenCanvas);
 }
 
-type Request = (backing: CanvasBacking, ...args: never[]) => unknown;
+type Request = (backing: CanvasBacking, ...args: unknown[]) => unknown;
 
 const REQUESTS = new Map<string, Request>();
 
-async function runOnController(id: number, name: string, args: never[]): Promise<unknown> {
+async function runOnController(id: number, name: string, args: unknown[]): Promise<unknown> {
   const controller = CONTROLLERS.get(id);
   if (!(controller instanceof Link)) return runOnBacking(backingOf(controller), name, args);
   return controller.call('canvas', id, name, args).catch((error: unknown) => {
@@ -41,7 +41,7 @@ async function runOnController(id: number, name: string, args: never[]): Promise
   });
 }
 
-const runOnBacking = async (backing: CanvasBacking | undefined, name: string, args: never[]): Promise<unknown> =>
+const runOnBacking = async (backing: CanvasBacking | undefined, name: string, args: unknown[]): Promise<unknown> =>
   backing && REQUESTS.get(name)!(backing, ...args);
 
 /**
@@ -52,16 +52,16 @@ export function canvasRequest<Args extends unknown[], Result>(
   name: string,
   request: (backing: CanvasBacking, ...args: Args) => Result,
 ): (canvas: AnyCanvas, ...args: Args) => Promise<Awaited<Result> | undefined> {
-  REQUESTS.set(name, request as unknown as Request);
+  REQUESTS.set(name, request as Request);
   return (canvas, ...args) =>
     (IDS.has(canvas)
-      ? runOnController(IDS.get(canvas)!, name, args as never[])
-      : runOnBacking(backingOf(canvas), name, args as never[])) as Promise<Awaited<Result> | undefined>;
+      ? runOnController(IDS.get(canvas)!, name, args)
+      : runOnBacking(backingOf(canvas), name, args)) as Promise<Awaited<Result> | undefined>;
 }
 
 export function installPlaceholders(agent: Agent): void {
   carry('placeholder', IDS, (canvas, to) => CONTROLLERS.set(IDS.get(canvas)!, to));
-  agent.handle('canvas', (_, id: number, name: string, args: never[]) => runOnController(id, name, args));
+  agent.handle('canvas', (_, id: number, name: string, args: unknown[]) => runOnController(id, name, args));
   wrapMethod<HTMLCanvasElement>(
     agent.global.HTMLCanvasElement?.prototype,
     'transferControlToOffscreen',
