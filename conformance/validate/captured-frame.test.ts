@@ -7,7 +7,7 @@ import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import createContext from '../../rasterizer/index.ts';
 import { openReference } from '../../reference/open.ts';
-import { cut } from '../../scene/capture/fixtures/cut.ts';
+import { cut } from '../../scene/capture/fixtures/cut.mjs';
 import { pageOf, PAGES } from '../../scene/capture/fixtures/pages.mjs';
 import { loadScene } from '../../scene/loading/load.ts';
 import { sceneOf } from '../../scene/recording/replay.ts';

@@ -7,7 +7,7 @@ import { coverViewport, POSITION, use } from '../../rasterizer/webgl/fixtures/he
 import { randomBytes } from '../../rasterizer/webgl/fixtures/random-blocks.mjs';
 import { openChromium } from '../../reference/chromium/index.ts';
 import { openReference } from '../../reference/open.ts';
-import { cut } from '../../scene/capture/fixtures/cut.ts';
+import { cut } from '../../scene/capture/fixtures/cut.mjs';
 import { record } from '../../scene/recording/record.ts';
 import { sceneOf } from '../../scene/recording/replay.ts';
 import { render } from '../../scene/render.ts';

@@ -6,7 +6,7 @@ import { catalogue } from '../../conformance/suites/catalogue/index.ts';
 import { fuzzScene, imageScene } from '../../conformance/suites/fuzz/index.ts';
 import { Random, times } from '../../conformance/suites/kit/random.ts';
 import { makeRandomCalls } from '../../rasterizer/device/deferral/fixtures/random-calls.mjs';
-import { cut } from './fixtures/cut.ts';
+import { cut } from './fixtures/cut.mjs';
 
 const COUNT = Number(process.env.CAPTURE_SEEDS ?? (process.argv.includes('--long') ? 2000 : 12));
 const SEEDS = times(COUNT, (at) => Number(process.env.CAPTURE_FIRST_SEED ?? 1) + at);

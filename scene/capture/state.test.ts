@@ -10,7 +10,7 @@ import { SETTINGS } from '../../rasterizer/webgl/snapshot/settings.ts';
 import { constantsOf } from '../recording/constants.ts';
 import { isRecorded } from '../recording/methods.ts';
 import { defineScene } from '../scene.ts';
-import { cut, openCanvas } from './fixtures/cut.ts';
+import { cut, openCanvas } from './fixtures/cut.mjs';
 
 const VERTEX = `#version 300 es
   layout(location = 0) in vec4 at; out vec4 kept;
