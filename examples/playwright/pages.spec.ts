@@ -2,7 +2,7 @@
 import { join, parse } from 'node:path';
 import { expect, test } from '@playwright/test';
 import { toMatchGolden, useExactGL } from 'exact-gl/playwright';
-import { examplePages } from '../../bench/pages/examples.ts';
+import { globSync } from 'tinyglobby';
 import { servePage } from '../../support/browser/serve.ts';
 
 expect.extend({ toMatchGolden });
@@ -35,7 +35,7 @@ const TEXT_BOXES: Record<string, number[][] | undefined> = {
 /** Outside its text, one pixel of this page is one level from Node's. The browser draws its sky on a 2D canvas. */
 const PIXEL_BUDGETS: Record<string, number | undefined> = { pixi: 1 };
 
-for (const file of examplePages()) {
+for (const file of globSync('out/pages/*/*.html').sort()) {
   const { name } = parse(file);
   const ignore = TEXT_BOXES[name]?.map(([x, y, width, height]) => ({ x, y, width, height }));
   test(name, async ({ page }) => {
