@@ -20,6 +20,7 @@ jobs:
       - run: npm test
       - run: npm run test:long
       - run: npm run golden
+      - run: npm run pages:playwright
       - run: npm run khronos -- gl-conformance
 
   # All that needs no live reference. gl has libraries for Arm, but the rules are those of llvmpipe on x86-64, so here

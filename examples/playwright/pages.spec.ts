@@ -32,9 +32,6 @@ const TEXT_BOXES: Record<string, number[][] | undefined> = {
   three: [[506, 87, 193, 130]],
 };
 
-/** Outside its text, one pixel of this page is one level from Node's. The browser draws its sky on a 2D canvas. */
-const PIXEL_BUDGETS: Record<string, number | undefined> = { pixi: 1 };
-
 for (const file of globSync('out/pages/*/*.html').sort()) {
   const { name } = parse(file);
   const ignore = TEXT_BOXES[name]?.map(([x, y, width, height]) => ({ x, y, width, height }));
@@ -45,7 +42,7 @@ for (const file of globSync('out/pages/*/*.html').sort()) {
       await page.goto(site.url);
       await expect(page).toMatchGolden(name, {
         dir: join('golden/baselines/pages', name),
-        tolerance: { ignore, pixels: PIXEL_BUDGETS[name] },
+        tolerance: { ignore },
         update: false,
       });
     } finally {
