@@ -46,7 +46,7 @@ export function watchFrame(listenerName: string): void {
     prototype.getExtension = new Proxy(prototype.getExtension, {
       apply(getExtension, gl, args) {
         const extension: unknown = Reflect.apply(getExtension, gl, args);
-        if (!gl.isContextLost()) listener.onExtension(String(args[0]), extension !== null);
+        if (!(gl as WebGLRenderingContext).isContextLost()) listener.onExtension(String(args[0]), extension !== null);
         return extension;
       },
     });
