@@ -21,7 +21,8 @@ export const ALL_BACKINGS = new WeakList<CanvasBacking>();
 
 function allowsWasm(): boolean {
   try {
-    return new WebAssembly.Module(new Uint8Array(EMPTY_MODULE)) !== null;
+    new WebAssembly.Module(new Uint8Array(EMPTY_MODULE));
+    return true;
   } catch {
     return false;
   }

@@ -14,7 +14,7 @@ const views = {
   f32: new Float32Array(memory.buffer),
 };
 const [SOURCE, LOWER, UPPER] = [64, 256, 512];
-const UNBLENDED = { blend: { enabled: false }, colorMask: 15 };
+const UNBLENDED = { blend: { enabled: false }, colorMask: 15, laterBuffers: null };
 
 const loadFloats = (heap) => transpose([0, 16, 32, 48].map((offset) => heap.at(SOURCE + offset).loadVector()));
 

@@ -63,7 +63,7 @@ function orderCallbacks(scope: ClockScope): void {
       const [onDone, onError] = callbacks.map((callback) =>
         typeof callback === 'function' ? (result: unknown) => scope.call(() => callback(result)) : undefined,
       );
-      if (onDone !== undefined || onError !== undefined) decoded.then(onDone, onError);
+      if (onDone !== undefined || onError !== undefined) void decoded.then(onDone, onError);
       return decoded;
     },
   );

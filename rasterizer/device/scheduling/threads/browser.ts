@@ -25,7 +25,9 @@ function serialize(descriptor: JobDescriptor): Uint8Array {
 }
 
 function deserialize(bytes: Uint8Array): JobDescriptor {
-  return JSON.parse(new TextDecoder().decode(bytes), (_, value) => (value?.number ? Number(value.number) : value));
+  return JSON.parse(new TextDecoder().decode(bytes), (_, value) =>
+    typeof value?.number === 'string' ? Number(value.number) : value,
+  );
 }
 
 /** `nextWorker` gives a worker that runs `serveAsThread`. */
