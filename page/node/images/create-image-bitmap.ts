@@ -80,8 +80,10 @@ function rectangleOf(realm: Realm, args: unknown[]): Rectangle {
   return { x: Math.min(x, x + width), y: Math.min(y, y + height), width: Math.abs(width), height: Math.abs(height) };
 }
 
-function blobReader(realm: Realm, { bytes }: { bytes: Uint8Array }, { convertColors }: Request): Reader {
+/** The bytes of a test runner's Blob can be had only in a later task. */
+function blobReader(realm: Realm, blob: { bytes: Uint8Array }, { convertColors }: Request): Reader {
   return (colorSpace) => {
+    const { bytes } = blob;
     try {
       return decodeImage(bytes, { convertColors, colorSpace, cutsLevels: true });
     } catch (cause) {
