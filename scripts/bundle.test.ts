@@ -53,9 +53,15 @@ test('the bundle frees dropped objects', () => {
   assert.is(stdout, '0 true\n', stderr);
 });
 
+test("the browser's script says so when it is run in Node", () => {
+  assert.match(run(`await import('exact-gl/browser.js');`).stderr, /Error: exact-gl\/browser.js runs in a browser/);
+});
+
 test('import and require give the very same functions and classes, from every entry point', () => {
   const { exports } = JSON.parse(readFileSync(`${ROOT}/package.json`, 'utf8'));
-  const entries = Object.keys(exports).flatMap((path) => (path.endsWith('.json') ? [] : path.replace('.', 'exact-gl')));
+  const entries = Object.keys(exports).flatMap((path) =>
+    /\.js(on)?$/.test(path) ? [] : path.replace('.', 'exact-gl'),
+  );
   const { stdout, stderr } = run(`
     const require = (await import('node:module')).createRequire(import.meta.url);
     const unequal = [];

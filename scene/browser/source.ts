@@ -10,8 +10,13 @@ const KEPT_GLOBALS =
   Int16Array Int32Array JSON Map Math Number Object Promise Proxy Reflect Set String Symbol TextDecoder TextEncoder
   Uint8Array Uint8ClampedArray Uint16Array Uint32Array WeakMap WeakRef WeakSet WebAssembly`.split(/\s+/);
 
+const NOT_A_BROWSER =
+  'exact-gl/browser.js runs in a browser that has OffscreenCanvas. To inject it from Node, read the file that ' +
+  "require.resolve('exact-gl/browser.js') names.";
+
 /** It does nothing the second time. In a frame, it uses the embedder's copy if that is of the same origin. */
-const GUARD = `const key = globalThis.Symbol.for('${INSTALL_IN_FRAME}');
+const GUARD = `if (!('OffscreenCanvas' in globalThis)) throw new globalThis.Error(${JSON.stringify(NOT_A_BROWSER)});
+const key = globalThis.Symbol.for('${INSTALL_IN_FRAME}');
 if (key in globalThis) return;
 const embedder = globalThis.frameElement?.ownerDocument.defaultView;
 if (embedder?.[key]) return embedder[key](globalThis);`;
