@@ -163,8 +163,11 @@ test('with useExactGL, time stands still for a computed import, and one that is 
   return withSite({ files, webgl: 'tag' }, async (page) => {
     await useInPages(page, { clock: true });
     await page.route(/late|leaf/, (route) => sleep(400).then(() => route.continue()));
-    await page.goto(`${page.url()}lazy.html`);
-    assert.equal(await page.evaluate('exactGL.advance(100).then(() => window.result)'), [7, 20]);
+    // Under a route, Playwright reports a request too late about half of the time.
+    for (let round = 0; round < 5; round++) {
+      await page.goto(new URL('lazy.html', page.url()).href);
+      assert.equal(await page.evaluate('exactGL.advance(100).then(() => window.result)'), [7, 20]);
+    }
     assert.equal(await watchOf(page).faults({ optionName: '' }), []);
   });
 });
