@@ -3,25 +3,13 @@
 import type { Agent } from '../agent.ts';
 import { type Around, interfaceOf, wrapAccessor, wrapConstructor, wrapMethod } from '../wrap.ts';
 
-const LOCATION_PARTS = [
-  'href',
-  'origin',
-  'protocol',
-  'host',
-  'hostname',
-  'port',
-  'pathname',
-  'search',
-  'hash',
-] as const;
-
 const CACHE_METHODS = ['add', 'delete', 'keys', 'match', 'matchAll', 'put'];
 
 export function restoreLocation({ global }: Agent, href: string): void {
   const { URL } = global;
   const base = new URL(href);
   const locations: object = Object.getPrototypeOf(global.location);
-  for (const part of LOCATION_PARTS) wrapAccessor(locations, part, 'get', () => base[part]);
+  for (const part of Object.keys(locations)) wrapAccessor(locations, part, 'get', () => Reflect.get(base, part));
   wrapMethod(locations, 'toString', () => href);
 
   /** What is no valid URL is left for the browser to refuse. */
