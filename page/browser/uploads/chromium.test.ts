@@ -156,23 +156,29 @@ test('a file that has changed is not used, and the loss is a fault', async () =>
 
 test('a video is uploaded upright, and anew when its frame changes', async () => {
   const results = await inPage(async () => {
-    const context = Object.assign(document.createElement('canvas'), { width: 2, height: 2 }).getContext('2d');
-    const video = Object.assign(document.createElement('video'), { muted: true });
+    // A canvas's own stream would not do: some of its frames come in YUV, at any moment.
+    const track = new MediaStreamTrackGenerator({ kind: 'video' });
+    const video = Object.assign(document.createElement('video'), { muted: true, srcObject: new MediaStream([track]) });
+    const writer = track.writable.getWriter();
+    const shown = () => {
+      const copy = new OffscreenCanvas(2, 2).getContext('2d');
+      copy.drawImage(video, 0, 0);
+      return copy.getImageData(0, 0, 1, 1).data.join();
+    };
     const rows = [];
-    context.fillRect(0, 0, 2, 2);
-    video.srcObject = context.canvas.captureStream();
+    let timestamp = 0;
     void video.play();
-    for (const color of ['#f00', '#00f']) {
-      const shown = () => {
-        const copy = new OffscreenCanvas(2, 2).getContext('2d');
-        copy.drawImage(video, 0, 0);
-        return copy.getImageData(0, 0, 1, 1).data.join();
-      };
+    for (const color of [
+      [255, 0, 0, 255],
+      [0, 0, 255, 255],
+    ]) {
+      const bytes = Uint8Array.of(...color, ...color, 0, 0, 0, 255, 0, 0, 0, 255);
       do {
-        Object.assign(context, { fillStyle: color }).fillRect(0, 0, 2, 1);
+        timestamp += 20_000;
+        await writer.write(new VideoFrame(bytes, { format: 'RGBX', codedWidth: 2, codedHeight: 2, timestamp }));
         await new Promise(requestAnimationFrame);
-      } while (shown() !== context.getImageData(0, 0, 1, 1).data.join());
-      const texels = uploaded(video, {}, context.canvas);
+      } while (shown() !== color.join());
+      const texels = uploaded(video, {}, { width: 2, height: 2 });
       rows.push([texels.slice(1, 5), texels.slice(13, 17)].join(' '));
     }
     return rows;
