@@ -24,5 +24,8 @@ export async function bundlePages(dist: string): Promise<void> {
     mkdirSync(dirname(file), { recursive: true });
     writeFileSync(file, await pageScript(pathToFileURL(join(ROOT, module))));
   }
-  writeFileSync(join(dist, 'browser.js'), await browserScript());
+  // It is a classic script, in a package of ES modules.
+  mkdirSync(join(dist, 'script'));
+  writeFileSync(join(dist, 'script/package.json'), '{ "type": "commonjs" }\n');
+  writeFileSync(join(dist, 'script/browser.js'), await browserScript());
 }

@@ -36,7 +36,8 @@ function pack(): string {
   const missing = manual.filter((path) => !paths.includes(`package/${path}`));
   assert.deepEqual({ strays, missing }, { strays: [], missing: [] });
   tool(clone, 'publint', ['--strict', tarball]);
-  tool(clone, 'attw', [tarball]);
+  // That script exports nothing, and so has no types.
+  tool(clone, 'attw', [tarball, '--exclude-entrypoints', 'browser.js']);
   return tarball;
 }
 
