@@ -16,8 +16,10 @@ export {
   multiplyLevelsByAlpha,
   roundedToBytes,
 } from './core/numbers/color-spaces.ts';
+export { MAX_IMAGE_SIZE } from './core/layouts/limits.ts';
 export { decodeFloat, encodeSmallFloat } from './core/numbers/small-floats.ts';
 export { CLASSES } from './webgl/bindings/classes.ts';
+export { expectManyProperties } from './webgl/bindings/methods.ts';
 export { CALL_LOG, kindOfCall } from './webgl/context/call-log.ts';
 export type { Host };
 

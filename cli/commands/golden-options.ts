@@ -2,7 +2,7 @@
 import { statSync } from 'node:fs';
 import { type Shard, shardOf } from '../../conformance/suites/shard.ts';
 import { groupOf } from '../../golden/run/entries.ts';
-import { isInside, type SceneFile } from '../../golden/run/find-scenes.ts';
+import type { SceneFile } from '../../golden/run/find-scenes.ts';
 import type { RunOptions } from '../../golden/run/run.ts';
 import { checkTolerance, type Tolerance, toleranceOptions } from '../../golden/store/tolerance.ts';
 import { checkPageOptions, type PageOptions } from '../../page/options.ts';
@@ -13,6 +13,7 @@ import { asOperand, commandLine } from '../../support/command-line/shell.ts';
 import type { Rgba } from '../../support/image/compare.ts';
 import { notRunEntry, type Selection } from '../../support/report/report.ts';
 import { GOLDEN_DEFAULTS } from '../arguments.ts';
+import { isInside } from '../../support/files/inside.ts';
 
 export interface Options
   extends Pick<RunOptions, 'dir' | 'out' | 'timeout' | 'isolate' | 'jobs'>, Omit<PageOptions, 'timeout'> {

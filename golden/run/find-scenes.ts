@@ -1,10 +1,11 @@
 // From the files, folders and globs of a command line to scenes and their names.
 import { readdirSync, realpathSync, statSync } from 'node:fs';
-import { dirname, isAbsolute, join, parse, relative, resolve, sep } from 'node:path';
+import { dirname, join, parse, relative, resolve, sep } from 'node:path';
 import { globSync } from 'tinyglobby';
 import { MODULE_EXTENSION } from '../../scene/loading/load.ts';
 import { isPageFile } from '../../scene/page/options.ts';
 import { isUrl, labelOf, nameOfUrl } from '../../scene/page/urls.ts';
+import { isInside } from '../../support/files/inside.ts';
 import { collision, caseFolded, stemOf } from '../store/store.ts';
 import { scenesAmong } from './pages-and-scripts.ts';
 
@@ -23,11 +24,6 @@ const NOT_A_SCENE = /^[_.]|\.(test|spec|config|d)\.\w+$/;
 function mayBeScene(file: string): boolean {
   const { base, ext } = parse(file);
   return (MODULE_EXTENSION.test(ext) || ext.toLowerCase() === '.jsonl' || isPageFile(file)) && !NOT_A_SCENE.test(base);
-}
-
-export function isInside(folder: string, path: string): boolean {
-  const way = relative(folder, path);
-  return way.split(sep)[0] !== '..' && !isAbsolute(way);
 }
 
 /** It does not depend on how the scene was selected, so one file checked alone meets the same baseline. */

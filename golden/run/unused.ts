@@ -4,7 +4,8 @@ import { dirname } from 'node:path';
 import { TEMPORARY_SUFFIX } from '../../support/files/write-file.ts';
 import { canonical, originOf } from '../store/origin.ts';
 import { unusedBaselines } from '../store/store.ts';
-import { foldersOf, isInside, namesInUse, type SceneFile } from './find-scenes.ts';
+import { foldersOf, namesInUse, type SceneFile } from './find-scenes.ts';
+import { isInside } from '../../support/files/inside.ts';
 
 export interface Unused {
   file: string;

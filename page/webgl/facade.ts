@@ -1,6 +1,6 @@
 // The `gl` that a page holds. Pages patch, wrap and enumerate it, so each realm has its own two classes, with all
 // constants and methods on their prototypes. A method passes its call on to the rasterizer's context.
-import { CALL_LOG, CLASSES, kindOfCall } from '../../rasterizer/hosted.ts';
+import { CALL_LOG, CLASSES, expectManyProperties, kindOfCall } from '../../rasterizer/hosted.ts';
 import { SHOWN, shownBy } from '../shown.ts';
 import type { WebGLSurface } from './surface.ts';
 import { type BuiltIns, interfaceFor, RealmValues } from './values.ts';
@@ -78,9 +78,7 @@ export class WebGLFacades {
   #contextClass(Inner: new () => object): new () => object {
     const Class = interfaceFor(this.#realm.builtIns, Inner);
     const { prototype } = Class;
-    // Hundreds of properties are added fastest to a hash table, which V8 makes of an object that has lost one.
-    Object.assign(Class, { first: 0, second: 0 });
-    for (const name of ['first', 'second']) Reflect.deleteProperty(Class, name);
+    expectManyProperties(Class);
     this.#defineGetter(prototype, 'canvas', ({ owner }) => owner);
     for (const name of ['drawingBufferWidth', 'drawingBufferHeight', 'drawingBufferFormat']) {
       this.#defineGetter(prototype, name, ({ surface, target }) => {

@@ -54,7 +54,7 @@ export class WebGLSurface {
   constructor(
     readonly canvas: HostedCanvas,
     readonly untapped: WebGL2RenderingContext,
-    readonly tap: ContextTap | undefined,
+    tap: ContextTap | undefined,
     readonly listener: SurfaceListener,
   ) {
     const { alpha, premultipliedAlpha, preserveDrawingBuffer } = untapped.getContextAttributes()!;

@@ -1,8 +1,9 @@
 // Finds the file for a URL's path, as a web server does, and never one outside the root.
 import { accessSync, constants, existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
-import { dirname, extname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { dirname, extname, join, resolve } from 'node:path';
 import { unescape } from 'node:querystring';
 import { mimes } from 'mrmime';
+import { isInside } from './inside.ts';
 
 /** A larger file is refused before any of it is read. */
 export const MAX_FILE_BYTES = 1024 ** 3;
@@ -106,11 +107,6 @@ function find(root: string, names: string[]): string {
     }
   }
   return path;
-}
-
-function isInside(folder: string, path: string): boolean {
-  const way = relative(folder, path);
-  return way.split(sep)[0] !== '..' && !isAbsolute(way);
 }
 
 /** The two usual causes are a site that was built for a base path, and `../` from a page at the top of its root. */

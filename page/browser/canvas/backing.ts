@@ -1,13 +1,11 @@
 // A browser's canvas with one of our contexts. For the browser it is a 2D canvas, on which we paint the frame on show.
+import { MAX_IMAGE_SIZE } from '../../../rasterizer/hosted.ts';
 import type { OpenContext } from '../../webgl/index.ts';
 import type { WebGLSurface } from '../../webgl/surface.ts';
 import type { Agent } from '../agent.ts';
 import { isLinked, placeholderOf } from './placeholders.ts';
 import { type Context2D, putBitmap } from './put-bitmap.ts';
 import type { AnyCanvas } from './registry.ts';
-
-/** The longest side of a drawing buffer. */
-const MAX_PAINTED_SIDE = 16384;
 
 export class CanvasBacking {
   readonly context: object;
@@ -59,7 +57,7 @@ export class CanvasBacking {
     const { canvas, screen, surface } = this;
     const { width, height } = canvas;
     // A drawing buffer may be smaller than its canvas, but a 2D context of such a size cannot be had.
-    if (width * height > 0 && Math.max(width, height) <= MAX_PAINTED_SIDE) {
+    if (width * height > 0 && Math.max(width, height) <= MAX_IMAGE_SIZE) {
       if (surface.hasDrawn && !surface.untapped.isContextLost()) putBitmap(this.agent, screen, surface.shownBitmap());
       else screen.clearRect(0, 0, width, height);
     }
