@@ -14,13 +14,23 @@ const SHARED_MEMORY = [0x02, 0x03];
 const MUTABLE = 1;
 const FUNCTION_NAMES = 1;
 
+type Body = (...parameters: Int[]) => Int | void;
+
 /** The routine takes as many integers as `body` declares, and returns the one that `body` returns, if any. */
-export function buildRoutine(name: string, body: (...parameters: Int[]) => Int | void): WebAssembly.Module {
+export function encodeRoutine(name: string, body: Body): Uint8Array<ArrayBuffer> {
   const main = recordFunction(() => {
     const result = body(...Array.from({ length: body.length }, () => new Int(recorder().parameter('i32'))));
     return result instanceof Int ? [result.node] : [];
   });
-  return new WebAssembly.Module(encodeModule(compileFunction(name, main)));
+  return encodeModule(compileFunction(name, main));
+}
+
+export function compileModule(bytes: Uint8Array<ArrayBuffer>): WebAssembly.Module {
+  return new WebAssembly.Module(bytes);
+}
+
+export function buildRoutine(name: string, body: Body): WebAssembly.Module {
+  return compileModule(encodeRoutine(name, body));
 }
 
 /** A function's entry in the code section, without its size. Its constants are added to `globals`. */

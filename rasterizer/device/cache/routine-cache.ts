@@ -1,8 +1,9 @@
 // Keeps the routines that have been built for a program, one for each key.
 import type { Program } from '../../compiler/index.ts';
+import { compileModule } from '../../compiler/wasm/index.ts';
 import { LruCache } from '../../core/lru-cache.ts';
 import { DrawLayout } from '../../stages/common/draw-record.ts';
-import type { CompiledRoutine } from '../../stages/common/shader-resources.ts';
+import type { CompiledRoutine, EncodedRoutine } from '../../stages/common/shader-resources.ts';
 import { buildFragmentRoutine, type FragmentKey } from '../../stages/fragment/fragment-routine.ts';
 import { buildVertexRoutine, type VertexKey, vertexRecordSize } from '../../stages/vertex/vertex-routine.ts';
 import type { InstalledRoutine } from '../scheduling/threads/pool.ts';
@@ -17,6 +18,8 @@ let nextProgramNumber = 0;
 
 /** Makes a routine ready to run on one heap. */
 export type Install = (compiled: CompiledRoutine) => InstalledRoutine;
+
+const compile = ({ bytes, ...rest }: EncodedRoutine): CompiledRoutine => ({ ...rest, module: compileModule(bytes) });
 
 class Variants<Key> {
   /** The most recently used comes first. */
@@ -48,8 +51,8 @@ export class ProgramRoutines {
     this.vertexBytes = vertexRecordSize(program);
     const number = programNumbers.get(program) ?? nextProgramNumber++;
     programNumbers.set(program, number);
-    const variants = <Key>(build: (drawLayout: DrawLayout, key: Key) => CompiledRoutine): Variants<Key> =>
-      new Variants((key) => install(modules.get(JSON.stringify([number, key]), () => build(drawLayout, key))));
+    const variants = <Key>(build: (drawLayout: DrawLayout, key: Key) => EncodedRoutine): Variants<Key> =>
+      new Variants((key) => install(modules.get(JSON.stringify([number, key]), () => compile(build(drawLayout, key)))));
     this.vertex = variants(buildVertexRoutine);
     this.fragment = variants(buildFragmentRoutine);
   }

@@ -6,10 +6,15 @@ import { THREAD } from '../../core/layouts/records.ts';
 import { createSampler, type SamplerKey } from '../texture/index.ts';
 import { DRAW, type DrawLayout } from './draw-record.ts';
 
-export interface CompiledRoutine {
-  readonly module: WebAssembly.Module;
+/** A routine as plain data, which can be stored. */
+export interface EncodedRoutine {
+  readonly bytes: Uint8Array<ArrayBuffer>;
   /** How much memory each thread must give it. */
   readonly threadBytes: number;
+}
+
+export interface CompiledRoutine extends Omit<EncodedRoutine, 'bytes'> {
+  readonly module: WebAssembly.Module;
 }
 
 /** Hands out parts of a thread's memory while a routine is being built. */

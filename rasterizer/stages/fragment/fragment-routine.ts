@@ -8,8 +8,8 @@
 import { bestQuadCount, emitFragmentShader, type FragmentOutputs, type Invocations } from '../../compiler/index.ts';
 import {
   block,
-  buildRoutine,
   countUp,
+  encodeRoutine,
   type Float4,
   Int,
   Int4,
@@ -36,7 +36,7 @@ import {
   storeQuad,
 } from '../common/quad.ts';
 import {
-  type CompiledRoutine,
+  type EncodedRoutine,
   depthRange,
   type RoutineContext,
   shaderResources,
@@ -297,9 +297,9 @@ class PrimitiveStages {
  * tile or a band of one, and the address of the thread's memory.
  * It stops at the first primitive of another draw, and returns that place in the list.
  */
-export function buildFragmentRoutine(drawLayout: DrawLayout, key: FragmentKey): CompiledRoutine {
+export function buildFragmentRoutine(drawLayout: DrawLayout, key: FragmentKey): EncodedRoutine {
   const memory = new ThreadMemory();
-  const module = buildRoutine('fragment', (first, last, tileX, tileY, rows, threadAddress) => {
+  const bytes = encodeRoutine('fragment', (first, last, tileX, tileY, rows, threadAddress) => {
     const drawAt = (entry: Int): Pointer => Pointer.toConstant(entry).follow().at(PRIMITIVE.draw).follow();
     const draw = drawAt(first);
     const thread = Pointer.to(threadAddress);
@@ -321,5 +321,5 @@ export function buildFragmentRoutine(drawLayout: DrawLayout, key: FragmentKey): 
     }
     return entry.value;
   });
-  return { module, threadBytes: memory.size };
+  return { bytes, threadBytes: memory.size };
 }

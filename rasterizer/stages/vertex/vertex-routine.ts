@@ -2,8 +2,8 @@
 import { emitVertexShader, type Program } from '../../compiler/index.ts';
 import {
   block,
-  buildRoutine,
   countUp,
+  encodeRoutine,
   Float4,
   Int4,
   Pointer,
@@ -14,7 +14,7 @@ import { alignUp } from '../../core/layouts/layout.ts';
 import { VERTEX } from '../../core/layouts/records.ts';
 import { DRAW, type DrawLayout } from '../common/draw-record.ts';
 import { probeInputs, type ProbeKey } from '../common/probes.ts';
-import { type CompiledRoutine, depthRange, shaderResources, ThreadMemory } from '../common/shader-resources.ts';
+import { type EncodedRoutine, depthRange, shaderResources, ThreadMemory } from '../common/shader-resources.ts';
 import type { SamplerKey } from '../texture/index.ts';
 import { fetchAttribute, type FetchKey, STREAM } from './fetch.ts';
 
@@ -41,10 +41,10 @@ function storeByVertex(first: Pointer, stride: number, components: readonly Vect
  * The routine takes the addresses of a draw record, of the thread's memory and of a list of vertex indices; their
  * count, a multiple of four; the instance; and the address of the first record to write.
  */
-export function buildVertexRoutine(drawLayout: DrawLayout, key: VertexKey): CompiledRoutine {
+export function buildVertexRoutine(drawLayout: DrawLayout, key: VertexKey): EncodedRoutine {
   const stride = vertexRecordSize(drawLayout.program);
   const memory = new ThreadMemory();
-  const module = buildRoutine('vertex', (drawAddress, threadAddress, indices, count, instance, output) => {
+  const bytes = encodeRoutine('vertex', (drawAddress, threadAddress, indices, count, instance, output) => {
     const draw = Pointer.toConstant(drawAddress);
     block((exit) => {
       countUp(0, count, 4, (done) => {
@@ -79,5 +79,5 @@ export function buildVertexRoutine(drawLayout: DrawLayout, key: VertexKey): Comp
       });
     });
   });
-  return { module, threadBytes: memory.size };
+  return { bytes, threadBytes: memory.size };
 }
