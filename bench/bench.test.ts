@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { geometricMean, median, score } from './score.ts';
+import { geometricMean, median, score, summarize } from './score.ts';
 
 /** 2,000 pixels, of which the first `changed` are `levels` higher in red. */
 function side({ changed = 0, levels = 0, milliseconds = [1], blank = false } = {}) {
@@ -16,6 +16,16 @@ function side({ changed = 0, levels = 0, milliseconds = [1], blank = false } = {
 test('the median and the geometric mean', () => {
   assert.equal([median([10, 2, 9]), median([10, 2, 9, 1])], [9, 5.5]);
   assert.ok(Math.abs(geometricMean([0.5, 2, 8]) - 2) < 1e-12);
+});
+
+test('a set is summed up by its geometric mean and its lowest ratio', () => {
+  const { geometricMean, lowest } = summarize([
+    { name: 'a', ratio: 10 },
+    { name: 'b', ratio: 0.4 },
+    { name: 'c', ratio: 2 },
+  ]);
+  assert.ok(Math.abs(geometricMean - 2) < 1e-12);
+  assert.equal(lowest, { name: 'b', ratio: 0.4 });
 });
 
 test('a side that takes four times as long has a quarter of the speed', () => {
@@ -37,19 +47,36 @@ test('two blank pictures do not agree', () => {
   assert.is(score(side({ blank: true }), side({ blank: true })).agree, false);
 });
 
-test('the command draws a workload on both sides', () => {
+function bench(...options) {
   const out = mkdtempSync(join(tmpdir(), 'exact-gl-bench-'));
-  const options = ['--filter', '^draws$', '--frames', '1', '--json', '--out', out];
-  const args = ['--import', 'tsx', join(import.meta.dirname, 'index.ts'), ...options];
-  const { status, stdout, stderr } = spawnSync(process.execPath, args, { encoding: 'utf8' });
+  const args = ['--import', 'tsx', join(import.meta.dirname, 'index.ts'), ...options, '--frames', '1', '--out', out];
+  const ended = spawnSync(process.execPath, args, { encoding: 'utf8' });
   rmSync(out, { recursive: true });
+  return ended;
+}
+
+test('the command draws workloads on both sides, and reports the sets apart', () => {
+  const { status, stdout, stderr } = bench('--filter', '^(draws|icons)$', '--json');
   assert.is(status, 0, stderr);
-  const { driver, workloads } = JSON.parse(stdout);
+  const { driver, workloads, sets } = JSON.parse(stdout);
   assert.match(driver, 'ANGLE');
   assert.equal(
-    workloads.map(({ name, agree }) => [name, agree]),
-    [['draws', true]],
+    workloads.map(({ set, name, agree }) => [set, name, agree]),
+    [
+      ['core', 'draws', true],
+      ['wide', 'icons', true],
+    ],
   );
+  for (const { set, name, ratio } of workloads) {
+    assert.equal(sets[set].lowest, { name, ratio });
+    assert.ok(Math.abs(sets[set].geometricMean - ratio) < 1e-9);
+  }
+});
+
+test('--set leaves out the workloads of the other set', () => {
+  const { status, stderr } = bench('--set', 'wide', '--filter', '^draws$');
+  assert.is(status, 2);
+  assert.match(stderr, /No workload matches .* They are: gyroid, /);
 });
 
 test.run();

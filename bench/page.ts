@@ -1,5 +1,6 @@
 // The part of the SwiftShader side that runs in Chromium.
 import { defineScene } from '../scene/scene.ts';
+import type { Image } from '../support/image/image.ts';
 import { type Frames, framesOf } from './frames.ts';
 import { SIZE } from './workload.ts';
 import { workloadNamed } from './workloads/index.ts';
@@ -9,7 +10,8 @@ let frames: Frames;
 /** Returns the name of the driver. */
 export async function start(name: string): Promise<string> {
   const workload = workloadNamed(name);
-  const canvas = Object.assign(document.createElement('canvas'), { width: SIZE, height: SIZE });
+  const { size = SIZE } = workload;
+  const canvas = Object.assign(document.createElement('canvas'), { width: size, height: size });
   const { attributes } = defineScene({ name, draw: workload.setUp });
   const gl = canvas.getContext('webgl2', { ...attributes, preserveDrawingBuffer: true })!;
   frames = await framesOf(workload, gl);
@@ -17,4 +19,4 @@ export async function start(name: string): Promise<string> {
 }
 
 export const frame = (): number => frames.draw();
-export const pixels = (): Uint8Array => frames.image.data;
+export const image = (): Image => frames.image;

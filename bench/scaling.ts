@@ -3,8 +3,8 @@ import { type Outcome, Status } from '../cli/outcome.ts';
 import { table } from '../cli/output/table.ts';
 import { measure } from './measure.ts';
 import { median } from './score.ts';
+import { FRAGMENT_BOUND } from './workloads/core/index.ts';
 import { HUGE, PAIRS } from './workloads/growing.ts';
-import { FRAGMENT_BOUND } from './workloads/index.ts';
 
 interface Comparison {
   name: string;

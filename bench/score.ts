@@ -29,6 +29,17 @@ export function geometricMean(values: number[]): number {
   return Math.exp(values.reduce((sum, value) => sum + Math.log(value), 0) / values.length);
 }
 
+/** How a set of workloads did. */
+export interface Summary {
+  geometricMean: number;
+  lowest: { name: string; ratio: number };
+}
+
+export function summarize(results: { name: string; ratio: number }[]): Summary {
+  const [{ name, ratio }] = results.toSorted((a, b) => a.ratio - b.ratio);
+  return { geometricMean: geometricMean(results.map((result) => result.ratio)), lowest: { name, ratio } };
+}
+
 /** Two blank pictures never agree: nothing shows that the work was done. */
 export function score(ours: Measurement, reference: Measurement): Score {
   const milliseconds = { ours: median(ours.milliseconds), reference: median(reference.milliseconds) };

@@ -2,7 +2,6 @@
 import { openPage } from '../reference/chromium/browser.ts';
 import type * as Page from './page.ts';
 import type { Answers } from './protocol.ts';
-import { SIZE } from './workload.ts';
 
 export async function answersInChromium(workload: string): Promise<Answers> {
   const { browser, page } = await openPage<typeof Page>(new URL('page', import.meta.url));
@@ -11,8 +10,7 @@ export async function answersInChromium(workload: string): Promise<Answers> {
   return {
     frame: () => page.evaluate((module) => module.frame()),
     async result() {
-      const data = await page.evaluate((module) => module.pixels());
-      return { driver, image: { width: SIZE, height: SIZE, data }, peakMegabytes: null };
+      return { driver, image: await page.evaluate((module) => module.image()), peakMegabytes: null };
     },
   };
 }

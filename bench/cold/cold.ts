@@ -3,7 +3,7 @@ import { extname, join } from 'node:path';
 import { type Outcome, Status } from '../../cli/outcome.ts';
 import { table } from '../../cli/output/table.ts';
 import { ensureDisplay } from '../../reference/display.ts';
-import { THREE_SCENES } from '../workloads/three.ts';
+import { THREE_SCENES } from '../workloads/core/three.ts';
 import { medians } from './timing.ts';
 
 const [FIRST_PICTURE, ONE_TRIANGLE] = ['first-picture', 'one-triangle'].map((name) =>

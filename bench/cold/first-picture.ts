@@ -2,7 +2,7 @@
 import { defineScene, openContext } from '../../scene/scene.ts';
 import { framesOf } from '../frames.ts';
 import { load } from '../implementations.ts';
-import { THREE_SCENES } from '../workloads/three.ts';
+import { THREE_SCENES } from '../workloads/core/three.ts';
 
 const [side, name] = process.argv.slice(2) as ['ours' | 'reference', string];
 

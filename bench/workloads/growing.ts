@@ -8,7 +8,7 @@ import {
   VERTEX_COLOR_SHADERS,
   type Workload,
 } from '../workload.ts';
-import { textures } from './fragments.ts';
+import { textures } from './core/fragments.ts';
 
 /** A grid of cells over the window, each cut into two triangles. Returns the number of indices. */
 function setGrid(gl: WebGL2RenderingContext, columns: number, rows: number): number {

@@ -1,28 +1,13 @@
-// The benchmark's workloads, in the order of its table.
+// The benchmark's sets of workloads, in the order of its tables.
 import type { Workload } from '../workload.ts';
-import { multisample, trilinear } from './filtering.ts';
-import { overdraw, raymarch, textures } from './fragments.ts';
+import { core } from './core/index.ts';
 import { HUGE, PAIRS } from './growing.ts';
-import { draws, instances, mesh } from './meshes.ts';
-import { lines, sprites } from './points-and-lines.ts';
-import { threeScenes } from './three.ts';
+import { wide } from './wide/index.ts';
 
-export const workloads: Workload[] = [
-  overdraw,
-  textures,
-  raymarch,
-  mesh,
-  instances,
-  draws,
-  sprites,
-  lines,
-  trilinear,
-  multisample,
-  ...threeScenes,
-];
+export const SETS = { core, wide } satisfies Record<string, Workload[]>;
 
-export const FRAGMENT_BOUND: Workload[] = [overdraw, textures, raymarch, trilinear, ...threeScenes];
+export type SetName = keyof typeof SETS;
 
 export function workloadNamed(name: string): Workload {
-  return [...workloads, ...Object.values(PAIRS).flat(), ...Object.values(HUGE)].find((one) => one.name === name)!;
+  return [SETS, PAIRS, HUGE].flatMap((group) => Object.values(group).flat()).find((one) => one.name === name)!;
 }

@@ -10,7 +10,7 @@ import {
   useShaders,
   VERTEX_COLOR_SHADERS,
   type Workload,
-} from '../workload.ts';
+} from '../../workload.ts';
 
 export const overdraw: Workload = {
   name: 'overdraw',

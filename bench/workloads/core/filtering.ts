@@ -1,5 +1,5 @@
 // Workloads for the two dearest ways to smooth a picture: between mip levels, and between samples.
-import { attachRenderbuffer } from '../../conformance/suites/kit/images.ts';
+import { attachRenderbuffer } from '../../../conformance/suites/kit/images.ts';
 import {
   blendOver,
   clearAndDraw,
@@ -10,7 +10,7 @@ import {
   TEXTURE_SHADER,
   useShaders,
   type Workload,
-} from '../workload.ts';
+} from '../../workload.ts';
 import { instances } from './meshes.ts';
 
 export const trilinear: Workload = {

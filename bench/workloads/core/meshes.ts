@@ -1,6 +1,6 @@
 // Workloads of lit, depth-tested triangles in perspective, bound by vertices, setup or the cost of a call.
 import { mat4 } from 'gl-matrix';
-import { clear, seededRandom, setAttributes, setIndices, useShaders, type Workload } from '../workload.ts';
+import { clear, seededRandom, setAttributes, setIndices, useShaders, type Workload } from '../../workload.ts';
 
 const LIT = `
 in vec3 worldNormal;

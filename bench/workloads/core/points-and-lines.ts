@@ -7,7 +7,7 @@ import {
   useShaders,
   VERTEX_COLOR_SHADERS,
   type Workload,
-} from '../workload.ts';
+} from '../../workload.ts';
 
 export const sprites: Workload = {
   name: 'sprites',
