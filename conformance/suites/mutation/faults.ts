@@ -83,7 +83,7 @@ const EDITS: Record<string, Edit[]> = {
   'stages/fragment/fragment-routine.ts': [['gl_FrontFacing is inverted', 'glsl', '[this.frontFacing]', '[this.frontFacing.not()]']],
   'stages/output/stencil.ts': [
     ['stencil INCR wraps', 'stencil', 'stored.add(1).min(0xff)', 'stored.add(1)'],
-    ['the stencil write mask is ignored', 'stencil', 'writeMask.select(result, stored)', 'result.and(0xff)'],
+    ['the stencil write mask is ignored', 'stencil', 'writeMask.selectBits(result, stored)', 'result.and(0xff)'],
   ],
   'stages/common/compare.ts': [['LEQUAL acts as LESS', 'depth', 'incoming.le(stored)', 'incoming.lt(stored)']],
   'stages/output/depth-stencil.ts': [

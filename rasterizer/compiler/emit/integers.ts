@@ -1,6 +1,5 @@
 // The integer operations that Wasm SIMD lacks. Where GLSL leaves a result undefined, these give the reference's.
-import { truncateToInt } from '../rounding/approximations.ts';
-import { type Float4, type Int, Int4 } from '../wasm/index.ts';
+import { type Float4, type Int, type Int4 } from '../wasm/index.ts';
 
 /** Doubles divide 32-bit integers exactly enough to truncate, and never trap. */
 function quotient(a: Int4, b: Int4, signed: boolean): Int4 {
@@ -39,11 +38,11 @@ export function shiftLanes(counts: Int4, shift: (count: Int) => Int4): Int4 {
  * Khronos suite relies on getting it back.
  */
 export function truncateToSigned(x: Float4): Int4 {
-  return x.le(0x80000000).select(x.toInt(), Int4.of(-0x80000000));
+  return x.toIntOrLowest().xor(x.eq(0x80000000));
 }
 
 /** Negative numbers wrap. Those too large saturate, which GLSL leaves open and the Khronos suite relies on. */
 export function truncateToUint(x: Float4): Int4 {
-  const low = truncateToInt(x);
-  return low.or(truncateToInt(x.sub(0x80000000)).and(low.shr(31))).or(x.ge(0x100000000));
+  const low = x.toIntOrLowest();
+  return low.or(x.sub(0x80000000).toIntOrLowest().and(low.shr(31))).or(x.ge(0x100000000));
 }

@@ -1,7 +1,7 @@
 // Builds the nodes that do not branch, for four invocations at once, one in each lane.
 import type { Invocations } from '../environment.ts';
 import type { BuiltInComponent, InterpolationCall, Kind, Node } from '../ir/node.ts';
-import { Int4, subroutine, Variable, type Vector, when } from '../wasm/index.ts';
+import { Int4, subroutine, Variable, type Vector } from '../wasm/index.ts';
 import { emitLookup } from './lookup.ts';
 import { Memory } from './memory.ts';
 import { OPERATION_CODE, type OperationCode } from './operations.ts';
@@ -78,15 +78,9 @@ export class Lanes {
   }
 
   private operation(node: Node, args: Int4[]): Vector {
-    const { emit, fastPath } = OPERATION_CODE[node.kind] as OperationCode;
+    const { emit } = OPERATION_CODE[node.kind] as OperationCode;
     // As a splat, a count that is the same in all lanes needs one shift, not four.
     if (SHIFTS.has(node.kind) && !node.args[1].varies) args[1] = args[1].lane(0).splat();
-    if (this.calls.has(node)) return callOperation(node.kind, args);
-    // A condition would keep a value that all lanes share from moving out of the loop over quads.
-    if (fastPath === undefined || !node.varies) return emit(...args);
-    const { value, holds } = fastPath(args[0].asFloat4());
-    const result = new Variable(value.asInt4());
-    when(holds.signBits().ne(0b1111), () => (result.value = callOperation(node.kind, args)));
-    return result.value;
+    return this.calls.has(node) ? callOperation(node.kind, args) : emit(...args);
   }
 }

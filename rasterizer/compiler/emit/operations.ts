@@ -1,6 +1,6 @@
 // The SIMD code and the cost of each operation in ir/operations.ts.
 import type { OperationName } from '../ir/operations.ts';
-import { cosine, cosineOfSmall, exp2, log2, power, sine, sineOfSmall } from '../rounding/approximations.ts';
+import { cosine, exp2, log2, power, sine } from '../rounding/approximations.ts';
 import { halfToFloat, toSmallFloat } from '../small-floats.ts';
 import { Float4, type Int4, type Vector } from '../wasm/index.ts';
 import { divide, remainder, shiftLanes, truncateToSigned, truncateToUint } from './integers.ts';
@@ -9,8 +9,6 @@ export interface OperationCode {
   /** Roughly, in instructions. */
   readonly cost: number;
   readonly emit: (...args: Int4[]) => Vector;
-  /** Quicker code, which gives the same value in the lanes where it `holds`. */
-  readonly fastPath?: (x: Float4) => { value: Float4; holds: Int4 };
 }
 
 /** These need no code: rounding/functions/inverse-trigonometry.ts writes them as formulas of the others. */
@@ -45,8 +43,8 @@ export const OPERATION_CODE: Readonly<Partial<Record<string, OperationCode>>> = 
   rcp: onFloats((a) => a.reciprocal(), 5),
   sqrt: onFloats((a) => a.sqrt(), 5),
   rsqrt: onFloats((a) => a.sqrt().reciprocal(), 10),
-  sin: { ...onFloats(sine, 100), fastPath: sineOfSmall },
-  cos: { ...onFloats(cosine, 100), fastPath: cosineOfSmall },
+  sin: onFloats(sine, 100),
+  cos: onFloats(cosine, 100),
   exp2: onFloats(exp2, 60),
   log2: onFloats(log2, 60),
   pow: onFloats(power, 120),

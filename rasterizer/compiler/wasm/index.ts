@@ -1,7 +1,9 @@
 // A small typed builder: TypeScript that reads like arithmetic, and emits Wasm SIMD.
 export { block, countUp, type Jump, loop, Variable, when } from './builder/control.ts';
 export { createMemory, instantiate, MAX_PAGES, PAGE_SIZE, type Routine } from './memory.ts';
-export { buildRoutine, compileModule, encodeRoutine } from './module.ts';
+export { compileModule } from './engine/compile.ts';
+export { targetFeatures } from './engine/features.ts';
+export { buildRoutine, encodeRoutine } from './module.ts';
 export { bitsToFloat, floatToBits } from './instructions.ts';
 export { Pointer } from './builder/pointer.ts';
 export { subroutine } from './builder/subroutine.ts';

@@ -151,6 +151,8 @@ const VECTOR = {
   'f32x4.convert_i32x4_s': [250, (a) => floatToBits(a)],
   'f32x4.convert_i32x4_u': [251, (a) => floatToBits(a >>> 0)],
 
+  'i64x2.add': [206],
+
   'f64x2.lt': [73],
   'f64x2.promote_low_f32x4': [95],
   'f64x2.add': [240],
@@ -161,6 +163,11 @@ const VECTOR = {
   'f64x2.pmax': [247],
   'f64x2.convert_low_i32x4_s': [254],
   'f64x2.convert_low_i32x4_u': [255],
+
+  // engine/features.ts says which of these may be used.
+  'i32x4.relaxed_trunc_f32x4_s': [257],
+  'f32x4.relaxed_madd': [261],
+  'i32x4.relaxed_laneselect': [267],
 } satisfies Record<string, Row>;
 
 export type LoadName = keyof typeof SCALAR_LOADS | keyof typeof VECTOR_LOADS;
@@ -170,7 +177,7 @@ export type OperationName = keyof typeof SCALAR | keyof typeof VECTOR | keyof ty
 function describe(rows: Record<string, Row>, result: WasmType | null, simd: boolean): [string, Instruction][] {
   return Object.entries(rows).map(([name, [code, fold]]) => {
     // SIMD opcodes follow a prefix byte, as an unsigned LEB128 number.
-    const opcode = !simd ? [code] : code < 0x80 ? [0xfd, code] : [0xfd, code, 1];
+    const opcode = !simd ? [code] : code < 0x80 ? [0xfd, code] : [0xfd, (code & 0x7f) | 0x80, code >> 7];
     return [name, { name, opcode, result, accessesMemory: name.includes('.load') || name.includes('.store'), fold }];
   });
 }

@@ -52,7 +52,6 @@ import type { SamplerKey } from '../texture/index.ts';
 import {
   depthAtCorners,
   type FragmentInputs,
-  type Interpolated,
   interpolateDepth,
   interpolateVaryings,
   pointCoord,
@@ -78,11 +77,10 @@ interface Fragments {
   readonly inputs: FragmentInputs;
   /** The sample that is shaded; 0 if one run of the shader serves them all. */
   readonly sample: Int4;
-  readonly varyings: readonly Vector[];
   /** gl_SampleMaskIn[0], which the stencil and depth tests have no part in. */
   readonly coverage: Int4;
   /** At the pixel's centre. */
-  readonly z: Float4 | null;
+  readonly z: Float4;
 }
 
 /** The quad with holes in place of its other samples' masks. Loops over the masks build no code for a hole. */
@@ -96,9 +94,6 @@ function onlySample(quad: SampledQuad, sample: number): SampledQuad {
 class PrimitiveStages {
   private readonly setup: PrimitiveSetup;
   private readonly frontFacing: Int4;
-  /** At each sample, for the depth test; and at the pixel's centre, for the shader. Empty where nothing needs it. */
-  private readonly sampleDepths: Interpolated<Float4[]>;
-  private readonly centreDepth: Interpolated<Float4[]>;
   /** The tests must wait for a shader that can take samples away or that sets the depth. */
   private readonly testsLate: boolean;
   /** Even then an early look can spare the shader, if fragments that fail have no effect. */
@@ -112,20 +107,15 @@ class PrimitiveStages {
     primitive: Pointer,
     private readonly counts: Record<'fragmentsShaded' | 'samplesPassed', Variable<Int>>,
   ) {
-    const { usesDiscard, writesFragDepth, writesSampleMask, readsFragCoord, shadesEachSample } =
-      context.drawLayout.program.flags;
+    const { usesDiscard, writesFragDepth, writesSampleMask, shadesEachSample } = context.drawLayout.program.flags;
     const setup = (this.setup = { kind: key.kind, samples: key.multisample === null ? 1 : 4, primitive });
     const dropsSamples =
       usesDiscard || (key.multisample !== null && (key.multisample.alphaToCoverage || writesSampleMask));
-    const testsDepth = !writesFragDepth && (key.depthStencil?.depth ?? null) !== null;
     this.frontFacing = primitive.at(PRIMITIVE.frontFacing).loadSplat();
     this.shadesEachSample = shadesEachSample && setup.samples > 1;
     this.testsLate = dropsSamples || writesFragDepth;
     this.testsEarly = !writesFragDepth && !(dropsSamples && key.depthStencil?.stencil?.some(writesOnFailure) === true);
     this.probe = key.probe === null ? null : new FragmentProbe(key.probe, primitive);
-    const needsSampleDepths = testsDepth || (this.shadesEachSample && readsFragCoord);
-    this.sampleDepths = interpolateDepth(context, setup, needsSampleDepths ? sampleOffsets(setup.samples) : []);
-    this.centreDepth = interpolateDepth(context, setup, readsFragCoord || this.probe !== null ? [CENTRE] : []);
   }
 
   draw(bounds: TileBounds): void {
@@ -144,14 +134,13 @@ class PrimitiveStages {
     const { key, setup } = this;
     const list = memory.allocate(thread, QUAD_ENTRY.size * (QUADS_IN_TILE + 1)).address;
     const end = new Variable(list);
-    this.sampleDepths.prepare(bounds.left, bounds.right);
     forEachQuad(key, setup.primitive, bounds, (covered) => {
       this.mark('covered', covered);
       let quad = covered;
       if (key.multisample !== null)
         quad = withMasks(quad, applySampleMask(quad.masks, draw.at(DRAW.sampleCoverage).loadSplat()));
       const untested = program.flags.readsSampleMask ? quad : undefined;
-      if (this.testsEarly) quad = this.test(quad, this.sampleDepths.at(quad), !this.testsLate);
+      if (this.testsEarly) quad = this.test(quad, this.sampleDepths(quad), !this.testsLate);
       if (!this.testsLate) this.pass(quad);
       // The quad is always stored and only sometimes kept, which needs no branch.
       storeQuad(Pointer.to(end.value), quad, untested);
@@ -160,8 +149,6 @@ class PrimitiveStages {
 
     if (!this.testsLate && key.colors.every((color) => color === null) && !key.probe?.alwaysShade) return;
     when(end.value.ne(list), () => {
-      const varyings = interpolateVaryings(this.context, setup);
-      for (const values of [varyings, this.centreDepth]) values.prepare(bounds.left, bounds.right);
       // If quads go two at a time, an odd one out is joined by an empty one.
       const quadsPerCall = this.shadesEachSample ? 1 : bestQuadCount(program);
       if (quadsPerCall > 1) storeQuad(Pointer.to(end.value), withMasks(loadQuad(Pointer.to(list), 1), [Int4.of(0)]));
@@ -169,15 +156,19 @@ class PrimitiveStages {
         const fragments = Array.from({ length: quadsPerCall }, (_, i): Fragments => {
           const listed = Pointer.to(entry).at(i * QUAD_ENTRY.size);
           const quad = loadQuad(listed, setup.samples);
-          const [inputs, sample] = [varyings.at(quad), Int4.of(0)];
+          const [inputs, sample] = [interpolateVaryings(program, setup, quad), Int4.of(0)];
           const coverage = sampleBits(loadQuad(listed, setup.samples, 'untested').masks);
-          const z = this.centreDepth.at(quad).at(0) ?? null;
-          return { quad, inputs, sample, varyings: inputs.varyings(sample), coverage, z };
+          const z = interpolateDepth(setup, quad, CENTRE);
+          return { quad, inputs, sample, coverage, z };
         });
         if (this.shadesEachSample) this.shadeEachSample(fragments[0]);
         else this.shade(fragments);
       });
     });
+  }
+
+  private sampleDepths(quad: Quad): Float4[] {
+    return sampleOffsets(this.setup.samples).map((offset) => interpolateDepth(this.setup, quad, offset));
   }
 
   private shade(fragments: readonly Fragments[]): void {
@@ -189,7 +180,7 @@ class PrimitiveStages {
   /** A loop, so that the routine holds one copy of the shader. */
   private shadeEachSample(pixels: Fragments): void {
     const { quad, inputs, coverage } = pixels;
-    const depths = this.sampleDepths.at(quad);
+    const depths = this.sampleDepths(quad);
     countUp(0, this.setup.samples, 1, (index) => {
       const sample = index.splat();
       const pick = <T extends Vector>(values: readonly T[]): T =>
@@ -197,8 +188,8 @@ class PrimitiveStages {
       const covered = pick(quad.masks);
       when(covered.any(), () => {
         const own = coverage.and(Int.of(1).shl(index).splat());
-        const samples = { ...pixels, sample, varyings: inputs.varyings(sample), coverage: own };
-        const invocations = this.invocations(samples, covered, depths.length > 0 ? pick(depths) : null);
+        const samples = { ...pixels, sample, coverage: own };
+        const invocations = this.invocations(samples, covered, pick(depths));
         const [outputs] = emitFragmentShader(this.context.drawLayout.program, [invocations]);
         quad.masks.forEach((_, i) =>
           when(index.eq(i), () => this.finish({ ...samples, quad: onlySample(quad, i) }, outputs, i)),
@@ -207,9 +198,12 @@ class PrimitiveStages {
     });
   }
 
-  private finish({ quad: shaded, varyings, z }: Fragments, outputs: FragmentOutputs, shadedSample = 0): void {
+  private finish({ quad: shaded, inputs, sample, z }: Fragments, outputs: FragmentOutputs, shadedSample = 0): void {
     const { draw } = this.context;
-    this.probe?.shaded(shaded, z, varyings, outputs, shadedSample);
+    const { smooth, noperspective, flat } = this.context.drawLayout.program.varyings;
+    const varyings = (): Vector[] =>
+      Array.from({ length: smooth + noperspective + flat }, (_, i) => inputs.varying(i, sample));
+    this.probe?.shaded(shaded, z, varyings(), outputs, shadedSample);
     this.count('fragmentsShaded', shaded.mask);
     const quad = this.testsLate ? this.testLate(shaded, outputs) : shaded;
     this.key.colors.forEach((key, location) => {
@@ -222,16 +216,12 @@ class PrimitiveStages {
     });
   }
 
-  private invocations(
-    { quad, inputs, sample, varyings, coverage }: Fragments,
-    covered: Int4,
-    z: Float4 | null,
-  ): Invocations {
+  private invocations({ quad, inputs, sample, coverage }: Fragments, covered: Int4, z: Float4): Invocations {
     const { context, key } = this;
     const position = offsetsOfSample(sample, this.shadesEachSample ? this.setup.samples : 1).map((at) => at.add(0.5));
     const [x, y] = [laneXs(quad.x), laneYs(quad.y)].map((pixel, axis) => pixel.toFloat().add(position[axis]));
     const builtIns: Record<string, Vector[]> = {
-      gl_FragCoord: z === null ? [] : [x, y, z, inputs.inverseW],
+      gl_FragCoord: [x, y, z, inputs.inverseW],
       gl_SampleID: [sample],
       gl_SamplePosition: position,
       gl_SampleMaskIn: [coverage],
@@ -243,7 +233,7 @@ class PrimitiveStages {
     };
     const environment: Invocations['environment'] = {
       ...shaderResources(context, key.samplers),
-      input: (index, place) => (place === undefined ? varyings[index] : inputs.varyingAt(index, place)),
+      input: (index, place) => (place === undefined ? inputs.varying(index, sample) : inputs.varyingAt(index, place)),
       builtIn: (name, component) => builtIns[name][component],
     };
     return { environment, covered };
@@ -261,7 +251,7 @@ class PrimitiveStages {
     const alpha = colors[0]?.[3].asFloat4();
     if (this.key.multisample?.alphaToCoverage && alpha !== undefined) masks = applyAlphaToCoverage(masks, alpha);
     if (this.key.multisample !== null && sampleMask !== undefined) masks = applySampleMask(masks, sampleMask);
-    const depths = depth === undefined ? this.sampleDepths.at(quad) : masks.map(() => depth);
+    const depths = depth === undefined ? this.sampleDepths(quad) : masks.map(() => depth);
     const passed = this.test(withMasks(quad, masks), depths, true);
     this.pass(passed);
     return passed;

@@ -42,7 +42,7 @@ export function buildClearRoutine(): CompiledRoutine {
       );
 
     const aligned = start.or(end).and(15).isZero();
-    const merge = (group: Pointer, bits: Int4): void => group.store(bits.select(value, group.loadVector()));
+    const merge = (group: Pointer, bits: Int4): void => group.store(bits.selectBits(value, group.loadVector()));
     when(
       aligned,
       () =>

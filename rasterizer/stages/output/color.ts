@@ -193,6 +193,6 @@ export function writeColor(
     key.blend === null ? null : { key: key.blend, stored, constant, secondary },
   );
   const writable = colorMaskBits(format, key.colorMask);
-  const merged = words.map((word, index) => mask.and(writable[index]).select(word, stored[index]));
+  const merged = words.map((word, i) => mask.select(Int4.of(writable[i]).selectBits(word, stored[i]), stored[i]));
   storeQuadTexels(format.bytes, lowerRow, upperRow, merged);
 }

@@ -45,5 +45,5 @@ export function testStencil(key: StencilKey, face: Pointer, stored: Int4, depthP
   const passed = compare(key.func, reference.and(valueMask), stored.and(valueMask));
   const after = (operation: number): Int4 => OPERATIONS[operation](stored, reference);
   const result = passed.select(depthPassed.select(after(key.depthPass), after(key.depthFail)), after(key.fail));
-  return { passed, updated: writeMask.select(result, stored) };
+  return { passed, updated: writeMask.selectBits(result, stored) };
 }

@@ -68,6 +68,7 @@ export function simplify(instruction: Instruction, operands: Node[], immediates?
     case 'v128.xor':
       return a.instruction === instruction && a.operands[1] === b ? a.operands[0] : null;
     case 'v128.bitselect':
+    case 'i32x4.relaxed_laneselect':
       return a === b || isAll(c, -1) ? a : isAll(c, 0) ? b : null;
     case 'select':
       return c.constant === null ? null : c.constant[0] !== 0 ? a : b;

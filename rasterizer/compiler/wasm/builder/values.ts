@@ -1,5 +1,6 @@
 // The builder's typed values. Each method records one Wasm operation and returns its result; nothing runs yet.
 // Vectors are 128 bits, and the `as...` methods read the same bits as another type, at no cost.
+import { hasInstruction } from '../engine/features.ts';
 import { bitsToFloat, floatToBits, type OperationName } from '../instructions.ts';
 import type { Node } from '../ir.ts';
 import { recorder } from './recorder.ts';
@@ -77,15 +78,6 @@ function bytesOfLanes(lanes: readonly number[]): number[] {
 const shuffled = (a: Node, b: Node, bytes: readonly number[]): Node =>
   recorder().operation('i8x16.shuffle', [a, b], bytes);
 
-/** The two shuffles of every fused step. */
-const HIGH_HALF = bytesOfLanes([1, 1]);
-const LOW_HALVES = bytesOfLanes([0, 2]);
-
-/** The two vectors whose low halves were joined into this one, so that a chain of fused steps never joins them. */
-const halvesOf = ({ immediates, operands }: Node): Node[] | null => (immediates === LOW_HALVES ? operands : null);
-
-const promoted = (floats: Node): Double2 => new Double2(recorder().operation('f64x2.promote_low_f32x4', [floats]));
-
 // prettier-ignore
 export abstract class Vector extends Value {
   asInt4(): Int4 { return new Int4(this.node); }
@@ -142,12 +134,19 @@ export class Int4 extends Vector {
   ltUnsigned(other: Int4 | number): Int4 { return this.same('i32x4.lt_u', other); }
   leUnsigned(other: Int4 | number): Int4 { return this.same('i32x4.le_u', other); }
 
-  /** As a mask: takes `ifSet` where its bits are ones and `ifClear` elsewhere. */
+  /** As a mask: takes `ifSet` in its lanes and `ifClear` in the others. */
   select<T extends Vector>(ifSet: T, ifClear: T): T {
+    const isQuick = hasInstruction('i32x4.relaxed_laneselect');
+    return this.choose(isQuick ? 'i32x4.relaxed_laneselect' : 'v128.bitselect', ifSet, ifClear);
+  }
+  /** The same for each bit by itself. */
+  selectBits<T extends Vector>(ifSet: T, ifClear: T): T { return this.choose('v128.bitselect', ifSet, ifClear); }
+  private choose<T extends Vector>(name: OperationName, ifSet: T, ifClear: T): T {
     if (uniformBits(ifClear.node) === 0) return ifSet.and(this);
     if (uniformBits(ifSet.node) === 0) return ifClear.andNot(this);
     if (uniformBits(ifSet.node) === -1) return ifClear.or(this);
-    return ifSet.with(recorder().operation('v128.bitselect', [ifSet.node, ifClear.node, this.node]));
+    if (this.node.instruction?.name === 'v128.not') return this.not().choose(name, ifClear, ifSet);
+    return ifSet.with(recorder().operation(name, [ifSet.node, ifClear.node, this.node]));
   }
   any(): Int { return new Int(this.apply('v128.any_true')); }
   all(): Int { return new Int(this.apply('i32x4.all_true')); }
@@ -183,13 +182,7 @@ export class Float4 extends Vector {
   }
 
   add(other: Float4 | number): Float4 { return this.same('f32x4.add', other); }
-  sub(other: Float4 | number): Float4 {
-    const mine = halvesOf(this.node);
-    const theirs = typeof other === 'number' ? null : halvesOf(other.node);
-    if (mine === null || theirs === null) return this.same('f32x4.sub', other);
-    const differences = mine.map((half, i) => recorder().operation('f32x4.sub', [half, theirs[i]]));
-    return new Float4(shuffled(differences[0], differences[1], LOW_HALVES));
-  }
+  sub(other: Float4 | number): Float4 { return this.same('f32x4.sub', other); }
   mul(other: Float4 | number): Float4 { return this.same('f32x4.mul', other); }
   div(other: Float4 | number): Float4 { return this.same('f32x4.div', other); }
   reciprocal(): Float4 { return new Float4(this.reversed('f32x4.div', 1)); }
@@ -218,13 +211,19 @@ export class Float4 extends Vector {
   /** Gives every NaN the same bits. The sign and payload of any other NaN depend on the processor and the engine. */
   canonical(): Float4 { return this.eq(this).select<Float4>(this, Float4.of(NaN)); }
 
-  /** `this * factor + addend` rounded once, by way of doubles, since Wasm has no exact fused multiply-add. */
+  /** `this * factor + addend`, rounded once. */
   fusedMulAdd(factor: Float4 | number, addend: Float4 | number): Float4 {
-    const b = typeof factor === 'number' ? Float4.of(factor) : factor;
-    const c = typeof addend === 'number' ? Float4.of(addend) : addend;
-    return Float4.fromDoubles(this.low().mul(b.low()).add(c.low()), this.high().mul(b.high()).add(c.high()));
+    const [b, c] = [factor, addend].map((value) => (typeof value === 'number' ? Float4.of(value) : value));
+    if (!hasInstruction('f32x4.relaxed_madd')) return fusedByDoubles(this, b, c);
+    return new Float4(recorder().operation('f32x4.relaxed_madd', [this.node, b.node, c.node]));
   }
 
+  /** Truncates as x86 does: a NaN, or anything out of range, gives the lowest integer. */
+  toIntOrLowest(): Int4 {
+    if (hasInstruction('i32x4.relaxed_trunc_f32x4_s') && this.known === undefined)
+      return new Int4(this.apply('i32x4.relaxed_trunc_f32x4_s'));
+    return this.lt(0x80000000).select(this.toInt(), Int4.of(SIGN_BIT));
+  }
   /** Truncates and saturates; a NaN gives 0. */
   toInt(): Int4 { return new Int4(this.apply('i32x4.trunc_sat_f32x4_s')); }
   /**
@@ -233,18 +232,27 @@ export class Float4 extends Vector {
    */
   roundSmallToInt(plus = 0): Int4 { return this.add(ROUNDING_BIAS).asInt4().sub(floatToBits(ROUNDING_BIAS) - plus); }
   /** Lanes 0 and 1. */
-  low(): Double2 {
-    const { known, node } = this;
-    return known !== undefined ? Double2.of(known) : promoted(halvesOf(node)?.[0] ?? node);
-  }
-  /** Lanes 2 and 3. */
-  high(): Double2 {
-    const { known, node } = this;
-    return known !== undefined ? Double2.of(known) : promoted(halvesOf(node)?.[1] ?? shuffled(node, node, HIGH_HALF));
-  }
-  static fromDoubles(low: Double2, high: Double2): Float4 {
-    return new Float4(shuffled(low.toFloat().node, high.toFloat().node, LOW_HALVES));
-  }
+  low(): Double2 { return new Double2(this.apply('f64x2.promote_low_f32x4')); }
+}
+
+/**
+ * A fused multiply-add in plain Wasm. The product of two floats is an exact double. Rounding the sum to the nearest
+ * double could land on a tie between two floats, and lose which side it came from. So an inexact sum is *rounded to
+ * odd*, to the neighbour whose last bit is 1, which no tie has (Boldo and Melquiond, 2008).
+ */
+export function fusedByDoubles(a: Float4, b: Float4, c: Float4): Float4 {
+  const [low, high] = [0, 1].map((half) => {
+    const [x, y, addend] = [a, b, c].map((four) => (half === 0 ? four : four.shuffle([1, 1])).low());
+    const product = x.mul(y);
+    const sum = product.add(addend);
+    // One of these two is what the sum lost, and the other is 0 or has the same sign.
+    const lost = product.sub(sum).add(addend).add(addend.sub(sum).add(product));
+    const direction = lost.mul(sum);
+    const [roundedOutward, roundedInward] = [direction.lt(0), Double2.of(0).lt(direction)];
+    const truncated = sum.addToBits(roundedOutward);
+    return truncated.or(roundedOutward.or(roundedInward).and(Int4.of(1, 0, 1, 0))).toFloat();
+  });
+  return low.shuffle([0, 2], high);
 }
 
 const doubles = new Float64Array(2);
@@ -268,6 +276,8 @@ export class Double2 extends Vector {
   min(other: Double2 | number): Double2 { return new Double2(this.reversed('f64x2.pmin', other)); }
   max(other: Double2 | number): Double2 { return new Double2(this.reversed('f64x2.pmax', other)); }
   lt(other: Double2 | number): Int4 { return new Int4(this.apply('f64x2.lt', other)); }
+  /** As two 64-bit integers. Adding a mask gives the next double towards zero. */
+  addToBits(other: Int4): Double2 { return this.same('i64x2.add', other); }
   /** Into lanes 0 and 1; the others are zero. */
   toFloat(): Float4 { return new Float4(this.apply('f32x4.demote_f64x2_zero')); }
   toInt(): Int4 { return new Int4(this.apply('i32x4.trunc_sat_f64x2_s_zero')); }

@@ -67,3 +67,10 @@ export class ByteWriter {
     this.bytes = larger;
   }
 }
+
+/** The bytes of a vector with these 32-bit lanes. */
+export function laneBytes(lanes: readonly number[]): number[] {
+  const bytes: number[] = [];
+  for (let at = 0; at < 16; at++) bytes.push((lanes[at >> 2] >>> (8 * (at & 3))) & 0xff);
+  return bytes;
+}

@@ -2,7 +2,7 @@
 import { isAll } from '../builder/simplify.ts';
 import type { Instruction, WasmType } from '../instructions.ts';
 import type { CompiledFunction, FunctionBody, Node, Region, Slot, Statement } from '../ir.ts';
-import { ByteWriter } from './bytes.ts';
+import { ByteWriter, laneBytes } from './bytes.ts';
 import { Fences } from './fences.ts';
 import {
   BLOCK,
@@ -24,12 +24,6 @@ import {
 import { schedule } from './schedule.ts';
 
 const REGION_OPCODES: Record<Region['kind'], number> = { block: BLOCK, loop: LOOP, if: IF };
-
-export function laneBytes(lanes: readonly number[]): number[] {
-  const bytes: number[] = [];
-  for (let at = 0; at < 16; at++) bytes.push((lanes[at >> 2] >>> (8 * (at & 3))) & 0xff);
-  return bytes;
-}
 
 /** Scalars and zero cost less to make again than to keep. */
 function isCheapConstant(node: Node): boolean {

@@ -1,11 +1,12 @@
 // Holds V8's optimising compiler to the order in which code was written. No result depends on it.
 //
-// In Node 20 that compiler forgets the order, and lays out a stretch with no branches level by level from its end. In a
+// Before Node 24 that compiler forgets the order, and lays out a stretch with no branches level by level from its end. In a
 // long shader it so starts on dozens of values at once, and half of its instructions move them to the stack and back.
 // It also copies a value that only conditions use into each of them, though they may all run.
 //
 // Both are stopped by stores, which it cannot move past a branch. A value is *anchored* by storing it to a global that
 // nothing reads, and a *fence* anchors all that is still needed and then branches on a global that is always 0.
+import { features } from '../engine/features.ts';
 import type { Node } from '../ir.ts';
 import type { ByteWriter } from './bytes.ts';
 import { END, GLOBAL_GET, GLOBAL_SET, IF, LOCAL_GET, NO_RESULT } from './opcodes.ts';
@@ -29,7 +30,7 @@ export class Fences {
 
   /** Call when a floating value has been put in its local. */
   afterValue(node: Node): void {
-    if (node.type !== 'v128' || node.instruction === null) return;
+    if (node.type !== 'v128' || node.instruction === null || !features().reorders) return;
     if (node.isForInnerRegions && !node.instruction.accessesMemory) this.anchor(node);
     else this.unanchored.push(node);
     if (this.instructions >= FENCE_INTERVAL) this.fence();

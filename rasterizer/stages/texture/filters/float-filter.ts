@@ -10,8 +10,13 @@ import type { SampleRequest } from '../request.ts';
 import { loadSquare, loadTexels, type Texel } from '../texels.ts';
 import { floatSpan, nearestTexel, seamlessSpan, type Span } from '../wrap.ts';
 import { cornersOf, type Filtering, lerpPairs } from './filter.ts';
-import { floatLerp, type Floats, lerpHalves } from './float-lerp.ts';
 import { ifElse } from './if-else.ts';
+
+type Floats = readonly Float4[];
+
+function floatLerp(from: Floats, to: Floats, weight: Float4): Floats {
+  return from.map((start, i) => weight.fusedMulAdd(to[i].sub(start), start));
+}
 
 /** Between two results of a comparison, each 0 or 1. */
 function shadowLerp([from]: Floats, [to]: Floats, weight: Float4): Floats {
@@ -144,7 +149,7 @@ export function floatFiltering(key: TextureKey, { layer, reference }: SampleRequ
         const texels = decodeAll(key, footprint, hasHalves(format));
         if (key.compare !== null && key.wraps.every((wrap) => wrap === 'clamp'))
           return lerpShadows(key, texels, weights);
-        return hasHalves(format) ? lerpHalves(words, texels, weights, key.seamless) : lerpAll(key, texels, weights);
+        return lerpAll(key, texels, weights);
       };
       const notFinite = hasHalves(format) ? anyHalfNotFinite(words) : undefined;
       const needsSlowPath = corner?.any.or(notFinite ?? 0) ?? notFinite;
