@@ -7,20 +7,14 @@ import { DEFAULT_RULES } from './core/descriptions/rules.ts';
 import { GL } from './core/formats/enums.ts';
 import { MAX_IMAGE_SIZE, MAX_VARYINGS } from './core/layouts/limits.ts';
 import { PRIMITIVE, type PrimitiveKind, TILE_SIZE, VERTEX } from './core/layouts/records.ts';
+import { geometryRoutinesOn } from './device/cache/geometry-modules.ts';
 import { Heap } from './device/memory/heap.ts';
 import { QUAD_ENTRY } from './stages/common/quad.ts';
 import { Assembler, MODES, primitiveKind, VERTICES_PER_PRIMITIVE } from './stages/primitive/assemble.ts';
-import { classifyVertices, clipLine, clipTriangle, MAX_CORNERS, MAX_NEW_VERTICES } from './stages/primitive/clip.ts';
-import { isFrontFacing, signedArea } from './stages/primitive/cull.ts';
+import { clipLine, clipTriangle, MAX_CORNERS, MAX_NEW_VERTICES } from './stages/primitive/clip.ts';
 import { PrimitiveBuffer } from './stages/primitive/primitive-buffer.ts';
-import { GeometrySettings, type Surface } from './stages/primitive/settings.ts';
-import { toWindow as project } from './stages/primitive/viewport.ts';
+import { GeometrySettings, isFrontFacing, type Surface } from './stages/primitive/settings.ts';
 import { buildCoverageRoutine } from './stages/raster/covered-quads.ts';
-import { polygonOffset as offsetOf } from './stages/raster/polygon-offset.ts';
-import { setUpLine } from './stages/raster/setup-line.ts';
-import { setUpPoint } from './stages/raster/setup-point.ts';
-import { setUpTriangle } from './stages/raster/setup-triangle.ts';
-import { snapToEven } from './stages/raster/snap.ts';
 
 const KINDS = ['point', 'line', 'triangle'] as const;
 /** In words. */
@@ -34,12 +28,13 @@ export type Vertex = ArrayLike<number>;
 /** Room for three vertices, for what the stages make of them, and for the quads of a tile. */
 class Bench {
   readonly heap = new Heap();
+  readonly geometry = geometryRoutinesOn(this.heap);
   readonly first = this.heap.allocate(4 * (3 * STRIDE + BUFFER_WORDS), 'any').address >> 2;
   readonly quads = this.heap.allocate((QUAD_ENTRY.size * TILE_SIZE * TILE_SIZE) / 4, 'any').address;
   readonly routines: Partial<Record<PrimitiveKind, Routine>> = {};
 
   output(interpolated = 0): PrimitiveBuffer {
-    const out = new PrimitiveBuffer(this.heap, this.first + 3 * STRIDE, BUFFER_WORDS);
+    const out = new PrimitiveBuffer(this.geometry, this.first + 3 * STRIDE, BUFFER_WORDS);
     return Object.assign(out, { vertexWords: STRIDE, interpolated });
   }
 
@@ -53,15 +48,12 @@ class Bench {
     });
   }
 
-  placeInWindow(vertices: readonly Vertex[], settings: GeometrySettings): number[] {
-    const { f32, i32 } = this.heap;
-    return vertices.map((vertex, i) => {
-      const record = this.first + i * STRIDE;
-      f32.set([vertex[0], vertex[1], vertex[2] ?? 0, 1], record + WINDOW);
-      i32[record + (VERTEX.snappedX >> 2)] = snapToEven(f32[record + WINDOW], settings);
-      i32[record + (VERTEX.snappedY >> 2)] = snapToEven(f32[record + WINDOW + 1], settings);
-      return record;
-    });
+  /** They go through a viewport that changes nothing, and so are snapped. */
+  placeInWindow(vertices: readonly Vertex[]): number[] {
+    const unchanged = settingsFor(3, { viewport: { x: -1, y: -1, width: 2, height: 2 }, depthNear: -1, depthFar: 1 });
+    const records = this.placeInClip(vertices.map((vertex) => [vertex[0], vertex[1], vertex[2] ?? 0, 1]));
+    for (const record of records) this.geometry.project(unchanged, record);
+    return records;
   }
 
   read(record: number, field: number, length: number): number[] {
@@ -138,7 +130,7 @@ export function clip(vertices: readonly Vertex[]): number[][] {
   const settings = settingsFor(vertices.length);
   const corners = new Int32Array(MAX_CORNERS);
   corners.set(bench.placeInClip(vertices));
-  classifyVertices(bench.heap, bench.first, vertices.length, STRIDE, settings);
+  bench.geometry.classify(settings, bench.first, vertices.length, STRIDE);
   let count = bench.heap.i32[bench.first + (VERTEX.outcode >> 2)] === 0 ? 1 : 0;
   if (settings.kind === 'line') count = clipLine(bench.output(varyings), settings, corners) ? 2 : 0;
   if (settings.kind === 'triangle') count = clipTriangle(bench.output(varyings), settings, corners);
@@ -155,7 +147,10 @@ export function toWindow(vertex: Vertex, viewport: readonly number[], { depthRan
   const bench = openBench();
   const [[x, y, width, height], [depthNear, depthFar]] = [viewport, depthRange];
   const [record] = bench.placeInClip([Array.from(vertex).slice(0, 4)]);
-  if (!project(bench.heap, record, settingsFor(1, { viewport: { x, y, width, height }, depthNear, depthFar }), true)) {
+  const settings = settingsFor(1, { viewport: { x, y, width, height }, depthNear, depthFar });
+  // Rounding can leave a corner just outside the volume, so no plane counts here.
+  bench.geometry.classify({ ...settings, keepOutsidePoints: true, depthClamp: true }, record, 1, STRIDE);
+  if (bench.heap.i32[record + (VERTEX.outcode >> 2)] !== 0) {
     throw new RangeError('This vertex has no window coordinates. Clip its primitive first.');
   }
   return bench.read(record, WINDOW, 3);
@@ -170,8 +165,8 @@ export function facing(
   checkChoice('frontFace', frontFace, ['CCW', 'CW']);
   const bench = openBench();
   const settings = settingsFor(3, { frontFace: GL[frontFace] });
-  const [a, b, c] = bench.placeInWindow(triangle, settings);
-  const area = signedArea(bench.heap.i32, a, b, c);
+  const [a, b, c] = bench.placeInWindow(triangle);
+  const area = bench.geometry.signedArea(settings, a, b, c);
   return area === 0 ? null : isFrontFacing(area, settings) ? 'front' : 'back';
 }
 
@@ -187,10 +182,10 @@ export function polygonOffset(
   const bench = openBench();
   const [polygonOffsetFactor, polygonOffsetUnits] = [factor, units].map(Math.fround);
   const settings = settingsFor(3, { polygonOffsetFill: true, polygonOffsetFactor, polygonOffsetUnits }, { depthBits });
-  const [a, b, c] = bench.placeInWindow(triangle, settings);
+  const [a, b, c] = bench.placeInWindow(triangle);
   // Setup turns a triangle clockwise first, which decides the rounding.
-  const [first, second] = signedArea(bench.heap.i32, a, b, c) > 0 ? [b, a] : [a, b];
-  return offsetOf(bench.heap.f32, first, second, c, settings);
+  const [first, second] = bench.geometry.signedArea(settings, a, b, c) > 0 ? [b, a] : [a, b];
+  return bench.geometry.polygonOffset(settings, first, second, c);
 }
 
 /**
@@ -210,11 +205,9 @@ export function coverage(
   const { heap } = bench;
   const settings = settingsFor(vertices.length, { lineWidth }, { width, height });
   const out = bench.output();
-  const [a, b, c] = bench.placeInWindow(vertices, settings);
+  const [a, b = a, c = a] = bench.placeInWindow(vertices);
   heap.f32[a + (VERTEX.pointSize >> 2)] = pointSize;
-  if (settings.kind === 'point') setUpPoint(out, settings, a);
-  else if (settings.kind === 'line') setUpLine(out, settings, a, b, b);
-  else setUpTriangle(out, settings, a, b, c, c);
+  bench.geometry.setUpOne(out, settings, a, b, c, a);
   if (out.end === out.start) return [];
 
   const routine = (bench.routines[settings.kind] ??= instantiate(buildCoverageRoutine(settings.kind), heap.memory));

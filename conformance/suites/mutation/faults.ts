@@ -32,9 +32,11 @@ const EDITS: Record<string, Edit[]> = {
     ['a line loop is not closed', 'assembly', 'mode === LINE_LOOP && length >= 2', 'false'],
     ['a restart does not end a strip', 'assembly', 'length = 0;\n        continue;', 'continue;'],
   ],
+  'stages/vertex/classify.ts': [
+    ['the far plane is missing', 'clipping', 'z.le(w)', 'z.le(Infinity)'],
+    ['the near plane is at z = 0', 'clipping', 'z.ge(near)', 'z.ge(0)'],
+  ],
   'stages/primitive/clip.ts': [
-    ['the far plane is missing', 'clipping', '(z <= w ? 0 : 32)', '0'],
-    ['the near plane is at z = 0', 'clipping', '(zeroToOneDepth ? 0 : -w)', '0'],
     ['clipping does not interpolate varyings', 'clipping', 'i < VARYINGS + interpolated; i++) lerp(views.f32, vertex + i, from + i, to + i, t)', 'i < VARYINGS + interpolated; i++) lerp(views.f32, vertex + i, from + i, to + i, 0)'],
   ],
   'stages/primitive/settings.ts': [
@@ -48,18 +50,18 @@ const EDITS: Record<string, Edit[]> = {
     ['line widths are rounded down', 'lines', 'Math.round(raster.lineWidth)', 'Math.floor(raster.lineWidth)'],
   ],
   'stages/raster/polygon-offset.ts': [
-    ['polygon offset has no slope term', 'polygon-offset', '* offsetFactor', '* 0'],
-    ['the unit of polygon offset is halved', 'polygon-offset', 'offsetUnits * step', 'offsetUnits * step * 0.5'],
+    ['polygon offset has no slope term', 'polygon-offset', ".mul(settings.float('offsetFactor'))", '.mul(0)'],
+    ['the unit of polygon offset is halved', 'polygon-offset', 'constant.add(', 'constant.mul(0.5).add('],
   ],
   'stages/raster/setup-line.ts': [
-    ['lines ignore the diamond-exit rule at their ends', 'lines', '= endShift(', '= 0 * endShift('],
-    ['flat lines take the colour of their first vertex', 'assembly', 'start, end, end, provoking', 'start, end, end, start'],
+    ['lines ignore the diamond-exit rule at their ends', 'lines', 'endShift(direction, ...to)', 'endShift(direction, ...to).mul(0)'],
   ],
-  'stages/raster/setup-point.ts': [['point sizes are whole numbers', 'points', 'f32[vertex + POINT_SIZE]', 'Math.round(f32[vertex + POINT_SIZE])']],
+  'stages/raster/setup-routine.ts': [['flat lines take the colour of their first vertex', 'assembly', 'vertices[size - 1]', 'vertices[size === 2 ? 0 : size - 1]']],
+  'stages/raster/setup-point.ts': [['point sizes are whole numbers', 'points', 'vertex.pointSize', 'vertex.pointSize.round()']],
   'stages/raster/bin.ts': [['a primitive misses its last column of tiles', 'triangles', 'tile <= row * columns + last', 'tile <= row * columns + Math.max(first, last - 1)']],
   'stages/raster/coverage.ts': [['right edges own their samples', 'triangles', '= 0.5 - 1 /', '= 0.5 + 1 /']],
   'stages/fragment/interpolate.ts': [['gl_PointCoord is flipped', 'points', 'perPixel.neg()', 'perPixel']],
-  'stages/primitive/viewport.ts': [['interpolation is affine', 'interpolation', 'WINDOW + 3] = inverseW', 'WINDOW + 3] = 1']],
+  'stages/primitive/viewport.ts': [['interpolation is affine', 'interpolation', '[x, y, z, inverseW]', '[x, y, z, inverseW.div(inverseW)]']],
   'stages/texture/wrap.ts': [
     ['linear filtering is half a texel off', 'textures', 'const half = SUBTEXELS / 2', 'const half = 0'],
     ['a mirrored texture only repeats', 'textures', 'centered(value.mul(0.5)).mul(2).abs()', 'fraction(value)'],

@@ -1,4 +1,5 @@
 // The records that carry a draw from stage to stage. Offsets are in bytes.
+import { GEOMETRY } from './geometry.ts';
 import { layout } from './layout.ts';
 
 /** Snapped coordinates count 1/256 pixel, from the centre of pixel (0, 0). */
@@ -57,6 +58,7 @@ export const THREAD = layout({
   totalSamples: 8,
   totalFragments: 8,
   endlessLoop: 4,
+  geometry: GEOMETRY.size,
   /** Results that shaders remember. It starts as zeros. */
   memo: MEMO_ENTRY.size * MEMO_ENTRIES,
 });

@@ -48,9 +48,13 @@ export function mayBeOpaqueQuad(program: Program, draw: DrawDescription): boolea
 }
 
 /** A batch's triangles, as clipping, culling and snapping leave them. All run clockwise. */
-function setUpTriangles({ heap, arena }: Queue, batch: Batch): { edges: Edge[]; bounds: Bounds } {
-  const out = new PrimitiveBuffer(heap, arena.allocate(SEGMENT_BYTES) >> 2, SEGMENT_BYTES >> 2);
-  setUpBatch(out, batch, { primitivesClipped: 0, primitivesCulled: 0 }, 0, batch.corners);
+function setUpTriangles({ heap, arena, jobRunner }: Queue, batch: Batch): { edges: Edge[]; bounds: Bounds } {
+  const out = new PrimitiveBuffer(
+    jobRunner.threadState.geometry,
+    arena.allocate(SEGMENT_BYTES) >> 2,
+    SEGMENT_BYTES >> 2,
+  );
+  setUpBatch(out, batch, { primitivesClipped: 0, primitivesCulled: 0 }, 0, batch.primitives);
   const edges: Edge[] = [];
   const bounds = { left: Infinity, bottom: Infinity, right: 0, top: 0 };
   for (let record = out.start; record < out.end; record += PRIMITIVE.size >> 2) {

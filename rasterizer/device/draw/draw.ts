@@ -11,7 +11,7 @@ import { fragmentKey, vertexKey } from '../cache/keys.ts';
 import type { ProgramRoutines } from '../cache/routine-cache.ts';
 import {
   type Batch,
-  cornersOfTask,
+  primitivesOfTask,
   PRIMITIVES_IN_TASK,
   SEGMENT,
   SEGMENT_BYTES,
@@ -144,13 +144,14 @@ export class DrawCall {
       vertices,
       output,
       slots: batcher.slots.byteOffset,
-      corners,
+      primitives: corners / VERTICES_PER_PRIMITIVE[settings.kind],
       records: batcher.records.address,
+      instanceWords: (vertices * vertexBytes) >> 2,
     };
 
     this.shade(batch);
     queue.totals.verticesShaded += instances * (batcher.cache.size - batcher.firstNew);
-    queue.totals.primitivesAssembled += (instances * corners) / VERTICES_PER_PRIMITIVE[settings.kind];
+    queue.totals.primitivesAssembled += instances * batch.primitives;
     this.feedback?.capture(queue.heap.i32, batch);
     if (this.observer !== null) this.observer.setUp(batch, batcher.firstNew);
     else if (!this.draw.raster.rasterizerDiscard) this.setUp(batch);
@@ -168,9 +169,9 @@ export class DrawCall {
 
   private setUp(batch: Batch): void {
     const { jobRunner, pass, heap, totals } = this.queue;
-    const corners = batch.corners * batch.instances;
-    const tasks = Math.ceil(corners / (PRIMITIVES_IN_TASK * VERTICES_PER_PRIMITIVE[batch.settings.kind]));
-    if (tasks < MIN_TASKS) return this.setUpOnThisThread(batch, 0, corners);
+    const primitives = batch.primitives * batch.instances;
+    const tasks = Math.ceil(primitives / PRIMITIVES_IN_TASK);
+    if (tasks < MIN_TASKS) return this.setUpOnThisThread(batch, 0, primitives);
 
     const segments = pass.arena.allocate(tasks * SEGMENT_BYTES);
     jobRunner.run({ kind: 'setup', batch, segments }, tasks);
@@ -181,7 +182,7 @@ export class DrawCall {
       totals.primitivesClipped += report(SEGMENT.primitivesClipped);
       totals.primitivesCulled += report(SEGMENT.primitivesCulled);
       // Much clipping can fill a segment early.
-      this.setUpOnThisThread(batch, report(SEGMENT.stoppedAt), cornersOfTask(batch, task)[1]);
+      this.setUpOnThisThread(batch, report(SEGMENT.stoppedAt), primitivesOfTask(batch, task)[1]);
     }
   }
 

@@ -3,7 +3,9 @@
 import type { Program } from '../../compiler/index.ts';
 import type { BufferRange } from '../../core/descriptions/draw.ts';
 import { VERTEX } from '../../core/layouts/records.ts';
-import { type Batch, vertexAt } from '../scheduling/jobs.ts';
+import { VERTICES_PER_PRIMITIVE } from '../../stages/primitive/assemble.ts';
+import { vertexAt } from '../../stages/primitive/geometry-routines.ts';
+import type { Batch } from '../scheduling/jobs.ts';
 
 const SOURCES = { varying: VERTEX.size, gl_Position: VERTEX.clip, gl_PointSize: VERTEX.pointSize };
 
@@ -18,7 +20,8 @@ export class Feedback {
 
   /** Appends the corners of a batch whose vertices are shaded. */
   capture(i32: Int32Array, batch: Batch): void {
-    const { corners, instances } = batch;
+    const { primitives, instances, settings } = batch;
+    const corners = primitives * VERTICES_PER_PRIMITIVE[settings.kind];
     for (const { source, offset, components, buffer, bufferOffset } of this.layout.varyings) {
       const stride = this.layout.strides[buffer];
       const range = this.ranges[buffer];

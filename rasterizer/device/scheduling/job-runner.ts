@@ -5,8 +5,10 @@ import { alignUp } from '../../core/layouts/layout.ts';
 import { THREAD } from '../../core/layouts/records.ts';
 import { DeviceLostError, type Resource } from '../../core/layouts/resources.ts';
 import type { CompiledRoutine } from '../../stages/common/shader-resources.ts';
+import { GEOMETRY_ROUTINES, routinesNeededFor } from '../../stages/primitive/geometry-routines.ts';
+import { geometryModule } from '../cache/geometry-modules.ts';
 import type { Heap } from '../memory/heap.ts';
-import { type Job, runTask, type ThreadState } from './jobs.ts';
+import { type GeometryJob, type Job, runTask, ThreadState } from './jobs.ts';
 import { type Slot, SLOTS } from './threads/job-slots.ts';
 import type { JobDescriptor } from './threads/messages.ts';
 import { nodeHost } from './threads/node.ts';
@@ -52,7 +54,8 @@ export class JobRunner implements PoolClient {
   /** Thread memory is allocated for this many threads. */
   private readonly maxThreads: number;
   private readonly heapId = nextHeapId++;
-  private nextRoutineId = 0;
+  private nextRoutineId: number = GEOMETRY_ROUTINES.length;
+  private readonly geometryRoutines: (InstalledRoutine | undefined)[] = [];
   private threadMemory: Resource;
   private threadBytes = alignUp(THREAD.size, CACHE_LINE);
   private isSingleThreaded: boolean;
@@ -68,7 +71,12 @@ export class JobRunner implements PoolClient {
     this.isSingleThreaded = this.maxThreads === 1;
     this.memory = heap.memory;
     this.threadMemory = heap.allocate(this.maxThreads * this.threadBytes, 'zeroed');
-    this.threadState = { views: heap, routines: this.routines, thread: this.threadMemory.address };
+    this.threadState = new ThreadState(
+      heap,
+      this.routines,
+      this.threadMemory.address,
+      (id) => this.geometryRoutine(id).run,
+    );
   }
 
   /** How many threads may take part in a job. */
@@ -87,7 +95,8 @@ export class JobRunner implements PoolClient {
   }
 
   /** Returns when the job is done. */
-  run(job: Job, tasks: number): void {
+  run(job: GeometryJob, tasks: number): void {
+    for (const id of routinesNeededFor(job.batch.settings)) this.routines.set(id, this.geometryRoutine(id));
     if (this.start(SLOTS.geometry, job, tasks)) pool?.finish(SLOTS.geometry);
     this.throwIfFailed();
   }
@@ -176,6 +185,11 @@ export class JobRunner implements PoolClient {
       usablePool?.noteUnsharedTime(Date.now() - began);
     }
     return false;
+  }
+
+  private geometryRoutine(id: number): InstalledRoutine {
+    const module = geometryModule(id);
+    return (this.geometryRoutines[id] ??= { id, module, run: instantiate(module, this.memory) });
   }
 
   private waitForTiles(): void {

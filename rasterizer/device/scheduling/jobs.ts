@@ -1,11 +1,9 @@
 // The work that any thread can do. A job is plain numbers that point into the heap, and is cut into tasks that touch
 // separate memory, so the pixels do not depend on which thread does which task, or when.
 import type { Routine } from '../../compiler/wasm/index.ts';
-import type { PipelineStatistics } from '../../core/descriptions/statistics.ts';
 import { type HeapViews, layout } from '../../core/layouts/layout.ts';
 import { PRIMITIVE, THREAD, TILE_SIZE } from '../../core/layouts/records.ts';
-import { VERTICES_PER_PRIMITIVE } from '../../stages/primitive/assemble.ts';
-import { classifyVertices } from '../../stages/primitive/clip.ts';
+import { type CornerList, type Counts, GeometryRoutines } from '../../stages/primitive/geometry-routines.ts';
 import { PrimitiveBuffer } from '../../stages/primitive/primitive-buffer.ts';
 import { setUpPrimitives } from '../../stages/primitive/primitives.ts';
 import type { GeometrySettings } from '../../stages/primitive/settings.ts';
@@ -18,15 +16,22 @@ export const SEGMENT_BYTES = PRIMITIVES_IN_TASK * PRIMITIVE.size + 0x8000;
 const DRAW_FIELD = PRIMITIVE.draw >> 2;
 
 /** What a thread needs to run a task: the heap, the routines, and memory of its own. */
-export interface ThreadState {
-  readonly views: HeapViews;
-  readonly routines: ReadonlyMap<number, { readonly run: Routine }>;
-  /** The address of the thread's own memory. */
-  thread: number;
+export class ThreadState {
+  readonly geometry: GeometryRoutines;
+
+  /** `thread` is the address of the thread's own memory. `find` gives a geometry routine, if `routines` may lack it. */
+  constructor(
+    readonly views: HeapViews,
+    readonly routines: ReadonlyMap<number, { readonly run: Routine }>,
+    public thread: number,
+    find = (number: number): Routine => routines.get(number)!.run,
+  ) {
+    this.geometry = new GeometryRoutines(this, find);
+  }
 }
 
 /** Some primitives of a draw, for one or more instances. Addresses are in bytes. */
-export interface Batch {
+export interface Batch extends CornerList {
   readonly settings: GeometrySettings;
   /** The draw's record. */
   readonly draw: number;
@@ -39,18 +44,14 @@ export interface Batch {
   readonly indices: number;
   readonly vertices: number;
   readonly output: number;
-  /** The cache slots of the primitives' corners, and their count. */
-  readonly slots: number;
-  readonly corners: number;
-  /** By slot, the word at which the first instance's vertex starts. */
-  readonly records: number;
 }
 
-export type Job =
+export type Job = GeometryJob | TileJob;
+
+export type GeometryJob =
   | { readonly kind: 'vertices'; readonly batch: Batch }
   /** Task n fills the nth segment, which starts with its SEGMENT record. */
-  | { readonly kind: 'setup'; readonly batch: Batch; readonly segments: number }
-  | TileJob;
+  | { readonly kind: 'setup'; readonly batch: Batch; readonly segments: number };
 
 /** The words at `tiles` name the tiles to draw. Each is cut into `bands` of rows, and each band is a task. */
 interface TileJob {
@@ -61,16 +62,8 @@ interface TileJob {
   readonly columns: number;
 }
 
-/** What a setup task reports: the word after its last primitive, and the corner at which it ran out of room or work. */
+/** What a setup task reports: the word after its last primitive, and the primitive at which it ran out of room or work. */
 export const SEGMENT = layout({ end: 4, stoppedAt: 4, primitivesClipped: 4, primitivesCulled: 4 });
-
-/** The word at which a corner's vertex starts. The instance counts from the batch's first. */
-export function vertexAt(i32: Int32Array, batch: Batch, instance: number, corner: number): number {
-  return (
-    i32[(batch.records >> 2) + i32[(batch.slots >> 2) + corner]] +
-    ((instance * batch.vertices * batch.vertexBytes) >> 2)
-  );
-}
 
 function hitLoopLimit({ views, thread }: ThreadState): boolean {
   return views.i32[(thread + THREAD.endlessLoop) >> 2] !== 0;
@@ -84,46 +77,33 @@ export function shadeVertices(state: ThreadState, batch: Batch, from: number, to
     const first = next % vertices;
     const count = Math.min(vertices - first, to - next);
     const instance = batch.firstInstance + (next - first) / vertices;
-    run(batch.draw, state.thread, batch.indices + 4 * first, count, instance, batch.output + next * vertexBytes);
-    next += count;
+    const instances = count < vertices ? 1 : Math.floor((to - next) / vertices);
+    const output = batch.output + next * vertexBytes;
+    run(batch.draw, state.thread, batch.indices + 4 * first, count, instance, instances, output);
+    next += count * instances;
   }
-  classifyVertices(state.views, (batch.output + from * vertexBytes) >> 2, to - from, vertexBytes >> 2, batch.settings);
+  if (to > from)
+    state.geometry.classify(batch.settings, (batch.output + from * vertexBytes) >> 2, to - from, vertexBytes >> 2);
 }
 
-/** Sets up a batch from corner `from`, counting likewise. Returns where it stopped: before `to` if `out` filled up. */
-export function setUpBatch(
-  out: PrimitiveBuffer,
-  batch: Batch,
-  counts: Pick<PipelineStatistics, 'primitivesClipped' | 'primitivesCulled'>,
-  from: number,
-  to: number,
-): number {
-  const { corners, slots, records, settings } = batch;
+/** Sets up primitives `from` to `to` of a batch, counting likewise. Returns where it stopped: early if `out` filled up. */
+export function setUpBatch(out: PrimitiveBuffer, batch: Batch, counts: Counts, from: number, to: number): number {
   out.drawAddress = batch.draw;
   out.vertexWords = batch.vertexBytes >> 2;
   out.interpolated = batch.interpolated;
-  let next = from;
-  while (next < to && !out.isFull) {
-    const first = next % corners;
-    const shift = ((next - first) / corners) * batch.vertices * out.vertexWords;
-    const start = (slots >> 2) + first;
-    const end = start + Math.min(corners - first, to - next);
-    next += setUpPrimitives(out, settings, counts, start, end, records >> 2, shift) - start;
-  }
-  return next;
+  return setUpPrimitives(out, batch.settings, counts, batch, from, to);
 }
 
-/** The corners that a setup task covers. */
-export function cornersOfTask({ settings, corners, instances }: Batch, task: number): [from: number, to: number] {
-  const size = PRIMITIVES_IN_TASK * VERTICES_PER_PRIMITIVE[settings.kind];
-  return [task * size, Math.min((task + 1) * size, corners * instances)];
+/** The primitives that a setup task covers. */
+export function primitivesOfTask({ primitives, instances }: Batch, task: number): [from: number, to: number] {
+  return [task * PRIMITIVES_IN_TASK, Math.min((task + 1) * PRIMITIVES_IN_TASK, primitives * instances)];
 }
 
-function fillSegment({ views }: ThreadState, batch: Batch, segment: number, task: number): void {
-  const out = new PrimitiveBuffer(views, (segment + SEGMENT.size) >> 2, (SEGMENT_BYTES - SEGMENT.size) >> 2);
+function fillSegment({ views, geometry }: ThreadState, batch: Batch, segment: number, task: number): void {
+  const out = new PrimitiveBuffer(geometry, (segment + SEGMENT.size) >> 2, (SEGMENT_BYTES - SEGMENT.size) >> 2);
   const counts = { primitivesClipped: 0, primitivesCulled: 0 };
   const { i32 } = views;
-  i32[(segment + SEGMENT.stoppedAt) >> 2] = setUpBatch(out, batch, counts, ...cornersOfTask(batch, task));
+  i32[(segment + SEGMENT.stoppedAt) >> 2] = setUpBatch(out, batch, counts, ...primitivesOfTask(batch, task));
   i32[(segment + SEGMENT.end) >> 2] = out.end;
   i32[(segment + SEGMENT.primitivesClipped) >> 2] = counts.primitivesClipped;
   i32[(segment + SEGMENT.primitivesCulled) >> 2] = counts.primitivesCulled;

@@ -19,7 +19,10 @@ export class Pass {
   private closedWords = 0;
   private open: PrimitiveBuffer | null = null;
 
-  constructor(private readonly heap: Heap) {
+  constructor(
+    private readonly heap: Heap,
+    private readonly jobRunner: JobRunner,
+  ) {
     this.arena = new Arena(heap);
   }
 
@@ -34,7 +37,8 @@ export class Pass {
       if (!this.open.isFull) return this.open;
     }
     this.close();
-    return (this.open = new PrimitiveBuffer(this.heap, this.arena.allocate(SEGMENT_BYTES) >> 2, SEGMENT_BYTES >> 2));
+    const start = this.arena.allocate(SEGMENT_BYTES) >> 2;
+    return (this.open = new PrimitiveBuffer(this.jobRunner.threadState.geometry, start, SEGMENT_BYTES >> 2));
   }
 
   /** Appends a segment that was filled elsewhere in this pass's arena. */
@@ -45,16 +49,16 @@ export class Pass {
   }
 
   /** Bins the primitives and starts the job that draws the tiles. */
-  start(jobRunner: JobRunner, width: number, height: number): void {
+  start(width: number, height: number): void {
     this.close();
     const binner = new Binner(Math.ceil(width / TILE_SIZE), Math.ceil(height / TILE_SIZE));
     for (const [start, end] of this.segments) {
       for (let next = binner.add(this.heap.i32, start, end); next < end; next = binner.add(this.heap.i32, next, end)) {
-        this.startBins(jobRunner, binner);
-        jobRunner.finishTiles();
+        this.startBins(binner);
+        this.jobRunner.finishTiles();
       }
     }
-    this.startBins(jobRunner, binner);
+    this.startBins(binner);
   }
 
   /** Its tiles must be finished. */
@@ -64,7 +68,7 @@ export class Pass {
     this.open = null;
   }
 
-  private startBins(jobRunner: JobRunner, binner: Binner): void {
+  private startBins(binner: Binner): void {
     const { columns, tileCount, entryCount } = binner;
     const [starts, tiles, entries] = [tileCount + 1, tileCount, entryCount].map((words) =>
       this.arena.allocate(4 * words),
@@ -76,7 +80,7 @@ export class Pass {
       if (i32[at] !== i32[at + 1]) i32[(tiles >> 2) + busy++] = tile;
     }
     const bands = busy < FEW_TILES ? 8 : 1;
-    jobRunner.startTiles({ kind: 'tiles', tiles, bands, starts, columns }, busy * bands);
+    this.jobRunner.startTiles({ kind: 'tiles', tiles, bands, starts, columns }, busy * bands);
   }
 
   private close(): void {

@@ -60,8 +60,8 @@ export class Queue {
     readonly jobRunner: JobRunner,
   ) {
     this.arena = new Arena(heap);
-    this.pass = new Pass(heap);
-    this.startedPass = new Pass(heap);
+    this.pass = new Pass(heap, jobRunner);
+    this.startedPass = new Pass(heap, jobRunner);
   }
 
   get needsFlush(): boolean {
@@ -137,7 +137,7 @@ export class Queue {
     this.startedPass.reset();
     this.pass = this.startedPass;
     this.startedPass = pass;
-    pass.start(jobRunner, target.width, target.height);
+    pass.start(target.width, target.height);
   }
 }
 

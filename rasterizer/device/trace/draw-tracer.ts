@@ -5,13 +5,13 @@ import type { Fate, FragmentTrace, Funnel } from '../../core/descriptions/trace.
 import { VERTEX } from '../../core/layouts/records.ts';
 import { MARKS, type ProbeKey } from '../../stages/common/probes.ts';
 import { VERTICES_PER_PRIMITIVE } from '../../stages/primitive/assemble.ts';
-import { signedArea } from '../../stages/primitive/cull.ts';
 import { cullCode } from '../../stages/primitive/distances.ts';
+import { vertexAt } from '../../stages/primitive/geometry-routines.ts';
 import type { GeometrySettings } from '../../stages/primitive/settings.ts';
 import type { ProgramRoutines } from '../cache/routine-cache.ts';
 import type { Batcher } from '../draw/batcher.ts';
 import type { DrawObserver } from '../draw/draw.ts';
-import { type Batch, setUpBatch, vertexAt } from '../scheduling/jobs.ts';
+import { type Batch, setUpBatch } from '../scheduling/jobs.ts';
 import type { Queue } from '../scheduling/queue.ts';
 import { readPixel } from './attachments.ts';
 import { FragmentTracer } from './fragment-tracer.ts';
@@ -84,8 +84,9 @@ export class DrawTracer implements DrawObserver {
   setUp(batch: Batch, firstNew: number): void {
     const { queue, batcher, replayer, pixel, listing } = this.context;
     const { cache, slots } = batcher;
-    const { corners: length, firstInstance: instance } = (this.batch = batch);
+    const { primitives, firstInstance: instance } = (this.batch = batch);
     const { vertices, funnel } = this;
+    const length = primitives * vertices.length;
     if (instance !== this.instance) [this.instance, this.firstOfInstance] = [instance, funnel.primitives];
     if (listing?.isFull === false) this.listVertices(listing, firstNew);
     replayer.invalidateRecords();
@@ -145,8 +146,9 @@ export class DrawTracer implements DrawObserver {
       this.funnel.cut++;
     }
     const corners = this.polygon ?? this.vertices;
+    const { geometry } = queue.jobRunner.threadState;
     for (let i = 2; i < corners.length; i++)
-      this.area += signedArea(queue.heap.i32, corners[0], corners[i - 1], corners[i]);
+      this.area += geometry.signedArea(this.settings, corners[0], corners[i - 1], corners[i]);
     if (made) return 'rasterized';
     if (totals.primitivesCulled > primitivesCulled) return this.area === 0 ? 'degenerate' : 'culled';
     if (!draw.raster.scissorTest) return 'missed';
@@ -159,7 +161,8 @@ export class DrawTracer implements DrawObserver {
     const out = this.context.queue.pass.buffer(batch.vertexBytes >> 2);
     const { end } = out;
     out.onClipped = (corners, count) => (this.polygon = count > 0 ? corners.slice(0, count) : null);
-    setUpBatch(out, keep ? batch : { ...batch, settings }, counts, at, at + this.vertices.length);
+    const primitive = at / this.vertices.length;
+    setUpBatch(out, keep ? batch : { ...batch, settings }, counts, primitive, primitive + 1);
     out.onClipped = null;
     const made = out.end > end;
     if (!keep) out.end = end;

@@ -5,8 +5,7 @@ import { VERTEX } from '../../core/layouts/records.ts';
 import { float32Value } from '../../core/numbers/small-floats.ts';
 import type { DrawLayout } from '../../stages/common/draw-record.ts';
 import { Assembler, primitiveKind, VERTICES_PER_PRIMITIVE } from '../../stages/primitive/assemble.ts';
-import { isFrontFacing } from '../../stages/primitive/cull.ts';
-import type { GeometrySettings } from '../../stages/primitive/settings.ts';
+import { type GeometrySettings, isFrontFacing } from '../../stages/primitive/settings.ts';
 import type { IndexRange } from '../draw/indices.ts';
 import { attributesOf, positionOf, type ShadedVertex, vertexOf } from './variables.ts';
 

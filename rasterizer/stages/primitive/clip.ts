@@ -5,9 +5,9 @@
 import type { HeapViews } from '../../core/layouts/layout.ts';
 import { VERTEX } from '../../core/layouts/records.ts';
 import { interpolateInWindow } from './clip-noperspective.ts';
-import { classifyDistances, FIRST_DISTANCE_BIT } from './distances.ts';
+import { FIRST_DISTANCE_BIT } from './distances.ts';
+import type { GeometryRoutines } from './geometry-routines.ts';
 import type { GeometrySettings } from './settings.ts';
-import { toWindow } from './viewport.ts';
 
 const { fround } = Math;
 const CLIP = VERTEX.clip >> 2;
@@ -25,10 +25,9 @@ export const PLANES = [
 ] as const;
 
 const NEAR = 4;
-const DEPTH_PLANES = 3 << NEAR;
 
 /** An outcode bit for a vertex that is outside no plane and yet has no window coordinates. */
-const UNPROJECTABLE = 1 << PLANES.length;
+export const UNPROJECTABLE = 1 << PLANES.length;
 
 /** In exact arithmetic each plane makes two vertices and adds one corner. Rounding can add a few. */
 export const MAX_NEW_VERTICES = 40;
@@ -37,38 +36,10 @@ export const MAX_CORNERS = 3 + MAX_NEW_VERTICES;
 /** Where clipping puts the vertices that it makes. */
 export interface VertexStore {
   readonly views: HeapViews;
+  readonly routines: GeometryRoutines;
   /** Varyings that are interpolated with perspective. They come before the others. */
   readonly interpolated: number;
   newVertex(): number;
-}
-
-/** Gives each of `count` shaded vertices its outcode, and window coordinates if it is inside the volume. */
-export function classifyVertices(
-  views: HeapViews,
-  first: number,
-  count: number,
-  stride: number,
-  settings: GeometrySettings,
-): void {
-  const { f32, i32 } = views;
-  const { zeroToOneDepth, depthClamp } = settings;
-  for (let vertex = first; vertex < first + count * stride; vertex += stride) {
-    const x = f32[vertex + CLIP];
-    const y = f32[vertex + CLIP + 1];
-    const z = f32[vertex + CLIP + 2];
-    const w = f32[vertex + CLIP + 3];
-    // Written so that a NaN is outside.
-    let outcode =
-      (x <= w ? 0 : 1) |
-      (x >= -w ? 0 : 2) |
-      (y <= w ? 0 : 4) |
-      (y >= -w ? 0 : 8) |
-      (z >= (zeroToOneDepth ? 0 : -w) ? 0 : 16) |
-      (z <= w ? 0 : 32);
-    if (depthClamp && Number.isFinite(z)) outcode &= ~DEPTH_PLANES;
-    i32[vertex + OUTCODE] = outcode !== 0 || toWindow(views, vertex, settings, true) ? outcode : UNPROJECTABLE;
-  }
-  if (settings.enabledClipDistances !== 0) classifyDistances(views, first, count, stride, settings);
 }
 
 /** Positive inside the plane of an outcode bit, and NaN for a position that is not finite. */
@@ -95,7 +66,7 @@ function intersect(store: VertexStore, settings: GeometrySettings, from: number,
     const first = VARYINGS + interpolated;
     interpolateInWindow(views.f32, vertex, from, to, t, first, first + settings.noperspective);
   }
-  views.i32[vertex + OUTCODE] = toWindow(views, vertex, settings, false) ? 0 : UNPROJECTABLE;
+  store.routines.project(settings, vertex);
   return vertex;
 }
 

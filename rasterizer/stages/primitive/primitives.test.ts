@@ -5,31 +5,33 @@ import { initialRasterState } from '../../core/descriptions/initial.ts';
 import { DEFAULT_RULES } from '../../core/descriptions/rules.ts';
 import { GL } from '../../core/formats/enums.ts';
 import { PRIMITIVE, VERTEX } from '../../core/layouts/records.ts';
+import { geometryRoutinesOn } from '../../device/cache/geometry-modules.ts';
+import { Heap } from '../../device/memory/heap.ts';
 import { Binner } from '../raster/bin.ts';
-import { polygonOffset } from '../raster/polygon-offset.ts';
-import { setUpTriangle } from '../raster/setup-triangle.ts';
-import { snapAway, snapToEven } from '../raster/snap.ts';
-import { classifyVertices, clipLine, clipTriangle, MAX_CORNERS } from './clip.ts';
-import { isCulled, isFrontFacing, signedArea } from './cull.ts';
+import { clipLine, clipTriangle, MAX_CORNERS } from './clip.ts';
 import { PrimitiveBuffer } from './primitive-buffer.ts';
 import { GeometrySettings } from './settings.ts';
 
 const SIZE = 512;
 const STRIDE = VERTEX.size / 4 + 4;
-const buffer = new ArrayBuffer(1 << 16);
-const views = { i32: new Int32Array(buffer), f32: new Float32Array(buffer) };
+const views = new Heap();
+const geometry = geometryRoutinesOn(views);
+const FIRST = views.allocate(1 << 16, 'any').address / 4;
 
 /** Vertices at the given clip coordinates, each with a copy of them as its four varyings. */
-function scene(positions, raster = {}, depthBits = 24) {
+function scene(positions, raster = {}, depthBits = 24, kind = 'triangle') {
   const state = { ...initialRasterState(SIZE, SIZE), ...raster };
-  const settings = new GeometrySettings('triangle', state, { width: SIZE, height: SIZE, depthBits }, DEFAULT_RULES);
-  const out = Object.assign(new PrimitiveBuffer(views, 1024, 4096), { vertexWords: STRIDE, interpolated: 4 });
+  const settings = new GeometrySettings(kind, state, { width: SIZE, height: SIZE, depthBits }, DEFAULT_RULES);
+  const out = Object.assign(new PrimitiveBuffer(geometry, FIRST + 1024, 4096), {
+    vertexWords: STRIDE,
+    interpolated: 4,
+  });
   const vertices = new Int32Array(MAX_CORNERS);
   positions.forEach((position, i) => {
-    vertices[i] = i * STRIDE;
-    for (const field of [VERTEX.clip, VERTEX.size]) views.f32.set(position, i * STRIDE + field / 4);
+    vertices[i] = FIRST + i * STRIDE;
+    for (const field of [VERTEX.clip, VERTEX.size]) views.f32.set(position, vertices[i] + field / 4);
   });
-  classifyVertices(views, 0, positions.length, STRIDE, settings);
+  geometry.classify(settings, FIRST, positions.length, STRIDE);
   return { settings, out, vertices };
 }
 
@@ -94,18 +96,30 @@ test('a triangle with a vertex that is not finite, or at the eye, is dropped', (
 
 test('the viewport and the depth range map the clip volume', () => {
   scene([[-1, 0.5, 1, 2]], { viewport: { x: 10, y: 20, width: 100, height: 40 }, depthNear: 0.25, depthFar: 0.75 });
-  assert.equal(field(0, VERTEX.window), [35, 45, 0.625, 0.5]);
+  assert.equal(field(FIRST, VERTEX.window), [35, 45, 0.625, 0.5]);
 });
 
 test('a half subpixel goes to the even neighbour for triangles, and away from zero for lines and points', () => {
-  const { settings } = scene([]);
-  const ties = [-1.5, -0.5, 0.5, 1.5, 2.5].map((subpixels) => 0.5 + subpixels / 256);
+  const ties = [-1.5, -0.5, 0.5, 1.5, 2.5].map((subpixels) => ((0.5 + subpixels / 256) * 2) / SIZE - 1);
+  const snapped = (kind, read) =>
+    ties.map((x) => {
+      const {
+        settings,
+        out,
+        vertices: [vertex],
+      } = scene([[x, 0, 0, 1]], {}, 24, kind);
+      views.f32[vertex + VERTEX.pointSize / 4] = 2;
+      if (kind === 'point') geometry.setUpOne(out, settings, vertex, vertex, vertex, vertex);
+      return views.i32[read(vertex, out.start)];
+    });
   assert.equal(
-    ties.map((tie) => snapToEven(tie, settings)),
+    snapped('triangle', (vertex) => vertex + VERTEX.snappedX / 4),
     [-2, 0, 0, 2, 2],
   );
+  // A point's left side is a pixel from its centre.
+  const leftSides = snapped('point', (_, record) => record + PRIMITIVE.cornersX / 4);
   assert.equal(
-    ties.map((tie) => snapAway(tie, settings)),
+    leftSides.map((left) => left + 256),
     [-2, -1, 1, 2, 3],
   );
 });
@@ -120,10 +134,10 @@ test('culling follows the winding, frontFace and cullFace', () => {
     for (const cullFace of [GL.FRONT, GL.BACK, GL.FRONT_AND_BACK]) {
       for (const winding of [GL.CCW, GL.CW]) {
         const raster = { cullEnabled: true, cullFace, frontFace };
-        const { settings, vertices } = scene(winding === GL.CCW ? triangle : triangle.toReversed(), raster);
-        const area = signedArea(views.i32, ...vertices.subarray(0, 3));
-        assert.is(isFrontFacing(area, settings), winding === frontFace);
-        assert.is(isCulled(area, settings), cullFace !== (winding === frontFace ? GL.BACK : GL.FRONT));
+        const { settings, out, vertices } = scene(winding === GL.CCW ? triangle : triangle.toReversed(), raster);
+        const isKept = geometry.setUpOne(out, settings, ...vertices.subarray(0, 3), 0);
+        assert.is(isKept, cullFace === (winding === frontFace ? GL.BACK : GL.FRONT));
+        if (isKept) assert.is(views.i32[out.start + PRIMITIVE.frontFacing / 4], winding === frontFace ? -1 : 0);
       }
     }
   }
@@ -142,7 +156,7 @@ test('polygon offset is factor * slope + units * step', () => {
       { polygonOffsetFill: true, polygonOffsetFactor, polygonOffsetUnits },
       bits,
     );
-    return polygonOffset(views.f32, ...vertices.subarray(0, 3), settings);
+    return geometry.polygonOffset(settings, ...vertices.subarray(0, 3));
   };
   assert.is(offset(3, 0, 24), 3 / 1024);
   assert.is(offset(0, -5, 24), Math.fround(-10 / 0xffffff));
@@ -155,10 +169,10 @@ test('binning lists a triangle in every tile that holds a point of it, in drawin
   fc.assert(
     fc.property(fc.tuple(corner, corner, corner), (positions) => {
       const { settings, out, vertices } = scene(positions);
-      for (let i = 0; i < 2; i++) setUpTriangle(out, settings, ...vertices.subarray(0, 3), 0);
-      const [binner, starts] = [new Binner(8, 8), 8192];
+      for (let i = 0; i < 2; i++) geometry.setUpOne(out, settings, ...vertices.subarray(0, 3), 0);
+      const [binner, starts] = [new Binner(8, 8), FIRST + 8192];
       assert.is(binner.add(views.i32, out.start, out.end), out.end);
-      binner.sort(views.i32, starts, 9000);
+      binner.sort(views.i32, starts, FIRST + 9000);
       const [a, b, c] = [0, 1, 2].map((i) => field(vertices[i], VERTEX.window));
       const side = (p, q, x, y) => Math.sign((q[0] - p[0]) * (y - p[1]) - (q[1] - p[1]) * (x - p[0]));
       for (let y = 0.5; y < SIZE; y += 7) {

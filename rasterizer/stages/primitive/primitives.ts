@@ -1,46 +1,24 @@
-// Takes assembled primitives through clipping, culling and setup.
-import type { PipelineStatistics } from '../../core/descriptions/statistics.ts';
-import type { HeapViews } from '../../core/layouts/layout.ts';
+// Takes assembled primitives through clipping, culling and setup. A setup routine deals with all that lie wholly inside
+// the clip volume or wholly outside one plane of it. The few others are clipped here, and their pieces go back to it.
 import { VERTEX } from '../../core/layouts/records.ts';
-import { setUpLine } from '../raster/setup-line.ts';
 import { EDGES, MAX_OUTLINE_VERTICES, setUpOutline } from '../raster/setup-outline.ts';
-import { setUpPoint } from '../raster/setup-point.ts';
-import { setUpRectangle } from '../raster/setup-rectangle.ts';
-import { setUpTriangle } from '../raster/setup-triangle.ts';
 import { VERTICES_PER_PRIMITIVE } from './assemble.ts';
 import { clipLine, clipTriangle, MAX_CORNERS, startsCut } from './clip.ts';
 import { cullCode } from './distances.ts';
+import { type CornerList, type Counts, vertexAt } from './geometry-routines.ts';
 import type { PrimitiveBuffer } from './primitive-buffer.ts';
 import type { GeometrySettings } from './settings.ts';
-import { toWindow } from './viewport.ts';
 
 const OUTCODE = VERTEX.outcode >> 2;
-/** The planes of x and y, which have the lowest bits of an outcode. */
-const SIDE_PLANES = 4;
 
-type Counts = Pick<PipelineStatistics, 'primitivesClipped' | 'primitivesCulled'>;
-
+/** The vertices of the primitive in hand, and then the corners that clipping leaves. */
 const corners = new Int32Array(MAX_CORNERS);
 
-/** A point is never cut: it stays or goes with its centre. */
-function point(out: PrimitiveBuffer, settings: GeometrySettings, counts: Counts, a: number): void {
-  const outcode = out.views.i32[a + OUTCODE];
-  const isKept = settings.keepOutsidePoints && outcode < 1 << SIDE_PLANES;
-  if (outcode === 0 || (isKept && toWindow(out.views, a, settings, true))) setUpPoint(out, settings, a);
-  else counts.primitivesClipped++;
-}
-
-function line(out: PrimitiveBuffer, settings: GeometrySettings, counts: Counts, a: number, b: number): void {
-  const { i32 } = out.views;
-  const setUp = settings.sampleReach > 0 ? setUpRectangle : setUpLine;
-  if ((i32[a + OUTCODE] | i32[b + OUTCODE]) === 0) return setUp(out, settings, a, b, b);
-  counts.primitivesClipped++;
-  if ((i32[a + OUTCODE] & i32[b + OUTCODE]) !== 0) return;
-  corners[0] = a;
-  corners[1] = b;
+function cutLine(out: PrimitiveBuffer, settings: GeometrySettings): void {
+  const provoking = corners[1];
   if (!clipLine(out, settings, corners)) return;
   out.onClipped?.(corners, 2);
-  setUp(out, settings, corners[0], corners[1], b);
+  out.routines.setUpOne(out, settings, corners[0], corners[1], corners[1], provoking);
 }
 
 /**
@@ -57,7 +35,7 @@ function fanPiece(
   const a = corners[i - 1];
   const b = corners[i];
   const c = corners[0];
-  if (settings.rasterKind === 'triangle') return setUpTriangle(out, settings, a, b, c, provoking);
+  if (settings.rasterKind === 'triangle') return out.routines.setUpOne(out, settings, a, b, c, provoking);
   let edges = 0;
   if (i === 2 && startsCut[0] === 0) edges |= EDGES.ca;
   if (startsCut[i - 1] === 0) edges |= EDGES.ab;
@@ -65,74 +43,75 @@ function fanPiece(
   return setUpOutline(out, settings, a, b, c, provoking, edges);
 }
 
-function triangle(
-  out: PrimitiveBuffer,
-  settings: GeometrySettings,
-  counts: Counts,
-  a: number,
-  b: number,
-  c: number,
-): void {
-  const { i32 } = out.views;
-  if ((i32[a + OUTCODE] | i32[b + OUTCODE] | i32[c + OUTCODE]) === 0) {
-    const isKept =
-      settings.rasterKind === 'triangle'
-        ? setUpTriangle(out, settings, a, b, c, c)
-        : setUpOutline(out, settings, a, b, c, c, EDGES.all);
-    if (!isKept) counts.primitivesCulled++;
-    return;
-  }
-  counts.primitivesClipped++;
-  // All three outside one plane.
-  if ((i32[a + OUTCODE] & i32[b + OUTCODE] & i32[c + OUTCODE]) !== 0) return;
-  corners[0] = a;
-  corners[1] = b;
-  corners[2] = c;
+function cutTriangle(out: PrimitiveBuffer, settings: GeometrySettings, counts: Counts): void {
+  const provoking = corners[2];
   const count = clipTriangle(out, settings, corners);
   out.onClipped?.(corners, count);
   let kept = false;
-  for (let i = 2; i < count; i++) if (fanPiece(out, settings, i, count, c)) kept = true;
+  for (let i = 2; i < count; i++) if (fanPiece(out, settings, i, count, provoking)) kept = true;
   if (count > 0 && !kept) counts.primitivesCulled++;
 }
 
-/** Whether one cull distance is negative at all corners of the primitive whose slots start at word `from`. */
-function isOutsideCullVolume(
-  { i32, f32 }: HeapViews,
+/** Returns false if the primitive is culled. */
+function setUpWhole(out: PrimitiveBuffer, settings: GeometrySettings, provoking: number): boolean {
+  return settings.rasterKind === settings.kind
+    ? out.routines.setUpOne(out, settings, corners[0], corners[1], corners[2], provoking)
+    : setUpOutline(out, settings, corners[0], corners[1], corners[2], provoking, EDGES.all);
+}
+
+/** Takes one primitive of a list all the way, wherever it lies. A point is never cut: it stays or goes with its centre. */
+function clipAndSetUp(
+  out: PrimitiveBuffer,
   settings: GeometrySettings,
-  from: number,
-  records: number,
-  shift: number,
-): boolean {
-  let shared = -1;
-  for (let i = from; i < from + VERTICES_PER_PRIMITIVE[settings.kind]; i++)
-    shared &= cullCode(f32, i32[records + i32[i]] + shift, settings);
-  return shared !== 0;
+  counts: Counts,
+  list: CornerList,
+  number: number,
+): void {
+  const { i32, f32 } = out.views;
+  const size = VERTICES_PER_PRIMITIVE[settings.kind];
+  const instance = Math.floor(number / list.primitives);
+  const firstCorner = (number - instance * list.primitives) * size;
+  // The planes that any vertex is outside of, and the planes and cull distances that all are.
+  let crossed = 0;
+  let outside = -1;
+  let culledBy = -1;
+  for (let i = 0; i < size; i++) {
+    const vertex = (corners[i] = vertexAt(i32, list, instance, firstCorner + i));
+    crossed |= i32[vertex + OUTCODE];
+    outside &= i32[vertex + OUTCODE];
+    culledBy &= cullCode(f32, vertex, settings);
+  }
+  if (crossed === 0 && culledBy === 0) {
+    if (!setUpWhole(out, settings, corners[size - 1])) counts.primitivesCulled++;
+    return;
+  }
+  counts.primitivesClipped++;
+  if (outside !== 0 || culledBy !== 0) return;
+  if (size === 2) cutLine(out, settings);
+  else cutTriangle(out, settings, counts);
 }
 
 /**
- * Sets up the primitives whose corners are the cache slots in words `from` to `to`. The vertex of slot n starts `shift`
- * words after the word that `records + n` names. Returns where it stopped, which is early if the buffer filled up.
+ * Sets up primitives `from` to `to` of a list, counting through one instance after another. Returns where it stopped,
+ * which is early if the buffer filled up.
  */
 export function setUpPrimitives(
   out: PrimitiveBuffer,
   settings: GeometrySettings,
   counts: Counts,
+  list: CornerList,
   from: number,
   to: number,
-  records: number,
-  shift: number,
 ): number {
-  const { i32 } = out.views;
-  const size = VERTICES_PER_PRIMITIVE[settings.kind];
-  out.spareVertices = settings.rasterKind === settings.kind ? 0 : MAX_OUTLINE_VERTICES;
-  const culls = settings.cullDistanceCount > 0;
-  let i = from;
-  for (; i < to && !out.isFull; i += size) {
-    const a = i32[records + i32[i]] + shift;
-    if (culls && isOutsideCullVolume(out.views, settings, i, records, shift)) counts.primitivesClipped++;
-    else if (size === 1) point(out, settings, counts, a);
-    else if (size === 2) line(out, settings, counts, a, i32[records + i32[i + 1]] + shift);
-    else triangle(out, settings, counts, a, i32[records + i32[i + 1]] + shift, i32[records + i32[i + 2]] + shift);
+  const isOutline = settings.rasterKind !== settings.kind;
+  out.spareVertices = isOutline ? MAX_OUTLINE_VERTICES : 0;
+  // The routines know nothing of outlines and cull distances.
+  const goesOneByOne = isOutline || settings.cullDistanceCount > 0;
+  let next = from;
+  while (next < to && !out.isFull) {
+    const end = Math.min(to, next + out.room);
+    if (!goesOneByOne) next = out.routines.setUpList(out, settings, counts, list, next, end);
+    if (next < end) clipAndSetUp(out, settings, counts, list, next++);
   }
-  return i;
+  return next;
 }

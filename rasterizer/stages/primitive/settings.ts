@@ -4,6 +4,8 @@ import type { RasterState, Rectangle } from '../../core/descriptions/draw.ts';
 import type { Rules } from '../../core/descriptions/rules.ts';
 import { GL } from '../../core/formats/enums.ts';
 import { earlyShift, SAMPLE_REACH } from '../../core/formats/samples.ts';
+import { SETTINGS } from '../../core/layouts/geometry.ts';
+import type { HeapViews } from '../../core/layouts/layout.ts';
 import { SUBPIXEL_BITS, SUBPIXELS, type PrimitiveKind, VERTEX } from '../../core/layouts/records.ts';
 
 const { fround } = Math;
@@ -71,12 +73,14 @@ export class GeometrySettings {
   readonly frontIsCounterClockwise: boolean;
   readonly cullFront: boolean;
   readonly cullBack: boolean;
+  /** Whether there is a polygon offset. */
+  readonly isOffset: boolean;
   readonly offsetFactor: number = NaN;
   readonly offsetUnits: number = NaN;
-  readonly offsetSteps: number = NaN;
   readonly offsetClamp: number = NaN;
-  /** 32 where the unit of polygon offset is that of floats. */
-  readonly depthBits: number;
+  /** Whether the unit of polygon offset is that of floats; and if it is not, the depth that all the units make. */
+  readonly hasFloatDepth: boolean;
+  readonly fixedOffset: number = NaN;
   /** In pixels; whole ones without multisampling. */
   readonly lineWidth: number = NaN;
   readonly drawLevelStarts: boolean;
@@ -126,21 +130,63 @@ export class GeometrySettings {
     this.offsetFactor = isOffset ? raster.polygonOffsetFactor : 0;
     this.offsetUnits = isOffset ? raster.polygonOffsetUnits : 0;
     this.offsetClamp = raster.polygonOffsetClamp;
-    this.offsetSteps = rules.polygonOffsetSteps;
-    this.depthBits = rules.floatPolygonOffset && surface.depthBits === 24 ? 32 : surface.depthBits;
-    if (rules.padPolygonOffset && this.depthBits !== 32) {
-      this.offsetUnits = fround(this.offsetUnits + Math.sign(this.offsetUnits) / (2 * this.offsetSteps));
+    this.hasFloatDepth = surface.depthBits === 32 || (rules.floatPolygonOffset && surface.depthBits === 24);
+    if (rules.padPolygonOffset && !this.hasFloatDepth) {
+      this.offsetUnits = fround(this.offsetUnits + Math.sign(this.offsetUnits) / (2 * rules.polygonOffsetSteps));
     }
+    const step = this.hasFloatDepth ? 0 : rules.polygonOffsetSteps / ((1 << surface.depthBits) - 1);
+    this.fixedOffset = fround(this.offsetUnits * step);
+    this.isOffset = this.offsetFactor !== 0 || this.offsetUnits !== 0;
     const roundsDown = this.tiesToEven && raster.lineWidth % 2 === 0.5;
     const lineWidth = surface.samples > 1 ? raster.lineWidth : Math.round(raster.lineWidth) - Number(roundsDown);
     this.lineWidth = Math.min(Math.max(lineWidth, 1), rules.maxLineWidth);
     this.drawLevelStarts = rules.drawLevelStarts;
     this.maxPointSize = rules.maxPointSize;
-    this.keepOutsidePoints = rules.keepOutsidePoints;
+    this.keepOutsidePoints = rules.keepOutsidePoints && kind === 'point';
     this.clipDistances = (VERTEX.size >> 2) + (varyings?.clipDistances.offset ?? 0);
     this.cullDistances = (VERTEX.size >> 2) + (varyings?.cullDistances.offset ?? 0);
     this.enabledClipDistances = raster.clipDistances & ((1 << (varyings?.clipDistances.count ?? 0)) - 1);
     this.cullDistanceCount = varyings?.cullDistances.count ?? 0;
     this.noperspective = varyings?.noperspective ?? 0;
   }
+}
+
+/** Whether a triangle with this signed area faces the front. */
+export function isFrontFacing(area: number, settings: GeometrySettings): boolean {
+  return area > 0 === settings.frontIsCounterClockwise;
+}
+
+/** Writes the settings where the generated stages read them. */
+export function writeSettings({ i32, f32 }: HeapViews, address: number, settings: GeometrySettings): void {
+  f32[(address + SETTINGS.scaleX) >> 2] = settings.scaleX;
+  f32[(address + SETTINGS.scaleY) >> 2] = settings.scaleY;
+  f32[(address + SETTINGS.scaleZ) >> 2] = settings.scaleZ;
+  f32[(address + SETTINGS.centreX) >> 2] = settings.centreX;
+  f32[(address + SETTINGS.centreY) >> 2] = settings.centreY;
+  f32[(address + SETTINGS.centreZ) >> 2] = settings.centreZ;
+  f32[(address + SETTINGS.gridPerPixel) >> 2] = settings.gridPerPixel;
+  f32[(address + SETTINGS.earlyShift) >> 2] = settings.earlyShift;
+  f32[(address + SETTINGS.offsetFactor) >> 2] = settings.offsetFactor;
+  f32[(address + SETTINGS.offsetUnits) >> 2] = settings.offsetUnits;
+  f32[(address + SETTINGS.offsetClamp) >> 2] = settings.offsetClamp;
+  f32[(address + SETTINGS.fixedOffset) >> 2] = settings.fixedOffset;
+  f32[(address + SETTINGS.lineWidth) >> 2] = settings.lineWidth;
+  f32[(address + SETTINGS.maxPointSize) >> 2] = settings.maxPointSize;
+  i32[(address + SETTINGS.gridShift) >> 2] = settings.gridShift;
+  i32[(address + SETTINGS.lateShift) >> 2] = settings.lateShift;
+  i32[(address + SETTINGS.sampleReach) >> 2] = settings.sampleReach;
+  i32[(address + SETTINGS.topEdgeOwns) >> 2] = settings.topEdgeOwns;
+  i32[(address + SETTINGS.left) >> 2] = settings.region.left;
+  i32[(address + SETTINGS.bottom) >> 2] = settings.region.bottom;
+  i32[(address + SETTINGS.right) >> 2] = settings.region.right;
+  i32[(address + SETTINGS.top) >> 2] = settings.region.top;
+  i32[(address + SETTINGS.zeroToOneDepth) >> 2] = settings.zeroToOneDepth ? -1 : 0;
+  i32[(address + SETTINGS.depthClamp) >> 2] = settings.depthClamp ? -1 : 0;
+  i32[(address + SETTINGS.keepOutsidePoints) >> 2] = settings.keepOutsidePoints ? -1 : 0;
+  i32[(address + SETTINGS.tiesToEven) >> 2] = settings.tiesToEven ? -1 : 0;
+  i32[(address + SETTINGS.frontIsCounterClockwise) >> 2] = settings.frontIsCounterClockwise ? -1 : 0;
+  i32[(address + SETTINGS.cullFront) >> 2] = settings.cullFront ? -1 : 0;
+  i32[(address + SETTINGS.cullBack) >> 2] = settings.cullBack ? -1 : 0;
+  i32[(address + SETTINGS.hasFloatDepth) >> 2] = settings.hasFloatDepth ? -1 : 0;
+  i32[(address + SETTINGS.drawLevelStarts) >> 2] = settings.drawLevelStarts ? -1 : 0;
 }

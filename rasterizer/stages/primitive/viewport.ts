@@ -1,34 +1,24 @@
 // The perspective divide and the viewport transformation (OpenGL ES 3.0, section 2.13).
-import type { HeapViews } from '../../core/layouts/layout.ts';
-import { VERTEX } from '../../core/layouts/records.ts';
-import { snapToEven } from '../raster/snap.ts';
-import type { GeometrySettings } from './settings.ts';
-
-const { fround } = Math;
-const CLIP = VERTEX.clip >> 2;
-const WINDOW = VERTEX.window >> 2;
-const SNAPPED_X = VERTEX.snappedX >> 2;
-const SNAPPED_Y = VERTEX.snappedY >> 2;
+import type { Float4, Int4 } from '../../compiler/wasm/index.ts';
+import type { Settings4 } from '../common/geometry-lanes.ts';
 
 /** Far outside any viewport, and still small enough to snap to a 32-bit integer. */
 const MAX_COORDINATE = 1 << 20;
 
 /**
- * Gives a vertex inside the clip volume its window coordinates. Returns false if it has none, as for w = 0.
+ * Gives window x, y and z, and 1/w, and the lanes in which they exist: they do not for w = 0, for example.
  * Like llvmpipe, it rounds the multiply and the add as one for a shaded vertex, and apart for one made by clipping.
  */
-export function toWindow({ f32, i32 }: HeapViews, vertex: number, settings: GeometrySettings, fused: boolean): boolean {
-  const inverseW = fround(1 / f32[vertex + CLIP + 3]);
-  const scaledX = fround(f32[vertex + CLIP] * inverseW) * settings.scaleX;
-  const scaledY = fround(f32[vertex + CLIP + 1] * inverseW) * settings.scaleY;
-  const scaledZ = fround(f32[vertex + CLIP + 2] * inverseW) * settings.scaleZ;
-  const x = fround((fused ? scaledX : fround(scaledX)) + settings.centreX);
-  const y = fround((fused ? scaledY : fround(scaledY)) + settings.centreY);
-  f32[vertex + WINDOW] = x;
-  f32[vertex + WINDOW + 1] = y;
-  f32[vertex + WINDOW + 2] = (fused ? scaledZ : fround(scaledZ)) + settings.centreZ;
-  f32[vertex + WINDOW + 3] = inverseW;
-  i32[vertex + SNAPPED_X] = snapToEven(x, settings);
-  i32[vertex + SNAPPED_Y] = snapToEven(y, settings);
-  return Math.abs(x) < MAX_COORDINATE && Math.abs(y) < MAX_COORDINATE;
+export function toWindow(
+  clip: readonly Float4[],
+  settings: Settings4,
+  madeByClipping: Int4,
+): { window: Float4[]; exists: Int4 } {
+  const inverseW = clip[3].reciprocal();
+  const [x, y, z] = (['X', 'Y', 'Z'] as const).map((axis, i) => {
+    const normalized = clip[i].mul(inverseW);
+    const [scale, centre] = [settings.float(`scale${axis}`), settings.float(`centre${axis}`)];
+    return madeByClipping.select(normalized.mul(scale).add(centre), normalized.fusedMulAdd(scale, centre));
+  });
+  return { window: [x, y, z, inverseW], exists: x.abs().lt(MAX_COORDINATE).and(y.abs().lt(MAX_COORDINATE)) };
 }

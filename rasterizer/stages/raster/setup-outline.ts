@@ -1,12 +1,8 @@
 // Sets up a triangle as the lines of its edges (WEBGL_polygon_mode). They keep the triangle's facing and polygon offset.
-import { VERTEX } from '../../core/layouts/records.ts';
+import { PRIMITIVE, VERTEX } from '../../core/layouts/records.ts';
 import { MAX_CORNERS } from '../primitive/clip.ts';
-import { isFrontFacing } from '../primitive/cull.ts';
 import type { PrimitiveBuffer } from '../primitive/primitive-buffer.ts';
-import type { GeometrySettings } from '../primitive/settings.ts';
-import { polygonOffset } from './polygon-offset.ts';
-import { setUpLine } from './setup-line.ts';
-import { setUpRectangle } from './setup-rectangle.ts';
+import { type GeometrySettings, isFrontFacing } from '../primitive/settings.ts';
 
 const { fround } = Math;
 const X = VERTEX.window >> 2;
@@ -47,18 +43,19 @@ export function setUpOutline(
   provoking: number,
   edges: number,
 ): boolean {
-  const { f32 } = out.views;
+  const { f32, i32 } = out.views;
   const area = windowArea(f32, a, b, c);
   const frontFacing = area !== 0 && isFrontFacing(area, settings);
   if (frontFacing ? settings.cullFront : settings.cullBack) return false;
 
-  const offset = area === 0 ? 0 : polygonOffset(f32, c, a, b, settings);
-  const setUp = settings.sampleReach > 0 ? setUpRectangle : setUpLine;
+  const offset = area === 0 ? 0 : out.routines.polygonOffset(settings, c, a, b);
   for (let edge: number = EDGES.ca; edge <= EDGES.bc; edge <<= 1) {
     if ((edges & edge) === 0) continue;
     const start = offsetVertex(out, edge === EDGES.ca ? c : edge === EDGES.ab ? a : b, offset);
     const end = offsetVertex(out, edge === EDGES.ca ? a : edge === EDGES.ab ? b : c, offset);
-    setUp(out, settings, start, end, provoking, frontFacing);
+    const record = out.end;
+    out.routines.setUpOne(out, settings, start, end, end, provoking);
+    i32[record + (PRIMITIVE.frontFacing >> 2)] = frontFacing ? -1 : 0;
   }
   return true;
 }

@@ -1,35 +1,13 @@
-// Sets up a multisampled line: a rectangle around the segment, as wide as the line (OpenGL ES 3.0, section 3.5.4).
-import { VERTEX } from '../../core/layouts/records.ts';
-import type { PrimitiveBuffer } from '../primitive/primitive-buffer.ts';
-import type { GeometrySettings } from '../primitive/settings.ts';
+// Sets up multisampled lines: each is a rectangle around the segment, as wide as the line (OpenGL ES 3.0, section 3.5.4).
+import type { Settings4, Vertex4 } from '../common/geometry-lanes.ts';
+import { type Corner, flatShape, parallelogram, type Shape } from './shape.ts';
 import { snapAway, snapLength } from './snap.ts';
 
-const { fround, sqrt } = Math;
-const X = VERTEX.window >> 2;
-const Y = X + 1;
-
-export function setUpRectangle(
-  out: PrimitiveBuffer,
-  settings: GeometrySettings,
-  start: number,
-  end: number,
-  provoking: number,
-  frontFacing = true,
-): void {
-  const { f32 } = out.views;
-  const dx = fround(f32[end + X] - f32[start + X]);
-  const dy = fround(f32[end + Y] - f32[start + Y]);
-  const length = fround(sqrt(fround(fround(dx * dx) + fround(dy * dy))));
-  if (length === 0) return;
-  const scale = fround(settings.lineWidth / 2 / length);
-  const record = out.addParallelogram(
-    settings,
-    snapAway(f32[start + X], settings),
-    snapAway(f32[start + Y], settings),
-    snapAway(f32[end + X], settings),
-    snapAway(f32[end + Y], settings),
-    snapLength(fround(-dy * scale), settings),
-    snapLength(fround(dx * scale), settings),
-  );
-  if (record >= 0) out.setVertices(record, start, end, end, provoking, frontFacing);
+export function setUpRectangle([start, end]: readonly Vertex4[], settings: Settings4): Shape {
+  const [dx, dy] = [end.x.sub(start.x), end.y.sub(start.y)];
+  const length = dx.mul(dx).add(dy.mul(dy)).sqrt();
+  const scale = settings.float('lineWidth').mul(0.5).div(length);
+  const snapped = ({ x, y }: Vertex4): Corner => [snapAway(x, settings), snapAway(y, settings)];
+  const toLeft: Corner = [snapLength(dy.neg().mul(scale), settings), snapLength(dx.mul(scale), settings)];
+  return flatShape(parallelogram(snapped(start), snapped(end), toLeft), start, end, length.eq(0));
 }

@@ -5,6 +5,7 @@ import {
   countUp,
   encodeRoutine,
   Float4,
+  type Int,
   Int4,
   Pointer,
   transpose,
@@ -37,47 +38,55 @@ function storeByVertex(first: Pointer, stride: number, components: readonly Vect
   }
 }
 
+function forEachFour(instances: Int, count: Int, shade: (instancesDone: Int, done: Int) => void): void {
+  countUp(0, instances, 1, (instancesDone) => countUp(0, count, 4, (done) => shade(instancesDone, done)));
+}
+
 /**
  * The routine takes the addresses of a draw record, of the thread's memory and of a list of vertex indices; their
- * count, a multiple of four; the instance; and the address of the first record to write.
+ * count, a multiple of four; the first instance and the number of instances; and the address of the first record to write.
  */
 export function buildVertexRoutine(drawLayout: DrawLayout, key: VertexKey): EncodedRoutine {
   const stride = vertexRecordSize(drawLayout.program);
   const memory = new ThreadMemory();
-  const bytes = encodeRoutine('vertex', (drawAddress, threadAddress, indices, count, instance, output) => {
-    const draw = Pointer.toConstant(drawAddress);
-    block((exit) => {
-      countUp(0, count, 4, (done) => {
-        const vertexIds = Pointer.toConstant(indices).at(done.shl(2)).loadVector();
-        const inputs: Vector[][] = [];
-        drawLayout.locations.forEach((location, i) => {
-          const stream = draw.at(drawLayout.streams + i * STREAM.size);
-          inputs[location] = fetchAttribute(key.streams[i], stream, vertexIds, instance.splat());
-        });
-        if (key.probe !== null) probeInputs(key.probe, inputs);
-        const builtIns: Record<string, Vector[]> = {
-          gl_VertexID: [vertexIds],
-          gl_InstanceID: [instance.splat()],
-          gl_DrawID: [draw.at(DRAW.drawId).loadSplat()],
-          gl_ViewID_OVR: [draw.at(DRAW.viewId).loadSplat()],
-          gl_NumSamples: [draw.at(DRAW.samples).loadSplat()],
-          gl_DepthRange: depthRange(draw),
-        };
+  const bytes = encodeRoutine(
+    'vertex',
+    (drawAddress, threadAddress, indices, count, firstInstance, instances, output) => {
+      const draw = Pointer.toConstant(drawAddress);
+      block((exit) => {
+        forEachFour(instances, count, (instancesDone, done) => {
+          const instance = firstInstance.add(instancesDone);
+          const vertexIds = Pointer.toConstant(indices).at(done.shl(2)).loadVector();
+          const inputs: Vector[][] = [];
+          drawLayout.locations.forEach((location, i) => {
+            const stream = draw.at(drawLayout.streams + i * STREAM.size);
+            inputs[location] = fetchAttribute(key.streams[i], stream, vertexIds, instance.splat());
+          });
+          if (key.probe !== null) probeInputs(key.probe, inputs);
+          const builtIns: Record<string, Vector[]> = {
+            gl_VertexID: [vertexIds],
+            gl_InstanceID: [instance.splat()],
+            gl_DrawID: [draw.at(DRAW.drawId).loadSplat()],
+            gl_ViewID_OVR: [draw.at(DRAW.viewId).loadSplat()],
+            gl_NumSamples: [draw.at(DRAW.samples).loadSplat()],
+            gl_DepthRange: depthRange(draw),
+          };
 
-        const { position, pointSize, varyings } = emitVertexShader(drawLayout.program, {
-          ...shaderResources({ drawLayout, draw, thread: Pointer.to(threadAddress), memory, exit }, key.samplers),
-          input: (index) => inputs[index >> 2][index & 3],
-          builtIn: (name, component) => builtIns[name][component],
-        });
+          const { position, pointSize, varyings } = emitVertexShader(drawLayout.program, {
+            ...shaderResources({ drawLayout, draw, thread: Pointer.to(threadAddress), memory, exit }, key.samplers),
+            input: (index) => inputs[index >> 2][index & 3],
+            builtIn: (name, component) => builtIns[name][component],
+          });
 
-        const records = Pointer.to(output).at(done.mul(stride));
-        storeByVertex(records.at(VERTEX.clip), stride, position);
-        storeByVertex(records.at(VERTEX.size), stride, varyings);
-        for (const lane of [0, 1, 2, 3]) {
-          records.at(lane * stride + VERTEX.pointSize).storeLane(pointSize ?? Float4.of(1), 32, lane);
-        }
+          const records = Pointer.to(output).at(instancesDone.mul(count).add(done).mul(stride));
+          storeByVertex(records.at(VERTEX.clip), stride, position);
+          storeByVertex(records.at(VERTEX.size), stride, varyings);
+          for (const lane of [0, 1, 2, 3]) {
+            records.at(lane * stride + VERTEX.pointSize).storeLane(pointSize ?? Float4.of(1), 32, lane);
+          }
+        });
       });
-    });
-  });
+    },
+  );
   return { bytes, threadBytes: memory.size };
 }

@@ -47,7 +47,7 @@ export function loop(body: (repeat: Jump) => void): void {
 }
 
 /** Counts from `start` while below `end`. The body runs at least once. */
-export function countUp(start: Int | number, end: Int | number, step: number, body: (index: Int) => void): void {
+export function countUp(start: Int | number, end: Int | number, step: Int | number, body: (index: Int) => void): void {
   const index = new Variable(Int.of(start));
   loop((repeat) => {
     body(index.value);

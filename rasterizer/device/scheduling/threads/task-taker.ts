@@ -2,13 +2,14 @@
 import { instantiate } from '../../../compiler/wasm/memory.ts';
 import { viewsOf } from '../../../core/layouts/layout.ts';
 import { reportMemory } from '../../memory/gc-pressure.ts';
-import { runTask, type ThreadState } from '../jobs.ts';
+import { runTask, ThreadState } from '../jobs.ts';
 import { type JobSlots, type Slot, SLOTS } from './job-slots.ts';
 import type { JobDescriptor, Message } from './messages.ts';
 
-interface KnownHeap extends ThreadState {
+interface KnownHeap {
   readonly memory: WebAssembly.Memory;
   readonly routines: Map<number, { run: ReturnType<typeof instantiate> }>;
+  readonly state: ThreadState;
 }
 
 export class TaskTaker {
@@ -27,12 +28,13 @@ export class TaskTaker {
     const { heaps } = this;
     if (message.kind === 'heap') {
       const { memory } = message;
-      heaps.set(message.heap, { memory, views: viewsOf(memory.buffer), routines: new Map(), thread: 0 });
+      const routines: KnownHeap['routines'] = new Map();
+      heaps.set(message.heap, { memory, routines, state: new ThreadState(viewsOf(memory.buffer), routines, 0) });
     } else if (message.kind === 'routine') {
       const { memory, routines } = heaps.get(message.heap)!;
       routines.set(message.routine, { run: instantiate(message.module, memory) });
     } else {
-      reportMemory(heaps.get(message.heap)?.views.u8.length ?? 0);
+      reportMemory(heaps.get(message.heap)?.state.views.u8.length ?? 0);
       heaps.delete(message.heap);
     }
   }
@@ -61,11 +63,11 @@ export class TaskTaker {
     if (descriptors[slot]?.serial !== serial)
       descriptors[slot] = { serial, descriptor: this.readJob(jobSlots.job(slot)) };
     const { job, tasks, heap, heapBytes, threadMemory, threadBytes } = descriptors[slot].descriptor;
-    const state = this.heaps.get(heap)!;
+    const { memory, state } = this.heaps.get(heap)!;
     if (state.views.u8.length < heapBytes) {
       // Growing by nothing makes this thread see that another has grown the memory.
-      state.memory.grow(0);
-      Object.assign(state.views, viewsOf(state.memory.buffer));
+      memory.grow(0);
+      Object.assign(state.views, viewsOf(memory.buffer));
     }
     state.thread = threadMemory + this.thread * threadBytes;
     runTask(state, job, tasks - jobSlots.nextFromEnd(slot));
