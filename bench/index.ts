@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { Command, Option } from 'commander';
 import { integerFrom, pattern } from '../cli/arguments.ts';
 import { action, runProgram } from '../cli/outcome.ts';
+import { freshCaches } from './cold/caches.ts';
 import { coldStart } from './cold/cold.ts';
 import { memoryRuns } from './memory/memory.ts';
 import { pageMemory } from './pages/memory.ts';
@@ -25,7 +26,8 @@ const program = new Command('npm run bench --')
 program
   .command('cold')
   .description('from the start of a process to its first picture')
-  .action(action(({ frames }: Options) => coldStart(frames)));
+  .option('--filter <regex>', 'only the scenes whose names match', pattern)
+  .action(action(({ frames, filter }: Options) => coldStart(frames, filter)));
 program
   .command('threads')
   .description('the fragment-bound workloads on one thread and on more')
@@ -61,4 +63,5 @@ program
   .option('--count <pages>', 'how many pages are checked', integerFrom(4), 100)
   .option('--json', 'print one JSON document')
   .action(action(({ count, filter }: { count: number; filter?: RegExp }) => pageMemory(count, filter)));
+Object.assign(process.env, freshCaches());
 runProgram(program);

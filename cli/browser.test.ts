@@ -55,7 +55,7 @@ function start(args, env) {
   const words = ['node_modules/exact-gl/dist/cli/index.js', ...args.split(' '), '--json'];
   return spawn(process.execPath, words, {
     cwd: path('.'),
-    env: { PATH: process.env.PATH, EXACT_GL_CHROMIUM: findChromium(), ...env },
+    env: { PATH: process.env.PATH, EXACT_GL_CACHE: 'off', EXACT_GL_CHROMIUM: findChromium(), ...env },
   });
 }
 

@@ -1,5 +1,5 @@
 // Builds the package into a project, and runs the bundles that users get.
-import { readFileSync, rmSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
+import { readFileSync, symlinkSync } from 'node:fs';
 import { build } from 'esbuild';
 import { globSync } from 'tinyglobby';
 import { test } from 'uvu';
@@ -138,26 +138,6 @@ test('the main entry point and a scene module load nothing of pages', () => {
       .some((file) => isOfPages.test(readFileSync(file, 'utf8')));
   const render = [`${PACKAGE}/dist/cli/index.js`, 'render', 'plain.js'];
   assert.equal([loadsPages('plain.js'), loadsPages(...render), loadsPages('with-page.js')], [false, false, true]);
-});
-
-test('the DOM is the same with no cached bytecode, with it, and when it is damaged', () => {
-  const code = `await import('exact-gl/globals');
-    document.body.innerHTML = '<input type=number step=0.1 value=0.2 style="color: #f00; zoom: 2">';
-    const input = document.querySelector('body > input');
-    input.stepUp();
-    document.cookie = 'a=1; domain=localhost';
-    console.log(input.value, input.style.color, input.style.zoom, document.cookie);`;
-  const check = () => assert.is(run(code).stdout, '0.3 rgb(255, 0, 0) 2 a=1\n');
-  rmSync(`${PACKAGE}/dist/cache`, { recursive: true, force: true });
-  check();
-  const [cache] = globSync('dist/cache/*', { cwd: PACKAGE, absolute: true });
-  const written = statSync(cache).mtimeMs;
-  check();
-  assert.is(statSync(cache).mtimeMs, written);
-  const damaged = readFileSync(cache).fill(255, 1000, 100_000);
-  writeFileSync(cache, damaged);
-  check();
-  assert.not.ok(readFileSync(cache).equals(damaged));
 });
 
 test('the package credits the meshes and the libraries that it holds', () => {

@@ -1,5 +1,8 @@
 // Starts the task of an `npm run` command, after installing and building what it needs.
 // It is JavaScript and imports no package, so it runs in a fresh clone.
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { installPackages } from './npm-packages.mjs';
 import { CLI, runNode, say } from './process.mjs';
 import { setUp } from './set-up.mjs';
@@ -48,4 +51,9 @@ const { args, needsReference, needsBuild } = TASKS[name];
 if (needsReference) setUp();
 else installPackages();
 if (needsBuild) runNode(BUILD);
+// No result or time should depend on what the developer's own cache holds.
+if (!process.env.EXACT_GL_CACHE) {
+  const folder = (process.env.EXACT_GL_CACHE = mkdtempSync(join(tmpdir(), 'exact-gl-cache-')));
+  process.on('exit', () => rmSync(folder, { recursive: true, force: true }));
+}
 runNode([...args, ...userArgs]);

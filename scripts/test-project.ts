@@ -5,7 +5,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { ROOT } from './process.mjs';
 
-/** Its commands run with no display, and outside CI unless `env` says otherwise. */
+/** Its commands run with no display, with a cache of their own, and outside CI unless `env` says otherwise. */
 export interface Project {
   path(file: string): string;
   write(file: string, contents: string | Uint8Array): void;
@@ -28,7 +28,7 @@ export function createProject(): Project {
       cwd: folder,
       encoding: 'utf8',
       timeout: 120_000,
-      env: { PATH: process.env.PATH, NO_COLOR: '1', ...env },
+      env: { PATH: process.env.PATH, NO_COLOR: '1', EXACT_GL_CACHE: join(top, 'cache'), ...env },
     });
   const write: Project['write'] = (file, contents) => {
     mkdirSync(dirname(path(file)), { recursive: true });

@@ -38,6 +38,7 @@ const LONG_FILES = [
   'conformance/suites/suites.test.ts',
   'conformance/suites/khronos/browser/runner.test.ts',
   'scripts/bundle.test.ts',
+  'scripts/cache.test.ts',
   'scene/browser/script.test.ts',
   'scene/browser/capture-frame.test.ts',
   'scene/capture/pages.test.ts',
@@ -100,6 +101,8 @@ function judgeAsOne(result) {
 }
 
 setUp({ browser: true });
+// Each test compiles its own shaders. Those of the cache give it folders of their own.
+process.env.EXACT_GL_CACHE = 'off';
 
 const long = process.argv.includes('--long');
 const files = long ? LONG_FILES : testFiles(ROOT).filter((file) => !LONG_FILES.includes(file));

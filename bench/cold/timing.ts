@@ -20,7 +20,7 @@ async function time([args, env]: Run): Promise<number> {
   return milliseconds;
 }
 
-/** The runs take turns. The first round fills the file cache and Mesa's, and does not count. */
+/** The runs take turns. The first round fills the caches, and does not count. */
 export async function medians(runs: Run[], rounds: number): Promise<number[]> {
   const times = runs.map((): number[] => []);
   for (let round = 0; round <= rounds; round++) for (const [i, run] of runs.entries()) times[i].push(await time(run));

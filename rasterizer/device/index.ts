@@ -1,5 +1,5 @@
 // The device: what stands under a WebGL context. It owns the memory, and turns draw descriptions into pixels.
-import { compileProgram, type Program, ShaderTooLarge } from '../compiler/index.ts';
+import type { Program } from '../compiler/index.ts';
 import type { BlitDescription, Box, CopyDescription } from '../core/descriptions/blit.ts';
 import type { ClearDescription, DrawDescription, IndexSource } from '../core/descriptions/draw.ts';
 import type { Rules } from '../core/descriptions/rules.ts';
@@ -9,9 +9,8 @@ import { writeTexel } from '../core/formats/texels.ts';
 import { alignUp } from '../core/layouts/layout.ts';
 import { type Image, OutOfMemoryError, type Resource } from '../core/layouts/resources.ts';
 import { writeExactSrgbTable, writeRootTable, writeSrgbTable } from '../core/layouts/tables.ts';
-import type { CompiledRoutine } from '../stages/common/shader-resources.ts';
 import { buildClearRoutine } from '../stages/output/clear.ts';
-import { ProgramRoutines } from './cache/routine-cache.ts';
+import { fixedRoutine, ProgramRoutines } from './cache/routine-cache.ts';
 import { Batcher } from './draw/batcher.ts';
 import { DrawCall, type DrawObserver } from './draw/draw.ts';
 import { type IndexRange, IndexRanges } from './draw/indices.ts';
@@ -44,24 +43,10 @@ export interface DrawInterceptor {
 /** Buffers and images leave this much of the heap free, so that a context which they have filled can still draw. */
 const DRAWING_RESERVE = 64 << 20;
 
-/** One module serves every device. */
-let compiledClear: CompiledRoutine | undefined;
-
 /** Rows that are a multiple of 1 KiB apart would compete for the same few lines of the processor's cache. */
 function rowPitchFor(rowBytes: number): number {
   const pitch = alignUp(rowBytes, rowBytes > 64 ? 64 : 16);
   return pitch % 1024 === 0 ? pitch + 64 : pitch;
-}
-
-/** Why no device can run a program that links, if none can. */
-export function whyNotRunnable(program: Program): string | undefined {
-  try {
-    compileProgram(program);
-    return undefined;
-  } catch (error) {
-    if (error instanceof ShaderTooLarge) return error.message;
-    throw error;
-  }
 }
 
 /** Allocations throw OutOfMemoryError. Whatever may draw throws DeviceLostError after an endless shader loop. */
@@ -174,7 +159,7 @@ export class Device {
   }
 
   clear(clear: ClearDescription): void {
-    const routine = (this.clearRoutine ??= this.jobRunner.install((compiledClear ??= buildClearRoutine())));
+    const routine = (this.clearRoutine ??= this.jobRunner.install(fixedRoutine('clear', buildClearRoutine)));
     if (this.tracer !== null) return this.tracer.clear(clear, () => queueClear(this.queue, routine, clear));
     queueClear(this.queue, routine, clear);
   }

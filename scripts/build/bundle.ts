@@ -9,6 +9,8 @@ import { build, type OutputChunk, type Plugin } from 'rolldown';
 import { replacePlugin } from 'rolldown/plugins';
 import { GL } from '../../rasterizer/core/formats/enums.ts';
 import { ROOT } from '../process.mjs';
+import { buildIdAsConstant } from './build-id.ts';
+import { LOADER_GROUP, LOADER_NAME, LOADER_PATH, withBytecode } from './bytecode/plugin.ts';
 import { BUNDLE_FOLDER, bundleNameOf, MAIN_ENTRY, PUBLIC_ENTRIES, SHARED_ENTRIES } from './entries.ts';
 import { bundleJsdom, useBundledJsdom } from './jsdom/bundle.ts';
 import { writeNotices } from './notices.ts';
@@ -64,11 +66,13 @@ export async function bundleEntries(dist: string, pageEntries: string[]): Promis
   const entries = [...PUBLIC_ENTRIES, ...SHARED_ENTRIES, ...pageEntries];
   const { output } = await build({
     ...COMMON,
-    input: Object.fromEntries(entries.map((entry) => [bundleNameOf(entry), entry])),
+    input: { ...Object.fromEntries(entries.map((entry) => [bundleNameOf(entry), entry])), [LOADER_NAME]: LOADER_PATH },
     external: [WORKER_FILE, ENCODER_FILE],
     makeAbsoluteExternalsRelative: false,
     plugins: [
       selfContained(),
+      buildIdAsConstant,
+      withBytecode('core'),
       useBundledJsdom(jsdom),
       packagesOnFirstUse,
       nodeGlobalsForPackages,
@@ -87,7 +91,10 @@ export async function bundleEntries(dist: string, pageEntries: string[]): Promis
       generatedCode: { symbols: false },
       // All that a context needs goes into one file.
       codeSplitting: {
-        groups: [{ name: 'core', test: /rasterizer[\\/]webgl[\\/](bindings[\\/]classes|canvas[\\/]canvas)\.ts$/ }],
+        groups: [
+          LOADER_GROUP,
+          { name: 'core', test: /rasterizer[\\/]webgl[\\/](bindings[\\/]classes|canvas[\\/]canvas)\.ts$/ },
+        ],
       },
       // In Jest's sandbox, each use of a global calls into Node, which is ruinous in a loop over pixels.
       intro: ({ moduleIds }) =>

@@ -116,6 +116,9 @@ export interface FragmentOutput {
   readonly location: number;
   /** Elements; 1 for what is not an array. */
   readonly size: number;
+  readonly isArray: boolean;
+  /** Whether any code names it. */
+  readonly staticallyUsed: boolean;
   /** gl_FragColor under GL_EXT_draw_buffers, which goes to every draw buffer. */
   readonly broadcast: boolean;
 }
@@ -154,11 +157,18 @@ export interface ProgramFlags {
   readonly readsSampleMask: boolean;
   readonly readsVertexID: boolean;
   readonly readsInstanceID: boolean;
+  readonly readsDepthRange: boolean;
 }
 
+/**
+ * A program that comes from the cache on disk has to parse its shaders when they or a `Variable` are first read. So only
+ * code that builds a routine should read those. All else must be data that JSON can hold.
+ */
 export interface Program {
   readonly vertex: Shader;
   readonly fragment: Shader;
+  /** The vertex shader's `num_views`, or 1. */
+  readonly views: number;
   /** The active ones, without gl_VertexID and the like. */
   readonly attributes: readonly Attribute[];
   readonly varyings: Varyings;

@@ -1,6 +1,6 @@
 // Keeps the routines that have been built for a program, one for each key.
 import type { Program } from '../../compiler/index.ts';
-import { compileModule } from '../../compiler/wasm/index.ts';
+import { compileModule, targetFeatures } from '../../compiler/wasm/index.ts';
 import { LruCache } from '../../core/lru-cache.ts';
 import { DrawLayout } from '../../stages/common/draw-record.ts';
 import type { CompiledRoutine, EncodedRoutine } from '../../stages/common/shader-resources.ts';
@@ -8,6 +8,8 @@ import { buildFragmentRoutine, type FragmentKey } from '../../stages/fragment/fr
 import { buildVertexRoutine, type VertexKey, vertexRecordSize } from '../../stages/vertex/vertex-routine.ts';
 import type { InstalledRoutine } from '../scheduling/threads/pool.ts';
 import { sameKey } from './keys.ts';
+import { diskKeyOf } from './programs.ts';
+import { type DiskKey, diskKey, stored } from './stored.ts';
 
 const MAX_VARIANTS = 256;
 
@@ -19,7 +21,16 @@ let nextProgramNumber = 0;
 /** Makes a routine ready to run on one heap. */
 export type Install = (compiled: CompiledRoutine) => InstalledRoutine;
 
-const compile = ({ bytes, ...rest }: EncodedRoutine): CompiledRoutine => ({ ...rest, module: compileModule(bytes) });
+/** `sources` has the disk key of the routine's program, if it has one. */
+function load(sources: DiskKey[], name: string, build: () => EncodedRoutine): CompiledRoutine {
+  const { bytes, ...rest } = stored(diskKey('routine', sources, [name, targetFeatures()]), build);
+  return { ...rest, module: compileModule(bytes) };
+}
+
+/** A routine that belongs to no program, such as the one that clears. The name must say all that its code depends on. */
+export function fixedRoutine(name: string, build: () => EncodedRoutine): CompiledRoutine {
+  return modules.get(name, () => load([], name, build));
+}
 
 class Variants<Key> {
   /** The most recently used comes first. */
@@ -51,9 +62,17 @@ export class ProgramRoutines {
     this.vertexBytes = vertexRecordSize(program);
     const number = programNumbers.get(program) ?? nextProgramNumber++;
     programNumbers.set(program, number);
-    const variants = <Key>(build: (drawLayout: DrawLayout, key: Key) => EncodedRoutine): Variants<Key> =>
-      new Variants((key) => install(modules.get(JSON.stringify([number, key]), () => compile(build(drawLayout, key)))));
-    this.vertex = variants(buildVertexRoutine);
-    this.fragment = variants(buildFragmentRoutine);
+    const variants = <Key extends { probe: unknown }>(
+      stage: string,
+      build: (drawLayout: DrawLayout, key: Key) => EncodedRoutine,
+    ): Variants<Key> =>
+      new Variants((key) => {
+        const name = JSON.stringify([stage, key]);
+        // A probe has addresses built in, which another process would have no use for.
+        const source = key.probe === null ? diskKeyOf(program) : null;
+        return install(modules.get(number + name, () => load([source], name, () => build(drawLayout, key))));
+      });
+    this.vertex = variants('vertex', buildVertexRoutine);
+    this.fragment = variants('fragment', buildFragmentRoutine);
   }
 }

@@ -1,5 +1,7 @@
 // Tells whether a draw might lose the context by an endless loop. That can be seen, so such a draw is never skipped.
 import { compileProgram, iterationBound, type Program, SHADER_LIMITS } from '../../compiler/index.ts';
+import { diskKeyOf } from '../cache/programs.ts';
+import { diskKey, stored } from '../cache/stored.ts';
 
 interface Verdict {
   readonly mayBeEndless: boolean;
@@ -23,9 +25,9 @@ function analyze(program: Program, uniforms: Uint32Array): Verdict {
 }
 
 export function mayLoopEndlessly(program: Program, uniforms: Uint32Array): boolean {
-  let verdict = lastVerdicts.get(program);
-  if (!verdict?.words.every(([word, bits]) => uniforms[word] === bits)) {
-    lastVerdicts.set(program, (verdict = analyze(program, uniforms)));
-  }
+  let verdict =
+    lastVerdicts.get(program) ?? stored(diskKey('loops', [diskKeyOf(program)], null), () => analyze(program, uniforms));
+  if (!verdict.words.every(([word, bits]) => uniforms[word] === bits)) verdict = analyze(program, uniforms);
+  lastVerdicts.set(program, verdict);
   return verdict.mayBeEndless;
 }

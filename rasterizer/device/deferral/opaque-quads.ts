@@ -16,10 +16,10 @@ const MAX_VERTICES = 6;
 type Point = readonly [x: number, y: number];
 type Edge = readonly [from: Point, to: Point];
 
-function writesOutput({ outputs, fragment }: Program, location: number): boolean {
+function writesOutput({ outputs }: Program, location: number): boolean {
   return outputs.some(
     (output) =>
-      fragment.staticallyUsed.has(output.variable) &&
+      output.staticallyUsed &&
       (output.broadcast || (location >= output.location && location < output.location + output.size)),
   );
 }

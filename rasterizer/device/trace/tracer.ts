@@ -68,7 +68,7 @@ export class Tracer implements DrawInterceptor {
     this.traces.push({
       type: 'draw',
       target: targetInfo(draw.target),
-      state: stateOf(draw, routines.drawLayout.program.vertex.views),
+      state: stateOf(draw, routines.drawLayout.program.views),
       funnel,
       fragments,
     });

@@ -1,5 +1,5 @@
 // A blit as a draw: two textured triangles. The reference blits in the same way, so the coordinates round alike.
-import { compileShader, linkProgram, type Program, type Shader } from '../../compiler/glsl/index.ts';
+import type { Program, Stage } from '../../compiler/glsl/index.ts';
 import type { Corners } from '../../core/descriptions/blit.ts';
 import type {
   Attachment,
@@ -12,6 +12,7 @@ import { initialFragmentState, initialRasterState } from '../../core/description
 import { GL } from '../../core/formats/enums.ts';
 import { isInteger } from '../../core/formats/formats.ts';
 import type { Image, Resource } from '../../core/layouts/resources.ts';
+import { type Compilation, compile, link } from '../cache/programs.ts';
 
 export interface TexturedRectangle {
   readonly source: Image;
@@ -43,10 +44,9 @@ export function blitProgram({ source, slice, filter }: TexturedRectangle): Progr
   const text = `uniform highp ${prefix}${sampler} image; in vec3 place; out ${prefix}vec4 color;
     void main() { color = ${lookup}; }`;
   if (!programs.has(text)) {
-    const compile = (stage: 'vertex' | 'fragment', body: string): Shader =>
-      compileShader(stage, `#version 300 es\nprecision highp float; precision highp int; ${body}`, { webgl: 2 })
-        .shader!;
-    programs.set(text, linkProgram(compile('vertex', VERTEX_SHADER), compile('fragment', text)).program!);
+    const compileBody = (stage: Stage, body: string): Compilation =>
+      compile(stage, `#version 300 es\nprecision highp float; precision highp int; ${body}`, { webgl: 2 });
+    programs.set(text, link(compileBody('vertex', VERTEX_SHADER), compileBody('fragment', text), {}).program!);
   }
   return programs.get(text)!;
 }

@@ -7,6 +7,7 @@ import { FORMATS, isInteger, type PixelFormat } from '../../core/formats/formats
 import { TILE_SIZE } from '../../core/layouts/records.ts';
 import type { Image, Resource } from '../../core/layouts/resources.ts';
 import { buildResolveRoutine } from '../../stages/output/resolve.ts';
+import { fixedRoutine } from '../cache/routine-cache.ts';
 import type { Heap } from '../memory/heap.ts';
 import { blitCorners, blitDraw, blitProgram, CORNERS_BYTES, type TexturedRectangle } from './blit-draw.ts';
 
@@ -93,7 +94,6 @@ export function mapBlit(blit: BlitDescription): { across: AxisMapping; up: AxisM
 
 const cornersOf = ([x0, x1]: readonly number[], [y0, y1]: readonly number[]): Corners => ({ x0, y0, x1, y1 });
 const whole = ({ width, height }: Image): Corners => cornersOf([0, width], [0, height]);
-const resolveModules = new Map<PixelFormat, WebAssembly.Module>();
 
 export class Blitter {
   private readonly resolveRoutines = new Map<PixelFormat, Routine>();
@@ -177,8 +177,8 @@ export class Blitter {
 
   private resolve(input: Image, output: Image, { x, y, width, height }: Rectangle): void {
     const { format } = input;
-    if (!resolveModules.has(format)) resolveModules.set(format, buildResolveRoutine(format));
-    const routine = this.resolveRoutines.get(format) ?? instantiate(resolveModules.get(format)!, this.heap.memory);
+    const { module } = fixedRoutine(`resolve ${format.name}`, () => buildResolveRoutine(format));
+    const routine = this.resolveRoutines.get(format) ?? instantiate(module, this.heap.memory);
     this.resolveRoutines.set(format, routine);
     // A running call never moves to optimized code, so the rows go in bands.
     const images = [input.address, input.rowPitch, input.samplePitch, output.address, output.rowPitch];

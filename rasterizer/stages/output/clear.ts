@@ -1,10 +1,10 @@
 // The clear routine: fills the part of a rectangle that lies in one tile, sixteen bytes at a time.
-import { buildRoutine, countUp, type Int, Int4, Pointer, when } from '../../compiler/wasm/index.ts';
+import { countUp, encodeRoutine, type Int, Int4, Pointer, when } from '../../compiler/wasm/index.ts';
 import { layout } from '../../core/layouts/layout.ts';
 import { PRIMITIVE, THREAD } from '../../core/layouts/records.ts';
 import { SURFACE } from '../common/draw-record.ts';
 import { rowOf } from '../common/quad.ts';
-import type { CompiledRoutine } from '../common/shader-resources.ts';
+import type { EncodedRoutine } from '../common/shader-resources.ts';
 import { boundsInTile } from '../raster/coverage.ts';
 
 export const CLEAR = layout({
@@ -24,8 +24,8 @@ function firstBytes(count: Int): Int4 {
 }
 
 /** It is called as a fragment routine is, and handles one entry of the list. Rows are aligned to sixteen bytes. */
-export function buildClearRoutine(): CompiledRoutine {
-  const module = buildRoutine('clear', (entry, _last, tileX, tileY, rows) => {
+export function buildClearRoutine(): EncodedRoutine {
+  const bytes = encodeRoutine('clear', (entry, _last, tileX, tileY, rows) => {
     const rectangle = Pointer.toConstant(entry).follow();
     const clear = rectangle.at(PRIMITIVE.draw).follow();
     const { left, bottom, right, top } = boundsInTile(rectangle, tileX, tileY, rows);
@@ -56,5 +56,5 @@ export function buildClearRoutine(): CompiledRoutine {
     );
     return entry.add(4);
   });
-  return { module, threadBytes: THREAD.size };
+  return { bytes, threadBytes: THREAD.size };
 }

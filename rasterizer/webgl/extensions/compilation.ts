@@ -17,7 +17,7 @@ export const debugShaders: Extension = {
   calls: {
     getTranslatedShaderSource: getter([shaderObject], (context, shader) => {
       const { compilation } = existing(context, shader);
-      return compilation?.shader === undefined ? '' : preprocessedSource(compilation.source, compilation.options);
+      return compilation?.succeeded ? preprocessedSource(compilation.source, compilation.options) : '';
     }),
   },
 };

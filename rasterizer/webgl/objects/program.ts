@@ -52,13 +52,10 @@ export class Executable {
       ...linked.attributes,
       ...builtIns.flatMap(([name, read]) => (read ? { name, type: INT } : [])),
     ];
-    const readsDepthRange = [...linked.vertex.active, ...linked.fragment.active].some(
-      ({ name }) => name === 'gl_DepthRange',
-    );
     this.activeUniforms = [
       ...linked.uniforms.active,
       ...linked.uniformBlocks.uniforms,
-      ...(readsDepthRange ? DEPTH_RANGE : []),
+      ...(linked.flags.readsDepthRange ? DEPTH_RANGE : []),
     ];
     this.values = new Words(linked.uniforms.words);
     this.textures = linked.uniforms.samplers.map(() => null);

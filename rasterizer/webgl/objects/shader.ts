@@ -1,7 +1,7 @@
 // A shader object.
 import type { Stage } from '../../compiler/glsl/index.ts';
+import type { Compilation } from '../../device/cache/programs.ts';
 import { requireInternalArgument } from '../bindings/handles.ts';
-import type { Compilation } from '../context/compiler.ts';
 import type { BuildFailure } from '../context/errors.ts';
 import { WebGLObject } from './object.ts';
 

@@ -2,6 +2,7 @@
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { build, type OutputChunk, type Plugin } from 'rolldown';
+import { LOADER_PATH } from '../bytecode/plugin.ts';
 import { COMMON, OUTPUT } from '../options.ts';
 import { editJsdom } from './edits.ts';
 
@@ -35,12 +36,13 @@ const asciiOnly: Plugin = {
   },
 };
 
-/** Gives that file to the modules that import `jsdom`. */
+/** Gives that file to the modules that import `jsdom`. In a user's own bundle there is no such file. */
 export function useBundledJsdom({ fileName }: OutputChunk): Plugin {
   const loader = `
-    const { loadWithCodeCache } = require(${JSON.stringify(join(import.meta.dirname, 'code-cache.ts'))});
+    const { runWithBytecode } = require(${JSON.stringify(LOADER_PATH)});
+    const { warmUp } = require(${JSON.stringify(join(import.meta.dirname, 'warm-up.ts'))});
     const path = require('node:path').join(__dirname, '${fileName}');
-    module.exports = loadWithCodeCache(path, require) ?? require('./${fileName}');`;
+    module.exports = require('node:fs').existsSync(path) ? runWithBytecode(path, require, warmUp) : require('./${fileName}');`;
   return {
     name: 'use-bundled-jsdom',
     resolveId: {

@@ -39,6 +39,8 @@ function fragmentOutputs(fragment: Shader): FragmentOutput[] {
       type: elementType(variable.type) as NumericType,
       location: variable.location ?? 0,
       size: elementCount(variable.type),
+      isArray: variable.type.kind === 'array',
+      staticallyUsed: fragment.staticallyUsed.has(variable),
       broadcast: variable.name === 'gl_FragColor' && fragment.extensions.has('GL_EXT_draw_buffers'),
     }))
     .sort((a, b) => a.location - b.location);
@@ -62,6 +64,7 @@ function programFlags(vertex: Shader, fragment: Shader): ProgramFlags {
     readsFragCoord: uses(fragment, 'gl_FragCoord'),
     readsVertexID: uses(vertex, 'gl_VertexID'),
     readsInstanceID: uses(vertex, 'gl_InstanceID'),
+    readsDepthRange: uses(vertex, 'gl_DepthRange') || uses(fragment, 'gl_DepthRange'),
   };
 }
 
@@ -85,6 +88,7 @@ export function link(
   return {
     vertex,
     fragment,
+    views: vertex.views,
     attributes: linkAttributes(vertex, options.attributeBindings ?? new Map(), limits, diagnostics),
     varyings,
     uniforms: linkUniforms(vertex, fragment, limits, diagnostics),

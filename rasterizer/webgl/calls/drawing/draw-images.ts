@@ -39,10 +39,8 @@ export function checkOutputs({ fragment, raster, drawTarget }: Context, { output
 /** OVR_multiview2. A shader that declares no number of views has one, and so has any other framebuffer. */
 export function checkViews({ framebuffers, transformFeedback }: Context, { linked }: Executable): void {
   const views = framebuffers.draw?.viewCount ?? 1;
-  if (linked.vertex.views !== views) {
-    throw invalidOperation(
-      `the vertex shader's num_views is ${linked.vertex.views}, but the framebuffer's is ${views}`,
-    );
+  if (linked.views !== views) {
+    throw invalidOperation(`the vertex shader's num_views is ${linked.views}, but the framebuffer's is ${views}`);
   }
   if (views > 1 && transformFeedback.capturing)
     throw invalidOperation('transform feedback cannot capture several views');

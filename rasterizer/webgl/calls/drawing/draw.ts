@@ -104,7 +104,7 @@ function submit(
   draw.feedback = context.transformFeedback.capturing ? reserveCapture(context, count, instanceCount) : null;
   draw.textures = executable.textures;
   const target = context.drawTarget;
-  for (let view = 0; view < executable.linked.vertex.views; view++) {
+  for (let view = 0; view < executable.linked.views; view++) {
     draw.viewId = view;
     draw.target = targetOfView(target, view);
     context.device.draw(executable.linked, draw);

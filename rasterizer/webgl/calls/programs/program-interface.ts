@@ -65,7 +65,7 @@ function getFragDataLocation(context: Context, program: WebGLProgram, name: stri
   const { outputs, secondaryOutput } = executableOf(context, program).linked;
   const output = [...outputs, secondaryOutput].find((entry) => entry?.name === stem);
   if (!output || stem.startsWith('gl_') || element >= output.size) return -1;
-  return stem === name || output.variable.type.kind === 'array' ? output.location + element : -1;
+  return stem === name || output.isArray ? output.location + element : -1;
 }
 
 function getBlockParameter(context: Context, program: WebGLProgram, index: number, name: number): unknown {

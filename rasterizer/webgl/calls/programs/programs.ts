@@ -1,8 +1,8 @@
 // Program objects: attaching shaders, linking, and choosing the one that draws.
 import { GL } from '../../../core/formats/enums.ts';
+import { link } from '../../../device/cache/programs.ts';
 import { instance, nullable, string, uint } from '../../bindings/idl.ts';
 import { command, creator, evenWhenLost, getter, type Module } from '../../bindings/module.ts';
-import { link } from '../../context/compiler.ts';
 import type { Context } from '../../context/context.ts';
 import { invalidEnum, invalidOperation, invalidValue } from '../../context/errors.ts';
 import { checkExists, existing, checkUsable, isDeletable, swapReference } from '../../objects/object.ts';

@@ -1,10 +1,11 @@
 // Shader objects and their compilation.
 import { GL } from '../../../core/formats/enums.ts';
+import { compile } from '../../../device/cache/programs.ts';
 import { instance, nullable, string, uint } from '../../bindings/idl.ts';
 import { command, evenWhenLost, getter, type Module } from '../../bindings/module.ts';
-import { compile } from '../../context/compiler.ts';
 import type { Context } from '../../context/context.ts';
 import { checkEnum, invalidEnum } from '../../context/errors.ts';
+import { SHADER_LIMITS } from '../../context/limits.ts';
 import { checkExists, existing, isDeletable } from '../../objects/object.ts';
 import { WebGLShader, WebGLShaderPrecisionFormat } from '../../objects/shader.ts';
 
@@ -38,18 +39,19 @@ function getShaderParameter(context: Context, shader: WebGLShader, name: number)
   if (asksForCompletion(context, name)) return true;
   if (name === GL.SHADER_TYPE) return SHADER_TYPES[shader.stage];
   if (name === GL.DELETE_STATUS) return shader.deleted;
-  if (name === GL.COMPILE_STATUS) return shader.compilation?.shader !== undefined;
+  if (name === GL.COMPILE_STATUS) return shader.compilation?.succeeded === true;
   throw invalidEnum('shader parameter', name);
 }
 
 function compileShader(context: Context, shader: WebGLShader): void {
   const { stage, source } = existing(context, shader);
   context.device.startDrawing();
-  shader.compilation = compile(stage, source, { webgl: context.version, extensions: context.glslExtensions });
+  const options = { webgl: context.version, extensions: context.glslExtensions, limits: SHADER_LIMITS };
+  shader.compilation = compile(stage, source, options);
   shader.compiledFrom = { stage, source, extensions: context.extensions.size };
-  const { shader: compiled, log } = shader.compilation;
-  shader.failure = compiled === undefined ? [{ step: 'compile', stage, source, log }] : [];
-  if (compiled === undefined) context.log.lastFailedBuild = shader.failure;
+  const { succeeded, log } = shader.compilation;
+  shader.failure = succeeded ? [] : [{ step: 'compile', stage, source, log }];
+  if (!succeeded) context.log.lastFailedBuild = shader.failure;
 }
 
 export const shaders: Module = {
