@@ -1,6 +1,16 @@
 // Draws and times a workload's frames on any context. It runs in Node and in a page.
+import { defineScene, type Surface } from '../scene/scene.ts';
 import type { Image } from '../support/image/image.ts';
-import type { Workload } from './workload.ts';
+import { SIZE, type Workload } from './workload.ts';
+
+/** The context that a side must make, and what it draws there. */
+export interface Drawing extends Pick<Workload, 'setUp'> {
+  surface: Surface;
+}
+
+export function drawingOf({ name, size = SIZE, setUp }: Workload): Drawing {
+  return { surface: defineScene({ name, draw: setUp, size: [size, size] }), setUp };
+}
 
 export interface Frames {
   /** Draws a frame, and gives its milliseconds. */

@@ -7,6 +7,7 @@ import { writeComparison } from '../support/image/difference-picture.ts';
 import { measure, WARM_UP_FRAMES } from './measure.ts';
 import { median, type Score, score, type Summary, summarize } from './score.ts';
 import { type SetName, SETS } from './workloads/index.ts';
+import { ensureRecording } from './workloads/page-frames/recordings.ts';
 
 export interface Options {
   set?: SetName;
@@ -24,7 +25,7 @@ interface Result extends Score {
   swiftshader?: { milliseconds: number; ratio: number };
 }
 
-function* selected({ set: chosenSet, filter }: Options): Generator<{ name: string; set: string }> {
+async function* selected({ set: chosenSet, filter }: Options): AsyncGenerator<{ name: string; set: string }> {
   const offered = Object.entries(SETS)
     .filter(([set]) => set === (chosenSet ?? set))
     .flatMap(([set, workloads]) => workloads.map((workload) => ({ ...workload, set })));
@@ -32,6 +33,7 @@ function* selected({ set: chosenSet, filter }: Options): Generator<{ name: strin
   if (matching.length === 0) {
     throw new Error(`No workload matches ${filter}. They are: ${offered.map(({ name }) => name).join(', ')}.`);
   }
+  for (const workload of matching) if ('page' in workload) await ensureRecording(workload.page);
   for (const workload of matching) {
     console.error(`${workload.name}: ${workload.description}`);
     yield workload;
@@ -41,7 +43,7 @@ function* selected({ set: chosenSet, filter }: Options): Generator<{ name: strin
 export async function profile(options: Options): Promise<Outcome> {
   const { threads, frames, out } = options;
   const profiles = [];
-  for (const { name } of selected(options)) {
+  for await (const { name } of selected(options)) {
     const file = `${name}.cpuprofile`;
     const flags = ['--cpu-prof', `--cpu-prof-dir=${out}`, `--cpu-prof-name=${file}`];
     const [ours] = await measure([{ side: 'ours', workload: name, threads }], frames, flags);
@@ -85,7 +87,7 @@ export async function compare(options: Options): Promise<Outcome> {
   const results: Result[] = [];
   const peers = ['ours', 'reference', ...(options.swiftshader ? ['swiftshader' as const] : [])] as const;
   let driver = '';
-  for (const { name, set } of selected(options)) {
+  for await (const { name, set } of selected(options)) {
     const [ours, reference, ...others] = await measure(
       peers.map((side) => ({ side, workload: name, threads })),
       frames,

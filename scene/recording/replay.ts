@@ -53,7 +53,7 @@ function checkNoError(gl: Context): void {
 
 export interface ReplayOptions {
   /** Watches the recording's calls, and not those of its start. */
-  observer?: Observer;
+  observer?: Pick<Observer, 'watch'>;
   /** Is told of each call of the start, before it is made. */
   onStart?(call: Call, args: () => unknown[]): void;
 }
@@ -120,7 +120,7 @@ export function* replaySteps(
   }
 }
 
-export function replay(recording: Recording, gl: Context, observer?: Observer): void {
+export function replay(recording: Recording, gl: Context, observer?: ReplayOptions['observer']): void {
   const steps = replaySteps(recording, gl, { observer });
   while (!steps.next().done);
 }

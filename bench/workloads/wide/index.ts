@@ -1,4 +1,4 @@
-// The wide set: programs as the authors of demos, games, maps and charts write them.
+// The wide set, but for the frames of pages: programs as the authors of demos, games, maps and charts write them.
 import type { Workload } from '../../workload.ts';
 import { halfFloatBlur, blur } from './blurs.ts';
 import { mandelbrot, pathTracer } from './branches.ts';
