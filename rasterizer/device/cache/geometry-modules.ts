@@ -1,14 +1,16 @@
 // The geometry routines depend on no program or state, so each is built once, when it is first needed.
-import { compileModule, instantiate } from '../../compiler/wasm/index.ts';
+import { instantiate } from '../../compiler/wasm/index.ts';
 import { THREAD } from '../../core/layouts/records.ts';
 import { GEOMETRY_ROUTINES, GeometryRoutines } from '../../stages/primitive/geometry-routines.ts';
 import { GEOMETRY_BUILDERS } from '../../stages/raster/setup-routine.ts';
 import type { Heap } from '../memory/heap.ts';
+import { fixedRoutine } from './routine-cache.ts';
 
 const modules: (WebAssembly.Module | undefined)[] = [];
 
 export function geometryModule(number: number): WebAssembly.Module {
-  return (modules[number] ??= compileModule(GEOMETRY_BUILDERS[GEOMETRY_ROUTINES[number]]()));
+  const name = GEOMETRY_ROUTINES[number];
+  return (modules[number] ??= fixedRoutine(name, () => ({ bytes: GEOMETRY_BUILDERS[name](), threadBytes: 0 })).module);
 }
 
 /** For tools that run the geometry stages on a heap that has no device. */
