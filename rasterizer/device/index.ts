@@ -10,7 +10,7 @@ import { alignUp } from '../core/layouts/layout.ts';
 import { type Image, OutOfMemoryError, type Resource } from '../core/layouts/resources.ts';
 import { writeExactSrgbTable, writeRootTable, writeSrgbTable } from '../core/layouts/tables.ts';
 import { buildClearRoutine } from '../stages/output/clear.ts';
-import { fixedRoutine, ProgramRoutines } from './cache/routine-cache.ts';
+import { ProgramRoutines } from './cache/routine-cache.ts';
 import { Batcher } from './draw/batcher.ts';
 import { DrawCall, type DrawObserver } from './draw/draw.ts';
 import { type IndexRange, IndexRanges } from './draw/indices.ts';
@@ -18,7 +18,6 @@ import { type Allocation, Heap } from './memory/heap.ts';
 import { OwnerTracker } from './memory/owner-tracker.ts';
 import { JobRunner } from './scheduling/job-runner.ts';
 import { Queue } from './scheduling/queue.ts';
-import type { InstalledRoutine } from './scheduling/threads/pool.ts';
 import { Blitter } from './transfer/blit.ts';
 import { queueClear } from './transfer/clear.ts';
 
@@ -54,13 +53,12 @@ export class Device {
   private readonly owners = new OwnerTracker();
   private readonly heap = new Heap(() => this.releaseOrphans());
   private readonly indexRanges = new IndexRanges(this.heap);
-  private readonly blitter = new Blitter(this.heap, this);
   private readonly batcher = new Batcher(this.heap);
   private readonly programs = new WeakMap<Program, ProgramRoutines>();
   private readonly rules: Rules;
   private readonly jobRunner: JobRunner;
   protected readonly queue: Queue;
-  private clearRoutine: InstalledRoutine | undefined;
+  private readonly blitter: Blitter;
   private isDestroyed = false;
   private tracer: DrawInterceptor | null = null;
 
@@ -68,6 +66,7 @@ export class Device {
     this.rules = rules;
     this.jobRunner = new JobRunner(this.heap, threads);
     this.queue = new Queue(this.heap, this.jobRunner);
+    this.blitter = new Blitter(this.queue, this);
   }
 
   /** It starts as zeros. */
@@ -159,7 +158,7 @@ export class Device {
   }
 
   clear(clear: ClearDescription): void {
-    const routine = (this.clearRoutine ??= this.jobRunner.install(fixedRoutine('clear', buildClearRoutine)));
+    const routine = this.jobRunner.fixedRoutine('clear', buildClearRoutine);
     if (this.tracer !== null) return this.tracer.clear(clear, () => queueClear(this.queue, routine, clear));
     queueClear(this.queue, routine, clear);
   }
@@ -180,13 +179,10 @@ export class Device {
     this.blitter.generateLevel(source, destination);
   }
 
-  /** Completes a draw that is not the user's, and so is neither counted nor traced. */
+  /** Queues a draw that is not the user's, and so is neither counted nor traced. */
   drawInternal(program: Program, draw: DrawDescription): void {
-    this.finish();
-    const totals = { ...this.queue.totals };
-    new DrawCall(this.queue, this.batcher, this.routinesOf(program), draw, this.rules).run(null);
-    this.finish();
-    Object.assign(this.queue.totals, totals);
+    const uncounted = { ...this.queue.totals };
+    new DrawCall(this.queue, this.batcher, this.routinesOf(program), draw, this.rules, null, uncounted).run(null);
   }
 
   /** Call before long work of another kind, so that workers can draw meanwhile. */

@@ -58,7 +58,7 @@ const EDITS: Record<string, Edit[]> = {
   ],
   'stages/raster/setup-routine.ts': [['flat lines take the colour of their first vertex', 'assembly', 'vertices[size - 1]', 'vertices[size === 2 ? 0 : size - 1]']],
   'stages/raster/setup-point.ts': [['point sizes are whole numbers', 'points', 'vertex.pointSize', 'vertex.pointSize.round()']],
-  'stages/raster/bin.ts': [['a primitive misses its last column of tiles', 'triangles', 'tile <= row * columns + last', 'tile <= row * columns + Math.max(first, last - 1)']],
+  'stages/raster/bin.ts': [['a primitive misses its last column of tiles', 'triangles', 'start.add(last.value).add(1)', 'start.add(last.value)']],
   'stages/raster/coverage.ts': [['right edges own their samples', 'triangles', '= 0.5 - 1 /', '= 0.5 + 1 /']],
   'stages/fragment/interpolate.ts': [['gl_PointCoord is flipped', 'points', 'perPixel.neg()', 'perPixel']],
   'stages/primitive/viewport.ts': [['interpolation is affine', 'interpolation', '[x, y, z, inverseW]', '[x, y, z, inverseW.div(inverseW)]']],

@@ -45,6 +45,9 @@ export const PRIMITIVE = layout({
   depthOffset: 4,
 });
 
+/** A tile's number, and where the list of the addresses of its primitives starts and ends. */
+export const TILE_LIST = layout({ tile: 4, start: 4, end: 4 });
+
 /** A result that a shader remembers. An entry of zeros names no operation. */
 export const MEMO_ENTRY = layout({ arguments: 8, operation: 4, result: 4 });
 export const MEMO_ENTRIES = 2048;

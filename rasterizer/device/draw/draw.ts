@@ -54,6 +54,7 @@ export class DrawCall {
   private readonly feedback: Feedback | null;
   private record = 0;
 
+  /** A draw that is not the user's is given other `totals`. */
   constructor(
     private readonly queue: Queue,
     private readonly batcher: Batcher,
@@ -61,6 +62,7 @@ export class DrawCall {
     private readonly draw: DrawDescription,
     rules: Rules,
     private readonly observer: DrawObserver | null = null,
+    private readonly totals = queue.totals,
   ) {
     const probe = observer?.probe ?? null;
     this.settings = geometrySettings(draw, rules, routines.drawLayout.program.varyings);
@@ -115,11 +117,13 @@ export class DrawCall {
   private begin(): void {
     const { queue, draw, vertexRoutine } = this;
     const { drawLayout } = this.routines;
-    queue.begin(draw.target);
+    queue.begin(draw.target, this.totals === queue.totals);
     queue.jobRunner.routines.set(vertexRoutine.id, vertexRoutine);
     this.record = queue.addRecord(this.fragmentRoutine, drawRecordSize(drawLayout, draw));
     writeDrawRecord(queue.heap, this.record, drawLayout, draw);
-    for (let slot = 0; slot < drawLayout.program.uniforms.samplers.length; slot++) {
+    const { samplers } = drawLayout.program.uniforms;
+    for (let slot = 0; slot < samplers.length; slot++) {
+      if (samplers[slot].vertex) queue.finishEarlierTargets();
       for (const faces of draw.textures[slot]?.levels ?? []) for (const image of faces) queue.use(image);
     }
   }
@@ -150,8 +154,8 @@ export class DrawCall {
     };
 
     this.shade(batch);
-    queue.totals.verticesShaded += instances * (batcher.cache.size - batcher.firstNew);
-    queue.totals.primitivesAssembled += instances * batch.primitives;
+    this.totals.verticesShaded += instances * (batcher.cache.size - batcher.firstNew);
+    this.totals.primitivesAssembled += instances * batch.primitives;
     this.feedback?.capture(queue.heap.i32, batch);
     if (this.observer !== null) this.observer.setUp(batch, batcher.firstNew);
     else if (!this.draw.raster.rasterizerDiscard) this.setUp(batch);
@@ -168,7 +172,8 @@ export class DrawCall {
   }
 
   private setUp(batch: Batch): void {
-    const { jobRunner, pass, heap, totals } = this.queue;
+    const { totals } = this;
+    const { jobRunner, pass, heap } = this.queue;
     const primitives = batch.primitives * batch.instances;
     const tasks = Math.ceil(primitives / PRIMITIVES_IN_TASK);
     if (tasks < MIN_TASKS) return this.setUpOnThisThread(batch, 0, primitives);
@@ -187,7 +192,8 @@ export class DrawCall {
   }
 
   private setUpOnThisThread(batch: Batch, from: number, to: number): void {
-    const { pass, totals } = this.queue;
+    const { totals } = this;
+    const { pass } = this.queue;
     for (let next = from; next < to;) next = setUpBatch(pass.buffer(batch.vertexBytes >> 2), batch, totals, next, to);
   }
 }

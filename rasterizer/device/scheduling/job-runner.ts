@@ -4,13 +4,14 @@ import type { PipelineStatistics } from '../../core/descriptions/statistics.ts';
 import { alignUp } from '../../core/layouts/layout.ts';
 import { THREAD } from '../../core/layouts/records.ts';
 import { DeviceLostError, type Resource } from '../../core/layouts/resources.ts';
-import type { CompiledRoutine } from '../../stages/common/shader-resources.ts';
+import type { CompiledRoutine, EncodedRoutine } from '../../stages/common/shader-resources.ts';
 import { GEOMETRY_ROUTINES, routinesNeededFor } from '../../stages/primitive/geometry-routines.ts';
 import { geometryModule } from '../cache/geometry-modules.ts';
+import { fixedRoutine } from '../cache/routine-cache.ts';
 import type { Heap } from '../memory/heap.ts';
 import { type GeometryJob, type Job, runTask, ThreadState } from './jobs.ts';
+import type { JobDescriptor } from './threads/descriptors.ts';
 import { type Slot, SLOTS } from './threads/job-slots.ts';
-import type { JobDescriptor } from './threads/messages.ts';
 import { nodeHost } from './threads/node.ts';
 import { type Host, type PoolClient, type InstalledRoutine, Pool } from './threads/pool.ts';
 
@@ -52,10 +53,11 @@ export class JobRunner implements PoolClient {
   readonly threadState: ThreadState;
   private readonly chosenThreads: number | undefined;
   /** Thread memory is allocated for this many threads. */
-  private readonly maxThreads: number;
+  readonly maxThreads: number;
   private readonly heapId = nextHeapId++;
   private nextRoutineId: number = GEOMETRY_ROUTINES.length;
   private readonly geometryRoutines: (InstalledRoutine | undefined)[] = [];
+  private readonly fixedRoutines = new Map<string, InstalledRoutine>();
   private threadMemory: Resource;
   private threadBytes = alignUp(THREAD.size, CACHE_LINE);
   private isSingleThreaded: boolean;
@@ -92,6 +94,13 @@ export class JobRunner implements PoolClient {
   install({ module, threadBytes }: CompiledRoutine): InstalledRoutine {
     if (threadBytes > this.threadBytes) this.enlargeThreadMemory(alignUp(threadBytes, CACHE_LINE));
     return { id: this.nextRoutineId++, module, run: instantiate(module, this.memory) };
+  }
+
+  /** A routine that belongs to no program. The name must say all that its code depends on. */
+  fixedRoutine(name: string, build: () => EncodedRoutine): InstalledRoutine {
+    let routine = this.fixedRoutines.get(name);
+    if (routine === undefined) this.fixedRoutines.set(name, (routine = this.install(fixedRoutine(name, build))));
+    return routine;
   }
 
   /** Returns when the job is done. */
@@ -188,8 +197,11 @@ export class JobRunner implements PoolClient {
   }
 
   private geometryRoutine(id: number): InstalledRoutine {
-    const module = geometryModule(id);
-    return (this.geometryRoutines[id] ??= { id, module, run: instantiate(module, this.memory) });
+    if (this.geometryRoutines[id] === undefined) {
+      const module = geometryModule(id);
+      this.geometryRoutines[id] = { id, module, run: instantiate(module, this.memory) };
+    }
+    return this.geometryRoutines[id];
   }
 
   private waitForTiles(): void {

@@ -2,7 +2,7 @@
 // separate memory, so the pixels do not depend on which thread does which task, or when.
 import type { Routine } from '../../compiler/wasm/index.ts';
 import { type HeapViews, layout } from '../../core/layouts/layout.ts';
-import { PRIMITIVE, THREAD, TILE_SIZE } from '../../core/layouts/records.ts';
+import { PRIMITIVE, THREAD, TILE_LIST, TILE_SIZE } from '../../core/layouts/records.ts';
 import { type CornerList, type Counts, GeometryRoutines } from '../../stages/primitive/geometry-routines.ts';
 import { PrimitiveBuffer } from '../../stages/primitive/primitive-buffer.ts';
 import { setUpPrimitives } from '../../stages/primitive/primitives.ts';
@@ -53,13 +53,14 @@ export type GeometryJob =
   /** Task n fills the nth segment, which starts with its SEGMENT record. */
   | { readonly kind: 'setup'; readonly batch: Batch; readonly segments: number };
 
-/** The words at `tiles` name the tiles to draw. Each is cut into `bands` of rows, and each band is a task. */
+/** `lists` is the address of a TILE_LIST for each tile to draw. A tile is cut into `bands` of rows, each of which is a task. */
 interface TileJob {
   readonly kind: 'tiles';
-  readonly tiles: number;
+  readonly lists: number;
   readonly bands: number;
-  readonly starts: number;
   readonly columns: number;
+  /** Whether its fragments count in the statistics. */
+  readonly isCounted: boolean;
 }
 
 /** What a setup task reports: the word after its last primitive, and the primitive at which it ran out of room or work. */
@@ -110,23 +111,26 @@ function fillSegment({ views, geometry }: ThreadState, batch: Batch, segment: nu
 }
 
 /** Each call of a routine handles one draw's run of the tile's list. */
-function drawTile(state: ThreadState, { tiles, bands, starts, columns }: TileJob, task: number): void {
+function drawTile(state: ThreadState, { lists, bands, columns, isCounted }: TileJob, task: number): void {
   const { views, routines, thread } = state;
   const { i32, f64 } = views;
-  const tile = i32[(tiles >> 2) + Math.floor(task / bands)];
+  const list = lists + Math.floor(task / bands) * TILE_LIST.size;
+  const tile = i32[(list + TILE_LIST.tile) >> 2];
   const rows = TILE_SIZE / bands;
   const x = (tile % columns) * TILE_SIZE;
   const y = Math.floor(tile / columns) * TILE_SIZE + (task % bands) * rows;
-  const last = i32[(starts >> 2) + tile + 1];
-  for (let entry = i32[(starts >> 2) + tile]; entry < last && !hitLoopLimit(state);) {
+  const last = i32[(list + TILE_LIST.end) >> 2];
+  for (let entry = i32[(list + TILE_LIST.start) >> 2]; entry < last && !hitLoopLimit(state);) {
     const record = i32[(i32[entry >> 2] >> 2) + DRAW_FIELD];
     entry = routines.get(i32[record >> 2])!.run(entry, last, x, y, rows, thread);
   }
   // Routines count in 32 bits, which is enough for one tile.
   const samples = (thread + THREAD.samplesPassed) >> 2;
   const fragments = (thread + THREAD.fragmentsShaded) >> 2;
-  f64[(thread + THREAD.totalSamples) >> 3] += i32[samples] >>> 0;
-  f64[(thread + THREAD.totalFragments) >> 3] += i32[fragments] >>> 0;
+  if (isCounted) {
+    f64[(thread + THREAD.totalSamples) >> 3] += i32[samples] >>> 0;
+    f64[(thread + THREAD.totalFragments) >> 3] += i32[fragments] >>> 0;
+  }
   i32[samples] = i32[fragments] = 0;
 }
 

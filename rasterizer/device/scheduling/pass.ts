@@ -1,21 +1,26 @@
 // A pass: primitives that are binned and drawn together. They lie in segments, in the order in which they were drawn.
-import { PRIMITIVE, TILE_SIZE } from '../../core/layouts/records.ts';
+import type { RenderTarget } from '../../core/descriptions/draw.ts';
+import { PRIMITIVE } from '../../core/layouts/records.ts';
 import { PrimitiveBuffer } from '../../stages/primitive/primitive-buffer.ts';
-import { Binner } from '../../stages/raster/bin.ts';
 import { Arena } from '../memory/arena.ts';
 import type { Heap } from '../memory/heap.ts';
+import { Binner } from './binner.ts';
 import type { JobRunner } from './job-runner.ts';
 import { SEGMENT_BYTES } from './jobs.ts';
 
 const RECORD_WORDS = PRIMITIVE.size >> 2;
 
-/** Fewer tiles are cut into bands: threads can share those, and between short calls V8 can swap in optimised code. */
-const FEW_TILES = 12;
+/**
+ * Tiles are cut into bands of rows until each thread has this many tasks. Threads then finish at nearly the same time,
+ * and between short calls V8 can swap in optimised code.
+ */
+const TASKS_FOR_EACH_THREAD = 16;
+const MAX_BANDS = 8;
 
 export class Pass {
   readonly arena: Arena;
   /** The first word of each closed segment, and the word after its last primitive. */
-  private readonly segments: [start: number, end: number][] = [];
+  private readonly segments: { start: number; end: number }[] = [];
   private closedWords = 0;
   private open: PrimitiveBuffer | null = null;
 
@@ -44,21 +49,19 @@ export class Pass {
   /** Appends a segment that was filled elsewhere in this pass's arena. */
   append(start: number, end: number): void {
     this.close();
-    this.segments.push([start, end]);
+    this.segments.push({ start, end });
     this.closedWords += end - start;
   }
 
-  /** Bins the primitives and starts the job that draws the tiles. */
-  start(width: number, height: number): void {
+  /** Bins the primitives, waits for the tiles of the pass before, and starts the job that draws its own. */
+  start(target: RenderTarget, isCounted: boolean): void {
     this.close();
-    const binner = new Binner(Math.ceil(width / TILE_SIZE), Math.ceil(height / TILE_SIZE));
-    for (const [start, end] of this.segments) {
-      for (let next = binner.add(this.heap.i32, start, end); next < end; next = binner.add(this.heap.i32, next, end)) {
-        this.startBins(binner);
-        this.jobRunner.finishTiles();
-      }
+    const binner = new Binner(this.heap, this.arena, this.jobRunner, this.primitives, target);
+    for (const { start, end } of this.segments) {
+      for (let next = binner.add(start, end); next < end; next = binner.add(next, end))
+        this.startTiles(binner, isCounted);
     }
-    this.startBins(binner);
+    this.startTiles(binner, isCounted);
   }
 
   /** Its tiles must be finished. */
@@ -68,19 +71,13 @@ export class Pass {
     this.open = null;
   }
 
-  private startBins(binner: Binner): void {
-    const { columns, tileCount, entryCount } = binner;
-    const [starts, tiles, entries] = [tileCount + 1, tileCount, entryCount].map((words) =>
-      this.arena.allocate(4 * words),
-    );
-    const { i32 } = this.heap;
-    binner.sort(i32, starts >> 2, entries >> 2);
-    let busy = 0;
-    for (let tile = 0, at = starts >> 2; tile < tileCount; tile++, at++) {
-      if (i32[at] !== i32[at + 1]) i32[(tiles >> 2) + busy++] = tile;
-    }
-    const bands = busy < FEW_TILES ? 8 : 1;
-    this.jobRunner.startTiles({ kind: 'tiles', tiles, bands, starts, columns }, busy * bands);
+  private startTiles(binner: Binner, isCounted: boolean): void {
+    const { jobRunner } = this;
+    const { lists, count } = binner.sort();
+    let bands = 1;
+    while (bands < MAX_BANDS && count * bands < TASKS_FOR_EACH_THREAD * jobRunner.maxThreads) bands *= 2;
+    jobRunner.finishTiles();
+    jobRunner.startTiles({ kind: 'tiles', lists, bands, columns: binner.columns, isCounted }, count * bands);
   }
 
   private close(): void {

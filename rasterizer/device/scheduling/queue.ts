@@ -3,6 +3,7 @@
 import type { Attachment, RenderTarget } from '../../core/descriptions/draw.ts';
 import type { PipelineStatistics } from '../../core/descriptions/statistics.ts';
 import type { Resource } from '../../core/layouts/resources.ts';
+import type { Bounds } from '../../stages/primitive/settings.ts';
 import { Arena } from '../memory/arena.ts';
 import type { Heap } from '../memory/heap.ts';
 import type { JobRunner } from './job-runner.ts';
@@ -15,6 +16,9 @@ const EARLY_PASS_PRIMITIVES = 4096;
 const PASS_BYTES = 8 << 20;
 /** Between draws and instances, the queue is flushed once the arena holds this much. */
 const ARENA_BYTES = 16 << 20;
+/** A change of target flushes once it holds this much, since beside so much work the wait is short. */
+const SMALL_ARENA_BYTES = 1 << 20;
+const MAX_ROUTINES = 256;
 /** It is flushed too once this much of deleted or replaced images waits for it. */
 const RELEASED_BYTES = 64 << 20;
 
@@ -23,6 +27,7 @@ function sameAttachment(a: Attachment | null, b: Attachment | null): boolean {
 }
 
 function sameTarget(a: RenderTarget, b: RenderTarget): boolean {
+  if (a === b) return true;
   if (a.colors.length !== b.colors.length) return false;
   for (let i = 0; i < a.colors.length; i++) if (!sameAttachment(a.colors[i], b.colors[i])) return false;
   return (
@@ -50,6 +55,9 @@ export class Queue {
   };
 
   private target: RenderTarget | null = null;
+  private isCounted = true;
+  /** Whether the pass under way may have an earlier target. */
+  private mayBeDrawingElsewhere = false;
   /** Counts flushes. A resource whose `lastUse` equals it is needed by a primitive in the queue. */
   private flushCount = 0;
   private readonly released: Resource[] = [];
@@ -65,17 +73,36 @@ export class Queue {
   }
 
   get needsFlush(): boolean {
-    return this.arena.used > ARENA_BYTES || this.releasedBytes > RELEASED_BYTES;
+    return (
+      this.arena.used > ARENA_BYTES ||
+      this.releasedBytes > RELEASED_BYTES ||
+      this.jobRunner.routines.size > MAX_ROUTINES
+    );
   }
 
-  /** Call before a draw or a clear. A change of target flushes, so a texture is complete before it is sampled. */
-  begin(target: RenderTarget): void {
-    const changed = this.target === null || !sameTarget(this.target, target);
-    if (changed || this.needsFlush) this.flush();
-    if (changed) this.target = { ...target, ...copyAttachments(target) };
-    for (const attachment of target.colors) if (attachment !== null) this.use(attachment.image);
-    const depthStencil = target.depth ?? target.stencil;
+  /**
+   * Call before a draw or a clear. A change of target starts a pass, and passes are drawn one after another, so a texture
+   * is complete before a fragment samples it. What is not `isCounted` stays out of the counts of fragments and samples.
+   */
+  begin(target: RenderTarget, isCounted = true): void {
+    const changed = this.target === null || isCounted !== this.isCounted || !sameTarget(this.target, target);
+    if (this.needsFlush || (changed && this.arena.used > SMALL_ARENA_BYTES)) this.flush();
+    if (changed) {
+      this.startPass();
+      this.target = target;
+      this.isCounted = isCounted;
+      this.mayBeDrawingElsewhere = true;
+    }
+    const { colors, depth, stencil } = target;
+    for (let i = 0; i < colors.length; i++) if (colors[i] !== null) this.use(colors[i]!.image);
+    const depthStencil = depth ?? stencil;
     if (depthStencil !== null) this.use(depthStencil.image);
+  }
+
+  /** Call before a vertex shader samples, which it does at once. */
+  finishEarlierTargets(): void {
+    if (this.mayBeDrawingElsewhere) this.jobRunner.finishTiles();
+    this.mayBeDrawingElsewhere = false;
   }
 
   use(resource: Resource): void {
@@ -88,6 +115,14 @@ export class Queue {
     this.jobRunner.routines.set(routine.id, routine);
     this.heap.i32[address >> 2] = routine.id;
     return address;
+  }
+
+  /** Queues a rectangle, for the routine of a record that is not a draw's. */
+  addRectangle(record: number, bounds: Bounds): void {
+    const out = this.pass.buffer(0);
+    out.drawAddress = record;
+    out.addRectangle(bounds);
+    this.startPassIfDue();
   }
 
   waitFor(resource: Resource): void {
@@ -133,15 +168,16 @@ export class Queue {
   private startPass(): void {
     const { jobRunner, pass, target } = this;
     if (target === null || pass.primitives === 0) return pass.reset();
-    jobRunner.finishTiles();
-    this.startedPass.reset();
     this.pass = this.startedPass;
     this.startedPass = pass;
-    pass.start(target.width, target.height);
+    try {
+      pass.start(target, this.isCounted);
+    } catch (error) {
+      // The pass before may still be reading the memory that is about to be given back.
+      jobRunner.finishTiles();
+      throw error;
+    } finally {
+      this.pass.reset();
+    }
   }
-}
-
-function copyAttachments({ colors, depth, stencil }: RenderTarget): Pick<RenderTarget, 'colors' | 'depth' | 'stencil'> {
-  const copy = (attachment: Attachment | null): Attachment | null => (attachment === null ? null : { ...attachment });
-  return { colors: colors.map(copy), depth: copy(depth), stencil: copy(stencil) };
 }

@@ -5,6 +5,7 @@ import type {
   Attachment,
   DrawDescription,
   Rectangle,
+  RenderTarget,
   SamplerState,
   VertexAttribute,
 } from '../../core/descriptions/draw.ts';
@@ -76,6 +77,17 @@ function clampedSampler(filter: number): SamplerState {
   return { minFilter: filter, magFilter: filter, wrapS, wrapT, wrapR, ...unused };
 }
 
+export function targetOf(color: Attachment): RenderTarget {
+  return {
+    width: color.image.width,
+    height: color.image.height,
+    samples: 1,
+    colors: [color],
+    depth: null,
+    stencil: null,
+  };
+}
+
 /** `corners` holds what `blitCorners` gave. */
 export function blitDraw(rectangle: TexturedRectangle, corners: Resource): DrawDescription {
   const { source, slice, destination, scissor, filter, colorMask } = rectangle;
@@ -102,7 +114,7 @@ export function blitDraw(rectangle: TexturedRectangle, corners: Resource): DrawD
     uniforms: new Uint32Array(blitProgram(rectangle).uniforms.words),
     uniformBlocks: [],
     textures: [{ target: slice === undefined ? GL.TEXTURE_2D : GL.TEXTURE_3D, levels: [[source]], sampler }],
-    target: { width, height, samples: 1, colors: [destination], depth: null, stencil: null },
+    target: targetOf(destination),
     raster: { ...initialRasterState(width, height), scissorTest: true, scissor },
     fragment: { ...initialFragmentState(), colorMask },
   };

@@ -1,21 +1,17 @@
-// Copies between images, and the making of mip levels. Each is complete when its call returns.
+// Copies between images, and the making of mip levels. All but plain copies of rows are queued, as draws are.
 import type { Program } from '../../compiler/glsl/index.ts';
-import { instantiate, type Routine } from '../../compiler/wasm/index.ts';
 import type { BlitDescription, Corners } from '../../core/descriptions/blit.ts';
 import type { Attachment, DrawDescription, Rectangle } from '../../core/descriptions/draw.ts';
-import { FORMATS, isInteger, type PixelFormat } from '../../core/formats/formats.ts';
-import { TILE_SIZE } from '../../core/layouts/records.ts';
+import { FORMATS, isInteger } from '../../core/formats/formats.ts';
 import type { Image, Resource } from '../../core/layouts/resources.ts';
-import { buildResolveRoutine } from '../../stages/output/resolve.ts';
-import { fixedRoutine } from '../cache/routine-cache.ts';
-import type { Heap } from '../memory/heap.ts';
-import { blitCorners, blitDraw, blitProgram, CORNERS_BYTES, type TexturedRectangle } from './blit-draw.ts';
+import { writeSurface } from '../../stages/common/draw-record.ts';
+import { buildResolveRoutine, RESOLVE } from '../../stages/output/resolve.ts';
+import type { Queue } from '../scheduling/queue.ts';
+import { blitCorners, blitDraw, blitProgram, CORNERS_BYTES, targetOf, type TexturedRectangle } from './blit-draw.ts';
 
 /** What the blitter needs of its device. */
 export interface BlitHost {
-  /** Completes all queued work. */
-  finish(): void;
-  /** Completes a draw that is not the user's, and so is neither counted nor traced. */
+  /** Queues a draw that is not the user's, and so is neither counted nor traced. */
   drawInternal(program: Program, draw: DrawDescription): void;
 }
 
@@ -33,7 +29,7 @@ const AS_COLOR: Readonly<Record<string, { format: string; depth: number; stencil
   STENCIL_INDEX8: { format: 'R8UI', depth: 0, stencil: 1 },
 };
 
-/** The first sample of one layer, as a colour image of its own. */
+/** The first sample of one layer, as a colour image of its own. To the queue it is a new target, which gets a new pass. */
 function colorView({ image, layer }: Attachment): Image {
   const format = image.format.channels.length > 0 ? image.format : FORMATS[AS_COLOR[image.format.name].format];
   return { ...image, format, address: image.address + layer * image.slicePitch, depth: 1, samples: 1 };
@@ -96,11 +92,10 @@ const cornersOf = ([x0, x1]: readonly number[], [y0, y1]: readonly number[]): Co
 const whole = ({ width, height }: Image): Corners => cornersOf([0, width], [0, height]);
 
 export class Blitter {
-  private readonly resolveRoutines = new Map<PixelFormat, Routine>();
   private corners: Resource | undefined;
 
   constructor(
-    private readonly heap: Heap,
+    private readonly queue: Queue,
     private readonly host: BlitHost,
   ) {}
 
@@ -110,17 +105,19 @@ export class Blitter {
     const { across, up, area } = mapBlit(blit);
     const { x, y, width, height } = area;
     if (width <= 0 || height <= 0) return;
-    this.host.finish();
 
     // Of integers, depths and stencil values, the first sample stands for the pixel.
     if (source.image.samples > 1 && !isInteger(input.format)) {
       const shift = up.sourceOf(0) * input.rowPitch + across.sourceOf(0) * input.format.bytes;
-      return this.resolve({ ...input, address: input.address + shift }, output, area);
+      this.resolve({ ...input, address: input.address + shift }, output, area);
+      return this.start(source.image, destination.image);
     }
     const colorMask =
       aspect === 'depth' || aspect === 'stencil' ? AS_COLOR[source.image.format.name][aspect] : ALL_CHANNELS;
     const isScaled = Math.abs(across.scale) !== 1 || Math.abs(up.scale) !== 1;
     if (!isScaled && across.scale === 1 && input.format === output.format && colorMask === ALL_CHANNELS) {
+      this.queue.waitFor(source.image);
+      this.queue.waitFor(destination.image);
       return this.copyRows(input, output, area, across, up);
     }
     const [columns, rows] = [across.withinFloatRange(x, width), up.withinFloatRange(y, height)];
@@ -133,31 +130,32 @@ export class Blitter {
       filter: !isScaled ? 'fetch' : linear ? 'linear' : 'nearest',
       colorMask,
     });
+    this.start(source.image, destination.image);
   }
 
   /** Each texel is one linear lookup at its centre, so a side of odd length is not averaged evenly. */
   generateLevel(source: Image, destination: Image): void {
     const { width, height, depth } = destination;
     const step = Math.fround(source.depth / depth);
-    this.host.finish();
     for (let layer = 0; layer < depth; layer++) {
       this.draw({
         ...(step === 1
           ? { source: colorView({ image: source, layer }) }
           : { source, slice: Math.fround(Math.fround(layer * step) + step / 2) }),
-        destination: { image: destination, layer },
+        destination: { image: colorView({ image: destination, layer }), layer: 0 },
         from: whole(source),
         to: whole(destination),
         scissor: { x: 0, y: 0, width, height },
         filter: 'linear',
         colorMask: ALL_CHANNELS,
       });
+      this.start(source, destination);
     }
   }
 
   private draw(rectangle: TexturedRectangle): void {
-    this.corners ??= this.heap.allocate(CORNERS_BYTES, 'any');
-    this.heap.f32.set(blitCorners(rectangle), this.corners.address >> 2);
+    this.corners ??= this.queue.heap.allocate(CORNERS_BYTES, 'any');
+    this.queue.heap.f32.set(blitCorners(rectangle), this.corners.address >> 2);
     this.host.drawInternal(blitProgram(rectangle), blitDraw(rectangle, this.corners));
   }
 
@@ -171,19 +169,26 @@ export class Blitter {
     const { bytes } = input.format;
     for (let row = y; row < y + height; row++) {
       const start = input.address + Math.floor(up.sourceOf(row + 0.5)) * input.rowPitch + across.sourceOf(x) * bytes;
-      this.heap.u8.copyWithin(output.address + row * output.rowPitch + x * bytes, start, start + width * bytes);
+      this.queue.heap.u8.copyWithin(output.address + row * output.rowPitch + x * bytes, start, start + width * bytes);
     }
   }
 
   private resolve(input: Image, output: Image, { x, y, width, height }: Rectangle): void {
+    const { queue } = this;
     const { format } = input;
-    const { module } = fixedRoutine(`resolve ${format.name}`, () => buildResolveRoutine(format));
-    const routine = this.resolveRoutines.get(format) ?? instantiate(module, this.heap.memory);
-    this.resolveRoutines.set(format, routine);
-    // A running call never moves to optimized code, so the rows go in bands.
-    const images = [input.address, input.rowPitch, input.samplePitch, output.address, output.rowPitch];
-    for (let bottom = y; bottom < y + height; bottom += TILE_SIZE) {
-      routine(...images, x, bottom, x + width, Math.min(bottom + TILE_SIZE, y + height));
-    }
+    const routine = queue.jobRunner.fixedRoutine(`resolve ${format.name}`, () => buildResolveRoutine(format));
+    const destination = { image: output, layer: 0 };
+    queue.begin(targetOf(destination), false);
+    const record = queue.addRecord(routine, RESOLVE.size);
+    writeSurface(queue.heap.i32, record + RESOLVE.source, { image: input, layer: 0 });
+    writeSurface(queue.heap.i32, record + RESOLVE.destination, destination);
+    queue.addRectangle(record, { left: x, bottom: y, right: x + width, top: y + height });
+  }
+
+  /** What was queued names only views of these images. It starts at once, so that workers can draw meanwhile. */
+  private start(source: Image, destination: Image): void {
+    this.queue.use(source);
+    this.queue.use(destination);
+    this.queue.startEarly();
   }
 }

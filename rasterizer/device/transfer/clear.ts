@@ -57,10 +57,7 @@ function addFill(queue: Queue, routine: InstalledRoutine, attachment: Attachment
     const texel = new Uint8Array(fill[field].buffer, fill[field].byteOffset);
     for (let i = 0; i < 16; i++) u8[record + CLEAR[field] + i] = texel[i % bytes];
   }
-  const out = queue.pass.buffer(0);
-  out.drawAddress = record;
-  out.addRectangle(bounds);
-  queue.startPassIfDue();
+  queue.addRectangle(record, bounds);
 }
 
 export function clearedBounds({ target, scissor }: ClearDescription): Bounds {

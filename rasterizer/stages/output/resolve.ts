@@ -1,4 +1,4 @@
-// The resolve routine: averages the four samples of each pixel in a band of rows (OpenGL ES 3.0, section 4.3.3).
+// The resolve routine: averages the four samples of each pixel of a rectangle in one tile (OpenGL ES 3.0, section 4.3.3).
 import {
   countUp,
   encodeRoutine,
@@ -10,9 +10,13 @@ import {
   when,
 } from '../../compiler/wasm/index.ts';
 import type { PixelFormat } from '../../core/formats/formats.ts';
-import { laneXs, laneYs } from '../common/quad.ts';
+import { layout } from '../../core/layouts/layout.ts';
+import { PRIMITIVE } from '../../core/layouts/records.ts';
+import { SURFACE } from '../common/draw-record.ts';
+import { laneXs, laneYs, rowOf } from '../common/quad.ts';
 import type { EncodedRoutine } from '../common/shader-resources.ts';
 import { decodeTexels } from '../common/texel-formats.ts';
+import { boundsInTile } from '../raster/coverage.ts';
 import { colorToTexels } from './color.ts';
 import { loadQuadTexels, storeQuadTexels } from './quad-texels.ts';
 
@@ -25,41 +29,41 @@ function average(format: PixelFormat, samples: readonly (readonly Int4[])[]): In
   return colorToTexels(format, mean);
 }
 
-/**
- * The routine takes the address of the source, its row pitch and its sample pitch; the address of the destination and
- * its row pitch; and the left, bottom, right and top of the pixels to resolve, of which there must be some.
- */
+export const RESOLVE = layout({ routine: 4, source: SURFACE.size, destination: SURFACE.size });
+
+/** It is called as a fragment routine is, and handles one entry of the list. */
 export function buildResolveRoutine(format: PixelFormat): EncodedRoutine {
   const { bytes } = format;
-  const code = encodeRoutine(
-    'resolve',
-    (source, sourcePitch, samplePitch, target, targetPitch, left, bottom, right, top) => {
-      countUp(bottom.and(~1), top, 2, (y) => {
-        countUp(left.and(~1), right, 2, (x) => {
-          const rows = (address: Int, pitch: Int): [Pointer, Pointer] => {
-            const lower = Pointer.to(address.add(y.mul(pitch))).at(x.mul(bytes));
-            return [lower, lower.at(pitch)];
-          };
-          const samples = [0, 1, 2, 3].map((i) =>
-            loadQuadTexels(bytes, ...rows(source.add(samplePitch.mul(i)), sourcePitch)),
-          );
-          const differences = samples.flatMap((words) => words.map((word, i) => word.xor(samples[0][i])));
-          const result = samples[0].map((word) => new Variable(word));
-          // Away from the edges of primitives the samples are equal, and so is their average.
-          when(differences.reduce((any, one) => any.or(one)).any(), () => {
-            average(format, samples).forEach((word, i) => (result[i].value = word));
-          });
-          const columns = laneXs(x).ge(left.splat()).and(laneXs(x).lt(right.splat()));
-          const inside = columns.and(laneYs(y).ge(bottom.splat())).and(laneYs(y).lt(top.splat()));
-          const stored = loadQuadTexels(bytes, ...rows(target, targetPitch));
-          storeQuadTexels(
-            bytes,
-            ...rows(target, targetPitch),
-            stored.map((old, i) => inside.select(result[i].value, old)),
-          );
-        });
+  const code = encodeRoutine('resolve', (entry, _last, tileX, tileY, rows) => {
+    const rectangle = Pointer.toConstant(entry).follow();
+    const record = rectangle.at(PRIMITIVE.draw).follow();
+    const { left, bottom, right, top } = boundsInTile(rectangle, tileX, tileY, rows);
+    const resolveQuad = (x: Int, y: Int): void => {
+      const rowsOf = (surface: number, sample: number): [Pointer, Pointer] => {
+        const [lower, upper] = [y, y.add(1)].map((row) => rowOf(record.at(surface), row, sample).at(x.mul(bytes)));
+        return [lower, upper];
+      };
+      const samples = [0, 1, 2, 3].map((sample) => loadQuadTexels(bytes, ...rowsOf(RESOLVE.source, sample)));
+      const differences = samples.flatMap((words) => words.map((word, i) => word.xor(samples[0][i])));
+      const result = samples[0].map((word) => new Variable(word));
+      // Away from the edges of primitives the samples are equal, and so is their average.
+      when(differences.reduce((any, one) => any.or(one)).any(), () => {
+        average(format, samples).forEach((word, i) => (result[i].value = word));
       });
-    },
-  );
+      const columns = laneXs(x).ge(left.splat()).and(laneXs(x).lt(right.splat()));
+      const inside = columns.and(laneYs(y).ge(bottom.splat())).and(laneYs(y).lt(top.splat()));
+      const destination = rowsOf(RESOLVE.destination, 0);
+      const stored = loadQuadTexels(bytes, ...destination);
+      storeQuadTexels(
+        bytes,
+        ...destination,
+        stored.map((old, i) => inside.select(result[i].value, old)),
+      );
+    };
+    when(bottom.lt(top), () =>
+      countUp(bottom.and(~1), top, 2, (y) => countUp(left.and(~1), right, 2, (x) => resolveQuad(x, y))),
+    );
+    return entry.add(4);
+  });
   return { bytes: code, threadBytes: 0 };
 }

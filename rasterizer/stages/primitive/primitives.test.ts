@@ -4,10 +4,12 @@ import * as assert from 'uvu/assert';
 import { initialRasterState } from '../../core/descriptions/initial.ts';
 import { DEFAULT_RULES } from '../../core/descriptions/rules.ts';
 import { GL } from '../../core/formats/enums.ts';
-import { PRIMITIVE, VERTEX } from '../../core/layouts/records.ts';
+import { PRIMITIVE, TILE_LIST, VERTEX } from '../../core/layouts/records.ts';
 import { geometryRoutinesOn } from '../../device/cache/geometry-modules.ts';
 import { Heap } from '../../device/memory/heap.ts';
-import { Binner } from '../raster/bin.ts';
+import { Arena } from '../../device/memory/arena.ts';
+import { Binner } from '../../device/scheduling/binner.ts';
+import { JobRunner } from '../../device/scheduling/job-runner.ts';
 import { clipLine, clipTriangle, MAX_CORNERS } from './clip.ts';
 import { PrimitiveBuffer } from './primitive-buffer.ts';
 import { GeometrySettings } from './settings.ts';
@@ -165,22 +167,26 @@ test('polygon offset is factor * slope + units * step', () => {
 });
 
 test('binning lists a triangle in every tile that holds a point of it, in drawing order', () => {
+  const [arena, jobRunner] = [new Arena(views), new JobRunner(views, 1)];
   const corner = fc.tuple(number(-1, 1), number(-1, 1), fc.constant(0), fc.constant(1));
   fc.assert(
     fc.property(fc.tuple(corner, corner, corner), (positions) => {
       const { settings, out, vertices } = scene(positions);
       for (let i = 0; i < 2; i++) geometry.setUpOne(out, settings, ...vertices.subarray(0, 3), 0);
-      const [binner, starts] = [new Binner(8, 8), FIRST + 8192];
-      assert.is(binner.add(views.i32, out.start, out.end), out.end);
-      binner.sort(views.i32, starts, FIRST + 9000);
+      const binner = new Binner(views, arena, jobRunner, 2, { width: SIZE, height: SIZE });
+      assert.is(binner.add(out.start, out.end), out.end);
+      const { lists, count } = binner.sort();
+      const byTile = [];
+      for (let list = lists; list < lists + count * TILE_LIST.size; list += TILE_LIST.size) {
+        const [tile, start, end] = ['tile', 'start', 'end'].map((name) => views.i32[(list + TILE_LIST[name]) / 4]);
+        byTile[tile] = [...views.i32.subarray(start / 4, end / 4)];
+      }
       const [a, b, c] = [0, 1, 2].map((i) => field(vertices[i], VERTEX.window));
       const side = (p, q, x, y) => Math.sign((q[0] - p[0]) * (y - p[1]) - (q[1] - p[1]) * (x - p[0]));
       for (let y = 0.5; y < SIZE; y += 7) {
         for (let x = 0.5; x < SIZE; x += 7) {
           if (Math.abs(side(a, b, x, y) + side(b, c, x, y) + side(c, a, x, y)) < 3) continue;
-          const tile = starts + (y >> 6) * 8 + (x >> 6);
-          const list = views.i32.subarray(views.i32[tile] / 4, views.i32[tile + 1] / 4);
-          assert.equal([...list], [4 * out.start, 4 * out.start + PRIMITIVE.size]);
+          assert.equal(byTile[(y >> 6) * 8 + (x >> 6)], [4 * out.start, 4 * out.start + PRIMITIVE.size]);
         }
       }
     }),

@@ -2,8 +2,9 @@
 //
 // A browser's worker gets messages only through its event loop. So the poster counts those that it sends, in shared
 // memory, and a worker that is behind returns to its event loop before it takes a task.
+import type { GeometryJob } from '../jobs.ts';
 import { JobSlots, type Slot } from './job-slots.ts';
-import type { JobDescriptor, Message } from './messages.ts';
+import type { Message } from './messages.ts';
 import type { Host, WorkerHandle } from './pool.ts';
 import { TaskTaker } from './task-taker.ts';
 
@@ -16,15 +17,15 @@ interface Start {
 }
 
 /** JSON has no NaN, infinities or -0, which a draw's state may hold. */
-function serialize(descriptor: JobDescriptor): Uint8Array {
+function serialize(job: GeometryJob): Uint8Array {
   const spell = (_: string, value: unknown): unknown => {
     if (Object.is(value, -0)) return { number: '-0' };
     return typeof value === 'number' && !Number.isFinite(value) ? { number: String(value) } : value;
   };
-  return new TextEncoder().encode(JSON.stringify(descriptor, spell));
+  return new TextEncoder().encode(JSON.stringify(job, spell));
 }
 
-function deserialize(bytes: Uint8Array): JobDescriptor {
+function deserialize(bytes: Uint8Array): GeometryJob {
   return JSON.parse(new TextDecoder().decode(bytes), (_, value) =>
     typeof value?.number === 'string' ? Number(value.number) : value,
   );

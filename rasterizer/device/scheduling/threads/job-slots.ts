@@ -13,10 +13,9 @@ const SLOT_WORDS = 16;
 const UNCLAIMED = 0;
 const UNFINISHED = 1;
 const SERIAL = 2;
-const LENGTH = 3;
-const FAILED = 4;
+const FAILED = 3;
 /** The tasks that workers have claimed. */
-const FROM_END = 5;
+const FROM_END = 4;
 
 const THREADS_SHIFT = 24;
 const HEADER_BYTES = 4 * SLOT_WORDS * 3;
@@ -27,17 +26,18 @@ const SPINS = 20_000;
 const at = (slot: Slot, field: number): number => (slot + 1) * SLOT_WORDS + field;
 
 export class JobSlots {
+  /** By slot: the descriptor of its job. */
+  readonly descriptors: readonly Int32Array[];
   private readonly words: Int32Array;
 
   constructor(readonly buffer = new SharedArrayBuffer(HEADER_BYTES + 2 * JOB_BYTES)) {
     this.words = new Int32Array(buffer);
+    this.descriptors = [0, 1].map((slot) => new Int32Array(buffer, HEADER_BYTES + slot * JOB_BYTES, JOB_BYTES >> 2));
   }
 
-  /** The slot's last job must be finished. */
-  post(slot: Slot, job: Uint8Array, tasks: number, threads: number): void {
+  /** The slot's last job must be finished, and the new one's descriptor written. */
+  post(slot: Slot, tasks: number, threads: number): void {
     const { words } = this;
-    new Uint8Array(this.buffer, HEADER_BYTES + slot * JOB_BYTES, JOB_BYTES).set(job);
-    words[at(slot, LENGTH)] = job.length;
     words[at(slot, UNFINISHED)] = tasks;
     words[at(slot, FAILED)] = words[at(slot, FROM_END)] = 0;
     words[at(slot, SERIAL)]++;
@@ -63,13 +63,9 @@ export class JobSlots {
     return Atomics.add(this.words, at(slot, FROM_END), 1) + 1;
   }
 
-  /** Tells one job from the next. Like `job`, it does not change under a thread that has claimed a task. */
+  /** Tells one job from the next. Like the descriptor, it does not change under a thread that has claimed a task. */
   serial(slot: Slot): number {
     return this.words[at(slot, SERIAL)];
-  }
-
-  job(slot: Slot): Uint8Array {
-    return new Uint8Array(this.buffer, HEADER_BYTES + slot * JOB_BYTES, this.words[at(slot, LENGTH)]).slice();
   }
 
   finishTask(slot: Slot, failed: boolean): void {

@@ -1,8 +1,10 @@
 // The worker threads, which all contexts of one thread share. The thread that posts a job works on it too, and waits
 // only for tasks that a worker has already claimed, so a worker that is slow to start, or never does, costs nothing.
 import type { Routine } from '../../../compiler/wasm/index.ts';
+import type { GeometryJob } from '../jobs.ts';
+import { type JobDescriptor, writeDescriptor } from './descriptors.ts';
 import { JobSlots, type Slot, SLOTS } from './job-slots.ts';
-import type { Message, JobDescriptor } from './messages.ts';
+import type { Message } from './messages.ts';
 
 /** Workers start once this many milliseconds have gone into work that they could have shared. */
 const START_AFTER_MS = 10;
@@ -27,7 +29,7 @@ export interface Host {
   cpuQuota(): number;
   roomForWorkers(): number;
   threadsVariable(): string | undefined;
-  serialize(descriptor: JobDescriptor): Uint8Array;
+  readonly serialize: (job: GeometryJob) => Uint8Array;
   /** Null if the system or Node's permission model refuses. */
   startWorker(jobSlots: SharedArrayBuffer, thread: number): WorkerHandle | null;
 }
@@ -79,7 +81,8 @@ export class Pool {
     this.finish(slot);
     this.prepare(client, descriptor.heap);
     this.posted[slot] = { client, descriptor, open };
-    this.jobSlots.post(slot, this.host.serialize(descriptor), open, client.threads);
+    writeDescriptor(this.jobSlots.descriptors[slot], descriptor, this.host.serialize);
+    this.jobSlots.post(slot, open, client.threads);
   }
 
   /** Works on the slot's job until it is done. A failure goes to the context that posted it. */

@@ -2,9 +2,10 @@
 import { instantiate } from '../../../compiler/wasm/memory.ts';
 import { viewsOf } from '../../../core/layouts/layout.ts';
 import { reportMemory } from '../../memory/gc-pressure.ts';
-import { runTask, ThreadState } from '../jobs.ts';
+import { type GeometryJob, runTask, ThreadState } from '../jobs.ts';
+import { type JobDescriptor, readDescriptor } from './descriptors.ts';
 import { type JobSlots, type Slot, SLOTS } from './job-slots.ts';
-import type { JobDescriptor, Message } from './messages.ts';
+import type { Message } from './messages.ts';
 
 interface KnownHeap {
   readonly memory: WebAssembly.Memory;
@@ -16,12 +17,13 @@ export class TaskTaker {
   private readonly heaps = new Map<number, KnownHeap>();
   private readonly descriptors: { serial: number; descriptor: JobDescriptor }[] = [];
 
-  /** `readJob` is called for the first task of each job. */
+  /** `readMessages` is called before the first task of each job. */
   constructor(
     private readonly jobSlots: JobSlots,
     private readonly thread: number,
-    private readonly readJob: (bytes: Uint8Array) => JobDescriptor,
+    private readonly deserialize: (bytes: Uint8Array) => GeometryJob,
     private readonly reportError: (error: string) => void,
+    private readonly readMessages?: () => void,
   ) {}
 
   receive(message: Message): void {
@@ -60,8 +62,10 @@ export class TaskTaker {
   private work(slot: Slot): void {
     const { jobSlots, descriptors } = this;
     const serial = jobSlots.serial(slot);
-    if (descriptors[slot]?.serial !== serial)
-      descriptors[slot] = { serial, descriptor: this.readJob(jobSlots.job(slot)) };
+    if (descriptors[slot]?.serial !== serial) {
+      this.readMessages?.();
+      descriptors[slot] = { serial, descriptor: readDescriptor(jobSlots.descriptors[slot], this.deserialize) };
+    }
     const { job, tasks, heap, heapBytes, threadMemory, threadBytes } = descriptors[slot].descriptor;
     const { memory, state } = this.heaps.get(heap)!;
     if (state.views.u8.length < heapBytes) {

@@ -2,22 +2,17 @@
 import { deserialize } from 'node:v8';
 import { receiveMessageOnPort, workerData } from 'node:worker_threads';
 import { JobSlots } from './job-slots.ts';
-import type { JobDescriptor, Message, WorkerData } from './messages.ts';
+import type { Message, WorkerData } from './messages.ts';
 import { TaskTaker } from './task-taker.ts';
 
 const { port, thread, jobSlots: buffer } = workerData as WorkerData;
 const jobSlots = new JobSlots(buffer);
-const taker = new TaskTaker(jobSlots, thread, readJob, (error) => port.postMessage(error));
+const taker = new TaskTaker(jobSlots, thread, deserialize, (error) => port.postMessage(error), readMessages);
 
 function readMessages(): void {
   for (let received = receiveMessageOnPort(port); received !== undefined; received = receiveMessageOnPort(port)) {
     taker.receive(received.message as Message);
   }
-}
-
-function readJob(bytes: Uint8Array): JobDescriptor {
-  readMessages();
-  return deserialize(bytes);
 }
 
 for (;;) {
