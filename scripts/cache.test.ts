@@ -241,6 +241,27 @@ test('the DOM is the same with no stored bytecode, with it, and when it is damag
   check(folder);
 });
 
+test("in Jest's sandbox, shaders are stored and found again, and errors are of the sandbox's own classes", () => {
+  project.write('jest/package.json', '{}');
+  project.write(
+    'jest/draw.test.js',
+    `test('draws', () => {
+      const createContext = require('exact-gl');
+      const console = { log: (...parts) => expect(parts.join(' ') + '\\n').toBe(${JSON.stringify(EXPECTED)}) };
+      ${DRAW}
+      expect(() => gl.useProgram({})).toThrow(TypeError);
+    });`,
+  );
+  const folder = newFolder();
+  const jest = (env) =>
+    run([`${ROOT}/node_modules/jest/bin/jest.js`, '--config', 'jest/package.json', '--env', env], folder);
+  jest('node');
+  const written = identitiesIn(folder);
+  assert.ok(written.length > 5);
+  for (const env of ['node', 'jsdom']) jest(env);
+  assert.equal(identitiesIn(folder), written);
+});
+
 test("a user's own bundle shares the entries of the package that it was made from", () => {
   const [folder, outfile] = [newFolder(), project.path('../server/draw.mjs')];
   buildSync({ entryPoints: [project.path('draw.js')], outfile, bundle: true, platform: 'node', format: 'esm' });

@@ -8,7 +8,7 @@ export type DiskKey = string | null;
 /** `sources` are the keys of the results that this one is made from, and `inputs` is all else, as JSON can hold it. */
 export function diskKey(kind: string, sources: readonly DiskKey[], inputs: unknown): DiskKey {
   if (sources.includes(null) || diskCache() === null || buildId() === null) return null;
-  return digestOf(JSON.stringify([buildId(), process.version, process.arch, kind, sources, inputs]));
+  return digestOf(JSON.stringify([buildId(), process.versions, process.arch, kind, sources, inputs]));
 }
 
 /** What an earlier process stored under the key, or else what `make` gives, which must be plain data. */

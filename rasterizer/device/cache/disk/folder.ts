@@ -18,7 +18,7 @@ export function defaultFolder(platform: string, env: NodeJS.ProcessEnv, home: st
 
 /** Whether a file or folder is this user's, and only this user can write to it. Windows has no such bits. */
 export function isPrivate({ uid, mode }: Stats): boolean {
-  return process.geteuid === undefined || (uid === process.geteuid() && (mode & WRITABLE_BY_OTHERS) === 0);
+  return process.platform === 'win32' || (uid === process.geteuid!() && (mode & WRITABLE_BY_OTHERS) === 0);
 }
 
 /** Whether no other user can change where a path leads at this step. A link's own mode means nothing. */
@@ -58,7 +58,7 @@ function prepareInProfile(path: string): string {
 
 /** Makes the folder if need be, and returns its path without links. Throws `UnsafeFolder`, or what the system does. */
 export function prepareFolder(path: string): string {
-  if (process.geteuid === undefined) return prepareInProfile(path);
+  if (process.platform === 'win32') return prepareInProfile(path);
   const { lstatSync, realpathSync } = process.getBuiltinModule('node:fs');
   const refuse = (step: string | undefined): void => {
     if (step !== undefined) throw new UnsafeFolder(`another user can write to ${step}`);
