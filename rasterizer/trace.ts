@@ -23,7 +23,7 @@ export interface Tracing {
 export function startTracing(gl: WebGLRenderingContext | WebGL2RenderingContext): Tracing {
   const context = (gl as unknown as ContextHandle)[CONTEXT];
   return {
-    tracer: context.device.intercept((hooks, batcher) => new Tracer(hooks, batcher)),
+    tracer: context.device.intercept((hooks, drawContext) => new Tracer(hooks, drawContext)),
     drawTarget: () =>
       gl.checkFramebufferStatus(gl.FRAMEBUFFER) === gl.FRAMEBUFFER_COMPLETE ? context.drawTarget : null,
     takeError() {

@@ -10,16 +10,19 @@ import { alignUp } from '../core/layouts/layout.ts';
 import { type Image, OutOfMemoryError, type Resource } from '../core/layouts/resources.ts';
 import { writeExactSrgbTable, writeRootTable, writeSrgbTable } from '../core/layouts/tables.ts';
 import { buildClearRoutine } from '../stages/output/clear.ts';
+import { RecentState } from './cache/recent-state.ts';
 import { ProgramRoutines } from './cache/routine-cache.ts';
 import { Batcher } from './draw/batcher.ts';
-import { DrawCall, type DrawObserver } from './draw/draw.ts';
+import { DrawCall, type DrawContext, type DrawObserver } from './draw/draw.ts';
 import { type IndexRange, IndexRanges } from './draw/indices.ts';
+import { SavedBatches } from './draw/saved-batches.ts';
 import { type Allocation, Heap } from './memory/heap.ts';
 import { OwnerTracker } from './memory/owner-tracker.ts';
 import { JobRunner } from './scheduling/job-runner.ts';
 import { Queue } from './scheduling/queue.ts';
 import { Blitter } from './transfer/blit.ts';
 import { queueClear } from './transfer/clear.ts';
+import { type ByteShuffle, type Rows, shuffleRows } from './transfer/shuffle.ts';
 
 export interface DeviceOptions {
   readonly rules: Rules;
@@ -59,6 +62,7 @@ export class Device {
   private readonly jobRunner: JobRunner;
   protected readonly queue: Queue;
   private readonly blitter: Blitter;
+  private readonly drawContext: DrawContext;
   private isDestroyed = false;
   private tracer: DrawInterceptor | null = null;
 
@@ -66,6 +70,8 @@ export class Device {
     this.rules = rules;
     this.jobRunner = new JobRunner(this.heap, threads);
     this.queue = new Queue(this.heap, this.jobRunner);
+    const { queue, batcher } = this;
+    this.drawContext = { queue, batcher, savedBatches: new SavedBatches(), recentState: new RecentState(rules) };
     this.blitter = new Blitter(this.queue, this);
   }
 
@@ -141,6 +147,11 @@ export class Device {
     for (let filled = format.bytes; filled < bytes.length; filled *= 2) bytes.copyWithin(filled, 0, filled);
   }
 
+  /** Either side may be outside the heap. `canShuffle` must hold. */
+  shuffleRows(shuffle: ByteShuffle, from: Rows, to: Rows, width: number, height: number): void {
+    shuffleRows(this.queue, shuffle, from, to, width, height);
+  }
+
   copy(copy: CopyDescription): void {
     copy.run();
   }
@@ -154,7 +165,7 @@ export class Device {
     const routines = this.routinesOf(program);
     const range = draw.indices === null ? null : this.indexRanges.get(draw.indices, draw.count);
     if (this.tracer !== null) return this.tracer.draw(routines, draw, range);
-    new DrawCall(this.queue, this.batcher, routines, draw, this.rules).run(range);
+    new DrawCall(this.drawContext, routines, draw).run(range);
   }
 
   clear(clear: ClearDescription): void {
@@ -164,10 +175,10 @@ export class Device {
   }
 
   /** Sends all later draws and clears through a tracer, whose probes need them on one thread. */
-  intercept<T extends DrawInterceptor>(create: (hooks: TraceHooks, batcher: Batcher) => T): T {
+  intercept<T extends DrawInterceptor>(create: (hooks: TraceHooks, context: DrawContext) => T): T {
     this.jobRunner.stopUsingWorkers();
     const hooks = { queue: this.queue, rules: this.rules, routinesOf: this.routinesOf.bind(this) };
-    return (this.tracer = create(hooks, this.batcher));
+    return (this.tracer = create(hooks, this.drawContext));
   }
 
   blit(blit: BlitDescription): void {
@@ -182,7 +193,7 @@ export class Device {
   /** Queues a draw that is not the user's, and so is neither counted nor traced. */
   drawInternal(program: Program, draw: DrawDescription): void {
     const uncounted = { ...this.queue.totals };
-    new DrawCall(this.queue, this.batcher, this.routinesOf(program), draw, this.rules, null, uncounted).run(null);
+    new DrawCall(this.drawContext, this.routinesOf(program), draw, null, uncounted).run(null);
   }
 
   /** Call before long work of another kind, so that workers can draw meanwhile. */
@@ -240,7 +251,7 @@ export class Device {
   /** Shades a draw's vertices, and leaves the rest to the observer. */
   protected observe(program: Program, draw: DrawDescription, observer: DrawObserver): void {
     const range = draw.indices === null ? null : this.indexRanges.get(draw.indices, draw.count);
-    new DrawCall(this.queue, this.batcher, this.routinesOf(program), draw, this.rules, observer).run(range);
+    new DrawCall(this.drawContext, this.routinesOf(program), draw, observer).run(range);
   }
 
   private bytesOf(resource: Resource, start: number, end: number): Uint8Array {

@@ -46,6 +46,8 @@ class Variants<Key> {
       entries.unshift(index < entries.length ? entries.splice(index, 1)[0] : { key, routine: this.build(key) });
       entries.length = Math.min(entries.length, MAX_VARIANTS);
     }
+    // The next key may share parts with this one, which then need no comparing.
+    entries[0].key = key;
     return entries[0].routine;
   }
 }

@@ -3,10 +3,11 @@
 import type { Program } from '../../compiler/index.ts';
 import type { BlitDescription, Box, CopyDescription } from '../../core/descriptions/blit.ts';
 import type { ClearDescription, DrawDescription, IndexSource, RenderTarget } from '../../core/descriptions/draw.ts';
+import { StateCopies } from '../../core/descriptions/state-copies.ts';
 import type { PipelineStatistics } from '../../core/descriptions/statistics.ts';
 import type { Image, Resource } from '../../core/layouts/resources.ts';
 import type { Bounds } from '../../stages/primitive/settings.ts';
-import type { Batcher } from '../draw/batcher.ts';
+import type { DrawContext } from '../draw/draw.ts';
 import { Device, type DrawInterceptor, type TraceHooks } from '../index.ts';
 import type { Allocation } from '../memory/heap.ts';
 import { CommandLog } from './command-log.ts';
@@ -38,6 +39,7 @@ export class DeferringDevice extends Device {
     bytesToWrite: (resource, start, end) => super.write(resource, start, end),
     free: (resource) => (resource.address === NO_ADDRESS ? undefined : super.free(resource)),
   });
+  private readonly stateCopies = new StateCopies();
   /** A tracer must see every command when it is given. */
   private isTraced = false;
   /** How many callers have begun counting and not ended. */
@@ -112,7 +114,7 @@ export class DeferringDevice extends Device {
     if (draw.feedback) this.drawNow(program, { ...draw, raster: { ...draw.raster, rasterizerDiscard: true } });
     if (draw.raster.rasterizerDiscard) return;
     const effects = drawEffects(program, draw, this.opaqueRectangle(program, draw));
-    const snapshot = snapshotOf(program, draw);
+    const snapshot = snapshotOf(program, draw, this.stateCopies);
     const run = (): void => {
       this.setCounting(false);
       super.draw(program, snapshot());
@@ -132,7 +134,7 @@ export class DeferringDevice extends Device {
     };
   }
 
-  override intercept<T extends DrawInterceptor>(create: (hooks: TraceHooks, batcher: Batcher) => T): T {
+  override intercept<T extends DrawInterceptor>(create: (hooks: TraceHooks, context: DrawContext) => T): T {
     this.completeAll();
     this.isTraced = true;
     this.beginCounting();

@@ -1,6 +1,7 @@
 // Copies the description of a draw, which the WebGL layer goes on to change, so that the draw can run later.
 import type { Program } from '../../compiler/index.ts';
-import { copyDrawBufferState, type DrawDescription, type VertexAttribute } from '../../core/descriptions/draw.ts';
+import type { DrawDescription, VertexAttribute } from '../../core/descriptions/draw.ts';
+import type { StateCopies } from '../../core/descriptions/state-copies.ts';
 
 /** Field by field, since the original also names its buffer object, which must stay free to be collected. */
 function copyAttribute(attribute: VertexAttribute): VertexAttribute {
@@ -21,7 +22,7 @@ export function snapshotBytes({ uniforms }: DrawDescription): number {
 }
 
 /** Returns the function that gives the copy, which captures nothing by transform feedback. */
-export function snapshotOf(program: Program, draw: DrawDescription): () => DrawDescription {
+export function snapshotOf(program: Program, draw: DrawDescription, copies: StateCopies): () => DrawDescription {
   const { mode, first, count, instanceCount, drawId, viewId, target } = draw;
   const attributes: VertexAttribute[] = [];
   for (const { location, type } of program.attributes) {
@@ -31,12 +32,8 @@ export function snapshotOf(program: Program, draw: DrawDescription): () => DrawD
   const words = copyWords(draw.uniforms);
   const uniformBlocks = draw.uniformBlocks.map((range) => ({ ...range }));
   const textures = draw.textures.slice();
-  const raster = { ...draw.raster };
-  const fragment = { ...draw.fragment };
-  fragment.stencilFront = { ...fragment.stencilFront };
-  fragment.stencilBack = { ...fragment.stencilBack };
-  fragment.blend = { ...fragment.blend };
-  fragment.laterBuffers &&= fragment.laterBuffers.map(copyDrawBufferState);
+  copies.update(draw);
+  const [raster, fragment] = [copies.raster!, copies.fragment!];
   return () => ({
     ...{ mode, first, count, instanceCount, drawId, viewId, feedback: null, indices, attributes },
     ...{ uniforms: new Uint32Array(words), uniformBlocks, textures, target, raster, fragment },

@@ -7,14 +7,24 @@ import type { Heap } from '../memory/heap.ts';
 
 export const BATCH_CORNERS = 3 * 16384;
 
+/** A batch as the cache left it: the slots of its corners, and the indices of the slots from `firstNew`. */
+export interface SavedBatch {
+  readonly slots: Uint32Array;
+  readonly firstNew: number;
+  readonly indices: Uint32Array;
+}
+
 export class Batcher {
   readonly cache = new VertexCache();
-  /** The current batch: its corners, and the first slot of the cache that it added. */
+  /** The current batch: its corners, the first slot of the cache that it added, and how many it added. */
   corners = 0;
   firstNew = 0;
+  newCount = 0;
   /** In the heap, for workers to read: the slot of each corner, and the word at which each slot's vertex starts. */
   readonly slots: Uint32Array;
   records: Resource;
+  /** The saved batch that is the current one, if it is one. */
+  private restored: SavedBatch | null = null;
 
   constructor(private readonly heap: Heap) {
     // As the heap's first block, it never moves.
@@ -25,25 +35,46 @@ export class Batcher {
 
   /** The batch's new vertices, rounded up to whole vectors. */
   get vertices(): number {
-    return alignUp(this.cache.size - this.firstNew, 4);
+    return alignUp(this.newCount, 4);
   }
 
   next(assembler: Assembler): void {
+    this.restored = null;
     this.corners = assembler.next(this.slots);
     this.firstNew = this.cache.size;
     this.cache.assign(this.slots, this.corners);
+    this.newCount = this.cache.size - this.firstNew;
+  }
+
+  /** Call after `next`. */
+  save(): SavedBatch {
+    const { firstNew, cache } = this;
+    return { slots: this.slots.slice(0, this.corners), firstNew, indices: cache.indices.slice(firstNew, cache.size) };
+  }
+
+  restore(batch: SavedBatch): void {
+    if (batch === this.restored) return;
+    this.restored = batch;
+    this.slots.set(batch.slots);
+    this.corners = batch.slots.length;
+    this.firstNew = batch.firstNew;
+    this.newCount = batch.indices.length;
   }
 
   /** Lists the new vertices' indices at `list`, repeating the last, and notes that their records start at `output`. */
   writeVertexList(list: number, output: number, vertexBytes: number): void {
-    const { firstNew, vertices } = this;
-    const { indices, size } = this.cache;
-    if (4 * size > this.records.size) this.enlargeRecords();
+    const { firstNew, newCount, vertices, restored } = this;
+    if (4 * (firstNew + newCount) > this.records.size) this.enlargeRecords();
     const { i32 } = this.heap;
-    const records = this.records.address >> 2;
-    for (let i = 0; i < vertices; i++) i32[(list >> 2) + i] = indices[Math.min(firstNew + i, size - 1)];
-    for (let slot = firstNew; slot < size; slot++)
-      i32[records + slot] = (output + (slot - firstNew) * vertexBytes) >> 2;
+    const indices = restored === null ? this.cache.indices : restored.indices;
+    const from = restored === null ? firstNew : 0;
+    const to = list >> 2;
+    const records = (this.records.address >> 2) + firstNew;
+    for (let i = 0, record = output >> 2; i < newCount; i++, record += vertexBytes >> 2) {
+      i32[to + i] = indices[from + i];
+      i32[records + i] = record;
+    }
+    for (let i = newCount; i < vertices; i++) i32[to + i] = indices[from + newCount - 1];
   }
 
   private enlargeRecords(): void {

@@ -1,13 +1,12 @@
 // The front half of a draw, which runs at once: assemble, shade the vertices that are new, clip, cull and set up.
 // It works through a long draw in batches, so its memory does not grow with the number of primitives.
-import type { Varyings } from '../../compiler/glsl/index.ts';
 import type { DrawDescription } from '../../core/descriptions/draw.ts';
-import type { Rules } from '../../core/descriptions/rules.ts';
 import { drawRecordSize, writeDrawRecord } from '../../stages/common/draw-record.ts';
 import type { ProbeKey } from '../../stages/common/probes.ts';
-import { Assembler, primitiveKind, type VertexRun, VERTICES_PER_PRIMITIVE } from '../../stages/primitive/assemble.ts';
-import { GeometrySettings } from '../../stages/primitive/settings.ts';
+import { Assembler, VERTICES_PER_PRIMITIVE } from '../../stages/primitive/assemble.ts';
+import type { GeometrySettings } from '../../stages/primitive/settings.ts';
 import { fragmentKey, vertexKey } from '../cache/keys.ts';
+import type { RecentState } from '../cache/recent-state.ts';
 import type { ProgramRoutines } from '../cache/routine-cache.ts';
 import {
   type Batch,
@@ -21,9 +20,10 @@ import {
 } from '../scheduling/jobs.ts';
 import type { Queue } from '../scheduling/queue.ts';
 import type { InstalledRoutine } from '../scheduling/threads/pool.ts';
-import { BATCH_CORNERS, type Batcher } from './batcher.ts';
+import { BATCH_CORNERS, type Batcher, type SavedBatch } from './batcher.ts';
 import { Feedback } from './feedback.ts';
 import type { IndexRange } from './indices.ts';
+import type { SavedBatches } from './saved-batches.ts';
 
 /** Within an instance, shaded vertices are kept up to this many bytes. Past it, shared ones are shaded again. */
 const MAX_VERTEX_BYTES = 128 << 20;
@@ -37,17 +37,17 @@ export interface DrawObserver {
   setUp(batch: Batch, firstNew: number): void;
 }
 
-export function geometrySettings(
-  { mode, raster, target }: DrawDescription,
-  rules: Rules,
-  varyings?: Varyings,
-): GeometrySettings {
-  const { width, height, samples, depth } = target;
-  const depthBits = depth?.image.format.depth?.bits ?? 24;
-  return new GeometrySettings(primitiveKind(mode), raster, { width, height, samples, depthBits }, rules, varyings);
+/** What all draws of a device share. */
+export interface DrawContext {
+  readonly queue: Queue;
+  readonly batcher: Batcher;
+  readonly savedBatches: SavedBatches;
+  readonly recentState: RecentState;
 }
 
 export class DrawCall {
+  private readonly queue: Queue;
+  private readonly batcher: Batcher;
   private readonly settings: GeometrySettings;
   private readonly vertexRoutine: InstalledRoutine;
   private readonly fragmentRoutine: InstalledRoutine;
@@ -56,48 +56,94 @@ export class DrawCall {
 
   /** A draw that is not the user's is given other `totals`. */
   constructor(
-    private readonly queue: Queue,
-    private readonly batcher: Batcher,
+    private readonly context: DrawContext,
     private readonly routines: ProgramRoutines,
     private readonly draw: DrawDescription,
-    rules: Rules,
     private readonly observer: DrawObserver | null = null,
-    private readonly totals = queue.totals,
+    private readonly totals = context.queue.totals,
   ) {
+    const { drawLayout } = routines;
+    const { recentState } = context;
+    const { rules } = recentState;
     const probe = observer?.probe ?? null;
-    this.settings = geometrySettings(draw, rules, routines.drawLayout.program.varyings);
-    this.vertexRoutine = routines.vertex.get(vertexKey(routines.drawLayout, draw, probe, rules));
-    this.fragmentRoutine = routines.fragment.get(fragmentKey(routines.drawLayout, draw, this.settings, probe, rules));
+    this.queue = context.queue;
+    this.batcher = context.batcher;
+    recentState.update(draw, drawLayout.program.varyings);
+    this.settings = recentState.settings;
+    this.vertexRoutine = routines.vertex.get(vertexKey(drawLayout, draw, probe, rules));
+    this.fragmentRoutine = routines.fragment.get(
+      fragmentKey(drawLayout, draw, this.settings, probe, rules, recentState.outputKeys),
+    );
     this.feedback = draw.feedback ? new Feedback(routines.drawLayout.program.transformFeedback, draw.feedback) : null;
   }
 
   run(range: IndexRange | null): void {
-    const { batcher, queue } = this;
-    const { mode, first, count, instanceCount } = this.draw;
-    const run: VertexRun = {
+    const { savedBatches } = this.context;
+    const { mode, count } = this.draw;
+    this.begin();
+    // Batches can be saved only if no vertex is ever shaded again, and a tracer looks at the cache itself.
+    const vertexBytes = range === null ? Infinity : Math.min(count, range.max + 1) * this.routines.vertexBytes;
+    if (range === null || this.observer !== null || vertexBytes > MAX_VERTEX_BYTES / 2)
+      return this.assembleAndDraw(range);
+    let batches = savedBatches.find(range, mode);
+    if (batches === null && savedBatches.shouldSave(range, mode))
+      savedBatches.save(range, mode, (batches = this.assembleAll(range)));
+    if (batches === null) this.assembleAndDraw(range);
+    else this.drawSaved(batches);
+  }
+
+  /** Starts on one instance. */
+  private startAssembly(range: IndexRange | null): Assembler {
+    const { mode, first, count } = this.draw;
+    this.resetCache(range);
+    return new Assembler({
       mode,
       indices: range?.indices ?? null,
       first: range === null ? first : 0,
       count,
       restartIndex: range?.restartIndex ?? -1,
       hasNoRestarts: range === null || range.restarts === 0,
-    };
-    const indexRange = range === null ? count : range.max + 1;
+    });
+  }
 
-    this.begin();
-    for (let instance = 0; instance < instanceCount; instance++) {
+  private resetCache(range: IndexRange | null): void {
+    this.batcher.cache.reset(range === null ? this.draw.count : range.max + 1);
+  }
+
+  private assembleAndDraw(range: IndexRange | null): void {
+    const { batcher, queue } = this;
+    for (let instance = 0; instance < this.draw.instanceCount; instance++) {
       if (queue.needsFlush) this.begin();
-      batcher.cache.reset(indexRange);
-      const assembler = new Assembler(run);
+      const assembler = this.startAssembly(range);
       batcher.next(assembler);
       if (assembler.done) return this.drawAllInstances();
       this.drawBatch(instance, 1);
       while (!assembler.done) {
         if (queue.arena.used > MAX_VERTEX_BYTES) {
           this.begin();
-          batcher.cache.reset(indexRange);
+          this.resetCache(range);
         }
         batcher.next(assembler);
+        this.drawBatch(instance, 1);
+      }
+    }
+  }
+
+  private assembleAll(range: IndexRange): SavedBatch[] {
+    const batches: SavedBatch[] = [];
+    for (const assembler = this.startAssembly(range); !assembler.done; batches.push(this.batcher.save())) {
+      this.batcher.next(assembler);
+    }
+    return batches;
+  }
+
+  private drawSaved(batches: readonly SavedBatch[]): void {
+    this.batcher.restore(batches[0]);
+    if (batches.length === 1) return this.drawAllInstances();
+    for (let instance = 0; instance < this.draw.instanceCount; instance++) {
+      if (this.queue.needsFlush) this.begin();
+      for (const batch of batches) {
+        this.batcher.restore(batch);
         this.drawBatch(instance, 1);
       }
     }
@@ -124,7 +170,8 @@ export class DrawCall {
     const { samplers } = drawLayout.program.uniforms;
     for (let slot = 0; slot < samplers.length; slot++) {
       if (samplers[slot].vertex) queue.finishEarlierTargets();
-      for (const faces of draw.textures[slot]?.levels ?? []) for (const image of faces) queue.use(image);
+      const binding = draw.textures[slot];
+      if (binding !== null) for (const faces of binding.levels) for (const image of faces) queue.use(image);
     }
   }
 
@@ -154,7 +201,7 @@ export class DrawCall {
     };
 
     this.shade(batch);
-    this.totals.verticesShaded += instances * (batcher.cache.size - batcher.firstNew);
+    this.totals.verticesShaded += instances * batcher.newCount;
     this.totals.primitivesAssembled += instances * batch.primitives;
     this.feedback?.capture(queue.heap.i32, batch);
     if (this.observer !== null) this.observer.setUp(batch, batcher.firstNew);

@@ -11,8 +11,8 @@ import type { PrimitiveBuffer } from '../../stages/primitive/primitive-buffer.ts
 import { setUpPrimitives } from '../../stages/primitive/primitives.ts';
 import type { GeometrySettings } from '../../stages/primitive/settings.ts';
 import { fragmentKey } from '../cache/keys.ts';
+import { geometrySettings } from '../cache/recent-state.ts';
 import type { ProgramRoutines } from '../cache/routine-cache.ts';
-import { geometrySettings } from '../draw/draw.ts';
 import type { TraceHooks } from '../index.ts';
 import { ProbeBlock, type ProbeResult } from './probe-block.ts';
 

@@ -3,8 +3,7 @@ import type { ClearDescription, DrawDescription, RenderTarget } from '../../core
 import type * as Trace from '../../core/descriptions/trace.ts';
 import { sampleOffsets } from '../../core/formats/samples.ts';
 import type { ProgramRoutines } from '../cache/routine-cache.ts';
-import type { Batcher } from '../draw/batcher.ts';
-import { DrawCall } from '../draw/draw.ts';
+import { DrawCall, type DrawContext } from '../draw/draw.ts';
 import type { IndexRange } from '../draw/indices.ts';
 import type { DrawInterceptor, TraceHooks } from '../index.ts';
 import { clearedBounds } from '../transfer/clear.ts';
@@ -38,17 +37,18 @@ export class Tracer implements DrawInterceptor {
 
   constructor(
     private readonly hooks: TraceHooks,
-    private readonly batcher: Batcher,
+    private readonly drawContext: DrawContext,
   ) {
     this.probes = new ProbeBlock(hooks.queue.heap);
     this.replayer = new PrimitiveReplayer(hooks);
   }
 
   draw(routines: ProgramRoutines, given: DrawDescription, range: IndexRange | null): void {
-    const { request, batcher, probes, replayer } = this;
-    const { queue, rules } = this.hooks;
+    const { request, drawContext, probes, replayer } = this;
+    const { batcher } = drawContext;
+    const { queue } = this.hooks;
     const draw = request.changes !== undefined || request.list ? withChanges(given, request.changes ?? {}) : given;
-    if (!request.probes) return new DrawCall(queue, batcher, routines, draw, rules).run(range);
+    if (!request.probes) return new DrawCall(drawContext, routines, draw).run(range);
 
     queue.flush();
     const pixel = hasPixel(draw.target, request.pixel) ? request.pixel : null;
@@ -59,7 +59,7 @@ export class Tracer implements DrawInterceptor {
     if (listing !== null) probes.takeInputs();
     const drawTracer = new DrawTracer({ queue, batcher, probes, replayer, routines, draw, pixel, listing });
     const shadedBefore = queue.totals.fragmentsShaded;
-    new DrawCall(queue, batcher, routines, draw, rules, drawTracer).run(range);
+    new DrawCall(drawContext, routines, draw, drawTracer).run(range);
     queue.flush();
     drawTracer.collectCounts();
 

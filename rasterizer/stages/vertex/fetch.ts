@@ -25,7 +25,8 @@ const ATTRIBUTE_TYPES: Readonly<Record<number, AttributeType>> = {
 };
 
 /** What picks an array's element: the vertex, the instance, or the instance divided by a divisor above 1. */
-type Rate = 'vertex' | 'instance' | 'divided';
+const RATES = ['vertex', 'instance', 'divided'] as const;
+type Rate = (typeof RATES)[number];
 
 export type FetchKey =
   | { readonly rate: 'constant' }
@@ -40,11 +41,17 @@ function encodingOf({ type, integer, normalized }: VertexAttribute): ChannelEnco
   return integer ? 'uint' : normalized ? 'unorm' : 'uscaled';
 }
 
+/** Equal keys are one object, which is quick to compare. */
+const keys = new Map<number, FetchKey>();
+
 export function fetchKey(attribute: VertexAttribute): FetchKey {
-  const { buffer, divisor, type, size } = attribute;
+  const { buffer, divisor, type, size, integer, normalized } = attribute;
   if (buffer === null) return CONSTANT;
-  const rate = divisor === 0 ? 'vertex' : divisor === 1 ? 'instance' : 'divided';
-  return { rate, type, size, encoding: encodingOf(attribute) };
+  const rate = divisor === 0 ? 0 : divisor === 1 ? 1 : 2;
+  const code = (type << 7) | (size << 4) | (rate << 2) | (integer ? 2 : 0) | (normalized ? 1 : 0);
+  let key = keys.get(code);
+  if (key === undefined) keys.set(code, (key = { rate: RATES[rate], type, size, encoding: encodingOf(attribute) }));
+  return key;
 }
 
 /** One attribute's source. `start` is the address of element 0. */

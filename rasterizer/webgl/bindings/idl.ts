@@ -72,6 +72,6 @@ const numbers = sequence((value) => +(value as number));
 
 /** Float32List, Int32List and Uint32List. Arrays are not copied: storing an element in a typed array converts it. */
 export const numberList: Converter<ArrayLike<number>> = (value) =>
-  Array.isArray(value) || (ArrayBuffer.isView(value) && 'length' in value)
+  value instanceof Float32Array || Array.isArray(value) || (ArrayBuffer.isView(value) && 'length' in value)
     ? (value as ArrayLike<number>)
     : numbers(value);

@@ -107,7 +107,7 @@ export function storedColors(device: Device, { color, width, height }: DrawingBu
   const format = color.format.encoding === 'float' ? FORMATS.RGBA16F : FORMATS.RGBA8;
   const bytes = new Uint8Array(format.bytes * width * height);
   withResolvedPixels(device, { image: color, layer: 0 }, { x: 0, y: 0, width, height }, (pixels) =>
-    convertPixels(pixels, packedPixels(format, bytes, width, height), color),
+    convertPixels(pixels, packedPixels(format, bytes, width, height), color, { device }),
   );
   if (format === FORMATS.RGBA8) return bytes;
   halfFloats ??= Float32Array.from({ length: 0x10000 }, (_, bits) => decodeFloat(bits, 16));

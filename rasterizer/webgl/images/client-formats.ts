@@ -70,8 +70,16 @@ export const COMPONENTS: Readonly<Record<number, string>> = {
 
 const INTEGER_FORMATS: number[] = [GL.RED_INTEGER, GL.RG_INTEGER, GL.RGB_INTEGER, GL.RGBA_INTEGER];
 
+const clientFormats = new Map<number, PixelFormat>();
+
 /** The layout of a pixel. The format and the type must belong together. */
 export function clientFormat(format: number, type: number): PixelFormat {
+  const code = (format << 16) | type;
+  if (!clientFormats.has(code)) clientFormats.set(code, describePixel(format, type));
+  return clientFormats.get(code)!;
+}
+
+function describePixel(format: number, type: number): PixelFormat {
   const { bytes, encoding: normalized, packed: layout } = PIXEL_TYPES[type];
   const integer = normalized === 'snorm' ? 'int' : 'uint';
   const pixel = { name: 'client', encoding: INTEGER_FORMATS.includes(format) ? integer : normalized } as const;

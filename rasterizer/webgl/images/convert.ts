@@ -5,6 +5,8 @@ import { isInteger, withoutSrgb, type Channel, type PixelFormat } from '../../co
 import { readTexel, writeTexel } from '../../core/formats/texels.ts';
 import type { Image } from '../../core/layouts/resources.ts';
 import { decodeFloat, encodeSmallFloat, float32Bits } from '../../core/numbers/small-floats.ts';
+import type { Device } from '../../device/index.ts';
+import { type ByteShuffle, canShuffle, copyRows } from '../../device/transfer/shuffle.ts';
 import type { Swizzle } from './client-formats.ts';
 
 export interface Size {
@@ -42,7 +44,8 @@ export function packedPixels(format: PixelFormat, bytes: Uint8Array, width: numb
 
 /** The same pixels, counted from (x, y, z). */
 export function offsetBy(pixels: Pixels, x: number, y: number, z = 0): Pixels {
-  return { ...pixels, start: pixels.start + z * pixels.slicePitch + y * pixels.rowPitch + x * pixels.format.bytes };
+  const { format, bytes, start, rowPitch, slicePitch } = pixels;
+  return { format, bytes, start: start + z * slicePitch + y * rowPitch + x * format.bytes, rowPitch, slicePitch };
 }
 
 export function flippedVertically(pixels: Pixels, height: number): Pixels {
@@ -60,23 +63,35 @@ function blankPixel(format: PixelFormat): Uint8Array {
   return bytes;
 }
 
-function copyRows(pixelBytes: number): RowConverter {
-  return (from, at, to, into, width) => to.set(from.subarray(at, at + width * pixelBytes), into);
+function mappingsOf(source: PixelFormat, destination: PixelFormat, swizzle: Swizzle): ChannelMapping[] {
+  const given = channelsOf(source);
+  return channelsOf(destination).map((to, index) => ({ to, from: given[swizzle[index]] }));
 }
 
-/** For channels that are whole bytes and keep their values. */
-function moveBytes(source: PixelFormat, destination: PixelFormat, mappings: ChannelMapping[]): RowConverter {
-  const [inStep, outStep] = [source.bytes, destination.bytes];
-  const blank = blankPixel(destination);
-  const origins = new Int32Array(outStep).fill(-1);
+/** Where each byte comes from, if the channels keep their values and either stay in place or are whole bytes. */
+function byteShuffle(source: PixelFormat, destination: PixelFormat, swizzle: Swizzle): ByteShuffle | 'copy' | null {
+  const mappings = mappingsOf(source, destination, swizzle);
+  const keepsValues =
+    source.encoding === destination.encoding &&
+    mappings.every(({ from, to }) => from === undefined || from.bits === to.bits);
+  const needsClamping = destination.depth !== undefined && destination.encoding === 'float';
+  if (!keepsValues || needsClamping) return null;
+  if (source.bytes === destination.bytes && mappings.every(({ from, to }) => from?.offset === to.offset)) return 'copy';
+  if (mappings.some(({ from, to }) => ((from?.offset ?? 0) | to.offset | to.bits) % 8 !== 0)) return null;
+  const origins = new Array<number>(destination.bytes).fill(-1);
   for (const { from, to } of mappings) {
     if (from) for (let byte = 0; byte < to.bits / 8; byte++) origins[to.offset / 8 + byte] = from.offset / 8 + byte;
   }
+  return { sourceBytes: source.bytes, origins, blank: [...blankPixel(destination)] };
+}
+
+function moveBytes({ sourceBytes, origins, blank }: ByteShuffle): RowConverter {
+  const step = origins.length;
   return (from, at, to, into, width) => {
-    for (let byte = 0; byte < outStep; byte++) {
+    for (let byte = 0; byte < step; byte++) {
       const origin = origins[byte];
-      if (origin < 0) for (let x = 0; x < width; x++) to[into + x * outStep + byte] = blank[byte];
-      else for (let x = 0; x < width; x++) to[into + x * outStep + byte] = from[at + x * inStep + origin];
+      if (origin < 0) for (let x = 0; x < width; x++) to[into + x * step + byte] = blank[byte];
+      else for (let x = 0; x < width; x++) to[into + x * step + byte] = from[at + x * sourceBytes + origin];
     }
   };
 }
@@ -167,53 +182,50 @@ export function premultiplyBytes(bytes: Uint8Array, start: number, count: number
   }
 }
 
-/** Picks the quickest way that gives the right values. */
-function rowConverter(
-  source: PixelFormat,
-  destination: PixelFormat,
-  swizzle: Swizzle,
-  premultiply: boolean,
-): RowConverter {
-  const given = channelsOf(source);
-  const mappings = channelsOf(destination).map((to, index): ChannelMapping => ({ to, from: given[swizzle[index]] }));
+/** For channels whose values change: picks the quickest way that gives the right ones. */
+function rowConverter(source: PixelFormat, destination: PixelFormat, swizzle: Swizzle): RowConverter {
+  const mappings = mappingsOf(source, destination, swizzle);
   const sameKind = source.encoding === destination.encoding;
-  const keepsValues = sameKind && mappings.every(({ from, to }) => from === undefined || from.bits === to.bits);
-  if (premultiply && destination.channels.length === 4 && !isInteger(destination)) {
-    if (!keepsValues || destination.name !== 'RGBA8') return convertViaNumbers(source, destination, swizzle, true);
-    const copy = rowConverter(source, destination, swizzle, false);
-    return (from, at, to, into, width) => {
-      copy(from, at, to, into, width);
-      premultiplyBytes(to, into, width);
-    };
-  }
-  const needsClamping = destination.depth !== undefined && destination.encoding === 'float';
-  if (keepsValues && !needsClamping) {
-    if (source.bytes === destination.bytes && mappings.every(({ from, to }) => from?.offset === to.offset)) {
-      return copyRows(source.bytes);
-    }
-    if (mappings.every(({ from, to }) => ((from?.offset ?? 0) | to.offset | to.bits) % 8 === 0)) {
-      return moveBytes(source, destination, mappings);
-    }
-  }
   const fitsWords = source.bytes <= 4 && destination.bytes <= 4;
   if (sameKind && source.encoding === 'unorm' && fitsWords) return rescaleChannels(source, destination, mappings);
-  const fourToFour = given.length === 4 && mappings.length === 4 && swizzle.every((from, to) => from === to);
+  const fourToFour =
+    channelsOf(source).length === 4 && mappings.length === 4 && swizzle.every((from, to) => from === to);
   if (sameKind && source.encoding === 'float' && fourToFour) return recodeFloats(source.bytes > destination.bytes);
   return convertViaNumbers(source, destination, swizzle, false);
 }
 
-export function convertPixels(
-  from: Pixels,
-  to: Pixels,
-  { width, height, depth }: Size,
-  swizzle: Swizzle = [0, 1, 2, 3],
-  premultiply = false,
-): void {
-  const convertRow = rowConverter(from.format, to.format, swizzle, premultiply);
+function convertRows(convertRow: RowConverter, from: Pixels, to: Pixels, { width, height, depth }: Size): void {
   for (let z = 0; z < depth; z++) {
     for (let y = 0; y < height; y++) {
       const at = from.start + z * from.slicePitch + y * from.rowPitch;
       convertRow(from.bytes, at, to.bytes, to.start + z * to.slicePitch + y * to.rowPitch, width);
     }
   }
+}
+
+export interface Conversion {
+  readonly swizzle?: Swizzle;
+  readonly premultiply?: boolean;
+  /** With a device, generated code can do the work. */
+  readonly device?: Device;
+}
+
+export function convertPixels(from: Pixels, to: Pixels, size: Size, conversion: Conversion = {}): void {
+  const { swizzle = [0, 1, 2, 3], device } = conversion;
+  const { width, height, depth } = size;
+  const premultiplies = conversion.premultiply === true && to.format.channels.length === 4 && !isInteger(to.format);
+  const shuffle = byteShuffle(from.format, to.format, swizzle);
+  if (premultiplies && (shuffle === null || to.format.name !== 'RGBA8')) {
+    return convertRows(convertViaNumbers(from.format, to.format, swizzle, true), from, to, size);
+  }
+  if (shuffle === null) return convertRows(rowConverter(from.format, to.format, swizzle), from, to, size);
+
+  for (let z = 0; z < depth; z++) {
+    const [source, destination] = [offsetBy(from, 0, 0, z), offsetBy(to, 0, 0, z)];
+    if (shuffle === 'copy') copyRows(source, destination, width * to.format.bytes, height);
+    else if (device && canShuffle(shuffle, width, height))
+      device.shuffleRows(shuffle, source, destination, width, height);
+    else convertRows(moveBytes(shuffle), source, destination, { width, height, depth: 1 });
+  }
+  if (premultiplies) convertRows((_from, _at, bytes, start) => premultiplyBytes(bytes, start, width), from, to, size);
 }

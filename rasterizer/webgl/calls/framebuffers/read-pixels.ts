@@ -62,7 +62,7 @@ export function readInto(
   if (width <= 0 || height <= 0) return;
   const written = offsetBy(to, x - area.x, y - area.y);
   withResolvedPixels(device, source, { x, y, width, height }, (pixels) =>
-    convertPixels(pixels, written, { width, height, depth: 1 }, swizzle),
+    convertPixels(pixels, written, { width, height, depth: 1 }, { swizzle, device }),
   );
   makeNaNsCanonical(written, width, height);
 }

@@ -94,7 +94,7 @@ function prepareFill(context: Context, internal: InternalFormat, size: Size, upl
     return ({ image }, box) => {
       if (image === null) return;
       const texels = texelsToWrite(context.device, image, box);
-      convertPixels(pixels, texels, box, swizzleFor(format, given), premultiply);
+      convertPixels(pixels, texels, box, { swizzle: swizzleFor(format, given), premultiply, device: context.device });
     };
   };
   if (source === null) return null;

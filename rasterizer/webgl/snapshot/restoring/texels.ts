@@ -20,7 +20,7 @@ export function colorsOf(image: Image, { format, types }: InternalFormat, conten
   const bytes = new Uint8Array(layerBytes * depth);
   const from = { ...pixelsOfImage(image, contents.bytes), slicePitch: samplePitch };
   const size = { width, height, depth: depth * samples };
-  convertPixels(from, packedPixels(client, bytes, width, height), size, STORED_CHANNELS[format]);
+  convertPixels(from, packedPixels(client, bytes, width, height), size, { swizzle: STORED_CHANNELS[format] });
   for (let layer = 0; layer < depth; layer++) {
     if (!contents.has(layer, 'color')) bytes.fill(0, layer * layerBytes, (layer + 1) * layerBytes);
   }
