@@ -57,10 +57,10 @@ export interface ShaderEnvironment {
   /** In a vertex shader, `4 * location + component`; in a fragment shader, an offset in the list of varyings. */
   input(index: number, place?: InterpolationPlace): Vector;
   builtIn(name: BuiltInInput, component: number): Vector;
-  /** Reserves memory of this thread's own, aligned to 16 bytes. It holds garbage. */
+  /** Reserves memory for these four invocations alone, aligned to 16 bytes. It holds garbage. */
   allocate(bytes: number): Pointer;
-  /** This thread's `THREAD.memo`. */
-  readonly memo: Pointer;
+  /** Builds the code that notes a pass of a loop, of about so many instructions. */
+  countWork?(cost: number): void;
   /** Builds the code that reports an invocation which has used up its budget of loop iterations. */
   reportEndlessLoop(): void;
 }

@@ -3,10 +3,11 @@
 // rounding/ holds all that makes the last bits of results equal to Mesa's, and can be skipped on a first reading.
 import { MAX_DRAW_BUFFERS } from '../core/layouts/limits.ts';
 import { compileProgram } from './compile.ts';
-import { quadsAtOnce } from './emit/cost.ts';
+import { costOf, fitsWaves } from './emit/cost.ts';
 import { emitGraph } from './emit/emit.ts';
 import type { FragmentOutputs, Invocations, Program, ShaderEnvironment, VertexOutputs } from './environment.ts';
 import type { Stage, Variable } from './glsl/index.ts';
+import { forEachNode, type InterpolationCall } from './ir/node.ts';
 import { type Float4, Int4 } from './wasm/index.ts';
 
 export type * from './environment.ts';
@@ -20,20 +21,19 @@ interface Emitted {
   builtIn(name: string): Float4[] | undefined;
 }
 
-function emitStage(program: Program, stage: Stage, invocations: readonly Invocations[]): Emitted[] {
+function emitStage(program: Program, stage: Stage, invocations: Invocations): Emitted {
   const shader = compileProgram(program)[stage];
-  return emitGraph(shader.graph, invocations).map(({ outputs, discarded }) => {
-    const written = new Map(
-      [...shader.outputs].map(([variable, at]) => [variable, outputs.slice(at, at + variable.type.components)]),
-    );
-    const builtIn = (name: string): Float4[] | undefined =>
-      [...written].find(([variable]) => variable.name === name)?.[1].map((value) => value.asFloat4());
-    return { written, discarded, builtIn };
-  });
+  const { outputs, discarded } = emitGraph(shader.graph, invocations);
+  const written = new Map(
+    [...shader.outputs].map(([variable, at]) => [variable, outputs.slice(at, at + variable.type.components)]),
+  );
+  const builtIn = (name: string): Float4[] | undefined =>
+    [...written].find(([variable]) => variable.name === name)?.[1].map((value) => value.asFloat4());
+  return { written, discarded, builtIn };
 }
 
 export function emitVertexShader(program: Program, environment: ShaderEnvironment): VertexOutputs {
-  const [{ written, builtIn }] = emitStage(program, 'vertex', [{ environment, covered: Int4.of(-1) }]);
+  const { written, builtIn } = emitStage(program, 'vertex', { environment, covered: Int4.of(-1) });
   const { smooth, noperspective, flat, offsets } = program.varyings;
   const varyings = new Array<Int4>(smooth + noperspective + flat).fill(Int4.of(0));
   for (const [variable, values] of written) {
@@ -67,11 +67,22 @@ function fragmentOutputs(program: Program, { written, discarded, builtIn }: Emit
   };
 }
 
-/** How many quads `emitFragmentShader` is best given. */
-export function bestQuadCount(program: Program): number {
-  return quadsAtOnce(compileProgram(program).fragment.graph.body);
+export function emitFragmentShader(program: Program, invocations: Invocations): FragmentOutputs {
+  return fragmentOutputs(program, emitStage(program, 'fragment', invocations));
 }
 
-export function emitFragmentShader(program: Program, quads: readonly Invocations[]): FragmentOutputs[] {
-  return emitStage(program, 'fragment', quads).map((emitted) => fragmentOutputs(program, emitted));
+/** The places in the list of varyings that the fragment shader reads. */
+export function varyingsRead(program: Program): Set<number> {
+  const read = new Set<number>();
+  forEachNode(compileProgram(program).fragment.graph.body, ({ kind, detail }) => {
+    if (kind === 'input') read.add(detail as number);
+    if (kind === 'interpolate') read.add((detail as InterpolationCall).index);
+  });
+  return read;
+}
+
+/** Roughly how many instructions the fragment shader has, and whether it may run in waves. */
+export function fragmentShaderSize(program: Program): { cost: number; fitsWaves: boolean } {
+  const { body } = compileProgram(program).fragment.graph;
+  return { cost: costOf(body), fitsWaves: fitsWaves(body) };
 }

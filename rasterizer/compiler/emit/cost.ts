@@ -1,5 +1,5 @@
 // Estimates of work and of code size, in instructions.
-import { type MemoryVariable, forEachNode, type Kind, type Node, takesDerivatives } from '../ir/node.ts';
+import { type MemoryVariable, forEachNode, type Kind, type Node } from '../ir/node.ts';
 import { SHADER_LIMITS } from '../limits.ts';
 import { OPERATION_CODE } from './operations.ts';
 
@@ -7,10 +7,9 @@ const COSTS: Partial<Record<Kind, number>> = { texture: 100, loop: 100, interpol
 /** Operations this costly are calls, not copies, in a shader that has more than `MAX_COPIES` of them. */
 const SUBROUTINE_COST = 60;
 const MAX_COPIES = 200;
-/** Building a larger shader twice over takes longer than it is likely to save. */
-const MAX_PAIRED_COST = 4000;
-/** With more arithmetic than this around a lookup, the processor has enough to do. */
-const MAX_PAIRED_LOOKUP_COST = 150;
+/** A larger shader would take too long to build for waves, and one with larger variables too much memory. */
+const MAX_WAVE_COST = 50_000;
+const MAX_WAVE_WORDS = 512;
 
 const instructionsOf = ({ kind }: Node): number => OPERATION_CODE[kind]?.cost ?? COSTS[kind] ?? 2;
 
@@ -40,18 +39,13 @@ export function planCalls(body: readonly Node[]): { calls: ReadonlySet<Node>; si
   return { calls, size };
 }
 
-/**
- * A loop that feeds on its own result leaves the processor waiting, and so does a lone texture lookup, so a second quad
- * runs beside the first at little cost. Not so with derivatives in divergent code, which would depend on the other quad.
- */
-export function quadsAtOnce(body: readonly Node[]): number {
-  const has = (kind: Kind): boolean => body.some((node) => node.kind === kind);
-  if (has('texture') && !has('guard') && !has('loop')) return costOf(body) <= MAX_PAIRED_LOOKUP_COST ? 2 : 1;
-  let loops = false;
-  let derivatives = false;
-  forEachNode(body, (node) => {
-    loops ||= node.kind === 'loop';
-    derivatives ||= takesDerivatives(node);
-  });
-  return loops && !derivatives && costOf(body) <= MAX_PAIRED_COST ? 2 : 1;
+/** Each item of a wave needs its own copy of the shader's large variables. */
+export function fitsWaves(body: readonly Node[]): boolean {
+  const variables = new Set<MemoryVariable>();
+  forEachNode(
+    body,
+    ({ kind, detail }) => ['load', 'store', 'clear'].includes(kind) && variables.add(detail as MemoryVariable),
+  );
+  const words = [...variables].reduce((sum, variable) => sum + variable.words, 0);
+  return costOf(body) <= MAX_WAVE_COST && words <= MAX_WAVE_WORDS;
 }

@@ -1,12 +1,12 @@
-// Builds a graph's control flow into a routine, for one or more sets of four invocations that run in step.
+// Builds a graph's control flow into a routine, for four invocations at once.
 import type { Invocations } from '../environment.ts';
 import type { Graph } from '../ir/graph.ts';
 import { forEachNode, type Node, takesDerivatives } from '../ir/node.ts';
 import { SHADER_LIMITS } from '../limits.ts';
 import { Int, Int4, loop, Variable, when } from '../wasm/index.ts';
-import { costOf, iterationsOfPass, planCalls } from './cost.ts';
-import { callOperation, Lanes } from './lanes.ts';
-import { Memo } from './memo.ts';
+import { costOf, isCostly, iterationsOfPass, planCalls } from './cost.ts';
+import { iterationBound } from './iteration-bound.ts';
+import { Lanes } from './lanes.ts';
 
 /** A guard over less work than this costs more than it saves. */
 const MIN_GUARDED_COST = 24;
@@ -38,120 +38,145 @@ function findEscapes(graph: Graph): Map<Node, Set<Node>> {
   return escapes;
 }
 
+/** GLSL leaves such a derivative undefined. Here it sees what the lanes outside the branch happen to hold. */
+function hasDivergentDerivative(body: readonly Node[], isDivergent = false): boolean {
+  return body.some((node) => {
+    if (node.body === null) return isDivergent && takesDerivatives(node);
+    const [mask] = node.args;
+    return hasDivergentDerivative(node.body, isDivergent || (mask.varies && mask.kind !== 'alive'));
+  });
+}
+
+/** The masks that a mask is the `and` of. */
+function factorsOf(mask: Node): Node[] {
+  // A set's iterator also meets what is added on the way.
+  const found = new Set([mask]);
+  for (const node of found) if (node.kind === 'and') for (const arg of node.args) found.add(arg);
+  return [...found].filter(({ kind }) => kind !== 'and');
+}
+
 class Emitter {
-  readonly sets: Lanes[];
+  readonly lanes: Lanes;
   private readonly escapes: Map<Node, Set<Node>>;
-  private readonly memo: Memo;
-  private readonly iterations = new Variable(Int.of(0));
+  /** Null if the loops are shown to end well within their budget. */
+  private readonly iterations: Variable<Int> | null;
   /** Whether helper lanes must take every branch and iteration of their own. */
   private needsHelpers = false;
   private discards = false;
+  /** Whether what a lane holds outside its own branches can show in a result. */
+  private readonly showsIdleLanes: boolean;
+  /** Masks of which some lane is in all, or the code that is being built would not run. */
+  private entered: ReadonlySet<Node> = new Set();
 
-  constructor(graph: Graph, invocations: readonly Invocations[]) {
-    const { calls } = planCalls(graph.body);
+  constructor(graph: Graph, invocations: Invocations) {
     this.escapes = findEscapes(graph);
-    this.memo = new Memo(graph.body, invocations[0].environment.memo);
-    this.sets = invocations.map((four) => new Lanes(four, calls));
+    this.lanes = new Lanes(invocations, planCalls(graph.body).calls);
     forEachNode(graph.body, (node) => {
-      for (const { memory } of this.sets) memory.prepare(node);
+      this.lanes.memory.prepare(node);
       this.needsHelpers ||= takesDerivatives(node);
       this.discards ||= node.kind === 'discard';
     });
+    const endsSoon = iterationBound(graph, () => undefined) < SHADER_LIMITS.helperIterations;
+    this.iterations = endsSoon ? null : new Variable(Int.of(0));
+    this.showsIdleLanes = hasDivergentDerivative(graph.body);
     this.emit(graph.body);
   }
 
-  private any(maskOf: (lanes: Lanes) => Int4): Int {
-    return this.sets
-      .map(maskOf)
-      .reduce((a, b) => a.or(b))
-      .any();
-  }
-
-  /** Whether a mask holds any lane that matters. */
+  /** Whether a mask holds any lane that matters. If the lanes are known to agree on that, one is asked. */
   private wanted(mask: Node): Int {
-    return this.any((lanes) =>
-      this.needsHelpers || !mask.varies ? lanes.valueOf(mask) : lanes.valueOf(mask).and(lanes.alive),
-    );
+    const { lanes, entered } = this;
+    const unknown = factorsOf(mask).filter((factor) => !entered.has(factor));
+    if (unknown.every(({ varies }) => !varies))
+      return unknown.reduce((all, factor) => all.and(lanes.valueOf(factor)), Int4.of(-1)).lane(0);
+    return (this.needsHelpers ? lanes.valueOf(mask) : lanes.valueOf(mask).and(lanes.alive)).signBits();
   }
 
   private emit(body: readonly Node[]): void {
     for (const node of body) {
       if (node.kind === 'guard' || node.kind === 'loop') this[node.kind](node, node.body as Node[]);
-      else if (this.memo.covers(node)) this.memoized(node);
-      else for (const lanes of this.sets) lanes.emit(node);
+      else this.lanes.emit(node);
     }
   }
 
-  private memoized(node: Node): void {
-    const args = node.args.map((arg) => this.sets[0].valueOf(arg));
-    const value = this.memo.lookUp(node, args, () => callOperation(node.kind, args));
-    for (const { values } of this.sets) values.set(node, value);
-  }
-
-  /** A variable for each of the nodes in each set. The sets share it, and so what follows from it, if no lane differs. */
-  private variablesFor(
-    nodes: readonly Node[],
-    initial: (lanes: Lanes, node: Node) => Int4,
-  ): { lanes: Lanes; node: Node; variable: Variable<Int4> }[] {
-    return nodes.flatMap((node) => {
-      const shared = node.varies ? null : new Variable(initial(this.sets[0], node));
-      return this.sets.map((lanes) => ({ lanes, node, variable: shared ?? new Variable(initial(lanes, node)) }));
+  /** The values of a guard that are the same in all lanes, and can as well be computed whether it runs or not. */
+  private unconditional(body: readonly Node[]): Set<Node> {
+    const [inside, looping, free] = [new Set<Node>(), new Set<Node>(), new Set<Node>()];
+    forEachNode(body, (node) => {
+      inside.add(node);
+      if (node.kind === 'loop') forEachNode(node.body as Node[], (inner) => looping.add(inner));
+      if (node.varies || node.body !== null || node.kind === 'table' || looping.has(node) || isCostly(node)) return;
+      if (node.args.every((arg) => free.has(arg) || !inside.has(arg))) free.add(node);
     });
-  }
-
-  /** `build` makes the region, and calls `save` at its end to let the values out. */
-  private region(region: Node, build: (save: () => void) => void): void {
-    const escaping = this.variablesFor([...(this.escapes.get(region) as Set<Node>)], () => Int4.of(0));
-    build(() => escaping.forEach(({ lanes, node, variable }) => (variable.value = lanes.valueOf(node))));
-    for (const { lanes, node, variable } of escaping) lanes.values.set(node, variable.value);
+    return free;
   }
 
   private guard(node: Node, body: readonly Node[]): void {
-    if (costOf(body) < MIN_GUARDED_COST + ESCAPE_COST * (this.escapes.get(node) as Set<Node>).size)
-      return this.emit(body);
-    this.region(node, (save) =>
-      when(this.wanted(node.args[0]), () => {
-        this.emit(body);
-        save();
-      }),
-    );
+    const { lanes, entered } = this;
+    const [mask] = node.args;
+    const escapes = [...(this.escapes.get(node) as Set<Node>)];
+    if (costOf(body) < MIN_GUARDED_COST + ESCAPE_COST * escapes.length) return this.emit(body);
+    const free = this.showsIdleLanes ? new Set() : this.unconditional(body);
+    const escaping = escapes.filter((value) => !free.has(value));
+    const variables = escaping.map(() => new Variable(Int4.of(0), 'unset'));
+    const run = (): void => {
+      if (mask.varies) this.entered = new Set(factorsOf(mask).filter(({ varies }) => varies));
+      this.emit(body);
+      this.entered = entered;
+      escaping.forEach((value, i) => (variables[i].value = lanes.valueOf(value)));
+    };
+    when(this.wanted(mask), run, () => variables.forEach((variable) => (variable.value = Int4.of(0))));
+    escaping.forEach((value, i) => lanes.values.set(value, variables[i].value));
   }
 
   private loop(region: Node, body: readonly Node[]): void {
-    const { iterations } = this;
+    const { lanes, entered } = this;
     const [goesOn] = region.args;
-    const carried = this.variablesFor(
-      body.filter(({ kind }) => kind === 'carried'),
-      (lanes, { args }) => lanes.valueOf(args[0]),
+    const carried = body.filter(({ kind }) => kind === 'carried');
+    const variables = carried.map(({ args }) => new Variable(lanes.valueOf(args[0])));
+    const escaping = [...(this.escapes.get(region) as Set<Node>)];
+    const lastValues = escaping.map(
+      (value) => variables[carried.findIndex(({ args }) => args[1] === value)] ?? new Variable(Int4.of(0), 'unset'),
     );
-    this.region(region, (save) =>
-      loop((repeat) => {
-        for (const { lanes, node, variable } of carried) lanes.values.set(node, variable.value);
-        this.emit(body);
-        save();
-        for (const { lanes, node, variable } of carried) variable.value = lanes.valueOf(node.args[1]);
-        this.memo.countPass();
-        iterations.value = iterations.value.add(iterationsOfPass(body));
-        // With every fragment discarded, the body was skipped and its values mean nothing.
-        const anyAlive = this.discards ? this.any(({ alive }) => alive) : -1;
-        when(this.wanted(goesOn).and(anyAlive), () => {
-          repeat(iterations.value.lt(SHADER_LIMITS.helperIterations));
-          when(
-            this.any((lanes) => lanes.valueOf(goesOn).and(lanes.alive)),
-            () => {
-              repeat(iterations.value.lt(SHADER_LIMITS.loopIterations));
-              this.sets[0].invocations.environment.reportEndlessLoop();
-            },
-          );
-        });
-      }),
-    );
+    // Each pass but the first is made for some lane of `goesOn`. The first has all lanes of a mask that starts full.
+    const factors = new Set(factorsOf(goesOn));
+    const startsFull = ({ args: [first, next] }: Node): boolean =>
+      first.known === -1 && factorsOf(next).every((factor) => factors.has(factor));
+    this.entered = new Set([
+      ...[...entered].filter((factor) => factors.has(factor)),
+      ...carried.filter((node) => node.varies && startsFull(node)),
+    ]);
+    loop((repeat) => {
+      carried.forEach((node, i) => lanes.values.set(node, variables[i].value));
+      this.emit(body);
+      escaping.forEach((value, i) => (lastValues[i].value = lanes.valueOf(value)));
+      carried.forEach(({ args }, i) => (variables[i].value = lanes.valueOf(args[1])));
+      lanes.invocations.environment.countWork?.(costOf(body));
+      const wanted = this.wanted(goesOn);
+      // With every fragment discarded, the body was skipped and its values mean nothing.
+      repeat(this.withinBudget(this.discards ? wanted.ne(0).and(lanes.alive.any()) : wanted, goesOn, body));
+    });
+    this.entered = entered;
+    escaping.forEach((value, i) => lanes.values.set(value, lastValues[i].value));
+  }
+
+  /** Counts a pass of a loop, and gives whether to make another. */
+  private withinBudget(wanted: Int, goesOn: Node, body: readonly Node[]): Int {
+    const { lanes, iterations } = this;
+    if (iterations === null) return wanted;
+    iterations.value = iterations.value.add(iterationsOfPass(body));
+    const again = new Variable(wanted);
+    when(iterations.value.ge(SHADER_LIMITS.helperIterations), () => {
+      again.value = wanted.ne(0).and(lanes.valueOf(goesOn).and(lanes.alive).any());
+      when(again.value.and(iterations.value.ge(SHADER_LIMITS.loopIterations)), () => {
+        again.value = Int.of(0);
+        lanes.invocations.environment.reportEndlessLoop();
+      });
+    });
+    return again.value;
   }
 }
 
-export function emitGraph(graph: Graph, invocations: readonly Invocations[]): { outputs: Int4[]; discarded: Int4 }[] {
-  return new Emitter(graph, invocations).sets.map((lanes) => ({
-    outputs: graph.outputs.map((output) => lanes.valueOf(output)),
-    discarded: lanes.discarded.value,
-  }));
+export function emitGraph(graph: Graph, invocations: Invocations): { outputs: Int4[]; discarded: Int4 } {
+  const { lanes } = new Emitter(graph, invocations);
+  return { outputs: graph.outputs.map((output) => lanes.valueOf(output)), discarded: lanes.discarded.value };
 }

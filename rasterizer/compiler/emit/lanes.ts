@@ -9,7 +9,7 @@ import { OPERATION_CODE, type OperationCode } from './operations.ts';
 const SHIFTS: ReadonlySet<Kind> = new Set(['shl', 'ishr', 'ushr']);
 
 /** Builds an operation as a call of a function that the whole routine shares. */
-export function callOperation(kind: Kind, args: readonly Int4[]): Int4 {
+function callOperation(kind: Kind, args: readonly Int4[]): Int4 {
   const { emit } = OPERATION_CODE[kind] as OperationCode;
   return subroutine(kind, args, Int4, (...parameters) => [emit(...parameters).asInt4()])[0];
 }

@@ -7,7 +7,6 @@
 import { Float4, floatToBits, type Int4 } from '../wasm/index.ts';
 
 const SIGN = 0x80000000;
-const LARGEST_BITS = 0x7f7fffff;
 const FRACTION_BITS = 23;
 const EXPONENT_BIAS = 127;
 /** Adding this leaves a whole number in a float's lowest bits. */
@@ -40,17 +39,18 @@ function shiftedSine(x: Float4, eighthsAhead: number, sign: Int4 | number): Floa
   const scaled = x.abs().mul(4 / Math.PI);
   const nearest = scaled.toIntOrLowest().add(1).and(~1);
   const rest = QUARTER_PI_PARTS.reduce((angle, part) => nearest.toFloat().fusedMulAdd(-part, angle), x.abs());
+  // The top bit is the sign, and the next tells whether the cosine of the rest is wanted.
+  const quadrant = nearest.add(eighthsAhead).shl(29).xor(sign);
   const square = rest.mul(rest);
-  const sineOfRest = horner(square, SINE_TAIL).mul(square).fusedMulAdd(rest, rest);
   // Halving is exact, so it rounds the same whether it is fused or not.
   const cosineOfRest = square.fusedMulAdd(-0.5, horner(square, COSINE_TAIL).mul(square).mul(square)).add(1);
-  const eighths = nearest.add(eighthsAhead);
-  const value = eighths.and(2).eq(0).select(sineOfRest, cosineOfRest).xor(eighths.shl(29).xor(sign).and(SIGN));
-  // A mask of all ones is a NaN.
-  return value.min(1).max(-1).or(x.abs().asInt4().gt(LARGEST_BITS));
+  const sineOfRest = horner(square, SINE_TAIL).mul(square).fusedMulAdd(rest, rest);
+  const value = quadrant.add(quadrant).shr(31).select(cosineOfRest, sineOfRest).xor(quadrant.and(SIGN));
+  // The difference is 0, or a NaN for an angle that is not finite.
+  return value.min(1).max(-1).or(rest.sub(rest));
 }
 
-export const sine = (x: Float4): Float4 => shiftedSine(x, 0, x.asInt4());
+export const sine = (x: Float4): Float4 => shiftedSine(x, 0, x.asInt4().and(SIGN));
 export const cosine = (x: Float4): Float4 => shiftedSine(x, 2, 0);
 
 export function exp2(x: Float4): Float4 {

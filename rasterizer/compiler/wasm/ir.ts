@@ -78,8 +78,23 @@ export interface Statement {
   prelude: Node[] | null;
 }
 
+/** The most items that run together, and the bytes from one to the next. */
+export const WAVE_SIZE = 64;
+export const ITEM_BYTES = 16;
+
+/** See builder/wave.ts. */
+export interface Wave {
+  /** The address of the item. */
+  readonly item: Node;
+  reserve(bytes: number): number;
+}
+
 export class Region {
   readonly statements: Statement[] = [];
+  /** The variables that it declares. */
+  readonly slots: Slot[] = [];
+  /** Set if this loop is a wave. */
+  wave: Wave | undefined;
   readonly depth: number;
   /** The statement of the parent that holds this region. It is made when the region is complete. */
   owner: Statement | null = null;
@@ -97,6 +112,7 @@ export interface FunctionBody {
   readonly root: Region;
   readonly parameters: Node[];
   readonly results: Node[];
+  hasWaves: boolean;
   /** Every value, in the order of their ids. */
   readonly nodes: Node[];
 }

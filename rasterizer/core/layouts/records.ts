@@ -48,20 +48,16 @@ export const PRIMITIVE = layout({
 /** A tile's number, and where the list of the addresses of its primitives starts and ends. */
 export const TILE_LIST = layout({ tile: 4, start: 4, end: 4 });
 
-/** A result that a shader remembers. An entry of zeros names no operation. */
-export const MEMO_ENTRY = layout({ arguments: 8, operation: 4, result: 4 });
-export const MEMO_ENTRIES = 2048;
-
 /** The start of each thread's own memory. Routines take what they need after it. */
 export const THREAD = layout({
   /** In the tile that is being drawn. */
   samplesPassed: 4,
   fragmentsShaded: 4,
+  /** What the last call of a fragment routine has done, in the units of `EncodedRoutine.wavesAfter`. */
+  work: 4,
   /** In all tiles so far, as doubles. */
   totalSamples: 8,
   totalFragments: 8,
   endlessLoop: 4,
   geometry: GEOMETRY.size,
-  /** Results that shaders remember. It starts as zeros. */
-  memo: MEMO_ENTRY.size * MEMO_ENTRIES,
 });

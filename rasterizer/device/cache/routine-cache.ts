@@ -24,13 +24,19 @@ export type Install = (compiled: CompiledRoutine) => InstalledRoutine;
 /** `sources` has the disk key of the routine's program, if it has one. */
 function load(sources: DiskKey[], name: string, build: () => EncodedRoutine): CompiledRoutine {
   const { bytes, ...rest } = stored(diskKey('routine', sources, [name, targetFeatures()]), build);
-  return { ...rest, module: compileModule(bytes) };
+  return { ...rest, module: compileModule(bytes), usage: { work: 0 } };
 }
 
 /** A routine that belongs to no program, such as the one that clears. The name must say all that its code depends on. */
 export function fixedRoutine(name: string, build: () => EncodedRoutine): CompiledRoutine {
   return modules.get(name, () => load([], name, build));
 }
+
+const WAVES = globalThis.process?.env?.EXACT_GL_WAVES;
+
+/** Tests set `EXACT_GL_WAVES` to `always` or `never`, so that the same scenes run through both kinds of routine. */
+const wantsWaves = (work: number, wavesAfter: number): boolean =>
+  WAVES === 'always' || (work >= wavesAfter && WAVES !== 'never');
 
 class Variants<Key> {
   /** The most recently used comes first. */
@@ -46,9 +52,13 @@ class Variants<Key> {
       entries.unshift(index < entries.length ? entries.splice(index, 1)[0] : { key, routine: this.build(key) });
       entries.length = Math.min(entries.length, MAX_VARIANTS);
     }
+    const [entry] = entries;
     // The next key may share parts with this one, which then need no comparing.
-    entries[0].key = key;
-    return entries[0].routine;
+    entry.key = key;
+    const { usage, wavesAfter } = entry.routine;
+    if (wavesAfter !== undefined && wantsWaves(usage.work, wavesAfter))
+      entry.routine = this.build({ ...key, waves: true });
+    return entry.routine;
   }
 }
 

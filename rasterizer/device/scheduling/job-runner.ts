@@ -91,9 +91,10 @@ export class JobRunner implements PoolClient {
     return !this.isSingleThreaded && pool !== null && pool.isWorthStarting && pool.isIdle(SLOTS.tiles);
   }
 
-  install({ module, threadBytes }: CompiledRoutine): InstalledRoutine {
+  install(routine: CompiledRoutine): InstalledRoutine {
+    const { module, threadBytes } = routine;
     if (threadBytes > this.threadBytes) this.enlargeThreadMemory(alignUp(threadBytes, CACHE_LINE));
-    return { id: this.nextRoutineId++, module, run: instantiate(module, this.memory) };
+    return { ...routine, id: this.nextRoutineId++, run: instantiate(module, this.memory) };
   }
 
   /** A routine that belongs to no program. The name must say all that its code depends on. */
@@ -198,8 +199,8 @@ export class JobRunner implements PoolClient {
 
   private geometryRoutine(id: number): InstalledRoutine {
     if (this.geometryRoutines[id] === undefined) {
-      const module = geometryModule(id);
-      this.geometryRoutines[id] = { id, module, run: instantiate(module, this.memory) };
+      const routine = geometryModule(id);
+      this.geometryRoutines[id] = { ...routine, id, run: instantiate(routine.module, this.memory) };
     }
     return this.geometryRoutines[id];
   }

@@ -22,7 +22,7 @@ export class ThreadState {
   /** `thread` is the address of the thread's own memory. `find` gives a geometry routine, if `routines` may lack it. */
   constructor(
     readonly views: HeapViews,
-    readonly routines: ReadonlyMap<number, { readonly run: Routine }>,
+    readonly routines: ReadonlyMap<number, { readonly run: Routine; readonly usage?: { work: number } }>,
     public thread: number,
     find = (number: number): Routine => routines.get(number)!.run,
   ) {
@@ -120,9 +120,13 @@ function drawTile(state: ThreadState, { lists, bands, columns, isCounted }: Tile
   const x = (tile % columns) * TILE_SIZE;
   const y = Math.floor(tile / columns) * TILE_SIZE + (task % bands) * rows;
   const last = i32[(list + TILE_LIST.end) >> 2];
+  const work = (thread + THREAD.work) >> 2;
   for (let entry = i32[(list + TILE_LIST.start) >> 2]; entry < last && !hitLoopLimit(state);) {
     const record = i32[(i32[entry >> 2] >> 2) + DRAW_FIELD];
-    entry = routines.get(i32[record >> 2])!.run(entry, last, x, y, rows, thread);
+    const { run, usage } = routines.get(i32[record >> 2])!;
+    i32[work] = 0;
+    entry = run(entry, last, x, y, rows, thread);
+    if (usage !== undefined) usage.work += i32[work] >>> 0;
   }
   // Routines count in 32 bits, which is enough for one tile.
   const samples = (thread + THREAD.samplesPassed) >> 2;

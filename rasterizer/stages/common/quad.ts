@@ -19,8 +19,13 @@ export function sampledQuad(x: Int, y: Int, masks: readonly Int4[]): SampledQuad
   return { x, y, masks, mask: masks.reduce((either, mask) => either.or(mask)) };
 }
 
-/** A listed quad: x and y, and four bits for each sample's mask. From bit 16 up, the masks from before the tests. */
-export const QUAD_ENTRY = layout({ x: 4, y: 4, masks: 4 });
+export const withMasks = ({ x, y }: Quad, masks: readonly Int4[]): SampledQuad => sampledQuad(x, y, masks);
+
+/**
+ * A listed quad: x and y, four bits for each sample's mask, and the address of its primitive's planes. From bit 16 up,
+ * `masks` has those from before the tests.
+ */
+export const QUAD_ENTRY = layout({ x: 4, y: 4, masks: 4, planes: 4 });
 
 const UNTESTED_BIT = 16;
 

@@ -1,6 +1,6 @@
 // What the vertex and the fragment routine both give their shader: uniforms, textures and memory of its own.
 import type { ShaderEnvironment } from '../../compiler/environment.ts';
-import { type Float4, Int, type Jump, type Pointer } from '../../compiler/wasm/index.ts';
+import { WAVE_SIZE, type Float4, Int, type Jump, type Pointer } from '../../compiler/wasm/index.ts';
 import { alignUp } from '../../core/layouts/layout.ts';
 import { THREAD } from '../../core/layouts/records.ts';
 import { createSampler, type SamplerKey } from '../texture/index.ts';
@@ -11,20 +11,29 @@ export interface EncodedRoutine {
   readonly bytes: Uint8Array<ArrayBuffer>;
   /** How much memory each thread must give it. */
   readonly threadBytes: number;
+  /** For a fragment routine that could run in waves: after how much `THREAD.work` it is worth building for those. */
+  readonly wavesAfter?: number;
 }
 
 export interface CompiledRoutine extends Omit<EncodedRoutine, 'bytes'> {
   readonly module: WebAssembly.Module;
+  /** What the calling thread has done with it so far, in all contexts. */
+  readonly usage: { work: number };
 }
 
 /** Hands out parts of a thread's memory while a routine is being built. */
 export class ThreadMemory {
   size = THREAD.size;
 
-  allocate(thread: Pointer, bytes: number): Pointer {
+  /** Returns the offset. */
+  reserve(bytes: number): number {
     const start = this.size;
     this.size += alignUp(bytes, 16);
-    return thread.at(start);
+    return start;
+  }
+
+  allocate(thread: Pointer, bytes: number): Pointer {
+    return thread.at(this.reserve(bytes));
   }
 }
 
@@ -33,13 +42,15 @@ export interface RoutineContext {
   readonly draw: Pointer;
   readonly thread: Pointer;
   readonly memory: ThreadMemory;
+  /** In a wave: which of its `WAVE_SIZE` items is being shaded. */
+  readonly placeInWave?: Int;
   /** Leaves the routine. */
   readonly exit: Jump;
 }
 
 /** `samplers` is by slot, and has null where this stage's shader does not sample. */
 export function shaderResources(
-  { drawLayout, draw, thread, memory, exit }: RoutineContext,
+  { drawLayout, draw, thread, memory, placeInWave, exit }: RoutineContext,
   samplers: readonly (SamplerKey | null)[],
 ): Omit<ShaderEnvironment, 'input' | 'builtIn'> {
   return {
@@ -51,8 +62,10 @@ export function shaderResources(
         drawLayout.program.uniforms.samplers[slot].type,
         draw.at(drawLayout.textures + 4 * slot).follow(),
       ),
-    allocate: (bytes) => memory.allocate(thread, bytes),
-    memo: thread.at(THREAD.memo),
+    allocate: (bytes) =>
+      placeInWave === undefined
+        ? memory.allocate(thread, bytes)
+        : memory.allocate(thread, WAVE_SIZE * bytes).at(placeInWave.mul(bytes)),
     reportEndlessLoop: () => {
       thread.at(THREAD.endlessLoop).store(Int.of(1));
       exit();

@@ -1,9 +1,13 @@
 // Plane equations: a value that is linear in the window is `origin + slopeX * x + slopeY * y`. With one sample, x and y
 // are whole pixel numbers; with four, window coordinates.
 // They pass through the vertices' unsnapped positions. The order of the float32 operations is llvmpipe's.
-import type { Float4, Pointer } from '../../compiler/wasm/index.ts';
+import { Float4, type Pointer } from '../../compiler/wasm/index.ts';
 import { earlyShift } from '../../core/formats/samples.ts';
 import { PRIMITIVE, type PrimitiveKind, VERTEX } from '../../core/layouts/records.ts';
+
+/** Lanes of a vertex's window coordinates. */
+export const Z = 2;
+export const INVERSE_W = 3;
 
 /** The planes of four values, one in each lane. */
 export interface Planes {
@@ -58,7 +62,7 @@ const rectangleSlopes: Slopes = ([x0, x1], [y0, y1], [a0, a1]) => {
   return [a0.sub(a1).mul(dx).mul(inverseSquaredLength), a0.sub(a1).mul(dy).mul(inverseSquaredLength)];
 };
 
-/** A line or a triangle, in a framebuffer of so many samples. */
+/** A primitive, in a framebuffer of so many samples. */
 export interface PrimitiveSetup {
   readonly kind: PrimitiveKind;
   readonly samples: number;
@@ -67,6 +71,7 @@ export interface PrimitiveSetup {
 
 /** `valueAt` gives the four values at a vertex. */
 export function planesOf({ kind, samples, primitive }: PrimitiveSetup, valueAt: (vertex: Pointer) => Float4): Planes {
+  if (kind === 'point') return { slopeX: Float4.of(0), slopeY: Float4.of(0), origin: valueAt(vertexOf(primitive, 0)) };
   const vertices = (kind === 'line' ? [0, 1] : [0, 1, 2]).map((index) => vertexOf(primitive, index));
   const [xs, ys] = [0, 1].map((axis) => vertices.map((vertex) => windowCoordinate(vertex, axis)));
   const values = vertices.map(valueAt);
@@ -77,4 +82,14 @@ export function planesOf({ kind, samples, primitive }: PrimitiveSetup, valueAt: 
   );
   const [x, y] = [xs[0], ys[0]].map((coordinate) => coordinate.sub(earlyShift(samples)));
   return { slopeX, slopeY, origin: values[0].sub(slopeX.mul(x).add(slopeY.mul(y))) };
+}
+
+export function windowPlanes(setup: PrimitiveSetup): Planes {
+  return planesOf(setup, (vertex) => vertex.at(VERTEX.window).loadVector().asFloat4());
+}
+
+/** One of the four planes, in every lane. */
+export function planeInLane({ slopeX, slopeY, origin }: Planes, lane: number): Planes {
+  const pick = (four: Float4): Float4 => four.shuffle([lane, lane, lane, lane]);
+  return { slopeX: pick(slopeX), slopeY: pick(slopeY), origin: pick(origin) };
 }

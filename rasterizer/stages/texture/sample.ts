@@ -1,6 +1,6 @@
 // A filtered lookup: chooses the levels and the filter, and runs them.
 import type { LevelOfDetail, TextureLookup } from '../../compiler/environment.ts';
-import { Float4, Int, type Int4, Pointer, subroutine, type Vector } from '../../compiler/wasm/index.ts';
+import { Float4, Int, isInWave, type Int4, Pointer, subroutine, type Vector } from '../../compiler/wasm/index.ts';
 import { FORMATS } from '../../core/formats/formats.ts';
 import { fitsBytes } from '../common/texel-formats.ts';
 import { sampleAnisotropically } from './filters/anisotropic.ts';
@@ -82,7 +82,7 @@ function mapValues(
   return { coordinates: coordinates.map(map), reference: optional(reference), lod: mapLod(), offset };
 }
 
-/** Filtering in floats takes so much code that all lookups of one kind share a function. */
+/** Filtering in floats takes so much code that all lookups of one kind share a function, unless a wave can cut it up. */
 function callSampleInFloats(key: TextureKey, record: Pointer, lookup: TextureLookup): readonly Vector[] {
   const values: Float4[] = [];
   mapValues(lookup, (value) => (values.push(value), value));
@@ -114,5 +114,5 @@ export function sample(key: TextureKey, record: Pointer, given: TextureLookup): 
     return filterLookup(fixedPointFiltering(key, request), key, record, request);
   }
   const isOneTexel = !hasLinearFilter(key) && key.mipFilter !== 'linear' && !key.anisotropic;
-  return (isOneTexel ? sampleInFloats : callSampleInFloats)(key, record, lookup);
+  return (isOneTexel || isInWave() ? sampleInFloats : callSampleInFloats)(key, record, lookup);
 }

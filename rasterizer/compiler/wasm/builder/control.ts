@@ -8,9 +8,12 @@ import { Int, type Value } from './values.ts';
 export class Variable<T extends Value> {
   private readonly slot: Slot;
 
-  /** The variable can be used until the region that is being built ends. */
-  constructor(private readonly initial: T) {
-    this.slot = recorder().declare(initial.node);
+  /** The variable can be used until the region that is being built ends. An unset one only takes its type from `initial`. */
+  constructor(
+    private readonly initial: T,
+    start: 'set' | 'unset' = 'set',
+  ) {
+    this.slot = start === 'set' ? recorder().declare(initial.node) : recorder().declareUnset(initial.node.type);
   }
 
   get value(): T {

@@ -1,7 +1,7 @@
 // Records one function's operations as the builder's typed values ask for them. On the way it shares equal
 // operations and hands a variable's last value straight to its readers, so most variables never reach the Wasm.
 import { INSTRUCTIONS, type LoadName, type OperationName, type WasmType } from '../instructions.ts';
-import { type Action, type Callee, type FunctionBody, Node, Region, Slot, type Statement } from '../ir.ts';
+import { type Action, type Wave, type Callee, type FunctionBody, Node, Region, Slot, type Statement } from '../ir.ts';
 import { simplify } from './simplify.ts';
 
 /** A region that is still being built. */
@@ -35,7 +35,8 @@ export class Recorder {
   private scope = openScope('block', null);
   /** By their first lane. */
   private readonly constants = new Map<number, Node[]>();
-  readonly body: FunctionBody = { root: this.scope.region, parameters: [], results: [], nodes: [] };
+  readonly body: FunctionBody = { root: this.scope.region, parameters: [], results: [], hasWaves: false, nodes: [] };
+  isInWave = false;
   /** The subroutines that it calls, by name. */
   readonly callees = new Map<string, Callee>();
 
@@ -78,6 +79,15 @@ export class Recorder {
     return this.pin(value, this.append({ kind: 'load', value }, operands));
   }
 
+  /** A load or a constant like one of another function, which happens exactly here. */
+  pinLike({ type, instruction, constant, immediates, offset }: Node, operands: Node[]): Node {
+    const value = this.add(new Node(type, instruction, operands));
+    value.constant = constant;
+    value.immediates = immediates;
+    value.offset = offset;
+    return this.pin(value, this.append({ kind: 'load', value }, operands));
+  }
+
   call(callee: Callee, operands: Node[]): Node[] {
     const results = callee.resultTypes.map((type) => this.add(new Node(type, null, [])));
     const statement = this.append({ kind: 'call', callee, results }, operands);
@@ -91,8 +101,16 @@ export class Recorder {
   }
 
   declare(initial: Node): Slot {
-    const slot = new Slot(initial.type, this.scope.region);
+    const slot = this.declareUnset(initial.type);
     this.write(slot, initial);
+    return slot;
+  }
+
+  declareUnset(type: WasmType): Slot {
+    const { region, known } = this.scope;
+    const slot = new Slot(type, region);
+    region.slots.push(slot);
+    known.set(slot, null);
     return slot;
   }
 
@@ -142,6 +160,19 @@ export class Recorder {
         outer.known.set(slot, null);
       }
     }
+  }
+
+  wave(operands: Node[], reserve: Wave['reserve'], build: (item: Node) => void): void {
+    this.body.hasWaves = true;
+    const builder = (region: Region): void => {
+      const item = this.add(new Node('i32', null, []));
+      item.pinnedIn = region;
+      region.wave = { item, reserve };
+      build(item);
+    };
+    this.isInWave = true;
+    this.nest('loop', operands, [builder]);
+    this.isInWave = false;
   }
 
   branch(target: Region, condition?: Node): void {

@@ -65,7 +65,11 @@ export class Int extends Value {
   select(ifTrue: Int | number, ifFalse: Int | number): Int {
     return new Int(recorder().operation('select', [Int.of(ifTrue).node, Int.of(ifFalse).node, this.node]));
   }
-  splat(): Int4 { return new Int4(this.apply('i32x4.splat')); }
+  splat(): Int4 {
+    const { instruction, pinnedIn, operands, offset } = this.node;
+    const isConstantLoad = instruction?.name === 'i32.load' && pinnedIn === null;
+    return new Int4(isConstantLoad ? recorder().operation('v128.load32_splat', operands, undefined, offset) : this.apply('i32x4.splat'));
+  }
 }
 
 function bytesOfLanes(lanes: readonly number[]): number[] {

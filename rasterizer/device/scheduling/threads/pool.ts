@@ -1,6 +1,7 @@
 // The worker threads, which all contexts of one thread share. The thread that posts a job works on it too, and waits
 // only for tasks that a worker has already claimed, so a worker that is slow to start, or never does, costs nothing.
 import type { Routine } from '../../../compiler/wasm/index.ts';
+import type { CompiledRoutine } from '../../../stages/common/shader-resources.ts';
 import type { GeometryJob } from '../jobs.ts';
 import { type JobDescriptor, writeDescriptor } from './descriptors.ts';
 import { JobSlots, type Slot, SLOTS } from './job-slots.ts';
@@ -34,9 +35,8 @@ export interface Host {
   startWorker(jobSlots: SharedArrayBuffer, thread: number): WorkerHandle | null;
 }
 
-export interface InstalledRoutine {
+export interface InstalledRoutine extends CompiledRoutine {
   readonly id: number;
-  readonly module: WebAssembly.Module;
   readonly run: Routine;
 }
 

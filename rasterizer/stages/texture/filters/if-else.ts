@@ -9,7 +9,7 @@ export function ifElse<Part extends Vector>(
   maxValues = 4,
 ): readonly Part[] {
   // The variables must be declared out here, before the number and type of the values are known.
-  const results = Array.from({ length: maxValues }, () => new Variable<Vector>(Int4.of(0)));
+  const results = Array.from({ length: maxValues }, () => new Variable<Vector>(Int4.of(0), 'unset'));
   let parts: readonly Part[] = [];
   const keep = (build: () => readonly Part[]) => (): void => {
     parts = build();
