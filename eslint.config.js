@@ -42,7 +42,7 @@ const COMPILER_MAY_IMPORT = {
   passes: ['ir'],
   lower: ['ir', 'glsl', 'wasm'],
   rounding: ['passes', 'lower', 'ir', 'glsl', 'wasm'],
-  emit: ['rounding', 'ir', 'wasm', 'glsl'],
+  emit: ['rounding', 'passes', 'ir', 'wasm', 'glsl'],
 };
 
 function zonesOf(mayImport, parent = '') {

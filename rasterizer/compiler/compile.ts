@@ -3,6 +3,7 @@ import { planCalls } from './emit/cost.ts';
 import type { Program, Stage } from './glsl/index.ts';
 import { SHADER_LIMITS, ShaderTooLarge } from './limits.ts';
 import type { ShaderGraph } from './lower/shader.ts';
+import { shortenCarriedValues } from './passes/carried-values.ts';
 import { findDivergence } from './passes/divergence.ts';
 import { lowerAndOptimize } from './rounding/order.ts';
 
@@ -22,6 +23,7 @@ export function compileProgram(program: Program): Record<Stage, ShaderGraph> {
   makeNaNsCanonical(stages.vertex);
   const graphs = [stages.vertex.graph, stages.fragment.graph];
   graphs.forEach(findDivergence);
+  graphs.forEach(shortenCarriedValues);
   const limit = SHADER_LIMITS.instructions;
   if (graphs.some(({ body }) => planCalls(body).size > limit)) throw new ShaderTooLarge(limit, 'instructions');
   compiled.set(program, stages);

@@ -60,7 +60,7 @@ const EDITS: Record<string, Edit[]> = {
   'stages/raster/setup-point.ts': [['point sizes are whole numbers', 'points', 'vertex.pointSize', 'vertex.pointSize.round()']],
   'stages/raster/bin.ts': [['a primitive misses its last column of tiles', 'triangles', 'start.add(last.value).add(1)', 'start.add(last.value)']],
   'stages/raster/coverage.ts': [['right edges own their samples', 'triangles', '= 0.5 - 1 /', '= 0.5 + 1 /']],
-  'stages/fragment/interpolate.ts': [['gl_PointCoord is flipped', 'points', 'perPixel.neg()', 'perPixel']],
+  'stages/fragment/plane-record.ts': [['gl_PointCoord is flipped', 'points', 'SUBPIXELS, -SUBPIXELS', 'SUBPIXELS, SUBPIXELS']],
   'stages/primitive/viewport.ts': [['interpolation is affine', 'interpolation', '[x, y, z, inverseW]', '[x, y, z, inverseW.div(inverseW)]']],
   'stages/texture/wrap.ts': [
     ['linear filtering is half a texel off', 'textures', 'const half = SUBTEXELS / 2', 'const half = 0'],
@@ -82,7 +82,7 @@ const EDITS: Record<string, Edit[]> = {
     ['a linear blit is nearest', 'blits', "linear ? 'linear' : 'nearest'", "'nearest'"],
     ['mipmaps are made by picking texels', 'mipmaps', "filter: 'linear',", "filter: 'nearest',"],
   ],
-  'stages/fragment/fragment-routine.ts': [['gl_FrontFacing is inverted', 'glsl', '[this.frontFacing]', '[this.frontFacing.not()]']],
+  'stages/fragment/shade-quad.ts': [['gl_FrontFacing is inverted', 'glsl', '[this.tests.frontFacing]', '[this.tests.frontFacing.not()]']],
   'stages/output/stencil.ts': [
     ['stencil INCR wraps', 'stencil', 'stored.add(1).min(0xff)', 'stored.add(1)'],
     ['the stencil write mask is ignored', 'stencil', 'writeMask.selectBits(result, stored)', 'result.and(0xff)'],

@@ -11,7 +11,7 @@ const MAX_COPIES = 200;
 const MAX_WAVE_COST = 50_000;
 const MAX_WAVE_WORDS = 512;
 
-const instructionsOf = ({ kind }: Node): number => OPERATION_CODE[kind]?.cost ?? COSTS[kind] ?? 2;
+export const instructionsOf = ({ kind }: Node): number => OPERATION_CODE[kind]?.cost ?? COSTS[kind] ?? 2;
 
 export const isCostly = ({ kind }: Node): boolean => (OPERATION_CODE[kind]?.cost ?? 0) >= SUBROUTINE_COST;
 

@@ -3,13 +3,17 @@ import type { Invocations } from '../environment.ts';
 import type { Graph } from '../ir/graph.ts';
 import { forEachNode, type Node, takesDerivatives } from '../ir/node.ts';
 import { SHADER_LIMITS } from '../limits.ts';
-import { Int, Int4, loop, Variable, when } from '../wasm/index.ts';
+import { hasDivergentDerivative } from '../passes/divergence.ts';
+import { Int, Int4, isInWave, loop, Variable, when } from '../wasm/index.ts';
 import { costOf, isCostly, iterationsOfPass, planCalls } from './cost.ts';
 import { iterationBound } from './iteration-bound.ts';
 import { Lanes } from './lanes.ts';
+import { emitStepped, SteppedValues } from './stepped.ts';
 
 /** A guard over less work than this costs more than it saves. */
 const MIN_GUARDED_COST = 24;
+/** Fewer elements than this are as quickly all written. */
+const MIN_SKIPPED_WRITES = 4;
 /** Of handing one value out of a guard. */
 const ESCAPE_COST = 4;
 
@@ -38,15 +42,6 @@ function findEscapes(graph: Graph): Map<Node, Set<Node>> {
   return escapes;
 }
 
-/** GLSL leaves such a derivative undefined. Here it sees what the lanes outside the branch happen to hold. */
-function hasDivergentDerivative(body: readonly Node[], isDivergent = false): boolean {
-  return body.some((node) => {
-    if (node.body === null) return isDivergent && takesDerivatives(node);
-    const [mask] = node.args;
-    return hasDivergentDerivative(node.body, isDivergent || (mask.varies && mask.kind !== 'alive'));
-  });
-}
-
 /** The masks that a mask is the `and` of. */
 function factorsOf(mask: Node): Node[] {
   // A set's iterator also meets what is added on the way.
@@ -58,6 +53,8 @@ function factorsOf(mask: Node): Node[] {
 class Emitter {
   readonly lanes: Lanes;
   private readonly escapes: Map<Node, Set<Node>>;
+  /** Null outside a wave, where no quad has one before it. */
+  private readonly stepped: SteppedValues | null;
   /** Null if the loops are shown to end well within their budget. */
   private readonly iterations: Variable<Int> | null;
   /** Whether helper lanes must take every branch and iteration of their own. */
@@ -79,6 +76,9 @@ class Emitter {
     const endsSoon = iterationBound(graph, () => undefined) < SHADER_LIMITS.helperIterations;
     this.iterations = endsSoon ? null : new Variable(Int.of(0));
     this.showsIdleLanes = hasDivergentDerivative(graph.body);
+    this.stepped = isInWave()
+      ? new SteppedValues(graph.body, new Set([...this.escapes.values()].flatMap((nodes) => [...nodes])))
+      : null;
     this.emit(graph.body);
   }
 
@@ -92,10 +92,14 @@ class Emitter {
   }
 
   private emit(body: readonly Node[]): void {
-    for (const node of body) {
-      if (node.kind === 'guard' || node.kind === 'loop') this[node.kind](node, node.body as Node[]);
-      else this.lanes.emit(node);
-    }
+    const { lanes, stepped } = this;
+    body.forEach((node, at) => {
+      if (node.kind === 'guard' || node.kind === 'loop') return this[node.kind](node, node.body as Node[]);
+      if (lanes.has(node)) return;
+      const group = stepped?.groupAt(body, at, (value) => lanes.has(value)) ?? null;
+      if (group === null) lanes.emit(node);
+      else emitStepped(group, lanes);
+    });
   }
 
   /** The values of a guard that are the same in all lanes, and can as well be computed whether it runs or not. */
@@ -148,8 +152,10 @@ class Emitter {
     loop((repeat) => {
       carried.forEach((node, i) => lanes.values.set(node, variables[i].value));
       this.emit(body);
-      escaping.forEach((value, i) => (lastValues[i].value = lanes.valueOf(value)));
-      carried.forEach(({ args }, i) => (variables[i].value = lanes.valueOf(args[1])));
+      escaping.forEach(
+        (value, i) => !variables.includes(lastValues[i]) && (lastValues[i].value = lanes.valueOf(value)),
+      );
+      this.carry(carried, variables);
       lanes.invocations.environment.countWork?.(costOf(body));
       const wanted = this.wanted(goesOn);
       // With every fragment discarded, the body was skipped and its values mean nothing.
@@ -157,6 +163,21 @@ class Emitter {
     });
     this.entered = entered;
     escaping.forEach((value, i) => lanes.values.set(value, lastValues[i].value));
+  }
+
+  /** Hands values to the next pass. Of an array that a shared index writes to, only the element that it names changes. */
+  private carry(carried: readonly Node[], variables: readonly Variable<Int4>[]): void {
+    const { lanes } = this;
+    const write = (i: number): void => void (variables[i].value = lanes.valueOf(carried[i].args[1]));
+    const conditions = carried.map((node) => {
+      const { kind, args } = node.args[1];
+      return kind === 'select' && args[2] === node ? factorsOf(args[0]).find(({ varies }) => !varies) : undefined;
+    });
+    const distinct = new Set(conditions.filter((condition) => condition !== undefined));
+    if (distinct.size < MIN_SKIPPED_WRITES) return carried.forEach((_, i) => write(i));
+    const writeThoseOf = (condition?: Node): void => conditions.forEach((own, i) => own === condition && write(i));
+    for (const condition of distinct) when(lanes.valueOf(condition).lane(0), () => writeThoseOf(condition));
+    writeThoseOf(undefined);
   }
 
   /** Counts a pass of a loop, and gives whether to make another. */

@@ -18,6 +18,7 @@ export class Lanes {
   readonly values = new Map<Node, Int4>();
   readonly memory: Memory;
   readonly discarded = new Variable(Int4.of(0));
+  private readonly deferred = new Map<Node, () => Int4>();
   private readonly lookups = new Map<Node, readonly Vector[]>();
 
   constructor(
@@ -32,8 +33,21 @@ export class Lanes {
     return this.invocations.covered.andNot(this.discarded.value);
   }
 
+  /** Leaves a value to be built where it is first used, which must be possible anywhere. */
+  defer(node: Node, build: () => Int4): void {
+    this.values.delete(node);
+    this.deferred.set(node, build);
+  }
+
+  /** Whether a value has been built. */
+  has(node: Node): boolean {
+    return node.known !== undefined || this.values.has(node) || this.deferred.has(node);
+  }
+
   valueOf(node: Node): Int4 {
-    return node.known === undefined ? (this.values.get(node) as Int4) : Int4.of(node.known);
+    return node.known === undefined
+      ? ((this.values.get(node) ?? this.deferred.get(node)?.()) as Int4)
+      : Int4.of(node.known);
   }
 
   emit(node: Node): void {

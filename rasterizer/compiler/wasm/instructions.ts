@@ -168,6 +168,7 @@ const VECTOR = {
   'i32x4.relaxed_trunc_f32x4_s': [257],
   'f32x4.relaxed_madd': [261],
   'i32x4.relaxed_laneselect': [267],
+  'i16x8.relaxed_q15mulr_s': [273],
 } satisfies Record<string, Row>;
 
 export type LoadName = keyof typeof SCALAR_LOADS | keyof typeof VECTOR_LOADS;

@@ -47,6 +47,8 @@ export class Node {
 /** A mutable variable. */
 export class Slot {
   readonly writes: Statement[] = [];
+  /** See builder/wave.ts. */
+  isAcrossItems = false;
   isRead = false;
   /** Live reads and writes. */
   uses = 0;
@@ -93,8 +95,9 @@ export class Region {
   readonly statements: Statement[] = [];
   /** The variables that it declares. */
   readonly slots: Slot[] = [];
-  /** Set if this loop is a wave. */
+  /** Set if this loop is a wave, or if it stands for `inOrder`. */
   wave: Wave | undefined;
+  isInOrder = false;
   readonly depth: number;
   /** The statement of the parent that holds this region. It is made when the region is complete. */
   owner: Statement | null = null;

@@ -23,6 +23,9 @@ export function mergeHalves(first: Short8, second: Short8): Short8 {
 
 /** `weight` is that of `to`, out of 256. The step from `from` is rounded half up, or half to even. */
 export function lerpBytes(from: Short8, to: Short8, weight: Short8, ties: Rules['lerpTies']): Short8 {
+  // Both factors are negated, since 256 * 128 is too large for a signed number.
+  const step = ties === 'up' ? from.sub(to).mulFraction(weight.mul(-128)) : null;
+  if (step !== null) return from.add(step);
   const sum = from.mul(Short8.of(256).sub(weight)).add(to.mul(weight));
   if (ties === 'even') return sum.add(sum.shrUnsigned(8).xor(from).and(1)).add(127).shrUnsigned(8);
   return sum.add(128).shrUnsigned(8);

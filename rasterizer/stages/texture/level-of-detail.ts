@@ -96,7 +96,7 @@ export function chooseLevels(key: TextureKey, record: Pointer, request: SampleRe
   const inRange = lambda.clamp(0, lastLevel.toFloat());
   const whole = inRange.floor();
   const roundsDown = key.mipFilter === 'linear' || key.anisotropic;
-  const level = roundsDown ? whole.roundSmallToInt() : nearestLevel.max(0).min(lastLevel);
+  const level = roundsDown ? whole.wholeToInt() : nearestLevel.max(0).min(lastLevel);
   return {
     minified,
     level,

@@ -40,7 +40,7 @@ function filterLookup<Part extends Vector>(
     const color = inChosen(level);
     if (mipFilter === 'nearest') return color;
     const withNext = (): readonly Part[] => filtering.mix(color, inChosen(nextLevel), nextWeight);
-    return ifElse(nextWeight.gt(0).signBits(), withNext, () => color);
+    return ifElse(nextWeight.gt(0).signBits(), withNext, color);
   };
 
   if (minFilter === magFilter) return filtering.finish(inChosenLevels(minFilter));

@@ -26,7 +26,7 @@ export const SUBTEXELS = 1 << SUBTEXEL_BITS;
 
 const JUST_BELOW_ONE = 1 - 1 / 0x1000000;
 
-const floorToInt = (value: Float4): Int4 => value.floor().roundSmallToInt();
+const floorToInt = (value: Float4): Int4 => value.floor().wholeToInt();
 const fraction = (value: Float4): Float4 => value.sub(value.floor());
 
 /** Takes whole periods off with no rounding, into [-1/2, 1/2]. */
@@ -73,7 +73,7 @@ export function nearestTexel(axis: Axis, fixedPoint: boolean): Int4 {
     case 'clamp': {
       const scaled = coordinate.mul(length);
       const texel = fixedPoint ? plusOffset(scaled.floor(), axis) : plusOffset(scaled, axis).floor();
-      return texel.clamp(0, last.toFloat()).roundSmallToInt();
+      return texel.clamp(0, last.toFloat()).wholeToInt();
     }
     case 'mirror':
       return floorToInt(mirrored(shifted(axis)).mul(length)).min(last);
@@ -134,7 +134,8 @@ function floatPosition(axis: Axis): Float4 {
 export function floatSpan(axis: Axis): Span<Float4> {
   const position = floatPosition(axis);
   // Only repeating lets a NaN through. It becomes 0 or, whatever its bits, a number that `spanFrom` holds to the last texel.
-  const first = axis.wrap === 'repeat-power-of-two' ? position.floor().toInt() : floorToInt(position);
+  const saturated = position.floor().toIntOrLowest().xor(position.ge(0x80000000));
+  const first = axis.wrap === 'repeat-power-of-two' ? saturated : floorToInt(position);
   return spanFrom(first, fraction(position), axis);
 }
 

@@ -11,9 +11,10 @@ export class Variable<T extends Value> {
   /** The variable can be used until the region that is being built ends. An unset one only takes its type from `initial`. */
   constructor(
     private readonly initial: T,
-    start: 'set' | 'unset' = 'set',
+    kind: 'set' | 'unset' | 'across items' = 'set',
   ) {
-    this.slot = start === 'set' ? recorder().declare(initial.node) : recorder().declareUnset(initial.node.type);
+    this.slot = kind === 'unset' ? recorder().declareUnset(initial.node.type) : recorder().declare(initial.node);
+    this.slot.isAcrossItems = kind === 'across items';
   }
 
   get value(): T {

@@ -5,6 +5,7 @@ import type { Node } from '../ir.ts';
 /** An operand that is the result already, the lanes of a constant result, or null if the operation must run. */
 export type Simplified = Node | readonly number[] | null;
 
+const GIVES_0_OR_1 = /^i32\.(eqz?|ne|lt_s|le_s)$|_true$/;
 const ONE = floatToBits(1);
 
 /** For each operation, the constant that changes nothing and the one that decides the result alone. */
@@ -70,6 +71,8 @@ export function simplify(instruction: Instruction, operands: Node[], immediates?
     case 'v128.bitselect':
     case 'i32x4.relaxed_laneselect':
       return a === b || isAll(c, -1) ? a : isAll(c, 0) ? b : null;
+    case 'i32.ne':
+      return isAll(b, 0) && GIVES_0_OR_1.test(a.instruction?.name ?? '') ? a : null;
     case 'select':
       return c.constant === null ? null : c.constant[0] !== 0 ? a : b;
     case 'i32x4.extract_lane':

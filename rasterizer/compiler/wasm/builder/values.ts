@@ -82,6 +82,8 @@ function bytesOfLanes(lanes: readonly number[]): number[] {
 const shuffled = (a: Node, b: Node, bytes: readonly number[]): Node =>
   recorder().operation('i8x16.shuffle', [a, b], bytes);
 
+const isComplement = ({ node }: Value): boolean => node.instruction?.name === 'v128.not';
+
 // prettier-ignore
 export abstract class Vector extends Value {
   asInt4(): Int4 { return new Int4(this.node); }
@@ -90,7 +92,12 @@ export abstract class Vector extends Value {
   asShort8(): Short8 { return new Short8(this.node); }
   asByte16(): Byte16 { return new Byte16(this.node); }
 
-  and(other: Vector | number): this { return this.same('v128.and', other); }
+  and(other: Vector | number): this {
+    // x86 has no instruction for `not`, and one for `andnot`.
+    if (typeof other !== 'number' && isComplement(other)) return this.andNot(other.not());
+    if (typeof other !== 'number' && isComplement(this)) return this.with(other.andNot(this.not()).node);
+    return this.same('v128.and', other);
+  }
   andNot(other: Vector | number): this { return this.same('v128.andnot', other); }
   or(other: Vector | number): this { return this.same('v128.or', other); }
   xor(other: Vector | number): this { return this.same('v128.xor', other); }
@@ -149,7 +156,7 @@ export class Int4 extends Vector {
     if (uniformBits(ifClear.node) === 0) return ifSet.and(this);
     if (uniformBits(ifSet.node) === 0) return ifClear.andNot(this);
     if (uniformBits(ifSet.node) === -1) return ifClear.or(this);
-    if (this.node.instruction?.name === 'v128.not') return this.not().choose(name, ifClear, ifSet);
+    if (isComplement(this)) return this.not().choose(name, ifClear, ifSet);
     return ifSet.with(recorder().operation(name, [ifSet.node, ifClear.node, this.node]));
   }
   any(): Int { return new Int(this.apply('v128.any_true')); }
@@ -228,6 +235,10 @@ export class Float4 extends Vector {
       return new Int4(this.apply('i32x4.relaxed_trunc_f32x4_s'));
     return this.lt(0x80000000).select(this.toInt(), Int4.of(SIGN_BIT));
   }
+  /** For a whole number of a magnitude up to 2^22. A NaN gives any integer. */
+  wholeToInt(): Int4 {
+    return hasInstruction('i32x4.relaxed_trunc_f32x4_s') ? this.toIntOrLowest() : this.roundSmallToInt();
+  }
   /** Truncates and saturates; a NaN gives 0. */
   toInt(): Int4 { return new Int4(this.apply('i32x4.trunc_sat_f32x4_s')); }
   /**
@@ -301,6 +312,10 @@ export class Short8 extends Vector {
   maxUnsigned(other: Short8 | number): Short8 { return this.same('i16x8.max_u', other); }
   shl(count: number): Short8 { return this.same('i16x8.shl', Int.of(count)); }
   shrUnsigned(count: number): Short8 { return this.same('i16x8.shr_u', Int.of(count)); }
+  /** `(this * other + 2^14) >> 15`, of signed numbers that are not both -2^15. Null unless that is one instruction. */
+  mulFraction(other: Short8): Short8 | null {
+    return hasInstruction('i16x8.relaxed_q15mulr_s') ? this.same('i16x8.relaxed_q15mulr_s', other) : null;
+  }
   /** The sum of two products of signed numbers in each 32-bit lane. */
   dot(other: Short8): Int4 { return new Int4(this.apply('i32x4.dot_i16x8_s', other)); }
   /** Lanes 0 to 3, unsigned. */

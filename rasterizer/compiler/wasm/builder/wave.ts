@@ -9,9 +9,9 @@
 // item's steps would wait for each other. A segment also fits its caches and registers, however long the body is, and
 // what is the same for all items is computed once.
 import { type Wave, WAVE_SIZE, ITEM_BYTES } from '../ir.ts';
-import { loop } from './control.ts';
+import { Variable } from './control.ts';
 import { recorder } from './recorder.ts';
-import { Int } from './values.ts';
+import { Int, type Value } from './values.ts';
 
 /** Memory of the thread's own. `reserve` sets some of it aside, and returns its offset. */
 export interface Scratch {
@@ -39,9 +39,14 @@ export function inWaves(
 
 export const isInWave = (): boolean => recorder().isInWave;
 
-/** Code that is not cut, so each item runs all of it before the next item starts on it. No branch may lie around it. */
+/** Code that is not cut, so each item that comes to it runs all of it before the next item starts on it. */
 export function inOrder(body: () => void): void {
-  // Nothing is moved into a loop, and one that does not repeat is never split.
-  if (isInWave()) loop(body);
-  else body();
+  if (!isInWave()) return body();
+  // As a loop that never repeats, it has nothing moved into it, and reads variables for itself.
+  recorder().nest('loop', [], [(region) => ((region.isInOrder = true), body())]);
+}
+
+/** A variable for one `inOrder`, in which an item finds what the one before it left. The first finds `initial`. */
+export function acrossItems<T extends Value>(initial: T): Variable<T> {
+  return new Variable(initial, 'across items');
 }

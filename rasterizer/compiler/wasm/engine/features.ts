@@ -30,6 +30,12 @@ const PROBES = {
     [-1, 0, 0, -1],
     [1, 6, 7, 4],
   ],
+  // It is left open only for -32768 times itself, which is never asked for.
+  'i16x8.relaxed_q15mulr_s': [
+    [1, -1, 255, 3],
+    [0x4000, 0x40004000, 0x8000, 0x2000],
+    [1, 0, 0xff01, 1],
+  ],
 } satisfies Partial<Record<OperationName, number[][]>>;
 
 export type RelaxedName = keyof typeof PROBES;

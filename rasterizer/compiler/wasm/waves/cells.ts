@@ -1,7 +1,7 @@
 // Gives a *cell* of memory to each value and variable that an item takes from one segment to another.
 import { WAVE_SIZE, ITEM_BYTES, type Node, type Region, type Slot } from '../ir.ts';
 import type { Segments } from './segments.ts';
-import { forEachStep, isWithin, resultsOf, slotOf, type Step } from './steps.ts';
+import { forEachStep, isLaneOf, isWithin, resultsOf, slotOf, type Step } from './steps.ts';
 import type { Variation } from './variation.ts';
 
 /** One cell of all items. The spare line keeps the cells of one item apart in the processor's cache. */
@@ -19,6 +19,8 @@ export class Cells {
   /** Values that were read from a variable, and can stay in its cell for as long as they are needed. */
   readonly borrowers = new Map<Node, Slot>();
   count = 0;
+  /** Vectors that get a cell even within a segment, since loading a lane costs less than extracting it. */
+  private readonly takenApart = new Set<Node | Slot>();
   private readonly lifetimes = new Map<Node | Slot, Lifetime>();
 
   constructor(
@@ -31,6 +33,7 @@ export class Cells {
     for (const { number, own, sortsBy } of segments.all) {
       const visit = (step: Step): void => {
         for (const operand of step.operands) this.extend(operand, number);
+        if (isLaneOf(step) && this.lifetimes.has(step.operands[0])) this.takenApart.add(step.operands[0]);
         for (const result of resultsOf(step)) this.lifetimes.set(result, { first: number, last: number });
         const slot = slotOf(step);
         if (slot === undefined || !variation.varies(slot) || !isWithin(slot.home, wave)) return;
@@ -79,7 +82,7 @@ export class Cells {
     /** For each cell, the last segment that needs it so far. */
     const busyUntil: number[] = [];
     for (const [holder, { first, last }] of this.lifetimes) {
-      if (first === last) continue;
+      if (first === last && !this.takenApart.has(holder)) continue;
       const free = busyUntil.findIndex((until) => until < first);
       const cell = free < 0 ? busyUntil.length : free;
       busyUntil[cell] = last;

@@ -67,7 +67,9 @@ export class Copier {
       case 'branch':
         return recorder().branch(regions.get(action.target) as Region, operands.at(0));
       case 'nest':
-        if (action.regions.length > 0) this.nestLike(action.regions, operands, (region) => this.copyRegion(region));
+        if (action.regions.at(0)?.isInOrder) this.copyRegion(action.regions[0]);
+        else if (action.regions.length > 0)
+          this.nestLike(action.regions, operands, (region) => this.copyRegion(region));
     }
   }
 }

@@ -7,7 +7,7 @@ import type { Node, Region, Slot, Statement } from '../ir.ts';
 import { CELL_BYTES, type Cells } from './cells.ts';
 import { Copier, type Copies } from './copier.ts';
 import type { Segment } from './segments.ts';
-import { forEachStep, isWithin, resultsOf, slotOf, type Step } from './steps.ts';
+import { forEachStep, isLaneOf, isWithin, resultsOf, slotOf, type Step } from './steps.ts';
 import type { Variation } from './variation.ts';
 
 export interface Plan {
@@ -34,23 +34,26 @@ export class ItemCopier extends Copier {
 
   /** Call inside the loop. `cursor` is the address of the item's first cell, and `address` that of the item. */
   copySegment(cursor: Int, address: Int): void {
-    const { wave, cells } = this.plan;
+    const { wave, cells, variation } = this.plan;
     this.firstCell = Pointer.to(cursor);
     this.atHand.set(wave.wave?.item as Node, address.node);
     const steps: Step[] = [];
     for (const step of this.segment.own) forEachStep(step, (inner) => steps.push(inner));
-    const written = new Set(steps.filter((step) => resultsOf(step).length === 0).map(slotOf));
-    this.declare(
-      [...written].filter(
-        (slot): slot is Slot => slot !== undefined && isWithin(slot.home, wave) && !cells.numbers.has(slot),
-      ),
-    );
-    // A value that lies in a variable's cell is fetched before that changes.
-    const made = new Set(steps.flatMap(resultsOf));
-    for (const operand of [...steps.flatMap(({ operands }) => operands), this.segment.sortsBy]) {
-      const slot = operand && cells.borrowers.get(operand);
-      if (operand !== undefined && slot !== undefined && written.has(slot) && !made.has(operand)) this.valueOf(operand);
+    const written = new Set<Slot>();
+    const made = new Set<Node>();
+    // A value that lies in a variable's cell, and is needed after that changes, is fetched first.
+    const fetchIfOverwritten = (value: Node): unknown =>
+      written.has(cells.borrowers.get(value) as Slot) && !made.has(value) && this.valueOf(value);
+    for (const step of steps) {
+      step.operands.forEach(fetchIfOverwritten);
+      for (const result of resultsOf(step)) made.add(result);
+      const slot = slotOf(step);
+      if (slot !== undefined && resultsOf(step).length === 0) written.add(slot);
     }
+    if (this.segment.sortsBy !== undefined) fetchIfOverwritten(this.segment.sortsBy);
+    this.declare(
+      [...written].filter((slot) => variation.varies(slot) && isWithin(slot.home, wave) && !cells.numbers.has(slot)),
+    );
     for (const step of this.segment.own) this.copy(step);
   }
 
@@ -66,6 +69,17 @@ export class ItemCopier extends Copier {
       );
     this.atHand.set(node, value);
     return value;
+  }
+
+  override copy(step: Step): void {
+    if (!isLaneOf(step) || !this.plan.cells.numbers.has(step.operands[0])) return super.copy(step);
+    const [lane] = step.immediates as readonly number[];
+    this.define(
+      step,
+      this.cellOf(step.operands[0])
+        .at(4 * lane)
+        .loadInt().node,
+    );
   }
 
   override copyRegion(region: Region): void {

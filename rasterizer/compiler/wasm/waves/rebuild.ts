@@ -95,7 +95,8 @@ class WaveBuilder {
         const condition = new Int(copier.valueOf(sortsBy as NonNullable<typeof sortsBy>));
         // The item is always stored and only sometimes kept, which needs no branch.
         Pointer.to(end.value).store(cursor);
-        end.value = end.value.add((arm === 0 ? condition.ne(0) : condition.isZero()).shl(2));
+        const bytes = condition.ne(0).shl(2);
+        end.value = arm === 0 ? end.value.add(bytes) : end.value.sub(bytes).add(4);
       });
     });
     return lists.map((start, arm) => ({ start, end: ends[arm].value, isList: true }));

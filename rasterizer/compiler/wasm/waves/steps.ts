@@ -18,6 +18,9 @@ export function resultsOf(step: Step): readonly Node[] {
   return action.kind === 'call' ? action.results : 'value' in action ? [action.value] : [];
 }
 
+export const isLaneOf = (step: Step): step is Node =>
+  step instanceof Node && step.instruction?.name === 'i32x4.extract_lane';
+
 const listed = new WeakMap<Region, Step[]>();
 
 /** Constants are left out. */

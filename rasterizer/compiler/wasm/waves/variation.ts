@@ -63,14 +63,17 @@ export class Variation {
   private spread(region: Region, isForced: boolean): boolean {
     let any = false;
     for (const step of stepsOf(region)) {
-      let varies = this.varies(step) || step.operands.some((operand) => this.varies(operand));
+      let varies =
+        this.varies(step) ||
+        regionsOf(step).some(({ isInOrder }) => isInOrder) ||
+        step.operands.some((operand) => this.varies(operand));
       if (!(step instanceof Node)) varies = this.statementVaries(step, varies || isForced, isForced);
       if (!varies) continue;
       any = true;
       this.varying.add(step);
       for (const result of resultsOf(step)) this.varying.add(result);
       const slot = slotOf(step);
-      if (slot !== undefined) this.varying.add(slot);
+      if (slot?.isAcrossItems === false) this.varying.add(slot);
     }
     return any;
   }

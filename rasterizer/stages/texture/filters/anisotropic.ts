@@ -112,5 +112,5 @@ export function sampleAnisotropically(key: TextureKey, record: Pointer, request:
   const average = sums.map((sum) => sum.value.div(total.value));
   const empty = total.value.eq(0);
   const patched = (): Float4[] => filtering.linear(level, axes).map((linear, i) => empty.select(linear, average[i]));
-  return ifElse(empty.signBits(), patched, () => average);
+  return ifElse(empty.signBits(), patched, average);
 }

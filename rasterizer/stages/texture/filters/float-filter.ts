@@ -7,7 +7,7 @@ import { acrossSeam } from '../cube.ts';
 import type { TextureKey } from '../key.ts';
 import type { Level } from '../record.ts';
 import type { SampleRequest } from '../request.ts';
-import { loadSquare, loadTexels, type Texel } from '../texels.ts';
+import { loadSpans, loadSquare, loadTexels, type Texel } from '../texels.ts';
 import { floatSpan, nearestTexel, seamlessSpan, type Span } from '../wrap.ts';
 import { cornersOf, type Filtering, lerpPairs } from './filter.ts';
 import { ifElse } from './if-else.ts';
@@ -64,16 +64,6 @@ function lerpAll(key: TextureKey, texels: readonly Floats[], weights: readonly F
   }, texels)[0];
 }
 
-/** Away from a shadow's edge all texels give one answer, and so does any mix of them by finite weights. */
-function lerpShadows(key: TextureKey, texels: readonly Floats[], weights: readonly Float4[]): Floats {
-  const differing = texels.map(([result]) => result.xor(texels[0][0])).reduce((any, one) => any.or(one));
-  return ifElse(
-    differing.asInt4().any(),
-    () => lerpAll(key, texels, weights),
-    () => texels[0],
-  );
-}
-
 /**
  * Also right for infinite halves and, given the masks of `missing` texels, at a cube's corner. Both are rare, so this
  * is a function of its own, and the common case shares no code with it.
@@ -92,30 +82,42 @@ function mixSlowPath(key: TextureKey, { words, weights, reference }: Footprint, 
   });
 }
 
-/** Where the texels of a linear filter lie. */
+/** The texels of a linear filter, in the order of `cornersOf`. */
 interface FootprintTexels {
-  /** Whether, in any lane, they are not squares of neighbours inside the image. */
-  readonly irregular: Int;
-  /** Serves even then. */
-  texels(): Texel[];
+  readonly words: readonly Int4[];
   /** On a cube map: whether any lane is at a corner, and for each texel the lanes in which it does not exist. */
   readonly corner?: { readonly any: Int; readonly missing: readonly Int4[] };
 }
 
-function wrappedTexels(spans: readonly Span<Float4>[], layer: Texel): FootprintTexels {
-  const [across, up] = spans.map(({ first, second }) => second.eq(first.add(1)));
-  return { irregular: across.and(up).signBits().ne(0b1111), texels: () => cornersOf(spans, layer) };
+function wrappedTexels(
+  key: TextureKey,
+  level: Level,
+  [across, ...others]: readonly Span<Float4>[],
+  layer: Texel,
+): FootprintTexels {
+  const edge = key.wraps[0].startsWith('repeat') ? 'seam' : 'clamped';
+  return { words: loadSpans(FORMATS[key.format], level, across, cornersOf(others, layer), edge).flat() };
 }
 
-function texelsAcrossSeams(level: Level, spans: readonly Span<Float4>[], face: Texel): FootprintTexels {
+function texelsAcrossSeams(
+  key: TextureKey,
+  level: Level,
+  spans: readonly Span<Float4>[],
+  face: Texel,
+): FootprintTexels {
+  const format = FORMATS[key.format];
   const [side] = level.size;
   const square = cornersOf(spans, face);
   const [column, row] = square[0];
   // Read as unsigned, -1 is past the last texel too.
   const reachesOut = (first: Int4): Int => side.sub(1).leUnsigned(first).signBits();
   return {
-    irregular: reachesOut(column.maxUnsigned(row)),
-    texels: () => square.map((texel) => acrossSeam(texel, side)),
+    words: ifElse(
+      reachesOut(column.maxUnsigned(row)),
+      () => square.flatMap((texel) => loadTexels(format, level, acrossSeam(texel, side))),
+      () => loadSquare(format, level, square[0]).flat(),
+      4 * wordsInTexel(key),
+    ),
     corner: {
       any: reachesOut(column.minUnsigned(row)),
       missing: square.map(([x, y]) => side.leUnsigned(x).and(side.leUnsigned(y))),
@@ -131,30 +133,16 @@ export function floatFiltering(key: TextureKey, { layer, reference }: SampleRequ
 
     linear(level, axes, nearestLanes) {
       const spans = axes.map(key.seamless ? seamlessSpan : floatSpan);
-      const { irregular, texels, corner } = key.seamless
-        ? texelsAcrossSeams(level, spans, layer)
-        : wrappedTexels(spans, layer);
-      const squares = cornersOf(spans.slice(2), layer).map((slice) => [spans[0].first, spans[1].first, ...slice]);
-      const words = ifElse(
-        irregular,
-        () => texels().flatMap((texel) => loadTexels(format, level, texel)),
-        () => squares.flatMap((texel) => loadSquare(format, level, texel).flat()),
-        wordsInTexel(key) << spans.length,
-      );
+      const { words, corner } = (key.seamless ? texelsAcrossSeams : wrappedTexels)(key, level, spans, layer);
       const weights = spans.map(
         ({ weight }) => nearestLanes?.select(Float4.of(1).and(weight.gt(0.5)), weight) ?? weight,
       );
       const footprint = { words, weights, reference };
-      const mix = (): Floats => {
-        const texels = decodeAll(key, footprint, hasHalves(format));
-        if (key.compare !== null && key.wraps.every((wrap) => wrap === 'clamp'))
-          return lerpShadows(key, texels, weights);
-        return lerpAll(key, texels, weights);
-      };
       const notFinite = hasHalves(format) ? anyHalfNotFinite(words) : undefined;
       const needsSlowPath = corner?.any.or(notFinite ?? 0) ?? notFinite;
-      if (needsSlowPath === undefined) return mix();
-      return ifElse(needsSlowPath, () => mixSlowPath(key, footprint, corner?.missing ?? []), mix);
+      const color = lerpAll(key, decodeAll(key, footprint, hasHalves(format)), weights);
+      if (needsSlowPath === undefined) return color;
+      return ifElse(needsSlowPath, () => mixSlowPath(key, footprint, corner?.missing ?? []), color);
     },
 
     mix: floatLerp,
