@@ -42,6 +42,17 @@ export interface DrawInterceptor {
   clear(clear: ClearDescription, run: () => void): void;
 }
 
+/** What a new resource starts as. With `overwritten`, the caller writes all of it at once, so only its padding is zeroed. */
+export type Contents = 'zeros' | 'overwritten';
+
+interface ImageOptions {
+  readonly depth?: number;
+  readonly samples?: number;
+  readonly contents?: Contents;
+  /** How much of the heap must stay free. */
+  readonly reserve?: number;
+}
+
 /** Buffers and images leave this much of the heap free, so that a context which they have filled can still draw. */
 const DRAWING_RESERVE = 64 << 20;
 
@@ -75,15 +86,18 @@ export class Device {
     this.blitter = new Blitter(this.queue, this);
   }
 
-  /** It starts as zeros. */
-  createBuffer(size: number): Resource {
+  createBuffer(size: number, contents: Contents = 'zeros'): Resource {
     const { block, staleBytes } = this.allocate(size);
-    this.heap.zero(block, staleBytes);
+    this.heap.zero(block, staleBytes, contents === 'zeros' ? 0 : size);
     return block;
   }
 
-  /** It starts as zeros. */
-  createImage(format: PixelFormat, width: number, height: number, depth = 1, samples = 1, reserve?: number): Image {
+  createImage(
+    format: PixelFormat,
+    width: number,
+    height: number,
+    { depth = 1, samples = 1, contents = 'zeros', reserve }: ImageOptions = {},
+  ): Image {
     if (format.encoding === 'srgb') for (const write of [writeSrgbTable, writeRootTable]) write(this.heap);
     if (format.hasExactCurve) writeExactSrgbTable(this.heap);
     const rowPitch = rowPitchFor(alignUp(width, 2) * format.bytes);
@@ -91,13 +105,14 @@ export class Device {
     const slicePitch = samplePitch * samples;
     const { block, staleBytes } = this.allocate(slicePitch * depth, reserve);
     const image = { ...block, format, width, height, depth, samples, rowPitch, samplePitch, slicePitch };
-    this.zero(image, staleBytes);
+    if (contents === 'zeros' || depth > 1) this.zero(image, staleBytes);
+    else if (staleBytes > 0) this.zeroPadding(image, staleBytes);
     return image;
   }
 
   /** A small image that is released within the call. Even a context that is full has room for it. */
   createScratchImage(format: PixelFormat, width: number, height: number): Image {
-    return this.createImage(format, width, height, 1, 1, 0);
+    return this.createImage(format, width, height, { reserve: 0 });
   }
 
   /** From now on the resource is released once nothing refers to `owner`, and `compact` may move it. */
@@ -252,6 +267,16 @@ export class Device {
   protected observe(program: Program, draw: DrawDescription, observer: DrawObserver): void {
     const range = draw.indices === null ? null : this.indexRanges.get(draw.indices, draw.count);
     new DrawCall(this.drawContext, this.routinesOf(program), draw, observer).run(range);
+  }
+
+  private zeroPadding(image: Image, staleBytes: number): void {
+    const { rowPitch, width, height, format } = image;
+    const rowBytes = width * format.bytes;
+    const { f64 } = this.heap;
+    for (let row = image.address; row < image.address + height * rowPitch; row += rowPitch) {
+      for (let at = (row + rowBytes) >> 3; at < (row + rowPitch) >> 3; at++) f64[at] = 0;
+    }
+    this.heap.zero(image, staleBytes, height * rowPitch);
   }
 
   private bytesOf(resource: Resource, start: number, end: number): Uint8Array {

@@ -27,8 +27,9 @@ import type { SavedBatches } from './saved-batches.ts';
 
 /** Within an instance, shaded vertices are kept up to this many bytes. Past it, shared ones are shaded again. */
 const MAX_VERTEX_BYTES = 128 << 20;
-/** Less work than this is not worth making a job of. */
+/** Less work than this is not worth making a job of. It takes more while workers are busy with tiles. */
 const MIN_TASKS = 3;
+const MIN_TASKS_BESIDE_TILES = 16;
 
 /** What a draw has in addition if it is traced, or if only its geometry is wanted. */
 export interface DrawObserver {
@@ -209,11 +210,15 @@ export class DrawCall {
     queue.startPassIfDue();
   }
 
+  private isWorthSharing(tasks: number): boolean {
+    return tasks >= MIN_TASKS_BESIDE_TILES || (tasks >= MIN_TASKS && !this.queue.jobRunner.isDrawingTiles);
+  }
+
   private shade(batch: Batch): void {
     const { jobRunner } = this.queue;
     const count = batch.vertices * batch.instances;
     const tasks = Math.ceil(count / VERTICES_IN_TASK);
-    if (tasks >= MIN_TASKS) return jobRunner.run({ kind: 'vertices', batch }, tasks);
+    if (this.isWorthSharing(tasks)) return jobRunner.run({ kind: 'vertices', batch }, tasks);
     shadeVertices(jobRunner.threadState, batch, 0, count);
     jobRunner.throwIfFailed();
   }
@@ -223,7 +228,7 @@ export class DrawCall {
     const { jobRunner, pass, heap } = this.queue;
     const primitives = batch.primitives * batch.instances;
     const tasks = Math.ceil(primitives / PRIMITIVES_IN_TASK);
-    if (tasks < MIN_TASKS) return this.setUpOnThisThread(batch, 0, primitives);
+    if (!this.isWorthSharing(tasks)) return this.setUpOnThisThread(batch, 0, primitives);
 
     const segments = pass.arena.allocate(tasks * SEGMENT_BYTES);
     jobRunner.run({ kind: 'setup', batch, segments }, tasks);

@@ -90,9 +90,10 @@ export class Heap implements HeapViews {
     return { block: { address, size, lastUse: -1 }, staleBytes };
   }
 
-  zero({ address }: Resource, bytes: number): void {
+  /** From the multiple of eight at or before `start`. */
+  zero({ address }: Resource, end: number, start = 0): void {
     // V8 fills shared memory an element at a time, so wide elements are quicker.
-    this.f64.fill(0, address >> 3, (address + bytes) >> 3);
+    this.f64.fill(0, (address + start) >> 3, (address + end) >> 3);
   }
 
   free(block: Resource): void {

@@ -91,6 +91,10 @@ export class JobRunner implements PoolClient {
     return !this.isSingleThreaded && pool !== null && pool.isWorthStarting && pool.isIdle(SLOTS.tiles);
   }
 
+  get isDrawingTiles(): boolean {
+    return this.tilesPosted && pool?.isIdle(SLOTS.tiles) === false;
+  }
+
   install(routine: CompiledRoutine): InstalledRoutine {
     const { module, threadBytes } = routine;
     if (threadBytes > this.threadBytes) this.enlargeThreadMemory(alignUp(threadBytes, CACHE_LINE));

@@ -14,7 +14,7 @@ const RECORD_WORDS = PRIMITIVE.size >> 2;
  * Tiles are cut into bands of rows until each thread has this many tasks. Threads then finish at nearly the same time,
  * and between short calls V8 can swap in optimised code.
  */
-const TASKS_FOR_EACH_THREAD = 16;
+const TASKS_FOR_EACH_THREAD = 8;
 const MAX_BANDS = 8;
 
 export class Pass {

@@ -18,7 +18,7 @@ function forEachTexel(image, visit) {
 }
 
 function filled(format, size, colorAt) {
-  const image = device.createImage(FORMATS[format], ...size);
+  const image = device.createImage(FORMATS[format], size[0], size[1], { depth: size[2], samples: size[3] });
   forEachTexel(image, (at, ...place) => {
     for (let sample = 0; sample < image.samples; sample++) {
       writeTexel(image.format, device.write(image), at + sample * image.samplePitch, colorAt(...place, sample));
@@ -113,7 +113,7 @@ test('a mip level averages slices, and keeps layers apart', () => {
     [1, [55.5, 57.5]],
     [2, [5.5, 7.5, 105.5, 107.5]],
   ]) {
-    const level = device.createImage(FORMATS.R32F, 2, 1, depth);
+    const level = device.createImage(FORMATS.R32F, 2, 1, { depth });
     device.generateLevel(source, level);
     assert.equal(texelsOf(level), expected);
   }

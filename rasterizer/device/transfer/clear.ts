@@ -45,18 +45,22 @@ function depthStencilFill({ target, depth, stencil, stencilMask }: ClearDescript
   return fill;
 }
 
+/** Fills sixteen bytes with copies of a texel. */
+function writeRepeated(i32: Int32Array, address: number, words: Uint32Array, bytes: number): void {
+  const first = bytes === 1 ? (words[0] & 0xff) * 0x1010101 : bytes === 2 ? (words[0] & 0xffff) * 0x10001 : words[0];
+  for (let i = 0; i < 4; i++) i32[(address >> 2) + i] = bytes <= 4 ? first : words[i % (bytes >> 2)];
+}
+
 function addFill(queue: Queue, routine: InstalledRoutine, attachment: Attachment, bounds: Bounds, fill: Fill): void {
   if (fill.mask.every((word) => word === 0)) return;
   const record = queue.addRecord(routine, CLEAR.size);
-  const { u8, i32 } = queue.heap;
+  const { i32 } = queue.heap;
   const { bytes } = attachment.image.format;
   i32[(record + CLEAR.texelBytes) >> 2] = bytes;
   i32[(record + CLEAR.samples) >> 2] = attachment.image.samples;
   writeSurface(i32, record + CLEAR.surface, attachment);
-  for (const field of ['value', 'mask'] as const) {
-    const texel = new Uint8Array(fill[field].buffer, fill[field].byteOffset);
-    for (let i = 0; i < 16; i++) u8[record + CLEAR[field] + i] = texel[i % bytes];
-  }
+  writeRepeated(i32, record + CLEAR.value, fill.value, bytes);
+  writeRepeated(i32, record + CLEAR.mask, fill.mask, bytes);
   queue.addRectangle(record, bounds);
 }
 

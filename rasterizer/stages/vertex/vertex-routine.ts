@@ -1,5 +1,5 @@
 // The vertex routine: fetches and shades vertices four at a time, and writes a record for each.
-import { emitVertexShader, type Program } from '../../compiler/index.ts';
+import { emitVertexShader, type Program, varyingsRead } from '../../compiler/index.ts';
 import {
   block,
   countUp,
@@ -30,6 +30,19 @@ export function vertexRecordSize({ varyings }: Program): number {
   return VERTEX.size + alignUp(4 * (varyings.smooth + varyings.noperspective + varyings.flat), 16);
 }
 
+/** Whether a later stage looks at a scalar of the varyings. What is not stored is not computed either. */
+function varyingsNeeded(program: Program): (offset: number) => boolean {
+  const { clipDistances, cullDistances } = program.varyings;
+  const captured = program.transformFeedback.varyings.filter(({ source }) => source === 'varying');
+  const ranges = [
+    clipDistances,
+    cullDistances,
+    ...captured.map(({ offset, components }) => ({ offset, count: components })),
+  ];
+  const read = varyingsRead(program);
+  return (at) => read.has(at) || ranges.some(({ offset, count }) => at >= offset && at < offset + count);
+}
+
 /** The shader has one vector for each component; a record has all components of one vertex side by side. */
 function storeByVertex(first: Pointer, stride: number, components: readonly Vector[]): void {
   for (let start = 0; start < components.length; start += 4) {
@@ -48,6 +61,7 @@ function forEachFour(instances: Int, count: Int, shade: (instancesDone: Int, don
  */
 export function buildVertexRoutine(drawLayout: DrawLayout, key: VertexKey): EncodedRoutine {
   const stride = vertexRecordSize(drawLayout.program);
+  const isNeeded = key.probe === null ? varyingsNeeded(drawLayout.program) : (): boolean => true;
   const memory = new ThreadMemory();
   const bytes = encodeRoutine(
     'vertex',
@@ -80,7 +94,11 @@ export function buildVertexRoutine(drawLayout: DrawLayout, key: VertexKey): Enco
 
           const records = Pointer.to(output).at(instancesDone.mul(count).add(done).mul(stride));
           storeByVertex(records.at(VERTEX.clip), stride, position);
-          storeByVertex(records.at(VERTEX.size), stride, varyings);
+          storeByVertex(
+            records.at(VERTEX.size),
+            stride,
+            varyings.map((value, at) => (isNeeded(at) ? value : Int4.of(0))),
+          );
           for (const lane of [0, 1, 2, 3]) {
             records.at(lane * stride + VERTEX.pointSize).storeLane(pointSize ?? Float4.of(1), 32, lane);
           }

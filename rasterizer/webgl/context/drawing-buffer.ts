@@ -33,7 +33,7 @@ export function createDrawingBuffer(
 ): DrawingBuffer {
   const [width, height] = [size.width, size.height].map((side) => Math.min(Math.max(side, 1), MAX_IMAGE_SIZE));
   const samples = antialias ? MAX_SAMPLES : 1;
-  const color = device.createImage(format, width, height, 1, samples);
+  const color = device.createImage(format, width, height, { samples });
   let depthStencil: Image | null = null;
   try {
     if (depth || stencil)

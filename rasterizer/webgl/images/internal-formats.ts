@@ -228,5 +228,5 @@ export function renderbufferFormat(features: Features, id: number): InternalForm
 
 /** The sized format that is stored as `storage`. */
 export function formatStoredAs(storage: PixelFormat): InternalFormat {
-  return TABLE.filter((entry) => entry.sized && entry.storage === storage)[0];
+  return TABLE.find((entry) => entry.sized && entry.storage === storage)!;
 }

@@ -1,6 +1,6 @@
 // The image behind a texture level or a renderbuffer.
 import type { Image } from '../../core/layouts/resources.ts';
-import type { Device } from '../../device/index.ts';
+import type { Contents, Device } from '../../device/index.ts';
 import { colorOfZeros } from './compression/blocks.ts';
 import { StoredBlocks } from './compression/stored-blocks.ts';
 import { pixelsOfImage, type Box, type Pixels, type Size } from './convert.ts';
@@ -22,8 +22,10 @@ export function createStore(
   format: InternalFormat,
   { width, height, depth }: Size,
   samples = 1,
+  contents: Contents = 'zeros',
 ): ImageStore {
-  const image = width * height * depth > 0 ? device.createImage(format.storage, width, height, depth, samples) : null;
+  const image =
+    width * height * depth > 0 ? device.createImage(format.storage, width, height, { depth, samples, contents }) : null;
   if (image?.format.depth) device.fill(image, [1, 0]);
   if (image && format.blocks) device.fill(image, colorOfZeros(format.blocks, image.format));
   const blocks = format.blocks && new StoredBlocks(format.blocks, { width, height, depth });

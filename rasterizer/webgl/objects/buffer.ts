@@ -1,7 +1,7 @@
 // A buffer object.
 import { GL } from '../../core/formats/enums.ts';
 import type { Resource } from '../../core/layouts/resources.ts';
-import type { Device } from '../../device/index.ts';
+import type { Contents, Device } from '../../device/index.ts';
 import { StorageObject } from './object.ts';
 
 export class WebGLBuffer extends StorageObject {
@@ -12,9 +12,9 @@ export class WebGLBuffer extends StorageObject {
   /** Null while the size is 0. */
   resource: Resource | null = null;
 
-  /** Takes fresh zeroed memory, so draws that are queued with the old contents need not finish first. */
-  allocate(device: Device, size: number): void {
-    const resource = size > 0 ? device.createBuffer(size) : null;
+  /** Takes fresh memory, so draws that are queued with the old contents need not finish first. */
+  allocate(device: Device, size: number, contents?: Contents): void {
+    const resource = size > 0 ? device.createBuffer(size, contents) : null;
     if (resource !== null) device.setOwner(resource, this);
     if (this.resource !== null) device.release(this.resource);
     this.resource = resource;

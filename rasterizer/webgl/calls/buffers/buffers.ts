@@ -1,5 +1,6 @@
 // Buffer objects: binding them, filling them and reading them back.
 import { GL } from '../../../core/formats/enums.ts';
+import type { Contents } from '../../../device/index.ts';
 import { bytesOf, bytesOfElements } from '../../bindings/bytes.ts';
 import { bufferSource, instance, int64, isBufferSource, nullable, optional, uint, view } from '../../bindings/idl.ts';
 import { command, creator, getter, type Call, type Feature, type Module } from '../../bindings/module.ts';
@@ -105,17 +106,17 @@ function deleteBuffer(context: Context, buffer: WebGLBuffer | null): void {
   buffer.markDeleted(context.device);
 }
 
-function allocate(context: Context, target: number, size: number, usage: number): WebGLBuffer {
+function allocate(context: Context, target: number, size: number, usage: number, contents?: Contents): WebGLBuffer {
   const buffer = usedBuffer(context, target);
   checkEnum('usage', usage, context.version === 1 ? WEBGL1_USAGES : WEBGL2_USAGES);
   checkNotNegative('size', size);
-  buffer.allocate(context.device, size);
+  buffer.allocate(context.device, size, contents);
   buffer.usage = usage;
   return buffer;
 }
 
 function fill(context: Context, target: number, bytes: Uint8Array, usage: number): void {
-  allocate(context, target, bytes.length, usage).write(context.device).set(bytes);
+  allocate(context, target, bytes.length, usage, 'overwritten').write(context.device).set(bytes);
 }
 
 function update(context: Context, target: number, offset: number, bytes: Uint8Array): void {

@@ -56,10 +56,11 @@ function resolveAttributes(context: Context, executable: Executable, lastVertex:
   let perInstance = false;
   for (let location = 0; location < attributes.length; location++) {
     const array = attributes[location];
+    const declared = executable.attributeBases[location];
+    if (!array.enabled && declared === null) continue;
     const source = array.enabled ? array.source : null;
     if (array.enabled && source === null) throw invalidOperation(`attribute ${location} is enabled but has no buffer`);
     if (source !== null) checkNotCaptureTarget(context, source);
-    const declared = executable.attributeBases[location];
     array.buffer = source === null || declared === null ? null : source.resource;
     if (declared === null) continue;
     perVertex ||= array.enabled && array.divisor === 0;

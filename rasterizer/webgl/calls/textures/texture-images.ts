@@ -128,7 +128,7 @@ function texImage(
   }
   checkSource(context, internal, upload, true);
   const fill = prepareFill(context, internal, size, upload);
-  const store = defineLevel(context, address, internal, size);
+  const store = defineLevel(context, address, internal, size, fill === null ? 'zeros' : 'overwritten');
   fill?.(store, wholeBox(size));
 }
 

@@ -1,5 +1,6 @@
 // What every call that fills a texture checks: which level it names, and whether a size or a box fits that level.
 import { GL } from '../../../core/formats/enums.ts';
+import type { Contents } from '../../../device/index.ts';
 import type { Context } from '../../context/context.ts';
 import { checkEnum, checkNotNegative, checkSize, invalidOperation, invalidValue } from '../../context/errors.ts';
 import { MAX_LAYERS } from '../../context/limits.ts';
@@ -61,8 +62,9 @@ export function defineLevel(
   address: LevelAddress,
   format: InternalFormat,
   size: Size,
+  contents?: Contents,
 ): ImageStore {
-  const store = createStore(device, format, size);
+  const store = createStore(device, format, size, 1, contents);
   address.texture.setLevel(device, address.level, address.face, store);
   return store;
 }
