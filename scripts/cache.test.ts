@@ -16,6 +16,8 @@ const PACKAGE = project.path('node_modules/exact-gl');
 test.after(() => project.remove());
 
 const onLinux = process.platform === 'linux' ? test : test.skip;
+/** With more, which routines prove hot, and so which are built, can differ from run to run. */
+const ONE_THREAD = { EXACT_GL_THREADS: '1' };
 let folders = 0;
 const newFolder = () => project.path(`caches/${folders++}`);
 const entriesIn = (folder) => globSync('exact-gl-*', { cwd: folder, absolute: true, ignore: '*tally' }).sort();
@@ -74,7 +76,10 @@ const EXPECTED = run(['draw.js'], 'off');
 
 test('the catalogue and the fuzzed scenes give the same bytes with the cache off, cold, warm and damaged', () => {
   const folder = newFolder();
-  const hashes = (cache) => run([join(PACKAGE, SCENE_HASHES)], cache);
+  const hashes = (cache) =>
+    ['1/3', '2/3', '3/3']
+      .map((shard) => run([join(PACKAGE, SCENE_HASHES), '--shard', shard], cache, ONE_THREAD))
+      .join('');
   const off = hashes('off');
   assert.ok(off.split('\n').length > 500);
   assert.is(hashes(folder), off);
@@ -128,7 +133,7 @@ test('a warm run neither parses a shader nor builds a routine, for a three.js sc
     const folder = newFolder();
     // V8 counts no calls in stored bytecode, and source maps turn that off.
     const watched = ['--enable-source-maps', '--require', './watch.cjs', ...args];
-    for (const steps of [3, 0]) assert.match(run(watched, folder), `steps: ${steps}`);
+    for (const steps of [3, 0]) assert.match(run(watched, folder, ONE_THREAD), `steps: ${steps}`);
   }
 });
 

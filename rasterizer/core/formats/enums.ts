@@ -566,7 +566,11 @@ const WEBGL2_ENUMS = {
 } as const;
 
 /** With no prototype, V8 starts it as a hash table. Spreading this many properties into a plain object takes 9 ms. */
-export const GL: typeof WEBGL1_ENUMS & typeof WEBGL2_ENUMS = Object.assign(Object.create(null), WEBGL1_ENUMS, WEBGL2_ENUMS);
+export const GL: typeof WEBGL1_ENUMS & typeof WEBGL2_ENUMS = Object.assign(
+  Object.create(null),
+  WEBGL1_ENUMS,
+  WEBGL2_ENUMS,
+);
 
 /** The wrap mode of EXT_texture_mirror_clamp_to_edge. A context does not have its name. */
 export const MIRROR_CLAMP_TO_EDGE_EXT = 0x8743;
