@@ -6,7 +6,7 @@ import { SHADER_LIMITS } from '../limits.ts';
 import { hasDivergentDerivative } from '../passes/divergence.ts';
 import { Int, Int4, isInWave, loop, Variable, when } from '../wasm/index.ts';
 import { costOf, isCostly, iterationsOfPass, planCalls } from './cost.ts';
-import { iterationBound } from './iteration-bound.ts';
+import { longLoops } from './iteration-bound.ts';
 import { Lanes } from './lanes.ts';
 import { emitStepped, SteppedValues } from './stepped.ts';
 
@@ -55,6 +55,7 @@ class Emitter {
   private readonly escapes: Map<Node, Set<Node>>;
   /** Null outside a wave, where no quad has one before it. */
   private readonly stepped: SteppedValues | null;
+  private readonly isLong: (loop: Node) => boolean;
   /** Null if the loops are shown to end well within their budget. */
   private readonly iterations: Variable<Int> | null;
   /** Whether helper lanes must take every branch and iteration of their own. */
@@ -68,13 +69,15 @@ class Emitter {
   constructor(graph: Graph, invocations: Invocations) {
     this.escapes = findEscapes(graph);
     this.lanes = new Lanes(invocations, planCalls(graph.body).calls);
+    this.isLong = longLoops(graph, SHADER_LIMITS.helperIterations);
+    let hasLongLoops = false;
     forEachNode(graph.body, (node) => {
+      hasLongLoops ||= node.kind === 'loop' && this.isLong(node);
       this.lanes.memory.prepare(node);
       this.needsHelpers ||= takesDerivatives(node);
       this.discards ||= node.kind === 'discard';
     });
-    const endsSoon = iterationBound(graph, () => undefined) < SHADER_LIMITS.helperIterations;
-    this.iterations = endsSoon ? null : new Variable(Int.of(0));
+    this.iterations = hasLongLoops ? new Variable(Int.of(0)) : null;
     this.showsIdleLanes = hasDivergentDerivative(graph.body);
     this.stepped = isInWave()
       ? new SteppedValues(graph.body, new Set([...this.escapes.values()].flatMap((nodes) => [...nodes])))
@@ -159,7 +162,7 @@ class Emitter {
       lanes.invocations.environment.countWork?.(costOf(body));
       const wanted = this.wanted(goesOn);
       // With every fragment discarded, the body was skipped and its values mean nothing.
-      repeat(this.withinBudget(this.discards ? wanted.ne(0).and(lanes.alive.any()) : wanted, goesOn, body));
+      repeat(this.withinBudget(this.discards ? wanted.ne(0).and(lanes.alive.any()) : wanted, region, body));
     });
     this.entered = entered;
     escaping.forEach((value, i) => lanes.values.set(value, lastValues[i].value));
@@ -181,13 +184,17 @@ class Emitter {
   }
 
   /** Counts a pass of a loop, and gives whether to make another. */
-  private withinBudget(wanted: Int, goesOn: Node, body: readonly Node[]): Int {
+  private withinBudget(wanted: Int, region: Node, body: readonly Node[]): Int {
     const { lanes, iterations } = this;
+    const [goesOn] = region.args;
     if (iterations === null) return wanted;
     iterations.value = iterations.value.add(iterationsOfPass(body));
+    // The fewer things a loop's end depends on, the more of the loop a wave can share.
+    if (!goesOn.varies && !this.isLong(region)) return wanted;
+    const hasRealLanes = goesOn.varies ? lanes.valueOf(goesOn).and(lanes.alive).any() : 1;
     const again = new Variable(wanted);
     when(iterations.value.ge(SHADER_LIMITS.helperIterations), () => {
-      again.value = wanted.ne(0).and(lanes.valueOf(goesOn).and(lanes.alive).any());
+      again.value = wanted.ne(0).and(hasRealLanes);
       when(again.value.and(iterations.value.ge(SHADER_LIMITS.loopIterations)), () => {
         again.value = Int.of(0);
         lanes.invocations.environment.reportEndlessLoop();

@@ -47,6 +47,8 @@ const ARITHMETIC: Record<string, ((a: Range, b: Range) => Range) | undefined> = 
 class LoopAnalysis {
   /** For each carried value of the loops that have been bounded, the passes of its loop. */
   private readonly passesOfCarried = new Map<Node, number>();
+  /** The loops that are not shown to end. What they hold is counted once. */
+  readonly unbounded = new Set<Node>();
   private depth = 0;
   private readonly ranges = { int: new Map<Node, Range>(), float: new Map<Node, Range>() };
 
@@ -64,7 +66,10 @@ class LoopAnalysis {
   private iterationsOfLoop(loop: Node, body: readonly Node[]): number {
     const carried = new Set(body.filter(({ kind }) => kind === 'carried'));
     const passes = this.passesWhile(loop.args[0], carried, new Map()) + 1;
-    if (passes === Infinity) return passes;
+    if (passes === Infinity) {
+      this.unbounded.add(loop);
+      return this.iterationsOf(body);
+    }
     for (const node of carried) this.passesOfCarried.set(node, passes);
     return passes * (iterationsOfPass(body) + this.iterationsOf(body));
   }
@@ -159,5 +164,14 @@ class LoopAnalysis {
 
 /** The most that one invocation can take from its budget of loop iterations, or Infinity if that cannot be shown. */
 export function iterationBound(graph: Graph, uniformWord: UniformWord): number {
-  return new LoopAnalysis(uniformWord).iterationsOf(graph.body);
+  const analysis = new LoopAnalysis(uniformWord);
+  const iterations = analysis.iterationsOf(graph.body);
+  return analysis.unbounded.size > 0 ? Infinity : iterations;
+}
+
+/** Whether a loop might go on for more than so many iterations, whatever the uniforms are. */
+export function longLoops(graph: Graph, iterations: number): (loop: Node) => boolean {
+  const analysis = new LoopAnalysis(() => undefined);
+  const othersAreShort = analysis.iterationsOf(graph.body) < iterations;
+  return (loop) => !othersAreShort || analysis.unbounded.has(loop);
 }

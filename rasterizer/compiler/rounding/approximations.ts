@@ -46,8 +46,8 @@ function shiftedSine(x: Float4, eighthsAhead: number, sign: Int4 | number): Floa
   const cosineOfRest = square.fusedMulAdd(-0.5, horner(square, COSINE_TAIL).mul(square).mul(square)).add(1);
   const sineOfRest = horner(square, SINE_TAIL).mul(square).fusedMulAdd(rest, rest);
   const value = quadrant.add(quadrant).shr(31).select(cosineOfRest, sineOfRest).xor(quadrant.and(SIGN));
-  // The difference is 0, or a NaN for an angle that is not finite.
-  return value.min(1).max(-1).or(rest.sub(rest));
+  // The upper limit is 1, or a NaN for an angle that is not finite. On this side of `min` and `max`, a NaN passes.
+  return Float4.of(-1).max(value.min(rest.fusedMulAdd(0, 1)));
 }
 
 export const sine = (x: Float4): Float4 => shiftedSine(x, 0, x.asInt4().and(SIGN));

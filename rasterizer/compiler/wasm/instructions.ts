@@ -39,6 +39,7 @@ const SCALAR = {
   'i32.ne': [0x47, (a, b) => Number(a !== b)],
   'i32.lt_s': [0x48, (a, b) => Number(a < b)],
   'i32.le_s': [0x4c, (a, b) => Number(a <= b)],
+  'i32.ctz': [0x68],
   'i32.popcnt': [0x69],
   'i32.add': [0x6a, (a, b) => a + b],
   'i32.sub': [0x6b, (a, b) => a - b],

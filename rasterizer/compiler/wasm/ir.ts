@@ -80,8 +80,8 @@ export interface Statement {
   prelude: Node[] | null;
 }
 
-/** The most items that run together, and the bytes from one to the next. */
-export const WAVE_SIZE = 64;
+/** The most items that run together, each of which has a bit in a word, and the bytes from one to the next. */
+export const WAVE_SIZE = 32;
 export const ITEM_BYTES = 16;
 
 /** See builder/wave.ts. */

@@ -32,8 +32,8 @@ import { shadeQuad } from './shade-quad.ts';
 export type { FragmentKey };
 
 const QUADS_IN_TILE = (TILE_SIZE * TILE_SIZE) / 4;
-/** One more primitive would often overflow the wave, and leave a second that is too small to pay. */
-const ENOUGH_QUADS = (3 * WAVE_SIZE) / 4;
+/** The last wave of a list is seldom full, so a list should make several. */
+const ENOUGH_QUADS = 4 * WAVE_SIZE;
 
 /** Work is counted in this many instructions, so that a call's fits 32 bits. */
 const WORK_UNIT = 16;

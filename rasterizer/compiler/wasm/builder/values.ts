@@ -52,6 +52,7 @@ export class Int extends Value {
   xor(other: Int | number): Int { return this.same('i32.xor', other); }
   shl(count: Int | number): Int { return this.same('i32.shl', count); }
   shr(count: Int | number): Int { return this.same('i32.shr_s', count); }
+  countTrailingZeros(): Int { return this.same('i32.ctz'); }
   countOnes(): Int { return this.same('i32.popcnt'); }
   isZero(): Int { return this.same('i32.eqz'); }
   eq(other: Int | number): Int { return this.same('i32.eq', other); }

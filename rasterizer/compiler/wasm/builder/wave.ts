@@ -2,8 +2,8 @@
 // waves/ then cuts the body into short segments, and runs each for many items before it starts the next:
 //
 //   for each quad { a; b; if (c) d }   becomes   for each quad { a }
-//                                                for each quad { b; if (c) add it to a list }
-//                                                for each quad in the list { d }
+//                                                for each quad { b; if (c) choose it }
+//                                                for each chosen quad { d }
 //
 // Every item computes what it would have computed alone. But the processor can work on several at once, where one
 // item's steps would wait for each other. A segment also fits its caches and registers, however long the body is, and

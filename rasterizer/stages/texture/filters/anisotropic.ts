@@ -94,7 +94,7 @@ export function sampleAnisotropically(key: TextureKey, record: Pointer, request:
         const step = radius.value
           .clamp(0, FALLOFF_STEPS - 1)
           .floor()
-          .roundSmallToInt();
+          .wholeToInt();
         const weight = lookUp(TABLES.falloff, step).and(inside);
         const atTexel = axes.map((axis, i) =>
           i < 2 ? { ...axis, coordinate: [x, y][i].div(axis.size.toFloat()) } : axis,
