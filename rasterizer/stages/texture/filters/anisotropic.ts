@@ -42,13 +42,16 @@ function largestInQuad(value: Float4): Float4 {
   return inRow.max(inRow.shuffle([1, 0]));
 }
 
-/** Counts in every lane from `first` until the last lane has passed its `last`. The body gets the lanes that have not. */
-function countLanes(first: Float4, last: Float4, body: (value: Float4, within: Int4) => void): void {
+/**
+ * Counts in every lane from `first` until the last lane has passed its `last`. The body gets the lanes that have not, and
+ * may give those that have any use for more.
+ */
+function countLanes(first: Float4, last: Float4, body: (value: Float4, within: Int4) => Int4 | void): void {
   const counter = new Variable(first);
   loop((repeat) => {
-    body(counter.value, counter.value.le(last));
+    const wanting = body(counter.value, counter.value.le(last)) ?? Int4.of(-1);
     counter.value = counter.value.add(1);
-    repeat(counter.value.le(last).signBits());
+    repeat(counter.value.le(last).and(wanting).signBits());
   });
 }
 
@@ -88,8 +91,9 @@ export function sampleAnisotropically(key: TextureKey, record: Pointer, request:
     const v = y.sub(centre[1]);
     const radius = new Variable(c.mul(v).add(b.mul(u)).mul(v).add(u.mul(u).mul(a)));
     const slope = new Variable(v.mul(b).add(u.add(u).add(1).mul(a)));
-    countLanes(left, right, (x, inColumns) => {
-      const inside = radius.value.lt(FALLOFF_STEPS).and(inRows).and(inColumns);
+    // A lane whose rows have run out has no columns.
+    countLanes(left, inRows.select(right, Float4.of(-Infinity)), (x, inColumns) => {
+      const inside = radius.value.lt(FALLOFF_STEPS).and(inColumns);
       when(inside.signBits(), () => {
         const step = radius.value
           .clamp(0, FALLOFF_STEPS - 1)
@@ -106,6 +110,8 @@ export function sampleAnisotropically(key: TextureKey, record: Pointer, request:
       });
       radius.value = radius.value.add(slope.value);
       slope.value = slope.value.add(a.add(a));
+      // Once the quadratic is too large and rising, the row has left the ellipse for good.
+      return radius.value.ge(FALLOFF_STEPS).and(slope.value.ge(0)).and(a.ge(0)).not();
     });
   });
 
