@@ -9,7 +9,7 @@ import { buildVertexRoutine, type VertexKey, vertexRecordSize } from '../../stag
 import type { InstalledRoutine } from '../scheduling/threads/pool.ts';
 import { sameKey } from './keys.ts';
 import { diskKeyOf } from './programs.ts';
-import { type DiskKey, diskKey, stored } from './stored.ts';
+import { type DiskKey, diskKey, stored, storedEarlier } from './stored.ts';
 
 const MAX_VARIANTS = 256;
 
@@ -22,14 +22,15 @@ let nextProgramNumber = 0;
 export type Install = (compiled: CompiledRoutine) => InstalledRoutine;
 
 /** `sources` has the disk key of the routine's program, if it has one. */
-function load(sources: DiskKey[], name: string, build: () => EncodedRoutine): CompiledRoutine {
-  const { bytes, ...rest } = stored(diskKey('routine', sources, [name, targetFeatures()]), build);
+const routineKey = (sources: DiskKey[], name: string): DiskKey => diskKey('routine', sources, [name, targetFeatures()]);
+
+function compiled({ bytes, ...rest }: EncodedRoutine): CompiledRoutine {
   return { ...rest, module: compileModule(bytes), usage: { work: 0 } };
 }
 
 /** A routine that belongs to no program, such as the one that clears. The name must say all that its code depends on. */
 export function fixedRoutine(name: string, build: () => EncodedRoutine): CompiledRoutine {
-  return modules.get(name, () => load([], name, build));
+  return modules.get(name, () => compiled(stored(routineKey([], name), build)));
 }
 
 const WAVES = globalThis.process?.env?.EXACT_GL_WAVES;
@@ -79,10 +80,15 @@ export class ProgramRoutines {
       build: (drawLayout: DrawLayout, key: Key) => EncodedRoutine,
     ): Variants<Key> =>
       new Variants((key) => {
-        const name = JSON.stringify([stage, key]);
+        const nameOf = (key: Key): string => JSON.stringify([stage, key]);
         // A probe has addresses built in, which another process would have no use for.
-        const source = key.probe === null ? diskKeyOf(program) : null;
-        return install(modules.get(number + name, () => load([source], name, () => build(drawLayout, key))));
+        const onDisk = (key: Key): DiskKey => routineKey([key.probe === null ? diskKeyOf(program) : null], nameOf(key));
+        // A routine that an earlier process found hot starts in waves.
+        const mayBeHot = stage === 'fragment' && WAVES !== 'never';
+        const load = (): EncodedRoutine =>
+          (mayBeHot ? storedEarlier<EncodedRoutine>(onDisk({ ...key, waves: true })) : undefined) ??
+          stored(onDisk(key), () => build(drawLayout, key));
+        return install(modules.get(number + nameOf(key), () => compiled(load())));
       });
     this.vertex = variants('vertex', buildVertexRoutine);
     this.fragment = variants('fragment', buildFragmentRoutine);

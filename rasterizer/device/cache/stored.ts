@@ -11,14 +11,17 @@ export function diskKey(kind: string, sources: readonly DiskKey[], inputs: unkno
   return digestOf(JSON.stringify([buildId(), process.versions, process.arch, kind, sources, inputs]));
 }
 
-/** What an earlier process stored under the key, or else what `make` gives, which must be plain data. */
+/** What an earlier process stored under the key, if anything. */
+export function storedEarlier<Value>(key: DiskKey): Value | undefined {
+  const contents = key === null ? undefined : diskCache()?.read(key);
+  return contents && (process.getBuiltinModule('node:v8').deserialize(contents) as Value);
+}
+
+/** The same, or else what `make` gives, which must be plain data. */
 export function stored<Value>(key: DiskKey, make: () => Value): Value {
-  const cache = diskCache();
-  if (key === null || cache === null) return make();
-  const { deserialize, serialize } = process.getBuiltinModule('node:v8');
-  const contents = cache.read(key);
-  if (contents !== undefined) return deserialize(contents) as Value;
+  const earlier = storedEarlier<Value>(key);
+  if (earlier !== undefined) return earlier;
   const value = make();
-  cache.write(key, () => serialize(value));
+  if (key !== null) diskCache()?.write(key, () => process.getBuiltinModule('node:v8').serialize(value));
   return value;
 }

@@ -41,7 +41,7 @@ const WORK_UNIT = 16;
 const STAGES_COST = 64;
 const BUILDING_COST = 512;
 /** Building for waves takes about as long as running each instruction so many times. */
-const RUNS_PER_BUILD = 1 << 17;
+const RUNS_PER_BUILD = 100_000;
 
 /** The quads that wait for the second pass, and the planes of their primitives. */
 class QuadList {
