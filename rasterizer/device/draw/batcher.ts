@@ -25,6 +25,9 @@ export class Batcher {
   records: Resource;
   /** The saved batch that is the current one, if it is one. */
   private restored: SavedBatch | null = null;
+  /** After `nextInOrder`: how many of `slots` hold their own number, and the index of the first vertex. */
+  private cornersInOrder = 0;
+  private firstInOrder = 0;
 
   constructor(private readonly heap: Heap) {
     // As the heap's first block, it never moves.
@@ -40,10 +43,21 @@ export class Batcher {
 
   next(assembler: Assembler): void {
     this.restored = null;
+    this.cornersInOrder = 0;
     this.corners = assembler.next(this.slots);
     this.firstNew = this.cache.size;
     this.cache.assign(this.slots, this.corners);
     this.newCount = this.cache.size - this.firstNew;
+  }
+
+  /** Vertices of a list that has no indices. Each is used once, so they need no cache, and corner n is in slot n. */
+  nextInOrder(first: number, count: number): void {
+    for (let corner = this.cornersInOrder; corner < count; corner++) this.slots[corner] = corner;
+    this.cornersInOrder = Math.max(this.cornersInOrder, count);
+    this.restored = null;
+    this.firstInOrder = first;
+    this.firstNew = 0;
+    this.corners = this.newCount = count;
   }
 
   /** Call after `next`. */
@@ -55,6 +69,7 @@ export class Batcher {
   restore(batch: SavedBatch): void {
     if (batch === this.restored) return;
     this.restored = batch;
+    this.cornersInOrder = 0;
     this.slots.set(batch.slots);
     this.corners = batch.slots.length;
     this.firstNew = batch.firstNew;
@@ -63,18 +78,16 @@ export class Batcher {
 
   /** Lists the new vertices' indices at `list`, repeating the last, and notes that their records start at `output`. */
   writeVertexList(list: number, output: number, vertexBytes: number): void {
-    const { firstNew, newCount, vertices, restored } = this;
+    const { firstNew, newCount, vertices, restored, firstInOrder, cache } = this;
     if (4 * (firstNew + newCount) > this.records.size) this.enlargeRecords();
     const { i32 } = this.heap;
-    const indices = restored === null ? this.cache.indices : restored.indices;
-    const from = restored === null ? firstNew : 0;
     const to = list >> 2;
+    if (this.cornersInOrder > 0) for (let i = 0; i < newCount; i++) i32[to + i] = firstInOrder + i;
+    else if (restored !== null) for (let i = 0; i < newCount; i++) i32[to + i] = restored.indices[i];
+    else for (let i = 0; i < newCount; i++) i32[to + i] = cache.indices[firstNew + i];
+    for (let i = newCount; i < vertices; i++) i32[to + i] = i32[to + newCount - 1];
     const records = (this.records.address >> 2) + firstNew;
-    for (let i = 0, record = output >> 2; i < newCount; i++, record += vertexBytes >> 2) {
-      i32[to + i] = indices[from + i];
-      i32[records + i] = record;
-    }
-    for (let i = newCount; i < vertices; i++) i32[to + i] = indices[from + newCount - 1];
+    for (let i = 0; i < newCount; i++) i32[records + i] = (output + i * vertexBytes) >> 2;
   }
 
   private enlargeRecords(): void {

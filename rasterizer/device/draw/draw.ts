@@ -3,7 +3,7 @@
 import type { DrawDescription } from '../../core/descriptions/draw.ts';
 import { drawRecordSize, writeDrawRecord } from '../../stages/common/draw-record.ts';
 import type { ProbeKey } from '../../stages/common/probes.ts';
-import { Assembler, VERTICES_PER_PRIMITIVE } from '../../stages/primitive/assemble.ts';
+import { Assembler, isList, VERTICES_PER_PRIMITIVE } from '../../stages/primitive/assemble.ts';
 import type { GeometrySettings } from '../../stages/primitive/settings.ts';
 import { fragmentKey, vertexKey } from '../cache/keys.ts';
 import type { RecentState } from '../cache/recent-state.ts';
@@ -82,10 +82,12 @@ export class DrawCall {
     const { savedBatches } = this.context;
     const { mode, count } = this.draw;
     this.begin();
-    // Batches can be saved only if no vertex is ever shaded again, and a tracer looks at the cache itself.
-    const vertexBytes = range === null ? Infinity : Math.min(count, range.max + 1) * this.routines.vertexBytes;
-    if (range === null || this.observer !== null || vertexBytes > MAX_VERTEX_BYTES / 2)
-      return this.assembleAndDraw(range);
+    // A tracer looks at the cache itself.
+    if (this.observer !== null) return this.assembleAndDraw(range);
+    if (range === null) return isList(mode) ? this.drawInOrder() : this.assembleAndDraw(range);
+    // Batches can be saved only if no vertex is ever shaded again.
+    const vertexBytes = Math.min(count, range.max + 1) * this.routines.vertexBytes;
+    if (vertexBytes > MAX_VERTEX_BYTES / 2) return this.assembleAndDraw(range);
     let batches = savedBatches.find(range, mode);
     if (batches === null && savedBatches.shouldSave(range, mode))
       savedBatches.save(range, mode, (batches = this.assembleAll(range)));
@@ -125,6 +127,23 @@ export class DrawCall {
           this.resetCache(range);
         }
         batcher.next(assembler);
+        this.drawBatch(instance, 1);
+      }
+    }
+  }
+
+  /** No vertex is shared between batches, so the queue can be flushed between any two. */
+  private drawInOrder(): void {
+    const { first, count, instanceCount } = this.draw;
+    const corners = count - (count % VERTICES_PER_PRIMITIVE[this.settings.kind]);
+    if (corners <= BATCH_CORNERS) {
+      this.batcher.nextInOrder(first, corners);
+      return this.drawAllInstances();
+    }
+    for (let instance = 0; instance < instanceCount; instance++) {
+      for (let done = 0; done < corners; done += BATCH_CORNERS) {
+        if (this.queue.needsFlush) this.begin();
+        this.batcher.nextInOrder(first + done, Math.min(corners - done, BATCH_CORNERS));
         this.drawBatch(instance, 1);
       }
     }

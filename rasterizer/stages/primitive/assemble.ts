@@ -21,6 +21,11 @@ export function primitiveKind(mode: number): PrimitiveKind {
   return mode === POINTS ? 'point' : mode <= LINE_STRIP ? 'line' : 'triangle';
 }
 
+/** Whether each primitive has vertices of its own. */
+export function isList(mode: number): boolean {
+  return mode === TRIANGLES || mode === LINES || mode === POINTS;
+}
+
 export interface VertexRun {
   readonly mode: number;
   /** Null stands for 0, 1, 2 and so on. */
@@ -55,8 +60,7 @@ export class Assembler {
   /** Writes the vertex indices of the next primitives, one primitive after another, and returns how many indices. */
   next(out: Uint32Array): number {
     const { mode, hasNoRestarts = false } = this.run;
-    const isList = mode === TRIANGLES || mode === LINES || mode === POINTS;
-    return isList && hasNoRestarts ? this.copy(out) : this.walk(out);
+    return isList(mode) && hasNoRestarts ? this.copy(out) : this.walk(out);
   }
 
   /** A list with no restarts is its own primitives. */
