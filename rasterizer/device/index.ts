@@ -143,6 +143,7 @@ export class Device {
   /** Some of its bytes, for the caller to change. */
   write(resource: Resource, start = 0, end = resource.size): Uint8Array {
     this.indexRanges.invalidate(resource);
+    this.queue.blockCopies.invalidate(resource);
     return this.bytesOf(resource, start, end);
   }
 

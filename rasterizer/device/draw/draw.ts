@@ -186,7 +186,7 @@ export class DrawCall {
     queue.begin(draw.target, this.totals === queue.totals);
     queue.jobRunner.routines.set(vertexRoutine.id, vertexRoutine);
     this.record = queue.addRecord(this.fragmentRoutine, drawRecordSize(drawLayout, draw));
-    writeDrawRecord(queue.heap, this.record, drawLayout, draw);
+    writeDrawRecord(queue.heap, this.record, drawLayout, draw, queue.blockCopies);
     const { samplers } = drawLayout.program.uniforms;
     for (let slot = 0; slot < samplers.length; slot++) {
       if (samplers[slot].vertex) queue.finishEarlierTargets();
@@ -223,7 +223,10 @@ export class DrawCall {
     this.shade(batch);
     this.totals.verticesShaded += instances * batcher.newCount;
     this.totals.primitivesAssembled += instances * batch.primitives;
-    this.feedback?.capture(queue.heap.i32, batch);
+    if (this.feedback !== null) {
+      this.feedback.capture(queue.heap.i32, batch);
+      queue.blockCopies.clear();
+    }
     if (this.observer !== null) this.observer.setUp(batch, batcher.firstNew);
     else if (!this.draw.raster.rasterizerDiscard) this.setUp(batch);
     queue.startPassIfDue();

@@ -1,7 +1,7 @@
 // A pass may still be under way when the next call comes. Whatever needs its pixels must wait for them.
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { coverViewport, open, pixels, POSITION, use } from '../../webgl/fixtures/helpers.mjs';
+import { coverViewport, open, pixels, POSITION, upload, use } from '../../webgl/fixtures/helpers.mjs';
 import { pool } from './job-runner.ts';
 
 const SIZE = 256;
@@ -67,6 +67,32 @@ test('a blit copies what was drawn just before, and its fragments are not counte
     const { fragmentsShaded, verticesShaded } = gl.getExtension('EXACT_pipeline_statistics').getStatistics();
     assert.equal([fragmentsShaded, verticesShaded], [16, 3]);
   }
+});
+
+test('each queued draw reads its uniform block as it was at the call', () => {
+  const gl = open(4, 1, { antialias: false });
+  coverViewport(gl);
+  use(gl, POSITION, 'uniform Block { vec4 tint; }; void main() { color = tint; }');
+  const second = gl.getParameter(gl.UNIFORM_BUFFER_OFFSET_ALIGNMENT);
+  const buffer = upload(gl, gl.UNIFORM_BUFFER, new Uint8Array(second + 16));
+  const set = (offset, red) => gl.bufferSubData(gl.UNIFORM_BUFFER, offset, Float32Array.of(red / 255));
+  const draw = (x, offset) => {
+    gl.bindBufferRange(gl.UNIFORM_BUFFER, 0, buffer, offset, 16);
+    gl.viewport(x, 0, 1, 1);
+    gl.drawArrays(gl.TRIANGLES, 0, 3);
+  };
+  set(0, 10);
+  set(second, 20);
+  draw(0, 0);
+  draw(1, second);
+  draw(2, second);
+  set(second, 30);
+  draw(3, second);
+  set(second, 40);
+  assert.equal(
+    pixels(gl, 0, 0, 4, 1).filter((_, at) => at % 4 === 0),
+    [10, 20, 20, 30],
+  );
 });
 
 test.run();

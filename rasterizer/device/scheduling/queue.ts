@@ -5,6 +5,7 @@ import type { PipelineStatistics } from '../../core/descriptions/statistics.ts';
 import type { Resource } from '../../core/layouts/resources.ts';
 import type { Bounds } from '../../stages/primitive/settings.ts';
 import { Arena } from '../memory/arena.ts';
+import { BlockCopies } from '../memory/block-copies.ts';
 import type { Heap } from '../memory/heap.ts';
 import type { JobRunner } from './job-runner.ts';
 import { Pass } from './pass.ts';
@@ -41,6 +42,7 @@ function sameTarget(a: RenderTarget, b: RenderTarget): boolean {
 export class Queue {
   /** For the records of draws and their shaded vertices, which several passes may need. */
   readonly arena: Arena;
+  readonly blockCopies: BlockCopies;
   /** The pass that is being filled, while workers may be drawing the one before. */
   pass: Pass;
   private startedPass: Pass;
@@ -68,6 +70,7 @@ export class Queue {
     readonly jobRunner: JobRunner,
   ) {
     this.arena = new Arena(heap);
+    this.blockCopies = new BlockCopies(heap, this.arena);
     this.pass = new Pass(heap, jobRunner);
     this.startedPass = new Pass(heap, jobRunner);
   }
@@ -159,6 +162,7 @@ export class Queue {
     this.drawPrimitives();
     this.startedPass.reset();
     this.arena.reset();
+    this.blockCopies.clear();
     this.jobRunner.routines.clear();
     for (const resource of this.released.splice(0)) this.heap.free(resource);
     this.releasedBytes = 0;

@@ -155,7 +155,7 @@ export class PrimitiveReplayer {
         this.hooks.rules,
       );
       record = queue.addRecord(routines.fragment.get(key), drawRecordSize(routines.drawLayout, bare));
-      writeDrawRecord(queue.heap, record, routines.drawLayout, bare);
+      writeDrawRecord(queue.heap, record, routines.drawLayout, bare, queue.blockCopies);
       this.records.set(routines, record);
     }
     return record;

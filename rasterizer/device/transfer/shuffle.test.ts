@@ -77,4 +77,36 @@ test('a buffer without alpha is read as opaque, and the gaps between rows are le
   assert.ok(Buffer.from(pixels).equals(expected));
 });
 
+test('floats become the same half floats in a large upload as one by one', () => {
+  const [width, height] = [37, 9];
+  const gl = createContext(1, 1, { createWebGL2Context: true });
+  gl.getExtension('EXT_color_buffer_float');
+  gl.bindFramebuffer(gl.FRAMEBUFFER, gl.createFramebuffer());
+  // Ties, subnormal halves, overflow and what is not finite, among numbers of many sizes.
+  const floats = Float32Array.from(
+    { length: 4 * width * height },
+    (_, i) => ((((i * 7919) % 8193) - 4096) / 4096) * 2 ** ((i % 43) - 25),
+  );
+  floats.set([NaN, Infinity, -Infinity, -0, 65520, 1 + 2 ** -11, 1 + 3 * 2 ** -11, 2 ** -25]);
+  for (const [internal, format, size] of [
+    ['R16F', 'RED', 1],
+    ['RG16F', 'RG', 2],
+    ['RGBA16F', 'RGBA', 4],
+  ]) {
+    const [whole, piecemeal] = [height, 1].map((rows) => {
+      const texture = gl.createTexture();
+      gl.bindTexture(gl.TEXTURE_2D, texture);
+      gl.texStorage2D(gl.TEXTURE_2D, 1, gl[internal], width, height);
+      for (let y = 0; y < height; y += rows)
+        gl.texSubImage2D(gl.TEXTURE_2D, 0, 0, y, width, rows, gl[format], gl.FLOAT, floats, y * width * size);
+      gl.framebufferTexture2D(gl.FRAMEBUFFER, gl.COLOR_ATTACHMENT0, gl.TEXTURE_2D, texture, 0);
+      const read = new Float32Array(floats.length);
+      gl.readPixels(0, 0, width, height, gl.RGBA, gl.FLOAT, read);
+      return read;
+    });
+    assert.is(gl.getError(), gl.NO_ERROR);
+    assert.ok(whole.includes(Infinity) && Buffer.from(whole.buffer).equals(Buffer.from(piecemeal.buffer)), internal);
+  }
+});
+
 test.run();

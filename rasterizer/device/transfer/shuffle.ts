@@ -1,5 +1,8 @@
 // Moves pixels whose bytes only change places, such as luminance into RGBA, sixteen bytes of the result at a time.
+// Floats can become half floats on the way.
+import { toSmallFloat } from '../../compiler/small-floats.ts';
 import { countUp, encodeRoutine, Int4, Pointer } from '../../compiler/wasm/index.ts';
+import type { Rounding } from '../../core/numbers/small-floats.ts';
 import type { EncodedRoutine } from '../../stages/common/shader-resources.ts';
 import type { Queue } from '../scheduling/queue.ts';
 
@@ -14,6 +17,8 @@ export interface ByteShuffle {
   /** For each byte of a result: the byte of the source that it takes, or -1 to take that of `blank`. */
   readonly origins: readonly number[];
   readonly blank: readonly number[];
+  /** If set, the source is floats, which first become half floats. The other fields count the bytes of those. */
+  readonly toHalves?: Rounding;
 }
 
 /** Row y starts at `start + y * rowPitch`. The pitch may be negative. */
@@ -40,8 +45,19 @@ export function canShuffle({ sourceBytes, origins }: ByteShuffle, width: number,
   return fitsVectors && width * origins.length >= VECTOR_BYTES && width * height >= MIN_PIXELS;
 }
 
+const bytesToRead = ({ sourceBytes, toHalves }: ByteShuffle): number => (toHalves ? 2 * sourceBytes : sourceBytes);
+
+/** A vector of half floats, of which at least the first `bytes` are from the floats at the pointer. */
+function loadHalves(floats: Pointer, bytes: number, rounding: Rounding): Int4 {
+  const [low, high] = [0, 2 * bytes > VECTOR_BYTES ? VECTOR_BYTES : 0].map((offset) =>
+    toSmallFloat(floats.at(offset).loadVector().asFloat4(), 16, rounding),
+  );
+  return low.shuffle([0, 2, 4, 6, 8, 10, 12, 14], high);
+}
+
 /** The routine takes the address and the row pitch of the source, those of the destination, a width and a height. */
-function buildShuffleRoutine({ sourceBytes, origins, blank }: ByteShuffle): EncodedRoutine {
+function buildShuffleRoutine(shuffle: ByteShuffle): EncodedRoutine {
+  const { sourceBytes, origins, blank, toHalves } = shuffle;
   const size = origins.length;
   const step = VECTOR_BYTES / size;
   const picks = Array.from({ length: VECTOR_BYTES }, (_, byte) =>
@@ -53,9 +69,8 @@ function buildShuffleRoutine({ sourceBytes, origins, blank }: ByteShuffle): Enco
       countUp(0, width, step, (next) => {
         // The last step of a row goes back over some pixels, so as to write nothing past its end.
         const x = next.min(width.sub(step));
-        const given = Pointer.to(from.add(y.mul(fromPitch)))
-          .at(x.mul(sourceBytes))
-          .loadVector();
+        const source = Pointer.to(from.add(y.mul(fromPitch))).at(x.mul(bytesToRead(shuffle)));
+        const given = toHalves ? loadHalves(source, step * sourceBytes, toHalves) : source.loadVector();
         const result = given.shuffle(picks, Int4.of(blanks[0], blanks[1], blanks[2], blanks[3]));
         Pointer.to(to.add(y.mul(toPitch)))
           .at(x.mul(size))
@@ -75,7 +90,7 @@ export function shuffleRows(
   height: number,
 ): void {
   const { run } = jobRunner.fixedRoutine(`shuffle ${JSON.stringify(shuffle)}`, () => buildShuffleRoutine(shuffle));
-  const [fromBytes, toBytes] = [width * shuffle.sourceBytes, width * shuffle.origins.length];
+  const [fromBytes, toBytes] = [width * bytesToRead(shuffle), width * shuffle.origins.length];
   const [isFromHeap, isToHeap] = [from, to].map(({ bytes }) => bytes.buffer === heap.u8.buffer);
   const rows = Math.min(Math.ceil(PART_BYTES / toBytes), height);
   const scratch = heap.allocate(rows * (toBytes + fromBytes), 'any');

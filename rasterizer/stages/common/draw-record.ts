@@ -1,6 +1,6 @@
 // The record of a draw: the copy of its state and uniforms that its routines read, however long it waits in the queue.
 import type { Program } from '../../compiler/environment.ts';
-import type { Attachment, DrawDescription, StencilFace } from '../../core/descriptions/draw.ts';
+import type { Attachment, BufferRange, DrawDescription, StencilFace } from '../../core/descriptions/draw.ts';
 import { alignUp, type HeapViews, layout } from '../../core/layouts/layout.ts';
 import { MAX_DRAW_BUFFERS } from '../../core/layouts/limits.ts';
 import { BLEND, writeBlendRecord } from '../output/color.ts';
@@ -31,7 +31,7 @@ export const DRAW = layout({
   colors: MAX_DRAW_BUFFERS * SURFACE.size,
 });
 
-/** The parts after DRAW, whose sizes depend on the program. Copies of uniform blocks and texture records follow. */
+/** The parts after DRAW, whose sizes depend on the program. Texture records follow. */
 export class DrawLayout {
   /** The attribute location of each stream. */
   readonly locations: readonly number[];
@@ -54,7 +54,6 @@ export class DrawLayout {
 }
 
 export function drawRecordSize({ program, size }: DrawLayout, draw: DrawDescription): number {
-  for (const block of program.uniformBlocks.blocks) size += alignUp(block.byteSize, 16);
   for (let slot = 0; slot < program.uniforms.samplers.length; slot++) size += textureRecordSize(draw.textures[slot]);
   return size;
 }
@@ -73,14 +72,15 @@ function writeStencilFace(i32: Int32Array, address: number, face: StencilFace): 
   i32[(address + STENCIL_FACE.writeMask) >> 2] = face.writeMask & 0xff;
 }
 
-/** Fills in all but the number of the routine. */
+/** Fills in all but the number of the routine. `copies` gives the address of a copy of a uniform block. */
 export function writeDrawRecord(
   views: HeapViews,
   address: number,
   drawLayout: DrawLayout,
   draw: DrawDescription,
+  copies: { copyOf(range: BufferRange, bytes: number): number },
 ): void {
-  const { u8, i32, f32 } = views;
+  const { i32, f32 } = views;
   const { target, raster, fragment, uniforms } = draw;
   const { program, locations } = drawLayout;
   i32[(address + DRAW.drawId) >> 2] = draw.drawId ?? 0;
@@ -106,14 +106,11 @@ export function writeDrawRecord(
   }
   for (let i = 0, at = (address + drawLayout.uniforms) >> 2; i < program.uniforms.words; i++) i32[at + i] = uniforms[i];
 
-  let end = address + drawLayout.size;
   const { blocks } = program.uniformBlocks;
   for (let i = 0; i < blocks.length; i++) {
-    const start = draw.uniformBlocks[i].buffer.address + draw.uniformBlocks[i].offset;
-    u8.copyWithin(end, start, start + blocks[i].byteSize);
-    i32[((address + drawLayout.blocks) >> 2) + i] = end;
-    end += alignUp(blocks[i].byteSize, 16);
+    i32[((address + drawLayout.blocks) >> 2) + i] = copies.copyOf(draw.uniformBlocks[i], blocks[i].byteSize);
   }
+  let end = address + drawLayout.size;
   for (let slot = 0; slot < program.uniforms.samplers.length; slot++) {
     writeTextureRecord(views, end, draw.textures[slot]);
     i32[((address + drawLayout.textures) >> 2) + slot] = end;

@@ -78,11 +78,29 @@ function byteShuffle(source: PixelFormat, destination: PixelFormat, swizzle: Swi
   if (!keepsValues || needsClamping) return null;
   if (source.bytes === destination.bytes && mappings.every(({ from, to }) => from?.offset === to.offset)) return 'copy';
   if (mappings.some(({ from, to }) => ((from?.offset ?? 0) | to.offset | to.bits) % 8 !== 0)) return null;
+  return shuffleOf(source.bytes, destination, mappings);
+}
+
+function shuffleOf(sourceBytes: number, destination: PixelFormat, mappings: ChannelMapping[]): ByteShuffle {
   const origins = new Array<number>(destination.bytes).fill(-1);
   for (const { from, to } of mappings) {
     if (from) for (let byte = 0; byte < to.bits / 8; byte++) origins[to.offset / 8 + byte] = from.offset / 8 + byte;
   }
-  return { sourceBytes: source.bytes, origins, blank: [...blankPixel(destination)] };
+  return { sourceBytes, origins, blank: [...blankPixel(destination)] };
+}
+
+function isFourToFour(source: PixelFormat, destination: PixelFormat, swizzle: Swizzle): boolean {
+  return source.channels.length === 4 && destination.channels.length === 4 && swizzle.every((from, to) => from === to);
+}
+
+/** What `rowConverter` does from floats to half floats, for a device to do. Null for other formats. */
+function halvingShuffle(source: PixelFormat, destination: PixelFormat, swizzle: Swizzle): ByteShuffle | null {
+  const hasFloats = ({ encoding, channels }: PixelFormat, bits: number): boolean =>
+    encoding === 'float' && channels.at(0)?.bits === bits;
+  if (!hasFloats(source, 32) || !hasFloats(destination, 16)) return null;
+  const halves = { ...source, channels: source.channels.map(({ offset }) => ({ offset: offset / 2, bits: 16 })) };
+  const toHalves = isFourToFour(source, destination, swizzle) ? 'toward-zero' : 'nearest';
+  return { ...shuffleOf(source.bytes / 2, destination, mappingsOf(halves, destination, swizzle)), toHalves };
 }
 
 function moveBytes({ sourceBytes, origins, blank }: ByteShuffle): RowConverter {
@@ -188,9 +206,8 @@ function rowConverter(source: PixelFormat, destination: PixelFormat, swizzle: Sw
   const sameKind = source.encoding === destination.encoding;
   const fitsWords = source.bytes <= 4 && destination.bytes <= 4;
   if (sameKind && source.encoding === 'unorm' && fitsWords) return rescaleChannels(source, destination, mappings);
-  const fourToFour =
-    channelsOf(source).length === 4 && mappings.length === 4 && swizzle.every((from, to) => from === to);
-  if (sameKind && source.encoding === 'float' && fourToFour) return recodeFloats(source.bytes > destination.bytes);
+  if (sameKind && source.encoding === 'float' && isFourToFour(source, destination, swizzle))
+    return recodeFloats(source.bytes > destination.bytes);
   return convertViaNumbers(source, destination, swizzle, false);
 }
 
@@ -218,14 +235,16 @@ export function convertPixels(from: Pixels, to: Pixels, size: Size, conversion: 
   if (premultiplies && (shuffle === null || to.format.name !== 'RGBA8')) {
     return convertRows(convertViaNumbers(from.format, to.format, swizzle, true), from, to, size);
   }
-  if (shuffle === null) return convertRows(rowConverter(from.format, to.format, swizzle), from, to, size);
-
-  for (let z = 0; z < depth; z++) {
-    const [source, destination] = [offsetBy(from, 0, 0, z), offsetBy(to, 0, 0, z)];
-    if (shuffle === 'copy') copyRows(source, destination, width * to.format.bytes, height);
-    else if (device && canShuffle(shuffle, width, height))
-      device.shuffleRows(shuffle, source, destination, width, height);
-    else convertRows(moveBytes(shuffle), source, destination, { width, height, depth: 1 });
+  const generated = shuffle === 'copy' ? null : (shuffle ?? halvingShuffle(from.format, to.format, swizzle));
+  const forEachSlice = (move: (source: Pixels, destination: Pixels) => void): void => {
+    for (let z = 0; z < depth; z++) move(offsetBy(from, 0, 0, z), offsetBy(to, 0, 0, z));
+  };
+  if (shuffle === 'copy') {
+    forEachSlice((source, destination) => copyRows(source, destination, width * to.format.bytes, height));
+  } else if (device !== undefined && generated !== null && canShuffle(generated, width, height)) {
+    forEachSlice((source, destination) => device.shuffleRows(generated, source, destination, width, height));
+  } else {
+    convertRows(shuffle === null ? rowConverter(from.format, to.format, swizzle) : moveBytes(shuffle), from, to, size);
   }
   if (premultiplies) convertRows((_from, _at, bytes, start) => premultiplyBytes(bytes, start, width), from, to, size);
 }
