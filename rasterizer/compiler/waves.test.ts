@@ -15,21 +15,23 @@ function visible({ floats, discarded, endless }) {
   return { endless, colors: floats.map((color, lane) => (discarded[lane] ? 'discarded' : color)) };
 }
 
+const spelled = (result) =>
+  JSON.stringify(result, (_, value) =>
+    Object.is(value, -0) ? '-0' : typeof value === 'number' ? String(value) : value,
+  );
+
 function expectSameInWaves(code, setting = {}) {
   const [alone, inWaves] = [false, true].map((waves) =>
     visible(run(code, INPUTS, { uniforms: UNIFORMS, ...setting, waves })),
   );
-  assert.equal(
-    JSON.stringify(inWaves, (_, x) => (Object.is(x, -0) ? '-0' : x)),
-    JSON.stringify(alone, (_, x) => (Object.is(x, -0) ? '-0' : x)),
-    code,
-  );
+  assert.is(spelled(inWaves), spelled(alone), code);
   return alone;
 }
 
 test('random branches and loops give each quad in a wave what they give it alone', () => {
   let varied = 0;
-  for (let seed = 1; seed <= SEEDS; seed++) {
+  // The first three use, after a branch, a mask, a write to an array and a shared value that were made in it.
+  for (const seed of [236, 520, 1911, ...Array(SEEDS).keys()]) {
     const { colors } = expectSameInWaves(randomControlFlow(seed), {
       covered: seed % 3 === 0 ? [0, 1, 0, 1] : undefined,
     });
