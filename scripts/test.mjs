@@ -38,6 +38,7 @@ const LONG_FILES = [
   'conformance/suites/suites.test.ts',
   'conformance/suites/khronos/browser/runner.test.ts',
   'scripts/bundle.test.ts',
+  'scripts/code-kinds.test.ts',
   'scripts/cache.test.ts',
   'scene/browser/script.test.ts',
   'scene/browser/capture-frame.test.ts',

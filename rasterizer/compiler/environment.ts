@@ -59,6 +59,8 @@ export interface ShaderEnvironment {
   builtIn(name: BuiltInInput, component: number): Vector;
   /** Reserves memory for these four invocations alone, aligned to 16 bytes. It holds garbage. */
   allocate(bytes: number): Pointer;
+  /** The same for all invocations of one call of the routine. */
+  allocateShared(bytes: number): Pointer;
   /** Builds the code that notes a pass of a loop, of about so many instructions. */
   countWork?(cost: number): void;
   /** Builds the code that reports an invocation which has used up its budget of loop iterations. */

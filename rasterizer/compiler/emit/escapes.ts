@@ -52,7 +52,8 @@ export function unconditionalValues(body: readonly Node[]): Set<Node> {
   forEachNode(body, (node) => {
     inside.add(node);
     if (node.kind === 'loop' && !looping.has(node)) forEachNode(node.body as Node[], (inner) => looping.add(inner));
-    const isCheapValue = node.kind === 'uniform' || (node.kind in OPERATION_CODE && !isCostly(node));
+    const isCheapValue =
+      node.kind === 'uniform' || node.kind === 'table' || (node.kind in OPERATION_CODE && !isCostly(node));
     if (node.varies || !isCheapValue || looping.has(node)) return;
     if (node.args.every((arg) => found.has(arg) || !inside.has(arg))) found.add(node);
   });

@@ -1,7 +1,7 @@
 // Loads and stores for the nodes that use memory: uniforms, tables of constants and large variables.
 import type { ShaderEnvironment } from '../environment.ts';
 import { type MemoryVariable, DEFAULT_BLOCK, type Node } from '../ir/node.ts';
-import { countUp, Int4, type Pointer } from '../wasm/index.ts';
+import { atStart, countUp, Int4, Pointer } from '../wasm/index.ts';
 
 /** Log 2 of the bytes from one word to the next. A variable has a copy of each word for every lane, side by side. */
 const SHARED_WORD = 2;
@@ -24,13 +24,8 @@ export class Memory {
     if (node.kind === 'table') {
       const words = node.detail as readonly number[];
       const key = words.join();
-      let table = this.tables.get(key);
-      if (table === undefined) {
-        this.tables.set(key, (table = this.environment.allocate(Math.ceil(words.length / 4) * 16)));
-        for (let i = 0; i < words.length; i += 4)
-          table.at(i * 4).store(Int4.of(words[i], words[i + 1], words[i + 2], words[i + 3]));
-      }
-      this.tableOf.set(node, table);
+      if (!this.tables.has(key)) this.tables.set(key, this.writeTable(words));
+      this.tableOf.set(node, this.tables.get(key) as Pointer);
     } else if (node.kind === 'load' || node.kind === 'store' || node.kind === 'clear') {
       const variable = node.detail as MemoryVariable;
       if (!this.variables.has(variable))
@@ -65,6 +60,15 @@ export class Memory {
       const word = this.variableOf(node).at(offset);
       word.store(word.loadVector().andNot(this.valueOf(node.args[0])));
     });
+  }
+
+  private writeTable(words: readonly number[]): Pointer {
+    const table = this.environment.allocateShared(Math.ceil(words.length / 4) * 16);
+    atStart(() => {
+      for (let i = 0; i < words.length; i += 4)
+        table.at(i * 4).store(Int4.of(words[i], words[i + 1], words[i + 2], words[i + 3]));
+    });
+    return Pointer.toConstant(table.address);
   }
 
   private variableOf(node: Node): Pointer {

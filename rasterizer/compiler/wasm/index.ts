@@ -1,7 +1,7 @@
 // A small typed builder: TypeScript that reads like arithmetic, and emits Wasm SIMD.
 export { acrossItems, inWaves, inOrder, isInWave, type Scratch } from './builder/wave.ts';
 export { WAVE_SIZE, ITEM_BYTES } from './ir.ts';
-export { block, countUp, type Jump, loop, Variable, when } from './builder/control.ts';
+export { atStart, block, countUp, type Jump, loop, Variable, when } from './builder/control.ts';
 export { createMemory, instantiate, MAX_PAGES, PAGE_SIZE, type Routine } from './memory.ts';
 export { compileModule } from './engine/compile.ts';
 export { targetFeatures } from './engine/features.ts';

@@ -66,6 +66,7 @@ export function shaderResources(
       placeInWave === undefined
         ? memory.allocate(thread, bytes)
         : memory.allocate(thread, WAVE_SIZE * bytes).at(placeInWave.mul(bytes)),
+    allocateShared: (bytes) => memory.allocate(thread, bytes),
     reportEndlessLoop: () => {
       thread.at(THREAD.endlessLoop).store(Int.of(1));
       exit();

@@ -50,6 +50,11 @@ export function loop(body: (repeat: Jump) => void): void {
   recorder().nest('loop', [], [(region) => body(jumpTo(region))]);
 }
 
+/** Code that runs once, before all the conditions and loops that are being built. It can use none of their values. */
+export function atStart(body: () => void): void {
+  recorder().outsideAllRegions(body);
+}
+
 /** Counts from `start` while below `end`. The body runs at least once. */
 export function countUp(start: Int | number, end: Int | number, step: Int | number, body: (index: Int) => void): void {
   const index = new Variable(Int.of(start));

@@ -162,6 +162,14 @@ export class Recorder {
     }
   }
 
+  /** An open region's own statement is appended when it closes, so what is built here lands before it. */
+  outsideAllRegions(build: () => void): void {
+    const { scope } = this;
+    while (this.scope.outer !== null) this.scope = this.scope.outer;
+    build();
+    this.scope = scope;
+  }
+
   wave(operands: Node[], reserve: Wave['reserve'], build: (item: Node) => void): void {
     this.body.hasWaves = true;
     const builder = (region: Region): void => {
