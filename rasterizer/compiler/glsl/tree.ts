@@ -50,6 +50,8 @@ export interface Variable {
   readonly secondary?: boolean;
   /** The components of a `const` variable. */
   readonly value?: readonly number[];
+  /** What they were folded from. */
+  readonly unfolded?: Expression;
 }
 
 export interface UserFunction {
@@ -68,8 +70,11 @@ type Node<Kind extends string, Fields> = Readonly<{ kind: Kind; line: number } &
 type Typed<Kind extends string, Fields> = Node<Kind, { type: Type } & Fields>;
 
 export type Expression =
-  /** Flattened components: floats rounded to float32, ints signed, uints unsigned, booleans 0 or 1. */
-  | Typed<'constant', { values: readonly number[] }>
+  /**
+   * Flattened components: floats rounded to float32, ints signed, uints unsigned, booleans 0 or 1. `unfolded` is the
+   * expression that they are the result of, for a reader that does its own arithmetic. A literal has none.
+   */
+  | Typed<'constant', { values: readonly number[]; unfolded: Expression | undefined }>
   | Typed<'variable', { variable: Variable }>
   /** Of an array, a matrix (a column) or a vector. A constant index is in range; any other needs clamping. */
   | Typed<'index', { target: Expression; index: Expression }>

@@ -15,9 +15,11 @@ function rootVariable(expression: Expression): Variable | undefined {
   return expression.kind === 'variable' ? expression.variable : undefined;
 }
 
-function slice(context: Context, values: readonly number[], start: number, type: Type, line: number): Expression {
+/** Folds `part`, which selects from a constant. */
+function slice(context: Context, values: readonly number[], start: number, part: Expression): Expression {
+  const { type, line } = part;
   context.chargeFolding(type, line);
-  return constant(type, values.slice(start, start + type.components), line);
+  return constant(type, values.slice(start, start + type.components), line, part);
 }
 
 function checkVariableIndex(context: Context, target: Expression, index: Expression, line: number): void {
@@ -52,20 +54,21 @@ export function checkIndex(context: Context, target: Expression, index: Expressi
   const unsized = unsizedArray(context, target);
   if (unsized !== undefined && index.kind !== 'constant')
     fail(line, unsized.name, `the index is not a constant; ${sizeAdvice(unsized)}`);
+  const element: Expression = { kind: 'index', line, type, target, index };
   if (index.kind !== 'constant') checkVariableIndex(context, target, index, line);
   else {
     const [at] = index.values;
     if (at < 0 || at * type.components >= whole.components)
       fail(line, '[', `index ${at} is out of range for ${whole.name}`);
     if (unsized !== undefined) growToIndex(context, unsized, at, line);
-    if (target.kind === 'constant') return slice(context, target.values, at * type.components, type, line);
+    if (target.kind === 'constant') return slice(context, target.values, at * type.components, element);
   }
-  return { kind: 'index', line, type, target, index };
+  return element;
 }
 
 export function selectField(context: Context, target: Expression, field: Field, line: number): Expression {
-  if (target.kind === 'constant') return slice(context, target.values, field.offset, field.type, line);
-  return { kind: 'field', line, type: field.type, target, field };
+  const member: Expression = { kind: 'field', line, type: field.type, target, field };
+  return target.kind === 'constant' ? slice(context, target.values, field.offset, member) : member;
 }
 
 export function checkMember(context: Context, target: Expression, name: string, line: number): Expression {
@@ -82,12 +85,10 @@ export function checkMember(context: Context, target: Expression, name: string, 
     fail(line, name, `not a valid swizzle of ${whole.name}`);
   }
   const type = numericType(whole.base, components.length);
-  if (target.kind !== 'constant') return { kind: 'swizzle', line, type, target, components };
-  return constant(
-    type,
-    components.map((component) => target.values[component]),
-    line,
-  );
+  const swizzle: Expression = { kind: 'swizzle', line, type, target, components };
+  if (target.kind !== 'constant') return swizzle;
+  const values = components.map((component) => target.values[component]);
+  return constant(type, values, line, swizzle);
 }
 
 /** Checks the target of an assignment, an increment or an `out` argument. */

@@ -115,6 +115,7 @@ export function makeVariable(
     location: given.location,
     secondary: given.secondary,
     value: given.value,
+    unfolded: given.unfolded,
   };
 }
 

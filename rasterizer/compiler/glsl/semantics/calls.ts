@@ -45,9 +45,10 @@ export function checkConstructor(context: Context, type: Type, args: readonly Ex
           );
     if (!valid) fail(line, type.name, `cannot be constructed from ${listTypes(args)}`);
   }
-  if (!allConstant(args)) return { kind: 'construct', line, type, args };
+  const call: Expression = { kind: 'construct', line, type, args };
+  if (!allConstant(args)) return call;
   context.chargeFolding(type, line);
-  return constant(type, foldConstructor(type, args), line);
+  return constant(type, foldConstructor(type, args), line, call);
 }
 
 export function findBuiltIn(context: Context, name: string, args: Typed): Overload | undefined {
@@ -82,9 +83,10 @@ function callBuiltIn(
   if (name.startsWith('interpolateAt')) checkInterpolant(name, args[0], line);
   else if (name.endsWith('Offset')) checkTexelOffset(context, name, args, line);
   const values = allConstant(args) ? foldBuiltIn(name, args, result) : undefined;
-  if (values === undefined) return { kind: 'builtin', line, type: result, name, args };
+  const call: Expression = { kind: 'builtin', line, type: result, name, args };
+  if (values === undefined) return call;
   context.chargeFolding(args[0].type, line);
-  return constant(result, values, line);
+  return constant(result, values, line, call);
 }
 
 export function checkCall(context: Context, name: string, args: readonly Expression[], line: number): Expression {

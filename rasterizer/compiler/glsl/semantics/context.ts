@@ -212,8 +212,8 @@ export class Context implements Dialect {
   }
 }
 
-export function constant(type: Type, values: readonly number[], line: number): Constant {
-  return { kind: 'constant', line, type, values };
+export function constant(type: Type, values: readonly number[], line: number, unfolded?: Expression): Constant {
+  return { kind: 'constant', line, type, values, unfolded };
 }
 
 /** Stands for an expression whose error has been reported. Whatever has it as an operand is invalid too, in silence. */

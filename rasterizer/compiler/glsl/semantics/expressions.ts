@@ -72,7 +72,7 @@ function checkName(context: Context, { name, line }: SyntaxOf<'name'>): Expressi
   if (meaning.kind !== 'variable' && meaning.kind !== 'member') fail(line, name, 'not a variable');
   const { variable } = meaning;
   const { type, storage } = variable;
-  if (variable.value !== undefined) return constant(type, variable.value, line);
+  if (variable.value !== undefined) return constant(type, variable.value, line, variable.unfolded);
   if (storage !== 'local' && storage !== 'parameter' && storage !== 'global') {
     const isFirstUse = !context.staticallyUsed.has(variable);
     context.usage.variables.add(variable);

@@ -63,12 +63,13 @@ export function checkUnary(
   const { type } = operand;
   const valid = operator === '!' ? type === BOOL : isArithmetic(type) && (operator !== '~' || type.base !== 'float');
   if (!valid || type.kind !== 'numeric') wrongOperands(operator, [operand], line);
-  if (operand.kind === 'constant') {
-    return operator === '+' ? operand : constant(type, foldUnary(operator, type.base, operand.values), line);
-  }
   // A constructor copies its argument, so that `+x` cannot be written to.
-  if (operator === '+') return { kind: 'construct', line, type, args: [operand] };
-  return { kind: 'unary', line, type, operator, operand };
+  if (operator === '+')
+    return operand.kind === 'constant' ? operand : { kind: 'construct', line, type, args: [operand] };
+  const unary: Expression = { kind: 'unary', line, type, operator, operand };
+  return operand.kind === 'constant'
+    ? constant(type, foldUnary(operator, type.base, operand.values), line, unary)
+    : unary;
 }
 
 export function checkIncrement(
@@ -92,10 +93,10 @@ export function checkBinary(
 ): Expression {
   checkOperatorExists(context, operator, line);
   const type = binaryType(context, operator, left.type, right.type) ?? wrongOperands(operator, [left, right], line);
-  if (left.kind !== 'constant' || right.kind !== 'constant')
-    return { kind: 'binary', line, type, operator, left, right };
+  const binary: Expression = { kind: 'binary', line, type, operator, left, right };
+  if (left.kind !== 'constant' || right.kind !== 'constant') return binary;
   context.chargeFolding(left.type, line);
-  return constant(type, foldBinary(operator, left, right, type), line);
+  return constant(type, foldBinary(operator, left, right, type), line, binary);
 }
 
 export function checkAssignable(context: Context, type: Type, value: Expression, line: number): void {

@@ -187,6 +187,7 @@ function declareVariable(
     location,
     secondary,
     value,
+    unfolded: value && initializer,
   });
   context.declare(name, line, { kind: 'variable', variable });
   if (role !== ROLES.plain) context.addToInterface(variable);
