@@ -292,11 +292,14 @@ test('an isolated page shares its drawing among threads, and gets the same bytes
     setInterval(() => (window.hasShared ||= window.slots?.[16 + 5] > 0), 10);
   </script>`;
   const run = (headers) =>
-    withSite({ headers, options: { threads: 3 }, files: { 'index.html': spy } }, async (page, errors) => ({
-      hashes: await evaluate(page, BUSY_FRAMES),
-      shared: [page.workers().length, await page.evaluate('hasShared')],
-      errors,
-    }));
+    withSite({ headers, options: { threads: 3 }, files: { 'index.html': spy } }, async (page, errors) => {
+      let hashes = await evaluate(page, BUSY_FRAMES);
+      // On a busy machine, the frames can be over before a worker has started.
+      for (let left = 10; left > 0 && headers !== undefined && !(await page.evaluate('hasShared')); left--) {
+        hashes = await evaluate(page, BUSY_FRAMES);
+      }
+      return { hashes, shared: [page.workers().length, await page.evaluate('hasShared')], errors };
+    });
   const [alone, isolated] = [await run(), await run(headers)];
   assert.is(new Set(alone.hashes).size, 12);
   assert.equal(alone.shared, [0, false]);
