@@ -10,6 +10,7 @@ import { firstLine } from '../../support/messages.ts';
 import { requireExtensions } from '../measure/measuring-context.ts';
 import { type Reference, ReferenceFailure, ReferenceUnavailable, TIMEOUT_MS, Unsupported } from '../reference.ts';
 import { openPage, type OpenPage } from './browser.ts';
+import { putTogether, takeApart } from './crossing.ts';
 import type * as Page from './page.ts';
 
 interface Tab extends OpenPage<typeof Page> {
@@ -53,11 +54,21 @@ export async function openChromium({ timeoutMs = TIMEOUT_MS } = {}): Promise<Ref
     requireExtensions(recording, capabilities);
     tab ??= await launch();
     const { data, ...rest } = recording;
-    const args: Parameters<typeof Page.draw> = [JSON.stringify(rest), [...data], hasFloatDepth];
-    const answer = await pTimeout(
-      tab.page.evaluate((module, given) => module.draw(...(given as Parameters<typeof Page.draw>)), args as unknown),
+    const [hashes, parts] = takeApart([...data]);
+    const args: Parameters<typeof Page.draw> = [
+      JSON.stringify(rest),
+      [hashes, Buffer.concat(parts).toString('base64')],
+      hasFloatDepth,
+    ];
+    const { page } = tab;
+    const [json, pieces] = await pTimeout(
+      page.evaluate((module, given) => module.draw(...(given as Parameters<typeof Page.draw>)), args as unknown),
       { milliseconds: timeoutMs, message: `it gave no answer in ${timeoutMs / 1000} s` },
     );
+    const bytes: Buffer[] = [];
+    for (let at = 0; at < pieces; at++)
+      bytes.push(Buffer.from(await page.evaluate((module, piece) => module.pieceOfAnswer(piece), at), 'base64'));
+    const answer = putTogether<Page.Answer>(json, Buffer.concat(bytes));
     if ('frame' in answer) return { ...answer.frame, driver };
     throw 'unsupported' in answer ? new Unsupported(answer.unsupported) : new Error(answer.failure);
   }

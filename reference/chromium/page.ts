@@ -20,6 +20,7 @@ import { type DepthStencilSource, fromFixedDepth, fromFloatDepth, Readback } fro
 import { resetState } from '../measure/reset.ts';
 import { takeErrors, type GL } from '../measure/state.ts';
 import { type Reference, Unsupported } from '../reference.ts';
+import { type Crossing, putTogether, takeApart } from './crossing.ts';
 import { resetExtensions, sparingLaterBuffers, viewsQuery } from './extensions.ts';
 import { hostOf } from './host.ts';
 
@@ -120,7 +121,7 @@ function keepsDepthInFloats(gl: GL): boolean {
 
 async function drawRecording(recording: Recording, hasFloatDepth: boolean): Promise<Frame> {
   const drawUntouched = (): Promise<Frame> => withContext(recording, (gl) => drawColor(recording, gl, uncounted));
-  if (recording.readsOnly) return drawUntouched();
+  if (recording.readsOnly || recording.isUncounted) return drawUntouched();
   const untouched = needsUntouchedReplay(recording) ? await drawUntouched() : undefined;
   try {
     return await withContext({ ...recording, webgl2: true }, async (gl) => {
@@ -147,16 +148,37 @@ export async function identify(): Promise<Identity> {
   }));
 }
 
-/** Maps do not cross to the page, so the data comes as pairs; the rest crosses fastest as JSON. */
-export async function draw(
-  json: string,
-  data: [hash: string, bytes: Uint8Array][],
-  hasFloatDepth: boolean,
-): Promise<{ frame: Frame } | { unsupported: string } | { failure: string }> {
+export type Answer = { frame: Frame } | { unsupported: string } | { failure: string };
+
+/** In bytes. A message from the page can hold no more than some hundreds of megabytes. */
+const PIECE = 2 ** 25;
+
+let answerBytes = new Blob();
+
+async function answerTo(recording: Recording, hasFloatDepth: boolean): Promise<Answer> {
   try {
-    return { frame: await drawRecording({ ...JSON.parse(json), data: new Map(data) }, hasFloatDepth) };
+    return { frame: await drawRecording(recording, hasFloatDepth) };
   } catch (error) {
     const isUnsupported = error instanceof Unsupported || error instanceof StartError;
     return isUnsupported ? { unsupported: error.message } : { failure: messageOf(error) };
   }
+}
+
+/** The recording's data comes apart from the rest, as pairs. Returns the answer's JSON, and how many pieces its bytes have. */
+export async function draw(json: string, [pairs, base64]: Crossing, hasFloatDepth: boolean): Promise<[string, number]> {
+  const bytes = await (await fetch(`data:;base64,${base64}`)).arrayBuffer();
+  const data = new Map(putTogether<[string, Uint8Array][]>(pairs, new Uint8Array(bytes)));
+  const [answer, parts] = takeApart(await answerTo({ ...JSON.parse(json), data }, hasFloatDepth));
+  answerBytes = new Blob(parts as BlobPart[]);
+  return [answer, Math.ceil(answerBytes.size / PIECE)];
+}
+
+/** As Base64. */
+export function pieceOfAnswer(piece: number): Promise<string> {
+  const reader = new FileReader();
+  reader.readAsDataURL(answerBytes.slice(piece * PIECE, (piece + 1) * PIECE));
+  return new Promise((resolve, reject) => {
+    reader.onload = () => resolve(String(reader.result).split(',', 2)[1]);
+    reader.onerror = () => reject(reader.error);
+  });
 }

@@ -101,6 +101,7 @@ function drawMeasured(recording: Recording): { frame: Frame; hasRewritten: boole
 
 export function drawRecording(recording: Recording): Frame {
   if (recording.attributes.antialias) throw new Unsupported('its drawing buffer cannot be antialiased');
+  if (recording.isUncounted) return drawUntouched(recording);
   let untouched = needsUntouchedReplay(recording) ? drawUntouched(recording) : undefined;
   try {
     const { frame, hasRewritten } = drawMeasured(recording);

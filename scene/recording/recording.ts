@@ -25,6 +25,8 @@ export interface Recording extends Surface {
   data: Map<string, Uint8Array>;
   /** Only what its calls read back is wanted, so a replay need not count samples or read depth. It is never saved. */
   readsOnly?: boolean;
+  /** A reference need not count samples or read depth, though each call is watched. It is never saved either. */
+  isUncounted?: boolean;
 }
 
 /** In a start, the handles of the objects that only serve to restore others begin with this. */
