@@ -58,8 +58,9 @@ function zonesOf(mayImport, parent = '') {
 const zones = [
   ...zonesOf(MAY_IMPORT),
   ...zonesOf(COMPILER_MAY_IMPORT, 'rasterizer/compiler/'),
-  // The checker's verdicts are worth something only if it shares no arithmetic with what it judges.
-  { target: 'conformance/checker', from: 'rasterizer', except: ['./index.ts'] },
+  // The checker's verdicts are worth something only if it shares no arithmetic with what it judges. It takes only
+  // the typed trees of shaders.
+  { target: 'conformance/checker', from: 'rasterizer', except: ['./index.ts', './compiler/glsl/index.ts'] },
 ].filter(({ from }) => from.length > 0);
 
 export default tseslint.config(

@@ -39,6 +39,8 @@ export interface History {
   isWhole: boolean;
   /** Whether the picture shows something that an earlier frame drew. */
   isBuiltOn: boolean;
+  /** Its first few frames, if it has many. */
+  brief?: History;
 }
 
 export interface Scene extends Surface {

@@ -1,14 +1,30 @@
 // `exact-gl validate`: draws one scene on both sides and compares.
+import { basename } from 'node:path';
+import { byImportance, drawsOf, findingOf } from '../../conformance/report/differences.ts';
 import { findingsOf } from '../../conformance/report/report.ts';
-import { validateScene, validateWithScene, type ValidateSceneOptions } from '../../conformance/suites/suites.ts';
+import { reportOnScene } from '../../conformance/report/scene-page.ts';
+import type { CaseResult } from '../../conformance/suites/run.ts';
+import { validateWithScene, type ValidateSceneOptions } from '../../conformance/suites/suites.ts';
 import { sampleCountsDiffer } from '../../conformance/validate/compare.ts';
-import type { Comparison, DrawComparison, Verdict } from '../../conformance/validate/verdict.ts';
+import type { Setup } from '../../conformance/validate/session.ts';
+import type {
+  Comparison,
+  DrawComparison,
+  DrawDifference,
+  Validation,
+  Verdict,
+} from '../../conformance/validate/verdict.ts';
+import { inspectorPage } from '../../inspector/inspect.ts';
 import { runSceneFile } from '../../scene/loading/run-file.ts';
 import { isPage, pageWords } from '../../scene/page/options.ts';
 import { labelOf } from '../../scene/page/urls.ts';
+import { sceneOf } from '../../scene/recording/replay.ts';
 import { command } from '../../support/command-line/launcher.ts';
 import { asOperand } from '../../support/command-line/shell.ts';
+import { stemIn } from '../../support/files/names.ts';
+import { writeWholeFile } from '../../support/files/write-file.ts';
 import { counted } from '../../support/messages.ts';
+import { writeReviewPage } from '../../support/report/review-page.ts';
 import { type Outcome, Status } from '../outcome.ts';
 import { setupLines } from '../output/suite-report.ts';
 import { table } from '../output/table.ts';
@@ -45,6 +61,16 @@ function samplesTable(draws: DrawComparison[]): string[] {
   ];
 }
 
+function differencesTable(differences: DrawDifference[]): string[] {
+  const shown = byImportance(differences).slice(0, MOST_LINES);
+  const rows = shown.map((row) => [drawsOf(row), row.image, row.pixels, findingOf(row)]);
+  const part = shown.length < differences.length ? `, in ${shown.length} of ${differences.length} rows` : '';
+  return [
+    `\nWhat differs when each draw is given equal inputs${part}:`,
+    table(['draw', 'image', 'pixels', 'rule'], rows),
+  ];
+}
+
 /** The command that tells what exact-gl did at the first pixel that differs. */
 function explainLines({ color, depth, stencil }: Comparison, sceneFile: string, words: string[]): string[] {
   const first = (color ?? depth ?? stencil)?.first;
@@ -65,18 +91,39 @@ async function validateFile(
   options: ValidateSceneOptions,
 ): Promise<Awaited<ReturnType<typeof validateWithScene>> & { faults: string[] }> {
   if (isPage(file)) {
-    const { scene, result } = await validateWithScene(file, options);
-    return { scene, result, faults: scene.diagnosis!.faults };
+    const validated = await validateWithScene(file, options);
+    return { ...validated, faults: validated.scene.diagnosis!.faults };
   }
-  return runSceneFile(file, (loaded) => validateScene(loaded, options), options);
+  const { scene, result, faults } = await runSceneFile(file, (loaded) => validateWithScene(loaded, options), options);
+  return { ...result, scene, faults };
+}
+
+/** For a scene whose pictures have been written: its report, and the inspector that the report links to. */
+async function writePages(result: Setup & CaseResult, validation: Validation, out: string): Promise<string[]> {
+  const [report, inspector] = ['report', 'inspector'].map((kind) => `${stemIn(out, result.name)}.${kind}.html`);
+  writeWholeFile(inspector, await inspectorPage(sceneOf(validation.recording)));
+  await writeReviewPage(report, await reportOnScene(result, validation, encodeURIComponent(basename(inspector)), out));
+  return [inspector, report];
 }
 
 export async function run(options: ValidateSceneOptions, sceneFile: string): Promise<Outcome> {
-  const { scene, result, faults } = await validateFile(sceneFile, options);
+  const { scene, validation, result, faults } = await validateFile(sceneFile, options);
   // Some faults show only once everything has been waited for, and `Nothing was drawn` may have been the effect of one.
   result.warnings = [...faults, ...result.warnings.filter((warning) => !result.faults?.includes(warning))];
   if (faults.length > 0) result.faults = faults;
-  const { name, verdict, driver, reason, differingPixels, differences, draws, warnings, files } = result;
+  if (result.files.length > 0) result.files.push(...(await writePages(result, validation, options.out!)));
+  const {
+    name,
+    verdict,
+    driver,
+    reason,
+    differingPixels,
+    differences,
+    drawDifferences = [],
+    draws,
+    warnings,
+    files,
+  } = result;
   const compared = verdict === 'exact' || differences.length > 0;
   const details = [...(verdict === 'skipped' || !compared ? [reason!] : []), ...(compared ? findingsOf(result) : [])];
   const text = [
@@ -85,7 +132,11 @@ export async function run(options: ValidateSceneOptions, sceneFile: string): Pro
     ...setupLines(result),
     ...atMost(MOST_LINES, details).map((line) => `  ${line}`),
     ...labelled('Warning', warnings),
-    ...(compared && draws.length > 0 ? samplesTable(draws) : []),
+    ...(drawDifferences.length > 0
+      ? differencesTable(drawDifferences)
+      : compared && draws.length > 0
+        ? samplesTable(draws)
+        : []),
     ...(files.length > 0 ? [`\n${COORDINATES}`, ...files.map((file) => `Wrote ${file}`)] : []),
     ...explainLines(result, sceneFile, pageWords(options)),
   ].join('\n');

@@ -7,6 +7,7 @@ import { group } from '../suites/catalogue/case.ts';
 import { fuzzScene } from '../suites/fuzz/index.ts';
 import { bindImage, bindTarget } from '../suites/kit/images.ts';
 import { multisampled } from '../suites/kit/multisample.ts';
+import { changed, editingShaders } from '../suites/mutation/subjects.ts';
 import { validate } from '../validate/validate.ts';
 
 const reference = await openReference({ processes: 1 });
@@ -15,18 +16,10 @@ test.after(() => reference.close());
 const sceneOf = (paint) => group('checker', { scene: { size: [16, 16], paint } })[0];
 const judge = async (scene, options = {}) => (await validate(scene, reference, options)).comparison;
 
-/** exact-gl with the arguments of one method changed. Unless `name` is its own, it is taken for someone else's. */
-const changing = (method: string, change: (args, gl) => unknown[], name = 'exact-gl') => ({
-  createContext(...options) {
-    const gl = createContext(...options);
-    const [original, getParameter] = [gl[method].bind(gl), gl.getParameter.bind(gl)];
-    gl[method] = (...args) => original(...change(args, gl));
-    gl.getParameter = (parameter) => (parameter === gl.RENDERER ? name : getParameter(parameter));
-    return gl;
-  },
+const changing = (method: string, change: (args, gl) => unknown[], name?: string) => ({
+  createContext: changed(createContext, { [method]: change }, name),
 });
-const editing = (from: string, to: string) =>
-  changing('shaderSource', ([shader, text]) => [shader, text.replace(from, to)]);
+const editing = (from: string, to: string) => ({ createContext: changed(createContext, editingShaders(from, to)) });
 
 const TRIANGLE = '1.3,1.2,0.2,1 14.6,2.1,0.5,3 6.2,14.7,0.7,2';
 const layers = sceneOf(({ draw, fill }) => {
@@ -61,7 +54,7 @@ test('fewer subpixel bits are allowed to another implementation, but exact-gl mu
   const other = await judge(scene, coarse('another'));
   assert.equal([other.verdict, other.rule], ['allowed', 'triangle-edges']);
   const own = await judge(scene, coarse());
-  assert.equal([own.verdict, own.violations[0].side, own.violations[0].fault], ['wrong', 'ours', 'coverage']);
+  assert.equal([own.verdict, own.violations[0].side, own.violations[0].draw], ['wrong', 'ours', 0]);
 });
 
 test('a fault in any stage is wrong, and is put down to its draw and its stage', async () => {
@@ -99,22 +92,21 @@ test('a vertex that is off by less than a subpixel is still wrong', async () => 
     scene,
     editing('gl_Position = position', 'gl_Position = position + 0.0002'),
   );
-  assert.equal([verdict, violations[0].fault], ['wrong', 'vertices']);
+  assert.equal([verdict, violations[0].side, violations[0].draw], ['wrong', 'ours', 0]);
 });
 
 test('a scene that the checker cannot follow is undecided, and it says why', async () => {
   const scene = sceneOf(({ gl, draw }) => {
     draw('TRIANGLES', TRIANGLE, { depth: 'LESS' });
-    gl.bindBuffer(gl.PIXEL_PACK_BUFFER, gl.createBuffer());
-    gl.bufferData(gl.PIXEL_PACK_BUFFER, 4, gl.STREAM_READ);
-    gl.readPixels(0, 0, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, 0);
+    bindImage(gl, { size: [1, 1] });
+    gl.copyTexImage2D(gl.TEXTURE_2D, 0, gl.LUMINANCE, 0, 0, 1, 1, 0);
   });
   const { verdict, unjudged } = await judge(scene, {
     rules: { subpixelBits: 4 },
     ...editing('color = vColor', 'color = vColor + 0.001'),
   });
   assert.is(verdict, 'undecided');
-  assert.match(unjudged, 'reads pixels into a buffer');
+  assert.match(unjudged, 'copies into luminance or alpha');
 });
 
 const faultsIn = ({ verdict, violations = [] }) => [
@@ -148,10 +140,10 @@ test('a lookup is held to the texels, the filter and the level that the scene as
         setting('TEXTURE_MIN_LOD', () => 0.7),
       ),
     ),
-    ['wrong', 'ours texture'],
+    ['wrong', 'ours color'],
   );
   const nearest = setting('TEXTURE_MIN_FILTER', (gl) => gl.NEAREST_MIPMAP_LINEAR);
-  assert.equal(faultsIn(await judge(scene, nearest)), ['wrong', 'ours texture']);
+  assert.equal(faultsIn(await judge(scene, nearest)), ['wrong', 'ours color']);
 });
 
 // A flat texture is measured as fractions and looked up as bytes. For this cube map it is the other way round.
@@ -199,18 +191,15 @@ test('another implementation may have its samples anywhere in the pixel, but not
         'shaderSource',
         ([shader, text]) => [
           shader,
-          // The variant that measures vertices is spared, as if only the rasterizer were off.
-          text.includes('exact_table')
-            ? text
-            : text.replace('gl_Position = position', `$& + vec4(${pixels / 8} * position.w, 0, 0, 0)`),
+          text.replace('gl_Position = position', `$& + vec4(${pixels / 8} * position.w, 0, 0, 0)`),
         ],
         name,
       ),
     );
   const { verdict, rules } = await judge(scene, moved(0.1, 'another'));
   assert.equal([verdict, rules.map(({ name }) => name).includes('multisampling')], ['allowed', true]);
-  assert.equal(faultsIn(await judge(scene, moved(0.1))), ['wrong', 'ours coverage']);
-  assert.equal(faultsIn(await judge(scene, moved(0.9, 'another'))), ['wrong', 'ours coverage']);
+  assert.equal(faultsIn(await judge(scene, moved(0.1))).slice(0, 2), ['wrong', 'ours color']);
+  assert.equal(faultsIn(await judge(scene, moved(0.9, 'another'))).slice(0, 2), ['wrong', 'ours color']);
 });
 
 test("Mesa 22's samples outside the scissor box skip a scene, but do not excuse a fault of ours", async () => {
@@ -218,13 +207,24 @@ test("Mesa 22's samples outside the scissor box skip a scene, but do not excuse 
   const { verdict, reason } = await judge(scene, { findCause: false });
   if (reference.driver.includes('LLVM 15.')) assert.equal([verdict, /scissor box/.test(reason)], ['skipped', true]);
   else assert.is(verdict, 'exact');
+  const lines = sceneOf(
+    multisampled(({ draw }) =>
+      draw('LINES', '1,2 14,13', { color: [1, 1, 1, 1], lineWidth: 6, scissor: [4, 5, 6, 7] }),
+    ),
+  );
+  // Mesa 26 still does it to lines.
+  const ofLines = await judge(lines, { findCause: false });
+  assert.ok(
+    ofLines.verdict === 'exact' || (ofLines.verdict === 'skipped' && /scissor box/.test(ofLines.reason)),
+    ofLines.reason,
+  );
   const wider = changing('scissor', ([x, y, width, height]) => [x, y, width + 1, height]);
   assert.is((await judge(scene, quickly(wider))).verdict, 'wrong');
 });
 
 for (const [how, side] of [
-  ['fragment by fragment', 16],
-  ['past the limit on fragments', 1024],
+  ['in a small picture', 16],
+  ['in a large one', 1024],
 ]) {
   test(`an sRGB target may be one level off, but not two, ${how}`, async () => {
     const paint = ({ gl, fill }) => {
@@ -242,9 +242,11 @@ for (const [how, side] of [
     const { verdict, rule } = await judge(scene, brighter(1));
     assert.equal([verdict, rule], ['allowed', 'render-target-rounding']);
     const further = await judge(scene, brighter(2));
+    assert.equal(faultsIn(further), ['wrong', 'ours color']);
+    // The picture is drawn from the reference's texels, and so is not counted again.
     assert.equal(
-      [further.verdict, /the limit is/.test(further.unjudged)],
-      [side > 16 ? 'undecided' : 'wrong', side > 16],
+      further.drawDifferences.map(({ image, pixels }) => [image, pixels]),
+      [['texture 1', 256]],
     );
   });
 }
@@ -275,7 +277,55 @@ ing vec2 place;
   });
   const brighter = (by: number) => quickly(editing('place, 0, 0)', `place, ${by}, 0)`));
   assert.equal(faultsIn(await judge(scene, { ...brighter(0.01), tolerance: 4 })), ['allowed']);
-  assert.equal(faultsIn(await judge(scene, brighter(0.01))), ['wrong', 'reference color']);
+  assert.equal(faultsIn(await judge(scene, brighter(0.01))), ['wrong', 'ours color']);
+});
+
+test('the draw at fault is named, though a later one blends over it', async () => {
+  const scene = sceneOf(({ fill }) => {
+    for (const fragment of ['color.r = 0.1;', 'color.g = 0.7;', 'color.b = 0.2;', 'color.r = 0.3;']) {
+      fill({ color: [0.1, 0.1, 0.1, 0.2], blend: { color: ['SRC_ALPHA', 'ONE'] }, fragment });
+    }
+  });
+  const { verdict, violations, cause } = await judge(scene, editing('g = 0.7', 'g = 0.8'));
+  assert.equal([verdict, violations[0].side, violations[0].draw, cause.draw], ['wrong', 'ours', 1, 1]);
+});
+
+test('a crack between two triangles is wrong in any implementation', async () => {
+  const scene = sceneOf(({ draw }) => draw('TRIANGLES', '0,0 16,0 0,16 16,0 16,16 0,16', { color: [1, 1, 1, 1] }));
+  const moved = (by) => editingShaders('vUv = uv;', `gl_Position.xy += ${by};`);
+  const judgeOther = (changes) => judge(scene, quickly({ createContext: changed(createContext, changes, 'another') }));
+  assert.equal(faultsIn(await judgeOther(moved('(gl_VertexID < 3 ? -1e-3 : 1e-3)'))).slice(0, 2), [
+    'wrong',
+    'ours color',
+  ]);
+  assert.is((await judgeOther(moved('-1e-3'))).verdict, 'exact');
+});
+
+test('a hash of sin may be anything, and the result names its line', async () => {
+  const fragment = 'float s = sin(gl_FragCoord.x + 17.0 * gl_FragCoord.y);\ncolor.r = fract(s * 43758.5);';
+  const scene = sceneOf(({ fill }) => fill({ color: [0, 0.5, 0, 1], fragment }));
+  const other = (from, to) => quickly({ createContext: changed(createContext, editingShaders(from, to), 'another') });
+  const { verdict, tooWide } = await judge(scene, other('s * 4', '(s + 1e-4) * 4'));
+  assert.equal(
+    [verdict, tooWide.map(({ draw, stage, line }) => [draw, stage, line])],
+    ['allowed', [[0, 'fragment', 9]]],
+  );
+  assert.ok(tooWide[0].pixels > 200);
+  // The other channels are still held to their bounds.
+  assert.equal(faultsIn(await judge(scene, other('color.r =', 'color.rg = vec2(1) *'))), ['wrong', 'ours color']);
+});
+
+test('a fault that the calls for reading a texture would undo is still wrong', async () => {
+  const scene = sceneOf(({ gl, draw }) => {
+    bindImage(gl, { size: [4, 4] });
+    draw('TRIANGLES', TRIANGLE, { fragment: 'color *= texture(image, vec2(0.3));' });
+  });
+  const narrow = (...options) => {
+    const gl = createContext(...options);
+    gl.viewport(0, 0, 14, 16);
+    return gl;
+  };
+  assert.is((await judge(scene, quickly({ createContext: narrow }))).verdict, 'wrong');
 });
 
 test.run();

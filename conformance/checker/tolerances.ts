@@ -2,34 +2,44 @@
 // held to the choices that it claims to make.
 import type { Rules } from '../../rasterizer/index.ts';
 import type { Capabilities } from '../../scene/recording/recording.ts';
-import type { Violation } from '../validate/verdict.ts';
 
 export type Interval = [low: number, high: number];
 
 export const ANYTHING: Interval = [-Infinity, Infinity];
 
-export const clamp = (value: number, [low, high]: Interval): number => Math.min(Math.max(value, low), high);
+export const clamp = (value: number, range: Interval): number => Math.min(Math.max(value, range[0]), range[1]);
 
-export const hull = (...values: number[]): Interval => [Math.min(...values), Math.max(...values)];
+/** To the range of a depth or a colour. */
+export const clamped = (range: Interval): Interval => [clamp(range[0], [0, 1]), clamp(range[1], [0, 1])];
 
-export const isWithin = (value: number, [low, high]: Interval): boolean => value >= low && value <= high;
+export function hull(...values: number[]): Interval {
+  const range: Interval = [Infinity, -Infinity];
+  for (let at = 0; at < values.length; at++) {
+    range[0] = Math.min(range[0], values[at]);
+    range[1] = Math.max(range[1], values[at]);
+  }
+  return range;
+}
 
-export const widened = ([low, high]: Interval, by: number): Interval =>
-  Number.isNaN(by) ? ANYTHING : [low - by, high + by];
+export const perhapsClamped = (range: Interval): Interval => hull(...range, ...clamped(range));
+
+export const product = (a: Interval, b: Interval): Interval => hull(a[0] * b[0], a[0] * b[1], a[1] * b[0], a[1] * b[1]);
+
+export const isWithin = (value: number, range: Interval): boolean => value >= range[0] && value <= range[1];
+
+export const widened = (range: Interval, by: number): Interval =>
+  Number.isNaN(by) ? ANYTHING : [range[0] - by, range[1] + by];
 
 /** Channel by channel. */
 export const hullOf = (colors: Interval[][]): Interval[] =>
   colors.reduce((all, color) =>
-    all.map(([low, high], at) => [Math.min(low, color[at][0]), Math.max(high, color[at][1])]),
+    all.map((range, at) => [Math.min(range[0], color[at][0]), Math.max(range[1], color[at][1])]),
   );
 
 const short = (value: number): number => (Number.isInteger(value) ? value : Number(value.toPrecision(5)));
 
 export const spelled = (values: (number | Interval)[]): string =>
   values.map((value) => [...new Set([value].flat().map(short))].join('..')).join(',');
-
-/** Something that a side did and may not. */
-export type Finding = Omit<Violation, 'side'>;
 
 /** Of every multisampled image. */
 export const SAMPLES = 4;
@@ -55,7 +65,7 @@ export interface Tolerances {
 const LEAST_SUBPIXEL_BITS = 4;
 export const LEAST_PRECISION = 1e-5;
 /** Sixteen roundings of a float32. */
-const OWN_PRECISION = 2 ** -20;
+export const OWN_PRECISION = 2 ** -20;
 
 /** `rules` must be given only for exact-gl, and `subpixelBits` only if it was measured. */
 export function tolerancesOf(

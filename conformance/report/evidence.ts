@@ -10,11 +10,12 @@ import type { Validation } from '../validate/verdict.ts';
 export const RECORDING_SUFFIX = '.calls.jsonl';
 
 /**
- * For a scene that is `wrong`, `undecided` or `allowed`: the three pictures of its colour, those of depth and of
+ * For a scene that differs, or that the reference failed on: the three pictures of its colour, those of depth and of
  * stencil where they differ, and its recording. Returns the paths.
  */
 export function writeEvidence(folder: string, { name, comparison, recording, ours, reference }: Validation): string[] {
-  if (comparison.verdict === 'exact' || comparison.verdict === 'skipped') return [];
+  if (comparison.verdict === 'exact' || (comparison.verdict === 'skipped' && comparison.drawDifferences === undefined))
+    return [];
   const stem = stemIn(folder, name);
   const files: string[] = [];
   for (const buffer of ['color', 'depth', 'stencil'] as const) {

@@ -18,9 +18,10 @@ import {
 import { writeReviewPage } from '../../support/report/review-page.ts';
 import type { CaseResult } from '../suites/run.ts';
 import type { ConformanceReport, FuzzReport } from '../suites/suites.ts';
-import { describeRules } from '../validate/session.ts';
+import { describeRules, type Setup } from '../validate/session.ts';
 import { describeViolation, type Verdict } from '../validate/verdict.ts';
 import { commandsFor } from './commands.ts';
+import { byImportance, describeTooWide, drawsOf, findingOf } from './differences.ts';
 import { RECORDING_SUFFIX } from './evidence.ts';
 import { groupOf } from './summary.ts';
 
@@ -33,12 +34,15 @@ const SEVERITIES: Record<Verdict, Severity> = {
 };
 /** A browser labours under more. The wrong cases come first. */
 const MOST_WITH_PICTURES = 1000;
+const MOST_TOO_WIDE = 5;
 
 /** Everything that is known about a difference, in a line each. */
 export function findingsOf({
   rules = [],
   cause,
   violations = [],
+  drawDifferences = [],
+  tooWide = [],
   unjudged,
   differences,
   shrunk,
@@ -48,8 +52,14 @@ export function findingsOf({
     ...rules.map(({ name, section, text }) => `Allowed by ${name} (${section}): ${text}`),
     ...(cause === undefined ? [] : [`First differs at ${where}, in ${cause.fault.replace('color', 'colour')}`]),
     ...violations.map(describeViolation),
+    ...tooWide
+      .toSorted((a, b) => b.pixels - a.pixels)
+      .slice(0, MOST_TOO_WIDE)
+      .map(describeTooWide),
+    ...(tooWide.length > MOST_TOO_WIDE ? [`They are too wide in ${tooWide.length - MOST_TOO_WIDE} more places`] : []),
     ...(unjudged === undefined ? [] : [`The checker could not judge it: ${unjudged}`]),
-    ...differences,
+    // The table of draws says more than their counts do.
+    ...differences.filter((line) => drawDifferences.length === 0 || !/^(draw \d+ |and \d+ more)/.test(line)),
     ...(shrunk === undefined ? [] : [`Shrunk to ${shrunk.draws} draw(s) in ${shrunk.calls} calls: ${shrunk.module}`]),
   ];
 }
@@ -67,7 +77,7 @@ async function colorKindOf(recording: string): Promise<PictureKind> {
 }
 
 /** The colours are shown even if they are equal, but then last. */
-async function picturesOf({ files, color, depth, stencil }: CaseResult): Promise<PictureSet[]> {
+export async function picturesOf({ files, color, depth, stencil }: CaseResult): Promise<PictureSet[]> {
   const recording = files.find((file) => file.endsWith(RECORDING_SUFFIX));
   const stem = recording?.slice(0, -RECORDING_SUFFIX.length);
   const sets: PictureSet[] = [];
@@ -84,7 +94,7 @@ async function picturesOf({ files, color, depth, stencil }: CaseResult): Promise
   return color === undefined && (depth ?? stencil) !== undefined ? [...sets.slice(1), ...sets.slice(0, 1)] : sets;
 }
 
-function entryOf(result: CaseResult, report: ConformanceReport, out: string | undefined): ReportEntry {
+export function entryOf(result: CaseResult, report: Setup, out: string | undefined): ReportEntry {
   const { name, verdict, reason, rules, warnings } = result;
   const hasWarning = verdict === 'exact' && warnings.length > 0;
   return {
@@ -95,6 +105,12 @@ function entryOf(result: CaseResult, report: ConformanceReport, out: string | un
     hasWarning,
     summary: rules?.map((rule) => rule.name).join(', ') ?? (hasWarning ? warnings[0] : reason)?.split('\n')[0],
     details: [...findingsOf(result), ...warnings.map((warning) => `Warning: ${warning}`)],
+    ...(result.drawDifferences !== undefined && {
+      table: {
+        headings: ['Draw', 'Image', 'Rule', 'Pixels'],
+        rows: byImportance(result.drawDifferences).map((row) => [drawsOf(row), row.image, findingOf(row), row.pixels]),
+      },
+    }),
     commands: commandsFor(result, report, out),
   };
 }
@@ -124,6 +140,21 @@ export function selectionOf(report: ConformanceReport | FuzzReport): Selection |
   return options === '' || notRun?.length === 0 ? undefined : { options, notRun };
 }
 
+export const factsOf = ({
+  subject,
+  reference,
+  driver,
+  referenceRules,
+  strict,
+  tolerance,
+}: Setup): Record<string, string> => ({
+  Subject: subject,
+  Reference: reference,
+  Driver: driver,
+  Rules: describeRules(referenceRules),
+  Accepts: strict ? 'only exact' : `exact and allowed, with a tolerance of ${tolerance}`,
+});
+
 interface ReportPaths {
   out?: string;
   junit?: string;
@@ -139,15 +170,11 @@ export async function writeAllReports(
   report: ConformanceReport | FuzzReport,
   { out, junit }: ReportPaths,
 ): Promise<{ files: string[]; earlier: ReportEntry[] }> {
-  const { reference, driver, referenceRules, subject, tolerance, strict, shard, cases } = report;
+  const { reference, driver, subject, shard, cases } = report;
   const isFuzz = 'seed' in report;
   const entries = [...cases.map((result) => entryOf(result, report, out)), ...(isFuzz ? exactEntries(report) : [])];
   const facts = {
-    Subject: subject,
-    Reference: reference,
-    Driver: driver,
-    Rules: describeRules(referenceRules),
-    Accepts: strict ? 'only exact' : `exact and allowed, with a tolerance of ${tolerance}`,
+    ...factsOf(report),
     ...(isFuzz && { Seeds: `${report.seed} to ${report.seed + report.count - 1}` }),
     ...(shard && { Shard: `${shard.index} of ${shard.count}` }),
   };
@@ -175,7 +202,7 @@ export async function writeAllReports(
   const notRun = report.notRun && new Set(report.notRun);
   const earlier = await updateReviewPage(files[0], page, {
     identity: [subject, reference, driver],
-    method: `accepting ${facts.Accepts}`,
+    method: `accepting ${factsOf(report).Accepts}`,
     keeps: ({ name }) => notRun?.has(name) ?? selection !== undefined,
   });
   return { files, earlier };

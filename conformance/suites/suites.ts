@@ -6,6 +6,7 @@ import type { Scene } from '../../scene/scene.ts';
 import { fuzzTotals, type Tally, tally, tallyByGroup } from '../report/summary.ts';
 import { type Options, type Setup, withSession } from '../validate/session.ts';
 import { validate } from '../validate/validate.ts';
+import type { Validation } from '../validate/verdict.ts';
 import { catalogue } from './catalogue/index.ts';
 import { fuzzScene, imageScene } from './fuzz/index.ts';
 import { type CaseResult, resultOf, runCases } from './run.ts';
@@ -55,17 +56,17 @@ export interface FuzzReport extends ConformanceReport {
   cases: (CaseResult & { seed: number })[];
 }
 
-/** `validateScene`, which also gives the scene as it was loaded. */
+/** `validateScene`, which also gives the scene as it was loaded, and all that was compared. */
 export async function validateWithScene(
   source: SceneSource,
   options: ValidateSceneOptions,
-): Promise<{ scene: Scene; result: Setup & CaseResult }> {
+): Promise<{ scene: Scene; validation: Validation; result: Setup & CaseResult }> {
   if (!isPage(source)) checkNoPageOptions(options, 'this scene is not one');
   const pending = await pendingSceneFrom(source, 'scene', options);
   return withSession(options, async ({ reference, setup, options: given }) => {
     const scene = await pending.load(reference.capabilities);
     const validation = await validate(scene, reference, given);
-    return { scene, result: { ...setup, ...(await resultOf(validation, reference, given)) } };
+    return { scene, validation, result: { ...setup, ...(await resultOf(validation, reference, given)) } };
   });
 }
 

@@ -59,11 +59,16 @@ test('a frame of a scene that is exact is never wrong', async () => {
   assert.ok(verdicts.filter((verdict) => verdict === 'exact').length >= 6, String(verdicts));
 });
 
-test('a difference after a start that cannot be drawn to the bit is skipped', async () => {
+test('a difference after a start that cannot be drawn to the bit is skipped, unless it is out of bounds', async () => {
   const faulty = planting('scissor', (scissor, _, x, y, width, height) => scissor(x, y, width + 1, height));
-  const { verdict, reason } = (await validate(await loadScene(FIXTURE), reference, { createContext: faulty }))
-    .comparison;
+  const { verdict, reason } = (
+    await validate(await loadScene(FIXTURE), reference, { createContext: faulty, strict: true })
+  ).comparison;
   assert.equal([verdict, /starts with depths/.test(reason)], ['skipped', true]);
+  assert.is(
+    (await validate(await loadScene(FIXTURE), reference, { createContext: faulty })).comparison.verdict,
+    'wrong',
+  );
 });
 
 test('a frame that starts within transform feedback is skipped', async () => {

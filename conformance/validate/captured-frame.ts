@@ -1,14 +1,13 @@
 // What validating a captured frame adds. The checker follows a recording from a new context on, so it is given the start
 // and the frame as one, and what it says is then numbered within the frame again.
 import { flatten, type Flattened, inexactPartOf } from '../../scene/capture/portable.ts';
-import type { Frame } from '../../scene/frame.ts';
+import type { Draw, Frame } from '../../scene/frame.ts';
+import { isDraw } from '../../scene/recording/methods.ts';
 import type { Recording } from '../../scene/recording/recording.ts';
 import type { History } from '../../scene/scene.ts';
 import type { Judgement } from '../checker/index.ts';
-import type { Replay } from '../checker/measure/derive.ts';
 import { Unjudged } from '../checker/tolerances.ts';
-import { compareFrames } from './compare.ts';
-import type { Comparison, Validation, Verdict } from './verdict.ts';
+import { type Comparison, isFailure, type Validation, type Verdict } from './verdict.ts';
 
 function renumbered(text: string, offsets: Flattened): string {
   return text.replace(/\b(call|draw) (\d+)/g, (_, kind: 'call' | 'draw', number: string) => {
@@ -17,41 +16,63 @@ function renumbered(text: string, offsets: Flattened): string {
   });
 }
 
-/** Runs `judge` on a recording without a start, and on the two sides' frames of that. */
-export async function judgeWithoutStart<Result extends Judgement | boolean>(
-  recording: Recording,
-  frames: Frame[],
-  replays: Replay[],
-  judge: (recording: Recording, frames: Frame[]) => Promise<Result>,
-): Promise<Result> {
-  if (recording.start === undefined) return judge(recording, frames);
-  const flat = flatten(recording);
-  const redrawn = await Promise.all(replays.map((replay) => replay(flat.recording)));
-  if (
-    redrawn.some((frame, side) => compareFrames(frame, { ...frames[side], draws: frame.draws }).differingPixels > 0)
-  ) {
-    throw new Unjudged("the frame's start does not come out the same when it is drawn");
-  }
-  const result = await judge(flat.recording, redrawn).catch((error: unknown) => {
-    throw error instanceof Unjudged ? new Unjudged(renumbered(error.message, flat)) : error;
-  });
-  if (typeof result === 'boolean') return result;
-  const judgement: Judgement = result;
-  const violations = judgement.violations.map(({ draw, text, ...rest }) => {
-    if (draw !== null && draw < flat.draws && rest.side !== 'both') throw new Unjudged("the two sides' starts differ");
-    return {
-      ...rest,
-      text: renumbered(text, flat),
-      draw: draw === null || draw < flat.draws ? null : draw - flat.draws,
-    };
-  });
-  return { ...judgement, violations } as Result;
+/** A frame as if it were of the recording without a start. The draws of the start have no counts. */
+function withStart({ draws, observations, ...buffers }: Frame, flat: Flattened): Frame {
+  const later = <Entry extends { call: number }>(entry: Entry): Entry => ({ ...entry, call: entry.call + flat.calls });
+  const restoring = flat.recording.calls
+    .slice(0, flat.calls)
+    .flatMap(({ call: method }, call): Draw[] =>
+      isDraw(method) ? [{ call, method, samples: null, reason: 'it restores the start' }] : [],
+    );
+  return { ...buffers, draws: [...restoring, ...draws.map(later)], observations: observations.map(later) };
 }
 
-/** A difference proves nothing if the reference may have begun the frame with other bits. */
+/** Runs `judge` on a recording without a start, and on the two sides' frames of that. */
+export async function judgeWithoutStart(
+  recording: Recording,
+  frames: Frame[],
+  judge: (recording: Recording, frames: Frame[]) => Promise<Judgement>,
+): Promise<Judgement> {
+  if (recording.start === undefined) return judge(recording, frames);
+  const flat = flatten(recording);
+  const judgement = await judge(
+    flat.recording,
+    frames.map((frame) => withStart(frame, flat)),
+  ).catch((error: unknown) => {
+    throw error instanceof Unjudged ? new Unjudged(renumbered(error.message, flat)) : error;
+  });
+  const within = (draw: number | null): number | null =>
+    draw === null || draw < flat.draws ? null : draw - flat.draws;
+  const violations = judgement.violations.map(({ draw, text, ...rest }) => {
+    if (draw !== null && draw < flat.draws && rest.side !== 'both') throw new Unjudged("the two sides' starts differ");
+    return { ...rest, text: renumbered(text, flat), draw: within(draw) };
+  });
+  const drawDifferences = judgement.drawDifferences.map(({ draw, lastDraw = null, image, ...rest }) => ({
+    ...rest,
+    image: renumbered(image, flat),
+    ...(within(lastDraw) === null ? { draw: within(draw) } : { draw: within(draw) ?? 0, lastDraw: within(lastDraw)! }),
+  }));
+  const { cause } = judgement;
+  return {
+    ...judgement,
+    violations,
+    drawDifferences,
+    tooWide: judgement.tooWide.flatMap((one) =>
+      one.draw < flat.draws ? [] : [{ ...one, draw: one.draw - flat.draws }],
+    ),
+    cause:
+      cause === undefined || cause.call < flat.calls
+        ? undefined
+        : { ...cause, draw: within(cause.draw), call: cause.call - flat.calls },
+    pictures: () => judgement.pictures().map((pass) => ({ ...pass, image: renumbered(pass.image, flat) })),
+  };
+}
+
+/** A difference proves nothing if the reference may have begun the frame with other bits, unless the checker has allowed for that. */
 export function excuseInexactStart(recording: Recording, comparison: Comparison): void {
   const part = inexactPartOf(recording);
-  if (part === undefined || (comparison.verdict !== 'wrong' && comparison.verdict !== 'undecided')) return;
+  const isJudged = comparison.verdict === 'wrong' && comparison.violations !== undefined;
+  if (part === undefined || isJudged || !isFailure(comparison)) return;
   comparison.verdict = 'skipped';
   comparison.reason =
     `the frame starts with ${part}, which the reference cannot be given to the bit, ` +

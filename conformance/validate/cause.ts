@@ -1,18 +1,17 @@
 // Finds the first draw or clear after which the two sides differ, by replaying beginnings of the recording, and then
 // the stage at fault, by replaying that draw with its tests turned off one after the other.
-import { flatten } from '../../scene/capture/portable.ts';
 import type { Frame } from '../../scene/frame.ts';
 import { pixelWriteOf } from '../../scene/recording/methods.ts';
 import type { Call, Recording } from '../../scene/recording/recording.ts';
-import type { Replay } from '../checker/measure/derive.ts';
-import { countFragments } from '../checker/measure/fragments.ts';
-import { readScript } from '../checker/script/read.ts';
-import { Unjudged } from '../checker/tolerances.ts';
+import type { Replay } from '../checker/measure/measure.ts';
 import { compareFrames, sampleCountsDiffer } from './compare.ts';
 import type { Cause, Comparison } from './verdict.ts';
 
 /** So many are tried in turn. After them the search halves, and can miss a difference that a later call paints over. */
 const TRIED_IN_TURN = 32;
+
+/** A colour that a draw is unlikely to have. */
+const BACKGROUND = [41, 203, 97, 255];
 
 const changesPixels = ({ call }: Call): boolean => pixelWriteOf(call) !== null;
 
@@ -30,24 +29,26 @@ function prefixOf(recording: Recording, call: number, disabled: string[] = []): 
   };
 }
 
-/** Whether the last draw covers other pixels on the two sides. False if the checker cannot measure it. */
-async function coverageDiffers(prefix: Recording, ours: Frame, draw: number, replays: Replay[]): Promise<boolean> {
-  try {
-    const flat = flatten(prefix);
-    const observations = ours.observations.map((observation) => ({
-      ...observation,
-      call: observation.call + flat.calls,
-    }));
-    const script = readScript(flat.recording, { ...ours, observations });
-    const draws = script.draws.filter((step) => step.draw === draw + flat.draws);
-    const masks = await Promise.all(replays.map((replay) => countFragments({ ...script, draws }, replay, false)));
-    return draws.some((step) =>
-      masks[0].get(step)!.fragments.some((word, cell) => word !== masks[1].get(step)!.fragments[cell]),
-    );
-  } catch (error) {
-    if (error instanceof Unjudged) return false;
-    throw error;
-  }
+/** The same with the call made on a cleared buffer, and with nothing in the way of its colours. */
+function alone(recording: Recording, call: number): Recording {
+  const prefix = prefixOf(recording, call, ['STENCIL_TEST', 'DEPTH_TEST', 'BLEND']);
+  const clearing: Call[] = [
+    { call: 'colorMask', args: [true, true, true, true] },
+    { call: 'clearColor', args: BACKGROUND.map((byte) => byte / 255) },
+    { call: 'clear', args: ['COLOR_BUFFER_BIT'] },
+  ];
+  return {
+    ...prefix,
+    name: `${recording.name} (call ${call} alone)`,
+    calls: prefix.calls.toSpliced(-1, 0, ...clearing),
+  };
+}
+
+/** Whether the last draw covers other pixels on the two sides. */
+function coverageDiffers([ours, theirs]: Frame[]): boolean {
+  const isDrawn = ({ color }: Frame, first: number): boolean =>
+    BACKGROUND.slice(0, 3).some((byte, at) => color[first + at] !== byte);
+  return ours.color.some((_, at) => at % 4 === 0 && isDrawn(ours, at) !== isDrawn(theirs, at));
 }
 
 /** Returns nothing if no pixel and no count differs. */
@@ -67,6 +68,9 @@ export async function findCause(
   const suspects = [...recording.calls.keys()].filter((call) => call <= last && changesPixels(recording.calls[call]));
   if (!differs(whole) || suspects.length === 0) return undefined;
 
+  // Where the checker has blamed a draw, an earlier difference is an allowed one.
+  const blamed = ours.draws.at(whole.violations?.find(({ side }) => side !== 'both')?.draw ?? Infinity)?.call;
+  if (blamed !== undefined) suspects.splice(0, Infinity, blamed);
   let [low, high] = [0, suspects.length - 1];
   let found: Comparison | undefined;
   while (low < high) {
@@ -86,7 +90,8 @@ export async function findCause(
   });
   if (draw < 0) return blame(found.stencil ? 'stencil' : found.depth ? 'depth' : 'color');
 
-  if (await coverageDiffers(prefixOf(recording, call), ours, draw, replays)) return blame('coverage');
+  if (coverageDiffers(await Promise.all(replays.map((replay) => replay(alone(recording, call))))))
+    return blame('coverage');
   const untested = await compareTo(call, ['STENCIL_TEST', 'DEPTH_TEST']);
   if (countsDiffer(untested)) return blame('coverage');
   const depthTested = await compareTo(call, ['STENCIL_TEST']);

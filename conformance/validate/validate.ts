@@ -11,10 +11,9 @@ import { record } from '../../scene/recording/record.ts';
 import type { Capabilities, Recording } from '../../scene/recording/recording.ts';
 import { replay, sceneOf } from '../../scene/recording/replay.ts';
 import { render } from '../../scene/render.ts';
-import { closeContext, type CreateContext, type Scene } from '../../scene/scene.ts';
+import { closeContext, openContext, type CreateContext, type Scene } from '../../scene/scene.ts';
 import { check, type Judgement, type Side } from '../checker/index.ts';
-import type { Replay } from '../checker/measure/derive.ts';
-import { isTargetRounding } from '../checker/target-rounding.ts';
+import type { Replay } from '../checker/measure/measure.ts';
 import { tolerancesOf, Unjudged } from '../checker/tolerances.ts';
 import { excuseInexactStart, judgeWithoutStart, verdictOnPage } from './captured-frame.ts';
 import { findCause } from './cause.ts';
@@ -34,6 +33,11 @@ export interface ValidateOptions {
   findCause?: boolean;
   /** Runs the checker even where the two sides agree, and lists what it finds without changing an `exact`. */
   audit?: boolean;
+}
+
+interface CallsOptions extends ValidateOptions {
+  /** For a page's history: the validation of its frame. */
+  frame?: Validation;
 }
 
 /** With no frame from the reference nothing is compared, and that is never a pass. */
@@ -76,10 +80,8 @@ const replayOn =
     return { ...frame, draws: observer!.draws, observations: observer!.observations };
   };
 
-/** The checker measures in WebGL 2, whatever the scene uses. */
-function sizeLimitsOf(createContext: CreateContext): Capabilities['limits'] {
-  const gl = createContext(1, 1, { createWebGL2Context: true });
-  if (gl === null || !('texImage3D' in gl)) throw new Unjudged('the implementation under test has no WebGL 2');
+function sizeLimitsOf(recording: Recording, createContext: CreateContext): Capabilities['limits'] {
+  const gl = openContext({ ...recording, size: [1, 1] }, createContext);
   const names = ['ALIASED_LINE_WIDTH_RANGE', 'ALIASED_POINT_SIZE_RANGE'] as const;
   const limits = Object.fromEntries(names.map((name) => [name, [...gl.getParameter(gl[name])]]));
   closeContext(gl);
@@ -118,27 +120,38 @@ function asUnjudged(unjudged: string, { verdict, reason }: Comparison): Partial<
 }
 
 /** What the checker's judgement adds to a comparison. */
-function withJudgement(
-  { rules, violations, driverFault }: Judgement,
-  { verdict, reason }: Comparison,
-): Partial<Comparison> {
+function withJudgement(judgement: Judgement, comparison: Comparison, { frame }: CallsOptions): Partial<Comparison> {
+  const [{ rules, violations, driverFault, drawDifferences, tooWide, cause }, { verdict, reason }] = [
+    judgement,
+    comparison,
+  ];
   const listed = violations.length > 0 ? { violations } : {};
-  const [violation] = violations.filter(({ side }) => side !== 'both');
   if (verdict === 'exact') return listed;
-  if (driverFault !== undefined) return { ...listed, verdict: 'skipped', reason: driverFault };
-  return {
-    ...listed,
-    ...(violation === undefined
-      ? allowedBy(rules)
-      : { verdict: 'wrong', reason: `${reason}. ${describeViolation(violation)}` }),
-  };
+  const warnings = [...comparison.warnings, ...judgement.warnings];
+  const found = { ...listed, drawDifferences, ...(tooWide.length > 0 && { tooWide }), warnings };
+  const [violation, shared] = [
+    violations.find(({ side }) => side !== 'both'),
+    violations.find(({ side }) => side === 'both'),
+  ];
+  if (violation !== undefined && driverFault === undefined) {
+    return { ...found, verdict: 'wrong', reason: `${reason}. ${describeViolation(violation)}` };
+  }
+  if (shared !== undefined)
+    return { ...found, ...asUnjudged(describeViolation(shared).replace('Both', 'both'), comparison) };
+  if (driverFault !== undefined) return { ...found, verdict: 'skipped', reason: driverFault };
+  // A history is spared the pixels that were allowed in its frame.
+  if (rules.length === 0 && frame?.comparison.rules !== undefined)
+    return allowedBy(frame.comparison.rules.map(({ name }) => name));
+  if (rules.length === 0)
+    return { ...found, ...asUnjudged('nothing differs when each step is given equal inputs', comparison) };
+  return { ...found, ...allowedBy(rules), ...(cause && { cause }) };
 }
 
 /** A page's canvas is antialiased by default, where an implementation can do that, and headless-gl cannot. */
 async function validateWithoutAntialiasing(
   scene: Scene,
   reference: Reference,
-  options: ValidateOptions,
+  options: CallsOptions,
 ): Promise<Validation> {
   const validation = await validateCalls(
     { ...scene, attributes: { ...scene.attributes, antialias: false } },
@@ -153,7 +166,7 @@ async function validateWithoutAntialiasing(
   return validation;
 }
 
-async function validateCalls(scene: Scene, reference: Reference, options: ValidateOptions): Promise<Validation> {
+async function validateCalls(scene: Scene, reference: Reference, options: CallsOptions): Promise<Validation> {
   const { createContext: create = createExactContext, rules, tolerance = 0, strict = false } = options;
   const createContext: CreateContext = (width, height, attributes) =>
     create(width, height, { ...attributes, ...(rules && { rules }) });
@@ -161,10 +174,13 @@ async function validateCalls(scene: Scene, reference: Reference, options: Valida
   const monitor = new SceneMonitor(scene);
   const { recording, frame: ours } = await record(monitor.scene, createContext, { capabilities });
   const [answer, inconsistencies] = await Promise.all([
-    reference.draw(recording).catch((error: unknown) => {
-      if (error instanceof Unsupported || error instanceof ReferenceFailure) return error;
-      throw error;
-    }),
+    // Counting takes most of a long history's time, and two sides that differ in the frame will differ in counts too.
+    reference
+      .draw(options.frame?.comparison.drawDifferences === undefined ? recording : { ...recording, isUncounted: true })
+      .catch((error: unknown) => {
+        if (error instanceof Unsupported || error instanceof ReferenceFailure) return error;
+        throw error;
+      }),
     checkUnobserved(recording, ours, createContext),
   ]);
   const isOfPage = scene.diagnosis !== undefined || scene.capture !== undefined;
@@ -178,7 +194,7 @@ async function validateCalls(scene: Scene, reference: Reference, options: Valida
   if (faults.length > 0) Object.assign(comparison, { faults, warnings: [...faults, ...comparison.warnings] });
   if (scene.attributes.antialias && !recording.attributes.antialias)
     comparison.warnings.push('the scene asks for antialiasing, which the implementation under test did not give');
-  const validation = { name: scene.name, comparison, recording, ours, reference: theirs };
+  const validation: Validation = { name: scene.name, comparison, recording, ours, reference: theirs };
   if (inconsistencies.length > 0) {
     comparison.differences.push(...inconsistencies);
     Object.assign(comparison, { verdict: 'wrong', reason: inconsistencies[0] });
@@ -196,27 +212,25 @@ async function validateCalls(scene: Scene, reference: Reference, options: Valida
       const own = ours.driver === 'exact-gl' ? { rules: resolveRules(rules) } : {};
       const measured = { subpixelBits: rules?.subpixelBits };
       const tolerances = [
-        tolerancesOf(ours.driver, sizeLimitsOf(createContext), own),
+        tolerancesOf(ours.driver, sizeLimitsOf(recording, createContext), own),
         tolerancesOf(theirs.driver, capabilities.limits, measured),
       ];
-      return judgeWithoutStart(recording, [ours, theirs], replays, (calls, frames) => {
+      const judged =
+        options.frame?.comparison.verdict === 'allowed' ? [options.frame.ours, options.frame.reference!] : undefined;
+      return judgeWithoutStart(recording, [ours, theirs], (calls, frames) => {
         const sides = frames.map((frame, at): Side => ({ frame, replay: replays[at], tolerances: tolerances[at] }));
-        return check(calls, [sides[0], sides[1]], tolerance);
+        return check(calls, sides, { tolerance, audit: options.audit, judged });
       });
     });
-    const isRounding = (): Promise<boolean> =>
-      judgeWithoutStart(recording, [ours, theirs], replays, (calls, frames) =>
-        isTargetRounding(calls, frames, replays),
-      );
-    const mayBeRounding = 'failure' in judgement && comparison.verdict === 'undecided';
-    if (mayBeRounding && (await attempt(isRounding)) === true) {
-      Object.assign(comparison, allowedBy(['render-target-rounding']));
-    } else if ('failure' in judgement) Object.assign(comparison, asUnjudged(judgement.failure, comparison));
-    else Object.assign(comparison, withJudgement(judgement, comparison));
+    if ('failure' in judgement) Object.assign(comparison, asUnjudged(judgement.failure, comparison));
+    else {
+      Object.assign(comparison, withJudgement(judgement, comparison, options));
+      validation.passes = judgement.pictures;
+    }
     if (isFailure(comparison) && isWithin(tolerance, comparison)) Object.assign(comparison, allowedBy(['tolerance']));
   }
   excuseInexactStart(recording, comparison);
-  if (options.findCause !== false && ours.draws.length === theirs.draws.length) {
+  if (options.findCause !== false && isFailure(comparison) && ours.draws.length === theirs.draws.length) {
     const cause = await attempt(() => findCause(recording, ours, comparison, replays));
     if (cause !== undefined && 'failure' in cause)
       comparison.warnings.push(`the cause was not found: ${cause.failure}`);
@@ -228,8 +242,12 @@ async function validateCalls(scene: Scene, reference: Reference, options: Valida
 /** Rejects only if the scene itself throws. Several may run at once on one reference, which keeps both sides busy. */
 export async function validate(scene: Scene, reference: Reference, options: ValidateOptions = {}): Promise<Validation> {
   const validation = await validateCalls(scene, reference, options);
-  const { history, diagnosis, name } = scene;
-  if (history === undefined) return validation;
-  const earlier = await validateCalls({ ...sceneOf(history.recording), name, diagnosis }, reference, options);
+  const [{ diagnosis, name }, { verdict }] = [scene, validation.comparison];
+  const history = verdict === 'allowed' ? (scene.history?.brief ?? scene.history) : scene.history;
+  if (history === undefined || verdict === 'wrong') return validation;
+  const earlier = await validateCalls({ ...sceneOf(history.recording), name, diagnosis }, reference, {
+    ...options,
+    frame: validation,
+  });
   return verdictOnPage(validation, earlier, history);
 }

@@ -1,6 +1,7 @@
 // Verdicts, the result that carries one, and the named rules under which a difference is allowed.
 import type { Frame } from '../../scene/frame.ts';
 import type { Recording } from '../../scene/recording/recording.ts';
+import type { Image } from '../../support/image/image.ts';
 
 /**
  * `wrong` names a side and the bound that it broke, or a crash. `undecided` means that the two sides differ and the
@@ -88,19 +89,47 @@ export interface Cause {
 export interface Violation {
   side: 'ours' | 'reference' | 'both';
   draw: number | null;
-  fault: Cause['fault'] | 'vertices' | 'interpolation' | 'texture' | 'upload';
+  fault: Cause['fault'] | 'vertices' | 'texture' | 'upload';
   pixel?: Pixel;
   text: string;
 }
 
-export function describeViolation({ side, draw, fault, pixel, text }: Violation): string {
+export function describeViolation({ side, draw, pixel, text }: Violation): string {
   const who = { ours: 'Ours is', reference: 'The reference is', both: 'Both sides are' }[side];
   const where = `${draw === null ? '' : ` in draw ${draw}`}${pixel === undefined ? '' : ` at (${pixel.join(', ')})`}`;
-  if (fault === 'vertices') return `The vertices differ${where}: ${text}`;
-  if (fault === 'upload') return `The uploads differ: ${text}`;
-  // The reference's colours are held to our fragment shader, so either may be the one that is off.
-  if (side === 'reference' && fault === 'color') return `Our shader does not explain the reference${where}: ${text}`;
   return `${who} out of bounds${where}: ${text}`;
+}
+
+/** Pixels of one image at which a draw gives the two sides different values, from equal inputs. */
+export interface DrawDifference {
+  /** Null for an upload, a mipmap, a clear or a copy. */
+  draw: number | null;
+  /** Present if the pixels were counted together, and come from any of the draws up to this one. */
+  lastDraw?: number;
+  /** Such as `texture 2` or `the drawing buffer`. For transform feedback it is a buffer, whose words count as pixels. */
+  image: string;
+  /** Either the rule that allows them, or the side that is out of bounds. With neither, they were not judged. */
+  rule?: RuleName;
+  side?: Violation['side'];
+  pixels: number;
+  /** The first of them. */
+  pixel?: Pixel;
+}
+
+/** Pixels that differ where a shader's results may be almost anything, so that to allow them says little. */
+export interface TooWide {
+  draw: number;
+  stage: 'vertex' | 'fragment';
+  /** Absent if the bounds are too wide already where the varyings are interpolated. */
+  line?: number;
+  pixels: number;
+}
+
+/** An image that differs, as each side drew it from equal inputs. */
+export interface PassPictures {
+  image: string;
+  ours: Image;
+  reference: Image;
 }
 
 export interface BufferDifference {
@@ -132,6 +161,9 @@ export interface Comparison {
   cause?: Cause;
   /** What the checker found outside the specification: the first of each kind in each draw. */
   violations?: Violation[];
+  /** What the checker found at the pixels that differ, in the order in which the scene makes the images. */
+  drawDifferences?: DrawDifference[];
+  tooWide?: TooWide[];
   /** Why the checker could not judge the scene, which is then `undecided` unless a tolerance covers it. */
   unjudged?: string;
   /** The options that the verdict was given under, if any were set. */
@@ -158,4 +190,6 @@ export interface Validation {
   ours: Frame;
   /** Null when the reference skipped the scene or failed on it. */
   reference: Frame | null;
+  /** Present once the checker has judged the scene. */
+  passes?(): PassPictures[];
 }

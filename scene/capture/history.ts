@@ -12,6 +12,8 @@ const MOST_CALLS = 250_000;
 const MOST_BYTES = 128 * 2 ** 20;
 /** It ends early enough that no more frames than this have to be drawn. */
 const MOST_DRAWN_FRAMES = 128;
+/** The same for the brief history. On a driver that differs, the checker takes seconds over each frame. */
+const MOST_BRIEF_FRAMES = 3;
 
 interface PastFrame {
   calls: Call[];
@@ -66,9 +68,15 @@ export class HistoryKeeper {
 
   /** Up to the frame of that number, or else up to the last shown one that is within the limits. */
   upTo(wanted: number, name: string): History | undefined {
-    const isBuiltOn = this.#neededFor(wanted)?.size !== 1;
+    const [history, brief] = [MOST_DRAWN_FRAMES, MOST_BRIEF_FRAMES].map((most) => this.#within(most, wanted, name));
+    return history && brief?.isWhole === false ? { ...history, brief } : history;
+  }
+
+  #within(most: number, wanted: number, name: string): History | undefined {
+    const isBuiltOn = this.#neededFor(wanted, most)?.size !== 1;
     for (let last = Math.min(wanted, this.#frames.length - 1); last >= 0; last--) {
-      const needed = last === wanted || last === 0 || this.#frames[last].isShown ? this.#neededFor(last) : undefined;
+      const needed =
+        last === wanted || last === 0 || this.#frames[last].isShown ? this.#neededFor(last, most) : undefined;
       if (needed === undefined) continue;
       const calls = this.#frames
         .slice(0, last + 1)
@@ -84,13 +92,10 @@ export class HistoryKeeper {
   }
 
   /** The frames that must be drawn for this one to come out as it did. Undefined if they are too many. */
-  #neededFor(last: number): Set<number> | undefined {
-    const needed = new Set([
-      last,
-      ...this.#alwaysNeeded.slice(0, MOST_DRAWN_FRAMES + 1).filter((frame) => frame < last),
-    ]);
+  #neededFor(last: number, most: number): Set<number> | undefined {
+    const needed = new Set([last, ...this.#alwaysNeeded.slice(0, most + 1).filter((frame) => frame < last)]);
     for (const frame of needed) {
-      if (needed.size > MOST_DRAWN_FRAMES) return undefined;
+      if (needed.size > most) return undefined;
       for (const source of this.provenance.sources[frame]) needed.add(source);
     }
     return needed;

@@ -1,6 +1,5 @@
-// Finds a shader's declarations: its inputs and outputs, the members of a structure, and `main`.
+// Finds a shader's declarations: its outputs, and `main`.
 import { integerValue } from '../../rasterizer/compiler/glsl/lexer.ts';
-import { removeDirectives } from './directives.ts';
 import { applyEdits, closingOf, type Edit, indicesOf, matchesAt, type Tokens } from './tokens.ts';
 
 export interface Variable {
@@ -14,7 +13,6 @@ export interface Variable {
 /** Such as `layout(location = 1) out highp vec4 colors[2];`. */
 export interface Declaration {
   variables: Variable[];
-  isFlat: boolean;
   /** 0 if there is none, and NaN unless it is written as a number. */
   location: number;
   /** The indices of its qualifiers' tokens, apart from the precision, and that of its semicolon. */
@@ -80,8 +78,7 @@ export function findDeclarations(tokens: Tokens, ...storage: string[]): Declarat
       if (at === code.length) break;
       const equals = given.indexOf('=');
       const location = equals < 0 ? 0 : numberBetween(given, equals, given.indexOf(')', equals));
-      const isFlat = given.includes('flat');
-      declarations.push({ variables: readVariables(typed), isFlat, location, qualifiers, semicolon: code[at] });
+      declarations.push({ variables: readVariables(typed), location, qualifiers, semicolon: code[at] });
     }
     qualifiers = [];
   }
@@ -89,33 +86,20 @@ export function findDeclarations(tokens: Tokens, ...storage: string[]): Declarat
 }
 
 /**
- * Defines macros after each declaration, so that code which is added later can ask whether `#if` left it in. With
- * `asGlobals`, the declarations also lose their qualifiers, and so become plain variables.
+ * Defines macros after each declaration, so that code which is added later can ask whether `#if` left it in. The
+ * declarations also lose their qualifiers, and so become plain variables.
  */
 export function markDeclarations(
   tokens: Tokens,
   declarations: Declaration[],
-  { macrosOf, asGlobals }: { macrosOf(declaration: Declaration): string[]; asGlobals: boolean },
+  macrosOf: (declaration: Declaration) => string[],
 ): Tokens {
   const edits = declarations.flatMap((declaration): Edit[] => {
     const definitions = macrosOf(declaration).map((macro) => `#define ${macro}\n`);
-    const removals = asGlobals ? declaration.qualifiers.map((start) => ({ start, text: '' })) : [];
+    const removals = declaration.qualifiers.map((start) => ({ start, text: '' }));
     return [...removals, { start: declaration.semicolon, text: `;\n${definitions.join('')}` }];
   });
   return applyEdits(tokens, edits);
-}
-
-/** Undefined if there is no such structure, or if a directive has a say in its members. */
-export function membersOf(tokens: Tokens, structure: string): Variable[] | undefined {
-  const start = indicesOf(tokens, 'struct').find((at) => matchesAt(tokens, at + 1, structure, '{'));
-  if (start === undefined) return undefined;
-  const members: string[][] = [[]];
-  for (const { text, directive } of tokens.slice(start + 3, closingOf(tokens, start + 2))) {
-    if (directive !== tokens[start].directive) return undefined;
-    if (text === ';') members.push([]);
-    else members.at(-1)!.push(text);
-  }
-  return members.flatMap(readVariables);
 }
 
 /** For each definition of `main`, the indices of its `void` and of its body's `{`. `#if` may choose among several. */
@@ -124,15 +108,4 @@ export function findMain(tokens: Tokens): { start: number; body: number }[] {
     const closing = matchesAt(tokens, start + 1, 'main', '(') ? closingOf(tokens, start + 2) : undefined;
     return closing !== undefined && matchesAt(tokens, closing + 1, '{') ? [{ start, body: closing + 1 }] : [];
   });
-}
-
-/** Removes the qualifier, the statements that only give it to variables, and the pragma that gives it to all. */
-export function withoutInvariance(tokens: Tokens): Tokens {
-  const code = removeDirectives(tokens, (texts) => texts[0] === 'pragma' && texts.includes('invariant'));
-  const edits = indicesOf(code, 'invariant').map((start): Edit => {
-    let after = start + 2;
-    while (matchesAt(code, after, ',')) after += 2;
-    return { start, end: matchesAt(code, after, ';') ? after + 1 : start + 1, text: '' };
-  });
-  return applyEdits(code, edits);
 }

@@ -8,7 +8,7 @@ interface Directive {
   texts: string[];
 }
 
-export function directivesOf(tokens: Tokens): Directive[] {
+function directivesOf(tokens: Tokens): Directive[] {
   const directives: Directive[] = [];
   tokens.forEach(({ directive, text }, at) => {
     if (directive === at) directives.push({ start: at, end: at + 1, texts: [] });
@@ -20,7 +20,7 @@ export function directivesOf(tokens: Tokens): Directive[] {
   return directives;
 }
 
-export function removeDirectives(tokens: Tokens, isUnwanted: (texts: string[]) => boolean): Tokens {
+function removeDirectives(tokens: Tokens, isUnwanted: (texts: string[]) => boolean): Tokens {
   const unwanted = directivesOf(tokens).filter(({ texts }) => isUnwanted(texts));
   return applyEdits(
     tokens,

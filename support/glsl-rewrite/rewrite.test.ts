@@ -1,7 +1,6 @@
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { hasCalls, rewriteCalls } from './calls.ts';
-import { findDeclarations, findMain, markDeclarations, membersOf, withoutInvariance } from './declarations.ts';
+import { findDeclarations, findMain, markDeclarations } from './declarations.ts';
 import { isEs300, toEs300 } from './es300.ts';
 import { rename, spell, tokenize } from './tokens.ts';
 
@@ -14,9 +13,6 @@ const linesOf = (tokens) =>
 
 const namesIn = (source, storage) =>
   findDeclarations(tokenize(source), storage).flatMap(({ variables }) => variables.map(({ name }) => name));
-
-const wrapCalls = (source) =>
-  linesOf(rewriteCalls(tokenize(source), /^f$/, (name, args) => `g(${name}, ${args.length}, ${args.join('|')})`));
 
 test('a word is renamed whole, across a line continuation, and not in a comment', () => {
   const source = 'ma\\\r\nin(domain, 1main); // main \\\n main\r\n/* main\r*/ a/**/b +/**/+ main';
@@ -63,10 +59,10 @@ test('GLSL ES 1.00 becomes 3.00', () => {
 test('a declaration is read with its qualifiers, lengths and names', () => {
   const source =
     'layout(location = 0x2) out mediump vec4[2] a, b[3u]; flat centroid out int c[N + 1]; layout(location = L) out T d;';
-  const found = findDeclarations(tokenize(source), 'out').map(({ variables, isFlat, location }) =>
-    [location, isFlat, ...variables.flatMap(Object.values)].join(),
+  const found = findDeclarations(tokenize(source), 'out').map(({ variables, location }) =>
+    [location, ...variables.flatMap(Object.values)].join(),
   );
-  assert.equal(found, ['2,false,a,vec4,2,b,vec4,3', '0,true,c,int,NaN', 'NaN,false,d,T,']);
+  assert.equal(found, ['2,a,vec4,2,b,vec4,3', '0,c,int,NaN', 'NaN,d,T,']);
 });
 
 test('parameters, comments, macros and blocks declare no outputs', () => {
@@ -87,45 +83,12 @@ test('the branches of an #if may each open a brace, or only one may', () => {
 
 test('a declaration becomes a global, and keeps the directives inside it', () => {
   const tokens = tokenize('#if A\nflat\n#endif\nin vec2 a; float b;');
-  const marked = markDeclarations(tokens, findDeclarations(tokens, 'in'), { macrosOf: () => ['M'], asGlobals: true });
+  const marked = markDeclarations(tokens, findDeclarations(tokens, 'in'), () => ['M']);
   assert.equal(linesOf(marked), ['#if A', '#endif', 'vec2 a;', '#define M', 'float b;']);
-});
-
-test("a structure's members are known unless a directive has a say in them", () => {
-  const tokens = tokenize('struct S { highp vec2 a, b[2]; /* } */ T c; }; struct T {\n#if A\nint d;\n#endif\n};');
-  assert.equal(membersOf(tokens, 'S').map(Object.values).map(String), ['a,vec2,', 'b,vec2,2', 'c,T,']);
-  assert.equal([membersOf(tokens, 'T'), membersOf(tokens, 'U')], [undefined, undefined]);
 });
 
 test('the prototype of main is not its definition', () => {
   assert.equal(findMain(tokenize('void main(); void /* { */ main(void) {}')), [{ start: 5, body: 10 }]);
-});
-
-test('invariance is removed in each of its three forms', () => {
-  const source = '#pragma STDGL invariant(all)\ninvariant in vec2 a, b;\ninvariant a, b;\nint c;';
-  assert.equal(linesOf(withoutInvariance(tokenize(source))), ['in vec2 a, b;', 'int c;']);
-});
-
-test('calls are replaced from the inside, and arguments part only at their own commas', () => {
-  assert.equal(wrapCalls('{ return f(f(a),b[h(1,2)]/* , ) */); }'), ['{ return g(f, 2, g(f, 1, a)|b[h(1,2)] ); }']);
-  assert.equal(wrapCalls('{ f(a,\n#define M 1, 2)\nb\n#undef M\n); }'), [
-    '{ g(f, 2, a|',
-    '#define M 1, 2)',
-    'b',
-    '#undef M',
-    '); }',
-  ]);
-});
-
-test('a call in a macro or through one is replaced, and a name that is declared is not', () => {
-  assert.equal(wrapCalls('#define F f\n#define M(x) f(x)\n{ F(a); }'), [
-    '#define F f',
-    '#define M(x) g(f, 1, x)',
-    '{ g(f, 1, a); }',
-  ]);
-  const declared = ['#define f(x) x', 'vec4 f(int a);', 'float[2] f() {}', '#define F f\n(a)', '// f(a)', '{ ff(a); }'];
-  for (const source of declared) assert.not(hasCalls(tokenize(source), /^f$/), source);
-  assert.equal(wrapCalls('#define OPEN f(\n{ a(b)); }'), ['#define OPEN f(', '{ a(b)); }']);
 });
 
 test.run();

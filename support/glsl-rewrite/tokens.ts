@@ -84,18 +84,13 @@ export function applyEdits(tokens: Tokens, edits: Edit[]): Tokens {
   return tokenize(pieces.join(''));
 }
 
-/** Replaces each identifier and keyword for which `replacementOf` has a text. */
-export function replaceWords(tokens: Tokens, replacementOf: (word: string) => string | undefined): Tokens {
-  const edits = tokens.flatMap(({ kind, text: word }, start) => {
-    const text = kind === 'word' ? replacementOf(word) : undefined;
-    return text === undefined ? [] : [{ start, text }];
-  });
+/** Replaces each identifier and keyword that the table has. */
+export function rename(tokens: Tokens, table: Record<string, string>): Tokens {
+  const edits = tokens.flatMap(({ kind, text }, start) =>
+    kind === 'word' && Object.hasOwn(table, text) ? [{ start, text: table[text] }] : [],
+  );
   return applyEdits(tokens, edits);
 }
-
-/** The same from a table. */
-export const rename = (tokens: Tokens, table: Record<string, string>): Tokens =>
-  replaceWords(tokens, (word) => (Object.hasOwn(table, word) ? table[word] : undefined));
 
 export const indicesOf = (tokens: Tokens, ...texts: string[]): number[] =>
   [...tokens.keys()].filter((at) => texts.includes(tokens[at].text));

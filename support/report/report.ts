@@ -38,6 +38,12 @@ export interface Command {
   line: string;
 }
 
+/** A cell may lead to another page. */
+export interface Table {
+  headings: string[];
+  rows: (string | number | { text: string; href: string })[][];
+}
+
 export interface ReportEntry {
   name: string;
   /** A JUnit test suite, and a row in the page's table of groups. */
@@ -53,7 +59,10 @@ export interface ReportEntry {
   summary?: string;
   /** Shown in a fixed-width font, each from a new line. */
   details?: string[];
+  table?: Table;
   pictures?: PictureSet[];
+  /** Whether it starts unfolded though it is no failure. */
+  isOpen?: boolean;
   commands?: Command[];
   seconds?: number;
   /** The scene's file. */

@@ -18,6 +18,7 @@ import {
   type Report,
   type ReportEntry,
   type Severity,
+  type Table,
 } from './report.ts';
 import { STYLE } from './style.ts';
 
@@ -55,13 +56,23 @@ function viewer({ title, kind, expected, actual, overlooked }: PictureSet): Mark
 const earlierMark = ({ earlier }: ReportEntry): Markup | undefined =>
   earlier === undefined ? undefined : markup` <span class="earlier" title="${earlier}">earlier</span>`;
 
+function tableMarkup({ headings, rows }: Table): Markup {
+  const cellOf = (cell: Table['rows'][number][number]): Markup =>
+    typeof cell === 'object'
+      ? markup`<td><a href="${cell.href}">${cell.text}</a></td>`
+      : markup`<td class="${typeof cell}">${cell}</td>`;
+  const head = headings.map((heading) => markup`<th>${heading}</th>`);
+  return markup`<div class="table"><table><tr>${head}</tr>${rows.map((row) => markup`<tr>${row.map(cellOf)}</tr>`)}</table></div>`;
+}
+
 function entryMarkup(entry: ReportEntry): Markup {
-  const { name, group, summary, details = [], pictures = [], commands = [], earlier } = entry;
+  const { name, group, summary, details = [], table, pictures = [], commands = [], earlier } = entry;
   const label = labelOf(entry);
   const heading = markup`<span class="status">${label}</span> <h2>${name}</h2>${earlierMark(entry)} <span class="summary">${summary}</span>`;
   const attributes = markup`id="${idOf(entry)}" class="entry ${toneOf(entry)}" data-name="${name}" data-group="${group}" data-status="${label}"`;
   const body = [
     ...(details.length > 0 ? [markup`<pre>${details.join('\n')}</pre>`] : []),
+    ...(table === undefined ? [] : [tableMarkup(table)]),
     ...pictures.map(viewer),
     ...commands.map(
       ({ purpose, line }) =>
@@ -70,7 +81,7 @@ function entryMarkup(entry: ReportEntry): Markup {
   ];
   if (body.length === 0) return markup`<div ${attributes}><div class="heading" tabindex="-1">${heading}</div></div>\n`;
   const origin = earlier === undefined ? undefined : markup`<p class="remark">From an earlier run: ${earlier}.</p>`;
-  const open = isFailure(entry) ? 'open' : '';
+  const open = isFailure(entry) || entry.isOpen ? 'open' : '';
   return markup`<details ${attributes} ${open}><summary class="heading">${heading}</summary>${origin}${body}</details>\n`;
 }
 

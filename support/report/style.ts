@@ -42,6 +42,9 @@ main { flex: 1; min-width: 0; }
 .list .status { min-width: 0; font-weight: normal; font-size: 12px; align-self: center; overflow-wrap: normal; flex: none; max-width: 40%; }
 td, th { padding: 1px 8px; text-align: right; font-weight: normal; overflow-wrap: normal; }
 th:first-child { text-align: left; }
+.table { margin: 8px 0; max-height: 260px; overflow: auto; }
+.table th, .table td:not(.number) { text-align: left; }
+.table th { color: var(--dim); }
 .groups { overflow-x: auto; }
 .groups button { border: 0; padding: 0 4px; }
 .entry { border-top: 1px solid var(--line); padding: 6px 0; }

@@ -7,7 +7,9 @@ const arrayFor = ({ type }: ReadStep): (typeof ARRAYS)[keyof typeof ARRAYS] => A
 
 /** A copy of the bytes that the call filled, as its elements. */
 export const valuesRead = (step: ReadStep, bytes: Uint8Array): InstanceType<ReturnType<typeof arrayFor>> =>
-  new (arrayFor(step))(Uint8Array.from(bytes).buffer);
+  new (arrayFor(step))(
+    new Uint8Array(bytes.subarray(0, bytes.length - (bytes.length % arrayFor(step).BYTES_PER_ELEMENT))).buffer,
+  );
 
 /** Calls `visit` with the number of each pixel that a read copies, and the first of its four elements. */
 export function forEachRead(step: ReadStep, visit: (number: number, at: number) => void): void {

@@ -1,6 +1,6 @@
 // What a format may store for a value (sections 2.1.2 to 2.1.6 and 4.1.8). Colours are as a shader sees them.
 import type { Format } from '../script/formats.ts';
-import { ANYTHING, clamp, hull, type Interval } from '../tolerances.ts';
+import { ANYTHING, clamp, clamped, hull, type Interval } from '../tolerances.ts';
 
 /** In steps, for the rounding of a float32 that stands for a whole step, or for half of one. */
 const MARGIN = 2 ** -10;
@@ -14,6 +14,11 @@ export const fromSrgb = (encoded: number): number =>
 
 export const isEncoded = ({ kind }: Format, channel: number): boolean => kind === 'srgb' && channel < 3;
 
+const FLOAT = new Float32Array(1);
+const FLOAT_BITS = new Int32Array(FLOAT.buffer);
+/** From the least float32 on. */
+const POWERS = Array.from({ length: 280 }, (_, at) => 2 ** (at - 150));
+
 /** The distance between the values that a channel can hold, near one. */
 export function stepAt(format: Format, channel: number, value: number): number {
   const { kind, bits } = format;
@@ -21,33 +26,36 @@ export function stepAt(format: Format, channel: number, value: number): number {
   if (isEncoded(format, channel)) return fromSrgb(toSrgb(Math.max(value, 0)) + 1 / 255) - Math.max(value, 0);
   if (kind === 'int' || kind === 'uint') return 1;
   if (kind !== 'float') return 1 / (2 ** (kind === 'snorm' ? size - 1 : size) - 1);
-  return 2 ** (Math.max(size === 23 ? -126 : -14, Math.floor(Math.log2(Math.abs(value)))) - size);
+  FLOAT[0] = value;
+  return POWERS[Math.max(size === 23 ? 1 : 113, (FLOAT_BITS[0] >> 23) & 255) - size + 23];
 }
 
 /** Clamps as a format does on the way in. */
-export const saturated = ({ kind }: Format, [low, high]: Interval): Interval =>
-  kind === 'unorm' || kind === 'srgb' ? [clamp(low, [0, 1]), clamp(high, [0, 1])] : [low, high];
+export const saturated = ({ kind }: Format, values: Interval): Interval =>
+  kind === 'unorm' || kind === 'srgb' ? clamped(values) : values;
 
-const inSteps = ([low, high]: Interval, steps: number, distance: number): Interval => [
-  Math.max(0, Math.ceil(low * steps - distance)) / steps,
-  Math.min(steps, Math.floor(high * steps + distance)) / steps,
+const inSteps = (values: Interval, steps: number, distance: number): Interval => [
+  Math.max(0, Math.ceil(values[0] * steps - distance)) / steps,
+  Math.min(steps, Math.floor(values[1] * steps + distance)) / steps,
 ];
 
-function storedFloat(format: Format, channel: number, [low, high]: Interval): Interval {
+/** The least that a float may be stored as. It may lose its denormals, and either overflow or stop at its largest. */
+function leastStored(format: Format, channel: number, value: number): number {
   const bits = format.bits[channel];
-  const rounded = (value: number, round: (steps: number) => number): number => {
-    const step = stepAt(format, channel, value);
-    return Number.isFinite(value) ? round(value / step) * step : value;
-  };
-  // The small floats have no sign, and any may lose its denormals, and either overflow or stop at its largest.
   const largest = (2 - 2 ** -bits) * 2 ** (bits === 23 ? 127 : 15);
-  const ends = [rounded(low, Math.floor), rounded(high, Math.ceil)].map((end) => (bits < 10 ? Math.max(end, 0) : end));
-  return hull(
-    ...ends.flatMap((end) => {
-      if (Math.abs(end) > largest) return [Math.sign(end) * largest, end * Infinity];
-      return Math.abs(end) < 2 ** -14 ? [end, 0] : [end];
-    }),
-  );
+  if (Math.abs(value) > largest) return value < 0 ? -Infinity : largest;
+  if (value >= 0 && value < 2 ** -14) return 0;
+  const step = stepAt(format, channel, value);
+  return Math.floor(value / step) * step;
+}
+
+function storedFloat(format: Format, channel: number, values: Interval): Interval {
+  // The small floats have no sign.
+  const floor = format.bits[channel] < 10 ? 0 : -Infinity;
+  return [
+    Math.max(floor, leastStored(format, channel, values[0])),
+    Math.max(floor, -leastStored(format, channel, -values[1])),
+  ];
 }
 
 /** The values that a channel may hold for those in an interval. exact-gl rounds a byte to nearest. */

@@ -1,107 +1,106 @@
-// What each image may hold. While one framebuffer is drawn to, its colours, depth and stencil are followed together,
-// since they go the same way at a close comparison; when another takes over, each goes back to its image.
-import type { Numbers } from '../measure/vertices.ts';
-import { surfacesOf, type Surface, type Target } from '../script/framebuffers.ts';
+// What each image may hold, at the samples that have been looked at. While one framebuffer is drawn to, its colours, depth
+// and stencil are followed together, since they go the same way at a close comparison.
+import type { Inputs } from '../measure/inputs.ts';
+import { channelsOf } from '../measure/packing.ts';
+import type { Surface, Target } from '../script/framebuffers.ts';
+import type { TexelsStep } from '../script/steps.ts';
 import type { Image } from '../script/textures.ts';
-import { hull, hullOf, type Interval } from '../tolerances.ts';
-import { Framebuffer, type Content } from './framebuffer.ts';
-import { stored } from './rounding.ts';
+import { hull, type Interval, widened } from '../tolerances.ts';
+import { depthRounding } from './compare.ts';
+import { type Content, contentOf, eitherColor, knownColor } from './content.ts';
 
-/** For each sample of a surface, each thing that it may hold. A colour image uses only `color`, and others the rest. */
-export type Plane = Content[][];
+/** What a sample of one surface may hold: the depths and stencil values of these, or their colours at a location. */
+export interface Held {
+  contents: Content[];
+  location: number;
+}
 
-const NO_COLOR = [0, 0, 0, 0].map((value) => hull(value));
-const NOTHING: Content[] = [{ color: NO_COLOR, depth: hull(1), stencil: 0 }];
+/** Cells go by sample, then row, then column. */
+export interface Framebuffer {
+  read(cell: number): Content[];
+  write(cell: number, contents: Content[]): void;
+}
 
-const isSame = (a?: Surface, b?: Surface): boolean => a?.image === b?.image && a?.layer === b?.layer;
+export const BLANK: Content = contentOf([], { range: hull(1) }, 0, { covered: 0 });
+
+const NO_COLOR = knownColor([0, 0, 0, 0].map((zero) => hull(zero)));
+
+class Plane {
+  readonly cells = new Map<number, Held>();
+  /** For a cell that is not among them. */
+  otherwise: (cell: number) => Held;
+
+  constructor({ format: { bits } }: Image) {
+    const color = knownColor([0, 0, 0, Number(bits.length < 4)].map((channel) => hull(channel)));
+    const blank = { contents: [{ ...BLANK, colors: [color] }], location: 0 };
+    this.otherwise = () => blank;
+  }
+
+  at(cell: number): Held {
+    return this.cells.get(cell) ?? this.otherwise(cell);
+  }
+}
 
 export class Surfaces {
   readonly #planes = new Map<Image, Plane[]>();
-  /** Measured texels that have yet to become planes. */
-  readonly #given = new Map<Image, Numbers>();
-  readonly #isOwn: boolean;
-  #open: Framebuffer | undefined;
 
-  constructor(isOwn: boolean) {
-    this.#isOwn = isOwn;
-  }
-
-  /** From now on the image holds these. */
-  fill(image: Image, texels: Numbers): void {
-    this.#close(image);
-    this.#planes.delete(image);
-    this.#given.set(image, texels);
-  }
-
-  /** It may be changed in place, until the next framebuffer is opened. */
-  plane({ image, layer }: Surface): Plane {
-    this.#close(image);
+  planeOf({ image, layer }: Surface): Plane {
     if (!this.#planes.has(image)) this.#planes.set(image, []);
-    return (this.#planes.get(image)![layer] ??= this.#firstPlane(image, layer));
+    return (this.#planes.get(image)![layer] ??= new Plane(image));
   }
 
-  #firstPlane(image: Image, layer: number): Plane {
-    const length = image.size[0] * image.size[1] * image.samples;
-    const texels = this.#given.get(image);
-    if (texels === undefined) {
-      const color = NO_COLOR.map((zero, channel) =>
-        image.format.kind === 'depth' || channel < image.format.bits.length
-          ? zero
-          : stored(image.format, channel, zero, true),
-      );
-      return Array<Content[]>(length).fill([{ ...NOTHING[0], color }]);
-    }
-    return Array.from({ length }, (_, cell) => {
-      const color = [0, 1, 2, 3].map((channel): Interval => hull(texels[4 * (layer * length + cell) + channel]));
-      return [{ color, depth: color[0], stencil: 0 }];
-    });
-  }
-
-  open(target: Target): Framebuffer {
-    const { colors, depthStencil, size, samples } = target;
-    const old = this.#open?.target;
-    const isOpen =
-      old?.colors.length === colors.length &&
-      isSame(old.depthStencil, depthStencil) &&
-      colors.every((surface, at) => isSame(surface, old.colors[at]));
-    if (isOpen) return (this.#open = new Framebuffer(target, this.#open!.cells, this.#isOwn));
-    this.#close();
-    const [depths, ...planes] = [depthStencil, ...colors].map((surface) => surface && this.plane(surface));
-    let last: { parts: Content[][]; contents: Content[] } | undefined;
-    const cells = Array.from({ length: size[0] * size[1] * samples }, (_, cell) => {
-      const parts = [depths, ...planes].map((plane) => plane?.[cell] ?? NOTHING);
-      if (last?.parts.every((part, at) => part === parts[at])) return last.contents;
-      const color = parts.slice(1).flatMap((contents) => hullOf(contents.map((content) => content.color)));
-      last = { parts, contents: parts[0].map((content) => ({ ...content, color })) };
-      return last.contents;
-    });
-    return (this.#open = new Framebuffer(target, cells, this.#isOwn));
-  }
-
-  /** If an image is named, only a framebuffer that has it is closed. */
-  #close(image?: Image): void {
-    if (this.#open === undefined) return;
-    const { target, cells } = this.#open;
-    if (image !== undefined && !surfacesOf(target).some((surface) => surface.image === image)) return;
-    this.#open = undefined;
-    const put = (surface: Surface | undefined, plane: () => Plane): void => {
-      if (surface !== undefined) this.#planes.get(surface.image)![surface.layer] = plane();
+  /** From now on the surface holds what the side went on with at that step. */
+  fill(surface: Surface, step: TexelsStep, inputs: Inputs): void {
+    const [plane, { format, size }] = [this.planeOf(surface), step.image];
+    const channels = channelsOf(format);
+    const channelAt = (value: number, channel: number): Interval => {
+      // It was read as a byte.
+      const steps = format.kind === 'unorm' && format.bits[channel] <= 8 ? 2 ** format.bits[channel] - 1 : undefined;
+      return hull(steps === undefined ? value : Math.round(value * steps) / steps);
     };
-    put(target.depthStencil, () => [...cells]);
-    target.colors.forEach((surface, at) =>
-      put(surface, () =>
-        target.colors.length === 1
-          ? [...cells]
-          : cells.map((contents) =>
-              contents.map((content) => ({ ...content, color: content.color.slice(4 * at, 4 * at + 4) })),
-            ),
-      ),
-    );
+    plane.cells.clear();
+    plane.otherwise = (cell) => {
+      const first = channels * (surface.layer * size[0] * size[1] + cell);
+      const color = Array.from(inputs.texelsOf(step).subarray(first, first + channels), channelAt);
+      const depth = { range: widened(color[0], depthRounding(format)) };
+      return { contents: [{ ...BLANK, colors: [knownColor(color)], depth }], location: 0 };
+    };
   }
 
-  /** What a colour surface may hold, for a read that leaves the open framebuffer as it is. */
-  peek(surface: Surface): Plane {
-    const colors = this.#open?.target.colors;
-    return colors?.length === 1 && isSame(colors[0], surface) ? this.#open!.cells : this.plane(surface);
+  open({ colors, depthStencil }: Pick<Target, 'colors' | 'depthStencil'>): Framebuffer {
+    const [depths, ...planes] = [depthStencil, ...colors].map((surface) => surface && this.planeOf(surface));
+    const leader = depths ?? planes.find((plane) => plane !== undefined);
+    let last: { parts: (Held | undefined)[]; contents: Content[] } | undefined;
+    return {
+      read(cell) {
+        const { contents } = leader?.at(cell) ?? { contents: [BLANK] };
+        const parts = planes.map((plane) => plane?.at(cell));
+        const isTogether = parts.every(
+          (part, location) => part === undefined || (part.contents === contents && part.location === location),
+        );
+        if (isTogether && contents[0].colors.length === planes.length) return contents;
+        const all = [{ contents, location: 0 }, ...parts];
+        if (
+          last?.parts.every((part, at) => part?.contents === all[at]?.contents && part?.location === all[at]?.location)
+        )
+          return last.contents;
+        const joined = contents.map((content) => {
+          const colors = parts.map((part) =>
+            part === undefined
+              ? NO_COLOR
+              : eitherColor(
+                  (part.contents === contents ? [content] : part.contents).map((one) => one.colors[part.location]),
+                ),
+          );
+          return contentOf(colors, content.depth, content.stencil, content);
+        });
+        last = { parts: all, contents: joined };
+        return joined;
+      },
+      write(cell, contents) {
+        depths?.cells.set(cell, { contents, location: 0 });
+        planes.forEach((plane, location) => plane?.cells.set(cell, { contents, location }));
+      },
+    };
   }
 }

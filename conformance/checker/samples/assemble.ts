@@ -1,57 +1,159 @@
-// Makes a draw's primitives from its vertices (section 2.7.1), and marks the samples of each.
-import { verticesOf, type VertexTable } from '../measure/vertices.ts';
+// Makes a draw's primitives from its vertices (section 2.7.1), and marks the samples of those near a wanted pixel.
+import type { State } from '../script/state.ts';
 import type { DrawStep } from '../script/steps.ts';
-import type { Tolerances } from '../tolerances.ts';
-import { CoverageMap, type Vertex } from './candidates.ts';
+import { clamp, type Tolerances } from '../tolerances.ts';
+import { POSITION_SIZE, type Runs, type VertexTable } from '../vertices/table.ts';
+import { CoverageMap } from './candidates.ts';
+import { PIXEL } from './exact.ts';
 import { joinLines, markLine, type SegmentColumns } from './line.ts';
+import { findPatches } from './patches.ts';
+import type { PixelSet, Region } from './pixel-set.ts';
 import { markPoint } from './point.ts';
 import { markRectangle } from './rectangle.ts';
-import { limitSharedEdges, markTriangle, type SharedEdges } from './triangle.ts';
+import { markTriangle } from './triangle.ts';
+import { Vertex } from './vertex.ts';
 
-const count = <Item>(length: number, make: (n: number) => Item): Item[] =>
-  Array.from({ length: Math.max(0, Math.floor(length)) }, (_, n) => make(n));
-
-/** Each primitive's places in a run of `length` vertices, with the provoking vertex last. */
-const PRIMITIVES: Record<string, (length: number) => number[][]> = {
-  POINTS: (length) => count(length, (n) => [n]),
-  LINES: (length) => count(length / 2, (n) => [2 * n, 2 * n + 1]),
-  LINE_STRIP: (length) => count(length - 1, (n) => [n, n + 1]),
-  LINE_LOOP: (length) => count(length > 1 ? length : 0, (n) => [n, (n + 1) % length]),
-  TRIANGLES: (length) => count(length / 3, (n) => [3 * n, 3 * n + 1, 3 * n + 2]),
-  TRIANGLE_STRIP: (length) => count(length - 2, (n) => (n % 2 === 0 ? [n, n + 1, n + 2] : [n + 1, n, n + 2])),
-  TRIANGLE_FAN: (length) => count(length - 2, (n) => [0, n + 1, n + 2]),
+/** For a run of `length` vertices: how many primitives it has, and the places of the nth, with the provoking vertex last. */
+const MODES: Record<string, [count: (length: number) => number, places: (n: number, length: number) => number[]]> = {
+  POINTS: [(length) => length, (n) => [n]],
+  LINES: [(length) => length >> 1, (n) => [2 * n, 2 * n + 1]],
+  LINE_STRIP: [(length) => length - 1, (n) => [n, n + 1]],
+  LINE_LOOP: [(length) => (length > 1 ? length : 0), (n, length) => [n, (n + 1) % length]],
+  TRIANGLES: [(length) => Math.floor(length / 3), (n) => [3 * n, 3 * n + 1, 3 * n + 2]],
+  TRIANGLE_STRIP: [(length) => length - 2, (n) => (n % 2 === 0 ? [n, n + 1, n + 2] : [n + 1, n, n + 2])],
+  TRIANGLE_FAN: [(length) => length - 2, (n) => [0, n + 1, n + 2]],
 };
 
-export function markDraw(
-  { mode, runs, instances, state, target }: DrawStep,
-  table: VertexTable,
-  tolerances: Tolerances,
-  sample = 0,
-): CoverageMap {
-  const coverageMap = new CoverageMap(state, tolerances, target.size, target.samples > 1 ? sample : undefined);
-  const vertexAt = verticesOf(coverageMap.state.viewport, table);
-  const sharedEdges: SharedEdges = new Map();
-  for (let instance = 0; instance < instances; instance++) {
-    for (const run of runs) {
-      let before: { joint: SegmentColumns | undefined; end: Vertex } | undefined;
-      for (const places of PRIMITIVES[mode](run.length)) {
-        const vertices = places.map((place) => vertexAt(run[place], instance));
-        const isOutside = vertices.reduce((planes, { outcode }) => planes & outcode, -1) !== 0;
-        if (vertices.some(({ position }) => position === undefined)) coverageMap.addEverywhere(vertices);
-        else if (vertices.length === 1) markPoint(vertices[0], coverageMap);
-        else if (vertices.length === 2 && coverageMap.isMultisampled) markRectangle(vertices, coverageMap);
-        else if (isOutside) continue;
-        else if (vertices.length === 3) markTriangle(vertices, coverageMap, sharedEdges);
-        else {
-          const joint = markLine(vertices, coverageMap);
-          const isJoined = before?.end.place === vertices[0].place;
-          if (isJoined && before?.joint !== undefined && joint !== undefined)
-            joinLines(before.joint, joint, vertices[0], coverageMap);
-          before = { joint, end: vertices[1] };
+/** In pixels. */
+const FAR_AWAY = 2 ** 20;
+/** A vertex whose shader lets it be further than this from its ideal place says little of its primitives' pixels. */
+const MOST_DRIFT = 4 * PIXEL;
+
+/** Visits the cells of each primitive. `follows` is whether it is not the first of its run. */
+export function forEachPrimitive(
+  mode: string,
+  parts: Runs[],
+  visit: (cells: number[], follows: boolean) => void,
+): void {
+  const [countOf, placesOf] = MODES[mode];
+  for (const { runs, instances, stride } of parts) {
+    for (let instance = 0; instance < instances; instance++) {
+      for (const run of runs) {
+        for (let [n, count] = [0, countOf(run.length)]; n < count; n++) {
+          const cells = placesOf(n, run.length);
+          for (let at = 0; at < cells.length; at++) cells[at] = run[cells[at]] + instance * stride;
+          visit(cells, n > 0);
         }
       }
     }
   }
-  limitSharedEdges(sharedEdges, coverageMap);
+}
+
+/**
+ * The left, right, bottom and top of the pixels that a primitive may touch, found quickly in doubles. A vertex that may be
+ * behind the eye makes that all of them, unless every vertex is.
+ */
+function boxAround(
+  positions: Float64Array,
+  cells: number[],
+  { viewport, lineWidth }: State,
+  tolerances: Tolerances,
+): number[] | undefined {
+  const ends = [Infinity, -Infinity, Infinity, -Infinity];
+  let margin = cells.length === 3 ? 1 : 3 + clamp(lineWidth[0], tolerances.lineWidths);
+  let behind = 0;
+  for (const cell of cells) {
+    const at = POSITION_SIZE * cell;
+    const [near, far] = [1 / positions[at + 6], 1 / positions[at + 7]];
+    if (far < 0) behind++;
+    for (let end = 0; end < 4; end++) {
+      const value = near > 0 && near < Infinity ? positions[at + end] : NaN;
+      ends[end] = (end % 2 === 0 ? Math.min : Math.max)(ends[end], value * near, value * far);
+    }
+    if (cells.length === 1) margin = 1 + Math.min(positions[at + 9], tolerances.pointSizes[1]) / 2;
+  }
+  if (behind === cells.length) return undefined;
+  return ends.map((end, at) => {
+    const outwards = at % 2 === 0 ? -1 : 1;
+    const place = viewport[at >> 1] + ((end + 1) * viewport[2 + (at >> 1)]) / 2 + outwards * margin;
+    return Number.isNaN(place) ? outwards * FAR_AWAY : Math.floor(clamp(place, [-FAR_AWAY, FAR_AWAY]));
+  });
+}
+
+type Table = Pick<VertexTable, 'parts' | 'positions'>;
+
+/** A draw's primitives that may touch its target. */
+interface Assembly {
+  /** Of each one's vertices. */
+  size: number;
+  cells: number[];
+  boxes: number[];
+  /** Whether it goes on from the one before it here. */
+  follows: boolean[];
+}
+
+const assemblies = new WeakMap<Table, Assembly>();
+
+function assemblyOf({ mode, state, target: { size } }: DrawStep, table: Table, tolerances: Tolerances): Assembly {
+  if (assemblies.has(table)) return assemblies.get(table)!;
+  const [assembly, { positions }]: [Assembly, Table] = [{ size: 0, cells: [], boxes: [], follows: [] }, table];
+  let isLastKept = false;
+  forEachPrimitive(mode, table.parts, (cells, follows) => {
+    const box = boxAround(positions, cells, state, tolerances);
+    const isKept = box !== undefined && box[1] >= 0 && box[0] < size[0] && box[3] >= 0 && box[2] < size[1];
+    if (isKept) {
+      assembly.size = cells.length;
+      assembly.cells.push(...cells);
+      assembly.boxes.push(...box);
+      assembly.follows.push(follows && isLastKept);
+    }
+    isLastKept = isKept;
+  });
+  assemblies.set(table, assembly);
+  return assembly;
+}
+
+export function markDraw(
+  step: DrawStep,
+  table: Table,
+  tolerances: Tolerances,
+  wanted: PixelSet,
+  sample = 0,
+): CoverageMap {
+  const { state, target } = step;
+  const coverageMap = new CoverageMap(state, tolerances, target.size, wanted, target.samples > 1 ? sample : undefined);
+  const made = new Map<number, Vertex>();
+  const vertexAt = (cell: number): Vertex =>
+    made.get(cell) ?? made.set(cell, new Vertex(table.positions, cell, coverageMap.state.viewport)).get(cell)!;
+  const { size, cells, boxes, follows } = assemblyOf(step, table, tolerances);
+  let last: { number: number; joint: SegmentColumns | undefined; end: Vertex } | undefined;
+  for (let number = 0; number < follows.length; number++) {
+    const at = 4 * number;
+    coverageMap.primitiveNumber = number;
+    if (boxes[at + 3] < wanted.rows[0] || boxes[at + 2] > wanted.rows[1]) continue;
+    const box: Region = { columns: [boxes[at], boxes[at + 1]], rows: [boxes[at + 2], boxes[at + 3]] };
+    if (!wanted.touches(box)) continue;
+    coverageMap.marked++;
+    const vertices = cells.slice(size * number, size * (number + 1)).map(vertexAt);
+    if (
+      vertices.some(
+        ({ isFinite, drift, clip, outcode }) => !isFinite || (outcode === 0 && drift > MOST_DRIFT * clip[3]),
+      )
+    )
+      coverageMap.addAnywhere(vertices, box);
+    else if (size === 1) markPoint(vertices[0], coverageMap);
+    else if (size === 3) markTriangle(vertices, coverageMap, target.depthStencil?.image.format.bits[0] ?? 24);
+    else if (coverageMap.isMultisampled) markRectangle(vertices, coverageMap);
+    else {
+      const joint = markLine(vertices, coverageMap);
+      const before =
+        follows[number] && last?.number === number - 1 && last.end.place === vertices[0].place ? last.joint : undefined;
+      if (before !== undefined && joint !== undefined) joinLines(before, joint, vertices[0], coverageMap);
+      last = { number, joint, end: vertices[1] };
+    }
+  }
+  const front = state.frontFace[0] === 'CCW' ? 1 : -1;
+  const drawn = !state.enabled.has('CULL_FACE') ? [1, -1] : [state.cullFace[0] === 'BACK' ? front : -front];
+  for (const candidates of coverageMap.candidates.values()) if (candidates.length > 1) findPatches(candidates, drawn);
   return coverageMap;
 }

@@ -41,12 +41,6 @@ type Plane = (typeof PLANES)[number];
 
 const distance = (position: Position, { axis, side }: Plane): bigint => position[3] + side * position[axis];
 
-/** Bit n is set if the position is outside plane n; the last two planes are near and far. */
-export const outcodeOf = (position: Position): number =>
-  PLANES.reduce((code, plane, bit) => (distance(position, plane) < 0n ? code | (1 << bit) : code), 0);
-
-export const NEAR_AND_FAR = 0b110000;
-
 /**
  * Clips a polygon, or a segment if it has two corners. The near and far planes first move outwards by `margin`, in
  * clip coordinates: where a primitive meets them at a shallow angle, a rounding error moves the cut a long way.

@@ -3,7 +3,8 @@ import * as assert from 'uvu/assert';
 import { initialState } from '../script/state.ts';
 import { tolerancesOf } from '../tolerances.ts';
 import { markDraw } from './assemble.ts';
-import { matchFragments } from './match.ts';
+import { breachOf } from './candidates.ts';
+import { PixelSet } from './pixel-set.ts';
 
 const SIDE = 8;
 const LIMITS = { ALIASED_LINE_WIDTH_RANGE: [1, 8], ALIASED_POINT_SIZE_RANGE: [1, 8] };
@@ -13,15 +14,10 @@ const OWN = tolerancesOf('exact-gl', LIMITS, { rules: { subpixelBits: 8, horizon
 /** Vertices are window x and y, then perhaps normalized z and the point size. */
 function mark(mode: string, points: number[][], tolerances = ANY_DRIVER, state = {}) {
   const words = points.map(([x, y, z = 0, size = 1]) => [x / 4 - 1, y / 4 - 1, z, 1, size]);
-  const columns = [0, 1, 2, 3, 4].map((at) => Float32Array.from(words, (vertex) => vertex[at]));
-  const step = {
-    mode,
-    runs: [[...points.keys()]],
-    instances: 1,
-    target: { size: [SIDE, SIDE], samples: 1 },
-    state: { ...initialState([SIDE, SIDE]), ...state },
-  };
-  return markDraw(step, { lowest: 0, span: points.length, columns }, tolerances);
+  const positions = Float64Array.from(words.flat().flatMap((word) => [Math.fround(word), Math.fround(word)]));
+  const step = { mode, target: { size: [SIDE, SIDE], samples: 1 }, state: { ...initialState([SIDE, SIDE]), ...state } };
+  const table = { parts: [{ runs: [[...points.keys()]], instances: 1, stride: 0 }], positions };
+  return markDraw(step, table, tolerances, new PixelSet(Array(SIDE * SIDE).keys(), SIDE));
 }
 
 /** Rows from the bottom up: # is required, ? is optional and . is forbidden. */
@@ -33,11 +29,13 @@ function picture(coverageMap, rows: number): string[] {
 
 /** What is wrong with a side that made as many fragments at each pixel as the digits say. */
 function faults(coverageMap, rows: string[]): string[] {
-  const starts = new Uint32Array(SIDE * SIDE + 1);
+  const found = [];
   for (let pixel = 0; pixel < SIDE * SIDE; pixel++) {
-    starts[pixel + 1] = starts[pixel] + (Number(rows[pixel >> 3]?.[pixel & 7]) || 0);
+    const [count, candidates = []] = [Number(rows[pixel >> 3]?.[pixel & 7]) || 0, coverageMap.candidates.get(pixel)];
+    if (count > candidates.length) found.push('a sample is covered too often');
+    for (const one of candidates) Object.assign(one, { mayBeHit: count > 0, mayBeMissed: count < candidates.length });
   }
-  return matchFragments(coverageMap, [], { starts, values: [], measured: [] }).map(({ text }) => text);
+  return [...found, ...coverageMap.countLimits.flatMap((limit) => breachOf(limit) ?? [])];
 }
 
 const parse = (text: string) => text.split(' ').map((point) => point.split(',').map(Number));
@@ -54,12 +52,18 @@ test('a sample within a subpixel of an edge is optional, by the bits that the si
   assert.equal(picture(mark('TRIANGLES', corners, { ...ANY_DRIVER, subpixelBits: 8 }), 3).slice(2), ['##......']);
 });
 
-test('a shared edge gives each of its samples to exactly one triangle', () => {
-  const square = () => mark('TRIANGLE_STRIP', parse('0,0 2,0 0,2 2,2'));
-  assert.equal(faults(square(), ['11', '11']), []);
-  assert.equal(faults(square(), ['10', '11']), ['a shared edge has 0 fragments, where it must have 1']);
-  assert.equal(faults(square(), ['12', '11']), ['a shared edge has 2 fragments, where it must have 1']);
-  assert.equal(faults(square(), ['111', '11']), ['the sample is covered 1 times, where it must be 0']);
+test('triangles cover a sample between them if all the edges near it are shared', () => {
+  const patchAt = (mode, points, x, y) =>
+    mark(mode, parse(points))
+      .candidates.get(y * SIDE + x)
+      .map(({ patch }) => patch?.isOnce);
+  assert.equal(patchAt('TRIANGLE_STRIP', '0,0 2,0 0,2 2,2', 1, 0), [true, true]);
+  // A fan around the sample itself, whole and with a triangle missing.
+  const fan = '2.5,2.5 0,0 5,0 5,5 0,5';
+  assert.equal(patchAt('TRIANGLE_FAN', `${fan} 0,0`, 2, 2), [true, true, true, true]);
+  assert.equal(patchAt('TRIANGLE_FAN', fan, 2, 2), [undefined, undefined, undefined]);
+  // These two lie on one side of their edge.
+  assert.equal(patchAt('TRIANGLES', '0,0 4,4 4,0 0,0 4,4 5,0', 1, 1), [undefined, undefined]);
 });
 
 test('the far plane cuts a triangle where z reaches w, and a culled one has no samples', () => {
@@ -78,7 +82,7 @@ test('a line may stray by a pixel and by one fragment, with one fragment in each
   assert.match(verdict('', '00111'), 'a line has 3 fragments, where it must have 4 to 6');
   assert.match(verdict('', '011011'), 'a column of a line 1 wide has 0 fragments');
   assert.match(verdict('0001', '011111'), 'a column of a line 1 wide has 2 fragments');
-  assert.match(verdict('', '011011', '', '0001'), 'the sample is covered 1 times, where it must be 0');
+  assert.match(verdict('', '011011', '', '0001'), 'a sample is covered too often');
 });
 
 test('two lines that go the same way neither repeat nor skip the pixel where they join', () => {

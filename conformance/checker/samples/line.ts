@@ -4,9 +4,18 @@
 // one diamond, so the rule gives one fragment for each column whose diamond it leaves, and a wide line stacks more.
 import type { RuleName } from '../../validate/verdict.ts';
 import { clamp, type Interval } from '../tolerances.ts';
-import { largestCoordinate, type Candidate, type Primitive, type CoverageMap, type Vertex } from './candidates.ts';
+import {
+  contains,
+  depthMarginOf,
+  driftOf,
+  largestCoordinate,
+  type Candidate,
+  type Primitive,
+  type CoverageMap,
+} from './candidates.ts';
 import { clip, floorDivide, PIXEL, toWindow, type WindowPoint } from './exact.ts';
 import { lineWeights } from './interpolation.ts';
+import type { Vertex } from './vertex.ts';
 
 const HALF = PIXEL / 2;
 
@@ -45,14 +54,13 @@ export interface SegmentColumns {
 
 export function segmentOf(vertices: Vertex[], coverageMap: CoverageMap, guard = 0): Segment | 'outside' | 'undefined' {
   const isClipped = vertices.map(({ window }) => window === undefined);
-  const slack = coverageMap.subpixel + coverageMap.roundingError();
-  if (!isClipped.includes(true))
+  if (!isClipped.includes(true)) {
+    const slack = coverageMap.subpixel + coverageMap.roundingError() + driftOf(vertices, 0);
     return { ends: vertices.map(({ window }) => window!), isClipped, endErrors: [0, 0], slack };
+  }
   const largest = largestCoordinate(vertices);
-  const margin = vertices.some(({ clip: [, , z, w] }) => Math.abs(z) > w)
-    ? coverageMap.tolerances.precision * largest
-    : 0;
-  const positions = vertices.map(({ position }) => position!);
+  const margin = depthMarginOf(vertices, coverageMap.tolerances);
+  const positions = vertices.map(({ position }) => position);
   const clipped = [clip(positions, -margin), clip(positions, margin, guard)];
   if (clipped[1].length === 0) return 'outside';
   if (clipped.flat().some((position) => position[3] <= 0n)) return 'undefined';
@@ -61,7 +69,8 @@ export function segmentOf(vertices: Vertex[], coverageMap: CoverageMap, guard = 
     const other = inner.at(at) ?? ends[1 - at];
     return Math.max(Math.abs(other.x - end.x), Math.abs(other.y - end.y));
   });
-  const error = coverageMap.roundingError(Math.max(1, largest / Math.min(ends[0].w, ends[1].w)));
+  const nearest = Math.min(ends[0].w, ends[1].w);
+  const error = coverageMap.roundingError(Math.max(1, largest / nearest)) + driftOf(vertices, nearest);
   return error < PIXEL * coverageMap.extent
     ? { ends, isClipped, endErrors, slack: coverageMap.subpixel + error }
     : 'undefined';
@@ -136,21 +145,25 @@ function isLostByMesa({ ends: [from] }: Segment, { axis, direction }: MajorAxis,
 export function markLine(vertices: Vertex[], coverageMap: CoverageMap): SegmentColumns | undefined {
   const { state, tolerances } = coverageMap;
   const segment = segmentOf(vertices, coverageMap);
-  if (segment === 'undefined') coverageMap.addEverywhere(vertices);
+  if (segment === 'undefined') coverageMap.addAnywhere(vertices);
   if (typeof segment === 'string') return undefined;
   const width = Math.max(1, Math.round(clamp(state.lineWidth[0], tolerances.lineWidths)));
   const alternatives = majorAxesOf(segment).map((major) => samplesAlong(segment, major, width, coverageMap));
   const [{ major, samples, first, end }] = alternatives;
+  const seen = alternatives.flatMap((one) => one.samples.filter(({ x, y }) => contains(coverageMap.region, x, y)));
+  if (!seen.some(({ x, y }) => coverageMap.wanted.has(x, y))) return undefined;
+  for (const { x, y } of seen) coverageMap.linePixels.push(y * coverageMap.width + x);
 
   const [from, to] = segment.ends;
   const shortest = (Math.max(Math.abs(to.x - from.x), Math.abs(to.y - from.y)) - 2 * segment.slack) / PIXEL;
   // Beyond its ends a segment's values are extrapolated, which magnifies any movement of the ends.
   const movement = shortest > 0 ? (segment.slack / PIXEL) * (1 + 4 / shortest) : Infinity;
   const primitive: Primitive = {
+    number: coverageMap.primitiveNumber,
     vertices,
     weights: lineWeights(vertices, major.axis, state.viewport),
     // The specification projects a sample onto the segment; going by the major axis alone is as far off as this.
-    reach: movement + (alternatives.length > 1 ? 2 + width / 2 : 1 + (width - 1) / 4),
+    reach: coverageMap.within(movement + (alternatives.length > 1 ? 2 + width / 2 : 1 + (width - 1) / 4)),
     nearest: Math.min(from.w, to.w),
     largest: largestCoordinate(vertices),
     isFront: true,
@@ -161,7 +174,9 @@ export function markLine(vertices: Vertex[], coverageMap: CoverageMap): SegmentC
     return undefined;
   }
   const columns: SegmentColumns['columns'] = new Map();
-  for (const { column, x, y, isRequired } of samples) {
+  const starts = new Map<number, number>();
+  for (const [at, { column, x, y, isRequired }] of samples.entries()) {
+    if (!starts.has(column)) starts.set(column, at);
     const isLost = tolerances.losesFirstPixel && isLostByMesa(segment, major, y);
     const rule: RuleName = isLost ? 'steep-line-first-pixel' : 'line-rasterization';
     const candidate = coverageMap.addWide(x, y, primitive, isRequired ? undefined : rule);
@@ -170,8 +185,7 @@ export function markLine(vertices: Vertex[], coverageMap: CoverageMap): SegmentC
     columns.set(column, [...members, isLost ? undefined : candidate]);
   }
   const pixelIn = (column: number): [number, number] => {
-    const inColumn = samples.filter((sample) => sample.column === column);
-    const { x, y } = inColumn[inColumn.length >> 1];
+    const { x, y } = samples[starts.get(column)! + (columns.get(column)!.length >> 1)];
     return [x, y];
   };
   for (const [column, members] of columns) {

@@ -1,7 +1,8 @@
 // Which sample points lie in a convex polygon whose corners may each move a little.
 import { hull, type Interval } from '../tolerances.ts';
-import { overlap, type Region } from './candidates.ts';
+import { overlap } from './candidates.ts';
 import { abs, floorDivide, PIXEL } from './exact.ts';
+import type { Region } from './pixel-set.ts';
 
 export interface Corner {
   x: number;

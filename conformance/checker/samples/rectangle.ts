@@ -1,10 +1,11 @@
 // The samples of a multisampled line: those in a rectangle around its segment (section 3.5.4).
 import { clamp, isWithin } from '../tolerances.ts';
-import { largestCoordinate, overlap, type Primitive, type CoverageMap, type Vertex } from './candidates.ts';
+import { largestCoordinate, overlap, type Primitive, type CoverageMap } from './candidates.ts';
 import { PIXEL } from './exact.ts';
 import { lineWeights } from './interpolation.ts';
 import { segmentOf, type Segment } from './line.ts';
 import { boundsOf, edgesOf, moved, open, spanOf, type Corner } from './polygon.ts';
+import type { Vertex } from './vertex.ts';
 
 interface Rectangle {
   corners: Corner[];
@@ -31,16 +32,17 @@ export function markRectangle(vertices: Vertex[], coverageMap: CoverageMap): voi
   // Another implementation may widen a line first and clip it then, so that more of it reaches into the viewport.
   const guard = tolerances.rules === undefined ? (2 * half) / PIXEL / Math.min(...state.viewport.slice(2)) : 0;
   const [inner, outer] = [segmentOf(vertices, coverageMap), segmentOf(vertices, coverageMap, guard)];
-  if (inner === 'undefined' || outer === 'undefined') return coverageMap.addEverywhere(vertices);
+  if (inner === 'undefined' || outer === 'undefined') return coverageMap.addAnywhere(vertices);
   if (outer === 'outside') return;
   const possible = rectangleAround({ ...outer, endErrors: [0, 0] }, half);
   const certain = inner === 'outside' ? undefined : rectangleAround(inner, half);
   const [from, to] = outer.ends;
   const [dx, dy] = [Math.abs(to.x - from.x), Math.abs(to.y - from.y)];
   const primitive: Primitive = {
+    number: coverageMap.primitiveNumber,
     vertices,
-    weights: lineWeights(vertices, Number(dy > dx), state.viewport),
-    reach: dx + dy > 4 * outer.slack ? (possible.slack + spread + half) / PIXEL + coverageMap.reach : Infinity,
+    weights: lineWeights(vertices, Number(dy > dx), coverageMap.viewportBox),
+    reach: coverageMap.within(dx + dy > 4 * outer.slack ? (possible.slack + half) / PIXEL + 1 : Infinity),
     nearest: Math.min(from.w, to.w),
     largest: largestCoordinate(vertices),
     isFront: true,
@@ -48,10 +50,11 @@ export function markRectangle(vertices: Vertex[], coverageMap: CoverageMap): voi
   const outside = edgesOf(possible.corners).map((edge) => moved(edge, possible.slack + spread));
   const inside = certain && edgesOf(certain.corners).map((edge) => open(moved(edge, -certain.slack - spread)));
   const { columns, rows } = boundsOf(possible.corners, possible.slack + spread, coverageMap.region);
-  for (let y = rows[0]; y <= rows[1]; y++) {
-    const [first, last] = outside.map((edge) => spanOf(edge, y)).reduce(overlap, columns);
+  const [bottom, top] = overlap(rows, coverageMap.wanted.rows);
+  for (let y = bottom; y <= top; y++) {
+    const span = outside.map((edge) => spanOf(edge, y)).reduce(overlap, columns);
     const required = inside?.map((edge) => spanOf(edge, y)).reduce(overlap);
-    for (let x = first; x <= last; x++) {
+    for (const x of coverageMap.wanted.inRow(y, span)) {
       coverageMap.addWide(
         x,
         y,

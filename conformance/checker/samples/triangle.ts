@@ -1,17 +1,12 @@
 // The samples of a triangle (section 3.6.1), its facing, and its polygon offset (section 3.6.2).
 import { ANYTHING, hull, type Interval } from '../tolerances.ts';
-import {
-  largestCoordinate,
-  overlap,
-  type Candidate,
-  type Primitive,
-  type CoverageMap,
-  type Vertex,
-} from './candidates.ts';
+import { depthMarginOf, driftOf, largestCoordinate, overlap, type Primitive, type CoverageMap } from './candidates.ts';
 import { abs, clip, PIXEL, ratio, signOf, toWindow, type Position } from './exact.ts';
-import { DEPTH_STEPS, triangleWeights } from './interpolation.ts';
+import { triangleWeights } from './interpolation.ts';
+import { windingAt } from './patches.ts';
 import { boundsOf, doubleArea, edgesOf, perimeterOf, moved, open, owns, reversed, spanOf } from './polygon.ts';
 import type { Corner, Edge } from './polygon.ts';
+import type { Vertex } from './vertex.ts';
 
 /** What clipping leaves of a triangle. It lies between `inner` and `outer`, give or take `slack` at each corner. */
 interface Outline {
@@ -21,41 +16,49 @@ interface Outline {
   slack: number;
   /** How far snapping and rounding move a corner, whether or not that is known. */
   movement: number;
+  reach: Primitive['reach'];
   nearest: number;
   isClipped: boolean;
 }
-
-/** The optional samples along each edge, from the triangles on its two sides. */
-export type SharedEdges = Map<string, { x: number; y: number; sides: Candidate[][] }>;
 
 /** Returns nothing if the outline is undefined, as it is for a triangle that passes through the eye. */
 function outlineOf(vertices: Vertex[], coverageMap: CoverageMap): Outline | undefined {
   const corners = vertices.flatMap(({ window }) => window ?? []);
   if (corners.length === 3) {
+    const nearest = Math.min(...corners.map(({ w }) => w));
+    const drift = driftOf(vertices, nearest);
     const snapped = corners.map(({ x, y, isExact }) => ({
-      x: coverageMap.snap(x, isExact),
-      y: coverageMap.snap(y, isExact),
+      x: coverageMap.snap(x, isExact, drift),
+      y: coverageMap.snap(y, isExact, drift),
     }));
     const isKnown = snapped.every(({ x, y }) => x !== undefined && y !== undefined);
     const outline = isKnown ? (snapped as Corner[]) : corners;
-    const movement = coverageMap.subpixel + coverageMap.roundingError();
-    const nearest = Math.min(...corners.map(({ w }) => w));
-    return { inner: outline, outer: outline, slack: isKnown ? 0 : movement, movement, nearest, isClipped: false };
+    const movement = coverageMap.subpixel + coverageMap.roundingError() + drift;
+    const reach = coverageMap.reachOf(coverageMap.roundingError(), drift);
+    return {
+      inner: outline,
+      outer: outline,
+      slack: isKnown ? 0 : movement,
+      movement,
+      reach,
+      nearest,
+      isClipped: false,
+    };
   }
   const largest = largestCoordinate(vertices);
-  const positions = vertices.map(({ position }) => position!);
-  const margin = vertices.some(({ clip: [, , z, w] }) => Math.abs(z) > w)
-    ? coverageMap.tolerances.precision * largest
-    : 0;
-  const clipped = [clip(positions, -margin), clip(positions, margin)];
+  const positions = vertices.map(({ position }) => position);
+  const margin = depthMarginOf(vertices, coverageMap.tolerances);
+  const outermost = clip(positions, margin);
+  const clipped = [margin === 0 ? outermost : clip(positions, -margin), outermost];
   if (clipped.flat().some((position: Position) => position[3] <= 0n)) return undefined;
   const [inner, outer] = clipped.map((polygon) =>
     polygon.map((corner) => toWindow(corner, coverageMap.state.viewport)),
   );
   const nearest = Math.min(...outer.map(({ w }) => w));
-  const slack = coverageMap.subpixel + coverageMap.roundingError(Math.max(1, largest / nearest));
+  const [rounding, drift] = [coverageMap.roundingError(Math.max(1, largest / nearest)), driftOf(vertices, nearest)];
+  const slack = coverageMap.subpixel + rounding + drift;
   return slack < PIXEL * coverageMap.extent
-    ? { inner, outer, slack, movement: slack, nearest, isClipped: true }
+    ? { inner, outer, slack, movement: slack, reach: coverageMap.reachOf(rounding, drift), nearest, isClipped: true }
     : undefined;
 }
 
@@ -78,6 +81,7 @@ function offsetOf(
   { vertices, weights }: Primitive,
   outline: Outline,
   { state, tolerances, extent }: CoverageMap,
+  depthBits: number,
 ): Interval {
   const change = slopeChange(outline);
   if (weights === undefined || change === Infinity) return ANYTHING;
@@ -92,34 +96,23 @@ function offsetOf(
   const [slopeLow, slopeHigh] = hull(factor * Math.max(0, Math.max(dx, dy) - error), factor * (steepest + error));
   // A floating-point depth buffer has the unit 2^(e - 23), which for a depth below 1 is at most one step.
   const { polygonOffsetSteps, floatPolygonOffset = true, padPolygonOffset = true } = tolerances.rules ?? {};
-  const steps = floatPolygonOffset ? [0, 2] : [polygonOffsetSteps!];
+  const steps = floatPolygonOffset || depthBits < 24 ? [0, 2] : [polygonOffsetSteps!];
   const padded = units + (padPolygonOffset ? Math.sign(units) / 2 : 0);
-  const [unitLow, unitHigh] = hull(...steps.flatMap((count) => [units, padded].map((n) => (n * count) / DEPTH_STEPS)));
+  const [unitLow, unitHigh] = hull(
+    ...steps.flatMap((count) => [units, padded].map((n) => (n * count) / (2 ** depthBits - 1))),
+  );
   const rounding = 2 ** -23 * (1 + 2 * (dx + dy) * extent + 2 * Math.max(-slopeLow - unitLow, slopeHigh + unitHigh));
   return [slopeLow + unitLow - rounding, slopeHigh + unitHigh + rounding];
 }
 
-function addToSharedEdge(
-  sharedEdges: SharedEdges,
-  [from, to]: number[],
-  candidate: Candidate,
-  x: number,
-  y: number,
-): void {
-  const key = `${hull(from, to)} ${x},${y}`;
-  const shared = sharedEdges.get(key) ?? { x, y, sides: [[], []] };
-  shared.sides[Number(from < to)].push(candidate);
-  sharedEdges.set(key, shared);
-}
-
-export function markTriangle(vertices: Vertex[], coverageMap: CoverageMap, sharedEdges: SharedEdges): void {
+export function markTriangle(vertices: Vertex[], coverageMap: CoverageMap, depthBits: number): void {
   const { state, tolerances } = coverageMap;
   const outline = outlineOf(vertices, coverageMap);
-  if (outline === undefined) return coverageMap.addEverywhere(vertices);
+  if (outline === undefined) return coverageMap.addAnywhere(vertices);
   const { inner, outer, slack } = outline;
   if (outer.length === 0) return;
   const { columns, rows } = boundsOf(outer, slack + coverageMap.spread, coverageMap.region);
-  if (columns[0] > columns[1] || rows[0] > rows[1]) return;
+  if (!coverageMap.wanted.touches({ columns, rows })) return;
 
   const directed = edgesOf(outer);
   const area = doubleArea(directed);
@@ -129,15 +122,18 @@ export function markTriangle(vertices: Vertex[], coverageMap: CoverageMap, share
   const culled = state.enabled.has('CULL_FACE') ? state.cullFace[0] : undefined;
   if (culled === 'FRONT_AND_BACK' || (!mayTurnOver && culled === (isFront ? 'FRONT' : 'BACK'))) return;
 
+  let change: number | undefined;
   const primitive: Primitive = {
+    number: coverageMap.primitiveNumber,
     vertices,
-    weights: triangleWeights(vertices, state.viewport),
-    reach: outline.movement / PIXEL + coverageMap.reach,
+    weights: triangleWeights(vertices, coverageMap.viewportBox),
+    reach: outline.reach,
     nearest: outline.nearest,
     largest: largestCoordinate(vertices),
     isFront: mayTurnOver ? undefined : isFront,
+    slopeChange: () => (change ??= slopeChange(outline)),
   };
-  if (state.enabled.has('POLYGON_OFFSET_FILL')) primitive.offset = offsetOf(primitive, outline, coverageMap);
+  if (state.enabled.has('POLYGON_OFFSET_FILL')) primitive.offset = offsetOf(primitive, outline, coverageMap, depthBits);
 
   const inwards = (edges: Edge[]): Edge[] =>
     (signOf(area) < 0 ? edges.map(reversed) : edges).filter(({ a, b }) => a !== 0n || b !== 0n);
@@ -154,28 +150,25 @@ export function markTriangle(vertices: Vertex[], coverageMap: CoverageMap, share
   );
   const core = boundsOf(inner, -slack - coverageMap.spread, coverageMap.region);
 
-  for (let y = rows[0]; y <= rows[1]; y++) {
+  const corners = vertices.map(({ window }) => window!);
+  const rule = driftOf(vertices, outline.nearest) > PIXEL / 4 ? 'vertex-precision' : 'triangle-edges';
+  const [bottom, top] = overlap(rows, coverageMap.wanted.rows);
+
+  for (let y = bottom; y <= top; y++) {
+    const wanted = coverageMap.wanted.inRow(y, columns);
+    if (wanted.length === 0) continue;
     const [first, last] = possible.map((edge) => spanOf(edge, y)).reduce(overlap, columns);
     const spans = first > last ? [] : certain.map((edge) => spanOf(edge, y));
     const [firstCertain, lastCertain] = spans.reduce(overlap, core.columns);
     const hasCore = certain.length >= 3 && y >= core.rows[0] && y <= core.rows[1];
-    for (let x = first; x <= last; x++) {
+    for (const x of wanted) {
+      if (x < first || x > last) continue;
       const isRequired = hasCore && x >= firstCertain && x <= lastCertain;
-      const candidate = coverageMap.add(x, y, primitive, isRequired ? undefined : 'triangle-edges')!;
-      if (isRequired || outline.isClipped || certain.length < 3) continue;
-      const nearEdges = [0, 1, 2].filter((edge) => x < spans[edge][0] || x > spans[edge][1]);
-      if (nearEdges.length !== 1) continue;
-      const ends = [nearEdges[0], (nearEdges[0] + 1) % 3].map((corner) => vertices[corner].place);
-      addToSharedEdge(sharedEdges, area > 0n ? ends : ends.reverse(), candidate, x, y);
+      const candidate = coverageMap.add(x, y, primitive, isRequired ? undefined : rule)!;
+      if (isRequired || outline.isClipped) continue;
+      const nearEdges = [0, 1, 2].filter((edge) => certain.length < 3 || x < spans[edge][0] || x > spans[edge][1]);
+      candidate.nearEdges = nearEdges.map((edge) => [vertices[edge].place, vertices[(edge + 1) % 3].place]);
+      candidate.winding = windingAt(corners, (x + 0.5) * PIXEL, (y + 0.5) * PIXEL);
     }
-  }
-}
-
-/** A sample in doubt only because of an edge that two triangles share belongs to exactly one of them. */
-export function limitSharedEdges(sharedEdges: SharedEdges, coverageMap: CoverageMap): void {
-  for (const { x, y, sides } of sharedEdges.values()) {
-    const hits = hull(sides[0].length, sides[1].length);
-    if (hits[0] > 0)
-      coverageMap.countLimits.push({ members: sides.flat(), hits, pixel: [x, y], subject: 'a shared edge' });
   }
 }

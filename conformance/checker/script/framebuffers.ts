@@ -2,7 +2,7 @@
 import type { Call, Value } from '../../../scene/recording/recording.ts';
 import type { Size } from '../../../scene/scene.ts';
 import { SAMPLES, Unjudged } from '../tolerances.ts';
-import { integer } from './arguments.ts';
+import { handleOf, integer, nameOf } from './arguments.ts';
 import { formatOf } from './formats.ts';
 import { faceOf, type Image, type Textures } from './textures.ts';
 
@@ -22,7 +22,6 @@ export interface Target {
   depthStencil?: Surface;
   hasDepth: boolean;
   hasStencil: boolean;
-  isDrawingBuffer: boolean;
 }
 
 interface Attachment {
@@ -42,8 +41,10 @@ const FIRST = 'COLOR_ATTACHMENT0';
 
 const emptyFramebuffer = (): Framebuffer => ({ attachments: new Map(), drawBuffers: [FIRST], readBuffer: FIRST });
 
+const pointOf = (name: Value): string => String(name).replace(/_WEBGL$/, '');
+
 function surfaceAt({ attachments }: Framebuffer, point: Value): Surface | undefined {
-  const attachment = attachments.get(point === 'BACK' ? FIRST : String(point));
+  const attachment = attachments.get(point === 'BACK' ? FIRST : pointOf(point));
   const image = attachment?.image();
   return image && { image, layer: attachment!.layer };
 }
@@ -62,9 +63,14 @@ export class Framebuffers {
   }
 
   /** Gives the drawing buffer new images. */
-  resize(size: Size, { alpha = true, depth = true, stencil = false }: WebGLContextAttributes): void {
+  resize(size: Size, { alpha = true, depth = true, stencil = false, antialias }: WebGLContextAttributes): void {
     const [color, depthStencil] = [alpha ? 'RGBA8' : 'RGB8', 'DEPTH24_STENCIL8'].map((name): Attachment => {
-      const image = { format: formatOf(name), size: [...size, 1], samples: 1 };
+      const image = {
+        name: 'the drawing buffer',
+        format: formatOf(name),
+        size: [...size, 1],
+        samples: antialias ? SAMPLES : 1,
+      };
       return { handle: FIRST, image: () => image, layer: 0 };
     });
     const { attachments } = this.#framebuffers.get(null)!;
@@ -75,9 +81,8 @@ export class Framebuffers {
 
   follow({ call: method, args }: Call): void {
     const [first, second] = args;
-    const isObject = (value: Value): boolean => String(value).startsWith('@');
     if (method === 'bindFramebuffer') {
-      const handle = isObject(second) ? second : null;
+      const handle = handleOf(second);
       if (!this.#framebuffers.has(handle)) this.#framebuffers.set(handle, emptyFramebuffer());
       if (first !== 'READ_FRAMEBUFFER') this.drawing = handle;
       if (first !== 'DRAW_FRAMEBUFFER') this.reading = handle;
@@ -100,7 +105,12 @@ export class Framebuffers {
     const samples = args.length === 5 ? integer(args[1]) : 0;
     if (samples > SAMPLES) throw new Unjudged(`a renderbuffer has more than ${SAMPLES} samples`);
     const size = [integer(width), integer(height), 1];
-    this.#renderbuffers.set(this.#renderbuffer, { format: formatOf(name), size, samples: samples > 0 ? SAMPLES : 1 });
+    this.#renderbuffers.set(this.#renderbuffer, {
+      name: nameOf(this.#renderbuffer),
+      format: formatOf(name),
+      size,
+      samples: samples > 0 ? SAMPLES : 1,
+    });
   }
 
   #attach(method: string, [target, point, ...args]: Value[]): void {
@@ -108,7 +118,7 @@ export class Framebuffers {
     const [handle, level, layer] = method === 'framebufferTextureLayer' ? args : [args[1], args[2], faceOf(args[0])];
     const texture = this.#textures.named(handle);
     const image = (): Image | undefined => texture?.levels[integer(level)] ?? this.#renderbuffers.get(handle);
-    const points = point === 'DEPTH_STENCIL_ATTACHMENT' ? ['DEPTH_ATTACHMENT', 'STENCIL_ATTACHMENT'] : [String(point)];
+    const points = point === 'DEPTH_STENCIL_ATTACHMENT' ? ['DEPTH_ATTACHMENT', 'STENCIL_ATTACHMENT'] : [pointOf(point)];
     for (const one of points) attachments.set(one, { handle, image, layer: integer(layer) });
   }
 
@@ -124,7 +134,6 @@ export class Framebuffers {
       depthStencil: depth ?? stencil,
       hasDepth: depth !== undefined,
       hasStencil: stencil !== undefined,
-      isDrawingBuffer: handle === null,
     };
   }
 

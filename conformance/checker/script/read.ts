@@ -3,21 +3,23 @@ import type { Frame } from '../../../scene/frame.ts';
 import { coreName, isDraw, RESIZE } from '../../../scene/recording/methods.ts';
 import type { Call, Recording, Value } from '../../../scene/recording/recording.ts';
 import { textOf } from '../../../scene/recording/values.ts';
+import type { Box } from '../samples/exact.ts';
 import { Unjudged } from '../tolerances.ts';
-import { arrayOf, float, fraction, integer } from './arguments.ts';
+import { float, fraction, integer, numbersOf } from './arguments.ts';
+import { Buffers } from './buffers.ts';
+import { Changes, wholeOf } from './changes.ts';
+import { attributesOf, blocksOf, partsOf, samplersOf } from './draws.ts';
 import { checkDrawable } from './formats.ts';
 import { Framebuffers, surfacesOf, type Target } from './framebuffers.ts';
-import { Indices } from './indices.ts';
 import { Programs } from './programs.ts';
 import { initialState, stateAfter, type State } from './state.ts';
-import type { TexelsStep, Rebinding, Script, Step } from './steps.ts';
-import { faceOf, TARGETS, Textures, type Image } from './textures.ts';
+import type { Bindings, BytesStep, DrawStep, Script, Step, TexelsStep } from './steps.ts';
+import { faceOf, TARGETS, Textures } from './textures.ts';
 
 /** Each pattern is for a call's method, followed by those of its arguments that are enums or handles. */
 const UNSUPPORTED: [pattern: RegExp, reason: string][] = [
   [/^enable (DEPTH_CLAMP|CLIP_DISTANCE)|^blendFunc.*SRC1|Multiview/, 'uses an extension that it does not know'],
-  [/^beginTransformFeedback/, 'uses transform feedback'],
-  [/^multiDraw|^draw\w+Base/, 'is a kind of draw that it does not know'],
+  [/^(multiD|d)raw\w+Base/, 'is a kind of draw that it does not know'],
   [/^(clipControl|polygonMode|polygonOffsetClamp|loseContext)/, 'changes the rules of drawing'],
   [/^(enable|disable|colorMask|blend\w+)i\b/, 'sets the state of one draw buffer'],
   [/^texParameter. \w+ DEPTH_STENCIL_TEXTURE_MODE/, 'chooses between sampling depth and stencil'],
@@ -25,215 +27,269 @@ const UNSUPPORTED: [pattern: RegExp, reason: string][] = [
   [/^copyTexImage2D \w+ (LUMINANCE|ALPHA)/, 'copies into luminance or alpha'],
 ];
 
-/** The extensions of WebGL 1 whose calls and enums WebGL 2 has under the same names, less the suffix. */
-const PROMOTED =
-  /instanced_arrays|vertex_array_object|element_index_uint|standard_derivatives|frag_depth|shader_texture_lod|blend_minmax/i;
+const EVERYWHERE: Box = [0, 0, 2 ** 16, 2 ** 16];
 
-/** Calls that neither change an image nor feed a draw. */
-const WITHOUT_EFFECT =
-  /^(finish|flush|getBufferSubData|queryCounter|checkFramebufferStatus|invalidate\w+)$|Shader$|Program$|Sync$|Query$|^bindAttribLocation$|^transformFeedbackVaryings$/;
-
-/** A draw of more vertices than this would take minutes. */
-const MOST_VERTICES = 2 ** 21;
+const boxBetween = ([x0, y0, x1, y1]: number[]): Box => [
+  Math.min(x0, x1),
+  Math.min(y0, y1),
+  Math.abs(x1 - x0),
+  Math.abs(y1 - y0),
+];
 
 class Reader {
   readonly steps: Step[] = [];
-  readonly #textures = new Textures();
-  readonly framebuffers = new Framebuffers(this.#textures);
-  #state: State;
-  #query: number[] | undefined;
+  readonly framebuffers: Framebuffers;
   readonly #recording: Recording;
+  readonly #textures: Textures;
   readonly #programs: Programs;
-  readonly #indices: Indices;
-  readonly #queries = new Map<Value, number[]>();
-  readonly #promoted = new Set<Value | undefined>();
-  /** The levels that have changed since they were last looked at. */
-  readonly #changed = new Map<Image, TexelsStep['origin']>();
+  readonly #buffers: Buffers;
+  readonly #changes = new Changes((step) =>
+    this.#add<TexelsStep>({ ...step, index: this.#index, bindings: this.#bindings }),
+  );
+  /** The draws that each occlusion query counts, and those of the one that is active. */
+  readonly #queries = new Map<Value, DrawStep[]>();
+  #counted: DrawStep[] | undefined;
+  /** For each object of transform feedback that is active. */
+  readonly #captures = new Map<Value, { draws: DrawStep[]; isPaused: boolean }>();
+  #state: State;
+  #index = 0;
 
   constructor(recording: Recording) {
-    this.#recording = recording;
-    this.#state = initialState(recording.size);
-    this.#programs = new Programs(recording.data);
-    this.#indices = new Indices(recording);
+    [this.#recording, this.#state] = [recording, initialState(recording.size)];
+    [this.#programs, this.#buffers, this.#textures] = [
+      new Programs(recording),
+      new Buffers(recording),
+      new Textures(recording.webgl2),
+    ];
+    this.framebuffers = new Framebuffers(this.#textures);
     this.framebuffers.resize(recording.size, recording.attributes);
   }
 
   /** `draw` is the number of draws before this call. */
   read(given: Call, index: number, draw: number): void {
-    const method = coreName(given.call);
-    const call = this.#promoted.has(given.on) ? { call: method, args: given.args, returns: given.returns } : given;
-    const { args } = call;
+    const call = { ...given, call: coreName(given.call) };
+    const { call: method, args } = call;
     const words = [method, ...args.flat().filter((value) => typeof value === 'string')].join(' ');
     const obstacle = UNSUPPORTED.find(([pattern]) => pattern.test(words))?.[1];
     if (obstacle !== undefined) throw new Unjudged(`call ${index} (${given.call}) ${obstacle}`);
+    this.#index = index;
     const state = stateAfter(this.#state, method, args);
     if (state !== undefined) this.#state = state;
     else if (isDraw(method)) this.#draw(call, draw);
     else if (method.startsWith('clear')) this.#clear(call);
-    else if (method === 'readPixels') this.#readPixels(args, index);
-    else if (method === 'blitFramebuffer') this.#blit(call);
+    else if (method === 'readPixels') this.#readPixels(args);
+    else if (method === 'blitFramebuffer') this.#blit(args);
     else if (method.startsWith('copyTex')) this.#copy(call);
-    else if (method === 'generateMipmap') this.#generateMipmap(call);
-    else if (method === 'getExtension' && PROMOTED.test(textOf(args[0]))) this.#promoted.add(call.returns);
-    else if (!this.#programs.follow(call) && !this.#followQueries(call, index) && !WITHOUT_EFFECT.test(method)) {
-      this.#resource(call);
-    }
+    else if (/^(compressedT|t)ex(Image|SubImage|Storage)/.test(method)) this.#upload(call);
+    else if (method === 'generateMipmap') this.#generateMipmap(args[0]);
+    else if (/^(begin|end|get)Query/.test(method)) this.#followQueries(call);
+    else if (/^(begin|end|pause|resume)TransformFeedback/.test(method)) this.#followFeedback(method);
+    else if (method === RESIZE)
+      this.framebuffers.resize([integer(args[0]), integer(args[1])], this.#recording.attributes);
+    else if (method === 'getExtension') {
+      for (const tracker of [this.#programs, this.#textures]) tracker.enable(textOf(args[0]).toLowerCase());
+    } else
+      for (const tracker of [this.#programs, this.#buffers, this.framebuffers, this.#textures]) tracker.follow(call);
   }
 
-  #resource(call: Call): void {
+  #add<Added extends Step>(step: Added): Added {
+    this.steps.push(step);
+    return step;
+  }
+
+  get #bindings(): Bindings {
+    const [{ drawing, reading }, { vertexArray, bound, feedback }] = [this.framebuffers, this.#buffers];
+    return {
+      state: this.#state,
+      program: this.#programs.current,
+      drawing,
+      reading,
+      vertexArray,
+      unit: this.#textures.activeUnit,
+      textures: new Map(TARGETS.map((target) => [target, this.#textures.boundTo(target, 0)?.handle ?? null])),
+      sampler: this.#textures.samplerAt(0),
+      buffers: bound,
+      feedback,
+      isCapturing: this.#captures.get(feedback)?.isPaused === false,
+    };
+  }
+
+  #upload(call: Call): void {
     const { call: method, args } = call;
-    if (method === RESIZE) this.framebuffers.resize([integer(args[0]), integer(args[1])], this.#recording.attributes);
-    else if (method === 'getExtension') this.#textures.filtersFloats ||= /float_linear/i.test(textOf(args[0]));
-    else if (/^(compressedT|t)ex(Image|SubImage|Storage)/.test(method)) {
-      const old = this.#textures.boundTo(args[0])!.levels[integer(args[1])];
-      // What was drawn must be checked before part of it is replaced.
-      if (old !== undefined && this.#changed.get(old) === 'drawing') this.#look(old);
-      for (const image of method.includes('Sub') ? [old!] : this.#textures.specify(call)) {
-        this.#changed.set(image, 'upload');
-      }
+    if (method.includes('Sub')) {
+      const image = this.#textures.boundTo(args[0])!.levels[integer(args[1])]!;
+      const isBox = method === 'texSubImage2D' && args.length > 7;
+      const regions = isBox
+        ? [{ layer: faceOf(args[0]), box: args.slice(2, 6).map(integer) as unknown as Box }]
+        : wholeOf(image);
+      return this.#changes.note(image, 'upload', regions);
     }
-    for (const tracker of [this.#indices, this.framebuffers, this.#textures]) tracker.follow(call);
-    this.steps.push({ kind: 'resource', call });
+    for (const image of this.#textures.specify(call)) {
+      const isBlank = method.startsWith('texStorage') || (args.at(-1) === null && !this.#changes.isKnown(image));
+      this.#changes.note(image, isBlank ? 'blank' : 'upload', wholeOf(image));
+    }
   }
 
-  #followQueries({ call: method, args }: Call, index: number): boolean {
-    if (method === 'beginQuery' && String(args[0]).startsWith('ANY_SAMPLES'))
-      this.#queries.set(args[1], (this.#query = []));
-    else if (method === 'endQuery' && String(args[0]).startsWith('ANY_SAMPLES')) this.#query = undefined;
-    else if (!method.startsWith('getQuery')) return false;
-    else if (this.#queries.has(args[0])) this.steps.push({ kind: 'query', index, draws: this.#queries.get(args[0])! });
-    return true;
+  #generateMipmap(target: Value): void {
+    const [base, ...levels] = this.#textures.generateMipmap(target);
+    checkDrawable(base.format);
+    let source = this.#changes.measure(base);
+    this.#index++;
+    for (const image of levels) source = this.#changes.replace(image, source);
   }
 
-  get #rebinding(): Rebinding {
-    return [
-      { call: 'bindFramebuffer', args: ['DRAW_FRAMEBUFFER', this.framebuffers.drawing] },
-      { call: 'bindFramebuffer', args: ['READ_FRAMEBUFFER', this.framebuffers.reading] },
-      { call: 'bindVertexArray', args: [this.#indices.vertexArray] },
-      { call: 'activeTexture', args: [`TEXTURE${this.#textures.unit}`] },
-    ];
+  #followQueries({ call: method, args }: Call): void {
+    const isOcclusion = String(args[0]).startsWith('ANY_SAMPLES');
+    if (method === 'beginQuery' && isOcclusion) this.#queries.set(args[1], (this.#counted = []));
+    else if (method === 'endQuery' && isOcclusion) this.#counted = undefined;
+    else if (this.#queries.has(args[0]))
+      this.#add({ kind: 'query', index: this.#index, draws: this.#queries.get(args[0])! });
   }
 
-  #look(image: Image): void {
-    const origin = this.#changed.get(image);
-    if (origin === undefined || image.size.includes(0)) return;
-    this.#changed.delete(image);
-    const { parameters } = image.level!.texture;
-    this.steps.push({ kind: 'texels', image, origin, parameters, rebinding: this.#rebinding });
+  #followFeedback(method: string): void {
+    const { feedback } = this.#buffers;
+    const draws = this.#captures.get(feedback)?.draws ?? [];
+    if (!method.startsWith('end'))
+      return void this.#captures.set(feedback, { draws, isPaused: method.startsWith('pause') });
+    this.#captures.delete(feedback);
+    draws[0]?.program.captured.forEach((varyings, at) => {
+      const { buffer, offset, size } = this.#buffers.indexed('TRANSFORM_FEEDBACK_BUFFER', at)!;
+      this.#measureBytes({ buffer, offset, size, draws, varyings });
+    });
   }
 
-  /** The checker must know what a framebuffer's textures hold before it can follow what is done with them. */
-  #open(target: Target, isWritten: boolean): Target {
-    for (const { image } of surfacesOf(target)) {
+  /** After the call at hand. A size of 0 is the rest of the buffer. */
+  #measureBytes(range: Omit<BytesStep, 'kind' | 'index' | 'bindings'>): BytesStep {
+    const contents = this.#buffers.contentsOf(range.buffer);
+    const size = Math.min(range.size || Infinity, contents.size - range.offset);
+    const step = this.#add<BytesStep>({
+      ...range,
+      size,
+      kind: 'bytes',
+      index: this.#index + 1,
+      bindings: this.#bindings,
+    });
+    this.#buffers.write(contents, range.offset, step);
+    return step;
+  }
+
+  /** `written` is the box that the call may change, if it changes any. */
+  #open(target: Target, written?: Box): Target {
+    for (const { image, layer } of surfacesOf(target)) {
       checkDrawable(image.format);
-      if (this.#changed.get(image) !== 'drawing') this.#look(image);
-      if (isWritten && image.level !== undefined) this.#changed.set(image, 'drawing');
+      this.#changes.open(image);
+      if (written !== undefined) this.#changes.note(image, 'drawing', [{ layer, box: written }]);
     }
     return target;
   }
 
-  #generateMipmap(call: Call): void {
-    const [base, ...levels] = this.#textures.generateMipmap(call.args[0]);
-    checkDrawable(base.format);
-    this.#look(base);
-    this.steps.push({ kind: 'resource', call });
-    levels.forEach((image, at) => {
-      this.#changed.set(image, levels[at - 1] ?? base);
-      this.#look(image);
-    });
+  #scissored(box: Box): Box {
+    return this.#state.enabled.has('SCISSOR_TEST') && this.#state.scissor[2] * this.#state.scissor[3] < box[2] * box[3]
+      ? this.#state.scissor
+      : box;
   }
 
   #draw(call: Call, draw: number): void {
-    const { call: method, args } = call;
-    const instances = method.endsWith('Instanced') ? integer(args.at(-1)!) : 1;
-    const isIndexed = method.includes('Elements');
-    const indexArgs = args.slice(method === 'drawRangeElements' ? 3 : 1);
-    const count = integer(isIndexed ? indexArgs[0] : args[2]);
-    const { linked } = this.#programs;
-    this.#query?.push(draw);
-    if (count * instances === 0 || linked === undefined || this.#state.enabled.has('RASTERIZER_DISCARD')) return;
-    if (count * instances > MOST_VERTICES) throw new Unjudged(`draw ${draw} has more than ${MOST_VERTICES} vertices`);
-    const [program, target] = [linked.program(), this.framebuffers.drawTarget];
-    const units = program.uses.textures || program.uses.vertexTextures ? this.#programs.units : [];
-    const written = surfacesOf(target).map(({ image }) => image);
-    const bindings = units
-      .flatMap((unit) => TARGETS.flatMap((name) => this.#textures.bindingAt(unit, name) ?? []))
-      // To look up an image that is drawn into is an error, so this draw does not.
-      .filter(({ levels }) => !levels.some((image) => written.includes(image)));
-    for (const image of bindings.flatMap(({ levels }) => levels)) this.#look(image);
-    this.#open(target, true);
-    this.steps.push({
+    const [{ linked }, state, { type, parts }] = [this.#programs, this.#state, partsOf(call, this.#recording.data)];
+    if (linked === undefined || parts.every(({ count, instances }) => count * instances === 0)) return;
+    const [program, target, mode] = [linked.program(), this.framebuffers.drawTarget, String(call.args[0])];
+    const bindings: DrawStep['bindings'] = new Map();
+    for (const [unit, name] of samplersOf(program, linked.uniforms)) {
+      const complete = this.#textures.completeAt(unit, name);
+      if (complete === undefined) continue;
+      bindings.set(`${unit} ${name}`, {
+        ...complete,
+        levels: complete.levels.map((image) => this.#changes.measure(image)),
+      });
+    }
+    const step: DrawStep = {
       kind: 'draw',
+      index: this.#index,
       draw,
-      call,
-      state: this.#state,
+      state,
       target,
       program,
-      uniforms: [...linked.uniforms.values()],
+      uniforms: linked.uniforms,
       bindings,
-      mode: String(args[0]),
-      runs: isIndexed
-        ? this.#indices.runs(indexArgs, draw)
-        : [Array.from({ length: count }, (_, n) => integer(args[1]) + n)],
-      instances,
-      rebinding: this.#rebinding,
-    });
+      blocks: blocksOf(program, linked.blocks, this.#buffers),
+      attributes: attributesOf(program, this.#buffers),
+      mode,
+      parts,
+      indices: type === undefined ? undefined : { type, contents: this.#buffers.contentsAt('ELEMENT_ARRAY_BUFFER') },
+      webgl2: this.#recording.webgl2,
+    };
+    if (this.#bindings.isCapturing) this.#captures.get(this.#buffers.feedback)!.draws.push(step);
+    if (state.enabled.has('RASTERIZER_DISCARD')) return;
+    if (target.depthStencil !== undefined) this.#changes.testAgainst(target.depthStencil.image);
+    this.#open(target, this.#scissored(mode.startsWith('TRIANGLE') ? state.viewport : EVERYWHERE));
+    this.#counted?.push(step);
+    this.#add(step);
   }
 
-  #clear(call: Call): void {
-    const [{ call: method, args }, state] = [call, this.#state];
+  #clear({ call: method, args }: Call): void {
+    const state = this.#state;
     if (state.enabled.has('RASTERIZER_DISCARD')) return;
     const names = (name: string): boolean => String(args[0]).includes(name);
-    const array = method === 'clearBufferfi' ? args.slice(2) : (arrayOf(args[2], this.#recording.data) ?? []);
-    const values = [...array].slice(method === 'clearBufferfi' ? 0 : integer(args[3] ?? 0));
+    const values =
+      method === 'clearBufferfi'
+        ? args.slice(2)
+        : numbersOf(args[2], this.#recording.data).slice(integer(args[3] ?? 0));
     const isPlain = method === 'clear';
-    const target = this.#open(this.framebuffers.drawTarget, true);
-    const colors = target.colors.map((surface, at) => (isPlain || at === integer(args[1]) ? surface : undefined));
-    const color = isPlain ? state.clearColor : values.map(method === 'clearBufferfv' ? float : Number);
-    this.steps.push({
+    const whole = this.framebuffers.drawTarget;
+    const colors = whole.colors.map((surface, at) =>
+      names('COLOR') && (isPlain || at === integer(args[1])) ? surface : undefined,
+    );
+    const color = isPlain ? state.clearColor : values.slice(0, 4).map(method === 'clearBufferfv' ? float : Number);
+    const depthStencil = names('DEPTH') || names('STENCIL') ? whole.depthStencil : undefined;
+    this.#add({
       kind: 'clear',
-      call,
+      index: this.#index,
       state,
-      target: { ...target, colors },
+      target: this.#open({ ...whole, colors, depthStencil }, this.#scissored(EVERYWHERE)),
       ...(names('COLOR') && { color }),
       ...(names('DEPTH') && { depth: isPlain ? state.clearDepth[0] : fraction(values[0]) }),
       ...(names('STENCIL') && { stencil: isPlain ? state.clearStencil[0] : integer(values[Number(names('DEPTH'))]) }),
     });
   }
 
-  #blit(call: Call): void {
-    const { args } = call;
-    const source = this.#open(this.framebuffers.readTarget, false);
-    const target = this.#open(this.framebuffers.drawTarget, true);
+  #blit(args: Value[]): void {
     const [from, to] = [0, 4].map((at) => args.slice(at, at + 4).map(integer));
     const [buffers, isLinear] = [String(args[8]), args[9] === 'LINEAR'];
-    this.steps.push({ kind: 'copy', call, state: this.#state, source, target, from, to, buffers, isLinear });
+    const [source, target] = [this.framebuffers.readTarget, this.framebuffers.drawTarget].map((whole) => ({
+      ...whole,
+      colors: buffers.includes('COLOR') ? whole.colors : [],
+      depthStencil: /DEPTH|STENCIL/.test(buffers) ? whole.depthStencil : undefined,
+    }));
+    this.#open(source);
+    this.#open(target, boxBetween(to));
+    this.#add({ kind: 'copy', index: this.#index, state: this.#state, source, target, from, to, buffers, isLinear });
   }
 
   #copy(call: Call): void {
     const { call: method, args } = call;
-    const source = this.#open(this.framebuffers.readTarget, false);
+    const source = this.#open({ ...this.framebuffers.readTarget, depthStencil: undefined });
     const isWhole = method === 'copyTexImage2D';
     const [x, y, width, height] = (isWhole ? args.slice(3, 7) : args.slice(-4)).map(integer);
     const [left, bottom] = isWhole ? [0, 0] : args.slice(2, 4).map(integer);
     const image = isWhole
       ? this.#textures.specify(call)[0]
       : this.#textures.boundTo(args[0])!.levels[integer(args[1])]!;
+    if (isWhole) this.#changes.note(image, 'blank', wholeOf(image));
     const target: Target = {
       size: [image.size[0], image.size[1]],
       samples: 1,
       colors: [{ image, layer: method.endsWith('3D') ? integer(args[4]) : faceOf(args[0]) }],
       hasDepth: false,
       hasStencil: false,
-      isDrawingBuffer: false,
     };
-    this.steps.push({
+    this.#open(target, [left, bottom, width, height]);
+    this.#add({
       kind: 'copy',
-      call,
+      index: this.#index,
       // No scissor box limits it.
       state: initialState(target.size),
       source,
-      target: this.#open(target, true),
+      target,
       from: [x, y, x + width, y + height],
       to: [left, bottom, left + width, bottom + height],
       buffers: 'COLOR',
@@ -241,32 +297,31 @@ class Reader {
     });
   }
 
-  #readPixels(args: Value[], index: number): void {
-    if (typeof args[6] === 'number') throw new Unjudged(`call ${index} reads pixels into a buffer`);
-    if (!/^RGBA(_INTEGER)? (UNSIGNED_BYTE|FLOAT|INT|UNSIGNED_INT)$/.test(`${args[4]} ${args[5]}`)) return;
-    const [x, y, width, height] = args.map(integer);
-    const source = this.#open(this.framebuffers.readTarget, false);
-    const [state, type, offset] = [this.#state, args[5], integer(args[7] ?? 0)];
-    this.steps.push({ kind: 'read', index, state, source, box: [x, y, width, height], type, offset });
+  #readPixels(args: Value[]): void {
+    const [[x, y, width, height], type, place] = [args.map(integer), args[5], args[6]];
+    const isFollowed = /^RGBA(_INTEGER)? (UNSIGNED_BYTE|FLOAT|INT|UNSIGNED_INT)$/.test(`${args[4]} ${type}`);
+    const source = this.#open({ ...this.framebuffers.readTarget, depthStencil: undefined });
+    const buffer = this.#buffers.bound.get('PIXEL_PACK_BUFFER')!;
+    const into =
+      typeof place === 'number'
+        ? this.#measureBytes({ buffer, offset: place, size: 0, draws: [], varyings: [] })
+        : undefined;
+    const [state, offset] = [this.#state, integer(args[7] ?? 0)];
+    if (isFollowed)
+      this.#add({ kind: 'read', index: this.#index, state, source, box: [x, y, width, height], type, offset, into });
   }
 }
 
 /** `frame` says which calls raised an error and so did nothing. */
 export function readScript(recording: Recording, { observations }: Frame): Script {
-  if (recording.attributes.antialias) throw new Unjudged('the drawing buffer is multisampled');
-  const failed = new Set(observations.filter(({ kind }) => kind === 'error').map(({ call }) => call));
+  const failed = new Set(
+    observations.filter(({ kind, value }) => kind === 'error' || value === false).map(({ call }) => call),
+  );
   const reader = new Reader(recording);
   let draws = 0;
   recording.calls.forEach((call, index) => {
     if (!failed.has(index)) reader.read(call, index, draws);
     if (isDraw(call.call)) draws++;
   });
-  const { steps, framebuffers } = reader;
-  return {
-    recording,
-    drawingBuffer: framebuffers.drawingBuffer,
-    steps,
-    draws: steps.filter((step) => step.kind === 'draw'),
-    texelsSteps: steps.filter((step) => step.kind === 'texels'),
-  };
+  return { recording, drawingBuffer: reader.framebuffers.drawingBuffer, steps: reader.steps };
 }

@@ -1,6 +1,6 @@
 // The state that decides what a draw or a clear does, followed through a recording's calls. It is never asked of an
 // implementation, which might be wrong about it.
-import type { Call, Value } from '../../../scene/recording/recording.ts';
+import type { Value } from '../../../scene/recording/recording.ts';
 import type { Size } from '../../../scene/scene.ts';
 import type { Box } from '../samples/exact.ts';
 import { flag, float, fraction, integer, word } from './arguments.ts';
@@ -99,7 +99,7 @@ export function stateAfter(state: State, method: string, args: Value[]): State |
     const others = [...state.enabled].filter((name) => name !== args[0]);
     return { ...state, enabled: new Set(method === 'enable' ? [...others, word(args[0])] : others) };
   }
-  if (method === 'pixelStorei' && word(args[0]).startsWith('PACK_')) {
+  if (method === 'pixelStorei' && !word(args[0]).includes('COLORSPACE')) {
     return { ...state, pixelStore: { ...state.pixelStore, [word(args[0])]: integer(args[1]) } };
   }
   const [, setting, separate] = /^(stencil(?:Func|Op|Mask))(Separate)?$/.exec(method) ?? [];
@@ -111,21 +111,4 @@ export function stateAfter(state: State, method: string, args: Value[]): State |
     front: faces === 'BACK' ? state.front : { ...state.front, [setting]: values },
     back: faces === 'FRONT' ? state.back : { ...state.back, [setting]: values },
   };
-}
-
-/** The calls that lead from one state to another. How pixels are packed is left as it is. */
-export function callsBetween(from: State, to: State): Call[] {
-  const calls: Call[] = [];
-  const set = (call: string, old: readonly Value[], args: readonly Value[], ...face: string[]): void => {
-    if (String(old) !== String(args)) calls.push({ call, args: [...face, ...args] });
-  };
-  for (const name of Object.keys(CONVERSIONS) as (keyof Settings)[]) set(name, from[name], to[name]);
-  for (const face of ['front', 'back'] as const) {
-    for (const name of ['stencilFunc', 'stencilOp', 'stencilMask'] as const) {
-      set(`${name}Separate`, from[face][name], to[face][name], face.toUpperCase());
-    }
-  }
-  for (const name of from.enabled) if (!to.enabled.has(name)) calls.push({ call: 'disable', args: [name] });
-  for (const name of to.enabled) if (!from.enabled.has(name)) calls.push({ call: 'enable', args: [name] });
-  return calls;
 }

@@ -1,11 +1,13 @@
 // Follows a scene's textures and samplers: their images, their parameters, and which of them are complete.
 import type { Call, Value } from '../../../scene/recording/recording.ts';
 import { clamp } from '../tolerances.ts';
-import { integer, word } from './arguments.ts';
+import { handleOf, integer, nameOf, word } from './arguments.ts';
 import { formatOf, isInteger, type Format } from './formats.ts';
 
 /** A level of a texture, a renderbuffer, or one of the drawing buffer's. */
 export interface Image {
+  /** Such as `level 1 of texture 2`. */
+  name: string;
   format: Format;
   /** The third is its slices, its layers or its six faces. */
   size: number[];
@@ -34,24 +36,28 @@ export type Parameters = Readonly<typeof DEFAULTS>;
 
 export interface Texture {
   handle: Value;
+  /** Such as `texture 2`. */
+  name: string;
   target: string;
   levels: (Image | undefined)[];
   parameters: Parameters;
   isImmutable: boolean;
 }
 
-/** A complete texture, as a draw finds it on a unit. */
-export interface Binding {
-  unit: number;
-  target: string;
-  /** From the base level to the last that a lookup can reach. */
-  levels: Image[];
-  parameters: Parameters;
-}
-
 export const CUBE = 'TEXTURE_CUBE_MAP';
 export const TARGETS = ['TEXTURE_2D', CUBE, 'TEXTURE_3D', 'TEXTURE_2D_ARRAY'];
-const FACES = ['X', 'Y', 'Z'].flatMap((axis) => [`${CUBE}_POSITIVE_${axis}`, `${CUBE}_NEGATIVE_${axis}`]);
+export const FACES = ['X', 'Y', 'Z'].flatMap((axis) => [`${CUBE}_POSITIVE_${axis}`, `${CUBE}_NEGATIVE_${axis}`]);
+
+const FIRST_UNIT = 0x84c0;
+const LATER_UNITS: Record<string, number | undefined> = {
+  ACTIVE_TEXTURE: 0x84e0,
+  MAX_RENDERBUFFER_SIZE: 0x84e8,
+  DEPTH_STENCIL: 0x84f9,
+  UNSIGNED_INT_24_8: 0x84fa,
+  MAX_TEXTURE_LOD_BIAS: 0x84fd,
+  TEXTURE_MAX_ANISOTROPY: 0x84fe,
+  MAX_TEXTURE_MAX_ANISOTROPY: 0x84ff,
+};
 
 export const faceOf = (target: Value): number => Math.max(0, FACES.indexOf(String(target)));
 
@@ -85,15 +91,39 @@ function mipmapOf({ target, levels, parameters, isImmutable }: Texture): number[
 }
 
 export class Textures {
-  unit = 0;
-  /** Whether the scene has asked for linear filtering of 32-bit floats. */
-  filtersFloats = false;
+  /** As the scene named it. */
+  activeUnit: Value = 'TEXTURE0';
+  readonly #webgl2: boolean;
+  readonly #extensions = new Set<string>();
   readonly #textures = new Map<Value, Texture>();
   readonly #samplers = new Map<Value, Parameters>();
   /** Handles, by unit and target, or by unit alone for a sampler. */
   readonly #bound = new Map<string, Value>();
   /** Which faces of a cube map's level have been given. */
   readonly #faces = new Map<Image, Set<number>>();
+
+  constructor(webgl2: boolean) {
+    this.#webgl2 = webgl2;
+  }
+
+  /** Past 31, a unit has no name, or that of some other enum with the same number. */
+  get unit(): number {
+    const number =
+      typeof this.activeUnit === 'number'
+        ? this.activeUnit
+        : LATER_UNITS[String(this.activeUnit).replace(/_(EXT|WEBGL)$/, '')];
+    return number === undefined ? Number(String(this.activeUnit).replace('TEXTURE', '')) : number - FIRST_UNIT;
+  }
+
+  /** `extension` is in lower case. */
+  enable(extension: string): void {
+    this.#extensions.add(extension);
+  }
+
+  samplerAt(unit: number): Value {
+    const handle = this.#bound.get(`${unit}`) ?? null;
+    return this.#samplers.has(handle) ? handle : null;
+  }
 
   named(handle: Value): Texture | undefined {
     return this.#textures.get(handle);
@@ -105,7 +135,7 @@ export class Textures {
 
   follow({ call: method, args }: Call): void {
     const [first, second] = args;
-    if (method === 'activeTexture') this.unit = Number(String(first).replace('TEXTURE', ''));
+    if (method === 'activeTexture') this.activeUnit = first;
     else if (method === 'bindSampler') this.#bound.set(`${integer(first)}`, second);
     else if (method === 'deleteSampler') this.#samplers.delete(first);
     else if (method === 'deleteTexture') this.#textures.delete(first);
@@ -113,13 +143,20 @@ export class Textures {
       this.#samplers.set(first, withParameter(this.#samplers.get(first) ?? DEFAULTS, args));
     } else if (method === 'bindTexture') {
       this.#bound.set(`${this.unit} ${first}`, second);
-      const texture = { handle: second, target: String(first), levels: [], parameters: DEFAULTS, isImmutable: false };
-      if (String(second).startsWith('@') && !this.#textures.has(second)) this.#textures.set(second, texture);
+      const texture = {
+        handle: second,
+        name: nameOf(second),
+        target: String(first),
+        levels: [],
+        parameters: DEFAULTS,
+        isImmutable: false,
+      };
+      if (handleOf(second) !== null && !this.#textures.has(second)) this.#textures.set(second, texture);
     } else if (method.startsWith('texParameter')) {
       const texture = this.boundTo(first)!;
       texture.parameters = withParameter(texture.parameters, args);
     }
-    if (method === 'bindSampler' && String(second).startsWith('@') && !this.#samplers.has(second)) {
+    if (method === 'bindSampler' && handleOf(second) !== null && !this.#samplers.has(second)) {
       this.#samplers.set(second, DEFAULTS);
     }
   }
@@ -127,7 +164,8 @@ export class Textures {
   #define(texture: Texture, number: number, format: Format, size: number[], faces: number[]): Image {
     const old = texture.levels[number];
     const isKept = texture.target === CUBE && isAlike(old, format, size);
-    const image = isKept ? old : { format, size, samples: 1, level: { texture, number } };
+    const name = `${number > 0 ? `level ${number} of ` : ''}${texture.name}`;
+    const image = isKept ? old : { name, format, size, samples: 1, level: { texture, number } };
     this.#faces.set(image, new Set([...(this.#faces.get(image) ?? []), ...faces]));
     return (texture.levels[number] = image);
   }
@@ -138,7 +176,7 @@ export class Textures {
     const source = args.length === 6 && method === 'texImage2D' ? (args[5] as { image: number[] }).image : undefined;
     const [width, height, depth] = source ?? args.slice(method === 'copyTexImage2D' ? 5 : 3).map(integer);
     const size = [width, height, texture.target === CUBE ? FACES.length : method.endsWith('3D') ? depth : 1];
-    const format = formatOf(args[2], source === undefined ? args[7] : args[4]);
+    const format = formatOf(args[2], args[source !== undefined ? 4 : method === 'texImage3D' ? 8 : 7]);
     if (!method.startsWith('texStorage')) {
       return [this.#define(texture, integer(args[1]), format, size, [faceOf(args[0])])];
     }
@@ -161,7 +199,7 @@ export class Textures {
   }
 
   /** Nothing if the texture is not complete (section 3.8.13). */
-  bindingAt(unit: number, target: string): Binding | undefined {
+  completeAt(unit: number, target: string): { target: string; levels: Image[]; parameters: Parameters } | undefined {
     const texture = this.boundTo(target, unit);
     if (texture === undefined) return undefined;
     const parameters = this.#samplers.get(this.#bound.get(`${unit}`) ?? null) ?? texture.parameters;
@@ -171,14 +209,22 @@ export class Textures {
     const [base] = levels;
     if (base === undefined || base.size.includes(0)) return undefined;
     const { format, size } = base;
-    const isFilterable =
-      format.kind === 'depth'
-        ? COMPARE_MODE !== 'NONE'
-        : !isInteger(format) && (format.bits[0] < 23 || this.filtersFloats);
+    const isFilterable = format.kind === 'depth' ? COMPARE_MODE !== 'NONE' || !this.#webgl2 : this.#filters(format);
+    // WebGL 1 neither repeats a texture whose sides are not powers of two, nor uses its mipmap.
+    const isPlain =
+      !MIN_FILTER.includes('MIPMAP') &&
+      [parameters.WRAP_S, parameters.WRAP_T].every((wrap) => wrap === 'CLAMP_TO_EDGE');
+    if (!this.#webgl2 && !isPlain && size.slice(0, 2).some((side) => (side & (side - 1)) !== 0)) return undefined;
     const fits = (image: Image | undefined, at: number): image is Image =>
       isAlike(image, format, shrunk(size, at, target)) &&
       (target !== CUBE || this.#faces.get(image)!.size === FACES.length);
     if (!isFilterable && `${MIN_FILTER}${MAG_FILTER}`.includes('LINEAR')) return undefined;
-    return levels.every(fits) ? { unit, target, levels, parameters } : undefined;
+    return levels.every(fits) ? { target, levels, parameters } : undefined;
+  }
+
+  #filters(format: Format): boolean {
+    if (format.kind !== 'float') return !isInteger(format);
+    if (format.bits[0] === 23) return this.#extensions.has('oes_texture_float_linear');
+    return this.#webgl2 || this.#extensions.has('oes_texture_half_float_linear');
   }
 }

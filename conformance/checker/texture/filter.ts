@@ -1,35 +1,99 @@
-// Nearest and linear filtering of one image (section 3.8.10.2), at a place that is known only to lie in a box.
-import { hullOf, type Interval } from '../tolerances.ts';
+// Nearest and linear filtering (section 3.8.10.2), one axis at a time, at a place that is known only to lie in a range.
+import type { Interval } from '../tolerances.ts';
 
-/** Bounds on the channels of a texel, by its whole coordinates, which may be outside the image. */
-export type Grid = (at: number[]) => Interval[];
+/** The low and the high end of each of four channels. */
+export type Bounds = Float64Array;
 
-/** Every list that has one item of each. */
-export const combinations = <Item>(lists: Item[][]): Item[][] =>
-  lists.reduce<Item[][]>((heads, list) => heads.flatMap((head) => list.map((item) => [...head, item])), [[]]);
+/** Writes the bounds of the texel, the row, the slice or the level that has this number. */
+export type Load = (number: number, into: Bounds) => void;
 
-function wholeNumbersIn([low, high]: Interval): number[] {
-  const numbers = [];
-  for (let number = Math.ceil(low); number <= high; number++) numbers.push(number);
-  return numbers;
+export const newBounds = (): Bounds => new Float64Array(8);
+
+export const intervalsOf = (bounds: Bounds): Interval[] => [0, 2, 4, 6].map((at) => [bounds[at], bounds[at + 1]]);
+
+/** So that it holds nothing, until something is included. */
+export function empty(bounds: Bounds): void {
+  for (let at = 0; at < 8; at += 2) {
+    bounds[at] = Infinity;
+    bounds[at + 1] = -Infinity;
+  }
 }
 
-/** Each texel that the box, in texels, touches. */
-export const texelsIn = (grid: Grid, box: Interval[]): Interval[][] =>
-  combinations(box.map(([low, high]) => wholeNumbersIn([Math.floor(low), high]))).map(grid);
-
-export const mixed = (from: Interval[], to: Interval[], weight: number): Interval[] =>
-  from.map(([low, high], at) => [low + (to[at][0] - low) * weight, high + (to[at][1] - high) * weight]);
-
-function interpolate(grid: Grid, place: number[], whole: number[] = []): Interval[] {
-  if (whole.length === place.length) return grid(whole);
-  const first = Math.floor(place[whole.length]);
-  const [from, weight] = [interpolate(grid, place, [...whole, first]), place[whole.length] - first];
-  return weight === 0 ? from : mixed(from, interpolate(grid, place, [...whole, first + 1]), weight);
+export function include(bounds: Bounds, other: Bounds): void {
+  for (let at = 0; at < 8; at += 2) {
+    bounds[at] = Math.min(bounds[at], other[at]);
+    bounds[at + 1] = Math.max(bounds[at + 1], other[at + 1]);
+  }
 }
 
-/** Between texel centres the filter is linear along each axis, so its extremes are at the box's corners or at those. */
-export function linearOver(grid: Grid, box: Interval[]): Interval[] {
-  const stops = box.map(([low, high]) => [low - 0.5, ...wholeNumbersIn([low - 0.5, high - 0.5]), high - 0.5]);
-  return hullOf(combinations(stops).map((place) => interpolate(grid, place)));
+/** Includes every mix of the two by a weight from `least` to `most`. */
+function includeMixes(bounds: Bounds, from: Bounds, to: Bounds, least: number, most: number): void {
+  for (let at = 0; at < 8; at += 2) {
+    const lowRise = to[at] - from[at];
+    const highRise = to[at + 1] - from[at + 1];
+    bounds[at] = Math.min(bounds[at], from[at] + lowRise * (lowRise < 0 ? most : least));
+    bounds[at + 1] = Math.max(bounds[at + 1], from[at + 1] + highRise * (highRise < 0 ? least : most));
+  }
+}
+
+/** Two for each call of `filterAlong` that is under way. */
+const SPARE = Array.from({ length: 12 }, newBounds);
+let used = 0;
+
+/** Item n lies from n to n + 1, and a linear filter gives it unmixed at its middle. */
+export function filterAlong(low: number, high: number, isLinear: boolean, load: Load, into: Bounds): void {
+  let here = SPARE[used++];
+  let next = SPARE[used++];
+  empty(into);
+  if (isLinear) {
+    let number = Math.floor(low - 0.5);
+    load(number, here);
+    if (high - 0.5 === number) include(into, here);
+    for (; number < high - 0.5; number++) {
+      load(number + 1, next);
+      includeMixes(into, here, next, Math.max(low - 0.5 - number, 0), Math.min(high - 0.5 - number, 1));
+      const passed = here;
+      here = next;
+      next = passed;
+    }
+  } else {
+    for (let number = Math.floor(low); number <= high; number++) {
+      load(number, here);
+      include(into, here);
+    }
+  }
+  used -= 2;
+}
+
+/** Filters an image of two or three axes. It is made once for many lookups. */
+export class Filter {
+  readonly #load: (x: number, y: number, z: number, into: Bounds) => void;
+  #box: number[] = [];
+  #isLinear = false;
+  #y = 0;
+  #z = 0;
+
+  constructor(load: (x: number, y: number, z: number, into: Bounds) => void) {
+    this.#load = load;
+  }
+
+  readonly #texel: Load = (x, into) => this.#load(x, this.#y, this.#z, into);
+
+  readonly #row: Load = (y, into) => {
+    this.#y = y;
+    filterAlong(this.#box[0], this.#box[1], this.#isLinear, this.#texel, into);
+  };
+
+  readonly #slice: Load = (z, into) => {
+    this.#z = z;
+    filterAlong(this.#box[2], this.#box[3], this.#isLinear, this.#row, into);
+  };
+
+  /** `box` has the low and the high end on each axis. */
+  over(box: number[], isLinear: boolean, into: Bounds): void {
+    this.#box = box;
+    this.#isLinear = isLinear;
+    if (box.length > 4) filterAlong(box[4], box[5], isLinear, this.#slice, into);
+    else this.#slice(0, into);
+  }
 }

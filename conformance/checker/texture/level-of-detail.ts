@@ -1,43 +1,43 @@
-// Bounds on a lookup's scale factor (section 3.8.10.1).
-import { hull, type Interval } from '../tolerances.ts';
-import { onFace, placeOn } from './cube.ts';
+// Bounds on a lookup's level of detail (section 3.8.10.1).
+import { ANYTHING, product, type Interval } from '../tolerances.ts';
 
-/** For x and for y, each change in the texture coordinates that an implementation may take as the derivative. */
-export type Steps = [x: number[][], y: number[][]];
+/** How each texture coordinate changes along x, and along y. */
+export type Steps = Interval[][];
 
-/** A derivative may be taken along either row and either column of the quad. */
-export function stepsIn(quad: number[][]): Steps {
-  const step = (from: number, to: number): number[] => quad[to].map((value, axis) => value - quad[from][axis]);
-  return [
-    [step(0, 1), step(2, 3)],
-    [step(0, 2), step(1, 3)],
-  ];
-}
+/** The specification sets no precision for the logarithm, so this is the checker's own. */
+const LEVEL_ERROR = 1 / 8;
 
-/** Steps of a direction as steps on a face: by the quotient rule at each of the directions, and as differences. */
-export function stepsOnFace(face: number, directions: number[][], steps: Steps): Steps {
-  const projected = (step: number[]): number[][] =>
-    directions.flatMap((direction) => {
-      const [[s, t, major], [ds, dt, dMajor]] = [onFace(face, direction), onFace(face, step)];
-      const [from, to] = [direction, direction.map((value, axis) => value + step[axis])].map((end) =>
-        placeOn(face, end),
-      );
-      const slope = [ds * major - s * dMajor, dt * major - t * dMajor].map((value) => value / (2 * major * major));
-      return [slope, [to[0] - from[0], to[1] - from[1]]];
-    });
-  return [steps[0].flatMap(projected), steps[1].flatMap(projected)];
+export const leastSize = (range: Interval): number => Math.max(range[0], -range[1], 0);
+export const mostSize = (range: Interval): number => Math.max(-range[0], range[1]);
+
+/** For a positive divisor. */
+export const quotient = (a: Interval, [low, high]: Interval): Interval => product(a, [1 / high, 1 / low]);
+
+/** The step of a direction as one on a face, by the quotient rule. Both are given along the face's s and t, and out of it. */
+export function stepOnFace([s, t, major]: Interval[], step: Interval[]): Interval[] {
+  if (!(major[0] > 0)) return [ANYTHING, ANYTHING];
+  return [s, t].map((minor, axis) => {
+    const turned = product(quotient(minor, major), step[2]);
+    return quotient([(step[axis][0] - turned[1]) / 2, (step[axis][1] - turned[0]) / 2], major);
+  });
 }
 
 /**
- * The steps are in texels, and each may be off by `error`. The ideal factor is the length of the longer step; an
- * implementation may use anything from the largest of their components to the sum of the largest on each axis.
+ * Before any bias. The ideal scale factor is the length of the longer step, in texels. An implementation may use anything
+ * from the largest of their components to the sum of the largest on each axis.
  */
-export function scaleFactor(steps: Steps, error: number, isIdeal: boolean): Interval {
-  const sizes = (measure: (step: number[]) => number): Interval => {
-    const [x, y] = steps.map((choices) => hull(...choices.map(measure)));
-    return [Math.max(0, Math.max(x[0], y[0]) - error), Math.max(x[1], y[1]) + error];
-  };
-  if (isIdeal) return sizes((step) => Math.hypot(...step));
-  const axes = steps[0][0].map((_, axis) => sizes((step) => Math.abs(step[axis])));
-  return [Math.max(...axes.map(([low]) => low)), axes.reduce((sum, [, high]) => sum + high, 0)];
+export function baseLevelOf([alongX, alongY]: Steps, size: number[], isIdeal: boolean): Interval {
+  let [low, high] = [0, 0];
+  const squares = [0, 0, 0, 0];
+  for (let axis = 0; axis < alongX.length; axis++) {
+    const [x, y, texels] = [alongX[axis], alongY[axis], size[axis]];
+    low = Math.max(low, leastSize(x) * texels, leastSize(y) * texels);
+    high += Math.max(mostSize(x), mostSize(y)) * texels;
+    squares[0] += (leastSize(x) * texels) ** 2;
+    squares[1] += (leastSize(y) * texels) ** 2;
+    squares[2] += (mostSize(x) * texels) ** 2;
+    squares[3] += (mostSize(y) * texels) ** 2;
+  }
+  if (isIdeal) [low, high] = [Math.sqrt(Math.max(squares[0], squares[1])), Math.sqrt(Math.max(squares[2], squares[3]))];
+  return low <= high ? [Math.log2(low) - LEVEL_ERROR, Math.log2(high) + LEVEL_ERROR] : ANYTHING;
 }

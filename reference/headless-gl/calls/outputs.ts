@@ -35,10 +35,9 @@ export function withChosenOutput(source: string): string {
   const fits = locations.size > 1 && locations.has(0) && Math.max(...locations) < MAX_DRAW_BUFFERS;
   if (!fits || !outputs.every(isChoosable)) return source;
 
-  const body = markDeclarations(tokens, outputs, {
-    macrosOf: (output) => elementsOf(output).map(({ location, expression }) => `EXACT_OUTPUT${location} ${expression}`),
-    asGlobals: true,
-  });
+  const body = markDeclarations(tokens, outputs, (output) =>
+    elementsOf(output).map(({ location, expression }) => `EXACT_OUTPUT${location} ${expression}`),
+  );
   const later = [...locations].filter((location) => location > 0);
   const choices = later.map(
     (at) => `#ifdef EXACT_OUTPUT${at}\nif (${chooserOf(at)}) exact_chosen = exact_widen(EXACT_OUTPUT${at});\n#endif`,
