@@ -301,6 +301,15 @@ test('a crack between two triangles is wrong in any implementation', async () =>
   assert.is((await judgeOther(moved('-1e-3'))).verdict, 'exact');
 });
 
+test('a triangle that is hidden at the position 0 excuses nothing', async () => {
+  const vertex = 'if (gl_VertexID >= 3) gl_Position = vec4(0);';
+  const scene = sceneOf(({ draw }) =>
+    draw('TRIANGLES', `${TRIANGLE} ${TRIANGLE}`, { color: [0, 0.5, 0, 1], vertex, fragment: 'color.r = 0.2;' }),
+  );
+  const other = quickly({ createContext: changed(createContext, editingShaders('r = 0.2', 'r = 0.4'), 'another') });
+  assert.equal(faultsIn(await judge(scene, other)), ['wrong', 'ours color']);
+});
+
 test('a hash of sin may be anything, and the result names its line', async () => {
   const fragment = 'float s = sin(gl_FragCoord.x + 17.0 * gl_FragCoord.y);\ncolor.r = fract(s * 43758.5);';
   const scene = sceneOf(({ fill }) => fill({ color: [0, 0.5, 0, 1], fragment }));

@@ -51,7 +51,8 @@ export function forEachPrimitive(
 
 /**
  * The left, right, bottom and top of the pixels that a primitive may touch, found quickly in doubles. A vertex that may be
- * behind the eye makes that all of them, unless every vertex is.
+ * behind the eye makes that all of them, unless every vertex is. Shaders hide a primitive by giving all its vertices the
+ * position 0, which spans nothing.
  */
 function boxAround(
   positions: Float64Array,
@@ -59,6 +60,10 @@ function boxAround(
   { viewport, lineWidth }: State,
   tolerances: Tolerances,
 ): number[] | undefined {
+  const isZero = (cell: number): boolean =>
+    positions[POSITION_SIZE * cell + 7] === 0 &&
+    positions.subarray(POSITION_SIZE * cell, POSITION_SIZE * cell + 8).every((end) => end === 0);
+  if (cells.every(isZero)) return undefined;
   const ends = [Infinity, -Infinity, Infinity, -Infinity];
   let margin = cells.length === 3 ? 1 : 3 + clamp(lineWidth[0], tolerances.lineWidths);
   let behind = 0;

@@ -118,11 +118,11 @@ class Reader {
     const { call: method, args } = call;
     if (method.includes('Sub')) {
       const image = this.#textures.boundTo(args[0])!.levels[integer(args[1])]!;
-      const isBox = method === 'texSubImage2D' && args.length > 7;
-      const regions = isBox
-        ? [{ layer: faceOf(args[0]), box: args.slice(2, 6).map(integer) as unknown as Box }]
-        : wholeOf(image);
-      return this.#changes.note(image, 'upload', regions);
+      if (method !== 'texSubImage2D') return this.#changes.note(image, 'upload', wholeOf(image));
+      // With seven arguments, the last is a picture, which has its own size.
+      const size = args.length === 7 ? (args[6] as { image: number[] }).image.slice(0, 2) : args.slice(4, 6);
+      const box = [...args.slice(2, 4), ...size].map(integer) as unknown as Box;
+      return this.#changes.note(image, 'upload', [{ layer: faceOf(args[0]), box }]);
     }
     for (const image of this.#textures.specify(call)) {
       const isBlank = method.startsWith('texStorage') || (args.at(-1) === null && !this.#changes.isKnown(image));

@@ -1,8 +1,8 @@
 // One level of a texture, as a lookup sees it: with wrapping, a cube's seams, and the comparison of a shadow lookup.
 import { channelsOf, type Texels } from '../measure/packing.ts';
 import { COMPARISONS, depthRounding } from '../outcome/compare.ts';
-import type { Binding } from '../script/steps.ts';
-import { CUBE, type Image } from '../script/textures.ts';
+import type { Binding, TexelsStep } from '../script/steps.ts';
+import { CUBE } from '../script/textures.ts';
 import { clamp, type Interval } from '../tolerances.ts';
 import { texelsAround } from './cube.ts';
 import { type Bounds, empty, Filter, include, newBounds } from './filter.ts';
@@ -22,15 +22,16 @@ const MOST_TEXELS = 2048;
 
 const NEIGHBOUR = newBounds();
 
+/** The bounds of all the texels of a level, which many draws ask for. An array holds one version after another. */
+const extremes = new WeakMap<Texels, { version: TexelsStep; all: Bounds }>();
+
 export class Level {
   readonly size: number[];
   /** How many texels have been loaded. */
   loads = 0;
   /** What a shadow lookup compares with. */
   reference: Interval | undefined;
-  readonly #image: Image;
-  /** Of all its texels. */
-  #extremes: Bounds | undefined;
+  readonly #version: TexelsStep;
   readonly #texels: Texels;
   readonly #binding: Binding;
   readonly #webgl2: boolean;
@@ -46,9 +47,10 @@ export class Level {
   #isNearest = false;
 
   constructor(binding: Binding, number: number, texels: Texels, webgl2: boolean) {
-    this.#image = binding.levels[number].image;
-    [this.size, this.#texels, this.#binding, this.#webgl2] = [this.#image.size, texels, binding, webgl2];
-    [this.#channels, this.#rounding] = [channelsOf(this.#image.format), depthRounding(this.#image.format)];
+    this.#version = binding.levels[number];
+    const { size, format } = this.#version.image;
+    [this.size, this.#texels, this.#binding, this.#webgl2] = [size, texels, binding, webgl2];
+    [this.#channels, this.#rounding] = [channelsOf(format), depthRounding(format)];
   }
 
   /** For a texel inside the level. */
@@ -117,9 +119,10 @@ export class Level {
   }
 
   #amongAll(into: Bounds): void {
-    let all = this.#extremes;
-    if (all === undefined) {
-      all = this.#extremes = newBounds();
+    const known = extremes.get(this.#texels);
+    const all = known?.version === this.#version ? known.all : newBounds();
+    if (all !== known?.all) {
+      extremes.set(this.#texels, { version: this.#version, all });
       this.loads += this.#texels.length / 16;
       empty(all);
       for (let at = 0; at < this.#texels.length; at++) {
