@@ -42,6 +42,7 @@ const COMPILER_MAY_IMPORT = {
   passes: ['ir'],
   lower: ['ir', 'glsl', 'wasm'],
   rounding: ['passes', 'lower', 'ir', 'glsl', 'wasm'],
+  probes: ['rounding', 'passes', 'lower', 'ir', 'glsl'],
   emit: ['rounding', 'passes', 'ir', 'wasm', 'glsl'],
 };
 

@@ -34,6 +34,12 @@ export function decimal(text: string): number {
   throw new InvalidArgumentError('It must be a number, such as 0.1.');
 }
 
+export function range(text: string): [number, number] {
+  const [from, to, ...rest] = text.split(',').map((part) => (part.trim() === '' ? NaN : Number(part)));
+  if (Number.isFinite(from) && Number.isFinite(to) && from !== to && rest.length === 0) return [from, to];
+  throw new InvalidArgumentError('It must be two different numbers, such as -1,1.');
+}
+
 /** For an option that may be given several times. */
 export function repeated<Value>(parse: (text: string) => Value): (text: string, earlier?: Value[]) => Value[] {
   return (text, earlier = []) => [...earlier, parse(text)];

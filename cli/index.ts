@@ -2,7 +2,7 @@
 // The `exact-gl` command. A command's file loads only when it runs, so drawing needs nothing of the reference.
 import { createRequire } from 'node:module';
 import { Argument, Command, Option } from 'commander';
-import { decimal, GOLDEN_DEFAULTS, integerFrom, integers, pattern, repeated, shard, size } from './arguments.ts';
+import { decimal, GOLDEN_DEFAULTS, integerFrom, integers, pattern, range, repeated, shard, size } from './arguments.ts';
 import { action, type Outcome, runProgram } from './outcome.ts';
 
 const { version, description } = createRequire(import.meta.url)('exact-gl/package.json');
@@ -26,6 +26,11 @@ function command<Options>(
 const SCENE = [
   '<scene>',
   'a page (.html or a URL), a scene module (JavaScript or TypeScript) or a recording (.jsonl)',
+] as const;
+const TIMEOUT = [
+  '--timeout <seconds>',
+  'for a page: the real time after which one task counts as endless',
+  integerFrom(1),
 ] as const;
 const OUT_FILE = ['--out <path>', 'the file to write, or the folder to write it in', 'out'] as const;
 const OUT_FOLDER = ['--out <folder>', 'where the pictures and recordings of whatever differs go', 'out'] as const;
@@ -51,7 +56,7 @@ const withPages = (taker: Command): Command =>
 /** Adds the operand and the options of a command that takes one scene. */
 const withScene = (taker: Command): Command =>
   withPages(taker)
-    .option('--timeout <seconds>', 'for a page: the real time after which one task counts as endless', integerFrom(1))
+    .option(...TIMEOUT)
     .argument(...SCENE);
 
 withScene(command('render', 'draw a scene to a PNG', () => import('./commands/render.ts'))).option(...OUT_FILE);
@@ -145,16 +150,72 @@ withPages(
   .option('--junit <file>', 'write JUnit XML too')
   .option('--out <folder>', 'where the review page and the pictures of failures go', GOLDEN_DEFAULTS.out);
 
-withScene(
-  command('explain', 'list everything that happened at one pixel, and why', () => import('./commands/explain.ts')),
+const PIXEL = ['--pixel <x,y>', 'the pixel, from the bottom left', integers([2], '10,20')] as const;
+
+/** Adds the options that say which picture a pixel is of, if not the final one. */
+const withPlace = (taker: Command): Command =>
+  taker
+    .addOption(
+      new Option(
+        '--framebuffer <number>',
+        'a framebuffer object, counting from 1; 0, the default, is the drawing buffer',
+      )
+        .argParser(integerFrom(0))
+        .conflicts('image'),
+    )
+    .option(
+      '--image <number>',
+      'a level of a texture or another image, by the number that explain or debug gave',
+      integerFrom(1),
+    )
+    .option('--layer <number>', 'with --image: the layer of an array or a volume', integerFrom(0))
+    .option('--before <call>', 'as it was before this call, not at the end', integerFrom(0));
+
+withPlace(
+  withScene(
+    command('explain', 'list everything that happened at one pixel, and why', () => import('./commands/explain.ts')),
+  ).requiredOption(...PIXEL),
+);
+
+withPlace(
+  withScene(
+    command(
+      'debug',
+      "list a shader's steps at a pixel or a vertex, with their values",
+      () => import('./commands/debug.ts'),
+    ),
+  ).option(...PIXEL),
 )
-  .requiredOption('--pixel <x,y>', 'the pixel, from the bottom left', integers([2], '10,20'))
-  .option(
-    '--framebuffer <number>',
-    'a framebuffer object, counting from 1; 0 is the drawing buffer',
-    integerFrom(0),
-    0,
-  );
+  .addOption(
+    new Option('--draw <number>', 'the draw, counting from 0 (default: the one that last wrote the pixel, or the last)')
+      .argParser(integerFrom(0))
+      .conflicts(['framebuffer', 'image', 'before']),
+  )
+  .option('--primitive <number>', 'with --draw: which of its primitives at the pixel', integerFrom(0))
+  .option('--instance <number>', 'with --draw: which of its instances', integerFrom(0))
+  .addOption(
+    new Option('--vertex <index>', 'the vertex shader for this vertex')
+      .argParser(integerFrom(0))
+      .conflicts(['variable', 'nans']),
+  )
+  .option('--variable <name>', 'write a picture of this variable of the fragment shader, at --line')
+  .option('--line <number>', 'the line for --variable, counting from 1', integerFrom(1))
+  .option('--range <black,white>', 'for --variable: the values that are shown as black and as white', range)
+  .addOption(
+    new Option('--nans', 'write a picture that marks where a shader had a NaN or an infinity').conflicts('variable'),
+  )
+  .option(...OUT_FILE);
+
+withPages(
+  command(
+    'diff',
+    'list what changed between two scenes, first what reaches pixels',
+    () => import('./commands/diff.ts'),
+  ),
+)
+  .option(...TIMEOUT)
+  .argument('<before>', SCENE[1])
+  .argument('<after>', 'another');
 
 withScene(
   command(

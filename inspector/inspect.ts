@@ -7,7 +7,7 @@ import type { Scene } from '../scene/scene.ts';
 import { markup, page } from '../support/html/html.ts';
 import { pageScript } from '../support/html/page-script.ts';
 import type { Header } from './page/payload.ts';
-import { STYLE } from './style.ts';
+import { STYLE } from './page/style.ts';
 
 /** The worker is made from a blob, and the rasterizer in it compiles Wasm. */
 const SCRIPT_SOURCES = "blob: 'wasm-unsafe-eval'";
@@ -20,7 +20,7 @@ const pack = (...parts: Uint8Array[]): string => deflateSync(Buffer.concat(parts
 export async function inspectorPage(scene: Scene): Promise<string> {
   const [{ recording, frame }, worker] = await Promise.all([
     record(scene, createContext),
-    pageScript(moduleOfPage('worker')),
+    pageScript(moduleOfPage('worker/main')),
   ]);
   const { data, ...rest } = recording;
   const header: Header = { ...rest, lengths: [...data].map(([hash, bytes]) => [hash, bytes.length]) };

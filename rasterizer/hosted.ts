@@ -27,7 +27,12 @@ export type { Host };
 export class HostedCanvas extends Canvas {
   constructor(width: number, height: number, host: Host) {
     super(width, height);
-    this[HOST] = { defer: (action) => host.defer(action), warn: (text) => host.warn(text), Device: DeferringDevice };
+    this[HOST] = {
+      defer: (action) => host.defer(action),
+      warn: (text) => host.warn(text),
+      frameNumber: () => host.frameNumber?.() ?? 0,
+      Device: DeferringDevice,
+    };
   }
 
   get #context(): Context {

@@ -1,8 +1,10 @@
 // Decides whether a picture has a fault behind it. Every command and assertion that takes a picture asks here.
 import type { Shown } from '../page/shown.ts';
 import type { BuildFailure, CallLog, Rejection } from '../rasterizer/trace.ts';
+import { linesOf } from '../support/glsl-rewrite/lines.ts';
 import type { Image } from '../support/image/image.ts';
 import { messageOf } from '../support/messages.ts';
+import { packCommands } from './changes/digest.ts';
 import type { Diagnosis, Scene } from './scene.ts';
 
 export type { Diagnosis };
@@ -12,11 +14,19 @@ export interface Capture extends Diagnosis {
   image: Image;
   /** Whether its colours are multiplied by its alpha, as a context's are by default. */
   isPremultiplied: boolean;
+  /** The commands that it came from, as `packCommands` gives them, if its context kept a journal. */
+  digest?: string;
 }
 
 /** Only exact-gl's contexts keep one. */
 export function callLogOf(gl: object): CallLog | undefined {
   return (gl as Record<symbol, CallLog | undefined>)[Symbol.for('exact-gl.callLog')];
+}
+
+/** The context must have finished its drawing. */
+export function digestOf(gl: WebGL2RenderingContext): Pick<Capture, 'digest'> {
+  const journal = callLogOf(gl)?.journal;
+  return journal === undefined || gl.isContextLost() ? {} : { digest: packCommands(journal.commandsOfPicture()) };
 }
 
 const MOST_LOG_LINES = 6;
@@ -26,7 +36,7 @@ const MOST_SOURCE_CHARACTERS = 160;
 function quotedLine(logLine: string, source: string): string[] {
   const number = Number(/^\w+: \d+:(\d+):/.exec(logLine)?.[1]);
   // After `#line`, the log's numbers are no longer places in the source.
-  const text = /^\s*#\s*line\b/m.test(source) ? undefined : source.split(/\r\n?|\n/)[number - 1]?.trim();
+  const text = /^\s*#\s*line\b/m.test(source) ? undefined : linesOf(source)[number - 1]?.trim();
   return text ? [`  ${number} | ${text.slice(0, MOST_SOURCE_CHARACTERS)}`] : [];
 }
 
@@ -86,7 +96,8 @@ export function diagnoseShown({ contexts, faults }: Shown): Diagnosis {
 }
 
 export function captureOfShown(shown: Shown): Capture {
-  return { image: shown.image, isPremultiplied: shown.isPremultiplied, ...diagnoseShown(shown) };
+  const { image, isPremultiplied, isWebGL, contexts } = shown;
+  return { image, isPremultiplied, ...diagnoseShown(shown), ...(isWebGL && digestOf(contexts[0])) };
 }
 
 export type Phase = 'loading' | 'drawing' | 'ended';

@@ -26,7 +26,12 @@ function readFrame(gl: WebGL2RenderingContext): Frame {
   };
 }
 
-export async function render(scene: Scene, createContext: CreateContext): Promise<Frame> {
+/** `whenDrawn` gets the context before it is closed. */
+export async function render(
+  scene: Scene,
+  createContext: CreateContext,
+  whenDrawn?: (gl: WebGL2RenderingContext) => void,
+): Promise<Frame> {
   const gl = openContext(scene, createContext);
   let whyLost = '';
   // Not every implementation's context has a canvas.
@@ -39,6 +44,7 @@ export async function render(scene: Scene, createContext: CreateContext): Promis
     gl.finish();
     if (gl.isContextLost())
       throw new SceneError(`${scene.name} lost its context, and so its picture. ${whyLost}`.trim());
+    whenDrawn?.(gl);
     return readFrame(gl);
   } catch (error) {
     throw withGlobalsAdvice(error);

@@ -18,7 +18,7 @@ const NOT_SOURCE = ['.git', 'node_modules', 'dist', 'out'];
 const MOST_AT_ONCE = 4;
 /** These start many programs or a browser, or go through the whole catalogue again. */
 const LONG_FILES = [
-  'inspector/examples.test.ts',
+  'inspector/history/examples.test.ts',
   'cli/cli.test.ts',
   'cli/faults.test.ts',
   'cli/writes.test.ts',
@@ -26,7 +26,7 @@ const LONG_FILES = [
   'cli/browser.test.ts',
   'golden/playwright/playwright.test.ts',
   'cli/commands/golden.test.ts',
-  'inspector/catalogue.test.ts',
+  'inspector/history/catalogue.test.ts',
   'golden/test-runners/runners.test.ts',
   'support/command-line/commands.test.ts',
   'support/process/supervisor.test.ts',
@@ -34,7 +34,7 @@ const LONG_FILES = [
   'golden/test-runners/real-runs.test.ts',
   'examples/manual.test.ts',
   'examples/libraries/libraries.test.ts',
-  'inspector/page.test.ts',
+  'inspector/page/page.test.ts',
   'conformance/suites/suites.test.ts',
   'conformance/suites/khronos/browser/runner.test.ts',
   'scripts/bundle.test.ts',

@@ -1,22 +1,20 @@
 // `exact-gl explain`: one pixel's history.
-import { explain, formatExplanation } from '../../inspector/index.ts';
+import { explain, type ExplainOptions, formatExplanation } from '../../inspector/index.ts';
 import { runSceneFile } from '../../scene/loading/run-file.ts';
-import type { PageOptions } from '../../page/options.ts';
 import { type Outcome, Status } from '../outcome.ts';
+import { spelledOut } from '../output/spell-out.ts';
 import { labelled } from '../output/words.ts';
 
-interface Options extends PageOptions {
+interface Options extends ExplainOptions {
   pixel: [x: number, y: number];
-  framebuffer: number;
 }
 
-/** JSON has no NaN and no infinities, and those are often the very thing that went wrong. */
-function spellOut(_: string, value: unknown): unknown {
-  return typeof value === 'number' && !Number.isFinite(value) ? String(value) : value;
-}
-
-export async function run({ pixel, framebuffer, ...options }: Options, sceneFile: string): Promise<Outcome> {
-  const { result, faults } = await runSceneFile(sceneFile, (scene) => explain(scene, pixel, { framebuffer }), options);
-  const json = JSON.parse(JSON.stringify({ ...result, faults }, spellOut)) as object;
-  return { status: Status.passed, json, text: [...labelled('Warning', faults), formatExplanation(result)].join('\n') };
+export async function run(
+  { pixel, framebuffer, image, layer, before, ...options }: Options,
+  sceneFile: string,
+): Promise<Outcome> {
+  const where = { framebuffer, image, layer, before };
+  const { result, faults } = await runSceneFile(sceneFile, (scene) => explain(scene, pixel, where), options);
+  const text = [...labelled('Warning', faults), formatExplanation(result)].join('\n');
+  return { status: Status.passed, json: spelledOut({ ...result, faults }), text };
 }

@@ -16,6 +16,7 @@ import { type Outcome, Status } from '../outcome.ts';
 import { createProgress } from '../output/progress.ts';
 import { describeScope } from '../output/scope.ts';
 import { atMost } from '../output/words.ts';
+import { type Inspector, writeInspectors } from './golden-inspectors.ts';
 import {
   checkFolders,
   checkPages,
@@ -47,13 +48,15 @@ async function drawAll(scenes: SceneFile[], options: RunOptions): Promise<SceneR
 }
 
 /** Failures come last, where a terminal leaves them in sight. */
-function describe(entries: ReportEntry[]): string[] {
+function describe(entries: ReportEntry[], inspectors: Map<string, Inspector>): string[] {
   const having = (...severities: string[]): ReportEntry[] =>
     entries.filter(({ severity }) => severities.includes(severity));
   const headline = ({ status, name, summary }: ReportEntry): string =>
     `${status}  ${name}${summary ? `: ${summary}` : ''}`;
   const failures = having('failed', 'error').map((entry) => {
     const commands = entry.commands!.map(({ purpose, line }) => `${purpose}: ${line}`);
+    const inspector = inspectors.get(entry.name);
+    if (inspector !== undefined) commands.unshift(`Inspector: ${inspector.url}`);
     return `${[headline(entry), ...entry.details!, ...commands].join('\n    ')}\n`;
   });
   return [...atMost(MOST_LISTED, having('notice', 'skipped').map(headline)), ...atMost(MOST_LISTED, failures)];
@@ -92,9 +95,11 @@ export async function run(options: Options, action: string, ...operands: string[
   for (const file of removed) rmSync(file);
   const kept = unused.filter((file) => !removed.includes(file));
 
-  const entries = results.map((result) =>
-    entryOf(result, { golden: sharedOptions(options, result.file), page: pageWordsOf(options, result.file) }),
-  );
+  const inspectors = await writeInspectors(results, options);
+  const entries = results.map((result) => ({
+    ...entryOf(result, { golden: sharedOptions(options, result.file), page: pageWordsOf(options, result.file) }),
+    link: inspectors.get(result.name)?.link,
+  }));
   const facts = {
     Baselines: dir,
     Comparison: describeTolerance(tolerance),
@@ -121,7 +126,7 @@ export async function run(options: Options, action: string, ...operands: string[
   const shown = counts.filter(([status, count]) => count > 0 || status === 'passed');
   const text = [
     ...describeUnused(leftovers, prune),
-    ...describe(entries),
+    ...describe(entries, inspectors),
     `Review page: ${page}`,
     ...describeScope(selection, earlier, 'scene'),
     `${counted(results.length, 'scene')}: ${shown.map(([status, count]) => `${count} ${status}`).join(', ')} (${facts.Comparison})`,
@@ -135,6 +140,7 @@ export async function run(options: Options, action: string, ...operands: string[
       ...result,
       reason: [...(result.causes ?? []), result.reason].join('\n').trim() || undefined,
       pictures: undefined,
+      inspector: inspectors.get(result.name)?.url,
       commands: Object.fromEntries(entries[index].commands!.map(({ purpose, line }) => [purpose.toLowerCase(), line])),
     })),
     notRun,

@@ -1,7 +1,7 @@
 // What the tools make of scenes that use the formats, wrap modes and drawing buffers that headless-gl lacks.
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { historyOf } from '../../inspector/history.ts';
+import { historyOf } from '../../inspector/history/history.ts';
 import createContext from '../../rasterizer/index.ts';
 import { coverViewport, POSITION, use } from '../../rasterizer/webgl/fixtures/helpers.mjs';
 import { randomBytes } from '../../rasterizer/webgl/fixtures/random-blocks.mjs';

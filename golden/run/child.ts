@@ -2,6 +2,7 @@
 import { createRequire, register } from 'node:module';
 import { extname } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { keepJournals } from '../../rasterizer/journal.ts';
 import { NotAScene } from '../../scene/errors.ts';
 import { renderSceneFile } from '../../scene/loading/run-file.ts';
 import { endWithParent } from '../../support/process/watchdog.ts';
@@ -65,6 +66,7 @@ function giveUp(error: unknown): void {
 }
 
 endWithParent();
+keepJournals();
 if (process.argv[2] === 'modules')
   register(`./fresh-modules${extname(import.meta.url)}`, import.meta.url, { data: packageImports });
 process.on('uncaughtException', giveUp);

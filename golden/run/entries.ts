@@ -4,7 +4,7 @@ import { isPage } from '../../scene/page/options.ts';
 import { command } from '../../support/command-line/launcher.ts';
 import { asOperand } from '../../support/command-line/shell.ts';
 import type { Command, Picture, PictureSet, ReportEntry, Severity } from '../../support/report/report.ts';
-import { describeDifference, HOW_TO_FIX } from '../store/verify.ts';
+import { describeChanges, describeDifference, HOW_TO_FIX } from '../store/verify.ts';
 import type { SceneResult } from './run.ts';
 
 /** In the order of a summary. */
@@ -44,7 +44,7 @@ function commandsFor({ status, file, hasCredentials, difference }: SceneResult, 
 }
 
 export function entryOf(result: SceneResult, words: OptionWords): ReportEntry {
-  const { name, file, status, causes = [], reason, stack = [], difference, pictures, seconds } = result;
+  const { name, file, status, causes = [], reason, stack = [], changes, difference, pictures, seconds } = result;
   const [summary, ...rest] = [...causes, ...(reason === undefined ? [] : [reason])].flatMap((text) => text.split('\n'));
   const picture = (label: 'baseline' | 'actual' | 'overlooked'): Picture | undefined =>
     pictures[label] && { label, image: pictures[label] };
@@ -65,7 +65,7 @@ export function entryOf(result: SceneResult, words: OptionWords): ReportEntry {
     status,
     hasWarning,
     summary,
-    details: [...rest, ...stack, ...describeDifference(difference), ...advice],
+    details: [...rest, ...stack, ...describeChanges(changes), ...describeDifference(difference), ...advice],
     pictures: set.actual === undefined ? [] : [set],
     commands: commandsFor(result, words),
     seconds,

@@ -1,5 +1,6 @@
 // The process in which a page is run. It may be killed at any time.
 import type { PageOptions } from '../../page/options.ts';
+import { keepJournals } from '../../rasterizer/journal.ts';
 import { renderPage } from '../../scene/page/run-page.ts';
 import { endWithParent } from '../../support/process/watchdog.ts';
 import { failure, hasGrownLarge, type Reply } from './drawing.ts';
@@ -20,5 +21,6 @@ async function answer({ file, options }: PageRequest): Promise<void> {
 }
 
 endWithParent();
+keepJournals();
 process.on('message', (request: PageRequest) => void answer(request));
 send('ready');

@@ -1,10 +1,14 @@
 // Takes the picture from what a test hands to an assertion.
 import { shownBy } from '../../page/shown.ts';
-import { callLogOf, type Capture, captureOfShown, diagnose } from '../../scene/faults.ts';
+import { keepJournals } from '../../rasterizer/journal.ts';
+import { callLogOf, type Capture, captureOfShown, diagnose, digestOf } from '../../scene/faults.ts';
 import { readColor } from '../../scene/read-color.ts';
 import type { Context } from '../../scene/scene.ts';
 import { BYTES_PER_PIXEL, flipRows, type Image } from '../../support/image/image.ts';
 import { decodePng } from '../../support/image/png.ts';
+
+// A test makes its context after its imports, and hands it over only once it has drawn.
+keepJournals();
 
 /** RGBA, one byte a channel. */
 export interface GoldenImage {
@@ -56,7 +60,12 @@ function readContext(gl: WebGL2RenderingContext): Capture {
   const data = readColor(gl);
   for (const step of undo) step();
   const image = { width: gl.drawingBufferWidth, height: gl.drawingBufferHeight, data };
-  return { image, isPremultiplied: gl.getContextAttributes()?.premultipliedAlpha === true, ...diagnose(callLogOf(gl)) };
+  return {
+    image,
+    isPremultiplied: gl.getContextAttributes()?.premultipliedAlpha === true,
+    ...diagnose(callLogOf(gl)),
+    ...digestOf(gl),
+  };
 }
 
 /** Nothing is known of how it was drawn. */

@@ -1,12 +1,15 @@
 // Holds one picture to its baseline. The command and the test runners' assertions all come through here.
 import { existsSync, readFileSync, rmSync } from 'node:fs';
+import type { Change } from '../../scene/changes/compare.ts';
+import { describeGroup, groupChanges } from '../../scene/changes/wording.ts';
 import type { Capture } from '../../scene/faults.ts';
 import { writeWholeFile } from '../../support/files/write-file.ts';
 import type { ImageDifference } from '../../support/image/compare.ts';
 import { differencePicture } from '../../support/image/difference-picture.ts';
 import { type Image, isSameSize } from '../../support/image/image.ts';
 import { decodePng, encodePng } from '../../support/image/png.ts';
-import { messageOf } from '../../support/messages.ts';
+import { counted, messageOf } from '../../support/messages.ts';
+import { changesSince, withDigest } from './digest.ts';
 import { ownershipOf, withOrigin } from './origin.ts';
 import { encodeBaseline, locateBaseline, stemOf } from './store.ts';
 import { differenceBeyond, overlookedPixels, type Tolerance } from './tolerance.ts';
@@ -31,13 +34,22 @@ export interface Verification {
   /** One line on how the picture and its baseline differ, or differed. */
   reason?: string;
   difference?: ImageDifference;
+  /** How the draws differ from the baseline's. Absent unless the pictures differ and both have a digest. */
+  changes?: Change[];
   /** As PNG files. */
   pictures: { baseline?: Buffer; actual?: Buffer; overlooked?: Buffer; isPremultiplied?: boolean };
   /** What was written to `out`. */
   files: string[];
 }
 
-type Finding = Pick<Verification, 'status' | 'reason' | 'difference'> & { expected?: Image; overlooked?: Image };
+type Finding = Pick<Verification, 'status' | 'reason' | 'difference' | 'changes'> & {
+  expected?: Image;
+  overlooked?: Image;
+};
+
+/** The command adds the inspector to the pictures of a failure. */
+export const INSPECTOR_SUFFIX = '.inspector.html';
+const MOST_CAUSES = 5;
 
 const sizeOf = ({ width, height }: Image): string => `${width}x${height}`;
 
@@ -82,6 +94,7 @@ export function matchesBaseline(
 
 /** Also removes an earlier run's pictures of this name, so that none is taken for this run's. */
 function writeEvidence(stem: string, pictures: Record<string, Buffer | undefined>): string[] {
+  rmSync(stem + INSPECTOR_SUFFIX, { force: true });
   return ['baseline', 'actual', 'difference'].flatMap((role) => {
     const [path, picture] = [`${stem}.${role}.png`, pictures[role]];
     if (picture === undefined) rmSync(path, { force: true });
@@ -108,7 +121,7 @@ function checkOwnership(baseline: string, scene: string, isEqual: boolean, write
 
 export function verify(name: string, capture: Capture, options: VerifyOptions): Verification {
   const { dir, out, tolerance, write, scene } = options;
-  const { image: actual, isPremultiplied, faults, hints } = capture;
+  const { image: actual, isPremultiplied, faults, hints, digest } = capture;
   const baseline = locateBaseline(dir, name);
   const stem = stemOf(out, name);
   const { expected, overlooked, ...finding } = examine(actual, baseline, tolerance);
@@ -119,9 +132,12 @@ export function verify(name: string, capture: Capture, options: VerifyOptions): 
 
   const pair = { baseline: expected && encodePng(expected), actual: encodePng(actual) };
   const pictures = { ...pair, overlooked: overlooked && encodePng(overlooked), isPremultiplied };
+  const changes = finding.status === 'changed' && digest !== undefined && changesSince(readFileSync(baseline), digest);
+  if (Array.isArray(changes)) finding.changes = changes;
   if (faults.length > 0) finding.status = 'faulty';
   else if (write === 'all' || (write === 'missing' && finding.status === 'missing')) {
-    writeBaseline(baseline, encodeBaseline(baseline, actual), scene);
+    const png = encodeBaseline(baseline, actual);
+    writeBaseline(baseline, digest === undefined ? png : withDigest(png, digest), scene);
     const written: Finding = finding.status === 'missing' ? { status: 'added' } : { ...finding, status: 'updated' };
     return { ...written, ...common, pictures, files: writeEvidence(stem, {}) };
   }
@@ -132,6 +148,22 @@ export function verify(name: string, capture: Capture, options: VerifyOptions): 
 
 export const HOW_TO_FIX =
   'A picture with a fault behind it is never stored. Mend the cause; if a GL error is meant, read it with getError.';
+
+/** In the order of the draws. A new order comes last, since libraries sort their draws by what has changed. */
+export const causesAmong = (changes: readonly Change[]): Change[][] =>
+  groupChanges(changes).sort((a, b) => Number(a[0].name === 'order') - Number(b[0].name === 'order'));
+
+export function describeChanges(changes: readonly Change[] | undefined): string[] {
+  if (changes?.length === 0) {
+    return [
+      "Cause: not in this frame's draws, which are as the baseline's. It may be an earlier frame, or another version of exact-gl.",
+    ];
+  }
+  const lines = causesAmong(changes ?? []).map((group) => `Changed: ${describeGroup(group)}`);
+  return lines.length <= MOST_CAUSES
+    ? lines
+    : [...lines.slice(0, MOST_CAUSES), `and ${counted(lines.length - MOST_CAUSES, 'more change')}`];
+}
 
 export function describeDifference(difference: ImageDifference | undefined): string[] {
   if (difference === undefined) return [];

@@ -8,7 +8,14 @@ import type { TestInfo } from '../playwright/runner.ts';
 import { withSharedUse } from '../playwright/shared-run.ts';
 import { collision, caseFolded, stemOf } from '../store/store.ts';
 import { checkTolerance, type Tolerance } from '../store/tolerance.ts';
-import { describeDifference, HOW_TO_FIX, type Verification, verify, type VerifyOptions } from '../store/verify.ts';
+import {
+  describeChanges,
+  describeDifference,
+  HOW_TO_FIX,
+  type Verification,
+  verify,
+  type VerifyOptions,
+} from '../store/verify.ts';
 import { snapshotMode } from './index.ts';
 import { type Attempt, type BaselineUse, type PollTry, run, withOuterTries } from './run.ts';
 import { GOLDEN_FOLDER } from './unused.ts';
@@ -132,8 +139,15 @@ function isChanging(use: BaselineUse, pixels: Uint8Array): boolean {
   return before !== undefined && before !== use.polledPicture;
 }
 
-function describeFailure({ status, causes = [], reason, difference, files }: Verification, advice: string[]): string {
-  const details = [...describeDifference(difference), ...files.map((file) => `See ${file}`)];
+function describeFailure(
+  { status, causes = [], reason, changes, difference, files }: Verification,
+  advice: string[],
+): string {
+  const details = [
+    ...describeChanges(changes),
+    ...describeDifference(difference),
+    ...files.map((file) => `See ${file}`),
+  ];
   return [...causes, reason, ...details, ...(status === 'faulty' ? [HOW_TO_FIX] : advice)].join('\n');
 }
 

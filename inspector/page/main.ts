@@ -1,45 +1,46 @@
 // The inspector's page: keeps the view state, asks the worker for what that state shows, and fills the panels.
 import { button, element, span } from '../../support/html/dom.ts';
 import { messageOf } from '../../support/messages.ts';
-import type { Explanation } from '../history.ts';
-import type { Row } from '../wording.ts';
+import type { Row } from '../history/wording.ts';
+import { Address } from './address.ts';
 import { connect } from './client.ts';
-import type { Overview, StepSummary } from './engine.ts';
-import { eventsOfStep, HistoryPanel, listedNumber } from './panels/history-panel.ts';
+import { HistoryPanel } from './panels/history-panel.ts';
 import { PicturePanel } from './panels/picture-panel.ts';
-import { STAGE_FILTERS, StagesPanel } from './panels/stages-panel.ts';
+import { StagesPanel } from './panels/stages-panel.ts';
 import { StepsPanel } from './panels/steps-panel.ts';
 import type { Payload } from './payload.ts';
-import { formatViewState, type Navigate, parseViewState, type ViewState, STAGES, VIEWS } from './view-state.ts';
+import { type Navigate, NEW_STEP, STAGES, type ViewState, VIEWS } from './view-state.ts';
+import { namedStep, Visit } from './visit.ts';
 import { badge, formatCount, definitions } from './widgets/widgets.ts';
+import type { Overview } from './worker/engine.ts';
 
 const HELP: Row[] = [
   ['[ and ]', 'The step before, and the next'],
-  ['1 to 6', 'Colour, alpha, depth, stencil, overdraw, this draw'],
+  ['1 to 7', 'Colour, alpha, depth, stencil, overdraw, this draw, NaNs'],
   ['Arrows', 'Move the picked pixel, ten at a time with Shift. In a list or a row of tabs, move there'],
   ['+, - and 0', 'Zoom in on the picked pixel, zoom out, and fit'],
   ['s and S', 'The next stage, and the one before'],
   [', and .', 'The primitive before, and the next'],
+  ['j and k', "The shader's next step, and the one before. With Shift, over a call"],
   ['Tab', 'The next control'],
   ['?', 'This help'],
 ];
-const NO_PIXEL =
-  'Click a pixel of the picture, or press an arrow key, to see every primitive that came to it and what became of each.';
 
-let viewState = parseViewState(location.hash);
+const address = new Address(() => void refresh());
 let overview: Overview | null = null;
 let isRefreshing = false;
 
-const navigate: Navigate = (change) => {
-  viewState = { ...viewState, ...change };
-  history.replaceState(null, '', formatViewState(viewState));
+const navigate: Navigate = (change, isMinor = false) => {
+  const { state } = address;
+  address.go({ ...state, ...(typeof change === 'function' ? change(state) : change) }, isMinor);
   // The list answers at once, so that the keys can run ahead of the drawing.
-  if (overview !== null) stepsPanel.show(overview.steps, indexOf(overview.steps, viewState), viewState.changes);
+  const index = namedStep(overview?.steps ?? [], address.state);
+  if (index >= 0) stepsPanel.show(overview!.steps, index, address.state.changes);
   void refresh();
 };
 
 const stepsPanel = new StepsPanel(({ draw, call }) =>
-  navigate({ draw, call: draw === null ? call : null, part: 0, primitive: null }),
+  navigate({ ...NEW_STEP, draw, call: draw === null ? call : null }),
 );
 const picturePanel = new PicturePanel(navigate);
 const stagesPanel = new StagesPanel(navigate);
@@ -56,17 +57,11 @@ const help = element(
   element(
     'p',
     {},
-    'Pixels count from the bottom left, and draws from 0. The address of this page names the draw, the pixel and your changes, so it can be shared with the file.',
+    'Pixels count from the bottom left, and draws from 0. The address of this page names the draw, the pixel, the view and your changes, so it can be shared with the file.',
   ),
   button('Close', '', () => help.close()),
 );
 const connecting = connect({ ...document.getElementById('payload')!.dataset } as Payload);
-
-function indexOf(steps: StepSummary[], { draw, call }: ViewState): number {
-  const named = steps.findIndex((step) => (draw === null ? step.call === call : step.draw === draw));
-  const last = steps.findLastIndex(({ framebuffer }) => framebuffer === 0);
-  return named >= 0 ? named : last >= 0 ? last : steps.length - 1;
-}
 
 function showHeader({ name, version, steps, matchesNode }: Overview, { changes, draw }: ViewState): void {
   const draws = steps.filter(({ kind }) => kind === 'draw').length;
@@ -90,45 +85,23 @@ function showHeader({ name, version, steps, matchesNode }: Overview, { changes, 
   }
 }
 
-/** Gives up as soon as the user has moved on. */
 async function visit(asked: ViewState): Promise<void> {
   const ask = await connecting;
-  const { changes, pixel } = asked;
-  historyPanel.showPixel(pixel);
-  overview = await ask('overview', [changes]);
+  historyPanel.showPixel(asked);
+  document.body.dataset.stage = asked.stage;
+  overview = await ask('overview', [asked.changes]);
   showHeader(overview, asked);
   if (overview.steps.length === 0) throw new Error('This scene neither draws nor clears.');
-  if (asked !== viewState) return;
-  const index = indexOf(overview.steps, asked);
-  const step = overview.steps[index];
-  const here = { ...asked, part: asked.part < step.parts.length ? asked.part : 0 };
-  stepsPanel.show(overview.steps, index, changes);
-  const shown = await ask('show', [index, changes]);
-  picturePanel.show(here, step, shown, null);
-  if (asked !== viewState) return;
-
-  const explanation: Explanation | string =
-    pixel === null ? NO_PIXEL : await ask('history', [pixel, step.framebuffer, changes]).catch(messageOf);
-  historyPanel.show(explanation, step);
-  const hints =
-    typeof explanation === 'string'
-      ? []
-      : eventsOfStep(explanation, step.call).flatMap((event) =>
-          event.part === here.part ? [listedNumber(explanation, event)] : [],
-        );
-  const filter = STAGE_FILTERS[here.stage];
-  const hasList = filter !== undefined && step.parts.length > 0;
-  const page = hasList ? await ask('primitives', [here.part, filter, here.primitive, hints], [index, changes]) : null;
-  picturePanel.show(here, step, shown, page?.selected ?? null);
-  stagesPanel.show(here, step, shown, page);
+  const panels = { steps: stepsPanel, picture: picturePanel, stages: stagesPanel, history: historyPanel };
+  if (asked === address.state) await new Visit(ask, panels, overview.steps, asked, () => asked === address.state).run();
 }
 
 async function refresh(): Promise<void> {
   if (isRefreshing) return;
   isRefreshing = true;
   document.body.ariaBusy = 'true';
-  for (let visited: ViewState | null = null; visited !== viewState;) {
-    visited = viewState;
+  for (let visited: ViewState | null = null; visited !== address.state;) {
+    visited = address.state;
     await visit(visited).catch((error: unknown) => (failure.textContent = messageOf(error)));
   }
   document.body.ariaBusy = 'false';
@@ -136,20 +109,24 @@ async function refresh(): Promise<void> {
 }
 
 const turnStage = (by: number): void =>
-  navigate({ stage: STAGES.at((STAGES.indexOf(viewState.stage) + by) % STAGES.length) });
+  navigate(({ stage }) => ({ stage: STAGES.at((STAGES.indexOf(stage) + by) % STAGES.length) }));
 const SHORTCUTS = new Map<string, () => void>([
   ['[', () => stepsPanel.move(-1)],
   [']', () => stepsPanel.move(1)],
   [',', () => stagesPanel.move('previous')],
   ['.', () => stagesPanel.move('next')],
+  ['j', () => stagesPanel.shaders.move(1)],
+  ['k', () => stagesPanel.shaders.move(-1)],
+  ['J', () => stagesPanel.shaders.move(1, true)],
+  ['K', () => stagesPanel.shaders.move(-1, true)],
   ['s', () => turnStage(1)],
   ['S', () => turnStage(-1)],
   ['+', () => picturePanel.viewer.zoom(2)],
   ['=', () => picturePanel.viewer.zoom(2)],
   ['-', () => picturePanel.viewer.zoom(1 / 2)],
-  ['0', () => picturePanel.viewer.fit()],
+  ['0', () => navigate({ zoom: null }, true)],
   ['?', () => help.showModal()],
-  ...VIEWS.map((view, i): [string, () => void] => [`${i + 1}`, () => navigate({ view })]),
+  ...VIEWS.map((view, i): [string, () => void] => [`${i + 1}`, () => navigate({ view, range: null, image: null })]),
 ]);
 
 addEventListener('keydown', (event) => {
@@ -162,7 +139,6 @@ addEventListener('keydown', (event) => {
   event.preventDefault();
   SHORTCUTS.get(event.key)!();
 });
-addEventListener('hashchange', () => navigate(parseViewState(location.hash)));
 
 document.body.append(
   element(

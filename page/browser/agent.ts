@@ -14,6 +14,8 @@ export interface BrowserOptions {
   threads?: number;
   /** Whether contexts are followed from the first, so that `exactGL.captureFrame` can give the frame on show. */
   capture?: boolean;
+  /** Whether each picture comes with a digest of its draws, for a golden image. */
+  digest?: boolean;
 }
 
 /** A worker has only some of these members. */

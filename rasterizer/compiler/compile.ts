@@ -5,7 +5,7 @@ import { SHADER_LIMITS, ShaderTooLarge } from './limits.ts';
 import type { ShaderGraph } from './lower/shader.ts';
 import { shortenCarriedValues } from './passes/carried-values.ts';
 import { findDivergence } from './passes/divergence.ts';
-import { lowerAndOptimize } from './rounding/order.ts';
+import { lowerAndOptimize, type Lowerings } from './rounding/order.ts';
 
 /** It comes after the rewrites, so that capturing changes no rounding. Colours get this as they are written. */
 function makeNaNsCanonical({ graph, captured }: ShaderGraph): void {
@@ -16,10 +16,10 @@ function makeNaNsCanonical({ graph, captured }: ShaderGraph): void {
 const compiled = new WeakMap<Program, Record<Stage, ShaderGraph>>();
 
 /** Throws `ShaderTooLarge` if either shader is past a limit. */
-export function compileProgram(program: Program): Record<Stage, ShaderGraph> {
+export function compileProgram(program: Program, lowerings: Lowerings = {}): Record<Stage, ShaderGraph> {
   let stages = compiled.get(program);
   if (stages !== undefined) return stages;
-  stages = lowerAndOptimize(program);
+  stages = lowerAndOptimize(program, lowerings);
   makeNaNsCanonical(stages.vertex);
   const graphs = [stages.vertex.graph, stages.fragment.graph];
   graphs.forEach(findDivergence);

@@ -49,6 +49,20 @@ export interface Sampler {
   size(level: Int4): Int4[];
 }
 
+/** A place in a shader at which the debugger looks. */
+export interface ProbeSite {
+  /** Its number among the shader's. */
+  readonly site: number;
+  readonly line: number;
+  /** For each of its values, whether it is a float that the shader has just made. */
+  readonly results: readonly boolean[];
+  /** Whether it is reached only when something is amiss. */
+  readonly isAlarm: boolean;
+}
+
+/** Makes a lookup again, with a sampler of the caller's for the slot. */
+export type RepeatLookup = (sampler: ShaderEnvironment['sampler']) => void;
+
 export interface ShaderEnvironment {
   /** The default uniform block. */
   readonly uniforms: Pointer;
@@ -65,6 +79,8 @@ export interface ShaderEnvironment {
   countWork?(cost: number): void;
   /** Builds the code that reports an invocation which has used up its budget of loop iterations. */
   reportEndlessLoop(): void;
+  /** Builds the code that copies values out. `running` are the lanes that are at the site, and `alive` the real ones. */
+  probe?(site: ProbeSite, lanes: { running: Int4; alive: Int4 }, values: readonly Int4[], repeat?: RepeatLookup): void;
 }
 
 /** Four invocations. `covered` masks the real ones; the others are helpers, which run only for derivatives. */

@@ -86,6 +86,11 @@ export class Device {
     this.blitter = new Blitter(this.queue, this);
   }
 
+  /** Whether it is doing work that it was given earlier, so that the calls which it gets now are its own. */
+  get isCatchingUp(): boolean {
+    return false;
+  }
+
   createBuffer(size: number, contents: Contents = 'zeros'): Resource {
     const { block, staleBytes } = this.allocate(size);
     this.heap.zero(block, staleBytes, contents === 'zeros' ? 0 : size);

@@ -5,6 +5,7 @@ import type { AnyCanvas } from '../../page/browser/canvas/registry.ts';
 import { type ClockControls, clockControlsOf } from '../../page/browser/clock/controls.ts';
 import { install } from '../../page/browser/install.ts';
 import type { Launch, Script } from '../../page/browser/program.ts';
+import { keepJournals } from '../../rasterizer/journal.ts';
 import { captureFrame, type CaptureFrameOptions, type FrameFile, installCapture } from './capture-frame.ts';
 import { type Picture, takePicture } from './picture.ts';
 
@@ -40,5 +41,6 @@ function optionsOfPage(): BrowserOptions {
 }
 
 export function start(script: Script, launch: Launch = { options: optionsOfPage() }): void {
+  if (launch.options.digest) keepJournals();
   install(script, launch, defineExactGL);
 }

@@ -1,6 +1,7 @@
 // Runs a scene file for a command, and finds the faults behind its picture, those that show only later included.
 import createContext, { createCanvas } from '../../rasterizer/index.ts';
-import { type Capture, type Diagnosis, SceneMonitor } from '../faults.ts';
+import { type Capture, type Diagnosis, digestOf, SceneMonitor } from '../faults.ts';
+import type { Frame } from '../frame.ts';
 import { imageOf } from '../frame-image.ts';
 import type { PageOptions } from '../../page/options.ts';
 import { isPage, runsInBrowser } from '../page/options.ts';
@@ -58,6 +59,9 @@ export async function renderSceneFile(
     const { renderPage } = await import('../page/run-page.ts');
     return { ...(await renderPage(file, options)), isBusy: false };
   }
-  const { scene, result, ...rest } = await runSceneFile(file, (loaded) => render(loaded, createContext), options);
-  return { image: imageOf(result, 'color'), isPremultiplied: scene.attributes.premultipliedAlpha !== false, ...rest };
+  let digest = {};
+  const draw = (loaded: Scene): Promise<Frame> => render(loaded, createContext, (gl) => (digest = digestOf(gl)));
+  const { scene, result, ...rest } = await runSceneFile(file, draw, options);
+  const isPremultiplied = scene.attributes.premultipliedAlpha !== false;
+  return { image: imageOf(result, 'color'), isPremultiplied, ...rest, ...digest };
 }

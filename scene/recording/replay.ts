@@ -107,6 +107,7 @@ export function* replaySteps(
     }
   }
 
+  if (start.length > 0) callLogOf(gl)?.journal?.beginFrame();
   for (const [index, call] of recording.calls.entries()) {
     yield [call.call, () => argsOf(call)];
     try {

@@ -9,7 +9,7 @@ import { ROOT } from '../process.mjs';
 /** Every module that is given to `pageScript`. */
 export const PAGE_MODULES = [
   'inspector/page/main.ts',
-  'inspector/page/worker.ts',
+  'inspector/page/worker/main.ts',
   'support/report/page/main.ts',
   'reference/chromium/page.ts',
   'scene/browser/script.ts',

@@ -25,6 +25,7 @@ const entrySchema = z.object({
   hasWarning: z.boolean().optional(),
   summary: z.string().optional(),
   details: strings.optional(),
+  link: z.object({ text: z.string(), href: z.string().startsWith('./') }).optional(),
   pictures: z
     .array(
       z.object({

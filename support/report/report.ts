@@ -41,7 +41,13 @@ export interface Command {
 /** A cell may lead to another page. */
 export interface Table {
   headings: string[];
-  rows: (string | number | { text: string; href: string })[][];
+  rows: (string | number | Link)[][];
+}
+
+/** To another page, by its address from this one. */
+export interface Link {
+  text: string;
+  href: string;
 }
 
 export interface ReportEntry {
@@ -60,6 +66,7 @@ export interface ReportEntry {
   /** Shown in a fixed-width font, each from a new line. */
   details?: string[];
   table?: Table;
+  link?: Link;
   pictures?: PictureSet[];
   /** Whether it starts unfolded though it is no failure. */
   isOpen?: boolean;

@@ -66,13 +66,14 @@ function tableMarkup({ headings, rows }: Table): Markup {
 }
 
 function entryMarkup(entry: ReportEntry): Markup {
-  const { name, group, summary, details = [], table, pictures = [], commands = [], earlier } = entry;
+  const { name, group, summary, details = [], table, link, pictures = [], commands = [], earlier } = entry;
   const label = labelOf(entry);
   const heading = markup`<span class="status">${label}</span> <h2>${name}</h2>${earlierMark(entry)} <span class="summary">${summary}</span>`;
   const attributes = markup`id="${idOf(entry)}" class="entry ${toneOf(entry)}" data-name="${name}" data-group="${group}" data-status="${label}"`;
   const body = [
     ...(details.length > 0 ? [markup`<pre>${details.join('\n')}</pre>`] : []),
     ...(table === undefined ? [] : [tableMarkup(table)]),
+    ...(link === undefined ? [] : [markup`<p class="link"><a href="${link.href}">${link.text}</a></p>`]),
     ...pictures.map(viewer),
     ...commands.map(
       ({ purpose, line }) =>

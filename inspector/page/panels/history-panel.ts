@@ -1,24 +1,36 @@
 // The history of the picked pixel: a line for each event, which opens to show all that the probes saw.
 import { box, button, type Child, element, span, swatch } from '../../../support/html/dom.ts';
-import type { Explanation, PixelEvent, PrimitiveEvent } from '../../history.ts';
-import { describe, vector } from '../../wording.ts';
-import type { StepSummary } from '../engine.ts';
-import type { Navigate, ViewState } from '../view-state.ts';
-import { badge, definitions, refill, whenChanged } from '../widgets/widgets.ts';
+import type { History, PixelEvent, PrimitiveEvent } from '../../history/history.ts';
+import { describe, vector } from '../../history/wording.ts';
+import type { StepSummary } from '../worker/engine.ts';
+import { type Navigate, NEW_FRAGMENT, NEW_STEP, type ViewState } from '../view-state.ts';
+import { badge, definitions, NumberField, refill, reveal, whenChanged } from '../widgets/widgets.ts';
 
 /** Events are added this many at a time. */
 const BATCH = 200;
 
 /** Its number in the listing of its draw, which counts through all instances. */
-export function listedNumber({ draws }: Explanation, { draw, part, instance, primitive }: PrimitiveEvent): number {
+export function listedNumber({ draws }: History, { draw, part, instance, primitive }: PrimitiveEvent): number {
   const { funnel, state } = draws[draw].parts[part];
   return (instance * funnel.primitives) / state.instances + primitive;
 }
 
 /** The primitives of a step at the pixel, latest first, and those that were written before the rest. */
-export function eventsOfStep({ events }: Explanation, call: number): PrimitiveEvent[] {
+export function eventsOfStep({ events }: History, call: number): PrimitiveEvent[] {
   const own = events.filter((event): event is PrimitiveEvent => event.type === 'primitive' && event.call === call);
   return own.reverse().sort((a, b) => Number(b.outcome === 'written') - Number(a.outcome === 'written'));
+}
+
+/** The last event up to a call that wrote the pixel's colour, or its depth where there is no colour. */
+export function winnerOf({ events, draws }: History, call: number): PixelEvent | undefined {
+  const hasColor = events.some(({ colors }) => colors.length > 0);
+  const writesColor = (event: PixelEvent): boolean =>
+    event.type === 'primitive'
+      ? draws[event.draw].parts[event.part].state.colorMask !== ''
+      : (event.buffers?.includes('color') ?? true);
+  return events.findLast(
+    (event) => event.call <= call && event.outcome === 'written' && (!hasColor || writesColor(event)),
+  );
 }
 
 /** What the pixel held after it, or for a fragment that was dropped, what the shader gave. */
@@ -40,87 +52,127 @@ function swatchOf(event: PixelEvent): Child {
     : '';
 }
 
+/** What the entries are made from. */
+interface Listing {
+  history: History;
+  step: StepSummary;
+  open: PixelEvent | undefined;
+  winner: PixelEvent | undefined;
+}
+
 export class HistoryPanel {
   readonly element: HTMLElement;
-  private readonly bar = box('bar');
+  private readonly title = element('h2');
+  private readonly fields = ['x', 'y'].map(
+    (axis) => new NumberField(`pixel-${axis}`, `${axis}, from the bottom left`, () => this.pick(), { min: '0' }),
+  );
   private readonly list = element('div', { id: 'events', className: 'scroll' });
   private readonly foot = element('div', { id: 'final', className: 'bar' });
 
   constructor(private readonly navigate: Navigate) {
-    this.element = element('aside', { id: 'history', className: 'pane' }, this.bar, this.list, this.foot);
+    const labels = this.fields.map(({ input }, i) => element('label', {}, 'xy'[i], input));
+    const bar = box('bar', this.title, span('push'), ...labels);
+    this.element = element('aside', { id: 'history', className: 'pane' }, bar, this.list, this.foot);
   }
 
-  /** `history` is a message where there is none. */
-  readonly show = whenChanged((history: Explanation | string, step: StepSummary): void => {
+  /** `history` is a message where there is none. The picture on view is the one after the step `upto`. */
+  readonly show = whenChanged((history: History | string, step: StepSummary, upto: StepSummary): void => {
     const hasHistory = typeof history !== 'string';
     this.foot.hidden = !hasHistory || history.color === null;
     if (!hasHistory) return this.list.replaceChildren(box('note', history));
     const { color, framebuffer, events } = history;
     const final =
       color === null ? [] : [framebuffer === 0 ? swatch(`rgb(${color.slice(0, 3).join()})`) : '', vector(color)];
-    this.foot.replaceChildren('After the last step:', span('mono', ...final));
-    const decisive = eventsOfStep(history, step.call).at(0);
+    this.foot.replaceChildren('In the end:', span('mono', ...final));
+    const winner = winnerOf(history, upto.call);
+    const open = eventsOfStep(history, step.call).at(0) ?? winner;
+    const shown = Math.max(events.indexOf(open!), events.indexOf(winner!)) + 1;
     refill(
       this.list,
-      ...(events.length === 0 ? [box('note', 'Nothing is drawn at this pixel.')] : []),
-      ...this.entries(history, step, decisive, 0),
+      ...(events.length === 0 ? [box('note', 'Nothing in this frame writes this pixel.')] : []),
+      ...this.entries({ history, step, open, winner }, 0, Math.max(shown, BATCH)),
     );
-    this.list
-      .querySelector('[open]')
-      ?.scrollIntoView({ block: 'nearest', container: 'nearest' } as ScrollIntoViewOptions);
+    reveal(this.list, this.list.querySelector('[open]'));
   });
 
-  readonly showPixel = whenChanged((pixel: ViewState['pixel']): void => {
-    const inputs = ['x', 'y'].map((axis, i) =>
-      element('input', { id: `pixel-${axis}`, type: 'number', min: '0', value: `${pixel?.[i] ?? ''}`, required: true }),
-    );
-    for (const input of inputs) {
-      input.onchange = () => {
-        const [x, y] = inputs.map(({ valueAsNumber }) => valueAsNumber);
-        if (inputs.every(({ validity }) => validity.valid))
-          setTimeout(() => this.navigate({ pixel: [x, y], primitive: null }));
-      };
-    }
-    const labels = inputs.map((input, i) => element('label', { title: 'From the bottom left' }, 'xy'[i], input));
-    refill(this.bar, element('h2', {}, 'Pixel history'), span('push'), ...labels);
-  });
-
-  private entries(history: Explanation, step: StepSummary, open: PixelEvent | undefined, first: number): Node[] {
-    const entries: Node[] = history.events.slice(first, first + BATCH).map((event, i) => {
-      const entry = this.entry(history, event, first + i, event === open);
-      entry.className = event.call === step.call ? 'current' : event.call > step.call ? 'later' : '';
-      return entry;
-    });
-    const left = history.events.length - first - BATCH;
-    const more = box(
-      'note',
-      button(`Show more (${left} left)`, '', () =>
-        more.replaceWith(...this.entries(history, step, open, first + BATCH)),
-      ),
-    );
-    return left > 0 ? [...entries, more] : entries;
+  showPixel({ image, texel, pixel }: ViewState): void {
+    this.title.textContent = image === null ? 'Pixel history' : 'Texel history';
+    this.fields.forEach((field, axis) => field.show((image === null ? pixel : texel)?.[axis]));
   }
 
-  private entry(history: Explanation, event: PixelEvent, index: number, open: boolean): HTMLElement {
+  private pick(): void {
+    const [x, y] = this.fields.map(({ value }) => value);
+    if (x !== undefined && y !== undefined)
+      this.navigate(({ image }) => (image === null ? { ...NEW_FRAGMENT, pixel: [x, y] } : { texel: [x, y] }));
+  }
+
+  private entries(listing: Listing, first: number, end: number): Node[] {
+    const { events } = listing.history;
+    const entries: Node[] = events.slice(first, end).map((event, i) => this.entry(listing, event, first + i));
+    const more = box(
+      'note',
+      button(`Show more (${events.length - end} left)`, '', () =>
+        more.replaceWith(...this.entries(listing, end, end + BATCH)),
+      ),
+    );
+    return events.length > end ? [...entries, more] : entries;
+  }
+
+  private entry({ history, step, open, winner }: Listing, event: PixelEvent, index: number): HTMLElement {
     const { title, reason, rows } = describe(event, history.draws);
     const summary = element(
       'summary',
       { id: `event-${index}` },
       badge(event.outcome),
+      event === winner ? span('winner', 'wins') : '',
       swatchOf(event),
       element('b', {}, title),
       element('p', {}, reason),
     );
-    const viewState: Partial<ViewState> =
-      event.type === 'primitive'
-        ? { draw: event.draw, call: null, part: event.part, primitive: listedNumber(history, event), stage: 'coverage' }
-        : { draw: null, call: event.call };
-    const visit = button(
-      `Navigate to this ${event.type === 'primitive' ? event.kind : event.type}`,
-      '',
-      () => this.navigate(viewState),
-      `visit-${index}`,
+    const className = event.call === step.call ? 'current' : event.call > step.call ? 'later' : '';
+    return element(
+      'details',
+      { open: event === open, className },
+      summary,
+      box('', box('actions', ...this.actions(history, event, index)), definitions(rows)),
     );
-    return element('details', { open }, summary, box('', definitions(rows), visit));
+  }
+
+  private actions(history: History, event: PixelEvent, index: number): HTMLElement[] {
+    const go = (text: string, id: string, change: Partial<ViewState>): HTMLElement =>
+      button(
+        text,
+        '',
+        () =>
+          this.navigate(({ image }) => ({
+            ...NEW_STEP,
+            pixel: history.pixel,
+            ...(image !== null && { zoom: null, range: null }),
+            ...change,
+          })),
+        `${id}-${index}`,
+      );
+    if (event.type === 'primitive') {
+      const own = { draw: event.draw, part: event.part, primitive: listedNumber(history, event) };
+      const shader =
+        event.shader === null
+          ? []
+          : [go('Debug its shader', 'debug', { ...own, stage: 'shaders', shader: 'fragment' })];
+      return [...shader, go(`Go to this ${event.kind}`, 'visit', { ...own, stage: 'coverage' })];
+    }
+    const { type, call, source } = event;
+    const isStep = type === 'clear' || type === 'blit' || type === 'resize';
+    const follow = (): void =>
+      this.navigate({
+        ...(isStep && { ...NEW_STEP, call }),
+        image: source!.image.number,
+        layer: source!.layer,
+        texel: source!.pixel,
+        zoom: null,
+      });
+    return [
+      ...(source ? [button('Go to its source', '', follow, `source-${index}`)] : []),
+      ...(isStep ? [go(`Go to this ${type}`, 'visit', { call })] : []),
+    ];
   }
 }

@@ -1,10 +1,15 @@
 // The stages of the chosen draw, one tab for each.
+import type { DrawInputs } from '../../../rasterizer/journal.ts';
 import type { DrawState } from '../../../rasterizer/trace.ts';
+import type { Bitmap } from '../../../support/html/bitmap.ts';
 import { box, button, type Child, element, span } from '../../../support/html/dom.ts';
-import { nounOf } from '../../why-empty.ts';
-import { type Row, vector } from '../../wording.ts';
-import type { Filter, PrimitivePage, StepSnapshot, StepSummary } from '../engine.ts';
-import type { Navigate, ViewState } from '../view-state.ts';
+import type { ShaderRun } from '../../debug/run.ts';
+import type { TrailStop } from '../../debug/trail.ts';
+import { nounOf } from '../../history/why-empty.ts';
+import { ShaderView } from '../shader/shader-view.ts';
+import { texturesOf, uniformsOf } from '../shader/inputs.ts';
+import { trailView } from '../shader/trail-view.ts';
+import { type Navigate, NEW_FRAGMENT, type ViewState } from '../view-state.ts';
 import { clipDiagrams } from '../widgets/clip-diagram.ts';
 import { CoverageGrid } from '../widgets/coverage-grid.ts';
 import { funnelOf } from '../widgets/funnel.ts';
@@ -17,8 +22,9 @@ import {
   primitiveTable,
   vertexTable,
 } from '../widgets/tables.ts';
-import { capitalized, choice, definitions, refill, tabs } from '../widgets/widgets.ts';
-import { stateControls } from './state-bar.ts';
+import { capitalized, choice, definitions, refill, reveal, tabs } from '../widgets/widgets.ts';
+import type { Filter, PrimitivePage, StepSummary } from '../worker/engine.ts';
+import { StateBar } from './state-bar.ts';
 import { titleOf } from './steps-panel.ts';
 
 const TITLES: Record<ViewState['stage'], string> = {
@@ -29,6 +35,9 @@ const TITLES: Record<ViewState['stage'], string> = {
   culling: 'Culling',
   coverage: 'Coverage',
   shaders: 'Shaders',
+  uniforms: 'Uniforms',
+  textures: 'Textures',
+  trail: 'Trail',
 };
 
 /** The primitives that each stage lists. */
@@ -38,6 +47,7 @@ export const STAGE_FILTERS: Partial<Record<ViewState['stage'], Filter>> = {
   clipping: 'clipped',
   culling: 'culled',
   coverage: 'rasterized',
+  shaders: 'all',
 };
 
 const NONE: Record<Filter, string> = {
@@ -46,6 +56,9 @@ const NONE: Record<Filter, string> = {
   culled: 'Nothing is culled. Set Cull, above, to see what would be.',
   rasterized: 'No primitive gets as far as coverage.',
 };
+
+/** Of a table's headings, which stay over its rows. */
+const HEAD_HEIGHT = 26;
 
 const KEYS: Partial<Record<string, keyof PrimitivePage['moves']>> = {
   ArrowUp: 'previous',
@@ -60,73 +73,84 @@ function titled(title: string, ...children: Child[]): HTMLElement {
   return made;
 }
 
-function shadersOf({ sources, uniforms }: StepSnapshot): HTMLElement {
-  if (sources === null) return box('note', 'No program is in use.');
-  const rows = Object.entries(uniforms).map(([name, values]): Row => [name, vector(values, 4)]);
-  return box(
-    'split',
-    titled('Vertex shader', element('pre', {}, sources.vertex)),
-    titled('Fragment shader', element('pre', {}, sources.fragment)),
-    ...(rows.length > 0 ? [titled('Uniforms', definitions(rows))] : []),
-  );
+/** What the chosen stage shows. A string stands for what could not be had, and says why. */
+export interface StageContents {
+  inputs: DrawInputs | undefined;
+  page: PrimitivePage | null;
+  run: ShaderRun | string | null;
+  /** By sampler. */
+  thumbnails: (Bitmap | null)[];
+  trail: TrailStop[] | string | null;
 }
 
 export class StagesPanel {
-  readonly element = element('section', { id: 'stages', className: 'pane', ariaLabel: 'Stages' });
+  readonly element: HTMLElement;
+  readonly stateBar: StateBar;
+  readonly shaders: ShaderView;
+  private readonly heading = span('controls');
+  private readonly tabs = box('bar');
+  private readonly why = element('p', { id: 'why', className: 'why' });
+  private readonly body = box('pane grow');
   private readonly grid: CoverageGrid;
   private page: PrimitivePage | null = null;
+  private draw: number | null = null;
+  /** What the body was last made from. */
+  private sources: unknown[] = [];
 
   constructor(private readonly navigate: Navigate) {
-    this.grid = new CoverageGrid((pixel) => navigate({ pixel, primitive: this.page?.selected?.number ?? null }));
+    this.grid = new CoverageGrid((pixel) =>
+      navigate({ pixel, draw: this.draw, call: null, primitive: this.page?.selected?.number ?? null }),
+    );
+    this.stateBar = new StateBar(navigate);
+    this.shaders = new ShaderView(navigate);
+    const parts = [box('bar', this.heading, this.stateBar.element), this.tabs, this.why, this.body];
+    this.element = element('section', { id: 'stages', className: 'pane', ariaLabel: 'Stages' }, ...parts);
   }
 
   move(how: keyof PrimitivePage['moves']): void {
     const primitive = this.page?.moves[how];
-    if (primitive !== undefined) this.navigate({ primitive });
+    if (primitive !== undefined) this.navigate({ ...NEW_FRAGMENT, primitive });
   }
 
-  show(viewState: ViewState, step: StepSummary, shown: StepSnapshot, page: PrimitivePage | null): void {
+  show(viewState: ViewState, step: StepSummary, contents: StageContents): void {
     const { navigate } = this;
     const { draw, parts, problem } = step;
+    const { stage } = viewState;
     const part = parts.at(viewState.part);
-    this.page = page;
-    const title = element('h2', {}, titleOf(step));
-    if (draw === null) {
-      return refill(
-        this.element,
-        box('bar', title),
-        box('note', problem ?? 'This step is no draw. Choose a draw to see its stages.'),
-      );
-    }
+    const page = (this.page = stage === 'shaders' ? null : contents.page);
+    this.draw = draw;
     const names = parts.map((_, i) => `part ${i}`);
-    const pickPart = (name: string): void => navigate({ part: names.indexOf(name), primitive: null });
-    const controls =
-      part === undefined ? [] : stateControls(viewState, draw, part.state, part.target.depth !== null, navigate);
+    const pickPart = (name: string): void => navigate({ ...NEW_FRAGMENT, draw, part: names.indexOf(name) });
+    refill(
+      this.heading,
+      element('h2', {}, titleOf(step)),
+      ...(parts.length > 1 ? [choice('part', names, names[viewState.part], pickPart)] : []),
+    );
+    this.stateBar.element.hidden = part === undefined;
+    if (part !== undefined) this.stateBar.show(viewState, draw!, part.state, part.target.depth !== null);
+    refill(
+      this.tabs,
+      tabs('stage', TITLES, stage, (name) => navigate({ stage: name })),
+      ...(page === null ? [] : this.pager(page)),
+    );
+    this.why.hidden = problem === null;
+    this.why.textContent = draw === null ? problem : `This draw leaves no pixel: ${problem}.`;
+
+    if (stage === 'shaders' && contents.inputs !== undefined) {
+      if (this.shaders.element.parentNode !== this.body) this.body.replaceChildren(this.shaders.element);
+      this.sources = [];
+      return this.shaders.show(viewState, draw!, contents.inputs, contents.run, contents.page?.selected ?? null);
+    }
+    // Zooming or picking a texel must not make a list jump back to its top.
+    const sources = [stage, step, viewState.part, `${viewState.pixel}`, page, contents.trail, contents.inputs];
+    if (sources.every((source, at) => source === this.sources[at])) return;
+    this.sources = sources;
     const scrolled = document.getElementById('primitives');
     const [left, top] = [scrolled?.scrollLeft, scrolled?.scrollTop];
-    refill(
-      this.element,
-      box(
-        'bar',
-        title,
-        ...(parts.length > 1 ? [choice('part', names, names[viewState.part], pickPart)] : []),
-        span('push'),
-        ...controls,
-      ),
-      box(
-        'bar',
-        tabs('stage', TITLES, viewState.stage, (stage) => navigate({ stage })),
-        ...(page === null ? [] : this.pager(page)),
-      ),
-      ...(problem === null
-        ? []
-        : [element('p', { id: 'why', className: 'why' }, `This draw leaves no pixel: ${problem}.`)]),
-      this.contents(viewState, step, shown, page),
-    );
-    document.getElementById('primitives')?.scrollTo({ left, top });
-    this.element
-      .querySelector('tr[aria-selected=true]')
-      ?.scrollIntoView({ block: 'nearest', container: 'nearest' } as ScrollIntoViewOptions);
+    refill(this.body, this.contents(viewState, step, contents));
+    const list = document.getElementById('primitives');
+    list?.scrollTo({ left, top });
+    reveal(list, list?.querySelector('tr[aria-selected=true]'), HEAD_HEIGHT);
   }
 
   private pager({ first, rows, total, isPartial, moves }: PrimitivePage): Child[] {
@@ -142,14 +166,16 @@ export class StagesPanel {
 
   private contents(
     viewState: ViewState,
-    { parts, method }: StepSummary,
-    shown: StepSnapshot,
-    page: PrimitivePage | null,
+    { parts, method, draw }: StepSummary,
+    { inputs, page, thumbnails, trail }: StageContents,
   ): Child {
     const { stage } = viewState;
     const part = parts.at(viewState.part);
-    if (stage === 'shaders') return shadersOf(shown);
-    if (part === undefined) return '';
+    if (stage === 'trail') return trailView(trail, this.navigate);
+    if (draw === null) return box('note', 'This step is no draw. Choose a draw to see its stages.');
+    if (part === undefined || inputs === undefined) return '';
+    if (stage === 'uniforms') return uniformsOf(inputs);
+    if (stage === 'textures') return texturesOf(inputs, thumbnails, this.navigate);
     if (page === null) return funnelOf(part, method);
     const { state, target } = part;
     const list = page.total === 0 ? box('note', NONE[STAGE_FILTERS[stage]!]) : this.list(page, state, stage);
@@ -177,7 +203,7 @@ export class StagesPanel {
     const list = element('div', { id: 'primitives', className: 'scroll', tabIndex: 0, ariaLabel: 'Primitives' }, table);
     list.onclick = ({ target }) => {
       const number = (target as Element).closest('tr')?.dataset.primitive;
-      if (number !== undefined) this.navigate({ primitive: Number(number) });
+      if (number !== undefined) this.navigate({ ...NEW_FRAGMENT, primitive: Number(number) });
     };
     list.onkeydown = (event) => {
       const how = KEYS[event.key];

@@ -1,8 +1,8 @@
 // The list of draws, clears and blits. Only the rows on view exist, so it takes any number.
 import { box, button, element, span } from '../../../support/html/dom.ts';
-import type { Changes } from '../../playback.ts';
-import { nounOf } from '../../why-empty.ts';
-import type { StepSummary } from '../engine.ts';
+import type { Changes } from '../../replay/playback.ts';
+import { nounOf } from '../../history/why-empty.ts';
+import type { StepSummary } from '../worker/engine.ts';
 import { badge, formatCount } from '../widgets/widgets.ts';
 
 /** As in the style sheet. */

@@ -1,6 +1,6 @@
 // What is drawn over a picture: the outlines of primitives, and the samples that one of them covers.
 import type { ListedPrimitive, PrimitiveCoverage, TargetInfo } from '../../../rasterizer/trace.ts';
-import type { Outlines } from '../engine.ts';
+import type { Outlines } from '../worker/engine.ts';
 import { GRID_SCALE, type OverlayContext } from './pan-zoom-viewer.ts';
 
 /** More outlines than this would be slow to draw, and too dense to read. */

@@ -3,6 +3,7 @@ import type { Pixel } from '../../../rasterizer/trace.ts';
 import { type Bitmap, clampTo, isInside, type Point, type Size } from '../../../support/html/bitmap.ts';
 import { box, element } from '../../../support/html/dom.ts';
 import { PictureViewer } from '../../../support/html/picture-viewer.ts';
+import type { Zoom } from '../view-state.ts';
 
 /** In CSS pixels for each of the picture's. */
 const MIN_SCALE = 1 / 64;
@@ -28,6 +29,8 @@ export interface OverlayContext {
 export class PanZoomViewer extends PictureViewer {
   readonly element: HTMLElement;
   onHover: (pixel: Pixel | null) => void = () => undefined;
+  /** Is told whenever the view stops fitting, or moves on from there. */
+  onMove: (zoom: Zoom) => void = () => undefined;
   private image: Bitmap | null = null;
   private paintOverlay: (overlay: OverlayContext) => void = () => undefined;
   /** The point of the picture that is in the middle of the frame. */
@@ -58,16 +61,25 @@ export class PanZoomViewer extends PictureViewer {
   /** `image` has one pixel for each of the framebuffer's. */
   show(image: Bitmap | null, paintOverlay: (overlay: OverlayContext) => void, pixel: Pixel | null): void {
     if (image?.width !== this.image?.width || image?.height !== this.image?.height) this.fit();
+    const isFirst = this.image === null;
     const picked = pixel && { x: pixel[0], y: pixel[1] };
     const hasMoved = picked !== null && (picked.x !== this.picked?.x || picked.y !== this.picked.y);
     Object.assign(this, { image, paintOverlay, picked });
-    if (hasMoved && this.fitted?.extent !== null && !this.isOnView(picked)) this.moveTo(picked);
+    if (hasMoved && !isFirst && this.fitted?.extent !== null && !this.isOnView(picked)) this.moveTo(picked);
     this.redraw();
   }
 
   /** Fits an extent, or all of the picture. If that would be smaller than `leastScale`, it shows `focus` instead. */
   fit(extent: Extent | null = null, leastScale = 0, focus: Pixel | null = null): void {
     this.fitted = { extent, leastScale, focus };
+    this.redraw();
+  }
+
+  /** Null fits all of the picture. */
+  setZoom(zoom: Zoom | null): void {
+    if (zoom === null) return this.fit();
+    this.scale = Math.min(Math.max(zoom[0], MIN_SCALE), MAX_SCALE);
+    Object.assign(this, { centre: { x: zoom[1], y: zoom[2] }, fitted: null });
     this.redraw();
   }
 
@@ -95,6 +107,9 @@ export class PanZoomViewer extends PictureViewer {
   private moveTo(centre: Point): void {
     this.centre = centre;
     this.fitted = null;
+    this.onMove(
+      [this.scale, centre.x, centre.y].map((value) => Number(value.toPrecision(6))) as [number, number, number],
+    );
     this.redraw();
   }
 

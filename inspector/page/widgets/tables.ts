@@ -1,8 +1,8 @@
 // A page of a draw's primitives as a table, and what is said of the chosen one.
 import type { DrawState, Fate, ListedPrimitive, Variables } from '../../../rasterizer/trace.ts';
 import { type Child, element, row, span } from '../../../support/html/dom.ts';
-import { describePosition, planesName, type Row, vector } from '../../wording.ts';
-import type { PrimitivePage } from '../engine.ts';
+import { describePosition, planesName, type Row, vector } from '../../history/wording.ts';
+import type { PrimitivePage } from '../worker/engine.ts';
 import { badge } from './widgets.ts';
 
 const WINDINGS = { CCW: '↺ CCW', CW: '↻ CW' };

@@ -1,13 +1,21 @@
 // The ways to look at a framebuffer: each turns its buffers into colours, and has a legend.
-import type { Picture } from '../../../rasterizer/trace.ts';
+import type { Picture, PixelValues, Texels } from '../../../rasterizer/trace.ts';
 import type { Bitmap } from '../../../support/html/bitmap.ts';
-import { number } from '../../wording.ts';
-import type { StepSnapshot } from '../engine.ts';
+import {
+  bitmapOf,
+  colorsOf,
+  NON_FINITE,
+  type Range,
+  rangeIn,
+  type Rgb,
+  UNTOUCHED,
+  withNonFinite,
+} from '../../debug/value-picture.ts';
+import { number } from '../../history/wording.ts';
 import type { ViewState } from '../view-state.ts';
+import type { StepSnapshot } from '../worker/engine.ts';
 
-type Rgb = readonly number[];
-
-export interface View {
+export interface View extends Pick<Colouring, 'ranges'> {
   image: Bitmap;
   legend: [color: Rgb, meaning: string][];
   /** Why there is nothing to see. */
@@ -17,10 +25,11 @@ export interface View {
 interface Colouring {
   colorAt(pixel: number): Rgb;
   legend?: View['legend'];
+  /** Of a view of numbers: the values that are shown as black and as white, and the lowest and the highest that there are. */
+  ranges?: { shown: Range; fitting(): Range };
 }
 
 const BLACK = [0, 0, 0];
-const UNTOUCHED = [18, 24, 48];
 const PASSED = [98, 212, 147];
 const FAILED = [255, 96, 96];
 /** From 0 layers up. */
@@ -58,19 +67,36 @@ function stencilColouring(stencil: Uint8Array): Colouring {
   return { colorAt: (pixel) => shade(stencil[pixel]), legend: values.map((value) => [shade(value), `${value}`]) };
 }
 
+function numberColouring(texels: Texels | PixelValues, range: Range | null, only?: number): Colouring {
+  const fitting = (): Range => (only === undefined ? rangeIn(texels) : rangeIn(texels, only, only + 1));
+  const shown = range ?? texels.range ?? fitting();
+  const legend: View['legend'] = texels.values.every(Number.isFinite) ? [] : [[NON_FINITE, 'NaN or infinite']];
+  if ('reached' in texels) legend.push([UNTOUCHED, 'did not run the line']);
+  return { colorAt: colorsOf(texels, shown, only), legend, ranges: { shown, fitting } };
+}
+
+/** The draw buffer on view. */
+export const colorOf = ({ colors }: Picture, buffer: number): Texels | undefined =>
+  colors.at(buffer) ?? colors.find((one) => one !== null) ?? undefined;
+
 function colouringOf(
   { overdraw, added }: StepSnapshot,
   picture: Picture,
-  { view, buffer }: ViewState,
+  values: PixelValues | string | null,
+  { view, buffer, range }: ViewState,
 ): Colouring | string {
-  const color = picture.colors.at(buffer) ?? picture.colors.find((one) => one !== null);
-  const rgbAt = (pixel: number): Rgb =>
-    color ? [color[4 * pixel], color[4 * pixel + 1], color[4 * pixel + 2]] : BLACK;
+  const color = colorOf(picture, buffer);
+  const rgbAt = color === undefined ? (): Rgb => BLACK : colorsOf(color, color.range ?? rangeIn(color));
+  if (typeof values === 'string') return values;
   switch (view) {
     case 'colour':
     case 'alpha':
       if (color === undefined) return 'No colour buffer is drawn to. Try the depth.';
-      return { colorAt: view === 'colour' ? rgbAt : (pixel) => grey(color[4 * pixel + 3]) };
+      return numberColouring(color, range, view === 'alpha' ? 3 : undefined);
+    case 'variable':
+      return numberColouring(values!, range);
+    case 'nans':
+      return { colorAt: withNonFinite(rgbAt, values), legend: [[NON_FINITE, 'the shader had a NaN or an infinity']] };
     case 'depth':
       return picture.depth === null ? 'This framebuffer has no depth buffer.' : depthColouring(picture.depth);
     case 'stencil':
@@ -98,16 +124,22 @@ function colouringOf(
   }
 }
 
-export function viewOf(shown: StepSnapshot, picture: Picture, viewState: ViewState): View {
-  const { width, height } = picture.target;
-  const colouring = colouringOf(shown, picture, viewState);
-  const data = new Uint8ClampedArray(4 * width * height);
-  for (let alpha = 3; alpha < data.length; alpha += 4) data[alpha] = 255;
-  const isLacking = typeof colouring === 'string';
-  for (let pixel = 0; !isLacking && pixel < width * height; pixel++) {
-    const color = colouring.colorAt(pixel);
-    for (let i = 0; i < 3; i++) data[4 * pixel + i] = color[i];
-  }
-  const image = { width, height, data };
-  return isLacking ? { image, legend: [], lack: colouring } : { image, legend: colouring.legend ?? [], lack: null };
+function viewFrom(colouring: Colouring | string, { width, height }: Pick<Texels, 'width' | 'height'>): View {
+  if (typeof colouring === 'string')
+    return { image: bitmapOf(width, height, () => BLACK), legend: [], lack: colouring };
+  const { colorAt, legend = [], ranges } = colouring;
+  return { image: bitmapOf(width, height, colorAt), legend, ranges, lack: null };
+}
+
+export function viewOf(
+  shown: StepSnapshot,
+  picture: Picture,
+  values: PixelValues | string | null,
+  viewState: ViewState,
+): View {
+  return viewFrom(colouringOf(shown, picture, values, viewState), picture.target);
+}
+
+export function viewOfTexture(texels: Texels, { view, range }: ViewState): View {
+  return viewFrom(numberColouring(texels, range, view === 'alpha' ? 3 : undefined), texels);
 }

@@ -34,6 +34,7 @@ export class Canvases {
   tap: ((gl: WebGL2RenderingContext) => ContextTap) | undefined;
   readonly #backings = new WeakList<CanvasBacking>();
   #isWatchingFrames = false;
+  #framesShown = 0;
   #isPaintingHeld = false;
 
   constructor(private readonly agent: Agent) {
@@ -44,6 +45,7 @@ export class Canvases {
       Event: global.Event,
       upload: (surface, method, args) => upload(agent, surface, method, args),
       defer: (action) => agent.defer(action),
+      frameNumber: () => this.#framesShown,
       warn: (message) => global.console.warn(message),
     });
   }
@@ -131,6 +133,7 @@ export class Canvases {
     this.#isWatchingFrames = true;
     this.agent.realFrames.onPresent(() => this.paint());
     this.agent.frames.onPresent(() => {
+      this.#framesShown++;
       for (const backing of this.#backings.members) {
         if (backing.surface.isWaitingToShow && backing.isPainted) backing.surface.markShown();
       }

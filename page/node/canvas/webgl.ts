@@ -12,6 +12,7 @@ export function installWebGL(realm: Realm): void {
     Event: realm.environment.window.Event,
     upload: (surface, method, args) => upload(realm, surface, method, args),
     defer: (action) => realm.queueTask('an event or a result of WebGL', action),
+    frameNumber: () => realm.environment.loop.comingFrame,
     warn: (message) => realm.global.console.warn(message),
   });
   realm.define(webgl.classes);

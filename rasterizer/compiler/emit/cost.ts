@@ -11,7 +11,9 @@ const MAX_COPIES = 200;
 const MAX_WAVE_COST = 50_000;
 const MAX_WAVE_WORDS = 512;
 
-export const instructionsOf = ({ kind }: Node): number => OPERATION_CODE[kind]?.cost ?? COSTS[kind] ?? 2;
+/** What probes add is free, so that they change no choice that is made by cost. */
+export const instructionsOf = ({ kind, isAside }: Node): number =>
+  isAside ? 0 : (OPERATION_CODE[kind]?.cost ?? COSTS[kind] ?? 2);
 
 export const isCostly = ({ kind }: Node): boolean => (OPERATION_CODE[kind]?.cost ?? 0) >= SUBROUTINE_COST;
 

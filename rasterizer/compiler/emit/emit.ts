@@ -20,6 +20,8 @@ const ESCAPE_COST = 4;
 class Emitter {
   readonly lanes: Lanes;
   private readonly escapes: Escapes;
+  /** Those that there would be without probes. */
+  private readonly ownEscapes: Escapes;
   private readonly budget: Budget;
   /** Null outside a wave, where no quad has one before it. */
   private readonly stepped: SteppedValues | null;
@@ -33,6 +35,7 @@ class Emitter {
 
   constructor(graph: Graph, invocations: Invocations) {
     this.escapes = new Escapes(graph);
+    this.ownEscapes = graph.keepsDeadCode ? new Escapes(graph, false) : this.escapes;
     this.lanes = new Lanes(invocations, planCalls(graph.body).calls);
     this.budget = new Budget(graph, this.lanes);
     forEachNode(graph.body, (node) => {
@@ -68,11 +71,10 @@ class Emitter {
   private guard(node: Node, body: readonly Node[]): void {
     const { lanes, entered } = this;
     const [mask] = node.args;
-    const escapes = this.escapes.from(node);
-    if (costOf(body) < MIN_GUARDED_COST + ESCAPE_COST * escapes.length) return this.emit(body);
+    if (costOf(body) < MIN_GUARDED_COST + ESCAPE_COST * this.ownEscapes.from(node).length) return this.emit(body);
     const free = this.showsIdleLanes ? new Set<Node>() : unconditionalValues(body);
     for (const value of free) if (!lanes.has(value)) lanes.emit(value);
-    const escaping = escapes.filter((value) => !free.has(value));
+    const escaping = this.escapes.from(node).filter((value) => !free.has(value));
     const variables = escaping.map(() => new Variable(Int4.of(0), 'unset'));
     const run = (): void => {
       if (mask.varies) this.entered = new Set(this.escapes.factorsOf(mask).filter(({ varies }) => varies));

@@ -9,21 +9,22 @@ export class Escapes {
   readonly all = new Set<Node>();
   private readonly byRegion = new Map<Node, Set<Node>>();
 
-  constructor(graph: Graph) {
+  /** `countsAside` is false to leave out the uses that probes add. */
+  constructor(graph: Graph, countsAside = true) {
     const regionOf = new Map<Node, Node | undefined>();
     const use = (node: Node): void => {
       // Only the regions that have ended have a set yet.
       for (let region = regionOf.get(node); region !== undefined; region = regionOf.get(region))
         if (this.byRegion.get(region)?.add(node) !== undefined) this.all.add(node);
     };
+    const useArguments = ({ args, isAside }: Node): unknown => (countsAside || !isAside) && args.forEach(use);
     const visit = (body: readonly Node[], region?: Node): void => {
       for (const node of body) {
         regionOf.set(node, region);
-        if (node.kind !== 'loop') node.args.forEach(use);
+        if (node.kind !== 'loop') useArguments(node);
         if (node.body === null) continue;
         visit(node.body, node);
-        if (node.kind === 'loop')
-          for (const last of [node, ...node.body.filter(({ kind }) => kind === 'carried')]) last.args.forEach(use);
+        if (node.kind === 'loop') [node, ...node.body.filter(({ kind }) => kind === 'carried')].forEach(useArguments);
         this.byRegion.set(node, new Set());
       }
     };

@@ -1,6 +1,6 @@
 // Builds the nodes that do not branch, for four invocations at once, one in each lane.
-import type { Invocations } from '../environment.ts';
-import type { BuiltInComponent, InterpolationCall, Kind, Node } from '../ir/node.ts';
+import type { Invocations, RepeatLookup } from '../environment.ts';
+import { type BuiltInComponent, type InterpolationCall, type Kind, Node, type ProbeCall } from '../ir/node.ts';
 import { Int4, subroutine, Variable, type Vector } from '../wasm/index.ts';
 import { emitLookup } from './lookup.ts';
 import { Memory } from './memory.ts';
@@ -86,9 +86,21 @@ export class Lanes {
         return this.alive;
       case 'carried':
         return;
+      case 'probe':
+        return this.probe(node, args);
       default:
         return this.operation(node, args);
     }
+  }
+
+  private probe(node: Node, [running, ...args]: Int4[]): void {
+    const { environment } = this.invocations;
+    const call = node.detail as ProbeCall;
+    const count = call.results.length;
+    const lookup = call.lookup && new Node(-1, 'texture', node.args.slice(1 + count), call.lookup);
+    const repeat: RepeatLookup | undefined =
+      lookup && ((sampler) => emitLookup({ sampler }, lookup, args.slice(count)));
+    environment.probe?.(call, { running, alive: this.alive }, args.slice(0, count), repeat);
   }
 
   private operation(node: Node, args: Int4[]): Vector {

@@ -19,7 +19,7 @@ function lookUp(sampler: Sampler, node: Node, operands: readonly Int4[]): readon
 }
 
 export function emitLookup(
-  environment: ShaderEnvironment,
+  environment: Pick<ShaderEnvironment, 'sampler'>,
   node: Node,
   [slot, ...operands]: readonly Int4[],
 ): readonly Vector[] {

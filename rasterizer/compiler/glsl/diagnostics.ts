@@ -39,6 +39,7 @@ export class Diagnostics {
   private errorsLogged = 0;
   /** Each line of the log, with the line of the source that it is about. */
   private readonly entries = new Map<string, number>();
+  private readonly renumberings: { from: number; number: number }[] = [];
 
   /** In the order of the source's lines, whichever pass found each. */
   get log(): string {
@@ -46,8 +47,19 @@ export class Diagnostics {
     return sorted.map(([text]) => text).join('');
   }
 
+  /** `#line` changes the numbers in the log, and `__LINE__`. Tokens and trees keep their places in the source. */
+  renumber(from: number, number: number): void {
+    this.renumberings.push({ from, number });
+  }
+
+  numberOf(line: number): number {
+    // A search from the end is short for the line at hand, and errors are few.
+    const last = this.renumberings.findLast(({ from }) => from <= line);
+    return last === undefined ? line : last.number + line - last.from;
+  }
+
   warn(line: number, subject: string, message: string): void {
-    this.entries.set(`WARNING: 0:${line}: '${subject}' : ${message}\n`, line);
+    this.entries.set(`WARNING: 0:${this.numberOf(line)}: '${subject}' : ${message}\n`, line);
   }
 
   /** For an error after which the caller can go on. */
@@ -83,13 +95,13 @@ export class Diagnostics {
       return this.errorsMet === 0 ? result : undefined;
     } catch (error) {
       if (!(error instanceof GlslError)) throw error;
-      this.entries.set(errorLine(error.message, error.line), error.line ?? Infinity);
+      this.entries.set(this.errorLine(error.message, error.line), error.line ?? Infinity);
       return undefined;
     }
   }
 
   private addError(message: string, line: number | undefined): void {
-    const text = errorLine(message, line);
+    const text = this.errorLine(message, line);
     this.countError();
     if (this.entries.has(text)) return;
     if (++this.errorsLogged > COMPILER_LIMITS.errorsLogged) abort();
@@ -99,10 +111,10 @@ export class Diagnostics {
   private countError(): void {
     if (++this.errorsMet > COMPILER_LIMITS.errorsMet) abort();
   }
-}
 
-function errorLine(message: string, line: number | undefined): string {
-  return `ERROR: ${line === undefined ? '' : `0:${line}: `}${message}\n`;
+  private errorLine(message: string, line: number | undefined): string {
+    return `ERROR: ${line === undefined ? '' : `0:${this.numberOf(line)}: `}${message}\n`;
+  }
 }
 
 export const COMPILER_LIMITS = {

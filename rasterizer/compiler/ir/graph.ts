@@ -1,7 +1,7 @@
 // Makes the nodes of one shader, and folds at once whatever constants decide.
 import { SHADER_LIMITS, ShaderTooLarge } from '../limits.ts';
 import { floatToBits } from '../wasm/index.ts';
-import { type Kind, Node } from './node.ts';
+import { asideOf, type Kind, Node } from './node.ts';
 import { OPERATIONS } from './operations.ts';
 
 const isConstant = ({ kind }: Node): boolean => kind === 'constant';
@@ -16,6 +16,9 @@ export class Graph {
   exact = false;
   /** Integers that the shader reads as floats, or stores in a variable that may hold floats too. Only lowering uses it. */
   readonly integers = new Set<Node>();
+  /** For a shader with probes, which may need what the shader itself does not. */
+  keepsDeadCode = false;
+  private isAside = false;
   private made = 0;
   private work = 0;
   private readonly constants = new Map<number, Node>();
@@ -24,7 +27,9 @@ export class Graph {
 
   bits(value: number): Node {
     let node = this.constants.get(value | 0);
-    if (node === undefined) this.constants.set(value | 0, (node = new Node(this.made++, 'constant', [], value | 0)));
+    if (node !== undefined) return node;
+    node = new Node(this.made++, 'constant', [], value | 0);
+    if (!this.isAside) this.constants.set(value | 0, node);
     return node;
   }
 
@@ -55,10 +60,20 @@ export class Graph {
     return node;
   }
 
+  /** Sets the nodes that `make` makes aside. They count for nothing, so the rest is optimised as it is without them. */
+  aside(make: () => void): void {
+    const { cursor, made, work, isAside } = this;
+    const nodes: Node[] = (this.cursor = []);
+    this.isAside = true;
+    make();
+    if (nodes.length > 0) cursor.push(asideOf(nodes));
+    Object.assign(this, { cursor, made, work, isAside });
+  }
+
   /** Counts work that makes no node, and refuses a shader that has grown too large. */
   countWork(steps: number): void {
     this.work += steps;
-    if (!this.hasRoomFor(0)) throw new ShaderTooLarge(SHADER_LIMITS.operations, 'operations');
+    if (!this.isAside && !this.hasRoomFor(0)) throw new ShaderTooLarge(SHADER_LIMITS.operations, 'operations');
   }
 
   /** The nodes made so far, dead ones included. */

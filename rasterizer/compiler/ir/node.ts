@@ -1,6 +1,6 @@
 // A shader as a list of scalar operations, each of which names its operands. Functions are inlined and variables are
 // gone. Every lane computes everything: where paths join, a `select` keeps each lane's own value.
-import type { BuiltInInput, InterpolationPlace, LevelOfDetail } from '../environment.ts';
+import type { BuiltInInput, InterpolationPlace, LevelOfDetail, ProbeSite } from '../environment.ts';
 import type { OperationName } from './operations.ts';
 
 /** The nodes that are not plain arithmetic, with their arguments in brackets and their `detail` after. */
@@ -34,7 +34,11 @@ type Structural =
   /** (mask) A body that runs again while some lane is in the mask, which it computes. Its last values outlive it. */
   | 'loop'
   /** (first, next) A value that changes from one pass of a loop to the next. */
-  | 'carried';
+  | 'carried'
+  /** A list of nodes that no pass looks into, until probes/ puts them back in its place. */
+  | 'aside'
+  /** (mask, ...values) A `ProbeCall`, which copies the values out for the debugger. */
+  | 'probe';
 
 export type Kind = OperationName | Structural;
 
@@ -69,7 +73,21 @@ export interface TextureCall {
   readonly slots: readonly number[];
 }
 
-type Detail = null | number | BuiltInComponent | InterpolationCall | MemoryVariable | TextureCall | readonly number[];
+export interface ProbeCall extends ProbeSite {
+  /** For a lookup, whose slot and operands then follow the values. */
+  readonly lookup?: TextureCall;
+}
+
+type Detail =
+  | null
+  | number
+  | BuiltInComponent
+  | InterpolationCall
+  | MemoryVariable
+  | TextureCall
+  | ProbeCall
+  | readonly number[]
+  | Node[];
 
 export class Node {
   /** What a guard or a loop holds. */
@@ -84,6 +102,8 @@ export class Node {
   exact = false;
   /** Whether lanes may differ. */
   varies = false;
+  /** Whether only probes need it. */
+  isAside = false;
 
   constructor(
     readonly id: number,
@@ -105,6 +125,8 @@ export class Node {
     return (this.replacement = node);
   }
 }
+
+export const asideOf = (nodes: Node[]): Node => new Node(-1, 'aside', [], nodes);
 
 /** The scalars of a value of any type, in order. */
 export type Values = readonly Node[];

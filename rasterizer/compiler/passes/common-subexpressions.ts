@@ -4,7 +4,7 @@ import type { Graph } from '../ir/graph.ts';
 import { forEachNode, type Kind, type Node, SIDE_EFFECTS } from '../ir/node.ts';
 import { COMMUTATIVE } from '../ir/operations.ts';
 
-const UNSHARED: ReadonlySet<Kind> = new Set([...SIDE_EFFECTS, 'load', 'alive', 'carried', 'table']);
+const UNSHARED: ReadonlySet<Kind> = new Set([...SIDE_EFFECTS, 'load', 'alive', 'carried', 'table', 'aside']);
 
 function updateArgs({ args }: Node): void {
   for (let i = 0; i < args.length; i++) args[i] = args[i].current;

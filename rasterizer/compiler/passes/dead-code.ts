@@ -1,6 +1,6 @@
 // Dead code elimination: drops what no output or side effect needs, and counts the uses of the rest.
 import type { Graph } from '../ir/graph.ts';
-import { type Node, SIDE_EFFECTS } from '../ir/node.ts';
+import { asideOf, type Node, SIDE_EFFECTS } from '../ir/node.ts';
 
 /** Gives each effect one use, and lists it. All other nodes get none. */
 function resetUses(body: readonly Node[], region: Node | null, effects: Node[]): void {
@@ -24,6 +24,21 @@ function dropUnused(body: Node[]): void {
   body.length = kept;
 }
 
+/** Each run of unused nodes becomes one that is set aside. */
+function setUnusedAside(body: Node[]): void {
+  let unused: Node[] | null = null;
+  for (const node of body.splice(0)) {
+    if (node.uses > 0) {
+      unused = null;
+      body.push(node);
+      if (node.body !== null) setUnusedAside(node.body);
+      continue;
+    }
+    if (unused === null) body.push(asideOf((unused = [])));
+    for (const inner of node.kind === 'aside' ? (node.detail as Node[]) : [node]) unused.push(inner);
+  }
+}
+
 export function removeDeadCode(graph: Graph): void {
   const pending: Node[] = [];
   const use = (node: Node): void => {
@@ -35,5 +50,5 @@ export function removeDeadCode(graph: Graph): void {
     for (let i = 0; i < node.args.length; i++) use(node.args[i]);
     if (node.region !== null) use(node.region);
   }
-  dropUnused(graph.body);
+  (graph.keepsDeadCode ? setUnusedAside : dropUnused)(graph.body);
 }

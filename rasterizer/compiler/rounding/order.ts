@@ -77,8 +77,16 @@ function optimize(graph: Graph): void {
   }
 }
 
-export function lowerAndOptimize(program: Program): Record<Stage, ShaderGraph> {
-  const lower = (stage: Stage): ShaderGraph => lowerShader(new RegroupingLowering(program, stage, FUNCTIONS, regroup));
+export type LoweringArguments = ConstructorParameters<typeof RegroupingLowering>;
+
+/** For a stage that is to be lowered with probes. */
+export type Lowerings = Partial<Record<Stage, (...args: LoweringArguments) => RegroupingLowering>>;
+
+export function lowerAndOptimize(program: Program, lowerings: Lowerings): Record<Stage, ShaderGraph> {
+  const lower = (stage: Stage): ShaderGraph => {
+    const args: LoweringArguments = [program, stage, FUNCTIONS, regroup];
+    return lowerShader(lowerings[stage]?.(...args) ?? new RegroupingLowering(...args));
+  };
   const [vertex, fragment] = [lower('vertex'), lower('fragment')];
   for (const shader of [vertex, fragment]) {
     markExact(shader);

@@ -11,6 +11,9 @@ export interface Box extends Readonly<Rectangle> {
 export interface CopyDescription {
   readonly source: Attachment;
   readonly destination: Attachment;
+  /** What it reads, and where the corner of that goes. */
+  readonly area: Rectangle;
+  readonly to: readonly [x: number, y: number];
   /** Whether every texel of the destination is written. */
   readonly isWhole: boolean;
   /** It may be called after the WebGL call has returned, so it must not look at the context's state. */

@@ -1,6 +1,7 @@
 // What tracing reports: plain data about the vertices, primitives and fragments of a draw.
 // Coordinates are GL's, from the bottom left. Enums are given by name.
 import type { PrimitiveKind } from '../layouts/records.ts';
+import type { ShaderLog, Texels } from './shader-run.ts';
 
 export type Outcome = 'written' | 'clipped' | 'culled' | 'scissored' | 'discarded' | 'stencil-failed' | 'depth-failed';
 
@@ -108,6 +109,8 @@ export interface Funnel {
   cut: number;
   /** Of the primitives clipped away, those wholly outside each plane, and those with no finite position. */
   outside: Record<ViewPlane | 'notFinite', number> & Partial<Record<DistancePlane, number>>;
+  /** Primitives in which every vertex has a w of 0. */
+  zeroW: number;
   samplesCovered: number;
   stencilFailed: number;
   depthFailed: number;
@@ -176,6 +179,17 @@ export interface DrawTrace {
   funnel: Funnel;
   /** At the watched pixel, in order. */
   fragments: FragmentTrace[];
+  /** Only if steps were asked for, and there is such a fragment. */
+  debugged?: FragmentRun;
+}
+
+/** The vertex shader's run for one vertex. */
+export type VertexRun = ListedVertex & ShaderLog;
+
+export interface FragmentRun extends ShaderLog {
+  fragment: FragmentTrace;
+  /** Of the primitive's first vertex that has a varying which is not finite. */
+  nonFiniteVertex: VertexRun | null;
 }
 
 export interface ClearTrace {
@@ -221,8 +235,8 @@ export interface PrimitiveCoverage {
 /** A framebuffer's contents, for looking at. Rows run from the bottom up, and samples are averaged. */
 export interface Picture {
   target: TargetInfo;
-  /** RGBA8, by draw buffer. */
-  colors: (Uint8Array | null)[];
+  /** By draw buffer. */
+  colors: (Texels | null)[];
   /** Of sample 0. */
   depth: Float32Array | null;
   stencil: Uint8Array | null;

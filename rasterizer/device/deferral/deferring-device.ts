@@ -52,6 +52,10 @@ export class DeferringDevice extends Device {
   /** By program: how many small draws in a row have been found not to be large opaque quads, or were not looked at. */
   private readonly misses = new WeakMap<Program, number>();
 
+  override get isCatchingUp(): boolean {
+    return this.log.isRunning;
+  }
+
   private get isImmediate(): boolean {
     return this.log.isRunning || this.isTraced;
   }

@@ -35,7 +35,7 @@ const MIN_TASKS_BESIDE_TILES = 16;
 export interface DrawObserver {
   readonly probe: ProbeKey | null;
   /** Sets up a batch, of one instance, in place of the draw. The cache's slots from `firstNew` were shaded just now. */
-  setUp(batch: Batch, firstNew: number): void;
+  setUp?(batch: Batch, firstNew: number): void;
 }
 
 /** What all draws of a device share. */
@@ -227,7 +227,7 @@ export class DrawCall {
       this.feedback.capture(queue.heap.i32, batch);
       queue.blockCopies.clear();
     }
-    if (this.observer !== null) this.observer.setUp(batch, batcher.firstNew);
+    if (this.observer?.setUp !== undefined) this.observer.setUp(batch, batcher.firstNew);
     else if (!this.draw.raster.rasterizerDiscard) this.setUp(batch);
     queue.startPassIfDue();
   }

@@ -1,5 +1,6 @@
 // Reads what a framebuffer holds, in any format: one pixel exactly, or all of it as a picture.
 import type { Attachment, RenderTarget } from '../../core/descriptions/draw.ts';
+import type { Texels } from '../../core/descriptions/shader-run.ts';
 import type { Change, Picture, SampleChange } from '../../core/descriptions/trace.ts';
 import { type Channel, isInteger, type PixelFormat, withoutSrgb } from '../../core/formats/formats.ts';
 import { readTexel } from '../../core/formats/texels.ts';
@@ -15,7 +16,7 @@ export interface StoredSample {
   readonly stencil: number | null;
 }
 
-function addressOf({ image, layer }: Attachment, x: number, y: number, sample: number): number {
+export function addressOf({ image, layer }: Attachment, x: number, y: number, sample: number): number {
   const { address, slicePitch, samplePitch, rowPitch, format } = image;
   return address + layer * slicePitch + sample * samplePitch + y * rowPitch + x * format.bytes;
 }
@@ -40,12 +41,22 @@ function stencilAt(views: HeapViews, attachment: Attachment, x: number, y: numbe
   return bitsAt(views, addressOf(attachment, x, y, sample), attachment.image.format.stencil!);
 }
 
-/** A missing alpha is given as one of the same width as red, as `readPixels` gives it. */
+/** The whole number that stands for 1 in each channel. A missing alpha is as wide as red, as `readPixels` gives it. */
+function largestLevels({ channels }: PixelFormat): number[] {
+  return [0, 1, 2, 3].map((i) => (1 << (channels.at(i) ?? channels[0]).bits) - 1);
+}
+
 function storedColor({ u8 }: HeapViews, attachment: Attachment, [x, y]: Pixel, sample: number): number[] {
   const format = withoutSrgb(attachment.image.format);
   const color = readTexel(format, u8, addressOf(attachment, x, y, sample));
-  if (format.encoding !== 'unorm') return color;
-  return color.map((value, i) => Math.round(value * ((1 << (format.channels.at(i) ?? format.channels[0]).bits) - 1)));
+  return format.encoding === 'unorm' ? largestLevels(format).map((level, i) => Math.round(color[i] * level)) : color;
+}
+
+/** A framebuffer that has one layer of one image. */
+export function targetOf(attachment: Attachment): RenderTarget {
+  const { width, height, samples, format } = attachment.image;
+  const [depth, stencil] = [format.depth, format.stencil].map((channel) => (channel ? attachment : null));
+  return { width, height, samples, colors: format.channels.length > 0 ? [attachment] : [], depth, stencil };
 }
 
 export function hasPixel({ width, height }: RenderTarget, pixel: Pixel | null | undefined): pixel is Pixel {
@@ -83,24 +94,25 @@ function forEachPixel({ width, height }: RenderTarget, visit: (x: number, y: num
   for (let y = 0; y < height; y++) for (let x = 0; x < width; x++) visit(x, y, y * width + x);
 }
 
-/** Floats are clamped to [0, 1] and integers to [0, 255]. */
-function colorPicture({ u8 }: HeapViews, target: RenderTarget, attachment: Attachment): Uint8Array {
-  const { samples } = attachment.image;
-  const format = withoutSrgb(attachment.image.format);
-  const scale = (isInteger(format) ? 1 : 255) / samples;
-  const bytes = new Uint8ClampedArray(4 * target.width * target.height);
+/** Samples are averaged. Channels of different widths are given from 0 to 1, so that one range fits them all. */
+export function readTexels({ u8 }: HeapViews, attachment: Attachment): Texels {
+  const { width, height, samples, format: stored } = attachment.image;
+  const format = withoutSrgb(stored);
+  const { encoding, channels } = format;
+  const isLevels =
+    encoding === 'unorm' && channels.length > 0 && channels.every(({ bits }) => bits === channels[0].bits);
+  const white = isLevels ? largestLevels(format)[0] : 1;
+  const values = new (isInteger(format) ? Float64Array : Float32Array)(4 * width * height);
   const texel = [0, 0, 0, 0];
-  const sum = new Float64Array(4);
-  forEachPixel(target, (x, y, at) => {
-    sum.fill(0);
+  forEachPixel(targetOf(attachment), (x, y, at) => {
     for (let sample = 0; sample < samples; sample++) {
       readTexel(format, u8, addressOf(attachment, x, y, sample), texel);
-      for (let i = 0; i < 4; i++) sum[i] += texel[i];
+      for (let i = 0; i < 4; i++) values[4 * at + i] += (isLevels ? Math.round(texel[i] * white) : texel[i]) / samples;
     }
-    for (let i = 0; i < 4; i++) bytes[4 * at + i] = Math.round(sum[i] * scale);
-    if (isInteger(format)) bytes[4 * at + 3] = 255;
   });
-  return new Uint8Array(bytes.buffer);
+  const hasRange = channels.length > 0 && !isInteger(format);
+  const range: Texels['range'] = hasRange ? [encoding === 'snorm' ? -1 : 0, white] : null;
+  return { width, height, format: stored.name, channels: Math.max(channels.length, 1), range, values };
 }
 
 export function readPicture(views: HeapViews, target: RenderTarget): Picture {
@@ -109,6 +121,6 @@ export function readPicture(views: HeapViews, target: RenderTarget): Picture {
   const stencil = target.stencil && new Uint8Array(pixels);
   if (depth !== null) forEachPixel(target, (x, y, at) => (depth[at] = depthAt(views, target.depth!, x, y, 0)));
   if (stencil !== null) forEachPixel(target, (x, y, at) => (stencil[at] = stencilAt(views, target.stencil!, x, y, 0)));
-  const colors = target.colors.map((attachment) => attachment && colorPicture(views, target, attachment));
+  const colors = target.colors.map((attachment) => attachment && readTexels(views, attachment));
   return { target: targetInfo(target), colors, depth, stencil };
 }

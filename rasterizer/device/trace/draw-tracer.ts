@@ -18,10 +18,11 @@ import { FragmentTracer } from './fragment-tracer.ts';
 import type { Listing } from './listing.ts';
 import { mayCover } from './may-cover.ts';
 import type { PrimitiveReplayer } from './primitive-replay.ts';
-import type { Pixel, ProbeBlock } from './probe-block.ts';
+import type { Pixel, ProbeBlock, RawLog } from './probe-block.ts';
 import { distancesIn, planesIn, type ShadedVertex } from './variables.ts';
 
 const OUTCODE = VERTEX.outcode >> 2;
+const CLIP_W = (VERTEX.clip >> 2) + 3;
 const FUNNEL_FIELDS = {
   covered: 'samplesCovered',
   stencilFailed: 'stencilFailed',
@@ -29,6 +30,16 @@ const FUNNEL_FIELDS = {
   discarded: 'discarded',
   passed: 'samplesPassed',
 } as const;
+
+/** A fragment whose shader's steps are wanted. With no primitive, it is the last of those that came nearest to being seen. */
+export interface FragmentChoice {
+  readonly primitive?: number;
+  readonly instance?: number;
+}
+
+/** How well a fragment stands for its pixel. One that the shader has discarded is the next best to one that is seen. */
+export const rankOf = ({ outcome }: FragmentTrace): number =>
+  ['stencil-failed', 'depth-failed', 'discarded', 'written'].indexOf(outcome);
 
 export interface DrawTraceContext {
   readonly queue: Queue;
@@ -39,11 +50,14 @@ export interface DrawTraceContext {
   readonly draw: DrawDescription;
   readonly pixel: Pixel | null;
   readonly listing: Listing | null;
+  /** With this, the routines' fragment shader must have a probe at each step. */
+  readonly steps?: FragmentChoice;
 }
 
 export class DrawTracer implements DrawObserver {
   readonly probe: ProbeKey;
   readonly fragments: FragmentTrace[] = [];
+  logged: { fragment: FragmentTrace; log: RawLog } | null = null;
   readonly funnel: Funnel = {
     vertices: 0,
     verticesShaded: 0,
@@ -51,6 +65,7 @@ export class DrawTracer implements DrawObserver {
     fates: { rasterized: 0, clipped: 0, culled: 0, degenerate: 0, scissored: 0, missed: 0, discarded: 0 },
     cut: 0,
     outside: { left: 0, right: 0, bottom: 0, top: 0, near: 0, far: 0, notFinite: 0 },
+    zeroW: 0,
     samplesCovered: 0,
     stencilFailed: 0,
     depthFailed: 0,
@@ -72,9 +87,11 @@ export class DrawTracer implements DrawObserver {
   private area = 0;
 
   constructor(private readonly context: DrawTraceContext) {
-    const { replayer, routines, draw, pixel, probes } = context;
+    const { replayer, routines, draw, pixel, probes, steps } = context;
     const { varyings } = routines.drawLayout.program;
-    this.probe = { address: probes.address, alwaysShade: false };
+    this.probe = { address: probes.address, alwaysShade: false, shader: steps === undefined ? null : 'steps' };
+    replayer.logged = steps === undefined ? null : routines;
+    if (steps !== undefined) probes.startLog(0);
     this.settings = replayer.settings(draw, {}, varyings);
     this.unscissored = replayer.settings(draw, { scissorTest: false }, varyings);
     this.tracer = pixel && new FragmentTracer(replayer, routines, draw, pixel);
@@ -96,6 +113,7 @@ export class DrawTracer implements DrawObserver {
       if (pixel !== null && mayCover(queue.heap.f32, vertices, this.settings, pixel))
         this.traceAtPixel(slots, at, pixel);
       else this.setUpOne(slots, at);
+      if (vertices.every((vertex) => queue.heap.f32[vertex + CLIP_W] === 0)) funnel.zeroW++;
       funnel.primitives++;
     }
     funnel.vertices += length;
@@ -120,7 +138,17 @@ export class DrawTracer implements DrawObserver {
     const primitive = this.funnel.primitives - this.firstOfInstance;
     const { instance } = this;
     const fragment = this.tracer!.trace({ primitive, instance, vertices, polygon, fate, probed, before, after });
-    if (fragment !== null) this.fragments.push(fragment);
+    if (fragment === null) return;
+    this.fragments.push(fragment);
+    if (this.isChosen(fragment)) this.logged = { fragment, log: this.tracer!.replayLog?.() ?? probes.readLog() };
+  }
+
+  private isChosen(fragment: FragmentTrace): boolean {
+    const { steps } = this.context;
+    if (steps === undefined || fragment.shader === null) return false;
+    const { primitive = fragment.primitive, instance = fragment.instance } = steps;
+    if (primitive !== fragment.primitive || instance !== fragment.instance) return false;
+    return this.logged === null || rankOf(fragment) >= rankOf(this.logged.fragment);
   }
 
   private setUpOne(slots: Uint32Array, at: number): Fate {

@@ -18,7 +18,7 @@ import type { GeometrySettings } from '../../stages/primitive/settings.ts';
 import type { ProgramRoutines } from '../cache/routine-cache.ts';
 import { changeOf, depthValue, type StoredSample } from './attachments.ts';
 import { afterWeights, type PrimitiveReplayer, withWeights } from './primitive-replay.ts';
-import type { Pixel, ProbeResult } from './probe-block.ts';
+import type { Pixel, ProbeResult, RawLog } from './probe-block.ts';
 import { distancesIn, outputsOf, positionOf, type ShadedVertex, varyingsOf, vertexOf } from './variables.ts';
 
 /** What the real pipeline did with a primitive. */
@@ -43,6 +43,8 @@ const NO_DISTANCES = { offset: 0, count: 0 };
 
 /** From the furthest that a sample can get to the least. */
 const PROGRESS: readonly Outcome[] = ['written', 'depth-failed', 'stencil-failed', 'discarded'];
+
+const hasRun = (result: ProbeResult, index: number): boolean => ((result.word('shaded') >> index) & 1) === 1;
 
 /** The sides of a rectangle that the pixel is beyond. */
 function sidesBeyond({ x, y, width, height }: Rectangle, [pixelX, pixelY]: Pixel): Plane[] {
@@ -76,6 +78,8 @@ function weightsAt({ weightProbes, vertices }: Replay): number[] {
 }
 
 export class FragmentTracer {
+  /** For the fragment that was traced last: shades it again for its log. Null if the real run's log is the one. */
+  replayLog: (() => RawLog) | null = null;
   /** With no culling and no scissor box, but for one around the pixel, which saves work. */
   private readonly unculled: GeometrySettings;
   /** The same for the weights program. */
@@ -189,7 +193,6 @@ export class FragmentTracer {
     const settings = dropped === 'clipped' ? this.unclipped : this.unculled;
     const isPerSample = program.flags.shadesEachSample && run.before.length > 1;
     let replayed: ProbeResult | undefined;
-    const hasRun = (result: ProbeResult, index: number): boolean => ((result.word('shaded') >> index) & 1) === 1;
     const resultOf = (index: number): ProbeResult =>
       hasRun(probed, index)
         ? probed
@@ -214,6 +217,12 @@ export class FragmentTracer {
     const [furthest] = samples.toSorted((a, b) => PROGRESS.indexOf(a.outcome) - PROGRESS.indexOf(b.outcome));
     const index = isPerSample ? furthest.sample : 0;
     const [shaded, shading] = [resultOf(index), shadingOf(index)];
+    const replayLog = (): RawLog => {
+      this.replayer.probes.startLog(index);
+      this.replayer.run(this.routines, this.draw, settings, replay.vertices);
+      return this.replayer.probes.readLog();
+    };
+    this.replayLog = index === 0 && shaded === probed ? null : replayLog;
     const beforeOffset = float32Value(replay.weightProbes.value('z'));
     const afterOffset = float32Value((shading !== null ? shaded : replay.weightProbes).value('z'));
     // An outline's offset is added to the ends of its lines, so no record holds it.

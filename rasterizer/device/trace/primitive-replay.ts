@@ -75,6 +75,8 @@ export class PrimitiveReplayer {
   readonly weights: ProgramRoutines;
   /** Of the pieces that the last replay set up, in window coordinates. */
   outlines: number[][][] = [];
+  /** The routines whose shader logs its steps, if there are any. */
+  logged: ProgramRoutines | null = null;
   private readonly scratch: number;
   private readonly records = new Map<ProgramRoutines, number>();
 
@@ -151,7 +153,7 @@ export class PrimitiveReplayer {
         routines.drawLayout,
         bare,
         settings,
-        { address: this.probes.address, alwaysShade: true },
+        { address: this.probes.address, alwaysShade: true, shader: routines === this.logged ? 'steps' : null },
         this.hooks.rules,
       );
       record = queue.addRecord(routines.fragment.get(key), drawRecordSize(routines.drawLayout, bare));

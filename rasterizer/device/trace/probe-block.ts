@@ -1,12 +1,23 @@
 // The block of the heap that probes write to: sets it up before a routine runs, and reads it afterwards.
 import type { Resource } from '../../core/layouts/resources.ts';
 import { MAP_QUAD, type Mark, MARKS, PROBE, PROBE_RESULT, SHADER_RUN } from '../../stages/common/probes.ts';
+import { SHADER_PROBE } from '../../stages/common/shader-probes.ts';
 import type { Heap } from '../memory/heap.ts';
 
 export type Pixel = readonly [x: number, y: number];
 
 /** Enough for every attribute of the vertices of several batches. */
 const INPUT_BYTES = 4 << 20;
+/** Enough for the most entries that a shader logs, if each has a matrix. */
+const LOG_BYTES = 16 << 20;
+
+/** A copy of a shader's log, as stages/common/shader-probes.ts lays it out. */
+export interface RawLog {
+  readonly words: Int32Array;
+  /** The lane that was watched. */
+  readonly lane: number;
+  readonly fired: number;
+}
 
 /** A copy of what the probes saw at the watched pixel. */
 export class ProbeResult {
@@ -68,6 +79,7 @@ export class SampleMap {
 export class ProbeBlock {
   readonly address: number;
   private lane = 0;
+  private log: number | undefined;
 
   constructor(private readonly heap: Heap) {
     this.address = heap.allocate(PROBE.size + INPUT_BYTES, 'zeroed').address;
@@ -107,6 +119,28 @@ export class ProbeBlock {
     this.set('inputs', start);
     this.set('inputsEnd', start + INPUT_BYTES);
     return logged;
+  }
+
+  /** Gives a shader's probes room for their log. `sample` is the run to watch, if there is one for each sample. */
+  startLog(sample: number): void {
+    this.log ??= this.heap.allocate(LOG_BYTES, 'any').address;
+    this.setForShader({ start: this.log, next: this.log, end: this.log + LOG_BYTES, watched: sample });
+  }
+
+  readLog(): RawLog {
+    const { i32 } = this.heap;
+    const [start, next, fired] = (['start', 'next', 'fired'] as const).map((field) => i32[this.shaderWord(field)]);
+    return { words: i32.slice(start >> 2, next >> 2), lane: this.lane, fired: fired >>> 0 };
+  }
+
+  setForShader(fields: Partial<typeof SHADER_PROBE>): void {
+    for (const [field, value] of Object.entries(fields)) {
+      this.heap.i32[this.shaderWord(field as keyof typeof SHADER_PROBE)] = value;
+    }
+  }
+
+  private shaderWord(field: keyof typeof SHADER_PROBE): number {
+    return (this.address + PROBE.shader + SHADER_PROBE[field]) >> 2;
   }
 
   private set(field: keyof typeof PROBE, value: number): void {

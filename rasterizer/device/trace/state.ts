@@ -27,9 +27,9 @@ const NAMES = new Map<number, string>([
   [GL.ONE, 'ONE'],
 ]);
 
-const nameOf = (value: number): string => NAMES.get(value) ?? String(value);
+export const nameOf = (value: number): string => NAMES.get(value) ?? String(value);
 const valueOf = (name: string): number => GL[name as keyof typeof GL];
-const sides = ({ x, y, width, height }: Rectangle): number[] => [x, y, width, height];
+export const sides = ({ x, y, width, height }: Rectangle): number[] => [x, y, width, height];
 
 function stencilState({ func, reference, valueMask }: StencilFace): StencilState {
   return { func: nameOf(func), reference, valueMask: valueMask & 0xff };
@@ -102,6 +102,17 @@ export function withChanges(draw: DrawDescription, changes: StateChanges): DrawD
     [raster.polygonOffsetFactor, raster.polygonOffsetUnits] = (polygonOffset ?? [0, 0]).map(Math.fround);
   }
   return { ...draw, raster, fragment };
+}
+
+/** Cuts the draw down to the square that has a pixel, in a grid of squares of that `side`. */
+export function withinSquare(draw: DrawDescription, pixel: readonly [number, number], side: number): DrawDescription {
+  const { raster } = draw;
+  const [left, bottom] = pixel.map((place) => place - (place % side));
+  const box = raster.scissorTest ? raster.scissor : { x: left, y: bottom, width: side, height: side };
+  const [x, y] = [Math.max(left, box.x), Math.max(bottom, box.y)];
+  const width = Math.max(Math.min(left + side, box.x + box.width) - x, 0);
+  const height = Math.max(Math.min(bottom + side, box.y + box.height) - y, 0);
+  return { ...draw, raster: { ...raster, scissorTest: true, scissor: { x, y, width, height } } };
 }
 
 export function targetInfo({ width, height, samples, colors, depth, stencil }: RenderTarget): TargetInfo {

@@ -1,24 +1,37 @@
 // The tracer of a device. Draws and clears pass through it, and it reports on those that it has a request for.
-import type { ClearDescription, DrawDescription, RenderTarget } from '../../core/descriptions/draw.ts';
+import type { Attachment, ClearDescription, DrawDescription, RenderTarget } from '../../core/descriptions/draw.ts';
+import type { ShaderValue, Texels } from '../../core/descriptions/shader-run.ts';
 import type * as Trace from '../../core/descriptions/trace.ts';
 import { sampleOffsets } from '../../core/formats/samples.ts';
 import type { ProgramRoutines } from '../cache/routine-cache.ts';
+import { ShaderDebugger, type ValueChoice, type VertexChoice } from '../debug/debugger.ts';
+import { withUniforms } from '../debug/uniforms.ts';
 import { DrawCall, type DrawContext } from '../draw/draw.ts';
 import type { IndexRange } from '../draw/indices.ts';
 import type { DrawInterceptor, TraceHooks } from '../index.ts';
 import { clearedBounds } from '../transfer/clear.ts';
-import { changeOf, hasPixel, readPicture, readPixel } from './attachments.ts';
-import { DrawTracer } from './draw-tracer.ts';
+import { changeOf, hasPixel, readPicture, readPixel, readTexels } from './attachments.ts';
+import { DrawTracer, type FragmentChoice } from './draw-tracer.ts';
 import { Listing } from './listing.ts';
 import { afterWeights, PrimitiveReplayer, withWeights } from './primitive-replay.ts';
 import { type Pixel, ProbeBlock, SampleMap } from './probe-block.ts';
-import { stateOf, targetInfo, withChanges } from './state.ts';
+import { stateOf, targetInfo, withChanges, withinSquare } from './state.ts';
 
 export interface TraceRequest {
   /** False draws without probes, and reports nothing. */
   readonly probes: boolean;
   readonly changes?: Trace.StateChanges;
+  /** Values to draw with in place of the scene's, by the names of the default block's uniforms. */
+  readonly uniforms?: Record<string, ShaderValue>;
   readonly pixel?: Pixel;
+  /** How much is drawn, if not all: only `pixel`, its quad, whose other pixels give derivatives, or nothing. */
+  readonly extent?: 'pixel' | 'quad' | 'nothing';
+  /** With `probes` and `pixel`: logs the fragment shader's steps there. */
+  readonly steps?: FragmentChoice;
+  /** Logs the vertex shader's steps for this vertex, in place of the draw. */
+  readonly vertex?: VertexChoice;
+  /** Adds to the debugger's map of values. It takes the place of `probes`. */
+  readonly values?: ValueChoice;
   /** Adds to the overdraw map of this name. A clear of all the colour starts the map again. */
   readonly map?: string;
   /** Keeps a listing of each draw. */
@@ -30,6 +43,9 @@ export class Tracer implements DrawInterceptor {
   /** They grow until the caller empties them. */
   readonly traces: (Trace.DrawTrace | Trace.ClearTrace)[] = [];
   readonly listings: Listing[] = [];
+  /** Null for a draw that has no such vertex. */
+  readonly vertexRuns: (Trace.VertexRun | null)[] = [];
+  readonly debugger: ShaderDebugger;
 
   private readonly probes: ProbeBlock;
   private readonly replayer: PrimitiveReplayer;
@@ -41,15 +57,37 @@ export class Tracer implements DrawInterceptor {
   ) {
     this.probes = new ProbeBlock(hooks.queue.heap);
     this.replayer = new PrimitiveReplayer(hooks);
+    this.debugger = new ShaderDebugger(hooks, drawContext, this.probes);
   }
 
   draw(routines: ProgramRoutines, given: DrawDescription, range: IndexRange | null): void {
+    const { probes, changes, uniforms, pixel, extent, vertex, values, list } = this.request;
+    const { program } = routines.drawLayout;
+    if (extent === 'nothing') return;
+    let draw = changes !== undefined || list ? withChanges(given, changes ?? {}) : given;
+    if (uniforms !== undefined) draw = { ...draw, uniforms: withUniforms(program, draw.uniforms, uniforms) };
+    if (extent !== undefined) draw = withinSquare(draw, pixel!, extent === 'quad' ? 2 : 1);
+
+    if (vertex !== undefined) this.vertexRuns.push(this.debugger.vertexRun(program, draw, range, vertex));
+    // A framebuffer's picture is that of its first view, and so are its values.
+    else if (values !== undefined && (draw.viewId ?? 0) === 0) this.debugger.drawValues(program, draw, range, values);
+    else if (probes) this.trace(routines, draw, range);
+    else new DrawCall(this.drawContext, routines, draw).run(range);
+  }
+
+  /** Of all draws so far. */
+  samplesPassed(): number {
+    this.hooks.queue.flush();
+    return this.hooks.queue.totals.samplesPassed;
+  }
+
+  private trace(plain: ProgramRoutines, draw: DrawDescription, range: IndexRange | null): void {
     const { request, drawContext, probes, replayer } = this;
+    const { steps } = request;
     const { batcher } = drawContext;
     const { queue } = this.hooks;
-    const draw = request.changes !== undefined || request.list ? withChanges(given, request.changes ?? {}) : given;
-    if (!request.probes) return new DrawCall(drawContext, routines, draw).run(range);
-
+    const { program } = plain.drawLayout;
+    const routines = steps === undefined ? plain : this.debugger.routinesOf(program, 'fragment');
     queue.flush();
     const pixel = hasPixel(draw.target, request.pixel) ? request.pixel : null;
     const listing = request.list ? new Listing(draw, routines.drawLayout, replayer.settings(draw, {}), range) : null;
@@ -57,26 +95,28 @@ export class Tracer implements DrawInterceptor {
     probes.setTarget(pixel, (draw.viewId ?? 0) === 0 ? this.mapOf(draw.target) : null);
     replayer.probes.setTarget(pixel, null);
     if (listing !== null) probes.takeInputs();
-    const drawTracer = new DrawTracer({ queue, batcher, probes, replayer, routines, draw, pixel, listing });
+    const drawTracer = new DrawTracer({ queue, batcher, probes, replayer, routines, draw, pixel, listing, steps });
     const shadedBefore = queue.totals.fragmentsShaded;
     new DrawCall(drawContext, routines, draw, drawTracer).run(range);
     queue.flush();
     drawTracer.collectCounts();
 
     const funnel = { ...drawTracer.funnel, fragmentsShaded: queue.totals.fragmentsShaded - shadedBefore };
-    const { fragments } = drawTracer;
+    const { fragments, logged } = drawTracer;
     this.traces.push({
       type: 'draw',
       target: targetInfo(draw.target),
-      state: stateOf(draw, routines.drawLayout.program.views),
+      state: stateOf(draw, program.views),
       funnel,
       fragments,
+      ...(logged !== null && { debugged: this.debugger.fragmentRun(program, draw, range, logged) }),
     });
     if (listing !== null) this.listings.push(listing);
   }
 
   clear(clear: ClearDescription, run: () => void): void {
     const { target } = clear;
+    if (this.request.extent === 'nothing') return;
     if (!this.request.probes) return run();
     const named = {
       color: clear.colors.some((color) => color !== null),
@@ -112,6 +152,11 @@ export class Tracer implements DrawInterceptor {
   picture(target: RenderTarget): Trace.Picture {
     this.hooks.queue.flush();
     return readPicture(this.hooks.queue.heap, target);
+  }
+
+  texels(attachment: Attachment): Texels {
+    this.hooks.queue.flush();
+    return readTexels(this.hooks.queue.heap, attachment);
   }
 
   /** Null if nothing has been drawn into the map since it was last started. */

@@ -6,6 +6,7 @@ import { layout } from '../../core/layouts/layout.ts';
 import { MAX_DRAW_BUFFERS, MAX_SAMPLES, MAX_VARYINGS } from '../../core/layouts/limits.ts';
 import { PRIMITIVE } from '../../core/layouts/records.ts';
 import { laneXs, laneYs, type Quad } from './quad.ts';
+import { SHADER_PROBE, type ShaderProbeMode } from './shader-probes.ts';
 
 /** What can be said of a sample on its way through the fragment routine. */
 export const MARKS = ['covered', 'stencilFailed', 'depthFailed', 'discarded', 'passed'] as const;
@@ -52,6 +53,7 @@ export const PROBE = layout({
   /** For each mark, how many samples got it. */
   counts: 4 * MARKS.length,
   probed: PROBE_RESULT.size,
+  shader: SHADER_PROBE.size,
 });
 
 /** The part of a routine's key that turns its probes on. */
@@ -60,7 +62,11 @@ export interface ProbeKey {
   readonly address: number;
   /** Run the fragment shader even if nothing uses its results. */
   readonly alwaysShade: boolean;
+  /** What the shader's own probes do, if its program has any. */
+  readonly shader: ShaderProbeMode | null;
 }
+
+export const shaderBlockOf = (key: ProbeKey): Pointer => Pointer.to(Int.of(key.address)).at(PROBE.shader);
 
 /** Logs the fetched attributes of four vertices: one vector for each component, location by location. */
 export function probeInputs(key: ProbeKey, inputs: readonly (readonly Vector[])[]): void {
@@ -132,9 +138,14 @@ export class FragmentProbe {
     });
   }
 
-  private whenWatched({ x, y, mask }: Quad, then: () => void): void {
+  /** The lane of the quad's mask that is the watched pixel, if any is. */
+  watchedLane({ x, y, mask }: Quad): Int4 {
     const [watchedX, watchedY] = [PROBE.x, PROBE.y].map((field) => this.block.at(field).loadSplat());
-    when(mask.and(laneXs(x).eq(watchedX)).and(laneYs(y).eq(watchedY)).any(), then);
+    return mask.and(laneXs(x).eq(watchedX)).and(laneYs(y).eq(watchedY));
+  }
+
+  private whenWatched(quad: Quad, then: () => void): void {
+    when(this.watchedLane(quad).any(), then);
   }
 
   private map(mark: 'covered' | 'passed', { x, y, mask }: Quad, sample: number): void {

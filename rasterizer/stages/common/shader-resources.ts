@@ -1,9 +1,9 @@
 // What the vertex and the fragment routine both give their shader: uniforms, textures and memory of its own.
-import type { ShaderEnvironment } from '../../compiler/environment.ts';
+import type { Sampler, ShaderEnvironment } from '../../compiler/environment.ts';
 import { WAVE_SIZE, type Float4, Int, type Jump, type Pointer } from '../../compiler/wasm/index.ts';
 import { alignUp } from '../../core/layouts/layout.ts';
 import { THREAD } from '../../core/layouts/records.ts';
-import { createSampler, type SamplerKey } from '../texture/index.ts';
+import { createSampler, type LookupProbe, type SamplerKey } from '../texture/index.ts';
 import { DRAW, type DrawLayout } from './draw-record.ts';
 
 /** A routine as plain data, which can be stored. */
@@ -52,15 +52,16 @@ export interface RoutineContext {
 export function shaderResources(
   { drawLayout, draw, thread, memory, placeInWave, exit }: RoutineContext,
   samplers: readonly (SamplerKey | null)[],
-): Omit<ShaderEnvironment, 'input' | 'builtIn'> {
+): Omit<ShaderEnvironment, 'input' | 'builtIn' | 'sampler'> & { sampler(slot: number, probe?: LookupProbe): Sampler } {
   return {
     uniforms: draw.at(drawLayout.uniforms),
     uniformBlock: (index) => draw.at(drawLayout.blocks + 4 * index).follow(),
-    sampler: (slot) =>
+    sampler: (slot, probe) =>
       createSampler(
         samplers[slot] as SamplerKey,
         drawLayout.program.uniforms.samplers[slot].type,
         draw.at(drawLayout.textures + 4 * slot).follow(),
+        probe,
       ),
     allocate: (bytes) =>
       placeInWave === undefined

@@ -1,6 +1,11 @@
 // The second pass, for one listed quad: interpolate -> shade -> late tests -> blend -> write.
 // A shader that tells samples apart goes through it once for each sample of the quad.
-import { type BuiltInInput, emitFragmentShader, type FragmentOutputs } from '../../compiler/index.ts';
+import {
+  type BuiltInInput,
+  emitFragmentShader,
+  type FragmentOutputs,
+  type ShaderEnvironment,
+} from '../../compiler/index.ts';
 import {
   countUp,
   type Float4,
@@ -14,7 +19,9 @@ import {
 import { FORMATS } from '../../core/formats/formats.ts';
 import { CENTRE, sampleOffsets } from '../../core/formats/samples.ts';
 import { DRAW, SURFACE } from '../common/draw-record.ts';
+import { shaderBlockOf } from '../common/probes.ts';
 import { laneXs, laneYs, loadQuad, QUAD_ENTRY, quadRows, type SampledQuad, withMasks } from '../common/quad.ts';
+import { commitValues, keepValues, logSteps, type ProbedSampler, SHADER_PROBE } from '../common/shader-probes.ts';
 import { depthRange, shaderResources } from '../common/shader-resources.ts';
 import { writeColor } from '../output/color.ts';
 import { applyAlphaToCoverage, applySampleMask, offsetsOfSample, sampleBits } from '../output/multisample.ts';
@@ -106,15 +113,30 @@ class QuadShading {
       gl_ViewID_OVR: [context.draw.at(DRAW.viewId).loadSplat()],
       gl_DepthRange: depthRange(context.draw),
     };
+    const resources = shaderResources(context, context.key.samplers);
     return emitFragmentShader(context.drawLayout.program, {
       environment: {
-        ...shaderResources(context, context.key.samplers),
+        ...resources,
+        probe: this.shaderProbe(sample, covered, resources.sampler),
         countWork: context.countWork,
         input: (index, place) => (place === undefined ? inputs.varying(index, sample) : inputs.varyingAt(index, place)),
         builtIn: (name, component) => builtIns[name]![component],
       },
       covered,
     });
+  }
+
+  private shaderProbe(sample: Int4, covered: Int4, sampler: ProbedSampler): ShaderEnvironment['probe'] {
+    const { probe } = this.context.key;
+    if (!probe?.shader) return undefined;
+    const block = shaderBlockOf(probe);
+    if (probe.shader !== 'steps') return keepValues(block, probe.shader);
+    const isWatchedSample = sample.eq(block.at(SHADER_PROBE.watched).loadSplat());
+    return logSteps(
+      block,
+      this.tests.probe!.watchedLane({ ...this.quad, mask: covered }).and(isWatchedSample),
+      sampler,
+    );
   }
 
   private finish(shaded: SampledQuad, outputs: FragmentOutputs, shadedSample: number): void {
@@ -131,6 +153,14 @@ class QuadShading {
     const looksAgain = order.testsEarly && order.testsLate && order.mayWait;
     tests.count('fragmentsShaded', (looksAgain ? tests.test(shaded, this.sampleDepths(), false) : shaded).mask);
     const quad = order.testsLate ? this.testLate(shaded, outputs) : shaded;
+    if (key.probe?.shader === 'variable') commitValues(shaderBlockOf(key.probe), quad, false);
+    // What a fragment is blended with still shows.
+    if (key.probe?.shader === 'non-finite')
+      commitValues(
+        shaderBlockOf(key.probe),
+        quad,
+        key.colors.every((color) => color?.blend !== null),
+      );
     key.colors.forEach((key, location) => {
       const color = outputs.colors[location];
       if (key === null || color === undefined) return;

@@ -92,6 +92,7 @@ function computeLambda(
 
 export function chooseLevels(key: TextureKey, record: Pointer, request: SampleRequest): LevelChoice {
   const { lambda, minified, nearestLevel } = computeLambda(key, record, request);
+  request.probe?.lambda(lambda);
   const lastLevel = record.at(TEXTURE.lastLevel).loadSplat();
   const inRange = lambda.clamp(0, lastLevel.toFloat());
   const whole = inRange.floor();

@@ -45,6 +45,8 @@ export function writeTextureRecord(views: HeapViews, address: number, binding: T
 
 /** The image that each lane reads. */
 export interface Level {
+  /** Counted from the base level. */
+  readonly index: Int | Int4;
   readonly rowPitch: Int4;
   /** The same as one number, if all lanes read one level. */
   readonly sharedRowPitch: Int | null;
@@ -71,6 +73,7 @@ export function loadLevel({ target }: TextureKey, record: Pointer, index: Int | 
   const isVolume = target === GL.TEXTURE_3D || target === GL.TEXTURE_2D_ARRAY;
   const height = target === GL.TEXTURE_CUBE_MAP ? LEVEL.width : LEVEL.height;
   return {
+    index,
     rowPitch: field(LEVEL.rowPitch),
     sharedRowPitch: offset instanceof Int ? entries.at(LEVEL.rowPitch).at(offset).loadInt() : null,
     size: [LEVEL.width, height, ...(isVolume ? [LEVEL.depth] : [])].map(field),

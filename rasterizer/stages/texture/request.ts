@@ -5,6 +5,7 @@ import { GL } from '../../core/formats/enums.ts';
 import { FORMATS } from '../../core/formats/formats.ts';
 import { projectOntoCube } from './cube.ts';
 import type { TextureKey } from './key.ts';
+import type { LookupProbe } from './lookup-probe.ts';
 import { loadLevel } from './record.ts';
 
 export interface SampleRequest {
@@ -23,6 +24,7 @@ export interface SampleRequest {
   readonly gradients?: readonly (readonly Float4[])[];
   /** Whether all four lanes share one level of detail. */
   readonly perQuad: boolean;
+  readonly probe?: LookupProbe;
 }
 
 /** As `dFdx` and `dFdy` give them. */
@@ -33,7 +35,12 @@ function derivatives(values: readonly Float4[]): Float4[][] {
   ];
 }
 
-export function toSampleRequest(key: TextureKey, record: Pointer, lookup: TextureLookup): SampleRequest {
+export function toSampleRequest(
+  key: TextureKey,
+  record: Pointer,
+  lookup: TextureLookup,
+  probe?: LookupProbe,
+): SampleRequest {
   const { coordinates, reference, offset, lod } = lookup;
   const request: SampleRequest = {
     coordinates,
@@ -45,6 +52,7 @@ export function toSampleRequest(key: TextureKey, record: Pointer, lookup: Textur
     bias: lod.kind === 'implicit' ? lod.bias : undefined,
     gradients: lod.kind === 'gradient' ? [lod.dx, lod.dy] : undefined,
     perQuad: lod.kind === 'implicit' && lod.bias === undefined,
+    probe,
   };
   if (key.target === GL.TEXTURE_2D_ARRAY) {
     const lastLayer = loadLevel(key, record, Int.of(0)).size[2].sub(1).toFloat();

@@ -10,6 +10,7 @@ import { floatFiltering } from './filters/float-filter.ts';
 import { ifElse } from './filters/if-else.ts';
 import type { Filter, TextureKey } from './key.ts';
 import { chooseLevels } from './level-of-detail.ts';
+import type { LookupProbe } from './lookup-probe.ts';
 import { loadLevel } from './record.ts';
 import { type SampleRequest, toSampleRequest } from './request.ts';
 import { axesOf } from './wrap.ts';
@@ -39,7 +40,10 @@ function filterLookup<Part extends Vector>(
     const inChosen = (index: Int4): readonly Part[] => inLevel(filter, isShared ? index.lane(0) : index);
     const color = inChosen(level);
     if (mipFilter === 'nearest') return color;
-    const withNext = (): readonly Part[] => filtering.mix(color, inChosen(nextLevel), nextWeight);
+    const withNext = (): readonly Part[] => {
+      request.probe?.nextLevel(filtering.share(nextWeight));
+      return filtering.mix(color, inChosen(nextLevel), nextWeight);
+    };
     return ifElse(nextWeight.gt(0).signBits(), withNext, color);
   };
 
@@ -60,8 +64,13 @@ function filtersBytes(key: TextureKey, { perQuad }: SampleRequest): boolean {
   return !(key.seamless && hasLinearFilter(key)) && (perQuad || key.minFilter === key.magFilter);
 }
 
-function sampleInFloats(key: TextureKey, record: Pointer, lookup: TextureLookup): readonly Vector[] {
-  const request = toSampleRequest(key, record, lookup);
+function sampleInFloats(
+  key: TextureKey,
+  record: Pointer,
+  lookup: TextureLookup,
+  probe?: LookupProbe,
+): readonly Vector[] {
+  const request = toSampleRequest(key, record, lookup, probe);
   // An explicit level says nothing of the pixel's shape.
   if (key.anisotropic && request.level === undefined) return sampleAnisotropically(key, record, request);
   return filterLookup(floatFiltering(key, request), { ...key, anisotropic: false }, record, request);
@@ -105,14 +114,16 @@ function callSampleInFloats(key: TextureKey, record: Pointer, lookup: TextureLoo
 }
 
 /** The channels that the format has. */
-export function sample(key: TextureKey, record: Pointer, given: TextureLookup): readonly Vector[] {
+export function sample(key: TextureKey, record: Pointer, given: TextureLookup, probe?: LookupProbe): readonly Vector[] {
   // A bias that is the constant 0 counts as none.
   const unbiased = given.lod.kind === 'implicit' && given.lod.bias?.known === 0;
   const lookup: TextureLookup = unbiased ? { ...given, lod: { kind: 'implicit' } } : given;
-  const request = toSampleRequest(key, record, lookup);
+  const request = toSampleRequest(key, record, lookup, probe);
   if (filtersBytes(key, request)) {
     return filterLookup(fixedPointFiltering(key, request), key, record, request);
   }
   const isOneTexel = !hasLinearFilter(key) && key.mipFilter !== 'linear' && !key.anisotropic;
-  return (isOneTexel || isInWave() ? sampleInFloats : callSampleInFloats)(key, record, lookup);
+  // A shared function can store nothing, and so can have no probe.
+  const isShared = !isOneTexel && !isInWave() && probe === undefined;
+  return isShared ? callSampleInFloats(key, record, lookup) : sampleInFloats(key, record, lookup, probe);
 }

@@ -1,5 +1,5 @@
 // The vertex routine: fetches and shades vertices four at a time, and writes a record for each.
-import { emitVertexShader, type Program, varyingsRead } from '../../compiler/index.ts';
+import { emitVertexShader, type Program, type ShaderEnvironment, varyingsRead } from '../../compiler/index.ts';
 import {
   block,
   countUp,
@@ -14,7 +14,8 @@ import {
 import { alignUp } from '../../core/layouts/layout.ts';
 import { VERTEX } from '../../core/layouts/records.ts';
 import { DRAW, type DrawLayout } from '../common/draw-record.ts';
-import { probeInputs, type ProbeKey } from '../common/probes.ts';
+import { probeInputs, type ProbeKey, shaderBlockOf } from '../common/probes.ts';
+import { logSteps, type ProbedSampler } from '../common/shader-probes.ts';
 import { type EncodedRoutine, depthRange, shaderResources, ThreadMemory } from '../common/shader-resources.ts';
 import type { SamplerKey } from '../texture/index.ts';
 import { fetchAttribute, type FetchKey, STREAM } from './fetch.ts';
@@ -49,6 +50,11 @@ function storeByVertex(first: Pointer, stride: number, components: readonly Vect
     const four = [0, 1, 2, 3].map((i) => components.at(start + i)?.asInt4() ?? Int4.of(0));
     transpose(four).forEach((ofOneVertex, lane) => first.at(lane * stride + 4 * start).store(ofOneVertex));
   }
+}
+
+/** The debugger shades one vertex, so the log ends up with that of its last instance. */
+function logFirstLane(key: ProbeKey, sampler: ProbedSampler): ShaderEnvironment['probe'] {
+  return logSteps(shaderBlockOf(key), Int4.of(-1, 0, 0, 0), sampler);
 }
 
 function forEachFour(instances: Int, count: Int, shade: (instancesDone: Int, done: Int) => void): void {
@@ -86,8 +92,11 @@ export function buildVertexRoutine(drawLayout: DrawLayout, key: VertexKey): Enco
             gl_DepthRange: depthRange(draw),
           };
 
+          const thread = Pointer.to(threadAddress);
+          const resources = shaderResources({ drawLayout, draw, thread, memory, exit }, key.samplers);
           const { position, pointSize, varyings } = emitVertexShader(drawLayout.program, {
-            ...shaderResources({ drawLayout, draw, thread: Pointer.to(threadAddress), memory, exit }, key.samplers),
+            ...resources,
+            probe: key.probe?.shader === 'steps' ? logFirstLane(key.probe, resources.sampler) : undefined,
             input: (index) => inputs[index >> 2][index & 3],
             builtIn: (name, component) => builtIns[name][component],
           });

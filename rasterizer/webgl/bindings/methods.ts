@@ -71,7 +71,7 @@ function shortMethod(name: string, call: Call): Method {
     e = toE(e);
     f = toF(f);
     if (context.lost && !runsWhenLost) return ignoreWhileLost(context, name, call);
-    if (kind !== 'other') context.log.counts[kind]++;
+    if (kind !== 'other') context.log.count(kind);
     if (context.listener !== null) return runWithListener(this, name, call, [a, b, c, d, e, f], arguments.length);
     try {
       return toHandles(run(context, a, b, c, d, e, f));
@@ -86,7 +86,7 @@ function invoke(holder: ContextHandle, name: string, kind: CallKind, call: Call,
   if (args.length < requiredCount(call)) throw tooFewArguments(name, requiredCount(call), args.length);
   const converted = call.types.map((convert, index) => convert(args[index]));
   if (context.lost && !call.runsWhenLost) return ignoreWhileLost(context, name, call);
-  if (kind !== 'other') context.log.counts[kind]++;
+  if (kind !== 'other') context.log.count(kind);
   if (context.listener !== null) return runWithListener(holder, name, call, converted, args.length);
   return runCall(context, name, call, converted);
 }

@@ -1,4 +1,5 @@
 // What a context remembers of calls that went wrong, so that a tool can ask whether to trust the picture.
+import type { Command } from '../../core/descriptions/commands.ts';
 import type { BuildFailure, GlError } from './errors.ts';
 
 /** A tool finds a context's log under this key. It is no extension, so a program that lists those cannot tell. */
@@ -22,7 +23,18 @@ export function kindOfCall(method: string): CallKind {
 /** A loop may make the same mistakes for ever. */
 const MOST_KEPT = 8;
 
+/** What a tool can get from a context that keeps a journal. webgl/journal/ has the code, which is loaded only for it. */
+export interface CallJournal {
+  /** Comes before each draw, clear and blit, even one that is then rejected. */
+  noteCall(kind: CallKind): void;
+  /** What came before only prepared for it. */
+  beginFrame(): void;
+  /** Those that the picture comes from. */
+  commandsOfPicture(): Command[];
+}
+
 export class CallLog {
+  journal: CallJournal | undefined;
   /** Rejected calls count too. */
   readonly counts = { draw: 0, clear: 0 };
   /** The rejected calls that leave something out of the picture, and whose error the program has not read. */
@@ -36,6 +48,11 @@ export class CallLog {
 
   /** `errors` is the context's set of error flags. */
   constructor(private readonly errors: Set<number>) {}
+
+  count(kind: 'draw' | 'clear'): void {
+    this.counts[kind]++;
+    this.journal?.noteCall(kind);
+  }
 
   noteRejection(method: string, error: GlError): void {
     const kind = kindOfCall(method);

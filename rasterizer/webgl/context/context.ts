@@ -6,7 +6,7 @@ import { GL } from '../../core/formats/enums.ts';
 import { MAX_IMAGE_SIZE, MAX_VERTEX_ATTRIBS } from '../../core/layouts/limits.ts';
 import { DeviceLostError, FragmentationError, OutOfMemoryError } from '../../core/layouts/resources.ts';
 import type { ColorSpace } from '../../core/numbers/color-spaces.ts';
-import { Device } from '../../device/index.ts';
+import { Device, type DeviceOptions } from '../../device/index.ts';
 import type { WebGLBuffer } from '../objects/buffer.ts';
 import type { WebGLFramebuffer } from '../objects/framebuffer.ts';
 import { IndexedBindings } from '../objects/indexed-bindings.ts';
@@ -41,9 +41,16 @@ export interface Host {
   /** Runs `action` in a later task. */
   defer(action: () => void): void;
   warn(message: string): void;
+  /** In a page: a number that changes with each frame. */
+  frameNumber?(): number;
   /** Stands in for the plain device. */
   readonly Device?: typeof Device;
 }
+
+/** A tool may put a `DeviceMaker` on the global object under this key, for all contexts that are made afterwards. */
+export const DEVICE_MAKER = Symbol.for('exact-gl.deviceMaker');
+
+export type DeviceMaker = (context: Context, Kind: typeof Device, options: DeviceOptions) => Device;
 
 /** Follows a context while a frame is being captured. */
 export interface CallListener {
@@ -180,7 +187,9 @@ export class Context {
     const rules = resolveRules(settings.rules, settings.likeBrowser ? CANVAS_RULES : DEFAULT_RULES);
     this.version = settings.version;
     this.rules = rules;
-    this.device = new (settings.host.Device ?? Device)({ rules, threads: settings.threads });
+    const [Kind, options] = [settings.host.Device ?? Device, { rules, threads: settings.threads }];
+    const maker = Reflect.get(globalThis, DEVICE_MAKER) as DeviceMaker | undefined;
+    this.device = maker?.(this, Kind, options) ?? new Kind(options);
     this.drawingBuffer = this.newDrawingBuffer(settings.size);
     this.noteSizeShortfall();
     this.raster = initialRasterState(this.drawingBuffer.width, this.drawingBuffer.height);

@@ -27,7 +27,12 @@ export function usesMipmaps({ minFilter }: SamplerState): boolean {
   return minFilter !== GL.NEAREST && minFilter !== GL.LINEAR;
 }
 
-function canSample(features: Features, format: InternalFormat, sampler: SamplerState, readsStencil: boolean): boolean {
+export function canSample(
+  features: Features,
+  format: InternalFormat,
+  sampler: SamplerState,
+  readsStencil: boolean,
+): boolean {
   const { minFilter, magFilter, compareMode } = sampler;
   if (magFilter === GL.NEAREST && (minFilter === GL.NEAREST || minFilter === GL.NEAREST_MIPMAP_NEAREST)) return true;
   if (readsStencil) return false;
@@ -156,7 +161,7 @@ export class WebGLTexture extends StorageObject {
     return storage && sampledFormat(storage, this.readsStencil(storage));
   }
 
-  private readsStencil({ stencil }: PixelFormat): boolean {
+  readsStencil({ stencil }: PixelFormat): boolean {
     return stencil !== undefined && this.parameters.depthStencilMode !== GL.DEPTH_COMPONENT;
   }
 

@@ -49,7 +49,7 @@ export async function useInPages(target: Page | BrowserContext, options: UseOpti
   pages.forEach(watchOf);
   if ('pages' in target) target.on('page', watchOf);
   if (options.clock) await reportRequestedScripts(target);
-  const script = await browserScript(options);
+  const script = await browserScript({ ...options, digest: true });
   await target.addInitScript(script);
   // `setContent` writes into the blank document that a page starts with, which is already there.
   await Promise.all(pages.filter((page) => page.url() === 'about:blank').map((page) => page.evaluate(script)));

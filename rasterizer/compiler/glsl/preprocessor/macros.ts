@@ -18,7 +18,7 @@ export class Macros {
   readonly byName = new Map<string, Macro>();
   /** Macros that could not be defined or expanded. Their names stay in the text, and cause no further error. */
   readonly invalidNames = new Set<string>();
-  private readonly diagnostics: Diagnostics;
+  readonly diagnostics: Diagnostics;
   private tokensLeft = COMPILER_LIMITS.expansionTokens;
 
   constructor(diagnostics: Diagnostics) {
@@ -145,7 +145,8 @@ export class Expander {
       const macro = token.kind === 'word' && !token.frozen ? this.macros.byName.get(token.text) : undefined;
       if (macro === undefined) return token;
       if (macro.expanding) return { ...token, frozen: true };
-      if (token.text === '__LINE__') return makeToken('number', String(token.line), token.line);
+      if (token.text === '__LINE__')
+        return makeToken('number', String(this.macros.diagnostics.numberOf(token.line)), token.line);
       if (token.text === '__FILE__') return makeToken('number', String(this.file), token.line);
       if (macro.parameters === undefined) {
         this.substitute(macro, token, [], token.line);

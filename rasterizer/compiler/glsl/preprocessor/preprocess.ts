@@ -59,8 +59,6 @@ class Preprocessor {
   private available: readonly string[] = [];
   private version: LanguageVersion = 100;
   private invariantAll: number | undefined;
-  /** What `#line` adds to the lexer's line numbers. */
-  private lineShift = 0;
   private sawProgramToken = false;
   private skipping = false;
 
@@ -109,7 +107,6 @@ class Preprocessor {
   private take(): Token {
     const { token } = this;
     this.token = this.lexer.next();
-    token.line += this.lineShift;
     const longest = MAX_TOKEN_LENGTH[this.options.webgl];
     if (token.text.length > longest && !this.skipping) {
       failAtLimit(token.line, token.text, `token is longer than ${longest} characters`);
@@ -230,7 +227,7 @@ class Preprocessor {
     if (values === undefined) return;
     if (values.length > 2)
       this.diagnostics.report(line, '#line', 'takes a line number and at most a source string number');
-    this.lineShift += values[0] - (operands[operands.length - 1].line + 1);
+    this.diagnostics.renumber(operands[operands.length - 1].line + 1, values[0]);
     this.expander.file = values[1] ?? this.expander.file;
   }
 

@@ -60,12 +60,12 @@ export class RegroupingLowering extends Lowering {
   }
 
   /** Regroups a whole term, and makes its nodes. */
-  private finish(term: Term, isAssigned = false): Values {
+  protected finish(term: Term, isAssigned = false): Values {
     const { library } = this;
     return nodesOf(library, sizeOf(term) < 2 || this.isExact ? term : this.regroup(library, term, isAssigned));
   }
 
-  private termOf(expression: Expression): Term {
+  protected termOf(expression: Expression): Term {
     this.nesting.enter(expression);
     const term = this.openTermOf(expression) ?? this.leaf(expression, this.valuesOf(expression));
     if (expression.kind !== 'assign')

@@ -7,7 +7,18 @@ import { forEachNode, type Kind, type Node } from '../../ir/node.ts';
 import { OPERATIONS } from '../../ir/operations.ts';
 
 const MAX_SHORT_OPERATIONS = 8;
-const FREE: ReadonlySet<Kind> = new Set(['neg', 'abs', 'ineg', 'iabs', 'and', 'or', 'not', 'uniform', 'guard']);
+const FREE: ReadonlySet<Kind> = new Set([
+  'neg',
+  'abs',
+  'ineg',
+  'iabs',
+  'and',
+  'or',
+  'not',
+  'uniform',
+  'guard',
+  'aside',
+]);
 
 function isShort(body: readonly Node[]): boolean {
   let operations = 0;

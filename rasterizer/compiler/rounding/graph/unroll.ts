@@ -13,7 +13,7 @@ const UNCOUNTED: ReadonlySet<Kind> = new Set(['guard', 'carried', 'part', 'and',
 
 function nodesOf(loop: Node): Node[] {
   const nodes: Node[] = [];
-  forEachNode(loop.body as Node[], (node) => nodes.push(node));
+  forEachNode(loop.body as Node[], (node) => node.kind !== 'aside' && nodes.push(node));
   return nodes;
 }
 
@@ -56,13 +56,16 @@ function passesToUnroll(graph: Graph, loop: Node): number | undefined {
 }
 
 /** Appends one copy of the body for each pass. */
-function unroll(graph: Graph, loop: Node, nodes: readonly Node[], passes: number): void {
-  const carried = nodes.filter(({ kind }) => kind === 'carried');
+function unroll(graph: Graph, loop: Node, passes: number): void {
+  const carried = (loop.body as Node[])
+    .flatMap((node) => (node.kind === 'aside' ? (node.detail as Node[]) : node))
+    .filter(({ kind }) => kind === 'carried');
   const copies = new Map<Node, Node>();
-  const copyOf = (node: Node): Node => copies.get(node) ?? node.current;
+  const copyOf = (node: Node): Node => copies.get(node.current) ?? node.current;
   function copy(body: readonly Node[]): void {
     for (const node of body) {
-      if (node.kind === 'carried') continue;
+      if (node.kind === 'aside') graph.aside(() => copy(node.detail as Node[]));
+      if (node.kind === 'carried' || node.kind === 'aside') continue;
       graph.exact = node.exact;
       if (node.body === null) {
         copies.set(node, graph.make(node.kind, node.args.map(copyOf), node.detail));
@@ -91,7 +94,7 @@ export function unrollLoops(graph: Graph): boolean {
       const passes = node.kind === 'loop' ? passesToUnroll(graph, node) : undefined;
       if (passes !== undefined) {
         graph.cursor = result;
-        unroll(graph, node, nodesOf(node), passes);
+        unroll(graph, node, passes);
         changed = true;
       } else {
         node.body &&= visit(node.body);

@@ -9,6 +9,7 @@ import { chooseLevels } from '../level-of-detail.ts';
 import { loadLevel } from '../record.ts';
 import type { SampleRequest } from '../request.ts';
 import { axesOf } from '../wrap.ts';
+import type { Filtering } from './filter.ts';
 import { floatFiltering } from './float-filter.ts';
 import { ifElse } from './if-else.ts';
 
@@ -56,7 +57,13 @@ function countLanes(first: Float4, last: Float4, body: (value: Float4, within: I
 }
 
 export function sampleAnisotropically(key: TextureKey, record: Pointer, request: SampleRequest): readonly Float4[] {
-  const filtering = floatFiltering(key, request);
+  const { probe } = request;
+  /** Its probe multiplies the weights by `factor`. */
+  const filtering = (factor: () => Float4): Filtering<Float4> =>
+    floatFiltering(key, {
+      ...request,
+      probe: probe && { ...probe, texel: (level, texel, weight) => probe.texel(level, texel, weight.mul(factor())) },
+    });
   const index = key.mipFilter === 'none' ? Int4.of(0) : chooseLevels(key, record, request).level;
   const level = loadLevel(key, record, request.perQuad ? index.lane(0) : index);
   const axes = axesOf(key, level, request);
@@ -103,9 +110,11 @@ export function sampleAnisotropically(key: TextureKey, record: Pointer, request:
         const atTexel = axes.map((axis, i) =>
           i < 2 ? { ...axis, coordinate: [x, y][i].div(axis.size.toFloat()) } : axis,
         );
-        filtering.nearest(level, atTexel).forEach((channel, i) => {
-          sums[i].value = sums[i].value.add(channel.mul(weight).and(inside));
-        });
+        filtering(() => weight)
+          .nearest(level, atTexel)
+          .forEach((channel, i) => {
+            sums[i].value = sums[i].value.add(channel.mul(weight).and(inside));
+          });
         total.value = total.value.add(weight);
       });
       radius.value = radius.value.add(slope.value);
@@ -117,6 +126,9 @@ export function sampleAnisotropically(key: TextureKey, record: Pointer, request:
 
   const average = sums.map((sum) => sum.value.div(total.value));
   const empty = total.value.eq(0);
-  const patched = (): Float4[] => filtering.linear(level, axes).map((linear, i) => empty.select(linear, average[i]));
+  const patched = (): Float4[] =>
+    filtering(() => Float4.of(1).and(empty))
+      .linear(level, axes)
+      .map((linear, i) => empty.select(linear, average[i]));
   return ifElse(empty.signBits(), patched, average);
 }

@@ -11,6 +11,8 @@ export interface Filtering<Part extends Vector> {
   linear(level: Level, axes: readonly Axis[], nearestLanes?: Int4): readonly Part[];
   /** Between two levels. */
   mix(from: readonly Part[], to: readonly Part[], weight: Float4): readonly Part[];
+  /** A weight between two levels, as `mix` rounds it. */
+  share(weight: Float4): Float4;
   /** The channels that the format has. */
   finish(color: readonly Part[]): readonly Vector[];
 }

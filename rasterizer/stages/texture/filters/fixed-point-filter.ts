@@ -1,15 +1,16 @@
 // Filtering for formats with up to 8 bits a channel. Weights have 8 bits too.
-import type { Int4, Short8 } from '../../../compiler/wasm/index.ts';
+import { Float4, type Int4, type Short8 } from '../../../compiler/wasm/index.ts';
 import { FORMATS } from '../../../core/formats/formats.ts';
 import { type ColorPairs, lerpBytes, pairsToFloats, splitTexels } from '../../common/color-pairs.ts';
 import { toBytes } from '../../common/texel-formats.ts';
 import type { TextureKey } from '../key.ts';
+import { cornerWeights } from '../lookup-probe.ts';
 import type { SampleRequest } from '../request.ts';
 import { loadSpans, loadTexels } from '../texels.ts';
 import { fixedSpan, nearestTexel, SUBTEXELS } from '../wrap.ts';
 import { cornersOf, type Filtering, lerpPairs } from './filter.ts';
 
-export function fixedPointFiltering(key: TextureKey, { layer }: SampleRequest): Filtering<Short8> {
+export function fixedPointFiltering(key: TextureKey, { layer, probe }: SampleRequest): Filtering<Short8> {
   const format = FORMATS[key.format];
   /** `weight` is in subtexels. */
   const fixedLerp = (from: ColorPairs, to: ColorPairs, weight: Int4): ColorPairs => {
@@ -18,12 +19,19 @@ export function fixedPointFiltering(key: TextureKey, { layer }: SampleRequest): 
   };
   const split = (texels: Int4): ColorPairs => splitTexels(toBytes(format, texels));
   return {
-    nearest: (level, axes) =>
-      split(loadTexels(format, level, [...axes.map((axis) => nearestTexel(axis, true)), ...layer])[0]),
+    nearest(level, axes) {
+      const texel = [...axes.map((axis) => nearestTexel(axis, true)), ...layer];
+      probe?.texel(level, texel, Float4.of(1));
+      return split(loadTexels(format, level, texel)[0]);
+    },
 
     linear(level, axes) {
       const spans = axes.map(fixedSpan);
       const [across, ...others] = spans;
+      if (probe !== undefined) {
+        const weights = cornerWeights(spans.map(({ weight }) => weight.toFloat().div(SUBTEXELS)));
+        cornersOf(spans, layer).forEach((texel, i) => probe.texel(level, texel, weights[i]));
+      }
       const texels = loadSpans(
         format,
         level,
@@ -38,6 +46,7 @@ export function fixedPointFiltering(key: TextureKey, { layer }: SampleRequest): 
     },
 
     mix: (from, to, weight) => fixedLerp(from, to, weight.mul(SUBTEXELS).floor().wholeToInt()),
+    share: (weight) => weight.mul(SUBTEXELS).floor().div(SUBTEXELS),
     finish: (color) => pairsToFloats(color).slice(0, format.channels.length),
   };
 }

@@ -5,6 +5,7 @@ import { compare } from '../../common/compare.ts';
 import { anyHalfNotFinite, decodeTexels, hasHalves } from '../../common/texel-formats.ts';
 import { acrossSeam } from '../cube.ts';
 import type { TextureKey } from '../key.ts';
+import { cornerWeights } from '../lookup-probe.ts';
 import type { Level } from '../record.ts';
 import type { SampleRequest } from '../request.ts';
 import { loadSpans, loadSquare, loadTexels, type Texel } from '../texels.ts';
@@ -24,10 +25,14 @@ function shadowLerp([from]: Floats, [to]: Floats, weight: Float4): Floats {
 }
 
 /** At a cube's corner only three texels meet. They share the weight of the one that `missing` marks. */
-function cornerSum(texels: readonly Floats[], missing: readonly Int4[], across: Float4, up: Float4): Floats {
+function cornerShares(missing: readonly Int4[], across: Float4, up: Float4): Floats {
   const weights = [Float4.of(1).sub(up), up].flatMap((row) => [Float4.of(1).sub(across).mul(row), across.mul(row)]);
   const spare = weights.map((weight, i) => weight.and(missing[i])).reduce((all, one) => all.or(one));
-  const shares = weights.map((weight, i) => weight.add(spare.mul(1 / 3)).andNot(missing[i]));
+  return weights.map((weight, i) => weight.add(spare.mul(1 / 3)).andNot(missing[i]));
+}
+
+function cornerSum(texels: readonly Floats[], missing: readonly Int4[], across: Float4, up: Float4): Floats {
+  const shares = cornerShares(missing, across, up);
   return texels[0].map((_, channel) =>
     texels.map((texel, i) => shares[i].mul(texel[channel])).reduce((sum, term) => sum.add(term)),
   );
@@ -125,11 +130,14 @@ function texelsAcrossSeams(
   };
 }
 
-export function floatFiltering(key: TextureKey, { layer, reference }: SampleRequest): Filtering<Float4> {
+export function floatFiltering(key: TextureKey, { layer, reference, probe }: SampleRequest): Filtering<Float4> {
   const format = FORMATS[key.format];
   return {
-    nearest: (level, axes) =>
-      decode(key, loadTexels(format, level, [...axes.map((axis) => nearestTexel(axis, false)), ...layer]), reference),
+    nearest(level, axes) {
+      const texel = [...axes.map((axis) => nearestTexel(axis, false)), ...layer];
+      probe?.texel(level, texel, Float4.of(1));
+      return decode(key, loadTexels(format, level, texel), reference);
+    },
 
     linear(level, axes, nearestLanes) {
       const spans = axes.map(key.seamless ? seamlessSpan : floatSpan);
@@ -137,6 +145,12 @@ export function floatFiltering(key: TextureKey, { layer, reference }: SampleRequ
       const weights = spans.map(
         ({ weight }) => nearestLanes?.select(Float4.of(1).and(weight.gt(0.5)), weight) ?? weight,
       );
+      if (probe !== undefined) {
+        const shares = corner ? cornerShares(corner.missing, weights[0], weights[1]) : cornerWeights(weights);
+        cornersOf(spans, layer).forEach((texel, i) =>
+          probe.texel(level, corner ? acrossSeam(texel, level.size[0]) : texel, shares[i]),
+        );
+      }
       const footprint = { words, weights, reference };
       const notFinite = hasHalves(format) ? anyHalfNotFinite(words) : undefined;
       const needsSlowPath = corner?.any.or(notFinite ?? 0) ?? notFinite;
@@ -146,6 +160,7 @@ export function floatFiltering(key: TextureKey, { layer, reference }: SampleRequ
     },
 
     mix: floatLerp,
+    share: (weight) => weight,
     finish: (color) => color,
   };
 }

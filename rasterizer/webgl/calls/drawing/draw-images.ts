@@ -9,7 +9,7 @@ import type { Executable } from '../../objects/program.ts';
 import { usesMipmaps, type WebGLTexture } from '../../objects/texture.ts';
 import { SAMPLER_CONFLICT, samplersConflict } from '../programs/programs.ts';
 
-const SAMPLER_TARGETS = {
+export const SAMPLER_TARGETS = {
   '2D': GL.TEXTURE_2D,
   '3D': GL.TEXTURE_3D,
   Cube: GL.TEXTURE_CUBE_MAP,

@@ -62,6 +62,8 @@ function copy(context: Context, source: Attachment, area: Rectangle, { image, fo
   device.copy({
     source,
     destination: { image, layer: box.z },
+    area,
+    to: [box.x, box.y],
     isWhole: isInside && width === image.width && height === image.height,
     run() {
       const texels = offsetBy(pixelsOfImage(image, device.write(image)), box.x, box.y, box.z);

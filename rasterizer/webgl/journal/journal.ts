@@ -1,0 +1,180 @@
+// A context's journal: the work of the frame on show, kept so that a tool can say later what the picture came from.
+// Outside a page, everything since the context was made counts as one frame.
+import type { Program } from '../../compiler/index.ts';
+import type { Command } from '../../core/descriptions/commands.ts';
+import type { Attachment, DrawDescription, RenderTarget } from '../../core/descriptions/draw.ts';
+import { StateCopies } from '../../core/descriptions/state-copies.ts';
+import type { Image, Resource } from '../../core/layouts/resources.ts';
+import { drawEffects, type Effects } from '../../device/deferral/effects.ts';
+import { snapshotOf } from '../../device/deferral/snapshot.ts';
+import type { CallJournal, CallKind } from '../context/call-log.ts';
+import type { Context } from '../context/context.ts';
+import type { DrawingBuffer } from '../context/drawing-buffer.ts';
+import { Contents } from './contents.ts';
+import type { Details, Entry } from './entry.ts';
+import { FactFinder } from './facts.ts';
+import { whyIncomplete } from './incomplete.ts';
+import { needsOf } from './needs.ts';
+
+/** A frame keeps at least its last so many entries, and at most so many bytes that were overwritten. */
+const MOST_ENTRIES = 10_000;
+const MOST_KEPT_BYTES = 64 << 20;
+
+class Frame {
+  entries: Entry[] = [];
+  draws = 0;
+  keptBytes = 0;
+  /** Set once the frame has drawn to the canvas. */
+  drawingBuffer: DrawingBuffer | undefined;
+  /** What its own work has written. */
+  readonly drawn = new WeakSet<Resource>();
+
+  constructor(
+    readonly index: number,
+    /** As the page counts. */
+    readonly number: number | undefined,
+  ) {}
+}
+
+export function attachmentsOf({ colors, depth, stencil }: RenderTarget): Attachment[] {
+  return [...colors, depth ?? stencil].filter((attachment) => attachment !== null);
+}
+
+export class Journal implements CallJournal {
+  /** By number, the images that have not been freed. It is filled only if the journal `keepsAll`. */
+  readonly images = new Map<number, Image>();
+  private current = new Frame(0, undefined);
+  /** The last frame before it that drew to the canvas, until it does so itself. */
+  private shown: Frame | undefined;
+  private readonly numbers = new WeakMap<Image, number>();
+  private imagesSeen = 0;
+  private readonly contents = new WeakMap<Resource, Contents>();
+  private readonly stateCopies = new StateCopies();
+  private readonly readNow = (resource: Resource): Uint8Array => this.context.device.read(resource);
+
+  /** With `keepsAll` it has every entry, and uploads too. */
+  constructor(
+    readonly context: Context,
+    readonly keepsAll: boolean,
+  ) {}
+
+  /** Of the frame that is being made. */
+  get entries(): readonly Entry[] {
+    return this.current.entries;
+  }
+
+  /** Images count from 1, in the order in which they are first met. */
+  numberOf(image: Image): number {
+    if (!this.numbers.has(image)) {
+      this.numbers.set(image, ++this.imagesSeen);
+      if (this.keepsAll) this.images.set(this.imagesSeen, image);
+    }
+    return this.numbers.get(image)!;
+  }
+
+  beginFrame(): void {
+    if (this.current.drawingBuffer !== undefined) this.shown = this.current;
+    this.current = new Frame(this.current.index + 1, this.context.settings.host.frameNumber?.());
+  }
+
+  noteCall(kind: CallKind): void {
+    this.followPage();
+    if (kind === 'draw') this.current.draws++;
+  }
+
+  commandsOfPicture(): Command[] {
+    const { entries, drawingBuffer } = this.shown ?? this.current;
+    const needs = needsOf(entries, {
+      attachments: (drawingBuffer?.colors as Attachment[] | undefined) ?? [],
+      need: 'whole',
+    });
+    const finder = new FactFinder(this);
+    return entries.flatMap((entry) => (needs.has(entry) && finder.commandOf(entry)) || []);
+  }
+
+  addDraw(program: Program, draw: DrawDescription): void {
+    const { context } = this;
+    const effects = drawEffects(program, draw, null);
+    const details: Details = {
+      kind: 'draw',
+      program,
+      shaders: context.program!.linkedFrom!.shaders,
+      description: snapshotOf(program, draw, this.stateCopies),
+      contents: new Map(effects.inputs.map((resource) => [resource, this.contentsOf(resource)])),
+      incomplete: draw.textures.map((binding, slot) => (binding === null ? whyIncomplete(context, slot) : undefined)),
+    };
+    for (const { buffer } of draw.feedback ?? []) this.beforeDrawingTo(buffer, true);
+    this.add(details, effects, attachmentsOf(draw.target), Boolean(draw.feedback));
+  }
+
+  /** Comes before the work is done. */
+  add(details: Details, effects: Effects, attachments: readonly Attachment[], fillsBuffer = false): void {
+    this.followPage();
+    const { current, context } = this;
+    const isDrawn = details.kind !== 'mipmap' || current.drawn.has(details.source.image);
+    for (const { image, writes } of effects.accesses) {
+      if (writes !== 0 && details.kind !== 'upload') this.beforeDrawingTo(image, isDrawn);
+    }
+    // The mipmaps of a texture that was uploaded are part of its contents.
+    if (!this.keepsAll && (details.kind === 'upload' || !isDrawn)) return;
+    const kind: Details = isDrawn ? details : { kind: 'upload', to: details.to };
+    const draw = current.draws - Number(details.kind === 'draw');
+    current.entries.push({ ...kind, draw, effects, attachments, fillsBuffer });
+    if (!this.keepsAll && current.entries.length > 2 * MOST_ENTRIES)
+      current.entries = current.entries.slice(-MOST_ENTRIES);
+    for (const { image } of attachments) this.numberOf(image);
+    if (attachments[0]?.image !== context.drawingBuffer.color) return;
+    current.drawingBuffer = context.drawingBuffer;
+    this.shown = undefined;
+  }
+
+  /** `read` gives the bytes from `start` that are about to be overwritten or freed. It is called only if they are wanted. */
+  beforeChange(resource: Resource, start: number, length: number, read: () => Uint8Array): void {
+    const contents = this.takeContents(resource);
+    if (contents === undefined) return;
+    if ((this.current.keptBytes += length) > MOST_KEPT_BYTES && !this.keepsAll) return contents.lose();
+    const later = contents.change(start, read());
+    if (later !== null) this.contents.set(resource, later);
+  }
+
+  /** Nothing is left of what was drawn there. */
+  noteReplaced(resource: Resource): void {
+    this.current.drawn.delete(resource);
+  }
+
+  noteFreed(resource: Resource): void {
+    this.images.delete(this.numbers.get(resource as Image)!);
+  }
+
+  /** As in a frame capture, a picture also ends when its drawing buffer is replaced. */
+  private followPage(): void {
+    const { settings, drawingBuffer } = this.context;
+    const number = settings.host.frameNumber?.();
+    const isReplaced = (this.current.drawingBuffer ?? drawingBuffer) !== drawingBuffer;
+    if (number !== undefined && (number !== this.current.number || isReplaced)) this.beginFrame();
+  }
+
+  private beforeDrawingTo(resource: Resource, isDrawn: boolean): void {
+    // In a page, reading it would draw earlier frames that nobody may ever see.
+    if (this.current.number !== undefined) this.takeContents(resource)?.lose();
+    else this.beforeChange(resource, 0, resource.size, () => this.readNow(resource));
+    if (isDrawn) this.current.drawn.add(resource);
+    else this.current.drawn.delete(resource);
+  }
+
+  /** Undefined if no frame that is kept has read the resource. */
+  private takeContents(resource: Resource): Contents | undefined {
+    const contents = this.contents.get(resource);
+    this.contents.delete(resource);
+    return contents !== undefined && contents.frame >= (this.shown ?? this.current).index ? contents : undefined;
+  }
+
+  private contentsOf(resource: Resource): Contents | null {
+    if (this.keepsAll && 'format' in resource) this.numberOf(resource as Image);
+    if (this.current.drawn.has(resource)) return null;
+    let contents = this.contents.get(resource);
+    if (contents === undefined) this.contents.set(resource, (contents = new Contents(resource, this.readNow)));
+    contents.frame = this.current.index;
+    return contents;
+  }
+}
