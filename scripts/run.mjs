@@ -33,6 +33,8 @@ const TASKS = {
   'pages:repeat': { args: [...TSX, 'scripts/example-pages/repeat.ts'], needsBuild: true },
   khronos: { args: [...TSX, 'conformance/suites/khronos/main.ts'] },
   cuts: { args: [...TSX, 'scene/capture/cuts.test.ts', '--long'] },
+  'same-bits': { args: [...TSX, 'inspector/debug/same-bits.test.ts', '--long'] },
+  planted: { args: [...TSX, 'inspector/diff/planted.test.ts', '--long'] },
   hostile: { args: [...TSX, 'conformance/suites/robustness/main.ts'] },
   hashes: { args: ['dist/conformance/suites/processors/hashes.js'], needsBuild: true },
   arm: { args: [...TSX, 'scripts/arm.ts'], needsBuild: true },

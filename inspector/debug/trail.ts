@@ -54,16 +54,23 @@ export function imageOfTexel(
 function chiefOf<Read extends { texel: Texel }>(reads: Read[]): Read | undefined {
   const total = reads.reduce((sum, { texel }) => sum + texel.weight, 0);
   const placeOf = ({ x, y, level }: Texel): number[] => [x, y].map((place) => (place + 0.5) * 2 ** level);
-  const [middleX, middleY] = [0, 1].map((axis) => reads.reduce((sum, { texel }) => sum + (texel.weight * placeOf(texel)[axis]) / total, 0));
+  const [middleX, middleY] = [0, 1].map((axis) =>
+    reads.reduce((sum, { texel }) => sum + (texel.weight * placeOf(texel)[axis]) / total, 0),
+  );
   const distance = ({ texel }: Read): number => Math.hypot(placeOf(texel)[0] - middleX, placeOf(texel)[1] - middleY);
-  return reads.find(({ texel }) => !texel.value.every(Number.isFinite)) ?? reads.toSorted((a, b) => distance(a) - distance(b)).at(0);
+  return (
+    reads.find(({ texel }) => !texel.value.every(Number.isFinite)) ??
+    reads.toSorted((a, b) => distance(a) - distance(b)).at(0)
+  );
 }
 
 /** One for each sampler whose texels were drawn in this frame. */
 function lookupLeads(survey: Survey, { events, textures, call }: ShaderRun): Omit<Lead, 'from'>[] {
   return textures.flatMap((texture) => {
     const reads = events.flatMap((event) =>
-      event.kind === 'lookup' && event.sampler === texture.name ? event.texels.map((texel) => ({ texel, line: event.line })) : [],
+      event.kind === 'lookup' && event.sampler === texture.name
+        ? event.texels.map((texel) => ({ texel, line: event.line }))
+        : [],
     );
     const chief = chiefOf(reads.filter(({ texel }) => imageOfTexel(texture, texel).isDrawn));
     if (chief === undefined) return [];

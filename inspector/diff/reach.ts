@@ -1,6 +1,7 @@
 // Finds how many of the pixels that differ in the end each changed command reaches. The two frames are replayed side by
 // side. A pixel that a changed command leaves different is blamed on it, until another writes it. A command that reads
 // such pixels passes its own blame on to theirs.
+import { DRAWN } from '../../rasterizer/journal.ts';
 import type { Pair } from '../../scene/changes/align.ts';
 import type { Comparison } from '../../scene/changes/compare.ts';
 import type { Image } from '../../support/image/image.ts';
@@ -36,6 +37,8 @@ class Lockstep {
   readonly sources = new Map<number, Map<number, number>>();
   /** For each side, by the number of an image. */
   private readonly followed = [new Map<number, Followed>(), new Map<number, Followed>()];
+  /** The owners that have filled a buffer by transform feedback. Any draw from such a buffer may depend on them. */
+  private readonly capturers: number[] = [];
   private readonly backwards: Map<number, number>;
 
   constructor(
@@ -54,21 +57,26 @@ class Lockstep {
       each(({ calls }, index, at) => this.playbacks[at].steps(() => DRAW, calls[index] + extra));
     runUntil(0);
     const reads = new Set(
-      each(({ commands }, index, at) =>
-        Object.values(commands[index].reads).flatMap((image) => this.followed[at].get(image) ?? []),
-      ),
+      each((side, index, at) => side.imagesRead(index).flatMap((image) => this.followed[at].get(image) ?? [])),
     );
     for (const image of reads) this.settle(image);
-    const sources = new Map([...reads].flatMap(({ blame }) => [...blame.counts]));
+    const sources = new Map([...reads].flatMap(({ blame }) => [...blame.counts]).sort((a, b) => a[1] - b[1]));
+    const facts = each(({ commands }, index) => [...commands[index].facts]);
+    const readsCaptured = facts.some(([key, fact]) => key.startsWith('buffer ') && String(fact).endsWith(DRAWN));
+    for (const other of readsCaptured ? this.capturers : []) sources.set(other, Infinity);
     const isSuspect = isChanged || sources.size > 0;
+    if (isSuspect && each(({ entries }, index) => [entries[index].fillsBuffer]).includes(true))
+      this.capturers.push(owner);
     const isTainted =
       each(({ commands }, index, at) => commands[index].writes.filter((image) => this.followed[at].has(image))).length >
       0;
     if (!isSuspect && !isTainted) return void runUntil(1);
 
-    const follow = (): Followed[] => [
+    const follow = (isNew = false): Followed[] => [
       ...new Set(
-        each(({ commands }, index, at) => commands[index].writes.flatMap((image) => this.follow(at, image) ?? [])),
+        each(({ commands }, index, at) =>
+          commands[index].writes.flatMap((image) => this.follow(at, image, isNew) ?? []),
+        ),
       ),
     ];
     let targets = follow();
@@ -80,10 +88,10 @@ class Lockstep {
     runUntil(1);
     if (!isSuspect) return;
 
-    // A mipmap's image is made by the call that fills it.
-    targets = follow();
+    // The call that fills a mipmap or a copy may also make its image.
+    targets = follow(true);
     this.sources.set(owner, sources);
-    const keepsOld = each(({ commands }, index) => [commands[index].facts.get('state blend')]).includes(true);
+    const keepsOld = facts.some(([key, fact]) => key === 'state blend' && fact === true);
     const inherit = (other = NOBODY): unknown =>
       other === NOBODY || other === owner || sources.set(other, (sources.get(other) ?? 0) + 1);
     for (const image of targets) {
@@ -127,7 +135,7 @@ class Lockstep {
     }) as Sides<Uint8Array>;
   }
 
-  private follow(side: number, number: number): Followed | undefined {
+  private follow(side: number, number: number, isNew: boolean): Followed | undefined {
     const known = this.followed[side].get(number);
     const numbers: Sides<number> =
       side === 0 ? [number, this.images.get(number)] : [this.backwards.get(number), number];
@@ -138,7 +146,8 @@ class Lockstep {
       (field) => other?.[field] === image[field],
     );
     if (!isAlike) numbers[1 - side] = undefined;
-    const followed = { numbers, blame: new Blame(image, this.bytesOf({ numbers })), lastOwner: NOBODY };
+    const start = this.bytesOf({ numbers }).map((bytes) => (bytes && isNew ? new Uint8Array(bytes.length) : bytes));
+    const followed = { numbers, blame: new Blame(image, start as Sides<Uint8Array>), lastOwner: NOBODY };
     numbers.forEach((own, at) => own !== undefined && this.followed[at].set(own, followed));
     return followed;
   }

@@ -1,5 +1,6 @@
 // One of the two frames that are compared: its commands, found by a replay that draws nothing.
 import { type Command, type Entry, FactFinder } from '../../rasterizer/journal.ts';
+import type { Image } from '../../rasterizer/trace.ts';
 import type { Recording } from '../../scene/recording/recording.ts';
 import { Playback } from '../replay/playback.ts';
 
@@ -23,6 +24,15 @@ export class Side {
       this.entries.push(entry);
       this.calls.push(playback.entryCalls[at]);
     });
+  }
+
+  /** The numbers of all the images that a command looks up or copies. */
+  imagesRead(index: number): number[] {
+    const images = this.entries[index].effects.inputs.filter((input) => 'format' in input) as Image[];
+    return [
+      ...Object.values(this.commands[index].reads),
+      ...images.map((image) => this.playback.journal.numberOf(image)),
+    ];
   }
 
   close(): void {

@@ -17,7 +17,7 @@ export interface Place extends Attachment {
 export interface Where {
   /** 0 is the drawing buffer. For any other, the image that it was last drawn to with. */
   framebuffer?: number;
-  /** Images count from 1, in the order in which the scene first uses them. */
+  /** Images count from 1, in the order in which the scene makes them. */
   image?: number;
   layer?: number;
   /** The number of a call. */

@@ -11,6 +11,9 @@ export type Fact = number | boolean | string | null | (number | boolean | string
 /** In place of the hash of contents that were not kept. It differs from no other hash. */
 export const UNKNOWN = '#unknown';
 
+/** In place of the hash of a buffer or a texture that the frame's own draws have filled. */
+export const DRAWN = 'drawn in this frame';
+
 export interface Command {
   kind: CommandKind;
   /** The number of a draw. For any other command, that of the next draw. */

@@ -1,5 +1,5 @@
 // Turns a journal's entries into commands, whose facts can be compared with those of another frame.
-import { type Command, type Fact, type FactKind, UNKNOWN } from '../../core/descriptions/commands.ts';
+import { type Command, DRAWN, type Fact, type FactKind, UNKNOWN } from '../../core/descriptions/commands.ts';
 import type { Attachment, DrawDescription, TextureBinding } from '../../core/descriptions/draw.ts';
 import type { ShaderValue } from '../../core/descriptions/shader-run.ts';
 import type { Image } from '../../core/layouts/resources.ts';
@@ -10,9 +10,6 @@ import type { Contents } from './contents.ts';
 import { attributeRows, hashOf, imageRows, indexBounds, indexRows, type Rows } from './data.ts';
 import type { DrawDetails, Entry } from './entry.ts';
 import { blitFacts, clearFacts, drawStateFacts, factOf, type Facts, samplerFacts } from './state-facts.ts';
-
-/** Of a buffer or a texture that the frame's own draws have filled. */
-const DRAWN = 'drawn in this frame';
 
 export function describeImage({ width, height, depth, samples, format }: Image): string {
   return `${width}x${height}${depth > 1 ? `x${depth}` : ''} ${format.name}${samples > 1 ? ` with ${samples} samples` : ''}`;

@@ -12,7 +12,7 @@ import { samplerFacts } from './state-facts.ts';
 
 /** One level of a texture, or one face of that level, a renderbuffer, or a part of the drawing buffer. */
 export interface ImageInfo {
-  /** Images count from 1, in the order in which the scene first uses them. */
+  /** Images count from 1, in the order in which the scene makes them. */
   number: number;
   width: number;
   height: number;

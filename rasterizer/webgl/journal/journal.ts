@@ -63,7 +63,7 @@ export class Journal implements CallJournal {
     return this.current.entries;
   }
 
-  /** Images count from 1, in the order in which they are first met. */
+  /** Images count from 1, in the order in which they are made. */
   numberOf(image: Image): number {
     if (!this.numbers.has(image)) {
       this.numbers.set(image, ++this.imagesSeen);
@@ -122,7 +122,6 @@ export class Journal implements CallJournal {
     current.entries.push({ ...kind, draw, effects, attachments, fillsBuffer });
     if (!this.keepsAll && current.entries.length > 2 * MOST_ENTRIES)
       current.entries = current.entries.slice(-MOST_ENTRIES);
-    for (const { image } of attachments) this.numberOf(image);
     if (attachments[0]?.image !== context.drawingBuffer.color) return;
     current.drawingBuffer = context.drawingBuffer;
     this.shown = undefined;
@@ -170,7 +169,6 @@ export class Journal implements CallJournal {
   }
 
   private contentsOf(resource: Resource): Contents | null {
-    if (this.keepsAll && 'format' in resource) this.numberOf(resource as Image);
     if (this.current.drawn.has(resource)) return null;
     let contents = this.contents.get(resource);
     if (contents === undefined) this.contents.set(resource, (contents = new Contents(resource, this.readNow)));

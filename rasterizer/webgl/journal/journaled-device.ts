@@ -91,10 +91,22 @@ function journaled(Base: typeof Device): JournaledClass {
       return super.writeBox(image, box);
     }
 
-    override createScratchImage(format: PixelFormat, width: number, height: number): Image {
-      const image = super.createScratchImage(format, width, height);
-      this.#scratch.add(image);
+    override createImage(...args: Parameters<Device['createImage']>): Image {
+      const image = super.createImage(...args);
+      if (this.#isNews) this.journal.numberOf(image);
       return image;
+    }
+
+    override createScratchImage(format: PixelFormat, width: number, height: number): Image {
+      const wasInside = this.#isInside;
+      this.#isInside = true;
+      try {
+        const image = super.createScratchImage(format, width, height);
+        this.#scratch.add(image);
+        return image;
+      } finally {
+        this.#isInside = wasInside;
+      }
     }
 
     override release(resource: Resource): void {
