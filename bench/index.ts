@@ -10,6 +10,7 @@ import { memoryRuns } from './memory/memory.ts';
 import { pageMemory } from './pages/memory.ts';
 import { pageSpeed } from './pages/speed.ts';
 import { threadScaling, workScaling } from './scaling.ts';
+import { toolCosts } from './tools.ts';
 import { compare, type Options, profile } from './warm.ts';
 import { SETS } from './workloads/index.ts';
 
@@ -37,6 +38,10 @@ program
   .command('growth')
   .description('ten times the triangles, draws or pixels, and the memory of a very large draw')
   .action(action(({ frames }: Options) => workScaling(frames)));
+program
+  .command('tools')
+  .description('debug against render, and a golden check with and without its digest, on a page of 500 draws')
+  .action(action(({ frames }: Options) => toolCosts(frames)));
 for (const command of [program, ...program.commands]) {
   command
     .option('--frames <count>', 'timed frames or runs on each side', integerFrom(1), 9)

@@ -35,6 +35,7 @@ const TASKS = {
   cuts: { args: [...TSX, 'scene/capture/cuts.test.ts', '--long'] },
   'same-bits': { args: [...TSX, 'inspector/debug/same-bits.test.ts', '--long'] },
   planted: { args: [...TSX, 'inspector/diff/planted.test.ts', '--long'] },
+  mistakes: { args: [...TSX, 'scripts/example-pages/mistakes.ts'], needsBuild: true },
   hostile: { args: [...TSX, 'conformance/suites/robustness/main.ts'] },
   hashes: { args: ['dist/conformance/suites/processors/hashes.js'], needsBuild: true },
   arm: { args: [...TSX, 'scripts/arm.ts'], needsBuild: true },

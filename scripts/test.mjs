@@ -35,6 +35,7 @@ const LONG_FILES = [
   'examples/manual.test.ts',
   'examples/libraries/libraries.test.ts',
   'inspector/page/page.test.ts',
+  'inspector/page/browsers.test.ts',
   'inspector/debug/same-bits.test.ts',
   'inspector/diff/planted.test.ts',
   'conformance/suites/suites.test.ts',

@@ -66,6 +66,18 @@ export function eventText(event: ShaderEvent): string {
   }
 }
 
+/** A texture that is stored with one level is complete, whatever its filter, and shimmers where it is far away. */
+function lackOfMipmaps({ events, textures }: ShaderRun): string[] {
+  return textures.flatMap(({ name, levels, sampler }) => {
+    if (levels.length !== 1 || levels[0][0].width === 1 || !String(sampler.minFilter).includes('MIPMAP')) return [];
+    const lookup = events.find(
+      (event) => event.kind === 'lookup' && event.sampler === name && (event.lambda ?? 0) >= 1,
+    );
+    if (lookup?.kind !== 'lookup') return [];
+    return `The texture of ${name} has no mipmaps, though line ${lookup.line} wants level ${number(lookup.lambda!, 3)}.`;
+  });
+}
+
 /** A sentence for each thing that is amiss. */
 export function findingsOf(run: ShaderRun): string[] {
   const { stage, events, textures, firstNonFinite, firstUndefined, vertexRun, inputs, uniforms } = run;
@@ -93,6 +105,7 @@ export function findingsOf(run: ShaderRun): string[] {
     ...textures
       .filter(({ name, incomplete }) => incomplete !== null && looksUp(name))
       .map(({ name, incomplete }) => `The texture of ${name} is incomplete, so it reads as black: ${incomplete}.`),
+    ...lackOfMipmaps(run),
   ];
 }
 

@@ -2,7 +2,7 @@
 import { firstDifference } from '../../rasterizer/journal.ts';
 import type { ShaderValue } from '../../rasterizer/trace.ts';
 import { type Change, commonEnds, compareCommands, type Comparison, shortest } from '../../scene/changes/compare.ts';
-import { describeGroup, groupChanges } from '../../scene/changes/wording.ts';
+import { describeGroup, groupByName, groupChanges } from '../../scene/changes/wording.ts';
 import type { Recording } from '../../scene/recording/recording.ts';
 import { linesOf } from '../../support/glsl-rewrite/lines.ts';
 import { type Image, isSameSize } from '../../support/image/image.ts';
@@ -59,7 +59,7 @@ function narrowed({ change, pair }: Comparison['changes'][0], sides: Side[]): Ch
  * time as it was. A uniform that then changes none of the differing pixels reaches none.
  */
 function tryUniforms(changes: ReachingChange[], side: Side, [before, after]: Uint32Array[]): ReachingChange[] {
-  const groups = groupChanges(changes.filter(({ pixels }) => pixels > 0));
+  const groups = groupByName(changes.filter(({ pixels }) => pixels > 0));
   const blocks = side.entries.flatMap((entry) => (entry.kind === 'draw' ? entry.program.uniformBlocks.blocks : []));
   const canTry = ({ kind, name }: Change): boolean =>
     kind === 'uniform' && !blocks.some((block) => name.startsWith(`${block.name}.`));

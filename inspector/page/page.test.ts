@@ -12,11 +12,39 @@ import { findChromium } from '../../support/browser/chromium.ts';
 import { sceneFrom } from '../../scene/loading/load.ts';
 import { render } from '../../scene/render.ts';
 import * as outcomes from '../fixtures/outcomes.mjs';
+import { cover } from '../fixtures/scenes.mjs';
 import { inspectorPage } from '../inspect.ts';
 
 const HOSTILE_NAME = '</title></script><img src=x>';
 let folder, browser, page;
 const complaints = [];
+
+/** One draw into three attachments of different formats. */
+const targets = {
+  size: [8, 8],
+  draw(gl) {
+    gl.getExtension('EXT_color_buffer_float');
+    gl.bindFramebuffer(gl.FRAMEBUFFER, gl.createFramebuffer());
+    const points = [gl.RGBA8, gl.RGBA32F, gl.R32UI].map((format, at) => {
+      gl.bindRenderbuffer(gl.RENDERBUFFER, gl.createRenderbuffer());
+      gl.renderbufferStorage(gl.RENDERBUFFER, format, 8, 8);
+      gl.framebufferRenderbuffer(
+        gl.FRAMEBUFFER,
+        gl.COLOR_ATTACHMENT0 + at,
+        gl.RENDERBUFFER,
+        gl.getParameter(gl.RENDERBUFFER_BINDING),
+      );
+      return gl.COLOR_ATTACHMENT0 + at;
+    });
+    gl.drawBuffers(points);
+    gl.bindBufferBase(gl.UNIFORM_BUFFER, 0, gl.createBuffer());
+    gl.bufferData(gl.UNIFORM_BUFFER, new Float32Array([40, 0, 0, 0]), gl.STATIC_DRAW);
+    const body = `layout(location = 1) out vec4 wide; layout(location = 2) out uint id;
+      uniform float steps[2]; uniform Extra { float gain; };
+      void main() { color = vec4(0, 1, 0, 1); wide = vec4(gl_FragCoord.x, steps[0] + steps[1], gain, 1); id = 4000000001u; }`;
+    cover(gl, body, { steps: -3 });
+  },
+};
 
 const settled = () => page.waitForSelector('body[aria-busy=false]', { timeout: 120_000 });
 const text = (selector) => page.textContent(selector);
@@ -44,7 +72,12 @@ async function shownColor() {
 
 test.before(async () => {
   folder = await mkdtemp(join(tmpdir(), 'exact-gl-inspector-'));
-  for (const [name, source] of Object.entries({ outcomes: { ...outcomes, name: HOSTILE_NAME }, strips, bunny })) {
+  for (const [name, source] of Object.entries({
+    outcomes: { ...outcomes, name: HOSTILE_NAME },
+    strips,
+    bunny,
+    targets,
+  })) {
     await writeFile(join(folder, `${name}.html`), await inspectorPage(await sceneFrom(source, name)));
   }
   browser = await chromium.launch({ executablePath: findChromium() });
@@ -134,13 +167,51 @@ test('each stage shows its part of a draw', async () => {
   assert.match(await text('#stages'), 'back, since frontFace is CCW');
   await press('[', '[', 's');
   assert.match(await text('#stages'), 'Covers 28 samples');
-  await press('s', 's');
+  await press('s', 's', 's', 's', 's');
   assert.equal(await texts('.funnel td:nth-child(2)'), ['3', '3', '1', '1', '1', '1', '28', '28', '28']);
+});
+
+test('changes of state add up, even before the first is drawn, and a field keeps what is being typed', async () => {
+  await open('outcomes', '#draw=2');
+  await page.focus('#offset-factor');
+  await page.keyboard.type('1');
+  await page.evaluate(() => {
+    for (const [id, value] of Object.entries({ cullFace: 'off', depthFunc: 'ALWAYS' })) {
+      Object.assign(document.getElementById(id), { value }).dispatchEvent(new Event('change'));
+    }
+  });
+  await settled();
+  await page.keyboard.type('2');
+  assert.equal(
+    [await hash(), await page.inputValue('#offset-factor')],
+    ['#draw=2&cullFace.2=off&depthFunc.2=ALWAYS', '120'],
+  );
+});
+
+test('each attachment has its own values and a range, and every uniform is listed', async () => {
+  await open('targets', '#draw=0&pixel=2,2&stage=uniforms');
+  assert.match(await text('#status'), '(0, 255, 0, 255)');
+  await page.selectOption('#buffer', '1: RGBA32F').then(settled);
+  assert.match(await text('#status'), '(2.5, -3, 40, 1)');
+  assert.equal(await shownColor(), [255, 0, 255, 255]);
+  await page.fill('#range-white', '50');
+  await press('Enter');
+  assert.equal(await shownColor(), [13, 0, 204, 255]);
+  await page.selectOption('#buffer', '2: R32UI').then(settled);
+  assert.match(await text('#status'), '4000000001');
+  const [names, values] = [await texts('#uniforms dt'), await texts('#uniforms dd')];
+  assert.equal(Object.fromEntries(names.map((name, at) => [name, values[at]])), {
+    'steps[0]': '-3',
+    'steps[1]': '0',
+    'Extra.gain': '40',
+  });
 });
 
 test('text from the scene stays text', async () => {
   await open('outcomes', '#stage=shaders');
-  assert.equal(await texts('#stages pre'), [outcomes.VERTEX, outcomes.FRAGMENT]);
+  assert.equal(await texts('#source code'), outcomes.FRAGMENT.split('\n'));
+  await page.click('#shader-vertex').then(settled);
+  assert.equal(await texts('#source code'), outcomes.VERTEX.split('\n'));
   assert.equal([await text('h1'), await page.title()], [HOSTILE_NAME, `${HOSTILE_NAME} - exact-gl inspector`]);
   assert.equal([await page.locator('img').count(), await page.locator('script').count()], [0, 1]);
 });

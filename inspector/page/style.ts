@@ -11,7 +11,7 @@ export const STYLE = `${BASE_STYLE}
 * { box-sizing: border-box; }
 body { margin: 0; height: 100vh; background: var(--back); color: var(--text); display: grid;
   grid-template: "top top top" auto "steps picture history" minmax(0, 1fr) "steps stages stages" var(--stages, 42vh)
-    / clamp(170px, 14vw, 260px) minmax(0, 1fr) clamp(300px, 29vw, 560px); }
+    / clamp(200px, 14vw, 260px) minmax(0, 1fr) clamp(300px, 29vw, 560px); }
 body[data-stage=shaders] { --stages: 54vh; }
 h1, h2, h3, p, figure, pre, dl { margin: 0; }
 h1 { font-size: 15px; overflow-wrap: anywhere; }
@@ -60,7 +60,6 @@ body[aria-busy=true] #busy::after { content: "Drawing…"; color: var(--warn); a
 .frame { position: absolute; inset: 0; overflow: clip; cursor: crosshair; touch-action: none; }
 .frame canvas { width: 100%; height: 100%; }
 .zoom { position: absolute; top: 6px; right: 6px; display: flex; gap: 3px; }
-.range { position: absolute; top: 6px; left: 6px; display: flex; gap: 3px; padding-left: 6px; border-radius: 4px; background: #1c1f26d0; }
 #status { flex-wrap: nowrap; white-space: nowrap; overflow: hidden; min-height: 30px; border-bottom: 0; }
 #status > .mono { overflow: hidden; text-overflow: ellipsis; }
 .key { margin-left: 8px; }
@@ -82,7 +81,7 @@ summary .badge { float: right; margin-left: 6px; }
 summary p { color: var(--faint); margin-left: 14px; overflow-wrap: anywhere; }
 details > div { padding: 0 10px 10px; }
 dl { gap: 3px 10px; margin-bottom: 8px; align-items: baseline; }
-dl { grid-template-columns: fit-content(45%) minmax(0, 1fr); }
+dl { grid-template-columns: fit-content(50%) minmax(0, 1fr); }
 dt { color: var(--faint); overflow-wrap: anywhere; }
 dd { white-space: pre-wrap; overflow-wrap: anywhere; }
 

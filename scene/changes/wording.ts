@@ -7,6 +7,8 @@ const MOST_CHARACTERS = 100;
 /** Of a longer list of numbers, only the first that differs is given. */
 const MOST_NUMBERS = 4;
 
+const MOST_VALUES = 3;
+
 const HASH = /(^|, )#\w+$/;
 
 function factText(fact: Fact): string {
@@ -56,14 +58,22 @@ export function describeChange(change: Change): string {
   return `${nouns[kind as keyof typeof nouns] ?? `${kind} ${name}`} of ${subject} ${predicateOf(change)}`;
 }
 
-/** A uniform or a piece of state often changes for many draws at once. Each group keeps the order of its members. */
-export function groupChanges<Item extends Change>(changes: readonly Item[]): Item[][] {
+function groupBy<Item>(items: readonly Item[], keyOf: (item: Item) => string): Item[][] {
   const groups = new Map<string, Item[]>();
-  for (const change of changes) {
-    const key = `${change.command} ${change.kind} ${change.name}`;
-    (groups.get(key) ?? groups.set(key, []).get(key)!).push(change);
-  }
+  for (const item of items) (groups.get(keyOf(item)) ?? groups.set(keyOf(item), []).get(keyOf(item))!).push(item);
   return [...groups.values()];
+}
+
+/** A uniform or a piece of state often changes for many draws at once. Each group keeps the order of its members. */
+export const groupByName = <Item extends Change>(changes: readonly Item[]): Item[][] =>
+  groupBy(changes, ({ command, kind, name }) => `${command} ${kind} ${name}`);
+
+/** One group for each sentence. A name with only a few different values gets one for each. */
+export function groupChanges<Item extends Change>(changes: readonly Item[]): Item[][] {
+  return groupByName(changes).flatMap((group) => {
+    const byValue = groupBy(group, ({ before, after }) => `${before} ${after}`);
+    return byValue.length <= MOST_VALUES ? byValue : [group];
+  });
 }
 
 export function describeGroup([first, ...rest]: readonly Change[]): string {

@@ -70,7 +70,8 @@ function valuesAt(
 export class PicturePanel {
   readonly element: HTMLElement;
   readonly viewer: PanZoomViewer;
-  private readonly choices = box('bar');
+  private readonly choices = span('controls');
+  private readonly facts = span('push faint');
   private readonly values = span('mono');
   private readonly legend = span('push faint');
   private readonly ends = ['black', 'white'].map(
@@ -92,7 +93,7 @@ export class PicturePanel {
       navigate({ zoom }, true);
     };
     this.range = box(
-      'range',
+      'actions',
       element('label', {}, 'Range', ...this.ends.map(({ input }) => input)),
       button(
         'Auto',
@@ -107,9 +108,15 @@ export class PicturePanel {
       button('+', 'Zoom in (+)', () => this.viewer.zoom(2)),
       button('Fit', 'Show all of it (0)', () => navigate({ zoom: null }, true)),
     );
-    this.viewer.element.append(this.range, zoom);
+    this.viewer.element.append(zoom);
     const status = element('div', { id: 'status', className: 'bar' }, this.values, this.legend);
-    this.element = element('main', { id: 'picture', className: 'pane' }, this.choices, this.viewer.element, status);
+    this.element = element(
+      'main',
+      { id: 'picture', className: 'pane' },
+      box('bar', this.choices, this.range, this.facts),
+      this.viewer.element,
+      status,
+    );
   }
 
   show(viewState: ViewState, step: StepSummary, contents: PictureContents): void {
@@ -136,7 +143,8 @@ export class PicturePanel {
     this.viewer.onHover(null);
     const keys = view?.legend.map(([color, meaning]) => span('key', swatch(`rgb(${color.join()})`), meaning));
     this.legend.replaceChildren(...(keys ?? []));
-    this.range.hidden = view?.ranges === undefined;
+    // It keeps its room, so that the picture does not jump between views.
+    this.range.style.visibility = view?.ranges === undefined ? 'hidden' : '';
     this.ends.forEach((field, at) => field.show(view?.ranges?.shown[at]));
     refill(
       this.choices,
@@ -190,6 +198,7 @@ export class PicturePanel {
       () => navigate({ image: null, layer: 0, texel: null, range: null, zoom: null }),
       'leave-texture',
     );
+    this.facts.textContent = typeof texture === 'string' ? '' : imageName(texture.info);
     if (typeof texture === 'string') return [back];
     const layers = Array.from({ length: texture.info.layers }, (_, at) => `layer ${at}`);
     const { colour, alpha } = TITLES;
@@ -201,7 +210,6 @@ export class PicturePanel {
       ...(layers.length > 1
         ? [choice('layer', layers, layers[layer], (name) => navigate({ layer: layers.indexOf(name) }))]
         : []),
-      span('push faint', imageName(texture.info)),
     ];
   }
 
@@ -219,6 +227,7 @@ export class PicturePanel {
       samples > 1 && `${samples} samples`,
       buffers.length === 1 && framebuffer > 0 && colors.find(Boolean),
     ];
+    this.facts.textContent = facts.filter(Boolean).join(', ');
     const titles = {
       ...TITLES,
       ...((variable !== null || view === 'variable') && { variable: `${variable} at ${line}` }),
@@ -227,7 +236,6 @@ export class PicturePanel {
     return [
       tabs('view', titles as Record<ViewState['view'], string>, view, (name) => navigate({ view: name, range: null })),
       ...(buffers.length > 1 ? [choice('buffer', buffers, `${buffer}: ${colors[buffer]}`, pickBuffer)] : []),
-      span('push faint', facts.filter(Boolean).join(', ')),
     ];
   }
 }

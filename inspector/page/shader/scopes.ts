@@ -22,9 +22,10 @@ export function scopesAt(events: readonly ShaderEvent[], at: number): Scope[] {
     }
     if (event.kind !== 'assignment') continue;
     const { variables } = event.isGlobal ? globals : stack[event.depth];
-    // What was known of its parts is out of date.
-    for (const name of variables.keys())
-      if (/^[.[]/.test(name.slice(event.name.length)) && name.startsWith(event.name)) variables.delete(name);
+    // It goes to the end of the list, and what was known of its parts is out of date.
+    for (const name of variables.keys()) {
+      if (name.startsWith(event.name) && /^([.[]|$)/.test(name.slice(event.name.length))) variables.delete(name);
+    }
     variables.set(event.name, { value: event.value, line: event.line });
   }
   return [...stack.reverse(), globals].filter(({ variables }) => variables.size > 0);
