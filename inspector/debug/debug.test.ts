@@ -136,6 +136,14 @@ test('the first NaN is named, even if the colour hides it', async () => {
   assert.match(formatRun(run), 'pow(-0.375, 2.5) gives NaN');
 });
 
+test('an infinity that a uniform brings hides no NaN', async () => {
+  const body =
+    'uniform float range, x;\nvoid main() {\nfloat far = range;\ncolor = vec4(min(far, 1.0), sqrt(x), 0, 1);\n}';
+  assert.is((await runOf(body, { range: Infinity, x: 1 })).firstNonFinite, null);
+  assert.is((await runOf(body, { range: Infinity, x: -1 })).firstNonFinite.line, 5);
+  assert.is((await runOf(body.replace('1.0', 'far'), { range: Infinity, x: 1 })).firstNonFinite.line, 4);
+});
+
 test('each kind of undefined result is found, and none where the operands are in range', async () => {
   const uses = [
     'sqrt(x)',

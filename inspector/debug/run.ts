@@ -1,5 +1,5 @@
 // The run of a shader at one pixel or for one vertex, with the first things in it that are amiss.
-import { type DrawInputs, type Entry, inputsOf } from '../../rasterizer/journal.ts';
+import { type DrawInputs, type DrawEntry, inputsOf } from '../../rasterizer/journal.ts';
 import { rankOf } from '../../rasterizer/trace.ts';
 import type * as Trace from '../../rasterizer/trace.ts';
 import { SceneError } from '../../scene/errors.ts';
@@ -63,8 +63,21 @@ function commonOf(
   part: number,
   playback: Playback,
 ): Common {
-  const inputs = inputsOf(playback.journal, entries[part] as Extract<Entry, { kind: 'draw' }>);
+  const inputs = inputsOf(playback.journal, entries[part] as DrawEntry);
   return { name: recording.name, draw: draw!, call, part, ...inputs };
+}
+
+const hasInfinity = (values: Record<string, Trace.ShaderValue>): boolean =>
+  Object.values(values)
+    .flat()
+    .some((part) => part === Infinity || part === -Infinity);
+
+/** Whether it has a NaN, or has made an infinity of finite numbers. */
+function isMade(event: Trace.ShaderEvent): boolean {
+  if (event.kind === 'operation' && event.operands.flat().every((part) => Number.isFinite(Number(part)))) return true;
+  return (event.kind === 'call' ? Object.values(event.arguments) : 'value' in event ? [event.value] : [])
+    .flat()
+    .some(Number.isNaN);
 }
 
 function runOf(
@@ -76,11 +89,13 @@ function runOf(
     const event = events.findIndex(test);
     return event < 0 ? null : { line: events[event].line, event };
   };
+  // Libraries pass an infinity on purpose, as for a light's range. It is then a fault only if it gets to an output.
+  const passesInfinity = hasInfinity(uniforms) && !hasInfinity(own.outputs);
   const [listed, all] = [events.length, eventsRun].map((count) => count.toLocaleString('en'));
   return {
     ...common,
     ...own,
-    firstNonFinite: first((event) => event.isNonFinite === true),
+    firstNonFinite: first((event) => event.isNonFinite === true && (!passesInfinity || isMade(event))),
     firstUndefined: first((event) => event.undefined !== undefined),
     cut:
       eventsRun > events.length

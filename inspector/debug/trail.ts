@@ -1,7 +1,7 @@
 // The trail of a pixel back through the passes: from each draw to the texels that it read, and on to what drew those.
 import type { Entry, ImageInfo, TextureInfo } from '../../rasterizer/journal.ts';
 import type { Texel } from '../../rasterizer/trace.ts';
-import type { Changes } from '../replay/playback.ts';
+import { type Changes, TooLargeToDebug } from '../replay/playback.ts';
 import type { Place, Survey } from '../replay/survey.ts';
 import { lastWriter, type Writer } from './last-writer.ts';
 import type { ShaderRun } from './run.ts';
@@ -101,6 +101,20 @@ function describeWriter(survey: Survey, writer: Writer): TrailStop['writer'] {
   return { ...common, draw, instance, primitive };
 }
 
+type Followed = Pick<TrailStop, 'isFollowed' | 'findings'> & { writer: Writer | null };
+
+const UNFOLLOWED: Followed = { writer: null, isFollowed: false, findings: [] };
+
+function follow(survey: Survey, place: Place, changes?: Changes): Followed {
+  try {
+    const writer = lastWriter(survey, place, changes);
+    return { writer, isFollowed: true, findings: writer?.kind === 'draw' ? findingsOf(writer.run) : [] };
+  } catch (error) {
+    if (error instanceof TooLargeToDebug) return { ...UNFOLLOWED, findings: [error.message] };
+    throw error;
+  }
+}
+
 const isNonFinite = ({ link }: Lead): boolean => link?.kind === 'lookup' && !link.value.every(Number.isFinite);
 
 export function trailOf(survey: Survey, start: Place, changes?: Changes): TrailStop[] {
@@ -114,8 +128,7 @@ export function trailOf(survey: Survey, start: Place, changes?: Changes): TrailS
     const key = [image.number, place.layer, last && survey.callOf(last)].join();
     if (seen.has(key)) continue;
     seen.add(key);
-    const isFollowed = stops.length < MOST_STOPS;
-    const writer = isFollowed ? lastWriter(survey, place, changes) : null;
+    const { writer, isFollowed, findings } = stops.length < MOST_STOPS ? follow(survey, place, changes) : UNFOLLOWED;
     const next = (writer === null ? [] : leadsOf(survey, place, writer)).map((one) => ({ ...one, from: stops.length }));
     leads.unshift(...next.filter(isNonFinite));
     leads.push(...next.filter((one) => !isNonFinite(one)));
@@ -124,7 +137,7 @@ export function trailOf(survey: Survey, start: Place, changes?: Changes): TrailS
       before: Number.isFinite(place.before) ? place.before : null,
       writer: writer && describeWriter(survey, writer),
       isFollowed,
-      findings: writer?.kind === 'draw' ? findingsOf(writer.run) : [],
+      findings,
     });
   }
   return stops;

@@ -82,8 +82,7 @@ function lackOfMipmaps({ events, textures }: ShaderRun): string[] {
 export function findingsOf(run: ShaderRun): string[] {
   const { stage, events, textures, firstNonFinite, firstUndefined, vertexRun, inputs, uniforms } = run;
   const at = (line: number): string => `line ${line} of the ${stage} shader`;
-  const isBad = (value: ShaderValue): boolean => [value].flat().some((part) => !Number.isFinite(Number(part)));
-  const given = Object.entries({ ...inputs, ...uniforms }).filter(([, value]) => isBad(value));
+  const given = Object.entries({ ...inputs, ...uniforms }).filter(([, value]) => [value].flat().some(Number.isNaN));
   const looksUp = (sampler: string): boolean =>
     events.some((event) => event.kind === 'lookup' && event.sampler === sampler);
   return [

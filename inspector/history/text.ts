@@ -43,7 +43,13 @@ function trailSection({ trail }: Explanation): string[] {
   if (trail.length > 1)
     return ['', 'The trail back through the passes:', ...trailLines(trail).map((line) => `  ${line}`)];
   return trail.flatMap(({ findings, writer }) =>
-    findings.length === 0 ? [] : ['', `In draw ${writer!.draw}:`, ...findings.map((text) => `  ${text}`)],
+    findings.length === 0
+      ? []
+      : [
+          '',
+          writer === null ? 'The trail ends here:' : `In draw ${writer.draw}:`,
+          ...findings.map((text) => `  ${text}`),
+        ],
   );
 }
 

@@ -1,5 +1,5 @@
 // Says why a draw leaves no pixel, from what its stages counted.
-import { type DrawInputs, type Entry, inputsOf, type Journal } from '../../rasterizer/journal.ts';
+import { type DrawInputs, type DrawEntry, inputsOf, type Journal } from '../../rasterizer/journal.ts';
 import type { DrawState, DrawTrace, Funnel, TargetInfo } from '../../rasterizer/trace.ts';
 import type { StepResult } from '../replay/playback.ts';
 
@@ -109,7 +109,7 @@ export function whyEmpty({ error, draws, entries }: StepResult, journal?: Journa
   if (draws.length === 0) return 'it names no vertex or no instance';
   const reasons = draws.map((trace, part) => {
     const reason = whyNothingDrawn(trace);
-    const entry = entries[part] as Extract<Entry, { kind: 'draw' }>;
+    const entry = entries[part] as DrawEntry;
     return reason === null || journal === undefined || trace.funnel.primitives === 0
       ? reason
       : reason + suspectOf(trace, inputsOf(journal, entry));

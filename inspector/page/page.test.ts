@@ -173,7 +173,7 @@ test('each stage shows its part of a draw', async () => {
 
 test('changes of state add up, even before the first is drawn, and a field keeps what is being typed', async () => {
   await open('outcomes', '#draw=2');
-  await page.focus('#offset-factor');
+  await page.locator('#offset-factor').selectText();
   await page.keyboard.type('1');
   await page.evaluate(() => {
     for (const [id, value] of Object.entries({ cullFace: 'off', depthFunc: 'ALWAYS' })) {
@@ -184,7 +184,7 @@ test('changes of state add up, even before the first is drawn, and a field keeps
   await page.keyboard.type('2');
   assert.equal(
     [await hash(), await page.inputValue('#offset-factor')],
-    ['#draw=2&cullFace.2=off&depthFunc.2=ALWAYS', '120'],
+    ['#draw=2&cullFace.2=off&depthFunc.2=ALWAYS', '12'],
   );
 });
 

@@ -24,6 +24,7 @@ button:hover:enabled { border-color: var(--faint); }
 select { padding-inline: 2px; }
 #cullFace { width: 82px; }
 input[type=number] { width: 58px; padding: 2px 4px; }
+#picture input[type=number] { width: 92px; }
 :focus-visible { outline: 2px solid var(--accent); outline-offset: -2px; }
 label { color: var(--faint); white-space: nowrap; }
 label > * { color: var(--text); margin-left: 4px; }

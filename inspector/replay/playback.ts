@@ -40,6 +40,9 @@ export interface StepResult extends Step {
   entries: Entry[];
 }
 
+/** With a probe at each step, a shader can be past the size of function that the engine compiles. */
+export class TooLargeToDebug extends SceneError {}
+
 export type RequestFor = (step: Step) => Trace.TraceRequest;
 
 export class Playback {
@@ -112,6 +115,18 @@ export class Playback {
     this.call++;
   }
 
+  private runProbed(draw: number | null): void {
+    try {
+      this.runCall();
+    } catch (error) {
+      const { steps, vertex, values } = this.tracing.tracer.request;
+      if (!(error instanceof WebAssembly.CompileError) || (steps ?? vertex ?? values) === undefined) throw error;
+      throw new TooLargeToDebug(
+        `The shader of draw ${draw} is too large to debug. Try it with fewer statements or calls.`,
+      );
+    }
+  }
+
   private note({ call: method, args: handles, returns }: Call, args: () => unknown[]): void {
     if (method === 'createFramebuffer' && !String(returns).startsWith(`@${SCRATCH}`))
       this.framebufferHandles.push(returns);
@@ -130,7 +145,7 @@ export class Playback {
     const firstEntry = journal.entries.length;
     const target = kind === 'blit' ? tracing.drawTarget() : null;
     let change = null;
-    if (target === null) this.runCall();
+    if (target === null) this.runProbed(draw);
     else change = tracer.changeDuring(target, () => this.runCall());
     if (kind === 'resize') change = tracer.changeDuring(tracing.drawingBuffer(), () => undefined);
     if (gl.isContextLost()) throw new SceneError(`${this.recording.name} lost its context in call ${step.call}.`);

@@ -12,6 +12,7 @@ import { writeExactSrgbTable, writeRootTable, writeSrgbTable } from '../core/lay
 import { buildClearRoutine } from '../stages/output/clear.ts';
 import { RecentState } from './cache/recent-state.ts';
 import { ProgramRoutines } from './cache/routine-cache.ts';
+import type { DrawCopy } from './deferral/snapshot.ts';
 import { Batcher } from './draw/batcher.ts';
 import { DrawCall, type DrawContext, type DrawObserver } from './draw/draw.ts';
 import { type IndexRange, IndexRanges } from './draw/indices.ts';
@@ -182,6 +183,8 @@ export class Device {
     return this.indexRanges.get(indices, count).max;
   }
 
+  /** A caller that has made a copy of the draw gives it too, in case the device needs one. */
+  draw(program: Program, draw: DrawDescription, copy?: DrawCopy): void;
   draw(program: Program, draw: DrawDescription): void {
     const routines = this.routinesOf(program);
     const range = draw.indices === null ? null : this.indexRanges.get(draw.indices, draw.count);

@@ -21,16 +21,16 @@ export function eventsOfStep({ events }: History, call: number): PrimitiveEvent[
   return own.reverse().sort((a, b) => Number(b.outcome === 'written') - Number(a.outcome === 'written'));
 }
 
-/** The last event up to a call that wrote the pixel's colour, or its depth where there is no colour. */
-export function winnerOf({ events, draws }: History, call: number): PixelEvent | undefined {
-  const hasColor = events.some(({ colors }) => colors.length > 0);
-  const writesColor = (event: PixelEvent): boolean =>
-    event.type === 'primitive'
-      ? draws[event.draw].parts[event.part].state.colorMask !== ''
-      : (event.buffers?.includes('color') ?? true);
-  return events.findLast(
-    (event) => event.call <= call && event.outcome === 'written' && (!hasColor || writesColor(event)),
-  );
+/** The last event up to a call that wrote the pixel in the history's own image, be that of colours or of depths. */
+export function winnerOf({ events, draws, image }: History, call: number): PixelEvent | undefined {
+  const isColor = !/^(DEPTH|STENCIL)/.test(image.format);
+  const writes = (event: PixelEvent): boolean => {
+    if (event.type !== 'primitive') return event.buffers?.some((buffer) => (buffer === 'color') === isColor) ?? true;
+    const { colorMask, drawBuffers = [], depthFunc, depthMask, stencil } = draws[event.draw].parts[event.part].state;
+    if (!isColor) return (depthFunc !== null && depthMask) || stencil !== null;
+    return colorMask !== '' || drawBuffers.some((buffer) => buffer.colorMask !== '');
+  };
+  return events.findLast((event) => event.call <= call && event.outcome === 'written' && writes(event));
 }
 
 /** What the pixel held after it, or for a fragment that was dropped, what the shader gave. */

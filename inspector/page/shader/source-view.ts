@@ -33,7 +33,7 @@ export class SourceView {
     for (const line of this.marked) Object.assign(line, { className: 'line' }).lastChild!.textContent = '';
     const latest = new Map(events.slice(0, at + 1).map((event) => [event.line, event]));
     const amiss = new Set(
-      events.filter((event) => event.isNonFinite ?? event.undefined !== undefined).map(({ line }) => line),
+      events.filter((event) => event.isNonFinite === true || event.undefined !== undefined).map(({ line }) => line),
     );
     this.marked = [...new Set(events.map(({ line }) => line))].map((number) => {
       const [line, event] = [this.lines[number - 1], latest.get(number)];

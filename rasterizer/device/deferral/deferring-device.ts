@@ -23,7 +23,7 @@ import {
 } from './effects.ts';
 import { mayLoopEndlessly } from './endless-loops.ts';
 import { coveredRectangle, mayBeOpaqueQuad } from './opaque-quads.ts';
-import { snapshotBytes, snapshotOf } from './snapshot.ts';
+import { copyOfDraw, type DrawCopy, snapshotBytes } from './snapshot.ts';
 import type { LateCopy, ResourceWatcher } from './watcher.ts';
 
 /** Less than this is zeroed more quickly than it is logged. */
@@ -110,20 +110,20 @@ export class DeferringDevice extends Device {
     return super.maxIndex(indices, count);
   }
 
-  override draw(program: Program, draw: DrawDescription): void {
+  override draw(program: Program, draw: DrawDescription, copy?: DrawCopy): void {
     // Whether a quad is found to be opaque depends on what the log holds, and what a capture keeps must not.
     this.watcher?.command(drawEffects(program, draw, null));
     if (this.counters > 0 || mayLoopEndlessly(program, draw.uniforms)) return this.drawNow(program, draw);
     // What transform feedback captures is written at once, so that the bytes of a buffer never wait for a command.
     if (draw.feedback) this.drawNow(program, { ...draw, raster: { ...draw.raster, rasterizerDiscard: true } });
     if (draw.raster.rasterizerDiscard) return;
-    const effects = drawEffects(program, draw, this.opaqueRectangle(program, draw));
-    const snapshot = snapshotOf(program, draw, this.stateCopies);
+    const opaque = this.opaqueRectangle(program, draw);
+    const { effects, description } = copy ?? copyOfDraw(program, draw, this.stateCopies);
     const run = (): void => {
       this.setCounting(false);
-      super.draw(program, snapshot());
+      super.draw(program, description());
     };
-    this.log.add(effects, run, snapshotBytes(draw));
+    this.log.add(opaque === null ? effects : drawEffects(program, draw, opaque), run, snapshotBytes(draw));
   }
 
   /** A copy of a resource as it is now. It is made only if it is asked for, or if the resource must really change. */

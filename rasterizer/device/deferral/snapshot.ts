@@ -2,6 +2,13 @@
 import type { Program } from '../../compiler/index.ts';
 import type { DrawDescription, VertexAttribute } from '../../core/descriptions/draw.ts';
 import type { StateCopies } from '../../core/descriptions/state-copies.ts';
+import { drawEffects, type Effects } from './effects.ts';
+
+export interface DrawCopy {
+  /** With no part of the draw known to be opaque. */
+  readonly effects: Effects;
+  description(): DrawDescription;
+}
 
 /** Field by field, since the original also names its buffer object, which must stay free to be collected. */
 function copyAttribute(attribute: VertexAttribute): VertexAttribute {
@@ -22,7 +29,7 @@ export function snapshotBytes({ uniforms }: DrawDescription): number {
 }
 
 /** Returns the function that gives the copy, which captures nothing by transform feedback. */
-export function snapshotOf(program: Program, draw: DrawDescription, copies: StateCopies): () => DrawDescription {
+function snapshotOf(program: Program, draw: DrawDescription, copies: StateCopies): () => DrawDescription {
   const { mode, first, count, instanceCount, drawId, viewId, target } = draw;
   const attributes: VertexAttribute[] = [];
   for (const { location, type } of program.attributes) {
@@ -38,4 +45,8 @@ export function snapshotOf(program: Program, draw: DrawDescription, copies: Stat
     ...{ mode, first, count, instanceCount, drawId, viewId, feedback: null, indices, attributes },
     ...{ uniforms: new Uint32Array(words), uniformBlocks, textures, target, raster, fragment },
   });
+}
+
+export function copyOfDraw(program: Program, draw: DrawDescription, copies: StateCopies): DrawCopy {
+  return { effects: drawEffects(program, draw, null), description: snapshotOf(program, draw, copies) };
 }

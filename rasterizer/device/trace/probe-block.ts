@@ -10,6 +10,8 @@ export type Pixel = readonly [x: number, y: number];
 const INPUT_BYTES = 4 << 20;
 /** Enough for the most entries that a shader logs, if each has a matrix. */
 const LOG_BYTES = 16 << 20;
+/** That of a call of a function with the most parameters, each of the largest size that is logged. */
+const LARGEST_ENTRY = 2 << 20;
 
 /** A copy of a shader's log, as stages/common/shader-probes.ts lays it out. */
 export interface RawLog {
@@ -123,7 +125,7 @@ export class ProbeBlock {
 
   /** Gives a shader's probes room for their log. `sample` is the run to watch, if there is one for each sample. */
   startLog(sample: number): void {
-    this.log ??= this.heap.allocate(LOG_BYTES, 'any').address;
+    this.log ??= this.heap.allocate(LOG_BYTES + LARGEST_ENTRY, 'any').address;
     this.setForShader({ start: this.log, next: this.log, end: this.log + LOG_BYTES, watched: sample });
   }
 

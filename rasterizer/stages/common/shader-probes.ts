@@ -17,7 +17,7 @@ const RESERVE = { alarm: 64, nonFinite: 128 };
 export const VALUE_QUAD = layout({ values: 64, reached: 16 });
 
 export const SHADER_PROBE = layout({
-  /** Where the log starts, where its next entry goes, and where its room ends. */
+  /** Where the log starts, where its next entry goes, and where it ends. Past the end there is room for one more. */
   start: 4,
   next: 4,
   end: 4,
@@ -36,7 +36,7 @@ export const SHADER_PROBE = layout({
 });
 
 /** The head of an entry of the log, which a vector for each of its values follows. */
-export const ENTRY = layout({ site: 4, values: 4, runningLanes: 4, number: 4 });
+export const ENTRY = layout({ site: 4, values: 4, runningLanes: 4, unused: 4 });
 
 /** In place of a site, for the entries that follow that of a lookup. A texel has its weight, level, x, y and layer. */
 export const LOOKUP_ENTRIES = { lambda: -1, nextLevel: -2, texel: -3 } as const;
@@ -44,27 +44,31 @@ export const LOOKUP_ENTRIES = { lambda: -1, nextLevel: -2, texel: -3 } as const;
 type Probe = NonNullable<ShaderEnvironment['probe']>;
 export type ProbedSampler = (slot: number, probe: LookupProbe) => ReturnType<ShaderEnvironment['sampler']>;
 
-/** The lanes in which any result is a NaN or an infinity. */
-function notFinite(results: readonly boolean[], values: readonly Int4[]): Int4 {
+/** The lanes in which any result is a NaN, or with `orInfinity` that too. */
+function notFinite(results: readonly boolean[], values: readonly Int4[], orInfinity: boolean): Int4 {
   const floats = values.filter((_, at) => results[at]).map((value) => value.asFloat4());
-  return floats.reduce((finite, value) => finite.and(value.abs().lt(Infinity)), Int4.of(-1)).not();
+  return floats
+    .reduce((good, value) => good.and(orInfinity ? value.abs().lt(Infinity) : value.eq(value)), Int4.of(-1))
+    .not();
 }
 
+/**
+ * The entry is always written, and counts only if `isWanted`. With a branch for each probe, the engine would take
+ * gigabytes to compile a long shader.
+ */
 function append(
   block: Pointer,
   site: number,
   values: readonly Vector[],
+  isWanted = Int.of(1),
   running = Int.of(0),
-  number = Int.of(0),
 ): void {
   const start = block.at(SHADER_PROBE.next).loadInt();
-  const end = start.add(ENTRY.size + 16 * values.length);
-  when(end.le(block.at(SHADER_PROBE.end).loadInt()), () => {
-    const entry = Pointer.to(start);
-    entry.store(Int4.of(site, values.length, 0, 0).withLane(2, running).withLane(3, number));
-    values.forEach((value, at) => entry.at(ENTRY.size + 16 * at).store(value));
-    block.at(SHADER_PROBE.next).store(end);
-  });
+  const entry = Pointer.to(start);
+  entry.store(Int4.of(site, values.length, 0, 0).withLane(2, running));
+  values.forEach((value, at) => entry.at(ENTRY.size + 16 * at).store(value));
+  const counts = isWanted.and(start.lt(block.at(SHADER_PROBE.end).loadInt()));
+  block.at(SHADER_PROBE.next).store(start.add(counts.mul(ENTRY.size + 16 * values.length)));
 }
 
 function lookupProbe(block: Pointer): LookupProbe {
@@ -83,17 +87,18 @@ export function logSteps(block: Pointer, watched: Int4, sampler: ProbedSampler):
     block.at(SHADER_PROBE.next).store(block.at(SHADER_PROBE.start).loadInt());
     for (const count of [entries, fired]) count.store(Int.of(0));
   });
-  return ({ site, results, isAlarm }, { running, alive }, values, repeat) =>
-    when(running.and(alive).and(watched).any(), () => {
-      const [logged, number] = [entries.loadInt(), fired.loadInt()];
-      const isNotFinite = notFinite(results, values).and(watched).any();
-      fired.store(number.add(1));
-      when(logged.lt(isNotFinite.select(RESERVE.nonFinite, isAlarm ? RESERVE.alarm : 0).add(MOST_ENTRIES)), () => {
-        entries.store(logged.add(1));
-        append(block, site, values, running.signBits(), number);
-        repeat?.((slot) => sampler(slot, lookupProbe(block)));
-      });
-    });
+  return ({ site, results, isAlarm }, { running, alive }, values, repeat) => {
+    const fires = running.and(alive).and(watched).any();
+    const logged = entries.loadInt();
+    const isAmiss = notFinite(results, values, isAlarm).and(watched).any();
+    const isWanted = fires.and(
+      logged.lt(isAmiss.select(RESERVE.nonFinite, isAlarm ? RESERVE.alarm : 0).add(MOST_ENTRIES)),
+    );
+    fired.store(fired.loadInt().add(fires));
+    entries.store(logged.add(isWanted));
+    append(block, site, values, isWanted, running.signBits());
+    if (repeat !== undefined) when(isWanted, () => repeat((slot) => sampler(slot, lookupProbe(block))));
+  };
 }
 
 /** Forgets the last quad's values, and gives the probe that keeps this one's. */
@@ -105,11 +110,12 @@ export function keepValues(block: Pointer, mode: Exclude<ShaderProbeMode, 'steps
     values.forEach((value, at) => quad.at(16 * at).store(lanes.select(value, quad.at(16 * at).loadVector())));
     reached.store(reached.loadVector().or(lanes));
   };
-  return ({ line, results }, { running, alive }, values) => {
+  return ({ line, results, isAlarm }, { running, alive }, values) => {
     const lanes = running.and(alive);
     if (mode === 'variable') keep(lanes, values);
+    // An infinity counts only where an operation makes it, since libraries pass one on purpose, as for a light's range.
     else if (results.includes(true))
-      keep(lanes.and(notFinite(results, values)).andNot(reached.loadVector()), [
+      keep(lanes.and(notFinite(results, values, isAlarm)).andNot(reached.loadVector()), [
         Float4.of(line).asInt4(),
         block.at(SHADER_PROBE.draw).loadSplat(),
       ]);

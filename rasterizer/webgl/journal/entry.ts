@@ -13,7 +13,7 @@ export interface DrawDetails {
   readonly shaders: readonly ShaderInput[];
   description(): DrawDescription;
   /** Of each of the effects' inputs. Null for one that the frame itself has drawn. */
-  readonly contents: ReadonlyMap<Resource, Contents | null>;
+  readonly contents: readonly (Contents | null)[];
   /** By sampler slot: why its texture is incomplete. */
   readonly incomplete: readonly (string | undefined)[];
 }
@@ -37,3 +37,10 @@ export type Entry = Details & {
   /** Whether it writes a buffer. Nothing follows where those bytes go, so it is always needed. */
   readonly fillsBuffer: boolean;
 };
+
+export type DrawEntry = Extract<Entry, { kind: 'draw' }>;
+
+/** Undefined for a resource that the draw does not read. */
+export function contentsIn({ contents, effects }: DrawEntry, resource: Resource): Contents | null | undefined {
+  return contents[effects.inputs.indexOf(resource)];
+}

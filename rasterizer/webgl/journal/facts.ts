@@ -8,7 +8,7 @@ import { shaderValueOf } from '../../device/debug/values.ts';
 import { nameOf, stateOf } from '../../device/trace/state.ts';
 import type { Contents } from './contents.ts';
 import { attributeRows, hashOf, imageRows, indexBounds, indexRows, type Rows } from './data.ts';
-import type { DrawDetails, Entry } from './entry.ts';
+import { contentsIn, type DrawEntry, type Entry } from './entry.ts';
 import { blitFacts, clearFacts, drawStateFacts, factOf, type Facts, samplerFacts } from './state-facts.ts';
 
 export function describeImage({ width, height, depth, samples, format }: Image): string {
@@ -16,13 +16,11 @@ export function describeImage({ width, height, depth, samples, format }: Image):
 }
 
 /** Those of the named blocks. A block that the frame itself has filled, or that was not kept, has none. */
-export function blockUniformsOf(
-  { program, contents }: DrawDetails,
-  { uniformBlocks }: DrawDescription,
-): [string, ShaderValue][] {
+export function blockUniformsOf(entry: DrawEntry, { uniformBlocks }: DrawDescription): [string, ShaderValue][] {
+  const { program } = entry;
   return program.uniformBlocks.blocks.flatMap((block, at) => {
     const { buffer, offset } = uniformBlocks[at];
-    const bytes = contents.get(buffer)?.bytes(offset, offset + block.byteSize);
+    const bytes = contentsIn(entry, buffer)?.bytes(offset, offset + block.byteSize);
     return bytes ? blockValues(program, block, new Int32Array(bytes.slice().buffer)) : [];
   });
 }
@@ -66,7 +64,7 @@ export class FactFinder {
     return results.get(key) as Result;
   }
 
-  private addDraw(entry: DrawDetails): void {
+  private addDraw(entry: DrawEntry): void {
     const draw = entry.description();
     const { mode, count, instances } = stateOf(draw, 1);
     this.add('draw', { mode, count, instances, first: draw.indices === null ? draw.first : null });
@@ -76,13 +74,13 @@ export class FactFinder {
     draw.textures.forEach((binding, slot) => {
       const name = this.once(entry.program, slot, () => samplerName(entry.program, slot));
       if (binding === null) this.add('texture', { [name]: `incomplete (${entry.incomplete[slot]})` });
-      else if (entry.contents.has(binding.levels[0][0])) this.addTexture(name, binding, entry);
+      else if (contentsIn(entry, binding.levels[0][0]) !== undefined) this.addTexture(name, binding, entry);
     });
     this.addBuffers(entry, draw);
   }
 
   /** A sampler's unit is no fact: what matters is the texture that it finds there. */
-  private addUniforms(entry: DrawDetails, draw: DrawDescription): void {
+  private addUniforms(entry: DrawEntry, draw: DrawDescription): void {
     const words = draw.uniforms;
     const last = this.lastUniforms.get(entry.program);
     const elements = this.once(entry.program, 'elements', () =>
@@ -109,12 +107,12 @@ export class FactFinder {
     this.data.get(this.command)!.set(key, all);
   }
 
-  private addTexture(name: string, { levels, sampler, target }: TextureBinding, { contents }: DrawDetails): void {
-    const drawn = levels.flat().find((image) => contents.get(image) === null);
+  private addTexture(name: string, { levels, sampler, target }: TextureBinding, entry: DrawEntry): void {
+    const drawn = levels.flat().find((image) => contentsIn(entry, image) === null);
     const rowsOf = (image: Image, level: number, face: number): Rows[] =>
-      this.once(contents.get(image)!, 'rows', () =>
+      this.once(contentsIn(entry, image)!, 'rows', () =>
         imageRows(
-          contents.get(image)!,
+          contentsIn(entry, image)!,
           image,
           (levels[0].length > 1 ? ` of face ${face}` : '') + (level > 0 ? ` in level ${level}` : ''),
         ),
@@ -131,18 +129,18 @@ export class FactFinder {
     if (drawn) this.command.reads[name] = this.images.numberOf(drawn);
   }
 
-  private addBuffers({ program, contents }: DrawDetails, draw: DrawDescription): void {
+  private addBuffers(entry: DrawEntry, draw: DrawDescription): void {
     const { indices, first, count, instanceCount } = draw;
     let vertices: number[] | null = [first, first + count - 1];
     if (indices !== null) {
       // Transform feedback cannot write indices.
-      const rows = indexRows(contents.get(indices.buffer) as Contents, draw);
+      const rows = indexRows(contentsIn(entry, indices.buffer) as Contents, draw);
       this.addData('buffer indices', nameOf(indices.type), [rows]);
       vertices = this.once(rows.contents, `bounds ${indices.type} ${rows.start} ${count}`, () =>
         indexBounds(rows, draw),
       );
     }
-    for (const { name, type, location } of program.attributes) {
+    for (const { name, type, location } of entry.program.attributes) {
       for (let column = 0; column < type.columns; column++) {
         const attribute = draw.attributes[location + column];
         const { buffer, size, normalized, divisor, constant } = attribute;
@@ -157,7 +155,7 @@ export class FactFinder {
           divisor > 0 && `divisor ${divisor}`,
         ];
         const range = divisor === 0 ? vertices : [0, Math.floor((instanceCount - 1) / divisor)];
-        const source = contents.get(buffer);
+        const source = contentsIn(entry, buffer);
         this.addData(
           key,
           layout.filter(Boolean).join(' '),

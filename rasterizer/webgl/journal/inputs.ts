@@ -5,7 +5,7 @@ import type { ShaderValue } from '../../core/descriptions/shader-run.ts';
 import type { Image } from '../../core/layouts/resources.ts';
 import { samplerName, uniformElements } from '../../device/debug/uniforms.ts';
 import { shaderValueOf } from '../../device/debug/values.ts';
-import type { DrawDetails } from './entry.ts';
+import { contentsIn, type DrawEntry } from './entry.ts';
 import { blockUniformsOf } from './facts.ts';
 import type { Journal } from './journal.ts';
 import { samplerFacts } from './state-facts.ts';
@@ -47,8 +47,8 @@ export function imageInfo(journal: Journal, image: Image): ImageInfo {
 }
 
 /** The journal's context must still be open. */
-export function inputsOf(journal: Journal, entry: DrawDetails): DrawInputs {
-  const { program, shaders, contents, incomplete } = entry;
+export function inputsOf(journal: Journal, entry: DrawEntry): DrawInputs {
+  const { program, shaders, incomplete } = entry;
   const draw = entry.description();
   const own = uniformElements(program).map(({ name, type, offset }) => [
     name,
@@ -58,7 +58,7 @@ export function inputsOf(journal: Journal, entry: DrawDetails): DrawInputs {
     const { type, offset } = program.uniforms.samplers[slot];
     const describe = (image: Image): TextureInfo['levels'][0][0] => ({
       ...imageInfo(journal, image),
-      isDrawn: contents.get(image) === null,
+      isDrawn: contentsIn(entry, image) === null,
     });
     return {
       ...{

@@ -5,13 +5,13 @@ import type { Command } from '../../core/descriptions/commands.ts';
 import type { Attachment, DrawDescription, RenderTarget } from '../../core/descriptions/draw.ts';
 import { StateCopies } from '../../core/descriptions/state-copies.ts';
 import type { Image, Resource } from '../../core/layouts/resources.ts';
-import { drawEffects, type Effects } from '../../device/deferral/effects.ts';
-import { snapshotOf } from '../../device/deferral/snapshot.ts';
+import type { Effects } from '../../device/deferral/effects.ts';
+import { copyOfDraw, type DrawCopy } from '../../device/deferral/snapshot.ts';
 import type { CallJournal, CallKind } from '../context/call-log.ts';
 import type { Context } from '../context/context.ts';
 import type { DrawingBuffer } from '../context/drawing-buffer.ts';
 import { Contents } from './contents.ts';
-import type { Details, Entry } from './entry.ts';
+import type { Details, DrawDetails, Entry } from './entry.ts';
 import { FactFinder } from './facts.ts';
 import { whyIncomplete } from './incomplete.ts';
 import { needsOf } from './needs.ts';
@@ -19,6 +19,8 @@ import { needsOf } from './needs.ts';
 /** A frame keeps at least its last so many entries, and at most so many bytes that were overwritten. */
 const MOST_ENTRIES = 10_000;
 const MOST_KEPT_BYTES = 64 << 20;
+
+const NONE: readonly never[] = [];
 
 class Frame {
   entries: Entry[] = [];
@@ -50,6 +52,7 @@ export class Journal implements CallJournal {
   private imagesSeen = 0;
   private readonly contents = new WeakMap<Resource, Contents>();
   private readonly stateCopies = new StateCopies();
+  private lastTarget: { target?: RenderTarget; attachments: Attachment[] } = { attachments: [] };
   private readonly readNow = (resource: Resource): Uint8Array => this.context.device.read(resource);
 
   /** With `keepsAll` it has every entry, and uploads too. */
@@ -92,39 +95,51 @@ export class Journal implements CallJournal {
     return entries.flatMap((entry) => (needs.has(entry) && finder.commandOf(entry)) || []);
   }
 
-  addDraw(program: Program, draw: DrawDescription): void {
+  /** Comes before the draw is made. A page has thousands a second, so it makes few objects. */
+  addDraw(program: Program, draw: DrawDescription): DrawCopy {
     const { context } = this;
-    const effects = drawEffects(program, draw, null);
-    const details: Details = {
+    const { textures, target, feedback } = draw;
+    const copy = copyOfDraw(program, draw, this.stateCopies);
+    const { effects, description } = copy;
+    const contents = effects.inputs.map((resource) => this.contentsOf(resource));
+    const incomplete = textures.includes(null)
+      ? textures.map((binding, slot) => (binding === null ? whyIncomplete(context, slot) : undefined))
+      : NONE;
+    if (target !== this.lastTarget.target) this.lastTarget = { target, attachments: attachmentsOf(target) };
+    const { attachments } = this.lastTarget;
+    const { shaders } = context.program!.linkedFrom!;
+    const [number, fillsBuffer] = [this.current.draws - 1, Boolean(feedback)];
+    for (const { buffer } of feedback ?? NONE) this.beforeDrawingTo(buffer, true);
+    this.push({
       kind: 'draw',
       program,
-      shaders: context.program!.linkedFrom!.shaders,
-      description: snapshotOf(program, draw, this.stateCopies),
-      contents: new Map(effects.inputs.map((resource) => [resource, this.contentsOf(resource)])),
-      incomplete: draw.textures.map((binding, slot) => (binding === null ? whyIncomplete(context, slot) : undefined)),
-    };
-    for (const { buffer } of draw.feedback ?? []) this.beforeDrawingTo(buffer, true);
-    this.add(details, effects, attachmentsOf(draw.target), Boolean(draw.feedback));
+      shaders,
+      description,
+      contents,
+      incomplete,
+      draw: number,
+      effects,
+      attachments,
+      fillsBuffer,
+    });
+    return copy;
   }
 
-  /** Comes before the work is done. */
-  add(details: Details, effects: Effects, attachments: readonly Attachment[], fillsBuffer = false): void {
+  /** The same for any other work. */
+  add(
+    details: Exclude<Details, DrawDetails>,
+    effects: Effects,
+    attachments: readonly Attachment[],
+    fillsBuffer = false,
+  ): void {
     this.followPage();
-    const { current, context } = this;
-    const isDrawn = details.kind !== 'mipmap' || current.drawn.has(details.source.image);
-    for (const { image, writes } of effects.accesses) {
-      if (writes !== 0 && details.kind !== 'upload') this.beforeDrawingTo(image, isDrawn);
-    }
+    const { current } = this;
+    const common = { draw: current.draws, effects, attachments, fillsBuffer };
     // The mipmaps of a texture that was uploaded are part of its contents.
-    if (!this.keepsAll && (details.kind === 'upload' || !isDrawn)) return;
-    const kind: Details = isDrawn ? details : { kind: 'upload', to: details.to };
-    const draw = current.draws - Number(details.kind === 'draw');
-    current.entries.push({ ...kind, draw, effects, attachments, fillsBuffer });
-    if (!this.keepsAll && current.entries.length > 2 * MOST_ENTRIES)
-      current.entries = current.entries.slice(-MOST_ENTRIES);
-    if (attachments[0]?.image !== context.drawingBuffer.color) return;
-    current.drawingBuffer = context.drawingBuffer;
-    this.shown = undefined;
+    const isOfUpload = details.kind === 'mipmap' && !current.drawn.has(details.source.image);
+    if (isOfUpload) this.beforeDrawingTo(attachments[0].image, false);
+    if (!isOfUpload && details.kind !== 'upload') this.push({ ...details, ...common });
+    else if (this.keepsAll) current.entries.push({ kind: 'upload', to: details.to, ...common });
   }
 
   /** `read` gives the bytes from `start` that are about to be overwritten or freed. It is called only if they are wanted. */
@@ -145,6 +160,16 @@ export class Journal implements CallJournal {
     this.images.delete(this.numbers.get(resource as Image)!);
   }
 
+  private push(entry: Entry): void {
+    const { current, context } = this;
+    for (const { image, writes } of entry.effects.accesses) if (writes !== 0) this.beforeDrawingTo(image, true);
+    if (current.entries.push(entry) > 2 * MOST_ENTRIES && !this.keepsAll)
+      current.entries = current.entries.slice(-MOST_ENTRIES);
+    if (entry.attachments.at(0)?.image !== context.drawingBuffer.color) return;
+    current.drawingBuffer = context.drawingBuffer;
+    this.shown = undefined;
+  }
+
   /** As in a frame capture, a picture also ends when its drawing buffer is replaced. */
   private followPage(): void {
     const { settings, drawingBuffer } = this.context;
@@ -154,6 +179,7 @@ export class Journal implements CallJournal {
   }
 
   private beforeDrawingTo(resource: Resource, isDrawn: boolean): void {
+    if (isDrawn && this.current.drawn.has(resource)) return;
     // In a page, reading it would draw earlier frames that nobody may ever see.
     if (this.current.number !== undefined) this.takeContents(resource)?.lose();
     else this.beforeChange(resource, 0, resource.size, () => this.readNow(resource));

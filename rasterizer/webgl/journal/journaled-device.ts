@@ -6,6 +6,7 @@ import { GL } from '../../core/formats/enums.ts';
 import type { PixelFormat } from '../../core/formats/formats.ts';
 import type { Image, Resource } from '../../core/layouts/resources.ts';
 import { ASPECTS, blitEffects, clearEffects, copyEffects, replacementEffects } from '../../device/deferral/effects.ts';
+import type { DrawCopy } from '../../device/deferral/snapshot.ts';
 import type { Device } from '../../device/index.ts';
 import type { DeviceMaker } from '../context/context.ts';
 import { attachmentsOf, Journal } from './journal.ts';
@@ -23,9 +24,10 @@ function journaled(Base: typeof Device): JournaledClass {
     readonly #scratch = new WeakSet<Image>();
 
     override draw(program: Program, draw: DrawDescription): void {
+      let copy: DrawCopy | undefined;
       this.#command(
-        () => this.journal.addDraw(program, draw),
-        () => super.draw(program, draw),
+        () => (copy = this.journal.addDraw(program, draw)),
+        () => super.draw(program, draw, copy),
       );
     }
 
