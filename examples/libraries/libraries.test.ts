@@ -30,7 +30,7 @@ for (const { name, recording, comparison, ours, reference } of validations) {
     );
     assert.ok(draws.some(({ samples }) => samples.reference > 1000));
     if (name !== SHOWS_DRIVER_FAULT && !hasSrgbImage(recording)) return assert.is(verdict, 'exact', reason);
-    // Otherwise the rule is that of `npm run libraries`.
+    // Otherwise at most one pixel in a thousand may be more than two levels off.
     const far = new Set(
       [...ours.color.keys()].filter((i) => Math.abs(ours.color[i] - reference.color[i]) > 2).map((i) => i >> 2),
     );
