@@ -5,7 +5,7 @@ import { journalingMaker } from './webgl/journal/journaled-device.ts';
 export * from './core/descriptions/commands.ts';
 export { firstDifference } from './webgl/journal/data.ts';
 export type { DrawEntry, Entry } from './webgl/journal/entry.ts';
-export { describeImage, FactFinder } from './webgl/journal/facts.ts';
+export { FactFinder } from './webgl/journal/facts.ts';
 export { type DrawInputs, imageInfo, type ImageInfo, inputsOf, type TextureInfo } from './webgl/journal/inputs.ts';
 export type { Journal } from './webgl/journal/journal.ts';
 export { covers, sourceOf } from './webgl/journal/pixel-flow.ts';

@@ -208,6 +208,26 @@ test('by default it is the draw that wrote the pixel, and any other fragment can
   assert.is((await runOf('void main() { if (uv.x < 0.5) discard; color = vec4(1); }')).outcome, 'discarded');
 });
 
+test('the replay of a culled fragment leaves nothing behind for the next context', async () => {
+  // The table that decodes sRGB lies at the start of the heap, and a heap serves one context after another.
+  const decodes = covered('uniform sampler2D map; void main() { color = texture(map, uv); }', {}, (gl) => {
+    texture(gl, 1);
+    gl.texImage2D(gl.TEXTURE_2D, 0, gl.SRGB8_ALPHA8, 1, 1, 0, gl.RGBA, gl.UNSIGNED_BYTE, Uint8Array.of(0, 8, 20, 255));
+  });
+  const decoded = async () => (await debug(decodes, { pixel })).outputs.color;
+  const before = await decoded();
+  const culled = covered(
+    'void main() { mat4 m = mat4(uv, uv, vec4(7), vec4(8), vec4(9)); color = m[1]; }',
+    {},
+    (gl) => {
+      gl.enable(gl.CULL_FACE);
+      gl.cullFace(gl.FRONT);
+    },
+  );
+  assert.is((await debug(culled, { pixel, draw: 0 })).outcome, 'culled');
+  assert.equal(await decoded(), before);
+});
+
 test('a loop of a million steps is cut with a message, and a NaN at its end is still found', async () => {
   const run = await runOf(
     `uniform float count;

@@ -1,4 +1,5 @@
 // Probes in a shader change no bit of its result. `npm run same-bits` is the longer run.
+import { isDeepStrictEqual } from 'node:util';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { catalogue } from '../../conformance/suites/catalogue/index.ts';
@@ -64,6 +65,8 @@ async function compare(scene, seed, pixels, draws) {
       }
     }
   }
+  const again = await record(scene, createContext);
+  assert.ok(isDeepStrictEqual(again.frame.color, frame.color), `${scene.name} draws otherwise after it was debugged`);
   return compared;
 }
 

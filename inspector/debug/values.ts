@@ -1,8 +1,8 @@
 // A value of the fragment shader at every pixel: a variable at one line, or the line that first has a NaN.
+import { covers } from '../../rasterizer/journal.ts';
 import { NoSuchVariable, type PixelValues, type VariableWatch } from '../../rasterizer/trace.ts';
 import { SceneError } from '../../scene/errors.ts';
 import { type Changes, Playback, type StepResult } from '../replay/playback.ts';
-import { covers } from '../../rasterizer/journal.ts';
 import { isAt, type Survey } from '../replay/survey.ts';
 import { checkDrawn } from './run.ts';
 

@@ -117,7 +117,7 @@ export class Engine {
     const isSame = (step: StepResult): boolean =>
       own === undefined
         ? step.framebuffer === steps[index].framebuffer
-        : step.entries.some(({ attachments: [first] }) => first && isAt(first, own));
+        : step.entries.some(({ attachments }) => attachments.length > 0 && isAt(attachments[0], own));
     const calls = new Set(steps.filter(isSame).map(({ call }) => call));
     const map = `${[...calls][0]}`;
     const playback = this.pictures.before(index, changes, map, ({ call }) =>

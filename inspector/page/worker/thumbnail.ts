@@ -3,7 +3,7 @@ import type { Texels } from '../../../rasterizer/trace.ts';
 import type { Bitmap } from '../../../support/html/bitmap.ts';
 import { bitmapOf, colorsOf, rangeIn } from '../../debug/value-picture.ts';
 
-export const THUMBNAIL_SIDE = 96;
+const THUMBNAIL_SIDE = 96;
 
 /** Its rows run from the top, as a canvas takes them. */
 export function thumbnailOf(texels: Texels): Bitmap {

@@ -85,6 +85,9 @@ export class ProbeBlock {
 
   constructor(private readonly heap: Heap) {
     this.address = heap.allocate(PROBE.size + INPUT_BYTES, 'zeroed').address;
+    // A probe always writes its entry, so until a log is started it gets one that is full.
+    const spare = heap.allocate(LARGEST_ENTRY, 'any').address;
+    this.setForShader({ start: spare, next: spare, end: spare });
   }
 
   /** Sets the pixel and the map that the probes report on, and zeroes their counts. */

@@ -1,5 +1,5 @@
 // What a lookup tells the debugger of its way to the texels. A lookup that draws has no probe, and none of this code.
-import { Float4, type Int4 } from '../../compiler/wasm/index.ts';
+import { Float4 } from '../../compiler/wasm/index.ts';
 import type { Level } from './record.ts';
 import type { Texel } from './texels.ts';
 

@@ -11,7 +11,7 @@ import { attributeRows, hashOf, imageRows, indexBounds, indexRows, type Rows } f
 import { contentsIn, type DrawEntry, type Entry } from './entry.ts';
 import { blitFacts, clearFacts, drawStateFacts, factOf, type Facts, samplerFacts } from './state-facts.ts';
 
-export function describeImage({ width, height, depth, samples, format }: Image): string {
+function describeImage({ width, height, depth, samples, format }: Image): string {
   return `${width}x${height}${depth > 1 ? `x${depth}` : ''} ${format.name}${samples > 1 ? ` with ${samples} samples` : ''}`;
 }
 
