@@ -126,6 +126,10 @@ test('golden takes URLs beside files, goes on after a page that hangs, and write
   const check = await run(`golden check ${operands} !mixed/endless.html`);
   assert.equal(Object.values(statusesOf(check)), ['changed', 'changed', 'changed', 'passed', 'skipped']);
   assert.equal(check.unused, []);
+  assert.equal(
+    check.scenes[0].changes.map(({ command, name }) => [command, name]),
+    [['clear', 'clearColor']],
+  );
   assert.match(check.scenes[0].commands.accept, `golden update ${origin}/app --dir base --browser chromium`);
   const files = globSync(['out/**', 'base/**'], { cwd: path('.') });
   for (const text of [

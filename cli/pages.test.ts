@@ -48,6 +48,66 @@ test('every command takes a page and its options', () => {
   assert.equal([unserved.status, /level\.js/.test(unserved.faults[0])], [1, true]);
 });
 
+/** A page that is one draw, whose red is the root of `level` and whose line 4 says so. */
+const shaded = (level) => `<!doctype html><canvas id="view" width="4" height="2"></canvas><script>
+  const gl = view.getContext('webgl2');
+  const program = gl.createProgram();
+  for (const [type, source] of [
+    [gl.VERTEX_SHADER, 'void main() { gl_PointSize = 8.0; gl_Position = vec4(0, 0, 0, 1); }'],
+    [gl.FRAGMENT_SHADER, 'precision highp float; uniform float level; out vec4 color;\\nvoid main() {\\nfloat red = sqrt(level);\\ncolor = vec4(red, 0, 0, 1); }'],
+  ]) {
+    const shader = gl.createShader(type);
+    gl.shaderSource(shader, '#version 300 es\\n' + source);
+    gl.compileShader(shader);
+    gl.attachShader(program, shader);
+  }
+  gl.linkProgram(program);
+  gl.useProgram(program);
+  requestAnimationFrame(function draw() {
+    gl.uniform1f(gl.getUniformLocation(program, 'level'), ${level});
+    gl.drawArrays(gl.POINTS, 0, 1);
+    requestAnimationFrame(draw);
+  });
+  </script>`;
+
+test('debug and diff take pages', () => {
+  write('shaded/a.html', shaded(0.25));
+  write('shaded/b.html', shaded(-1));
+  const good = run('debug shaded/a.html --pixel 1,1');
+  assert.equal([good.status, good.steps[0], good.firstNonFinite], [0, { line: 4, name: 'red', value: 0.5 }, null]);
+  const bad = run('debug shaded/b.html --pixel 1,1');
+  assert.equal([bad.steps[0].value, bad.firstNonFinite.line, bad.firstUndefined.line], ['NaN', 4, 4]);
+  assert.equal(run('debug shaded/a.html --vertex 0').outputs.gl_PointSize, [8]);
+  assert.is(redIn(run('debug shaded/a.html --variable red --line 4 --range 0,0.5').file), 255);
+  assert.equal(run('debug shaded/b.html --nans').lines, [{ draw: 0, line: 4, pixels: 8, pixel: [0, 0] }]);
+  for (const options of ['', ' --variable red', ' --variable blue --line 4', ' --pixel 4,0', ' --vertex 1'])
+    assert.is(run(`debug shaded/a.html${options}`).status, 2, options);
+
+  const { status, pixels, changes } = run('diff shaded/a.html shaded/b.html');
+  assert.equal([status, pixels], [1, 8]);
+  assert.equal(changes, [
+    { command: 'draw', draw: 0, kind: 'uniform', name: 'level', before: 0.25, after: -1, pixels: 8 },
+  ]);
+  assert.is(run('diff shaded/a.html shaded/a.html').status, 0);
+});
+
+test("a page's golden failure names its cause, and links to the draw in the inspector", () => {
+  write('caused/a.html', shaded(0.25));
+  run('golden update caused --dir caused-base');
+  write('caused/a.html', shaded(1));
+  const { status, stdout } = project.node([
+    CLI,
+    ...'golden check caused --dir caused-base --out caused-out'.split(' '),
+  ]);
+  assert.is(status, 1);
+  assert.match(stdout, 'uniform level of draw 0 was 0.25 and is 1');
+  assert.match(stdout, /Inspector: file:\S+caused-out\/a\.inspector\.html#draw=0&stage=uniforms/);
+  const review = readFileSync(path('caused-out/index.html'), 'utf8');
+  assert.match(review, 'uniform level of draw 0 was 0.25 and is 1');
+  assert.match(review, './a.inspector.html#draw=0');
+  assert.match(readFileSync(path('caused-out/a.inspector.html'), 'utf8'), '<!doctype html>');
+});
+
 test('--optional excuses the requests that it names, and no others', () => {
   write('tracked/a.html', page(7, "fetch('count.json'); fetch('model.json')") + '<script src="tracker.js"></script>');
   const { status, faults } = run('render tracked/a.html --optional tracker.js --optional count');

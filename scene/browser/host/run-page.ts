@@ -175,6 +175,11 @@ export async function runInBrowser<Result extends Diagnosis>(
 }
 
 export async function renderInBrowser(source: string, options: PageOptions, shared?: BrowserHost): Promise<Capture> {
-  const { image, isPremultiplied, faults, hints } = await runInBrowser(source, options, { take: pictureOf }, shared);
-  return { image, isPremultiplied, faults, hints };
+  const { image, isPremultiplied, faults, hints, digest } = await runInBrowser(
+    source,
+    options,
+    { take: pictureOf },
+    shared,
+  );
+  return { image, isPremultiplied, faults, hints, digest };
 }

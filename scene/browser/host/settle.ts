@@ -59,12 +59,13 @@ async function takeOnce(subject: RemoteSubject, page: Page, options: MomentOptio
   const canvas = await locate(subject, timeout);
   try {
     await optionsIn(canvas.frame);
-    const { image, isPremultiplied, faults, hints } = await pictureOf(canvas);
+    const { image, isPremultiplied, faults, hints, digest } = await pictureOf(canvas);
     return {
       image,
       isPremultiplied,
       faults: [...(await faultsOf(page, options)), ...faults.map(withoutCredentials)],
       hints,
+      digest,
     };
   } finally {
     if (typeof canvas.canvas === 'object' && canvas.canvas !== subject) await canvas.canvas.dispose();
