@@ -174,7 +174,7 @@ test('the modes of --update-snapshots, CI, and the pictures in the report', () =
     [10, [], { CI: '1' }, /In CI, a missing baseline is not written/, undefined],
     [10, ['--update-snapshots=none'], {}, /missing baseline is not written/, undefined],
     [10, [], {}, undefined, 10],
-    [20, ['--update-snapshots=missing'], {}, /8 of 8 pixels differ.*Changed: clearColor/s, 10],
+    [20, ['--update-snapshots=missing'], {}, /8 of 8 pixels differ.*Changed: state clearColor/s, 10],
     [20, ['-u'], {}, undefined, 20],
     [21, ['--update-snapshots=changed'], {}, undefined, 20],
     [21, ['--update-snapshots=all'], {}, undefined, 21],

@@ -285,11 +285,11 @@ const BUSY_FRAMES = `
 
 test('an isolated page shares its drawing among threads, and gets the same bytes', async () => {
   const headers = { 'cross-origin-opener-policy': 'same-origin', 'cross-origin-embedder-policy': 'require-corp' };
-  // Word 5 of a job's slot counts the tasks that workers have taken.
+  // Word 4 of a job's slot counts the tasks that workers have taken.
   const spy = `<script>
     const { postMessage } = Worker.prototype;
     Worker.prototype.postMessage = function (message) { window.slots ??= new Int32Array(message.jobSlots); postMessage.call(this, message); };
-    setInterval(() => (window.hasShared ||= window.slots?.[16 + 5] > 0), 10);
+    setInterval(() => (window.hasShared ||= window.slots?.[16 + 4] > 0), 10);
   </script>`;
   const run = (headers) =>
     withSite({ headers, options: { threads: 3 }, files: { 'index.html': spy } }, async (page, errors) => {
