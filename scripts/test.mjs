@@ -56,6 +56,7 @@ const LONG_FILES = [
   'rasterizer/device/deferral/scenes.test.ts',
   'rasterizer/webgl/images/chromium.test.ts',
   'conformance/validate/formats.test.ts',
+  'conformance/checker/driver-faults.test.ts',
   'conformance/checker/scope.test.ts',
   'scene/browser/drawing-buffer.test.ts',
 ].map(normalize);

@@ -1,22 +1,25 @@
 // Where a driver is known to break the specification, its frame says nothing about ours.
 import type { Frame } from '../../scene/frame.ts';
 import type { Violation } from '../validate/verdict.ts';
+import type { Vertex } from './samples/vertex.ts';
 import type { DrawStep } from './script/steps.ts';
 import { CUBE } from './script/textures.ts';
 import { calls } from './shader/calls.ts';
 
 interface DriverFault {
   driver: RegExp;
-  shows(step: DrawStep, fault: Violation['fault'], ws: number[]): boolean;
+  shows(step: DrawStep, fault: Violation['fault'], suspect: Suspect): boolean;
   /** Whether it can show at a pixel where the draw has no fragment. */
   strays?: true;
   text: string;
 }
 
+const SIDE_PLANES = 0b1111;
+
 const DRIVER_FAULTS: DriverFault[] = [
   {
     driver: /SwiftShader/,
-    shows: (_, __, ws) => ws.includes(0),
+    shows: (_, __, { ws }) => ws.includes(0),
     text: 'SwiftShader loses, or interpolates wrongly across, a primitive that has a vertex at w = 0',
   },
   {
@@ -42,8 +45,13 @@ const DRIVER_FAULTS: DriverFault[] = [
   },
   {
     driver: /SwiftShader/,
-    shows: ({ mode }, _, ws) => mode.startsWith('LINE') && ws.some((w) => w < 0),
+    shows: ({ mode }, _, { ws }) => mode.startsWith('LINE') && ws.some((w) => w < 0),
     text: 'SwiftShader loses some lines that have a vertex behind the eye',
+  },
+  {
+    driver: /SwiftShader/,
+    shows: (_, __, { countedEnds = [] }) => countedEnds.some(({ outcode }) => (outcode & SIDE_PLANES) !== 0),
+    text: 'SwiftShader has a fragment too many or too few in some columns of a line that a side of the clip volume cuts',
   },
   {
     // Mesa 22 comes with LLVM 15.
@@ -75,6 +83,8 @@ export interface Suspect {
   step: DrawStep;
   /** Of the vertices of its primitives that may be at the pixel, or of all if the violation is of no one pixel. */
   ws: number[];
+  /** If the violation is in the count of a line's fragments: that line's vertices. */
+  countedEnds?: Vertex[];
 }
 
 /** The fault of the reference that accounts for a violation. */
@@ -85,5 +95,5 @@ export const driverFaultBehind = (
 ): string | undefined =>
   DRIVER_FAULTS.find(
     ({ driver, shows, strays }) =>
-      driver.test(name) && suspects.some(({ step, ws }) => (strays || ws.length > 0) && shows(step, fault, ws)),
+      driver.test(name) && suspects.some((one) => (strays || one.ws.length > 0) && shows(one.step, fault, one)),
   )?.text;

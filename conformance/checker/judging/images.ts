@@ -78,10 +78,11 @@ export function withWholeLines(result: Result, pixels: PixelSet, history: Event[
   return inside.length === 0 ? pixels : pixels.with(new PixelSet(inside, width));
 }
 
-const suspectsAt = (draws: Drawn[], pixel: number): Suspect[] =>
+const suspectsAt = (draws: Drawn[], { pixel, counted }: Misfit): Suspect[] =>
   draws.map(({ step, coverageMaps: [{ candidates }] }) => ({
     step,
     ws: (candidates.get(pixel) ?? []).flatMap(({ primitive }) => primitive.vertices.map(({ clip }) => clip[3])),
+    countedEnds: counted?.vertices,
   }));
 
 class ImageJudge {
@@ -136,7 +137,7 @@ class ImageJudge {
           step?.draw ?? null,
         ];
         const driverFault =
-          side === 'reference' ? driverFaultBehind(fault, suspectsAt(draws, pixel), sides[at].frame) : undefined;
+          side === 'reference' ? driverFaultBehind(fault, suspectsAt(draws, misfit), sides[at].frame) : undefined;
         findings.blame({ side, draw, fault, pixel: place, text, driverFault, result });
         if (differ) findings.count({ draw, image: result.name, side, pixels: 1, pixel: place });
         this.isSettled ||= side === 'ours' && differ;

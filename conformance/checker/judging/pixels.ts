@@ -8,7 +8,7 @@ import type { Drawn } from '../outcome/draw.ts';
 import { type Event, historyOf, type Need } from '../outcome/history.ts';
 import { type Simulation, simulate } from '../outcome/simulate.ts';
 import { BLANK } from '../outcome/surfaces.ts';
-import { breachOf } from '../samples/candidates.ts';
+import { breachOf, type Primitive } from '../samples/candidates.ts';
 import type { PixelSet } from '../samples/pixel-set.ts';
 import type { DrawStep, Step } from '../script/steps.ts';
 import type { MeasuredSide } from '../side.ts';
@@ -31,6 +31,8 @@ export interface PixelVerdict {
 /** Something that a side did and may not. */
 export interface Misfit extends Pick<Violation, 'fault' | 'text'> {
   pixel: number;
+  /** The line whose fragments are too many or too few, if that is the fault. */
+  counted?: Primitive;
   /** The last draw that may have had a fragment there. */
   step?: DrawStep;
 }
@@ -151,8 +153,9 @@ export function judgePixels(
   for (const { step, coverageMaps } of limited) {
     for (const limit of coverageMaps[0].countLimits) {
       const text = breachOf(limit);
-      if (text !== undefined)
-        misfits.push({ pixel: limit.pixel[1] * result.size[0] + limit.pixel[0], step, fault: 'coverage', text });
+      if (text === undefined) continue;
+      const counted = limit.members.find((member) => member !== undefined)?.primitive;
+      misfits.push({ pixel: limit.pixel[1] * result.size[0] + limit.pixel[0], counted, step, fault: 'coverage', text });
     }
   }
   return { pixels: verdicts, misfits, draws };
