@@ -6,6 +6,7 @@ import createContext from '../../rasterizer/index.ts';
 import { openChromium } from '../../reference/chromium/index.ts';
 import { link } from '../../reference/fixtures/rectangles.mjs';
 import { defineScene } from '../../scene/scene.ts';
+import { imageScene } from '../suites/fuzz/index.ts';
 import { bindImage, bindTarget } from '../suites/kit/images.ts';
 import { changed, editingShaders } from '../suites/mutation/subjects.ts';
 import { probeRules } from '../validate/probe.ts';
@@ -187,5 +188,14 @@ for (const [name, { draw, ...surface }] of Object.entries(SCENES)) {
     );
   });
 }
+
+test('filtered comparisons that all pass may add up to a little under 1', async () => {
+  // This scene turns the result into an integer, which shows the last bit.
+  const { violations = [] } = (await validate(imageScene(279), reference, { rules, audit: true })).comparison;
+  assert.equal(
+    violations.filter(({ side }) => side !== 'reference'),
+    [],
+  );
+});
 
 test.run();

@@ -29,6 +29,8 @@ export interface Lookup {
 const [OWN_PLACE_ERROR, PLACE_ERROR] = [1 / 256, 1 / 128];
 /** Some implementations hold a coordinate from 0 to 1 in 16 bits. */
 const COORDINATE_ERROR = 2 ** -15;
+/** Of a texel's size, in floats. So a mix of equal texels need not equal them. */
+const ROUNDING = 2 ** -20;
 /** Of a mix of texels: bytes may be mixed as bytes, and floats as half floats. */
 export const [FILTER_ERROR, FLOAT_FILTER_ERROR] = [2 / 255, 2 ** -9];
 
@@ -57,7 +59,7 @@ export function widen(bounds: Bounds, format: Format, isMixed: boolean): void {
     let low = bounds[2 * channel];
     let high = bounds[2 * channel + 1];
     const size = Math.max(-low, high);
-    let error = size * 2 ** -20;
+    let error = size * ROUNDING;
     if (kind === 'float')
       error = (isMixed ? size * FLOAT_FILTER_ERROR : 0) + (bits[0] < 23 && size < 2 ** -14 ? 2 ** -14 : 0);
     else if (kind !== 'depth') error += (isMixed ? FILTER_ERROR : 0) + (bits[channel] < 8 ? 1 / 255 : 2 ** -16);
@@ -133,6 +135,7 @@ export class Sampler {
     if (lookup.reference === undefined) widen(into, this.format, this.isMixed);
     else if (into[0] < 1 && into[1] > 0)
       [into[0], into[1]] = [Math.max(0, into[0] - FILTER_ERROR), Math.min(1, into[1] + FILTER_ERROR)];
+    else if (this.isMixed) into[0] *= 1 - ROUNDING;
   }
 
   /** For the face or the layer at hand. `reach` is how much further the box goes on each axis, as a part of the level. */
