@@ -3,8 +3,8 @@ import type { Lookup, ShaderEvent, ShaderValue } from '../../rasterizer/trace.ts
 import { linesOf } from '../../support/glsl-rewrite/lines.ts';
 import { number, vector } from '../history/wording.ts';
 import type { ShaderRun } from './run.ts';
-import { imageOfTexel, type TrailStop } from './trail.ts';
-import { eventText, findingsOf, imageName, quoted, texelName, titleOfRun, valueText } from './wording.ts';
+import type { TrailStop } from './trail.ts';
+import { eventText, findingsOf, imageName, imageOfTexel, quoted, texelName, titleOfRun, valueText } from './wording.ts';
 
 /** Of a longer run, the text has half as many from each end. */
 const MOST_EVENTS = 1000;

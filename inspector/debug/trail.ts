@@ -1,11 +1,11 @@
 // The trail of a pixel back through the passes: from each draw to the texels that it read, and on to what drew those.
-import type { Entry, ImageInfo, TextureInfo } from '../../rasterizer/journal.ts';
+import type { Entry, ImageInfo } from '../../rasterizer/journal.ts';
 import type { Texel } from '../../rasterizer/trace.ts';
 import { type Changes, TooLargeToDebug } from '../replay/playback.ts';
 import type { Place, Survey } from '../replay/survey.ts';
 import { lastWriter, type Writer } from './last-writer.ts';
 import type { ShaderRun } from './run.ts';
-import { findingsOf } from './wording.ts';
+import { findingsOf, imageOfTexel } from './wording.ts';
 
 /** Each stop takes a replay or two. The nearest are followed first. */
 const MOST_STOPS = 12;
@@ -40,15 +40,6 @@ export interface TrailStop {
 }
 
 type Lead = Pick<TrailStop, 'from' | 'link'> & { place: Place };
-
-/** The image that a texel of a lookup is in. */
-export function imageOfTexel(
-  { levels }: TextureInfo,
-  { level, layer }: Texel,
-): TextureInfo['levels'][0][0] & { layer: number } {
-  const isCube = levels[level].length > 1;
-  return { ...levels[level][isCube ? layer : 0], layer: isCube ? 0 : layer };
-}
 
 /** The texel that stands for a sampler's lookups: one that is not finite, or else the nearest to their weighted middle. */
 function chiefOf<Read extends { texel: Texel }>(reads: Read[]): Read | undefined {

@@ -1,5 +1,5 @@
 // Puts a shader's run into words, for the terminal and for the page.
-import type { ImageInfo } from '../../rasterizer/journal.ts';
+import type { ImageInfo, TextureInfo } from '../../rasterizer/journal.ts';
 import type { Lookup, ShaderEvent, ShaderValue, Texel } from '../../rasterizer/trace.ts';
 import { number } from '../history/wording.ts';
 import type { ShaderRun } from './run.ts';
@@ -112,4 +112,13 @@ export function titleOfRun({ stage, draw, part, instance, primitive, pixel, vert
   const within = `draw ${draw}${part > 0 ? `, part ${part}` : ''}${instance > 0 ? `, instance ${instance}` : ''}`;
   if (stage === 'vertex') return `the vertex shader of ${within}, for vertex ${vertex}`;
   return `the fragment shader of ${within}, primitive ${primitive}, at pixel ${pixel!.join()} (${outcome})`;
+}
+
+/** The image that a texel of a lookup is in. */
+export function imageOfTexel(
+  { levels }: TextureInfo,
+  { level, layer }: Texel,
+): TextureInfo['levels'][0][0] & { layer: number } {
+  const isCube = levels[level].length > 1;
+  return { ...levels[level][isCube ? layer : 0], layer: isCube ? 0 : layer };
 }

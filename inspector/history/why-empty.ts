@@ -2,12 +2,9 @@
 import { type DrawInputs, type DrawEntry, inputsOf, type Journal } from '../../rasterizer/journal.ts';
 import type { DrawState, DrawTrace, Funnel, TargetInfo } from '../../rasterizer/trace.ts';
 import type { StepResult } from '../replay/playback.ts';
+import { nounOf } from './wording.ts';
 
 type Loss = [count: number, how: string];
-
-export function nounOf({ mode }: DrawState): string {
-  return mode === 'POINTS' ? 'point' : mode.startsWith('LINE') ? 'line' : 'triangle';
-}
 
 /** Such as "all 12 triangles are culled", or "of 12 triangles, 5 are ... and 7 are ...". */
 function describeLosses(total: number, noun: string, losses: Loss[]): string {

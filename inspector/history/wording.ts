@@ -219,3 +219,7 @@ export function describe(event: PixelEvent, draws: readonly DrawSummary[]): Desc
   ];
   return { title, reason: reasonOf(event, state), rows };
 }
+
+export function nounOf({ mode }: Trace.DrawState): string {
+  return mode === 'POINTS' ? 'point' : mode.startsWith('LINE') ? 'line' : 'triangle';
+}

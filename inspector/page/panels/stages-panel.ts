@@ -5,7 +5,7 @@ import type { Bitmap } from '../../../support/html/bitmap.ts';
 import { box, button, type Child, element, span } from '../../../support/html/dom.ts';
 import type { ShaderRun } from '../../debug/run.ts';
 import type { TrailStop } from '../../debug/trail.ts';
-import { nounOf } from '../../history/why-empty.ts';
+import { nounOf } from '../../history/wording.ts';
 import { ShaderView } from '../shader/shader-view.ts';
 import { texturesOf, uniformsOf } from '../shader/inputs.ts';
 import { trailView } from '../shader/trail-view.ts';

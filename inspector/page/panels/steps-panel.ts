@@ -1,7 +1,7 @@
 // The list of draws, clears and blits. Only the rows on view exist, so it takes any number.
 import { box, button, element, span } from '../../../support/html/dom.ts';
 import type { Changes } from '../../replay/playback.ts';
-import { nounOf } from '../../history/why-empty.ts';
+import { nounOf } from '../../history/wording.ts';
 import type { StepSummary } from '../worker/engine.ts';
 import { badge, formatCount } from '../widgets/widgets.ts';
 

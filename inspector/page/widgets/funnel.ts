@@ -1,8 +1,7 @@
 // The funnel of a draw, from vertices down to samples passed, and the rest of its state.
 import type { DrawTrace } from '../../../rasterizer/trace.ts';
 import { box, element, row } from '../../../support/html/dom.ts';
-import { nounOf } from '../../history/why-empty.ts';
-import { extensionRows, type Row, vector } from '../../history/wording.ts';
+import { extensionRows, nounOf, type Row, vector } from '../../history/wording.ts';
 import { capitalized, formatCount, definitions } from './widgets.ts';
 
 type Part = Omit<DrawTrace, 'fragments'>;
