@@ -3,7 +3,7 @@
 // The bundles are CommonJS, which Jest and every bundler can load. `import` gets a small ES module that passes their
 // exports on, so a process that both imports and requires the package still has one copy of it.
 // The bundler is Rolldown, which leaves a top-level `const` one. esbuild makes it a `var`, which V8 checks at each use.
-import { writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { build, type OutputChunk, type Plugin } from 'rolldown';
 import { replacePlugin } from 'rolldown/plugins';
@@ -25,6 +25,13 @@ const IN_PAGE_SCRIPTS = ['core-js', 'fast-png', 'fflate', 'iobuffer'].map((name)
 function enumsAsNumbers(): Plugin {
   const numbers = Object.entries(GL).map(([name, value]) => [`GL.${name}`, `(${value})`]);
   return replacePlugin(Object.fromEntries(numbers), { sourcemap: true });
+}
+
+/** A source map keeps our own source for whoever steps into it. That of other packages would only swell the install. */
+function dropPackageSources(file: string): void {
+  const map = JSON.parse(readFileSync(file, 'utf8')) as { sources: string[]; sourcesContent?: (string | null)[] };
+  map.sourcesContent &&= map.sourcesContent.map((text, at) => (map.sources[at].includes('node_modules') ? null : text));
+  writeFileSync(file, JSON.stringify(map));
 }
 
 /** A module finds child programs and pages beside itself, so in a bundle it keeps the URL that it has in dist/. */
@@ -108,6 +115,7 @@ export async function bundleEntries(dist: string, pageEntries: string[]): Promis
   });
   writeFileSync(join(dir, WORKER_FILE), await workerAsText());
   writeFileSync(join(dir, ENCODER_FILE), encodersAsText());
+  for (const { fileName } of output) if (fileName.endsWith('.map')) dropPackageSources(join(dir, fileName));
   const chunks = output.filter((file) => file.type === 'chunk');
   for (const chunk of chunks) if (chunk.isEntry) writeFileSync(join(dir, `${chunk.name}.mjs`), esModuleFor(chunk));
   writeNotices(
