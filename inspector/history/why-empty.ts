@@ -1,6 +1,6 @@
 // Says why a draw leaves no pixel, from what its stages counted.
 import { type DrawInputs, type DrawEntry, inputsOf, type Journal } from '../../rasterizer/journal.ts';
-import type { DrawState, DrawTrace, Funnel, TargetInfo } from '../../rasterizer/trace.ts';
+import type { DrawTrace, Funnel, TargetInfo } from '../../rasterizer/trace.ts';
 import type { StepResult } from '../replay/playback.ts';
 import { nounOf } from './wording.ts';
 
